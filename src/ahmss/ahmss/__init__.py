@@ -1,0 +1,1 @@
+"""Affordance-based human motion synthesis."""

@@ -1,0 +1,1 @@
+"""The algorithm database: one module per algorithm that object files can name."""

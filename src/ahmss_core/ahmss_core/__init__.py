@@ -1,0 +1,1 @@
+"""The body, the world, their files, and the contracts that the other packages meet."""

@@ -1,0 +1,1 @@
+"""The mannequin and the file writers."""

@@ -1,0 +1,1 @@
+"""Commands, algorithm control, the mixer and the tick loop."""

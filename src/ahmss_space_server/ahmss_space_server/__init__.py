@@ -1,0 +1,1 @@
+"""The world's snapshots, served to whoever asks."""
