@@ -1,0 +1,158 @@
+format: 1
+help: A tumbler. Its level is 0 when empty and 1 when full.
+state: {level: 0}
+
+parts:
+  content: {joint: stretch, at: [0, 0, 0.007], state: level}
+
+shapes:
+  bottom: {cylinder: [0.066, 0.007], at: [0, 0, 0.0035], color: "#f08a3c"}
+  side: {tube: [0.068, 0.115, 0.003], at: [0, 0, 0.0575], color: "#f08a3cb0"}
+  water: {part: content, cylinder: [0.061, 0.095], at: [0, 0, 0.0475], color: "#2f8fe0", solid: no}
+
+frames:
+  rim: {at: [0, 0, 0.115]}
+grips:
+  side: {at: [0, 0, 0.062], fingers: [1, 0, -0.4], palm: [0, 1, 0], radius: 0.034, spin: 180}
+
+while_held:
+  name: carry
+  human: {algorithm: maintain_arm}
+  object: {algorithm: follow_hand}
+  weights: {arm: 9}
+
+affordances:
+  pick_up:
+    help: Take it in a free hand, and keep it.
+    hand: free
+    done_when: [$self.held]
+    when: {not $self.taken: someone else is holding $self}
+    provides: [$self.held]
+    passing_speed: 0.75
+    phases:
+      - name: reach
+        seconds: 1.0
+        fade: in
+        human: {algorithm: keyframe, with: {keys: [{grip: $self.side}]}}
+        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.5}
+      - name: grasp
+        seconds: 0.14
+        human: &closed {algorithm: grasp, with: {grip: $self.side}}
+        weights: *weights
+        then: {take: $self.side}
+      - name: lift
+        seconds: 0.9
+        fade: out
+        human: *closed
+        weights: *weights
+
+  put_down:
+    help: Stand it on a free spot near the person.
+    parameters:
+      onto: {kind: object, offers: [top]}
+    hand: carrying
+    when: {$self.held: the person is not holding $self. Use `pick_up $self` first}
+    provides: [not $self.held]
+    phases:
+      - name: lower
+        seconds: 1.2
+        fade: in
+        human: &standing {algorithm: keyframe, with: {keys: [{put: $self, on: $onto.top}]}}
+        weights: *weights
+      - name: settle
+        seconds: 0.12
+        human: *standing
+        weights: *weights
+        then: {leave_on: $onto.top}
+      - name: release
+        seconds: 0.9
+        fade: out
+        human: {algorithm: grasp, with: {let_go: yes}}
+        weights: *weights
+
+  fill:
+    help: Hold it under a tap, and work the tap with the free hand.
+    parameters:
+      from: {kind: object, offers: [spout, lever, flow, caught]}
+    hand: carrying
+    done_when: [$self.held, $self.level > 0.99]
+    needs: [$self.held]
+    provides: [$self.level > 0.99]
+    phases:
+      - name: present
+        seconds: 1.0
+        fade: in
+        lasts_until: close_tap
+        human: &under_spout
+          algorithm: keyframe
+          with: {keys: [{put: $self.rim, at: $from.spout, offset: [0, 0, -0.045], spin: 180}]}
+        weights: *weights
+      - name: reach
+        hand: other
+        seconds: 1.0
+        overlap: 0.7
+        fade: in
+        human: &on_lever {algorithm: keyframe, with: {keys: [{grip: $from.lever}]}}
+        object: {algorithm: ramp, with: {to: {$from.caught: 1}}}
+        weights: *weights
+      - &work_tap
+        name: open_tap
+        hand: other
+        seconds: 0.45
+        touch: $from.lever
+        human: {algorithm: keyframe, with: {keys: [{grip: $from.lever}], drive: {$from.flow: 1}}}
+        object: {algorithm: hinge, with: {states: [$from.flow]}}
+        weights: *weights
+      - <<: *work_tap
+        name: pour
+        seconds: 1.6
+        human: *on_lever
+        object: {algorithm: ramp, with: {to: {$self.level: 1}}}
+      - <<: *work_tap
+        name: close_tap
+        human: {algorithm: keyframe, with: {keys: [{grip: $from.lever}], drive: {$from.flow: 0}}}
+      - name: release
+        hand: other
+        seconds: 0.9
+        fade: out
+        human: {algorithm: grasp, with: {grip: $from.lever, let_go: yes}}
+        object: {algorithm: ramp, with: {to: {$from.caught: 0}}}
+        weights: *weights
+      - name: withdraw
+        seconds: 1.0
+        overlap: 0.9
+        fade: out
+        human: *under_spout
+        weights: *weights
+
+  drink:
+    help: Raise it to the mouth and empty it.
+    hand: carrying
+    when: {$self.level > 0.01: $self is empty. Fill it first}
+    needs: [$self.held]
+    passing_speed: 0.8
+    phases:
+      - name: raise
+        seconds: 1.0
+        fade: in
+        human:
+          algorithm: keyframe
+          # The near edge of the rim is the pivot, so the rim's middle lies one radius beyond it.
+          with: {keys: [&at_lips {put: $self.rim, at: mouth, pivot: [0.036, 0, 0], tilt: 38, turn: 25}]}
+        weights: &drinking {arm: 19, neck: 4, head: 4}
+      - name: sip
+        seconds: 1.3
+        human:
+          algorithm: keyframe
+          with:
+            keys:
+              - *at_lips
+              - {<<: *at_lips, tilt: 58, joints: {neck: [0, -5, 0], head: [0, -10, 0]}, when: 0.7}
+              - &drained {<<: *at_lips, tilt: 50, joints: {neck: [0, -3, 0], head: [0, -6, 0]}}
+        object: {algorithm: ramp, with: {to: {$self.level: 0}}}
+        weights: *drinking
+      - name: lower
+        seconds: 1.0
+        fade: out
+        human: {algorithm: keyframe, with: {keys: [*drained]}}
+        weights: *drinking

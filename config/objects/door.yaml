@@ -1,0 +1,85 @@
+format: 1
+help: A hinged door. The leaf swings toward the heading; the hinge side is as seen looking that way.
+parameters:
+  hinge: {default: right, choices: {left: 1, right: -1}}
+  width: {default: 0.9, range: [0.6, 1.4]}
+let:
+  latch_y: -hinge * (width - 0.07)  # the handle's pivot, from the hinge
+opening: {width: width + 0.06, height: 2.08}
+state: {open: 0, latch: 0}
+
+parts:
+  leaf: {joint: hinge, at: [0.06, hinge * width / 2, 0], state: open, span: [0, hinge * 90]}
+  handle: {part: leaf, joint: hinge, axis: x, at: [-0.02, latch_y, 1.02], state: latch, span: [0, -hinge * 20]}
+
+shapes:
+  jamb: {box: [0.12, 0.03, 2.05], at: [0, width / 2 + 0.015, 1.025], mirror: y, color: "#f7f5f0"}
+  lintel: {box: [0.12, width + 0.06, 0.03], at: [0, 0, 2.065], color: "#f7f5f0"}
+  panel: {part: leaf, box: [0.04, width - 0.008, 2.03], at: [-0.02, -hinge * width / 2, 1.025], color: "#a9764a"}
+  rose: {part: handle, cylinder: [0.052, 0.052], rpy: [0, 90, 0], color: "#c9ccd1"}
+  spindle: {part: handle, cylinder: [0.018, 0.17], rpy: [0, 90, 0], color: "#c9ccd1"}
+  lever: {part: handle, cylinder: [0.02, 0.14], at: [0.08, hinge * 0.06, 0], rpy: [90, 0, 0], mirror: x, color: "#c9ccd1"}
+
+grips:
+  handle:
+    - {part: handle, at: [-0.08, hinge * 0.075, 0], fingers: [1, 0, 0], palm: [0, 0, -1], radius: 0.01, spin: 25}
+    - {part: handle, at: [0.08, hinge * 0.075, 0], fingers: [-1, 0, 0], palm: [0, 0, -1], radius: 0.01, spin: 25}
+stances:
+  - {at: [-0.6, -hinge * 0.15], heading: 0}
+  - {at: [0.65, -hinge * (width / 2 + 0.05)], heading: 180}
+
+affordances:
+  open:
+    help: Open it to a right angle, from either side.
+    hand: free
+    done_when: [$self.open > 0.95]
+    provides: [$self.open > 0.95]
+    phases:
+      - &reach
+        name: reach
+        seconds: 0.9
+        fade: in
+        human: {algorithm: keyframe, with: {keys: [{grip: $self.handle}]}}
+        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.5}
+      - &grasp
+        name: grasp
+        seconds: 0.15
+        human: {algorithm: grasp, with: {grip: $self.handle}}
+        weights: *weights
+      - name: swing
+        touch: $self.handle
+        human:
+          algorithm: clip
+          with:
+            clip: {include: ../clips/swing_door.yaml}
+            grip: $self.handle
+            drive: {$self.open: 1}
+            work: $self.latch
+        object: {algorithm: hinge, with: {states: [$self.open, $self.latch]}}
+        weights: *weights
+      - &release
+        name: release
+        seconds: 0.8
+        fade: out
+        human: {algorithm: grasp, with: {grip: $self.handle, let_go: yes}}
+        weights: *weights
+  close:
+    help: Shut it, from either side.
+    hand: free
+    done_when: [$self.open < 0.01]
+    provides: [$self.open < 0.01]
+    phases:
+      - *reach
+      - *grasp
+      - name: swing
+        touch: $self.handle
+        human:
+          algorithm: clip
+          with:
+            clip: {include: ../clips/swing_door.yaml}
+            grip: $self.handle
+            drive: {$self.open: 0}
+            work: $self.latch
+        object: {algorithm: hinge, with: {states: [$self.open, $self.latch]}}
+        weights: *weights
+      - *release

@@ -1,0 +1,56 @@
+format: 1
+help: A television with a power button on its front.
+state: {power: 0}
+
+parts:
+  picture: {joint: stretch, at: [0.066, 0, 0.43], state: power}
+
+shapes:
+  foot: {box: [0.22, 0.4, 0.015], at: [0.02, 0, 0.0075], color: "#2a2c30"}
+  neck: {box: [0.035, 0.1, 0.14], at: [0.02, 0, 0.08], color: "#2a2c30"}
+  case: {box: [0.045, 0.92, 0.58], at: [0.04, 0, 0.41], color: "#2a2c30"}
+  screen: {box: [0.003, 0.88, 0.5], at: [0.063, 0, 0.43], color: "#0d0f14"}
+  button: {cylinder: [0.022, 0.008], at: [0.066, 0.12, 0.15], rpy: [0, 90, 0], color: "#c8443a"}
+  sky: {part: picture, box: [0.002, 0.88, 0.32], at: [0, 0, 0.09], color: "#8fd0ff", glows: yes, solid: no}
+  land: {part: picture, box: [0.002, 0.88, 0.18], at: [0, 0, -0.16], color: "#6fc36a", glows: yes, solid: no}
+
+grips:
+  button: {style: press, at: [0.07, 0.12, 0.15], fingers: [-1, 0, -0.15], palm: [0, -0.6, -1], spin: 20}
+stances:
+  - {at: [0.56, 0], heading: 180}
+
+affordances:
+  turn_on:
+    help: Press the button.
+    hand: free
+    done_when: [$self.power]
+    provides: [$self.power]
+    phases:
+      - &reach
+        name: reach
+        seconds: 0.9
+        fade: in
+        human: &finger_on_button {algorithm: keyframe, with: {keys: [{grip: $self.button}]}}
+        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.5}
+      - &press
+        name: press
+        seconds: 0.25
+        touch: $self.button
+        human: *finger_on_button
+        object: {algorithm: ramp, with: {to: {$self.power: 1}}}
+        weights: *weights
+      - &withdraw
+        name: withdraw
+        seconds: 0.9
+        fade: out
+        human: *finger_on_button
+        weights: *weights
+  turn_off:
+    help: Press the button.
+    hand: free
+    done_when: [not $self.power]
+    provides: [not $self.power]
+    phases:
+      - *reach
+      - {<<: *press, object: {algorithm: ramp, with: {to: {$self.power: 0}}}}
+      - *withdraw

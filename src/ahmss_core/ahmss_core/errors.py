@@ -1,0 +1,37 @@
+"""Every error that a user can cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal
+
+FailureCode = Literal["condition", "conflict", "no_route", "out_of_reach", "no_room", "algorithm"]
+
+
+class AhmssError(Exception):
+    """The base of all our errors."""
+
+
+class InputError(AhmssError):
+    """A mistake that can be seen without running. `where` is a file and line, if there is one."""
+
+    def __init__(self, problem: str, where: str = "") -> None:
+        super().__init__(f"{where}: {problem}" if where else problem)
+        self.problem = problem
+        self.where = where
+
+
+class ActionFailed(AhmssError):
+    """An action cannot be done as the world stands. The reason gives the cause and a way out."""
+
+    def __init__(self, code: FailureCode, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+        self.reason = reason
+
+
+def unknown_name(kind: str, name: object, valid: Iterable[str]) -> str:
+    """Word the complaint about a name: the nearest valid one, then all of them."""
+    choices = sorted(valid)
+    nearest = get_close_matches(str(name), choices, n=1, cutoff=0.5)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return f"unknown {kind} '{name}'.{hint} Valid choices: {', '.join(choices) or 'none'}."

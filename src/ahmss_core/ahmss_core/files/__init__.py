@@ -1,0 +1,1 @@
+"""Reading the human, object and scenario files."""

@@ -1,0 +1,125 @@
+"""What an object type's file may say. Lengths are in metres and angles in degrees."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from ahmss_core.affordance import Affordance, Phase
+from ahmss_core.files.expressions import Number
+from ahmss_core.files.model import FileModel, Format
+
+SWITCH_WORDS = {"on": 1, "yes": 1, "true": 1, "off": 0, "no": 0, "false": 0}
+
+Length = Annotated[Number, Field(gt=0)]
+Triple = tuple[Number, Number, Number]
+StateValue = Annotated[
+    float, Field(ge=0, le=1), BeforeValidator(lambda word: SWITCH_WORDS.get(str(word).lower(), word))
+]
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+class TypeParameter(FileModel):
+    """One number; several, each with a name for sums; or a word that stands for a number."""
+
+    help: str = ""
+    default: str | list[str] | None = None
+    names: tuple[str, ...] = ()
+    choices: dict[str, float] = Field(default={})
+    range: tuple[float, float] = (-10_000.0, 10_000.0)
+
+
+class Header(FileModel):
+    """The keys that are read before any sum can be worked out."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    format: Format
+    help: str = ""
+    parameters: dict[str, TypeParameter] = Field(default={})
+    let: dict[str, str] = Field(default={})
+    require: dict[str, str] = Field(default={})
+    """Comparisons that the parameters must meet, each with the message for when they do not."""
+
+
+class Posed(FileModel):
+    part: str = ""
+    at: Triple = (0.0, 0.0, 0.0)
+    rpy: Triple = (0.0, 0.0, 0.0)
+
+
+class ShapeEntry(Posed):
+    box: tuple[Length, Length, Length] | None = None
+    cylinder: tuple[Length, Length] | None = None
+    """Diameter and height."""
+    tube: tuple[Length, Length, Length] | None = None
+    """Outer diameter, height and wall thickness."""
+    sphere: Length | None = None
+    mirror: Literal["", "x", "y", "xy"] = ""
+    """Adds copies at the opposite x, y or both."""
+    color: Annotated[str, Field(pattern=r"^#([0-9a-fA-F]{2}){3,4}$")] = "#b0b0b0"
+    solid: bool = True
+    glows: bool = False
+    takes_openings: bool = False
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if sum(form is not None for form in (self.box, self.cylinder, self.tube, self.sphere)) != 1:
+            raise ValueError("a shape is exactly one of: box, cylinder, tube, sphere")
+        return self
+
+
+class PartEntry(Posed):
+    joint: Literal["hinge", "slider", "stretch"]
+    axis: Literal["x", "y", "z"] = "z"
+    state: str
+    span: tuple[Number, Number] = (0.0, 1.0)
+
+
+class GripEntry(FileModel):
+    part: str = ""
+    at: Triple
+    fingers: Triple
+    palm: Triple
+    style: Literal["wrap", "press"] = "wrap"
+    radius: Length = 0.01
+    spin: Annotated[Number, Field(ge=0, le=180)] = 0.0
+
+
+class PlaceEntry(FileModel):
+    at: tuple[Number, Number] = (0.0, 0.0)
+    heading: Number = 0.0
+
+
+class SurfaceEntry(FileModel):
+    part: str = ""
+    at: Triple
+    size: tuple[Length, Length]
+    spot: PlaceEntry = PlaceEntry()
+
+
+class OpeningEntry(FileModel):
+    """A gap, from the floor up, in any wall that the object stands in."""
+
+    width: Length
+    height: Length
+
+
+class ObjectFile(Header):
+    model_config = ConfigDict(extra="forbid")
+
+    placement: PlaceEntry | None = None
+    """For a type whose parameters say where it is."""
+    opening: OpeningEntry | None = None
+    state: dict[str, StateValue] = Field(default={})
+    parts: dict[str, PartEntry] = Field(default={})
+    shapes: dict[str, ShapeEntry] = Field(default={})
+    frames: dict[str, Posed] = Field(default={})
+    grips: dict[str, Annotated[list[GripEntry], BeforeValidator(_listed)]] = Field(default={})
+    surfaces: dict[str, SurfaceEntry] = Field(default={})
+    stances: tuple[PlaceEntry, ...] = ()
+    while_held: Phase | None = None
+    while_supporting: Phase | None = None
+    affordances: dict[str, Affordance] = Field(default={})

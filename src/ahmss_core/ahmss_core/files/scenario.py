@@ -1,0 +1,100 @@
+"""Reads a scenario into a starting world and a script for each person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import radians
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core import hands
+from ahmss_core.body import Body
+from ahmss_core.errors import unknown_name
+from ahmss_core.files.document import Document
+from ahmss_core.files.human_file import build_body, read_human
+from ahmss_core.files.layout import lay_out
+from ahmss_core.files.object_database import ObjectDatabase
+from ahmss_core.files.scenario_file import HumanEntry, ScenarioFile
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.scene import FLOOR, Human, Scene
+from ahmss_core.skeleton import HEADING, POSITION, POSTURE_SIZE
+from ahmss_core.world import Hold, Person, World
+
+
+class ScriptLine(NamedTuple):
+    text: str
+    where: str = ""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    world: World
+    """People are only placed in it; the first tick gives them their postures."""
+    scripts: dict[str, tuple[ScriptLine, ...]]
+
+
+def read_scenario(path: Path, config: Path, object_folders: Sequence[Path] = ()) -> Scenario:
+    """`config` holds the stock `objects` and `humans`. Types in `object_folders` come before those."""
+    document = Document.read(path)
+    file = document.parse(ScenarioFile)
+    database = ObjectDatabase([*object_folders, config / "objects"])
+    world = lay_out(document, file.objects, database, held={one.holding for one in file.humans.values()})
+    humans = {id: Human(id, _body(document, id, one, config), one.pace) for id, one in file.humans.items()}
+    world = replace(world, scene=Scene(world.scene.things, humans))
+    scripts = {}
+    for id, entry in file.humans.items():
+        if id in world.things:
+            raise document.error(f"'{id}' is the id of an object too", "humans", id)
+        world = _with_person(document, id, entry, world)
+        lines = enumerate(entry.script)
+        scripts[id] = tuple(ScriptLine(text, document.where("humans", id, "script", n)) for n, text in lines)
+    return Scenario(world, scripts)
+
+
+def _body(document: Document, id: str, entry: HumanEntry, config: Path) -> Body:
+    stock = {path.stem: path for path in (config / "humans").glob("*.yaml")}
+    own = None
+    if entry.body is not None:
+        beside = document.path.parent / entry.body
+        own = beside if beside.is_file() else stock.get(entry.body.removesuffix(".yaml"))
+        if own is None:
+            raise document.error(unknown_name("body", entry.body, stock), "humans", id, "body")
+    return build_body(read_human(stock["default"], own), entry.height, entry.mass)
+
+
+def _with_person(document: Document, id: str, entry: HumanEntry, world: World) -> World:
+    def chosen(key: str, name: str, valid: list[str]) -> str:
+        if name not in valid:
+            raise document.error(unknown_name(f"object for {key},", name, valid), "humans", id, key)
+        return name
+
+    body, things = world.scene.humans[id].body, world.scene.things
+    posture = np.zeros(POSTURE_SIZE)
+    person = Person(posture)
+    if entry.seated_on is not None:
+        for key in ("at", "heading"):
+            if getattr(entry, key) is not None:
+                raise document.error(f"'{key}' has no effect with seated_on", "humans", id, key)
+        taken = {FLOOR, *(other.support for other in world.people.values())}
+        seats = [name for name, thing in things.items() if thing.while_supporting and name not in taken]
+        person = replace(person, support=chosen("seated_on", entry.seated_on, seats))
+        posture[POSITION] = world.pose(person.support).position
+    elif entry.at is None:
+        raise document.error(f"{id} needs a place: give at or seated_on", "humans", id)
+    else:
+        posture[POSITION] = *entry.at, body.offsets["pelvis"][2]
+        posture[HEADING] = radians(entry.heading or 0.0)
+        axis = np.linspace((*entry.at, 0.2), (*entry.at, body.height - 0.1), 16)
+        if inside := Obstacles.of(world).within(axis, body.radii["waist"]):
+            raise document.error(f"{id} stands inside {inside}", "humans", id, "at")
+    if entry.holding is not None:
+        free = [
+            n for n, thing in things.items() if thing.while_held and thing.grips and n not in world.carried()
+        ]
+        held = chosen("holding", entry.holding, free)
+        name, (grip, *_) = next(iter(things[held].grips.items()))
+        hold = Hold(held, name, hands.wrist_on(body, grip, "right").inverse(), carried=True)
+        person = replace(person, holds={"right": hold})
+        world = world.with_thing(held, replace(world.things[held], parent="", parent_part=""))
+    return world.with_person(id, person)

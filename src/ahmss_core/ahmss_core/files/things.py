@@ -1,0 +1,105 @@
+"""Builds a scene's Thing from a worked-out object file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from math import pi, radians, tan
+
+from ahmss_core.files.object_file import ObjectFile, OpeningEntry, PlaceEntry, Posed, ShapeEntry
+from ahmss_core.scene import Frame, Grip, Part, Shape, Surface, Thing
+from ahmss_core.spatial import Place, Pose, Vec, about_z, from_roll_pitch_yaw, rotate
+
+AXES: dict[str, Vec] = {"x": (1.0, 0.0, 0.0), "y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
+TUBE_STAVES = 16
+IN_WALL = 0.1  # metres that a doorway's middle may lie outside the wall that it cuts
+SLIVER = 1e-3
+
+Opening = tuple[Pose, OpeningEntry]
+
+
+def pose_of(at: Vec, rpy_degrees: Vec) -> Pose:
+    return Pose(at, from_roll_pitch_yaw(*map(radians, rpy_degrees)))
+
+
+def place_of(entry: PlaceEntry) -> Place:
+    return Place(*entry.at, radians(entry.heading))
+
+
+def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Opening] = ()) -> Thing:
+    """`openings` are other objects' doorways, in this object's frame."""
+    shapes: list[Shape] = []
+    for name, entry in file.shapes.items():
+        pieces = list(_pieces(name, entry))
+        for opening in openings if entry.takes_openings and entry.box else ():
+            pieces = [left for piece in pieces for left in _cut(piece, *opening)]
+        numbered = (replace(piece, name=f"{name}_{index + 1}") for index, piece in enumerate(pieces))
+        shapes += numbered if len(pieces) > 1 else pieces
+    parts = {}
+    for name, part in file.parts.items():
+        unit = pi / 180 if part.joint == "hinge" else 1.0
+        span = part.span[0] * unit, part.span[1] * unit
+        parts[name] = Part(part.part, _pose(part), part.joint, AXES[part.axis], part.state, span)
+    return Thing(
+        id=id,
+        type=type_name,
+        shapes=tuple(shapes),
+        parts=parts,
+        frames={name: Frame(entry.part, _pose(entry)) for name, entry in file.frames.items()},
+        grips={
+            name: tuple(
+                Grip(g.part, g.at, g.fingers, g.palm, g.style, g.radius, radians(g.spin)) for g in all
+            )
+            for name, all in file.grips.items()
+        },
+        surfaces={n: Surface(s.part, Pose(s.at), s.size, place_of(s.spot)) for n, s in file.surfaces.items()},
+        stances=tuple(map(place_of, file.stances)),
+        states=tuple(file.state),
+        affordances=file.affordances,
+        while_held=file.while_held,
+        while_supporting=file.while_supporting,
+    )
+
+
+def _pose(entry: Posed) -> Pose:
+    return pose_of(entry.at, entry.rpy)
+
+
+def _pieces(name: str, entry: ShapeEntry) -> Iterator[Shape]:
+    red, green, blue, alpha = (byte / 255 for byte in bytes.fromhex(entry.color[1:].ljust(8, "f")))
+    flips = [(1, -1) if axis in entry.mirror else (1,) for axis in "xy"]
+    for flip_x, flip_y in product(*flips):
+        (x, y, z), (roll, pitch, yaw) = entry.at, entry.rpy
+        turn = (roll * flip_y, pitch * flip_x, yaw * flip_x * flip_y)
+        pose = pose_of((x * flip_x, y * flip_y, z), turn)
+        box = Shape(
+            name, "box", entry.part, pose, (1, 1, 1), (red, green, blue, alpha), entry.solid, entry.glows
+        )
+        if entry.box:
+            yield replace(box, size=entry.box)
+        elif entry.sphere:
+            yield replace(box, kind="sphere", size=(entry.sphere,) * 3)
+        elif entry.cylinder:
+            yield replace(box, kind="cylinder", size=(entry.cylinder[0], *entry.cylinder))
+        elif entry.tube:  # made of staves, so that every piece is convex
+            diameter, height, wall = entry.tube
+            for stave in range(TUBE_STAVES):
+                around = Pose(rotation=about_z(2 * pi * stave / TUBE_STAVES))
+                placed = pose @ around @ Pose(((diameter - wall) / 2, 0.0, 0.0))
+                yield replace(box, pose=placed, size=(wall, diameter * tan(pi / TUBE_STAVES), height))
+
+
+def _cut(wall: Shape, doorway: Pose, opening: OpeningEntry) -> Iterator[Shape]:
+    """What is left of a box, thin along x, when a doorway that lies in line with it is taken out."""
+    (x, y, z), turn = wall.pose.inverse() @ doorway
+    thickness, half_length, half_height = wall.size[0], wall.size[1] / 2, wall.size[2] / 2
+    start, end = max(y - opening.width / 2, -half_length), min(y + opening.width / 2, half_length)
+    top = z + opening.height
+    in_line = abs(rotate(turn, AXES["x"])[0]) > 0.95 and abs(x) < thickness / 2 + IN_WALL
+    if not in_line or end - start < SLIVER or top < SLIVER - half_height:
+        yield wall
+        return
+    beside = [(-half_length, start, -half_height), (end, half_length, -half_height)]
+    for first, last, bottom in [*beside, (start, end, top)]:
+        if last - first > SLIVER and half_height - bottom > SLIVER:
+            centre = Pose((0.0, (first + last) / 2, (bottom + half_height) / 2))
+            yield replace(wall, pose=wall.pose @ centre, size=(thickness, last - first, half_height - bottom))

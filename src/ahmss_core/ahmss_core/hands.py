@@ -1,0 +1,97 @@
+"""How a hand meets a grip: where the wrist goes, and how far the fingers close."""
+
+from functools import lru_cache
+from math import radians
+
+import numpy as np
+
+from ahmss_core import kinematics
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.scene import Grip
+from ahmss_core.skeleton import FINGERS, OUTWARD, POSTURE_SIZE, SLOT, Side
+from ahmss_core.spatial import (
+    Pose,
+    Vec,
+    about,
+    about_z,
+    between,
+    cross,
+    dot,
+    multiply,
+    rotate,
+    scale,
+    sub,
+    unit,
+)
+
+# The six finger channels of some common hand shapes.
+SHAPES = {
+    "relaxed": np.array([0.35, 0.4, 0.2, 0.26, 0.31, 0.36]),
+    "open": np.array([1.0, 0.0, 0.06, 0.08, 0.1, 0.12]),
+    "flat": np.array([0.1, 0.2, 0.08, 0.1, 0.12, 0.14]),
+    "point": np.array([0.6, 0.75, 0.1, 0.72, 0.8, 0.85]),
+    "fist": np.array([0.7, 0.8, 0.95, 0.95, 0.95, 0.95]),
+}
+SPIN_STEP = radians(30)
+WRAP_CENTRE = 0.86  # what the hand wraps lies this far along the palm
+
+
+def _left_hand(body: Body, channels: Array) -> tuple[kinematics.Joints, Array]:
+    """The body with only its fingers bent, and its wrist's position."""
+    postures = np.zeros((*channels.shape[:-1], POSTURE_SIZE))
+    postures[..., SLOT["left_fingers"]] = channels
+    joints = kinematics.forward(body, postures)
+    return joints, joints.point("left_wrist")
+
+
+@lru_cache(maxsize=1024)
+def contact_point(body: Body, grip: Grip, side: Side) -> Vec:
+    """The point of the wrist's frame that lies on the grip's `at`."""
+    if grip.style == "wrap":
+        x, y, z = 0.0, -body.radii["left_palm"] - grip.radius, WRAP_CENTRE * body.offsets["left_middle1"][2]
+    else:
+        joints, wrist = _left_hand(body, SHAPES["point"])
+        x, y, z = (joints.point(*body.landmarks["left_index_tip"]) - wrist).tolist()
+    return x, y * OUTWARD[side], z
+
+
+@lru_cache(maxsize=1024)
+def closed_fingers(body: Body, grip: Grip) -> Array:
+    """Each finger curls until it touches."""
+    if grip.style == "press":
+        return SHAPES["point"]
+    curls = np.linspace(0.0, 1.0, 41)
+    channels = np.column_stack([np.ones_like(curls), *[curls] * len(FINGERS)])
+    joints, wrist = _left_hand(body, channels)
+    centre = wrist + contact_point(body, grip, "left")
+    closed = [1.0]
+    for finger in FINGERS:
+        tip = joints.point(*body.landmarks[f"left_{finger}_tip"])
+        knuckles = [joints.point(f"left_{finger}{n}") for n in (2, 3)]
+        points = np.array([*knuckles, tip, (knuckles[0] + knuckles[1]) / 2])
+        gap = np.linalg.norm((points - centre)[..., 1:], axis=-1).min(axis=0) - grip.radius
+        touching = np.flatnonzero(gap < body.radii["left_index1"])
+        closed.append(curls[touching[0]] if len(touching) else curls[gap.argmin()])
+    return np.array(closed)
+
+
+def wrist_on(body: Body, grip: Grip, side: Side, spin: float = 0.0) -> Pose:
+    """T_part_wrist for a hand on the grip, turned by `spin` about the part's z axis."""
+    fingers = unit(grip.fingers)
+    palm = unit(sub(grip.palm, scale(fingers, dot(grip.palm, fingers))))
+    if side == "left":
+        across = unit(cross((0.0, 0.0, 1.0), fingers))
+        palm = sub(palm, scale(across, 2.0 * dot(palm, across)))
+    aimed = between((0.0, 0.0, -1.0), fingers)
+    facing = rotate(aimed, (0.0, -OUTWARD[side], 0.0))
+    roll = float(np.arctan2(dot(cross(facing, palm), fingers), dot(facing, palm)))
+    rotation = multiply(about_z(spin), multiply(about(fingers, roll), aimed))
+    return Pose(sub(grip.at, rotate(rotation, contact_point(body, grip, side))), rotation)
+
+
+def spins(limit: float) -> list[float]:
+    """Evenly spread turns within a limit either way, the smallest first."""
+    count = int(np.ceil(limit / SPIN_STEP - 1e-9))
+    turns = [sign * step * limit / count for step in range(1, count + 1) for sign in (1, -1)]
+    return [0.0, *(turns[:-1] if limit >= np.pi else turns)]

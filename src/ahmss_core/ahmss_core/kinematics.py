@@ -1,0 +1,95 @@
+"""Forward kinematics for any number of postures at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.skeleton import (
+    ALL_JOINTS,
+    ANGLES,
+    INDEX,
+    JOINTS,
+    OUTWARD,
+    PARENT,
+    POSITION,
+    SIDES,
+    SLOT,
+    Side,
+)
+
+FULL_CURL = np.radians([85.0, 100.0, 65.0])  # knuckle, middle and end joint of a fist
+THUMB_CURL = np.radians([45.0, 30.0, 45.0])
+THUMB_OPPOSED = np.radians([72.0, 35.0])  # round to the palm, and away from it
+
+
+def _depth(joint: str) -> int:
+    return 1 + _depth(PARENT[joint]) if joint in PARENT else 0
+
+
+def _levels(joints: tuple[str, ...]) -> list[tuple[list[int], list[int]]]:
+    """Joints and their parents by depth, so that each depth takes one array operation."""
+    by_depth = [[name for name in joints if _depth(name) == depth] for depth in range(1, len(joints))]
+    return [([INDEX[n] for n in names], [INDEX[PARENT[n]] for n in names]) for names in by_depth if names]
+
+
+_LEVELS = {False: _levels(JOINTS), True: _levels(ALL_JOINTS)}
+
+
+class Joints(NamedTuple):
+    """World positions (..., joint, 3) and rotations (..., joint, 4), in the order of ALL_JOINTS."""
+
+    positions: Array
+    rotations: Array
+
+    def point(self, joint: str, offset: tuple[float, float, float] = (0.0, 0.0, 0.0)) -> Array:
+        """Where a point that moves with a joint is. Takes a landmark as `*landmark`."""
+        index = INDEX[joint]
+        return self.positions[..., index, :] + rotations.rotate(self.rotations[..., index, :], offset)
+
+    def rotation(self, joint: str) -> Array:
+        return self.rotations[..., INDEX[joint], :]
+
+
+def finger_rotations(channels: Array, side: Side) -> Array:
+    """Local rotations (..., 15, 4) of one hand's finger joints, from its six channels."""
+    oppose, thumb = channels[..., :1], channels[..., 1:2]
+    base = np.array([1.0, 0.0, 0.0])
+    thumbs = rotations.multiply(
+        rotations.about_z(-OUTWARD[side] * THUMB_OPPOSED[0] * oppose * base),
+        rotations.about_y(THUMB_CURL * thumb - THUMB_OPPOSED[1] * oppose * base),
+    )
+    half = (-OUTWARD[side] * channels[..., 2:, None] * FULL_CURL / 2).reshape(*channels.shape[:-1], 12)
+    return np.concatenate([thumbs, rotations.join(np.cos(half), np.sin(half), 0.0, 0.0)], axis=-2)
+
+
+def local_rotations(postures: Array, *, fingers: bool = True) -> Array:
+    """Each joint's rotation in its parent (..., joint, 4); the pelvis's is in the world."""
+    angles = postures[..., ANGLES].reshape(*postures.shape[:-1], len(JOINTS), 3)
+    local = rotations.from_swing_twist(angles)
+    tilt = rotations.from_swing_twist(angles[..., 0, :] * (1.0, 1.0, 0.0))
+    local[..., 0, :] = rotations.multiply(rotations.about_z(angles[..., 0, 2]), tilt)
+    if not fingers:
+        return local
+    hands = [finger_rotations(postures[..., SLOT[f"{side}_fingers"]], side) for side in SIDES]
+    return np.concatenate([local, *hands], axis=-2)
+
+
+def forward(body: Body, postures: Array, *, fingers: bool = True) -> Joints:
+    """Pose the joints. Without `fingers`, only the first 22 are worked out."""
+    turned = local_rotations(postures, fingers=fingers)
+    offsets = np.array([body.offsets[name] for name in ALL_JOINTS])
+    positions = np.empty((*turned.shape[:-1], 3))
+    positions[..., 0, :] = postures[..., POSITION]
+    for joints, parents in _LEVELS[fingers]:
+        above = turned[..., parents, :]
+        positions[..., joints, :] = positions[..., parents, :] + rotations.rotate(above, offsets[joints])
+        turned[..., joints, :] = rotations.multiply(above, turned[..., joints, :])
+    return Joints(positions, turned)
+
+
+def centre_of_mass(body: Body, joints: Joints) -> Array:
+    moments = [part.mass * joints.point(part.joint, part.centre) for part in body.segments.values()]
+    return np.sum(moments, axis=0) / body.mass

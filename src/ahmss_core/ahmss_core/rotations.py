@@ -1,0 +1,103 @@
+"""Arrays of rotations. The last axis holds w, x, y, z; the others broadcast."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ahmss_core.arrays import Array
+
+
+def split(array: ArrayLike) -> list[Array]:
+    """The components along the last axis."""
+    values = np.asarray(array, dtype=float)
+    return [values[..., index] for index in range(values.shape[-1])]
+
+
+def join(*components: ArrayLike) -> Array:
+    """Stack components, which broadcast, along a new last axis."""
+    joined = np.empty((*np.broadcast(*components).shape, len(components)))
+    for index, component in enumerate(components):
+        joined[..., index] = component
+    return joined
+
+
+def multiply(a: ArrayLike, b: ArrayLike) -> Array:
+    aw, ax, ay, az = split(a)
+    bw, bx, by, bz = split(b)
+    return join(
+        aw * bw - ax * bx - ay * by - az * bz,
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+    )
+
+
+def conjugate(q: ArrayLike) -> Array:
+    return np.asarray(q) * (1.0, -1.0, -1.0, -1.0)
+
+
+def rotate(q: ArrayLike, v: ArrayLike) -> Array:
+    w, x, y, z = split(q)
+    vx, vy, vz = split(v)
+    tx, ty, tz = 2.0 * (y * vz - z * vy), 2.0 * (z * vx - x * vz), 2.0 * (x * vy - y * vx)
+    return join(vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx)
+
+
+def about_y(angle: ArrayLike) -> Array:
+    half = np.asarray(angle) / 2
+    return join(np.cos(half), 0.0, np.sin(half), 0.0)
+
+
+def about_z(angle: ArrayLike) -> Array:
+    half = np.asarray(angle) / 2
+    return join(np.cos(half), 0.0, 0.0, np.sin(half))
+
+
+def from_rotation_vector(vector: ArrayLike) -> Array:
+    x, y, z = split(vector)
+    angle = np.sqrt(x * x + y * y + z * z)
+    gain = 0.5 * np.sinc(angle / (2 * np.pi))
+    return join(np.cos(angle / 2), x * gain, y * gain, z * gain)
+
+
+def to_rotation_vector(q: ArrayLike) -> Array:
+    """The short way round, whichever sign the quaternion has."""
+    w, x, y, z = split(q)
+    sine = np.maximum(np.sqrt(x * x + y * y + z * z), 1e-12)
+    gain = np.copysign(2.0, w) * np.arctan2(sine, np.abs(w)) / sine
+    return join(x * gain, y * gain, z * gain)
+
+
+def from_swing_twist(angles: ArrayLike) -> Array:
+    """Twist about z by the third angle, then swing by the rotation vector of the first two."""
+    x, y, twist = split(angles)
+    swing = np.hypot(x, y)
+    c, s = np.cos(swing / 2), 0.5 * np.sinc(swing / (2 * np.pi))
+    ct, st = np.cos(twist / 2), np.sin(twist / 2)
+    return join(c * ct, s * (x * ct + y * st), s * (y * ct - x * st), c * st)
+
+
+def to_swing_twist(q: ArrayLike) -> Array:
+    w, x, y, z = split(q)
+    c, s = np.maximum(np.hypot(w, z), 1e-12), np.maximum(np.hypot(x, y), 1e-12)
+    gain = 2.0 * np.arctan2(s, c) / (s * c)
+    twist = 2.0 * np.arctan2(z * np.copysign(1.0, w), np.abs(w))
+    return join(gain * (x * w - y * z), gain * (y * w + x * z), twist)
+
+
+def to_matrix(q: ArrayLike) -> Array:
+    return np.swapaxes(rotate(np.asarray(q)[..., None, :], np.eye(3)), -1, -2)
+
+
+def slerp(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Array:
+    turn = to_rotation_vector(multiply(conjugate(a), b))
+    return multiply(a, from_rotation_vector(turn * np.asarray(share)[..., None]))
+
+
+def angle_between(a: ArrayLike, b: ArrayLike) -> Array:
+    return np.linalg.norm(to_rotation_vector(multiply(conjugate(a), b)), axis=-1)
+
+
+def without_flips(q: Array) -> Array:
+    """Choose signs so that each quaternion along the first axis is near the one before."""
+    steps = np.where(np.sum(q[1:] * q[:-1], axis=-1, keepdims=True) < 0, -1.0, 1.0)
+    return np.concatenate([q[:1], q[1:] * np.cumprod(steps, axis=0)])

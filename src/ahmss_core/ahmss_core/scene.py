@@ -1,0 +1,131 @@
+"""What does not change as a run plays: each object's geometry and knowledge, and each body.
+
+Angles are in radians. A `part` of "" is the object's own frame.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ahmss_core.affordance import Affordance, Phase
+from ahmss_core.body import Body
+from ahmss_core.spatial import Place, Pose, Vec, about, scale
+
+FLOOR = "floor"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A convex piece, centred on its pose. `size` is its full extent; a cylinder's axis is z."""
+
+    name: str
+    kind: Literal["box", "cylinder", "sphere"]
+    part: str
+    pose: Pose
+    size: Vec
+    color: tuple[float, float, float, float]
+    """sRGB and opacity, from 0 to 1."""
+    solid: bool = True
+    """Whether bodies must keep out of it. Water and light are not solid."""
+    glows: bool = False
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece that one state value moves. As that goes from 0 to 1 the joint goes through `span`."""
+
+    parent: str
+    origin: Pose
+    joint: Literal["hinge", "slider", "stretch"]
+    axis: Vec
+    state: str
+    span: tuple[float, float]
+
+    def travel(self, value: float) -> float:
+        return self.span[0] + (self.span[1] - self.span[0]) * value
+
+    def pose(self, value: float) -> Pose:
+        """In the parent part."""
+        if self.joint == "hinge":
+            return self.origin @ Pose(rotation=about(self.axis, self.travel(value)))
+        if self.joint == "slider":
+            return self.origin @ Pose(scale(self.axis, self.travel(value)))
+        return self.origin
+
+    def scale(self, value: float) -> Vec:
+        """A stretch scales its shapes along its axis, and hides them at zero."""
+        if self.joint != "stretch":
+            return 1.0, 1.0, 1.0
+        factor = self.travel(value)
+        x, y, z = (factor if along or factor <= 0.0 else 1.0 for along in self.axis)
+        return x, y, z
+
+
+@dataclass(frozen=True)
+class Frame:
+    part: str
+    pose: Pose
+
+
+@dataclass(frozen=True)
+class Grip:
+    """Where and how a right hand takes hold; the left hand does the mirror image."""
+
+    part: str
+    at: Vec
+    """The middle of what the hand closes on, or the spot that a fingertip presses."""
+    fingers: Vec
+    palm: Vec
+    """The ways that the straight fingers point and the palm faces."""
+    style: Literal["wrap", "press"]
+    radius: float
+    spin: float
+    """How far the hand may turn either way about the part's z axis through `at`."""
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A level rectangle to rest or sit on, centred on its pose."""
+
+    part: str
+    pose: Pose
+    size: tuple[float, float]
+    spot: Place
+    """Where a thing rests by default, in the surface's frame."""
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """One object of a scene, built from its type and parameters."""
+
+    id: str
+    type: str
+    shapes: tuple[Shape, ...] = ()
+    parts: dict[str, Part] = field(default_factory=dict)
+    """Parents come before their children."""
+    frames: dict[str, Frame] = field(default_factory=dict)
+    grips: dict[str, tuple[Grip, ...]] = field(default_factory=dict)
+    """Each name has one or more alternatives, such as the two sides of a door."""
+    surfaces: dict[str, Surface] = field(default_factory=dict)
+    stances: tuple[Place, ...] = ()
+    states: tuple[str, ...] = ()
+    affordances: dict[str, Affordance] = field(default_factory=dict)
+    while_held: Phase | None = None
+    while_supporting: Phase | None = None
+
+    def offers(self, name: str) -> bool:
+        """Whether another object's affordance can refer to this name in it."""
+        return any(name in names for names in (self.frames, self.grips, self.surfaces, self.states))
+
+
+@dataclass(frozen=True)
+class Human:
+    id: str
+    body: Body
+    pace: float = 1.0
+    """Scales walking speed, and the speed of everything else that the person does."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    things: dict[str, Thing]
+    humans: dict[str, Human]

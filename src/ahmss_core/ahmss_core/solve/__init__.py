@@ -1,0 +1,38 @@
+"""The contact solve: puts feet and hands on their goals after the blend, within the joint limits.
+
+It is analytic. It works on a posture held as a list of floats, for speed.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.goals import FootGoal, HandGoal
+from ahmss_core.skeleton import SIDES, Side
+from ahmss_core.solve import arms, legs, trunk
+from ahmss_core.spatial import Pose
+
+LEAN_ROUNDS = 3
+
+
+def restore_contacts(
+    body: Body, posture: Array, feet: Sequence[FootGoal], hands: Sequence[HandGoal]
+) -> tuple[Array, dict[Side, Pose]]:
+    """Return the solved posture, and the world pose of each wrist that had a goal."""
+    angles: list[float] = np.minimum(np.maximum(posture, body.lower), body.upper).tolist()
+    if feet:
+        legs.plant(body, angles, feet)
+    wrists: dict[Side, Pose] = {}
+    if hands:
+        sides = [side for side in SIDES if any(goal.side == side for goal in hands)]
+        for rounds_left in range(LEAN_ROUNDS, -1, -1):
+            chain = trunk.Chain.of(body, angles)
+            reaches = [arms.Reach(body, angles, chain, side, hands) for side in sides]
+            pulls = [pull for reach in reaches if (pull := reach.shortfall())]
+            if not (pulls and rounds_left):
+                break
+            trunk.lean(body, angles, chain, pulls)
+        wrists = {reach.side: reach.solve() for reach in reaches}
+    return np.minimum(np.maximum(angles, body.lower), body.upper), wrists

@@ -1,0 +1,35 @@
+"""Turning the neck and head toward a point."""
+
+from collections.abc import Sequence
+from math import atan2, hypot, pi, sin, tanh
+
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.goals import GazeGoal
+from ahmss_core.skeleton import SLOT
+from ahmss_core.solve.trunk import Chain
+from ahmss_core.spatial import conjugate, rotate, sub
+
+# The eyes do the rest of the looking.
+TURN_SHARE, NOD_SHARE = 0.8, 0.62
+MOST_TURN, MOST_NOD = 1.15, 0.62
+NECK_SHARE = 0.48
+
+
+def look(body: Body, posture: Array, goals: Sequence[GazeGoal]) -> None:
+    """Change the posture in place. Later goals draw the head away from earlier ones."""
+    chest = Chain.of(body, posture.tolist()).chest
+    eyes = chest.apply((0.0, 0.0, body.offsets["neck"][2] + body.offsets["head"][2]))
+    for point, weight in goals:
+        x, y, z = rotate(conjugate(chest.rotation), sub(point, eyes))
+        turn, nod = atan2(y, x), atan2(-z, hypot(x, y))
+        if abs(turn) > pi / 2:  # what is behind loses its pull, so the head never snaps across
+            weight *= sin(turn) ** 2
+        turn, nod = (
+            MOST_TURN * tanh(TURN_SHARE * turn / MOST_TURN),
+            MOST_NOD * tanh(NOD_SHARE * nod / MOST_NOD),
+        )
+        for joint, share in (("neck", NECK_SHARE), ("head", 1.0 - NECK_SHARE)):
+            # The nod is about the axis that the turn has left across the face.
+            aim = (-share * nod * sin(turn * (share if joint == "head" else 1.0)), share * nod, share * turn)
+            posture[SLOT[joint]] += weight * (aim - posture[SLOT[joint]])

@@ -1,0 +1,158 @@
+"""Single vectors, rotations and poses, as tuples of floats.
+
+A tick handles a few dozen of these, and at that size plain floats are several times faster than
+numpy. `rotations` has the same operations for arrays. Quaternions are w, x, y, z everywhere.
+"""
+
+from math import atan2, cos, hypot, pi, sin, sqrt
+from typing import NamedTuple
+
+Vec = tuple[float, float, float]
+Quat = tuple[float, float, float, float]
+
+ORIGIN: Vec = (0.0, 0.0, 0.0)
+NO_TURN: Quat = (1.0, 0.0, 0.0, 0.0)
+
+
+def add(a: Vec, b: Vec) -> Vec:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+def sub(a: Vec, b: Vec) -> Vec:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def scale(a: Vec, factor: float) -> Vec:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+def dot(a: Vec, b: Vec) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Vec, b: Vec) -> Vec:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def unit(a: Vec) -> Vec:
+    return scale(a, 1.0 / (hypot(*a) or 1.0))
+
+
+def lerp(a: Vec, b: Vec, share: float) -> Vec:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+def wrap(angle: float) -> float:
+    """The same angle between -pi and pi."""
+    return (angle + pi) % (2 * pi) - pi
+
+
+def multiply(a: Quat, b: Quat) -> Quat:
+    aw, ax, ay, az = a
+    bw, bx, by, bz = b
+    return (
+        aw * bw - ax * bx - ay * by - az * bz,
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+    )
+
+
+def conjugate(q: Quat) -> Quat:
+    return q[0], -q[1], -q[2], -q[3]
+
+
+def rotate(q: Quat, v: Vec) -> Vec:
+    w, x, y, z = q
+    vx, vy, vz = v
+    tx, ty, tz = 2.0 * (y * vz - z * vy), 2.0 * (z * vx - x * vz), 2.0 * (x * vy - y * vx)
+    return vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx
+
+
+def about(axis: Vec, angle: float) -> Quat:
+    """The turn about a unit axis."""
+    s = sin(angle / 2)
+    return cos(angle / 2), axis[0] * s, axis[1] * s, axis[2] * s
+
+
+def about_y(angle: float) -> Quat:
+    return cos(angle / 2), 0.0, sin(angle / 2), 0.0
+
+
+def about_z(angle: float) -> Quat:
+    return cos(angle / 2), 0.0, 0.0, sin(angle / 2)
+
+
+def from_roll_pitch_yaw(roll: float, pitch: float, yaw: float) -> Quat:
+    return multiply(multiply(about_z(yaw), about_y(pitch)), about((1.0, 0.0, 0.0), roll))
+
+
+def heading_of(q: Quat) -> float:
+    """The turn about the vertical that is left when the tilt is taken out."""
+    return wrap(2.0 * atan2(q[3], q[0]))
+
+
+def between(a: Vec, b: Vec) -> Quat:
+    """The shortest turn from the direction of `a` to that of `b`."""
+    w = hypot(*a) * hypot(*b) + dot(a, b)
+    x, y, z = cross(a, b)
+    norm = sqrt(w * w + x * x + y * y + z * z)
+    return (w / norm, x / norm, y / norm, z / norm) if norm else NO_TURN
+
+
+def nlerp(a: Quat, b: Quat, share: float) -> Quat:
+    """Blend two rotations the short way round."""
+    keep = 1.0 - share
+    if a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0.0:
+        share = -share
+    w, x = a[0] * keep + b[0] * share, a[1] * keep + b[1] * share
+    y, z = a[2] * keep + b[2] * share, a[3] * keep + b[3] * share
+    norm = sqrt(w * w + x * x + y * y + z * z)
+    return w / norm, x / norm, y / norm, z / norm
+
+
+def from_swing_twist(x: float, y: float, twist: float) -> Quat:
+    """Twist about z, then swing by the rotation vector (x, y, 0)."""
+    swing = hypot(x, y)
+    c, s = cos(swing / 2), sin(swing / 2) / swing if swing else 0.0
+    ct, st = cos(twist / 2), sin(twist / 2)
+    return c * ct, s * (x * ct + y * st), s * (y * ct - x * st), c * st
+
+
+def to_swing_twist(q: Quat) -> Vec:
+    w, x, y, z = q if q[0] >= 0.0 else (-q[0], -q[1], -q[2], -q[3])
+    c, s = hypot(w, z), hypot(x, y)
+    gain = 2.0 * atan2(s, c) / (s * c) if s * c else 0.0
+    return gain * (x * w - y * z), gain * (y * w + x * z), 2.0 * atan2(z, w)
+
+
+class Pose(NamedTuple):
+    """A rigid transform. `T_a_b @ T_b_c` is `T_a_c`."""
+
+    position: Vec = ORIGIN
+    rotation: Quat = NO_TURN
+
+    def __matmul__(self, other: "Pose") -> "Pose":
+        return Pose(self.apply(other.position), multiply(self.rotation, other.rotation))
+
+    def apply(self, point: Vec) -> Vec:
+        return add(self.position, rotate(self.rotation, point))
+
+    def inverse(self) -> "Pose":
+        back = conjugate(self.rotation)
+        return Pose(scale(rotate(back, self.position), -1.0), back)
+
+
+class Place(NamedTuple):
+    """A spot on the floor, and the way to face there in radians."""
+
+    x: float
+    y: float
+    heading: float
+
+    def pose(self, height: float = 0.0) -> Pose:
+        return Pose((self.x, self.y, height), about_z(self.heading))

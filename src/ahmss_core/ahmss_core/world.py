@@ -1,0 +1,84 @@
+"""The world at one moment. A snapshot never changes; the next one shares what stayed the same."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ahmss_core.arrays import Array
+from ahmss_core.scene import FLOOR, Scene
+from ahmss_core.skeleton import HEADING, Side
+from ahmss_core.spatial import Place, Pose
+
+
+class Hold(NamedTuple):
+    """A hand on a grip. What is `carried` goes where the hand goes, and outlives the action."""
+
+    object: str
+    grip: str
+    T_wrist_part: Pose
+    carried: bool
+
+
+class Activity(NamedTuple):
+    """An algorithm that is running for a person, and the object and phase that called for it."""
+
+    algorithm: str
+    object: str
+    phase: str
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    posture: Array
+    support: str = FLOOR
+    """The object that bears the person's weight."""
+    holds: dict[Side, Hold] = field(default_factory=dict)
+    activities: tuple[Activity, ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return Place(float(self.posture[0]), float(self.posture[1]), float(self.posture[HEADING]))
+
+    def hand_carrying(self, thing: str) -> Side | None:
+        return next((s for s, hold in self.holds.items() if hold.carried and hold.object == thing), None)
+
+
+@dataclass(frozen=True)
+class ThingState:
+    pose: Pose
+    """In the parent's part, or in the world where there is no parent."""
+    values: dict[str, float] = field(default_factory=dict)
+    parent: str = ""
+    parent_part: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    scene: Scene
+    time: float
+    people: dict[str, Person]
+    things: dict[str, ThingState]
+
+    def pose(self, thing: str, part: str = "") -> Pose:
+        """Of an object or one of its parts, in the world."""
+        state = self.things[thing]
+        if part:
+            joint = self.scene.things[thing].parts[part]
+            return self.pose(thing, joint.parent) @ joint.pose(state.values[joint.state])
+        return self.pose(state.parent, state.parent_part) @ state.pose if state.parent else state.pose
+
+    def frame(self, thing: str, name: str) -> Pose:
+        frame = self.scene.things[thing].frames[name]
+        return self.pose(thing, frame.part) @ frame.pose
+
+    def carried(self) -> set[str]:
+        return {hold.object for one in self.people.values() for hold in one.holds.values() if hold.carried}
+
+    def with_thing(self, thing: str, state: ThingState) -> "World":
+        return World(self.scene, self.time, self.people, self.things | {thing: state})
+
+    def with_values(self, thing: str, values: dict[str, float]) -> "World":
+        state = self.things[thing]
+        return self.with_thing(thing, replace(state, values=state.values | values))
+
+    def with_person(self, human: str, person: Person) -> "World":
+        return World(self.scene, self.time, self.people | {human: person}, self.things)
