@@ -1,0 +1,48 @@
+"""Triangle meshes, and their colours."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ahmss_core.arrays import Array
+
+Indices = NDArray[np.intp]
+Color = tuple[float, float, float, float]
+"""sRGB and opacity, from 0 to 1."""
+
+
+class Mesh(NamedTuple):
+    """Triangles run anticlockwise as seen from outside."""
+
+    vertices: Array
+    normals: Array
+    triangles: Indices
+
+
+def normalized(vectors: Array) -> Array:
+    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-12)[..., None]
+
+
+def smooth_mesh(vertices: Array, triangles: Indices) -> Mesh:
+    """Each vertex takes the area-weighted normal of the triangles around it."""
+    a, b, c = vertices[triangles.T]
+    areas = np.repeat(np.cross(b - a, c - a), 3, axis=0)
+    sums = [np.bincount(triangles.ravel(), axis, len(vertices)) for axis in areas.T]
+    return Mesh(vertices, normalized(np.stack(sums, axis=-1)), triangles)
+
+
+def split_quads(quads: Indices) -> Indices:
+    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
+def grid_quads(rows: int, columns: int) -> Indices:
+    """The quads between rows of vertices, where each row closes on itself."""
+    here = np.arange(rows * columns).reshape(rows, columns)
+    onward = np.roll(here, -1, axis=1)
+    return np.stack([here[:-1], onward[:-1], onward[1:], here[1:]], axis=-1).reshape(-1, 4)
+
+
+def linear_light(srgb: ArrayLike) -> Array:
+    values = np.asarray(srgb, dtype=float)
+    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)

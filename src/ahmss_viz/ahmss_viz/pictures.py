@@ -1,0 +1,74 @@
+"""Draws a world, with no display or graphics library."""
+
+import numpy as np
+from PIL import Image
+
+from ahmss_core.world import World
+from ahmss_export.mesh import Indices, linear_light
+from ahmss_viz.camera import Camera, Size
+from ahmss_viz.raster import NOTHING, Floats, rasterize
+from ahmss_viz.shading import Shader
+from ahmss_viz.stage import Stage, set_stage
+
+__all__ = ["Camera", "render"]
+
+SAMPLES = [(0, 0), (0, 1), (1, 0), (1, 1)]  # row and column within a pixel, which is sampled 2 by 2
+LEVELS = 4095
+TO_SRGB = np.searchsorted(linear_light((np.arange(255) + 0.5) / 255), np.arange(LEVELS + 1) / LEVELS)
+
+
+def render(world: World, camera: Camera, size: Size = (480, 360)) -> Image.Image:
+    """Walls between the camera and its target are lowered, and other tall things there are faded."""
+    width, height = size
+    stage = set_stage(world, camera)
+    solid, veil = (_by_pixel(layer) for layer in _layers(stage, camera, (2 * width, 2 * height)))
+    # Only a pixel whose samples differ is shaded more than once.
+    mixed = (solid != solid[0]).any(axis=0) | (veil != veil[0]).any(axis=0)
+    plain, edges = np.flatnonzero(~mixed), np.flatnonzero(mixed)
+    pixels = np.concatenate([plain, np.tile(edges, len(SAMPLES))])
+    row, column = (axis.astype(np.float32) + 0.5 for axis in np.divmod(pixels, width))
+    within = np.repeat(np.array(SAMPLES, dtype=np.float32) / 2 - 0.25, len(edges), axis=0)
+    row[len(plain) :] += within[:, 0]
+    column[len(plain) :] += within[:, 1]
+    solid, veil = (np.concatenate([layer[0, plain], layer[:, edges].ravel()]) for layer in (solid, veil))
+
+    shader = Shader(stage, camera, size)
+    colors = _shade(shader, stage, shader.rays(column, row), solid, veil)
+    picture = np.empty((3, width * height), dtype=np.float32)
+    for channel, values in zip(picture, colors, strict=True):
+        channel[plain] = values[: len(plain)]
+        channel[edges] = values[len(plain) :].reshape(len(SAMPLES), -1).mean(axis=0)
+    encoded = TO_SRGB.astype(np.uint8)[(picture.clip(0.0, 1.0) * LEVELS + 0.5).astype(np.intp)]
+    return Image.merge("RGB", [Image.fromarray(channel.reshape(height, width)) for channel in encoded])
+
+
+def _layers(stage: Stage, camera: Camera, size: Size) -> tuple[Indices, Indices]:
+    """The nearest opaque triangle above the floor at each sample, and the nearest clear one before it."""
+    projection = camera.projection(size)
+    points = (stage.mesh.vertices - camera.eye) @ projection.T
+    # The camera never rolls, so the floor's inverse depth is the same along a row.
+    _, per_row, at_top = np.linalg.inv(projection)[2]
+    drop = -(per_row * (np.arange(size[1]) + 0.5) + at_top)
+    limit = (drop / max(camera.eye[2], 1e-6)).clip(0.0).astype(np.float32)[:, None]
+    layers = []
+    for chosen in (stage.colors[:, 3] >= 1.0, stage.colors[:, 3] < 1.0):
+        ids = np.flatnonzero(chosen)
+        visible = rasterize(points, np.ones(len(points)), stage.mesh.triangles[ids], size)
+        shown = np.where(visible.nearness > limit, visible.triangle, NOTHING)
+        layers.append(np.append(ids, NOTHING).astype(np.int32)[shown])
+        limit = np.maximum(limit, visible.nearness)
+    return layers[0], layers[1]
+
+
+def _by_pixel(samples: Indices) -> Indices:
+    return np.stack([samples[row::2, column::2] for row, column in SAMPLES]).reshape(len(SAMPLES), -1)
+
+
+def _shade(shader: Shader, stage: Stage, rays: Floats, solid: Indices, veil: Indices) -> Floats:
+    colors = np.empty_like(rays)
+    empty, covered, veiled = map(np.flatnonzero, (solid == NOTHING, solid != NOTHING, veil != NOTHING))
+    colors[:, empty] = shader.background(rays.take(empty, axis=1))
+    colors[:, covered] = shader.surface(rays.take(covered, axis=1), solid[covered])
+    in_front = shader.surface(rays.take(veiled, axis=1), veil[veiled])
+    colors[:, veiled] += (in_front - colors[:, veiled]) * stage.colors[veil[veiled], 3]
+    return colors

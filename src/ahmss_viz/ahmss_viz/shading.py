@@ -1,0 +1,82 @@
+"""The colour seen along each ray. Vectors and colours are (3, n), in linear light."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ahmss_export.mesh import Indices, linear_light, normalized
+from ahmss_viz.camera import Camera, Size
+from ahmss_viz.raster import Floats
+from ahmss_viz.shadows import SUN, Shadows
+from ahmss_viz.stage import Stage
+
+TILE = 0.5  # metres
+
+
+def _column(values: ArrayLike) -> Floats:
+    return np.asarray(values, dtype=np.float32)[:, None]
+
+
+BACKDROP = _column(linear_light([0.925, 0.935, 0.95]))
+FLOOR = _column(linear_light([0.83, 0.81, 0.775]))
+SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.47, 0.44, 0.39]), _column([0.42, 0.44, 0.48]), 0.5
+
+
+class Shader:
+    """Lights a stage with a sun that casts shadows, a sky, and a lamp beside the camera."""
+
+    def __init__(self, stage: Stage, camera: Camera, size: Size) -> None:
+        self._stage, self._camera = stage, camera
+        self._shadows = Shadows(stage, camera)
+        self._eye = _column(camera.eye)
+        self._unproject = np.linalg.inv(camera.projection(size)).astype(np.float32)
+        self._lamp = normalized(np.array([-0.5, -0.25, -1.0]) @ camera.axes).astype(np.float32)
+
+    def rays(self, column: Floats, row: Floats) -> Floats:
+        """Each is one unit of depth long."""
+        return self._unproject @ np.stack([column, row, np.ones_like(row)])
+
+    def background(self, rays: Floats) -> Floats:
+        """The tiled floor, which fades into the backdrop."""
+        depth = self._eye[2] / np.maximum(-rays[2], 1e-3)
+        points = self._eye + rays * depth
+        x, y = points[:2] * np.float32(1 / TILE)
+        # A joint between tiles widens and pales with distance, so that it never falls between pixels.
+        blur = depth * depth * np.float32(np.linalg.norm(self._unproject[:, 0]) / TILE) / self._eye[2]
+        blur = np.maximum(0.7 * blur, 0.008)
+        to_joint = np.minimum(np.abs(x - np.rint(x)), np.abs(y - np.rint(y)))
+        tone = 1.0 - (0.0022 / blur) * np.maximum(1.0 - to_joint / blur, 0.0)
+        no_sun, no_sky = self._shadows.on_floor(points)
+        light = (1.0 - 0.62 * no_sky) * tone * (1.04 - no_sun * _column([0.36, 0.34, 0.29]))
+        haze = ((depth - np.float32(self._camera.distance + 2.0)) * np.float32(1 / 12)).clip(0.0, 1.0)
+        haze *= 2.0 - haze
+        return FLOOR * light * (1.0 - haze) + BACKDROP * haze
+
+    def surface(self, rays: Floats, triangles: Indices) -> Floats:
+        """Where each ray meets its triangle."""
+        seen = np.zeros(len(self._stage.colors), dtype=bool)
+        seen[triangles] = True
+        values = np.take(self._table(np.flatnonzero(seen)), (np.cumsum(seen) - 1)[triangles], axis=1)
+        x, y, z = rays
+        blend = values[0:4] * x + values[4:8] * y + values[8:12] * z
+        color, glows = values[12:15], values[15]
+        normals = blend[:3] / np.maximum(np.sqrt(np.einsum("in,in->n", blend[:3], blend[:3])), 1e-20)
+        points = self._eye + rays / np.maximum(blend[3], 1e-3)
+        sun = np.maximum(SUN.astype(np.float32) @ normals, 0.0)
+        sun *= 1.0 - self._shadows.on_surface(points, normals)
+        lamp = np.maximum(self._lamp @ normals, 0.0)
+        # Less sky reaches what is low down, which also gives plain walls some depth.
+        sky = (0.8 + 0.25 * normals[2]) * (0.78 + 0.22 * points[2].clip(0.0, 1.0))
+        light = SUNLIGHT * sun + SKYLIGHT * sky + LAMPLIGHT * lamp * (0.5 + 0.5 * lamp)
+        sheen = np.square(np.square(np.square(lamp)))
+        return color * (light + glows * (1.1 - light)) + 0.014 * sheen
+
+    def _table(self, ids: Indices) -> Floats:
+        """For each triangle: the matrix from a ray to a normal and an inverse depth, its colour and glow."""
+        mesh = self._stage.mesh
+        corners = mesh.vertices[mesh.triangles[ids]] - self._camera.eye
+        edges = np.cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]])
+        edges /= np.minimum(np.einsum("ti,ti->t", edges[:, 0], corners[:, 0]), -1e-18)[:, None, None]
+        at_corners = np.concatenate([mesh.normals[mesh.triangles[ids]], np.ones((len(ids), 3, 1))], axis=-1)
+        matrices = (edges.transpose(0, 2, 1) @ at_corners).reshape(-1, 12)
+        table = np.column_stack([matrices, self._stage.colors[ids, :3], self._stage.glows[ids]])
+        return np.ascontiguousarray(table.T, dtype=np.float32)

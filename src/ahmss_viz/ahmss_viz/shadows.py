@@ -1,0 +1,80 @@
+"""Shadows around the camera's target: from the sun, and the dusk under whatever is near the floor."""
+
+import numpy as np
+
+from ahmss_core.arrays import Array
+from ahmss_export.mesh import normalized
+from ahmss_viz.camera import Camera
+from ahmss_viz.raster import Floats, rasterize
+from ahmss_viz.stage import Stage
+
+SUN = normalized(np.array([-0.3, -0.42, 1.0]))
+SUN_TEXELS, CONTACT_TEXELS = 448, 256
+FAR = 20.0  # metres added to heights, which the z-buffer wants positive
+HARDNESS = 14.0  # per metre; a shadow deepens over the first few centimetres behind what casts it
+CONTACT_HEIGHT = 0.1
+
+
+class HeightMap:
+    """A parallel view of what casts shadows, from the direction `toward`."""
+
+    def __init__(self, stage: Stage, toward: Array, centre: Array, width: float, texels: int) -> None:
+        right = normalized(np.cross([0.0, 1.0, 0.0], toward))
+        self.texel = width / texels
+        self._axes = np.array([right / self.texel, np.cross(right, toward) / self.texel, toward])
+        # Whole texels, so that shadows do not crawl as the camera moves.
+        self._shift = np.append(texels / 2 - np.round(self._axes[:2] @ centre), FAR - toward @ centre)
+        points = stage.mesh.vertices @ self._axes.T + self._shift
+        flat = np.column_stack([points[:, :2], np.ones(len(points))])
+        casters = stage.mesh.triangles[stage.casts_shadow]
+        self.heights = rasterize(flat, points[:, 2], casters, (texels, texels)).nearness - np.float32(FAR)
+
+    def locate(self, points: Floats) -> Floats:
+        """The columns, rows and heights of points (3, n)."""
+        shift = self._shift - (0.5, 0.5, FAR)
+        return self._axes.astype(np.float32) @ points + shift.astype(np.float32)[:, None]
+
+
+class Shadows:
+    def __init__(self, stage: Stage, camera: Camera) -> None:
+        target = np.array(camera.target)
+        width = float(np.clip(5.2 * camera.distance * np.radians(camera.field_of_view), 2.5, 40.0))
+        self._sun = HeightMap(stage, SUN, target, width, SUN_TEXELS)
+        self._under = HeightMap(stage, np.array([0.0, 0.0, -1.0]), target * (1, 1, 0), width, CONTACT_TEXELS)
+        nearness = np.exp(np.minimum(self._under.heights, 0.0) / np.float32(CONTACT_HEIGHT))
+        self._contact = _blurred(nearness, 3)
+        # On the floor, which fills most pictures, the test needs no heights, so it can be blurred ahead.
+        self._on_floor = _blurred((self._sun.heights > -FAR).astype(np.float32), 2)
+
+    def on_floor(self, points: Floats) -> tuple[Floats, Floats]:
+        """How much of the sun and of the sky is hidden from points (3, n) on the floor."""
+        sun = _sample(self._on_floor, *self._sun.locate(points)[:2])
+        return sun, _sample(self._contact, *self._under.locate(points)[:2])
+
+    def on_surface(self, points: Floats, normals: Floats) -> Floats:
+        """How much of the sun is hidden."""
+        column, row, height = self._sun.locate(points + normals * np.float32(1.8 * self._sun.texel))
+        return _sample(self._sun.heights, column, row, height)
+
+
+def _sample(image: Floats, column: Floats, row: Floats, above: Floats | None = None) -> Floats:
+    """Interpolate an image, or how far it lies `above` some heights. It is zero beyond its border."""
+    size = len(image)
+    inside = np.flatnonzero((column > 0) & (column < size - 1) & (row > 0) & (row < size - 1))
+    x, y = column[inside], row[inside]
+    left, top = np.floor(x), np.floor(y)
+    index, flat = (top * size + left).astype(np.intp), image.ravel()
+    taps = [flat[index + step] for step in (0, 1, size, size + 1)]
+    if above is not None:
+        level = above[inside]
+        taps = [((tap - level) * HARDNESS).clip(0.0, 1.0) for tap in taps]
+    upper, lower = (a + (b - a) * (x - left) for a, b in (taps[:2], taps[2:]))
+    values = np.zeros_like(column)
+    values[inside] = upper + (lower - upper) * (y - top)
+    return values
+
+
+def _blurred(image: Floats, passes: int) -> Floats:
+    for axis in (0, 1) * passes:
+        image = (image + np.roll(image, 1, axis) + np.roll(image, -1, axis)) / np.float32(3)
+    return image

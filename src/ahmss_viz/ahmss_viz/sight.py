@@ -1,0 +1,44 @@
+"""What stands between the camera and what it looks at."""
+
+import numpy as np
+
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.scene import Shape, Thing
+from ahmss_core.spatial import Pose
+from ahmss_viz.camera import Camera
+
+TALL = 1.3  # metres; anything lower can be seen over
+
+
+def is_wall(thing: Thing) -> bool:
+    """Tall boxes that nobody can use."""
+    plain = not (thing.affordances or thing.parts or thing.surfaces)
+    return plain and bool(thing.shapes) and all(s.kind == "box" and is_tall(s) for s in thing.shapes)
+
+
+def is_tall(shape: Shape) -> bool:
+    return shape.pose.position[2] + shape.size[2] / 2 > TALL
+
+
+def wall_in_the_way(wall: Thing, T_world_wall: Pose, camera: Camera) -> float:
+    """1 where a wall parts the camera from its target. It eases to 0, so that films do not flicker."""
+    slab = max(wall.shapes, key=lambda shape: max(shape.size[:2]))
+    inward = (T_world_wall @ slab.pose).inverse()
+    thin = int(slab.size[1] < slab.size[0])
+    eye, target = (inward.apply(tuple(point))[thin] for point in (camera.eye, camera.target))
+    if eye < target:
+        eye, target = -eye, -target
+    share = np.interp(target, [0.1, 0.45], [1.0, 0.0]) * np.interp(eye, [-0.6, -0.1], [0.0, 1.0])
+    return float(share * share * (3.0 - 2.0 * share))
+
+
+def crossed(shape: Shape, T_world_part: Pose, starts: Array, ends: Array) -> Array:
+    """1 for each line from a start to an end, which broadcast, that passes through the shape's box."""
+    position, rotation = T_world_part @ shape.pose
+    turn, half = rotations.to_matrix(rotation), np.array(shape.size) / 2
+    origin, step = (starts - position) @ turn, (ends - starts) @ turn
+    step = np.where(step == 0.0, 1e-12, step)
+    one, other = (-half - origin) / step, (half - origin) / step
+    enters, leaves = np.minimum(one, other).max(axis=-1), np.maximum(one, other).min(axis=-1)
+    return (np.maximum(enters, 0.0) < np.minimum(leaves, 1.0)).astype(float)

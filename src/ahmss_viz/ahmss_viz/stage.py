@@ -1,0 +1,90 @@
+"""A world as coloured triangles, with what would hide the camera's target lowered or faded."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.scene import Thing
+from ahmss_core.world import World
+from ahmss_export.mannequin import mannequin_of
+from ahmss_export.mesh import Mesh, linear_light
+from ahmss_export.shapes import shape_mesh
+from ahmss_viz import sight
+from ahmss_viz.camera import Camera
+
+LOWERED_WALL = 0.1  # metres
+GHOST_OPACITY = 0.22
+# Across and up from the target: roughly a person's outline.
+OUTLINE = np.stack(np.meshgrid(np.linspace(-0.25, 0.25, 21), [-0.3, 0.3]), axis=-1).reshape(-1, 2)
+
+
+class Stage(NamedTuple):
+    """One mesh in the world, and for each triangle its linear colour with opacity, and two flags."""
+
+    mesh: Mesh
+    colors: Array
+    glows: NDArray[np.bool_]
+    casts_shadow: NDArray[np.bool_]
+
+
+def set_stage(world: World, camera: Camera) -> Stage:
+    pieces = [piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera)]
+    for id, person in world.people.items():
+        figure = mannequin_of(world.scene.humans[id])
+        pieces.append(_piece(figure.posed(person.posture), figure.colors, glows=False, casts_shadow=True))
+    return _joined(pieces)
+
+
+def _piece(mesh: Mesh, srgb: Array, *, glows: bool, casts_shadow: bool) -> Stage:
+    count = len(mesh.triangles)
+    colors = np.concatenate([linear_light(srgb[..., :3]), srgb[..., 3:]], axis=-1)
+    flags = np.full(count, glows), np.full(count, casts_shadow)
+    return Stage(mesh, np.broadcast_to(colors, (count, 4)), *flags)
+
+
+def _pieces(world: World, thing: Thing, camera: Camera) -> Iterator[Stage]:
+    wall = sight.is_wall(thing)
+    lowered = sight.wall_in_the_way(thing, world.pose(thing.id), camera) if wall else 0.0
+    subject = camera.target + OUTLINE @ camera.axes[:2]
+    for part in dict.fromkeys(shape.part for shape in thing.shapes):
+        pose, stretch = world.pose(thing.id, part), _stretch(world, thing, part)
+        if min(stretch) <= 0.0:
+            continue
+        turn = rotations.to_matrix(pose.rotation).T
+        for shape in (shape for shape in thing.shapes if shape.part == part):
+            vertices, normals, triangles = shape_mesh(shape)
+            vertices, color = (vertices * stretch) @ turn + pose.position, np.array(shape.color)
+            if lowered:
+                top = vertices[:, 2].max() * (1.0 - lowered) + LOWERED_WALL * lowered
+                if vertices[:, 2].min() >= top:
+                    continue
+                vertices[:, 2] = np.minimum(vertices[:, 2], top)
+            elif not wall and shape.size[2] > sight.TALL:
+                hidden = sight.crossed(shape, pose, camera.eye, subject).mean()
+                color[3] *= np.interp(hidden, [0.3, 0.7], [1.0, GHOST_OPACITY])
+            mesh = Mesh(vertices, normals @ turn, triangles)
+            yield _piece(mesh, color, glows=shape.glows, casts_shadow=shape.solid and not wall)
+
+
+def _stretch(world: World, thing: Thing, part: str) -> Array:
+    """A part is stretched by its own joint alone, but vanishes with any part above it."""
+    if not part:
+        return np.ones(3)
+    joint = thing.parts[part]
+    shown = _stretch(world, thing, joint.parent).min() > 0.0
+    return np.array(joint.scale(world.things[thing.id].values[joint.state])) * shown
+
+
+def _joined(pieces: list[Stage]) -> Stage:
+    nothing = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=np.intp))
+    pieces = [_piece(nothing, np.zeros(4), glows=False, casts_shadow=False), *pieces]
+    meshes, *per_triangle = zip(*pieces, strict=True)
+    vertices, normals, triangles = zip(*meshes, strict=True)
+    starts = np.cumsum([0, *map(len, vertices[:-1])])
+    renumbered = [own + start for own, start in zip(triangles, starts, strict=True)]
+    mesh = Mesh(np.concatenate(vertices), np.concatenate(normals), np.concatenate(renumbered))
+    return Stage(mesh, *map(np.concatenate, per_triangle))
