@@ -18,7 +18,7 @@ def _column(values: ArrayLike) -> Floats:
 
 BACKDROP = _column(linear_light([0.925, 0.935, 0.95]))
 FLOOR = _column(linear_light([0.83, 0.81, 0.775]))
-SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.47, 0.44, 0.39]), _column([0.42, 0.44, 0.48]), 0.5
+SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.42, 0.39, 0.34]), _column([0.54, 0.56, 0.6]), 0.54
 
 
 class Shader:
@@ -65,10 +65,10 @@ class Shader:
         sun *= 1.0 - self._shadows.on_surface(points, normals)
         lamp = np.maximum(self._lamp @ normals, 0.0)
         # Less sky reaches what is low down, which also gives plain walls some depth.
-        sky = (0.8 + 0.25 * normals[2]) * (0.78 + 0.22 * points[2].clip(0.0, 1.0))
+        sky = (0.86 + 0.1 * normals[2]) * (0.78 + 0.22 * points[2].clip(0.0, 1.0))
         light = SUNLIGHT * sun + SKYLIGHT * sky + LAMPLIGHT * lamp * (0.5 + 0.5 * lamp)
         sheen = np.square(np.square(np.square(lamp)))
-        return color * (light + glows * (1.1 - light)) + 0.014 * sheen
+        return color * (light + glows * (1.1 - light)) + 0.02 * sheen
 
     def _table(self, ids: Indices) -> Floats:
         """For each triangle: the matrix from a ray to a normal and an inverse depth, its colour and glow."""

@@ -35,7 +35,8 @@ def set_stage(world: World, camera: Camera) -> Stage:
     pieces = [piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera)]
     for id, person in world.people.items():
         figure = mannequin_of(world.scene.humans[id])
-        pieces.append(_piece(figure.posed(person.posture), figure.colors, glows=False, casts_shadow=True))
+        colors = np.array(figure.palette)[figure.materials]
+        pieces.append(_piece(figure.posed(person.posture), colors, glows=False, casts_shadow=True))
     return _joined(pieces)
 
 
@@ -51,13 +52,14 @@ def _pieces(world: World, thing: Thing, camera: Camera) -> Iterator[Stage]:
     lowered = sight.wall_in_the_way(thing, world.pose(thing.id), camera) if wall else 0.0
     subject = camera.target + OUTLINE @ camera.axes[:2]
     for part in dict.fromkeys(shape.part for shape in thing.shapes):
-        pose, stretch = world.pose(thing.id, part), _stretch(world, thing, part)
-        if min(stretch) <= 0.0:
+        pose = world.pose(thing.id, part)
+        stretch, origin = placement(world, thing, part)
+        if np.linalg.det(stretch) <= 0.0:
             continue
         turn = rotations.to_matrix(pose.rotation).T
         for shape in (shape for shape in thing.shapes if shape.part == part):
             vertices, normals, triangles = shape_mesh(shape)
-            vertices, color = (vertices * stretch) @ turn + pose.position, np.array(shape.color)
+            vertices, color = vertices @ stretch.T + origin, np.array(shape.color)
             if lowered:
                 top = vertices[:, 2].max() * (1.0 - lowered) + LOWERED_WALL * lowered
                 if vertices[:, 2].min() >= top:
@@ -70,13 +72,15 @@ def _pieces(world: World, thing: Thing, camera: Camera) -> Iterator[Stage]:
             yield _piece(mesh, color, glows=shape.glows, casts_shadow=shape.solid and not wall)
 
 
-def _stretch(world: World, thing: Thing, part: str) -> Array:
-    """A part is stretched by its own joint alone, but vanishes with any part above it."""
+def placement(world: World, thing: Thing, part: str) -> tuple[Array, Array]:
+    """The matrix and origin that put a part in the world. As in glTF, it stretches with the parts above."""
     if not part:
-        return np.ones(3)
+        pose = world.pose(thing.id)
+        return rotations.to_matrix(pose.rotation), np.array(pose.position)
     joint = thing.parts[part]
-    shown = _stretch(world, thing, joint.parent).min() > 0.0
-    return np.array(joint.scale(world.things[thing.id].values[joint.state])) * shown
+    value = world.things[thing.id].values[joint.state]
+    (matrix, origin), pose = placement(world, thing, joint.parent), joint.pose(value)
+    return matrix @ rotations.to_matrix(pose.rotation) * joint.scale(value), origin + matrix @ pose.position
 
 
 def _joined(pieces: list[Stage]) -> Stage:

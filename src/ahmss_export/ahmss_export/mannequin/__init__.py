@@ -1,43 +1,72 @@
-"""A figure for a body."""
+"""A clothed, skinned figure, made to measure for a body."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations, spatial
 from ahmss_core.arrays import Array
-from ahmss_core.scene import Human, Shape
-from ahmss_core.skeleton import INDEX
-from ahmss_export.mesh import Indices, Mesh
-from ahmss_export.shapes import shape_mesh
+from ahmss_core.body import Body
+from ahmss_core.scene import Human
+from ahmss_export.mannequin import rig
+from ahmss_export.mannequin.cage import Cage
+from ahmss_export.mannequin.hand import add_hand
+from ahmss_export.mannequin.head import head
+from ahmss_export.mannequin.limbs import add_arm, add_leg
+from ahmss_export.mannequin.outfit import outfit_of
+from ahmss_export.mannequin.patch import Patch, joined, welded
+from ahmss_export.mannequin.shoe import shoe
+from ahmss_export.mannequin.trunk import add_trunk
+from ahmss_export.mesh import Color, Indices, Mesh, normalized, smooth_mesh, split_quads
+
+BONES_PER_VERTEX = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Mannequin:
-    human: Human
+    body: Body
     mesh: Mesh
-    joints: Indices
-    colors: Array
+    """In the bind posture."""
+    bones: Indices
+    weights: Array
+    """For each vertex, four of `rig.BONES` and their shares."""
+    T_bone_bind: Array
+    materials: Indices
+    """For each triangle, its place in `outfit.MATERIALS` and in `palette`."""
+    palette: tuple[Color, ...]
 
     def posed(self, posture: Array) -> Mesh:
-        at, turn = (values[self.joints] for values in kinematics.forward(self.human.body, posture))
-        vertices, normals, triangles = self.mesh
-        return Mesh(at + rotations.rotate(turn, vertices), rotations.rotate(turn, normals), triangles)
+        """In the world, skinned as a glTF viewer does it."""
+        moves = (rig.bone_matrices(self.body, posture) @ self.T_bone_bind)[:, :3]
+        blended = np.einsum("vb,vbij->vij", self.weights, moves[self.bones])
+        vertices, normals = (np.einsum("vij,vj->vi", blended[..., :3], each) for each in self.mesh[:2])
+        return Mesh(vertices + blended[..., 3], normalized(normals), self.mesh.triangles)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def mannequin_of(human: Human) -> Mannequin:
-    ball = shape_mesh(Shape("", "sphere", "", spatial.Pose(), (2.0, 2.0, 2.0), (1.0, 1.0, 1.0, 1.0)))
-    nose = human.body.landmarks["nose"].offset
-    vertices, normals, triangles, joints, colors = [], [], [], [], []
-    capsules = [*human.body.capsules, ("", "head", (0.0, 0.0, nose[2]), spatial.scale(nose, 0.9), 0.015)]
-    for index, (_, joint, start, end, radius) in enumerate(capsules):
-        out = rotations.rotate(spatial.between((0.0, 0.0, 1.0), spatial.sub(end, start)), ball.normals)
-        vertices.append(np.where(ball.normals[:, 2:] > 0.01, end, start) + radius * out)
-        normals.append(out)
-        triangles.append(ball.triangles + index * len(out))
-        joints += [INDEX[joint]] * len(out)
-        colors += [(0.3, 0.5, 0.7, 1.0) if radius > 0.035 else (0.87, 0.68, 0.55, 1.0)] * len(ball.triangles)
-    mesh = Mesh(np.concatenate(vertices), np.concatenate(normals), np.concatenate(triangles))
-    return Mannequin(human, mesh, np.array(joints), np.array(colors))
+    body, outfit = human.body, outfit_of(human.id)
+    surface = _surface(body, long_sleeves=outfit.long_sleeves)
+    triangles = split_quads(surface.quads)
+    whole = (triangles != np.roll(triangles, 1, axis=1)).all(axis=1)  # a quad at a pole is one triangle
+    bones = np.argsort(-surface.weights, axis=1, kind="stable")[:, :BONES_PER_VERTEX]
+    weights = np.take_along_axis(surface.weights, bones, axis=1)
+    weights[weights < 1e-3] = 0.0
+    return Mannequin(
+        body=body,
+        mesh=smooth_mesh(surface.points, triangles[whole]),
+        bones=np.where(weights > 0.0, bones, 0),
+        weights=weights / weights.sum(axis=1, keepdims=True),
+        T_bone_bind=np.linalg.inv(rig.bone_matrices(body, rig.bind_posture(body))),
+        materials=np.repeat(surface.materials, 2)[whole],
+        palette=outfit.colors,
+    )
+
+
+def _surface(body: Body, *, long_sleeves: bool) -> Patch:
+    cage = Cage(body)
+    armhole, leghole = add_trunk(cage, body)
+    add_hand(cage, body, add_arm(cage, body, armhole, long_sleeve=long_sleeves))
+    add_leg(cage, body, leghole)
+    left_shoe = welded(shoe(body))
+    return joined([cage.surface(), welded(head(body)), left_shoe, left_shoe.mirrored()])

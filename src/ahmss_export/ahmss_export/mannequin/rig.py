@@ -1,0 +1,67 @@
+"""The bones that move the skin: the body's joints, and helpers that turn part of the way with them.
+
+Linear skinning pinches where it blends two bones that differ by much. With a helper between them, a
+bent knee stays round, and a forearm's twist spreads along its length.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core import kinematics, rotations
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.skeleton import ALL_JOINTS, INDEX, OUTWARD, PARENT, POSTURE_SIZE, SIDES, SLOT
+
+BIND_ABDUCTION = np.radians(35.0)
+
+
+class Helper(NamedTuple):
+    """A bone at the same place as `joint`, with these shares of its swing and twist."""
+
+    joint: str
+    swing: float
+    twist: float
+
+
+HELPERS = {
+    f"{side}_{name}": Helper(f"{side}_{joint}", swing, twist)
+    for side in SIDES
+    for name, joint, swing, twist in [
+        ("buttock", "hip", 0.5, 0.3),
+        ("kneecap", "knee", 0.5, 0.0),
+        ("deltoid", "shoulder", 0.5, 0.15),
+        ("biceps", "shoulder", 1.0, 0.4),
+        ("olecranon", "elbow", 0.5, 0.0),
+        ("ulna", "elbow", 1.0, 0.1),
+    ]
+}
+BONES = (*ALL_JOINTS, *HELPERS)
+JOINT_OF = {name: HELPERS[name].joint if name in HELPERS else name for name in BONES}
+
+
+def local_rotations(postures: Array) -> Array:
+    """Each bone's rotation (..., bone, 4) in the parent of its joint."""
+    angles = [postures[..., SLOT[joint]] * (swing, swing, twist) for joint, swing, twist in HELPERS.values()]
+    helpers = rotations.from_swing_twist(np.stack(angles, axis=-2))
+    return np.concatenate([kinematics.local_rotations(postures), helpers], axis=-2)
+
+
+def bone_matrices(body: Body, posture: Array) -> Array:
+    """T_world_bone (bone, 4, 4)."""
+    positions, turned = kinematics.forward(body, posture)
+    above = turned[[INDEX[PARENT[helper.joint]] for helper in HELPERS.values()]]
+    helpers = rotations.multiply(above, local_rotations(posture)[len(ALL_JOINTS) :])
+    matrices = np.tile(np.eye(4), (len(BONES), 1, 1))
+    matrices[:, :3, :3] = rotations.to_matrix(np.concatenate([turned, helpers]))
+    matrices[:, :3, 3] = positions[[INDEX[JOINT_OF[name]] for name in BONES]]
+    return matrices
+
+
+def bind_posture(body: Body) -> Array:
+    """The figure is modelled standing at the origin, with its arms a little out."""
+    posture = np.zeros(POSTURE_SIZE)
+    posture[2] = body.offsets["pelvis"][2]
+    for side in SIDES:
+        posture[SLOT[f"{side}_shoulder"].start] = OUTWARD[side] * BIND_ABDUCTION
+    return posture
