@@ -1,1 +1,22 @@
-"""Affordance-based human motion synthesis."""
+"""Affordance-based human motion synthesis.
+
+import ahmss
+ahmss.run("room").save("room.glb")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ahmss_core.errors import ActionFailed, AhmssError, InputError
+
+if TYPE_CHECKING:
+    from ahmss.api import Run, actions, load, run, start
+
+__all__ = ["ActionFailed", "AhmssError", "InputError", "Run", "actions", "load", "run", "start"]
+
+
+def __getattr__(name: str) -> Any:
+    """The API loads on first use, so that `ahmss --help` does not wait for numpy."""
+    if name in __all__:
+        return getattr(import_module("ahmss.api"), name)
+    raise AttributeError(f"module 'ahmss' has no attribute '{name}'")

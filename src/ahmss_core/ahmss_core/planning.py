@@ -77,7 +77,8 @@ class Demand:
 
     object: str
     seconds: float
-    delay: float = 0.0
+    earliest: float
+    """The scene time before which the action may not start."""
     max_speed: float = 0.0
     """Zero if the person must stand still for it."""
     touches: tuple[Touch, ...] = ()

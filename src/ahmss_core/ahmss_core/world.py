@@ -38,6 +38,11 @@ class Person:
     def place(self) -> Place:
         return Place(float(self.posture[0]), float(self.posture[1]), float(self.posture[HEADING]))
 
+    @property
+    def posed(self) -> bool:
+        """False for someone who has only been placed, and whom no algorithm has moved yet."""
+        return bool(self.posture[HEADING + 1 :].any())
+
     def hand_carrying(self, thing: str) -> Side | None:
         return next((s for s, hold in self.holds.items() if hold.carried and hold.object == thing), None)
 
@@ -70,15 +75,25 @@ class World:
         frame = self.scene.things[thing].frames[name]
         return self.pose(thing, frame.part) @ frame.pose
 
+    def value(self, reference: str) -> float:
+        """Of `OBJECT.STATE`."""
+        thing, _, name = reference.partition(".")
+        return self.things[thing].values[name]
+
     def carried(self) -> set[str]:
         return {hold.object for one in self.people.values() for hold in one.holds.values() if hold.carried}
 
     def with_thing(self, thing: str, state: ThingState) -> "World":
         return World(self.scene, self.time, self.people, self.things | {thing: state})
 
-    def with_values(self, thing: str, values: dict[str, float]) -> "World":
-        state = self.things[thing]
-        return self.with_thing(thing, replace(state, values=state.values | values))
+    def with_values(self, values: dict[str, float]) -> "World":
+        """`values` are by `OBJECT.STATE`."""
+        world = self
+        for reference, value in values.items():
+            thing, _, name = reference.partition(".")
+            state = world.things[thing]
+            world = world.with_thing(thing, replace(state, values=state.values | {name: value}))
+        return world
 
     def with_person(self, human: str, person: Person) -> "World":
         return World(self.scene, self.time, self.people | {human: person}, self.things)

@@ -1,0 +1,54 @@
+"""The Python API: the command line is a thin layer over these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ahmss import outputs
+from ahmss.paths import CONFIG, find_scenario
+from ahmss_core.engine import Offer
+from ahmss_core.files.scenario import Scenario, read_scenario
+from ahmss_core.recording import Recording
+from ahmss_main import commands
+from ahmss_main.engine import MainEngine
+
+Source = str | Path | Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Recording):
+    """A recording that can save itself."""
+
+    @property
+    def succeeded(self) -> bool:
+        return all(action.status == "done" for action in self.actions)
+
+    def save(self, path: str | Path) -> list[Path]:
+        """Write the format that the extension names. Return the files written."""
+        return outputs.writer_for(Path(path))(self, Path(path))
+
+
+def load(scenario: Source, *, object_folders: Sequence[str | Path] = ()) -> Scenario:
+    """Read a scenario file or a shipped name. Types in `object_folders` come before the stock ones."""
+    if isinstance(scenario, Scenario):
+        return scenario
+    return read_scenario(find_scenario(scenario), CONFIG.resolve(), [Path(each) for each in object_folders])
+
+
+def start(scenario: Source, *, rate: float = 60.0) -> MainEngine:
+    """An engine at time zero, to `tick` and to give commands with `perform`."""
+    return MainEngine(load(scenario), rate)
+
+
+def run(scenario: Source, *, rate: float = 60.0) -> Run:
+    """Play every script to its end. A failed action is in the records, not an exception."""
+    engine = start(scenario, rate=rate)
+    frames = [engine.world]
+    while engine.busy:
+        frames.append(engine.tick())
+    return Run(rate, frames, engine.records)
+
+
+def actions(scenario: Source, thing: str | None = None) -> list[Offer]:
+    """What one object affords, or all of them."""
+    return commands.offers(load(scenario).world.scene, thing)

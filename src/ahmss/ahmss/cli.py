@@ -1,0 +1,77 @@
+"""The `ahmss` command. Exit status: 0 done, 1 an action failed, 2 a mistake in the input."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import ahmss
+
+app = typer.Typer(
+    help="Make human motion from a room and a few lines of what people do in it.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+ScenarioArgument = Annotated[str, typer.Argument(help="A scenario file, or a shipped name such as 'room'.")]
+
+
+@app.command()
+def run(
+    scenario: ScenarioArgument,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A .glb, .bvh, .npz or .png to write. Repeatable."),
+    ] = None,
+    rate: Annotated[float, typer.Option(metavar="HZ", help="Frames a second.")] = 60.0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the action records as JSON.")] = False,
+) -> None:
+    """Synthesize a scenario."""
+    from ahmss.outputs import writer_for
+
+    for path in out or []:
+        writer_for(path)
+    result = ahmss.run(scenario, rate=rate)
+    written = [file for path in out or [] for file in result.save(path)]
+    if as_json:
+        typer.echo(json.dumps([asdict(record) for record in result.actions], indent=2))
+    for record in result.actions:
+        doing = f"{record.action} {record.object}" if " while " in record.command else record.command
+        if not as_json:
+            typer.echo(
+                f"{record.start:6.2f} to {record.end:6.2f} s  {record.status:7}  {record.human}: {doing}"
+            )
+        if record.status == "failed":
+            typer.echo(f"{record.human} could not {doing}: {record.reason}", err=True)
+    for file in written:
+        typer.echo(f"Wrote {file}", err=as_json)
+    raise typer.Exit(0 if result.succeeded else 1)
+
+
+@app.command()
+def actions(
+    scenario: ScenarioArgument,
+    thing: Annotated[str | None, typer.Argument(metavar="[OBJECT]", help="Only this object.")] = None,
+) -> None:
+    """List what objects afford, with parameters."""
+    offers = ahmss.actions(scenario, thing)
+    for offer in offers:
+        typer.echo(f"{offer.usage}\n    {offer.help}")
+        for name, parameter in offer.parameters.items():
+            if parameter.help:
+                typer.echo(f"    {name}: {parameter.help}")
+    if not offers:
+        typer.echo(f"{thing} affords no action.")
+
+
+def main() -> None:
+    try:
+        app()
+    except ahmss.InputError as error:
+        typer.echo(f"error: {error}", err=True)
+        sys.exit(2)

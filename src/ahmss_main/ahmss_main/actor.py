@@ -1,0 +1,161 @@
+"""What is running for one person: the phases of their actions, and what they hold and rest on."""
+
+from dataclasses import dataclass, replace
+
+from ahmss_core.affordance import Phase
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed
+from ahmss_core.planning import Cue, Task
+from ahmss_core.skeleton import Side
+from ahmss_core.spatial import Pose
+from ahmss_core.world import Activity, World
+from ahmss_main import effects
+from ahmss_main.commands import Argument, fill_in
+from ahmss_main.control import AlgorithmControl, Instance
+from ahmss_main.mixer import Inertia, joint_weights
+from ahmss_main.script import Script
+from ahmss_main.staging import TimedPhase
+
+NEVER = float("inf")
+# The order of layers: the legs at the bottom, then what is held, then actions as they began.
+LEGS, HELD, ACTING = range(3)
+
+
+@dataclass(eq=False)
+class Running:
+    """A phase under way, with its human and object algorithms."""
+
+    object: str
+    phase: Phase
+    side: Side | None
+    layer: int
+    weights: Array
+    human_instance: Instance | None
+    object_instance: Instance | None = None
+    timed: TimedPhase | None = None
+    """None for one that lasts as long as something is held or rested on."""
+    ended: bool = False
+
+    @property
+    def next_event(self) -> float:
+        return NEVER if self.timed is None else self.timed.stop if self.ended else self.timed.end
+
+
+class Actor:
+    def __init__(self, script: Script, control: AlgorithmControl) -> None:
+        self.id, self.script, self._control = script.human, script, control
+        self.running: list[Running] = []
+        self.wrists: dict[Side, Pose] = {}
+        self.inertia: Inertia | None = None
+        self.due = NEVER
+        """When the next phase starts or ends."""
+        self._waiting: list[TimedPhase] = []
+
+    def update(self, world: World, failure: ActionFailed | None = None) -> World:
+        """End and start whatever is due at the world's time."""
+        while True:
+            try:
+                if failure:
+                    world = self._abandon(world, failure)
+                while self._next_event(world.time) <= world.time:
+                    world = self._end_due(world)
+                    if stage := self.script.advance(world):
+                        self._waiting += stage.phases
+                    world = self._start_due(world)
+                self._sustain(world)
+                break
+            except ActionFailed as error:
+                if failure:  # not even resting works: the person stays as they are until the next command
+                    break
+                failure = error
+        self.running.sort(key=lambda each: each.layer)
+        self.due = self._next_event(world.time)
+        activities = tuple(
+            Activity(instance.algorithm, each.object, each.phase.name)
+            for each in self.running
+            for instance in filter(None, (each.human_instance, each.object_instance))
+        )
+        return world.with_person(self.id, replace(world.people[self.id], activities=activities))
+
+    def _next_event(self, now: float) -> float:
+        starts = (timed.start for timed in self._waiting)
+        return min(self.script.next_event(now), NEVER, *starts, *(each.next_event for each in self.running))
+
+    def _end_due(self, world: World) -> World:
+        for each in list(self.running):
+            timed, side = each.timed, each.side
+            if timed and not each.ended and timed.end <= world.time:
+                each.ended = True
+                if each.phase.touch and side:
+                    world = effects.let_go(world, self.id, side)
+                world = effects.apply(
+                    world, self.id, timed.job.action, each.phase.then, side, self.wrist(side)
+                )
+            if timed and timed.stop <= world.time:
+                self._stop(each)
+        return world
+
+    def _start_due(self, world: World) -> World:
+        for timed in [timed for timed in self._waiting if timed.start <= world.time]:
+            self._waiting.remove(timed)
+            action, phase, side = timed.job.action, timed.phase, timed.side
+            layer, weights = LEGS if timed.has_legs else ACTING, joint_weights(phase.weights, side)
+            running = Running(action.object, phase, side, layer, weights, timed.instance, timed=timed)
+            self.running.append(running)
+            if phase.touch and side:
+                grip = action.fill(phase.touch)
+                world = effects.take_hold(world, self.id, side, grip, self.wrist(side), carried=False)
+            if phase.object:
+                task = Task(world, self.id, action.object, action.fill(phase.object.settings), side)
+                cue = Cue(timed.start, timed.end)
+                running.object_instance = self._control.start(phase.object.algorithm, task, cue)
+        return world
+
+    def _sustain(self, world: World) -> None:
+        """Keep exactly those lasting phases running that the person's holds and support call for."""
+        person, things = world.people[self.id], world.scene.things
+        wanted: dict[tuple[str, Side | None], Phase | None] = {}
+        if not any(each.timed and each.layer == LEGS for each in self.running):
+            wanted[person.support, None] = things[person.support].while_supporting
+        for side, hold in person.holds.items():
+            if hold.carried:
+                wanted[hold.object, side] = things[hold.object].while_held
+        for each in [each for each in self.running if not each.timed]:
+            if not wanted.pop((each.object, each.side), None):
+                self._stop(each)
+        for (thing, hand), phase in wanted.items():
+            if phase is None:
+                continue
+            names: dict[str, Argument] = {"self": thing}
+            running = Running(
+                thing, phase, hand, HELD if hand else LEGS, joint_weights(phase.weights, hand), None
+            )
+            self.running.append(running)
+            for use, slot in ((phase.human, "human_instance"), (phase.object, "object_instance")):
+                if use:
+                    task = Task(world, self.id, thing, fill_in(use.settings, names), hand)
+                    setattr(
+                        running, slot, self._control.start(use.algorithm, task, Cue(world.time, world.time))
+                    )
+
+    def _abandon(self, world: World, failure: ActionFailed) -> World:
+        """Drop the line. What is carried stays held, and earlier actions' last phases still fade out."""
+        self.script.fail(failure, world.time)
+        for timed in self._waiting:
+            if timed.instance:
+                self._control.stop(timed.instance)
+        self._waiting = []
+        for each in list(self.running):
+            if failure.code == "algorithm" or (each.timed and each.timed.job.record.status == "failed"):
+                self._stop(each)
+                if each.phase.touch and each.side:
+                    world = effects.let_go(world, self.id, each.side)
+        return world
+
+    def _stop(self, running: Running) -> None:
+        self.running.remove(running)
+        for instance in filter(None, (running.human_instance, running.object_instance)):
+            self._control.stop(instance)
+
+    def wrist(self, side: Side | None) -> Pose:
+        return self.wrists.get(side, Pose()) if side else Pose()

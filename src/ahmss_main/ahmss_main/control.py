@@ -1,0 +1,64 @@
+"""The algorithm controller: an algorithm is active only while something has need of it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import NamedTuple
+
+from ahmss_core.host import Answer, Host, Query
+from ahmss_core.planning import Cue, Task
+
+
+class Instance(NamedTuple):
+    algorithm: str
+    number: int
+
+
+class AlgorithmControl:
+    def __init__(self, connect: Callable[[str], Host]) -> None:
+        self._connect = connect
+        self._hosts: dict[str, Host] = {}
+        self._active: set[str] = set()
+        self._running: Counter[str] = Counter()
+        self._numbers = count(1)
+        self._requests = count(1)
+
+    def host(self, algorithm: str) -> Host:
+        """Activate it if need be. It stays active at least until `changing` ends."""
+        if algorithm not in self._hosts:
+            self._hosts[algorithm] = self._connect(algorithm)
+        if algorithm not in self._active:
+            self._hosts[algorithm].activate()
+            self._active.add(algorithm)
+        return self._hosts[algorithm]
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Plan, start and stop inside this. What has no instance left at its end is deactivated."""
+        try:
+            yield
+        finally:
+            for algorithm in sorted(self._active):
+                if not self._running[algorithm]:
+                    self._active.remove(algorithm)
+                    self._hosts[algorithm].deactivate()
+
+    def start(self, algorithm: str, task: Task, cue: Cue) -> Instance:
+        instance = Instance(algorithm, next(self._numbers))
+        self.host(algorithm).start(instance.number, task, cue)
+        self._running[algorithm] += 1
+        return instance
+
+    def stop(self, instance: Instance) -> None:
+        self._running[instance.algorithm] -= 1
+        self._hosts[instance.algorithm].stop(instance.number)
+
+    def step(self, queries: Iterable[tuple[str, Query]]) -> dict[int, Answer]:
+        """One request to each algorithm, for all its instances. Answers are by instance number."""
+        batches: dict[str, list[Query]] = {}
+        for algorithm, query in queries:
+            batches.setdefault(algorithm, []).append(query)
+        request = next(self._requests)
+        sent = [(batch, self._hosts[name].step(request, batch)) for name, batch in batches.items()]
+        return {q.instance: answer for batch, wait in sent for q, answer in zip(batch, wait(), strict=True)}

@@ -1,0 +1,138 @@
+"""Asks an action's phases what they require, and sums that up for the legs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.affordance import Phase
+from ahmss_core.errors import ActionFailed
+from ahmss_core.planning import Claim, Demand, Requirement, Task, Touch
+from ahmss_core.skeleton import OTHER, Side
+from ahmss_core.world import World
+from ahmss_main.commands import Action
+from ahmss_main.control import AlgorithmControl
+
+# An action is over when its last phase has faded this far, so that the next flows out of it.
+HANDOVER = 0.55
+
+
+class PhaseDraft(NamedTuple):
+    phase: Phase
+    task: Task
+    requirement: Requirement
+    start: float
+    """In the action's own time."""
+
+    @property
+    def end(self) -> float:
+        return self.start + self.requirement.seconds
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An action done with a certain hand, before the legs have given it a time."""
+
+    action: Action
+    hand: Side | None
+    phases: list[PhaseDraft]
+
+    @property
+    def claims(self) -> set[Claim]:
+        return {claim for each in self.phases for claim in each.requirement.claims}
+
+    @property
+    def seconds(self) -> float:
+        return max(
+            each.start + each.requirement.seconds * (HANDOVER if each.phase.fade == "out" else 1.0)
+            for each in self.phases
+        )
+
+    def demand(self, now: float) -> Demand:
+        courses: dict[str, list[Touch]] = {}
+        for each in self.phases:
+            for touch in each.requirement.touches:
+                courses.setdefault(touch.key, []).append(replace(touch, times=touch.times + each.start))
+        moves_body = any(each.phase.human for each in self.phases)
+        return Demand(
+            object=self.action.object,
+            seconds=self.seconds if moves_body else 0.0,
+            earliest=now + self.action.delay,
+            max_speed=self.action.affordance.passing_speed,
+            touches=tuple(map(_joined, courses.values())),
+        )
+
+
+def draft(control: AlgorithmControl, world: World, human: str, action: Action, hand: Side | None) -> Draft:
+    phases: list[PhaseDraft] = []
+    for phase in action.affordance.phases:
+        seconds = action.fill(phase.seconds)
+        if phase.human and seconds is not None:
+            seconds /= world.scene.humans[human].pace
+        side = OTHER[hand] if hand and phase.hand == "other" else hand
+        settings = action.fill(phase.human.settings) if phase.human else {}
+        task = Task(world, human, action.object, settings, side, seconds, phase.fade, bool(phase.touch))
+        requirement = Requirement(seconds=seconds or 0.0)
+        if phase.human:
+            requirement = control.host(phase.human.algorithm).require(task)
+        overlap = phase.overlap / world.scene.humans[human].pace
+        phases.append(
+            PhaseDraft(phase, task, requirement, max(phases[-1].end - overlap, 0.0) if phases else 0.0)
+        )
+        world = world.with_values(requirement.outcome)
+    return Draft(action, hand, phases)
+
+
+def ways_to_share(
+    control: AlgorithmControl, world: World, human: str, actions: Sequence[Action]
+) -> list[tuple[Draft, ...]]:
+    """Each way to give out the hands in which no two actions claim the same part of the body."""
+    drafts = [
+        [draft(control, world, human, each, hand) for hand in _hands(world, human, each)] for each in actions
+    ]
+    ways = list(product(*drafts))
+    clashes = [clash(way) for way in ways]
+    if all(clashes):
+        raise ActionFailed("conflict", clashes[0])
+    return [way for way, trouble in zip(ways, clashes, strict=True) if not trouble]
+
+
+def clash(drafts: Sequence[Draft]) -> str:
+    """Why these cannot be done at once, or ""."""
+    for index, first in enumerate(drafts):
+        for second in drafts[index + 1 :]:
+            if shared := sorted(first.claims & second.claims):
+                names = f"{first.action.name} and {second.action.name}"
+                return f"{names} both need the {shared[0]}. Put them on separate lines"
+    return ""
+
+
+def _hands(world: World, human: str, action: Action) -> list[Side | None]:
+    if action.affordance.hand == "none":
+        return [None]
+    person = world.people[human]
+    full = {side: hold.object for side, hold in person.holds.items() if hold.carried}
+    sides: list[Side] = ["right", "left"]
+    if action.affordance.hand == "carrying":
+        able = [side for side in sides if full.get(side) == action.object]
+    else:
+        able = [side for side in sides if side not in full]
+    if any(phase.hand == "other" for phase in action.affordance.phases):
+        able = [side for side in able if OTHER[side] not in full]
+    chosen: list[Side | None] = [side for side in able if action.hand in (None, side)]
+    if not chosen:
+        held = " and ".join(f"the {side} hand holds {thing}" for side, thing in full.items())
+        way_out = f"Leave out hand={action.hand}" if able else "Put something down first"
+        raise ActionFailed("conflict", f"no hand can {action.name} {action.object}: {held}. {way_out}")
+    return chosen
+
+
+def _joined(touches: list[Touch]) -> Touch:
+    return replace(
+        touches[0],
+        times=np.concatenate([touch.times for touch in touches]),
+        wrists=np.concatenate([touch.wrists for touch in touches], axis=1),
+        states=tuple(state for touch in touches for state in touch.states),
+    )

@@ -1,0 +1,45 @@
+"""How hands, objects and supports change hands when a phase starts or ends."""
+
+from dataclasses import replace
+
+from ahmss_core.affordance import Effects
+from ahmss_core.skeleton import Side
+from ahmss_core.spatial import Pose
+from ahmss_core.world import Hold, World
+from ahmss_main.commands import Action
+
+
+def take_hold(world: World, human: str, side: Side, grip: str, wrist: Pose, *, carried: bool) -> World:
+    """The hold keeps the offset that the hand really has, so nothing jumps."""
+    thing, _, name = grip.partition(".")
+    part = world.scene.things[thing].grips[name][0].part
+    hold = Hold(thing, name, wrist.inverse() @ world.pose(thing, part), carried)
+    if carried:
+        loose = replace(world.things[thing], pose=world.pose(thing), parent="", parent_part="")
+        world = world.with_thing(thing, loose)
+    person = world.people[human]
+    return world.with_person(human, replace(person, holds=person.holds | {side: hold}))
+
+
+def let_go(world: World, human: str, side: Side) -> World:
+    person = world.people[human]
+    return world.with_person(
+        human, replace(person, holds={s: h for s, h in person.holds.items() if s != side})
+    )
+
+
+def apply(
+    world: World, human: str, action: Action, effects: Effects, side: Side | None, wrist: Pose
+) -> World:
+    if effects.take and side:
+        world = take_hold(world, human, side, action.fill(effects.take), wrist, carried=True)
+    if effects.leave_on and side:
+        thing = world.people[human].holds[side].object
+        bearer, _, surface = action.fill(effects.leave_on).partition(".")
+        part = world.scene.things[bearer].surfaces[surface].part
+        pose = world.pose(bearer, part).inverse() @ world.pose(thing)
+        resting = replace(world.things[thing], pose=pose, parent=bearer, parent_part=part)
+        world = let_go(world.with_thing(thing, resting), human, side)
+    if effects.support:
+        world = world.with_person(human, replace(world.people[human], support=action.fill(effects.support)))
+    return world

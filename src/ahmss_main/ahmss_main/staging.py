@@ -1,0 +1,193 @@
+"""Turns a line of actions into stages: what must come first, then the line itself, timed by the legs."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from ahmss_core.affordance import Phase
+from ahmss_core.errors import ActionFailed
+from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Route, Task
+from ahmss_core.recording import ActionRecord, PhaseRecord
+from ahmss_core.skeleton import Side
+from ahmss_core.world import World
+from ahmss_main import needs
+from ahmss_main.commands import Action, fill_in
+from ahmss_main.control import AlgorithmControl, Instance
+from ahmss_main.demands import Draft, clash, draft, ways_to_share
+
+
+@dataclass(eq=False)
+class Job:
+    """An action, and the user's record that its phases go into."""
+
+    action: Action
+    record: ActionRecord
+    implied: bool = False
+    tried: set[str] = field(default_factory=set)
+    """What has been done to get ready, so that nothing is tried for ever."""
+
+
+@dataclass(eq=False)
+class TimedPhase:
+    job: Job
+    phase: Phase
+    side: Side | None
+    start: float
+    end: float
+    stop: float
+    """When its posture is given up: at `end`, or later if it lasts until another phase."""
+    has_legs: bool
+    instance: Instance | None
+
+
+@dataclass
+class Stage:
+    phases: list[TimedPhase]
+    ends: dict[Job, float]
+
+
+class Stager:
+    """Plans for one person, from one moment."""
+
+    def __init__(self, control: AlgorithmControl, world: World, human: str) -> None:
+        self.control, self.world, self.human = control, world, human
+
+    def next_stage(self, jobs: Sequence[Job]) -> Stage | Job:
+        """The jobs' own stage, a stage that gets the person into place, or a job that must come first."""
+        for job in jobs:
+            if reason := needs.objection(self.world, self.human, job.action):
+                raise ActionFailed("condition", reason)
+        for job in jobs:
+            if first := self._prerequisite(job, job.action):
+                self._refuse_clashes(jobs)
+                return first
+        ways = ways_to_share(self.control, self.world, self.human, [job.action for job in jobs])
+        leader = next((index for index, each in enumerate(ways[0]) if "legs" in each.claims), None)
+        if leader is None:
+            return self._from_here_or_nearer(jobs, ways)
+
+        led = ways[0][leader]
+        place = next((each.requirement.place for each in led.phases if each.requirement.place), None)
+        if place and "place" not in jobs[leader].tried:
+            jobs[leader].tried.add("place")
+            mover = self._mover(jobs[leader])
+            demand = Demand(led.action.object, 0.0, self.world.time, place=place)
+            return self._stage(mover, self._route(mover[1], ((demand,),)), [])
+        ways = [way[:leader] + way[leader + 1 :] for way in ways]
+        route = self._route(led, self._alternatives(ways))
+        others = [job for job in jobs if job is not jobs[leader]]
+        return self._stage((jobs[leader], led), route, list(zip(others, ways[route.choice], strict=True)))
+
+    def _from_here_or_nearer(self, jobs: Sequence[Job], ways: list[tuple[Draft, ...]]) -> Stage | Job:
+        """No action has the legs. What bears the person is asked first; failing that, they move."""
+        alternatives, mover = self._alternatives(ways), None
+        try:
+            support = self.world.people[self.human].support
+            phase = self.world.scene.things[support].while_supporting
+            if phase is None or phase.human is None:
+                raise ActionFailed("algorithm", f"{support} does not say how it supports a person")
+            task = Task(self.world, self.human, support, fill_in(phase.human.settings, {"self": support}))
+            route = self.control.host(phase.human.algorithm).route(task, alternatives)
+        except ActionFailed as failure:
+            if failure.code != "out_of_reach":
+                raise
+            if first := self._prerequisite(jobs[0], needs.way_to_stances(self.world)):
+                return first
+            mover = self._mover(jobs[0])
+            route = self._route(mover[1], alternatives)
+        return self._stage(mover, route, list(zip(jobs, ways[route.choice], strict=True)))
+
+    def _prerequisite(self, job: Job, action: Action) -> Job | None:
+        need = needs.unmet_need(self.world, self.human, action)
+        if not need:
+            return None
+        if need in job.tried:
+            raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
+        job.tried.add(need)
+        return Job(
+            needs.provider(self.world, self.human, need, action), job.record, True, job.tried - {"place"}
+        )
+
+    def _refuse_clashes(self, jobs: Sequence[Job]) -> None:
+        """Before anyone moves. An action that cannot be drafted yet is looked at when its turn comes."""
+        drafts = []
+        for job in jobs:
+            if len(jobs) > 1 and job.action.affordance.hand == "none":
+                with suppress(ActionFailed):
+                    drafts.append(draft(self.control, self.world, self.human, job.action, None))
+        if trouble := clash(drafts):
+            raise ActionFailed("conflict", trouble)
+
+    def _mover(self, on_behalf_of: Job) -> tuple[Job, Draft]:
+        action = needs.way_to_stances(self.world)
+        return Job(action, on_behalf_of.record, True), draft(
+            self.control, self.world, self.human, action, None
+        )
+
+    def _alternatives(self, ways: list[tuple[Draft, ...]]) -> Alternatives:
+        return tuple(tuple(each.demand(self.world.time) for each in way) for way in ways)
+
+    def _route(self, led: Draft, alternatives: Alternatives) -> Route:
+        legs = next(each for each in led.phases if "legs" in each.requirement.claims)
+        assert legs.phase.human
+        setting_off = replace(self.world, time=self.world.time + led.action.delay + legs.start)
+        return self.control.host(legs.phase.human.algorithm).route(
+            replace(legs.task, world=setting_off), alternatives
+        )
+
+    def _stage(self, leader: tuple[Job, Draft] | None, route: Route, mixed: list[tuple[Job, Draft]]) -> Stage:
+        """Plan every phase against the route. If one refuses, none is left running."""
+        stage = Stage([], {})
+        try:
+            if leader:
+                self._add(stage, *leader, route, None)
+            for (job, drafted), arrival in zip(mixed, route.arrivals, strict=False):
+                self._add(stage, job, drafted, route, arrival)
+        except ActionFailed:
+            for timed in stage.phases:
+                if timed.instance:
+                    self.control.stop(timed.instance)
+            raise
+        self._record(stage)
+        return stage
+
+    def _add(self, stage: Stage, job: Job, drafted: Draft, route: Route, arrival: Arrival | None) -> None:
+        spans: dict[str, tuple[float, float]] = {}
+        late = self.world.time + job.action.delay  # the leader's own phases follow the route's end
+        for each in drafted.phases:
+            if arrival:
+                start, end = arrival.scene_time(each.start), arrival.scene_time(each.end)
+            else:
+                start = late + each.start
+                end = route.end if "legs" in each.requirement.claims else late + each.end
+                late = end - each.end
+            # Rounded, so that one phase's end and the next one's start are the same moment.
+            spans[each.phase.name] = (
+                max(round(start, 9), self.world.time),
+                max(round(end, 9), self.world.time),
+            )
+        for each in drafted.phases:
+            phase, (start, end) = each.phase, spans[each.phase.name]
+            if end <= start and "legs" in each.requirement.claims:
+                continue
+            instance = None
+            if phase.human:
+                instance = self.control.start(
+                    phase.human.algorithm, each.task, Cue(start, end, route, arrival, each.start)
+                )
+            stop, has_legs = spans[phase.lasts_until or phase.name][1], "legs" in each.requirement.claims
+            stage.phases.append(TimedPhase(job, phase, each.task.side, start, end, stop, has_legs, instance))
+        finish = arrival.scene_time(drafted.seconds) if arrival else late + drafted.seconds
+        stage.ends[job] = max(round(finish, 9), self.world.time)
+        if not job.implied:
+            job.record.hand = drafted.hand
+
+    def _record(self, stage: Stage) -> None:
+        for timed in sorted(stage.phases, key=lambda each: each.start):
+            phase, record = timed.phase, timed.job.record
+            if not record.phases:
+                record.start = timed.start
+            end = max(min(timed.stop, stage.ends[timed.job]), timed.start)
+            algorithms = (use.algorithm if use else "" for use in (phase.human, phase.object))
+            human, thing = algorithms
+            record.phases.append(PhaseRecord(phase.name, timed.start, end, timed.job.implied, human, thing))
