@@ -57,7 +57,7 @@ def mannequin_of(human: Human) -> Mannequin:
         mesh=smooth_mesh(surface.points, triangles[whole]),
         bones=np.where(weights > 0.0, bones, 0),
         weights=weights / weights.sum(axis=1, keepdims=True),
-        T_bone_bind=np.linalg.inv(rig.bone_matrices(body, rig.bind_posture(body))),
+        T_bone_bind=np.linalg.inv(rig.bone_matrices(body, rig.bind_posture(body))).astype(float),
         materials=np.repeat(surface.materials, 2)[whole],
         palette=outfit.colors,
     )

@@ -1,11 +1,11 @@
 """The head with its face, ears and hair."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.spatial import Vec
 from ahmss_export.mannequin.patch import Patch, joined, sheet
 from ahmss_export.mannequin.rig import bind_posture
 from ahmss_export.mannequin.skull import CHIN, CROWN, DOME, Skull
@@ -42,12 +42,11 @@ def _skin(skull: Skull) -> Patch:
 
 def _mark(skull: Skull, y: Array, z: Array, height: float, material: str) -> Patch:
     """A low cushion on the face, from its outline, which runs anticlockwise as seen from the front."""
-    half = len(y) // 2
     opposite = -np.arange(len(y)) % len(y)
     # It closes on its own middle line, so that a curved outline stays whole.
-    spine_y, spine_z = y[half] + (y - y[half]), (z + z[opposite]) / 2
+    spine = (z + z[opposite]) / 2
     inward = np.array([0.0, 0.08, 0.5, 1.0])[:, None]
-    rings = skull.on_face(y + (spine_y - y) * inward, z + (spine_z - z) * inward)
+    rings = skull.on_face(y, z + (spine - z) * inward)
     rings[..., 0] += np.array([-0.6, 0.75, 0.95, 1.0])[:, None] * height
     return _piece(rings, material)
 
@@ -105,11 +104,11 @@ def _hair(skull: Skull) -> list[Patch]:
     return [cap, _ball((-94, 0, 92), (32, 40, 38))] if skull.female else [cap]
 
 
-def _near(points: Array, centre: ArrayLike, reach: float) -> Array:
+def _near(points: Array, centre: Vec, reach: float) -> Array:
     return np.exp(-np.sum((points - centre) ** 2, axis=-1) / reach**2)
 
 
-def _ball(centre: ArrayLike, radii: ArrayLike) -> Patch:
+def _ball(centre: Vec, radii: Vec) -> Patch:
     (x, y), latitudes = _oval(), np.linspace(-np.pi / 2, np.pi / 2, 9)[:, None]
     unit = rotations.join(x * np.cos(latitudes), y * np.cos(latitudes), np.sin(latitudes))
     return _piece(unit * radii + centre, "hair")

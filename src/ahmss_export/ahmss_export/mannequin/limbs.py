@@ -31,8 +31,8 @@ ARM = [
     Ring(1.88, (0.86, 0.86, 0.66, 0.66), {"elbow": 1}),
 ]
 LEG = [
-    Ring(0.20, (1.36, 1.46, 1.33, 1.20), {"buttock": 0.3, "hip": 1}, 0.06),
-    Ring(0.38, (1.30, 1.25, 1.21, 1.13), {"hip": 1}, 0.02),
+    Ring(0.20, (1.3, 1.34, 1.33, 1.20), {"buttock": 0.45, "hip": 1}, 0.06),
+    Ring(0.38, (1.27, 1.2, 1.21, 1.13), {"hip": 1}, 0.02),
     Ring(0.62, (1.15, 1.08, 1.05, 1.02), {"hip": 1}),
     Ring(0.88, (1.0, 0.9, 0.91, 0.91), {"hip": 1, "kneecap": 0.06}),
     Ring(1.00, (1.14, 0.94, 1.0, 1.0), {"kneecap": 1}),
@@ -51,13 +51,14 @@ def add_arm(cage: Cage, body: Body, opening: Loop, *, long_sleeve: bool) -> Loop
     """Return the loop above the wrist."""
     hem = 1.76 if long_sleeve else SHORT_SLEEVE
     covered = [(ring, CLOTH * min(ring.along * 2, 1), "shirt") for ring in ARM if ring.along < hem - 0.06]
-    edge = [(hem - 0.05, CLOTH, "shirt"), (hem, CLOTH, "trim"), (hem + 0.01, CLOTH, "trim"), (hem, 0, "trim")]
+    edge = [(-0.05, CLOTH, "shirt"), (0.0, CLOTH, "trim"), (0.01, CLOTH, "trim"), (0.0, 0.0, "trim")]
+    cuff = [(_arm_at(hem + beyond), extra, material) for beyond, extra, material in edge]
     bare = [(ring, 0.0, "skin") for ring in ARM if ring.along > hem]
     radii, lengths = (
         (body.radii["left_upper_arm"], body.radii["left_forearm"]),
         (body.upper_arm, body.forearm),
     )
-    for ring, extra, material in [*covered, *((_arm_at(at), *rest) for at, *rest in edge), *bare]:
+    for ring, extra, material in covered + cuff + bare:
         fuller = ring._replace(radii=tuple(np.add(ring.radii, extra)))
         opening = cage.tube(opening, _add_ring(cage, "left_shoulder", fuller, radii, lengths), material)
     return opening

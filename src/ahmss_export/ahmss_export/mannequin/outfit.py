@@ -7,9 +7,12 @@ from ahmss_export.mesh import Color
 
 MATERIALS = ("skin", "shirt", "trim", "trousers", "shoe", "sole", "hair", "lips", "eye", "iris")
 
-SHIRTS = "2f8f9d d9594c e5a83b 4a74c9 4f9d69 8d62b5 e07f45 d16b98 7fb2d9 a33d4f 9aae4a f0ece2".split()
-TROUSERS = "3a4a6b 4b4e59 4a6285 6b6152 3f5148".split()
-SHOES = "5a6270 8a5638 2c3a57 9c3b35".split()
+SHIRTS = (
+    *("2f8f9d", "d9594c", "e5a83b", "4a74c9", "4f9d69", "8d62b5"),
+    *("e07f45", "d16b98", "7fb2d9", "a33d4f", "9aae4a", "f0ece2"),
+)
+TROUSERS = ("3a4a6b", "4b4e59", "4a6285", "6b6152", "3f5148")
+SHOES = ("5a6270", "8a5638", "2c3a57", "9c3b35")
 # Each skin tone, and hair that goes with it.
 COMPLEXIONS = [
     ("f0c3a3", "6a452b"),

@@ -25,7 +25,7 @@ class Section(NamedTuple):
 
 
 SECTIONS = [
-    Section(-22, (86, 110, 170), (82, 114, 176), "trousers", 26),
+    Section(-22, (86, 104, 170), (82, 106, 176), "trousers", 26),
     Section(22, (92, 114, 166), (88, 120, 172), "trousers"),
     Section(62, (93, 101, 157), (89, 106, 159), "trousers"),
     Section(50, (102, 112, 168), (96, 115, 169), "trim"),
@@ -36,8 +36,8 @@ SECTIONS = [
     Section(312, (114, 101, 152), (124, 95, 144), "shirt"),
     Section(360, (118, 106, 155), (134, 101, 150), "shirt"),
     Section(408, (109, 107, 158), (110, 102, 154), "shirt"),
-    Section(456, (88, 99, 160), (82, 94, 157), "shirt"),
-    Section(512, (68, 86, 148), (62, 80, 146), "shirt", 20),
+    Section(456, (88, 95, 160), (82, 90, 157), "shirt"),
+    Section(512, (66, 78, 148), (61, 74, 146), "shirt", 20),
     Section(547, (57, 68, 78), (56, 66, 78), "shirt", 38),
     Section(557, (54, 62, 65), (54, 62, 65), "trim", 38),
     Section(551, (47, 55, 56), (47, 55, 55), "trim", 34),
@@ -83,7 +83,7 @@ def _outline(body: Body, index: int) -> Array:
         x[:3] += (-9, 7, 4)
     heights = section.height - section.dip * np.where(ahead > 0, ahead, 0.0 if index else -ahead)
     if index == SHOULDER_TOP:
-        x[[FRONT, BACK]] *= 1.25
+        x[[FRONT, BACK]] *= 1.28
         heights[[FRONT, BACK]] -= 4
     trunk = sum(body.offsets[name][2] for name in (*SPINE, "neck"))
     z = np.interp(heights, [-525, 0, 525, 739], [-trunk, 0, trunk, trunk + 2 * body.offsets["head"][2]])

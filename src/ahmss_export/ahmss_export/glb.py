@@ -1,0 +1,82 @@
+"""Writes a run as one animated glTF binary."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ahmss_core.recording import Recording
+from ahmss_core.scene import FLOOR, Human, Shape, Thing
+from ahmss_core.skeleton import PARENT, POSITION
+from ahmss_core.spatial import Pose
+from ahmss_export.atomic import replacing
+from ahmss_export.gltf_document import GltfDocument
+from ahmss_export.mannequin import mannequin_of, rig
+from ahmss_export.mannequin.outfit import MATERIALS
+from ahmss_export.shapes import FLOOR_COLOR, shape_mesh
+
+FLOOR_MARGIN, FLOOR_THICKNESS = 1.0, 0.05
+
+
+def write_glb(recording: Recording, path: Path) -> list[Path]:
+    document = GltfDocument(recording.times)
+    for human in recording.scene.humans.values():
+        _add_human(document, recording, human)
+    for thing in recording.scene.things.values():
+        _add_thing(document, recording, thing)
+    with replacing(path) as draft:
+        draft.write_bytes(document.to_glb())
+    return [path]
+
+
+def _add_human(document: GltfDocument, recording: Recording, human: Human) -> None:
+    figure, postures = mannequin_of(human), recording.postures(human.id)
+    # The skin is on the person's own node, because glTF wants skinned meshes at the root.
+    root = document.node(human.id)
+    bones: dict[str, int] = {}
+    for name, turns in zip(rig.BONES, rig.local_rotations(postures).swapaxes(0, 1), strict=True):
+        joint = rig.JOINT_OF[name]
+        node = bones[name] = document.node(name, bones[PARENT[joint]] if joint in PARENT else root)
+        if joint in PARENT:
+            document.move(node, "translation", np.array([human.body.offsets[joint]]))
+        else:
+            document.move(node, "translation", postures[:, POSITION], even_if_still=True)
+        document.move(node, "rotation", turns, even_if_still=True)
+    materials = np.array([document.material(*each) for each in zip(MATERIALS, figure.palette, strict=True)])
+    document.mesh(
+        root, figure.mesh, materials[figure.materials], JOINTS_0=figure.bones, WEIGHTS_0=figure.weights
+    )
+    document.skin(root, list(bones.values()), figure.T_bone_bind)
+
+
+def _add_thing(document: GltfDocument, recording: Recording, thing: Thing) -> None:
+    # What a thing rests on changes during a run and a node's parent cannot, so all move in the world.
+    nodes = {"": document.node(thing.id, extras={"type": thing.type})}
+    positions, turns = recording.poses(thing.id)
+    # An animation must have a channel, even where nothing moves.
+    document.move(nodes[""], "translation", positions, even_if_still=not recording.scene.humans)
+    document.move(nodes[""], "rotation", turns)
+    for name, part in thing.parts.items():
+        node = nodes[name] = document.node(name, nodes[part.parent])
+        values, frames = np.unique(recording.values(thing.id, part.state), return_inverse=True)
+        tracks = zip(*((*part.pose(value), part.scale(value)) for value in values.tolist()), strict=True)
+        for path, track in zip(("translation", "rotation", "scale"), tracks, strict=True):
+            document.move(node, path, np.array(track)[frames])
+    for shape in [*thing.shapes, *([_floor_slab(recording)] if thing.id == FLOOR else [])]:
+        name, mesh = f"{thing.id}.{shape.name}", shape_mesh(shape)
+        node = document.node(name, nodes[shape.part], extras={"solid": shape.solid})
+        material = document.material(name, shape.color, glows=shape.glows)
+        document.mesh(node, mesh, np.full(len(mesh.triangles), material))
+
+
+def _floor_slab(recording: Recording) -> Shape:
+    """The floor has no edge, so it is drawn under the objects and wherever anyone goes."""
+    start, scene = recording.frames[0], recording.scene
+    spots = [recording.postures(human)[:, POSITION] for human in scene.humans]
+    for thing in scene.things.values():
+        for shape in thing.shapes:
+            pose = start.pose(thing.id, shape.part)
+            spots.append(np.array([pose.apply(corner) for corner in shape_mesh(shape).vertices.tolist()]))
+    points = np.concatenate(spots or [np.zeros((1, 3))])
+    (x, y, _), (depth, width, _) = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
+    size = depth + 2 * FLOOR_MARGIN, width + 2 * FLOOR_MARGIN, FLOOR_THICKNESS
+    return Shape("slab", "box", "", Pose((x, y, -FLOOR_THICKNESS / 2)), size, FLOOR_COLOR)

@@ -1,0 +1,33 @@
+import pytest
+from export import handmade
+
+from ahmss_core.errors import InputError
+from ahmss_export.atomic import replacing
+from ahmss_export.bvh import write_bvh
+from ahmss_export.glb import write_glb
+from ahmss_export.npz import write_npz
+
+
+def test_an_interrupted_write_leaves_the_older_file_and_nothing_else(tmp_path):
+    path = tmp_path / "run.glb"
+    path.write_text("older")
+    with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert {each: each.read_text() for each in tmp_path.iterdir()} == {path: "older"}
+
+
+def test_a_link_is_written_through(tmp_path):
+    link, target = tmp_path / "latest.bvh", tmp_path / "run.bvh"
+    link.symlink_to(target)
+    with replacing(link) as draft:
+        draft.write_text("newer")
+    assert link.is_symlink() and target.read_text() == "newer"
+
+
+@pytest.mark.parametrize("write", [write_bvh, write_glb, write_npz])
+def test_a_path_that_cannot_be_written_is_named(write, tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(InputError, match="taken: cannot be written"):
+        write(handmade.exercise(), tmp_path / "taken")
+    assert [each.name for each in tmp_path.iterdir()] == ["taken"]
