@@ -55,7 +55,7 @@ def _layers(stage: Stage, camera: Camera, size: Size) -> tuple[Indices, Indices]
         ids = np.flatnonzero(chosen)
         visible = rasterize(points, np.ones(len(points)), stage.mesh.triangles[ids], size)
         shown = np.where(visible.nearness > limit, visible.triangle, NOTHING)
-        layers.append(np.append(ids, NOTHING).astype(np.int32)[shown])
+        layers.append(np.append(ids, NOTHING)[shown])
         limit = np.maximum(limit, visible.nearness)
     return layers[0], layers[1]
 

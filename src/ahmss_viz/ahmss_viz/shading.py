@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ahmss_export.mesh import Indices, linear_light, normalized
+from ahmss_export.shapes import FLOOR_COLOR
 from ahmss_viz.camera import Camera, Size
 from ahmss_viz.raster import Floats
 from ahmss_viz.shadows import SUN, Shadows
@@ -17,7 +18,7 @@ def _column(values: ArrayLike) -> Floats:
 
 
 BACKDROP = _column(linear_light([0.925, 0.935, 0.95]))
-FLOOR = _column(linear_light([0.83, 0.81, 0.775]))
+FLOOR = _column(linear_light(FLOOR_COLOR[:3]))
 SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.42, 0.39, 0.34]), _column([0.54, 0.56, 0.6]), 0.54
 
 

@@ -76,5 +76,6 @@ def _sample(image: Floats, column: Floats, row: Floats, above: Floats | None = N
 
 def _blurred(image: Floats, passes: int) -> Floats:
     for axis in (0, 1) * passes:
-        image = (image + np.roll(image, 1, axis) + np.roll(image, -1, axis)) / np.float32(3)
+        image = image + np.roll(image, 1, axis) + np.roll(image, -1, axis)
+        image /= 3
     return image

@@ -26,7 +26,7 @@ def wall_in_the_way(wall: Thing, T_world_wall: Pose, camera: Camera) -> float:
     slab = max(wall.shapes, key=lambda shape: max(shape.size[:2]))
     inward = (T_world_wall @ slab.pose).inverse()
     thin = int(slab.size[1] < slab.size[0])
-    eye, target = (inward.apply(tuple(point))[thin] for point in (camera.eye, camera.target))
+    eye, target = (inward.apply(point)[thin] for point in (tuple(camera.eye.tolist()), camera.target))
     if eye < target:
         eye, target = -eye, -target
     share = np.interp(target, [0.1, 0.45], [1.0, 0.0]) * np.interp(eye, [-0.6, -0.1], [0.0, 1.0])

@@ -1,0 +1,83 @@
+"""Picks the moments that tell the story of a run."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.recording import ActionRecord, Recording
+from ahmss_core.world import World
+
+APART = 0.5  # seconds between two pictures of one person, unless each shows its own action
+INTO_CHANGE = 0.7  # the share of a change that is over when it is shown
+
+
+class Moment(NamedTuple):
+    frame: int
+    action: ActionRecord | None
+    phase: str = ""
+    interest: float = 1.0
+
+
+def pick_moments(recording: Recording, most: int) -> list[Moment]:
+    """The best moment of each action, then those that best fill the gaps, the most telling first."""
+    actions = [action for action in recording.actions if action.status != "skipped"]
+    offered = [list(_moments_of(recording, action)) for action in actions]
+    best = [max(own, key=lambda moment: moment.interest) for own in offered]
+    chosen = _spread([], best, most, apart=0.0)
+    others = [moment for own in offered for moment in own]
+    last = len(recording.frames) - 1
+    if actions:
+        others.append(Moment(last, max(actions, key=lambda action: action.end), interest=2.0))
+    else:
+        others += [Moment(round(frame), None) for frame in np.linspace(0, last, 4)]
+    return _spread(chosen, others, most, apart=APART * recording.rate)
+
+
+def _spread(chosen: list[Moment], offered: list[Moment], most: int, apart: float) -> list[Moment]:
+    """Keep taking the moment that is most interesting and furthest from those already taken."""
+
+    def gap(moment: Moment) -> float:
+        alike = (other for other in chosen if _who(other) == _who(moment))
+        return min((abs(other.frame - moment.frame) for other in alike), default=1e9)
+
+    while len(chosen) < most and (offered := [moment for moment in offered if gap(moment) > apart]):
+        chosen = [*chosen, max(offered, key=lambda moment: gap(moment) * moment.interest)]
+    return chosen
+
+
+def _who(moment: Moment) -> str:
+    return moment.action.human if moment.action else ""
+
+
+def _moments_of(recording: Recording, action: ActionRecord) -> Iterator[Moment]:
+    def frame(time: float) -> int:
+        return min(round(time * recording.rate), len(recording.frames) - 1)
+
+    if action.status == "failed" or not action.phases:
+        yield Moment(frame(action.end), action, interest=9.0)
+    for phase in action.phases:
+        first, last = frame(phase.start), frame(phase.end)
+        middle, seconds = (first + last) // 2, phase.end - phase.start
+        before, after = recording.frames[first], recording.frames[min(last + 1, len(recording.frames) - 1)]
+        change = _state_change(before, recording.frames[last], action.object)
+        takes = after.people[action.human].hand_carrying(action.object)
+        if phase.implied:
+            yield Moment(middle, action, phase.name, 0.7)
+        elif change > 0.2:
+            # A quick change, such as a switch, is seen by its result.
+            shown = last if seconds < APART else round(first + INTO_CHANGE * (last - first))
+            yield Moment(shown, action, phase.name, 2.0 + change)
+        elif takes != before.people[action.human].hand_carrying(action.object):
+            yield Moment(last, action, phase.name, 2.0 + 1.0 / (1.0 + seconds))
+        else:
+            yield Moment(middle, action, phase.name, 1.0 + 0.1 * min(seconds, 3.0))
+        if seconds > 6 * APART:
+            yield from (Moment((end + middle) // 2, action, phase.name, 0.5) for end in (first, last))
+
+
+def _state_change(before: World, after: World, thing: str) -> float:
+    if thing not in before.things:
+        return 0.0
+    now = after.things[thing].values
+    return max((abs(now[name] - value) for name, value in before.things[thing].values.items()), default=0.0)

@@ -1,0 +1,100 @@
+"""A run as moving pictures: an .mp4, or a small animated .webp for a web page."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from ahmss_core.errors import InputError
+from ahmss_core.recording import Recording
+from ahmss_export.atomic import replacing
+from ahmss_viz import captions
+from ahmss_viz.camera import Size
+from ahmss_viz.following import following_cameras, under_way
+from ahmss_viz.pictures import render
+
+MOST_THREADS = 4
+QUALITIES = (70, 55, 40, 25, 10)
+
+
+def write_movie(
+    recording: Recording, path: Path, *, size: Size = (768, 432), rate: float = 30.0
+) -> list[Path]:
+    """H.264 at about `rate` pictures a second. The time taken grows with `rate` and with the pixels."""
+    try:
+        import imageio_ffmpeg
+
+        ffmpeg = imageio_ffmpeg.get_ffmpeg_exe()
+    except (ImportError, RuntimeError):
+        raise InputError("writing .mp4 needs ffmpeg: pip install 'ahmss[video]'", str(path)) from None
+    if size[0] % 2 or size[1] % 2:
+        raise InputError(f"a movie's width and height must be even, not {size[0]} by {size[1]}", str(path))
+    stride = _stride(recording, rate)
+    source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {recording.rate / stride} -i -"
+    coding = "-c:v libx264 -crf 20 -pix_fmt yuv420p -movflags +faststart -f mp4"
+    with replacing(path) as draft:
+        command = [ffmpeg, "-y", "-loglevel", "error", *source.split(), *coding.split(), str(draft)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as encoder:
+            assert encoder.stdin is not None
+            with suppress(BrokenPipeError):  # ffmpeg gave up, and says why below
+                for picture in _pictures(recording, size, stride):
+                    encoder.stdin.write(picture.tobytes())
+            complaint = encoder.communicate()[1].decode(errors="replace").strip()
+        if encoder.returncode:
+            raise InputError(f"ffmpeg could not write it: {complaint}", str(path))
+    return [path]
+
+
+def write_animation(
+    recording: Recording,
+    path: Path,
+    *,
+    size: Size = (560, 350),
+    rate: float = 15.0,
+    most_bytes: int = 2_900_000,
+) -> list[Path]:
+    """A looping WebP, at the best quality that fits in `most_bytes`."""
+    stride = _stride(recording, rate)
+    pictures = list(_pictures(recording, size, stride))
+    # Durations are whole milliseconds, so each takes up the rounding of those before it.
+    durations = np.diff(np.rint(np.arange(len(pictures) + 1) * stride * 1000 / recording.rate)).astype(int)
+    with replacing(path) as draft:
+        for quality in QUALITIES:
+            options = {"append_images": pictures[1:], "duration": durations.tolist(), "quality": quality}
+            pictures[0].save(draft, "WEBP", save_all=True, method=4, **options)
+            if draft.stat().st_size <= most_bytes:
+                return [path]
+        problem = (
+            f"the animation does not fit in {most_bytes} bytes. Lower its size or rate, or write an .mp4"
+        )
+        raise InputError(problem, str(path))
+
+
+def _stride(recording: Recording, rate: float) -> int:
+    """Whole frames are skipped, since an uneven choice of them would judder."""
+    return max(round(recording.rate / rate), 1)
+
+
+def _pictures(recording: Recording, size: Size, stride: int) -> Iterator[Image.Image]:
+    cameras = following_cameras(recording, size)
+
+    def picture(frame: int) -> Image.Image:
+        world = recording.frames[frame]
+        image, text_size = render(world, cameras[frame], size), max(size[1] // 22, 8)
+        commands = dict.fromkeys(action.command for action in under_way(recording.actions, world.time))
+        draw = ImageDraw.Draw(image, "RGBA")
+        draw.rectangle((0, size[1] - 1.8 * text_size, *size), fill="#ffffffc0")
+        at, width = (text_size, size[1] - 0.55 * text_size), size[0] - 2 * text_size
+        captions.write_line(draw, at, "; ".join(commands), size=text_size, width=width, color=captions.INK)
+        return image
+
+    frames, threads = range(0, len(recording.frames), stride), min(os.cpu_count() or 1, MOST_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        # In batches, so that pictures never pile up ahead of the encoder.
+        for first in range(0, len(frames), 4 * threads):
+            yield from pool.map(picture, frames[first : first + 4 * threads])
