@@ -28,9 +28,9 @@ def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
 
     # The hips go as far back as leaves the thighs on top of the front edge, and the calves before it.
     slack = above_seat + 0.008 - body.radii["left_thigh"] * body.thigh / thigh_span
-    depth = min(thigh_span - 0.088 * body.height, top.size[0] - 1.25 * pelvis.radius)
+    depth = min(thigh_span - 0.105 * body.height, top.size[0] - 1.25 * pelvis.radius)
     if fall > 0.0:
         depth = min(depth, max(slack * thigh_span / fall, 0.02))
     hips = top.size[0] / 2 - depth
-    x, y, _ = pose.apply((hips + thigh_span - 0.002 * body.height, 0.0, 0.0))
+    x, y, _ = pose.apply((hips + thigh_span - 0.017 * body.height, 0.0, 0.0))
     return Seat(pose.apply((hips, 0.0, above_seat)), Place(x, y, heading_of(pose.rotation)))

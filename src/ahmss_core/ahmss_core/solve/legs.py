@@ -1,73 +1,72 @@
-"""Two-bone legs. Each knee points the way that its foot does."""
+"""Two-bone legs. Each knee points nearly the way that its foot does."""
 
 from collections.abc import Sequence
-from math import acos, asin, atan2, cos, hypot, sin, sqrt
+from math import acos, asin, atan2, cos, hypot, radians, sin, sqrt, tanh
 
 from ahmss_core.body import Body
 from ahmss_core.goals import FootGoal
-from ahmss_core.skeleton import SIDES, SLOT, Side
+from ahmss_core.skeleton import HEADING, SIDES, SLOT, Side
 from ahmss_core.solve.trunk import pelvis_pose
-from ahmss_core.spatial import (
-    Pose,
-    Vec,
-    about_y,
-    about_z,
-    clamp,
-    conjugate,
-    multiply,
-    to_swing_twist,
-)
+from ahmss_core.spatial import Pose, Vec, about_y, about_z, clamp, conjugate, multiply, to_swing_twist, wrap
 
 STRAIGHT = 0.9995  # of the leg's length
-HEEL_ROUNDS = 6
+HEEL_ROUNDS = 8
+MOST_SPLAY = radians(12)  # of a foot from its knee; it spares the hip in a turn
+
+
+class _Leg:
+    """Works in the plane of the knee, from the hip."""
+
+    def __init__(self, body: Body, pelvis: Pose, heading: float, side: Side, foot: FootGoal) -> None:
+        self.body, self.side, self.foot = body, side, foot
+        self.splay = MOST_SPLAY * tanh(1.6 * wrap(foot.yaw - heading))
+        hip = pelvis.apply(body.offsets[f"{side}_hip"])
+        x, y = foot.ball[0] - hip[0], foot.ball[1] - hip[1]
+        c, s = cos(foot.yaw - self.splay), sin(foot.yaw - self.splay)
+        self.ball = c * x + s * y, c * y - s * x, foot.ball[2] - hip[2]
+
+    def ankle(self, pitch: float, sink: float) -> Vec:
+        ahead, _, up = self.body.offsets["left_foot"]
+        c, s, (x, y, z) = cos(pitch), sin(pitch), self.ball
+        back = c * ahead + s * up
+        return x - back * cos(self.splay), y - back * sin(self.splay), z + sink + s * ahead - c * up
+
+    def overstretch(self) -> float:
+        """How far the hip must come down for the foot to be reached."""
+        x, y, z = self.ankle(self.foot.pitch, 0.0)
+        return -z - sqrt(max((STRAIGHT * self.body.leg) ** 2 - x * x - y * y, 0.1 * self.body.leg**2))
+
+    def solve(self, angles: list[float], pelvis: Pose, sink: float) -> None:
+        body, side, foot = self.body, self.side, self.foot
+        thigh, shank, pitch = body.thigh, body.shank, foot.pitch
+        most_flexed = body.ranges[f"{side}_ankle"][0][1] + 0.002
+        for _ in range(HEEL_ROUNDS):
+            x, y, z = self.ankle(pitch, sink)
+            length = hypot(x, y, z)
+            reach = clamp(length, 0.1, body.leg)
+            at_hip = acos(min((thigh**2 + reach**2 - shank**2) / (2 * thigh * reach), 1.0))
+            at_ankle = acos(min((shank**2 + reach**2 - thigh**2) / (2 * shank * reach), 1.0))
+            swing, roll = -asin(x / length), atan2(y, -z)
+            rolled = (cos(roll / 2), sin(roll / 2), 0.0, 0.0)
+            lower_leg = multiply(rolled, about_y(swing + at_ankle))
+            ankle = to_swing_twist(
+                multiply(conjugate(lower_leg), multiply(about_z(self.splay), about_y(pitch)))
+            )
+            angles[SLOT[f"{side}_foot"]] = 0.0, foot.toe_pitch - pitch, 0.0
+            if ankle[1] > most_flexed - 1e-3:
+                break
+            pitch += most_flexed - ankle[1]  # past the ankle's range the heel comes up, as in a squat
+        plane = multiply(multiply(conjugate(pelvis.rotation), about_z(foot.yaw - self.splay)), rolled)
+        angles[SLOT[f"{side}_hip"]] = to_swing_twist(multiply(plane, about_y(swing - at_hip)))
+        angles[SLOT[f"{side}_knee"]] = 0.0, at_hip + at_ankle, 0.0
+        angles[SLOT[f"{side}_ankle"]] = ankle
 
 
 def plant(body: Body, angles: list[float], feet: Sequence[FootGoal]) -> None:
     """Set both legs. The pelvis sinks if a foot would otherwise be out of reach."""
     pelvis = pelvis_pose(angles)
-    balls = [_ball_from_hip(body, pelvis, side, foot) for side, foot in zip(SIDES, feet, strict=True)]
-    sink = 0.0
-    for ball, foot in zip(balls, feet, strict=True):
-        x, y, z = _ankle(body, ball, foot.pitch)
-        sink = max(sink, -z - sqrt(max((STRAIGHT * body.leg) ** 2 - x * x - y * y, 0.1 * body.leg**2)))
+    legs = [_Leg(body, pelvis, angles[HEADING], side, foot) for side, foot in zip(SIDES, feet, strict=True)]
+    sink = max(0.0, legs[0].overstretch(), legs[1].overstretch())
     angles[2] -= sink
-    for side, (x, y, z), foot in zip(SIDES, balls, feet, strict=True):
-        _leg(body, angles, pelvis, side, (x, y, z + sink), foot)
-
-
-def _ball_from_hip(body: Body, pelvis: Pose, side: Side, foot: FootGoal) -> Vec:
-    """In axes that turn with the foot."""
-    hip = pelvis.apply(body.offsets[f"{side}_hip"])
-    x, y, c, s = foot.ball[0] - hip[0], foot.ball[1] - hip[1], cos(foot.yaw), sin(foot.yaw)
-    return c * x + s * y, c * y - s * x, foot.ball[2] - hip[2]
-
-
-def _ankle(body: Body, ball: Vec, pitch: float) -> Vec:
-    ahead, _, up = body.offsets["left_foot"]
-    c, s = cos(pitch), sin(pitch)
-    return ball[0] - c * ahead - s * up, ball[1], ball[2] + s * ahead - c * up
-
-
-def _leg(body: Body, angles: list[float], pelvis: Pose, side: Side, ball: Vec, foot: FootGoal) -> None:
-    thigh, shank, pitch = body.thigh, body.shank, foot.pitch
-    most_flexed = body.ranges[f"{side}_ankle"][0][1]
-    for rounds_left in range(HEEL_ROUNDS, -1, -1):
-        x, y, z = _ankle(body, ball, pitch)
-        length = hypot(x, y, z)
-        reach = clamp(length, 0.1, body.leg)
-        at_hip = acos(min((thigh**2 + reach**2 - shank**2) / (2 * thigh * reach), 1.0))
-        at_ankle = acos(min((shank**2 + reach**2 - thigh**2) / (2 * shank * reach), 1.0))
-        swing = -asin(x / length)
-        # Past the ankle's range the heel comes up, as it does in a squat.
-        excess = most_flexed + 0.01 - (pitch - swing - at_ankle)
-        if excess < 1e-4 or not rounds_left:
-            break
-        pitch += 0.9 * excess
-    roll = atan2(y, -z)
-    rolled = (cos(roll / 2), sin(roll / 2), 0.0, 0.0)
-    in_pelvis = multiply(multiply(conjugate(pelvis.rotation), about_z(foot.yaw)), rolled)
-    angles[SLOT[f"{side}_hip"]] = to_swing_twist(multiply(in_pelvis, about_y(swing - at_hip)))
-    angles[SLOT[f"{side}_knee"]] = 0.0, at_hip + at_ankle, 0.0
-    lower_leg = multiply(rolled, about_y(swing + at_ankle))
-    angles[SLOT[f"{side}_ankle"]] = to_swing_twist(multiply(conjugate(lower_leg), about_y(pitch)))
-    angles[SLOT[f"{side}_foot"]] = 0.0, foot.toe_pitch - pitch, 0.0
+    for leg in legs:
+        leg.solve(angles, pelvis, sink)

@@ -1,0 +1,57 @@
+"""Grasping: the fingers close on a grip until they touch, carry it off, or let it go."""
+
+import numpy as np
+
+from ahmss_algorithms.curves import smoothstep, time_grid
+from ahmss_algorithms.reaching import drives, targets
+from ahmss_algorithms.reaching.arm_motion import ArmMotion, HandCourse, ready_fingers
+from ahmss_core import hands
+from ahmss_core.algorithm import HumanAlgorithm
+from ahmss_core.arrays import Array
+from ahmss_core.files.model import FileModel
+from ahmss_core.goals import Proposal
+from ahmss_core.planning import Cue, Requirement, Task
+
+OPENING_SHARE = 1 / 6  # of a phase that lets go
+
+
+class Settings(FileModel):
+    grip: str
+    let_go: bool = False
+
+
+class Grasp(HumanAlgorithm):
+    """In a phase that fades out, the object goes with the hand unless the hand lets go."""
+
+    Settings = Settings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = Settings.model_validate(task.settings)
+
+    def require(self) -> Requirement:
+        task = self.task
+        return drives.require_grip(
+            task, self._settings.grip, {}, task.seconds or 0.0, drives.contact_times(task)
+        )
+
+    def plan(self, cue: Cue) -> None:
+        task, name = self.task, self._settings.grip
+        shares = np.linspace(0.0, 1.0, len(time_grid(cue.start, cue.end)))
+        wrist = targets.grip_wrists(task, name, [{}])[drives.chosen_option(task, cue, name)]
+        grip = targets.grips_named(task.world, name)[0]
+        ready, closed = ready_fingers(task.body, grip), hands.closed_fingers(task.body, grip)
+        carries = name.partition(".")[0] if task.fade == "out" and not self._settings.let_go else ""
+        if self._settings.let_go:
+            closure = 1.0 - smoothstep(shares / OPENING_SHARE)
+        else:
+            closure = np.ones_like(shares) if carries else smoothstep(shares)
+        fingers = ready + (closed - ready) * closure[:, None]
+        # Someone who lets go is already looking at what comes next.
+        gaze = 0.0 if self._settings.let_go else 1.0
+        self._motion = ArmMotion(
+            task, cue, HandCourse(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
+        )
+
+    def step(self, time: float, posture: Array) -> Proposal:
+        return self._motion.step(time)

@@ -1,0 +1,133 @@
+"""Standing or sitting with nothing to do: breathing, shifting weight, and glancing about."""
+
+from math import pi, sin, tanh
+from zlib import crc32
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.planar import turned, wrapped
+from ahmss_algorithms.reaching.staying import meet_in_place
+from ahmss_algorithms.reaching.targets import look_up
+from ahmss_core import kinematics
+from ahmss_core.algorithm import HumanAlgorithm
+from ahmss_core.arrays import Array
+from ahmss_core.files.model import FileModel
+from ahmss_core.goals import FootGoal, HandGoal, Proposal
+from ahmss_core.planning import Alternatives, Cue, Route, Task
+from ahmss_core.seats import seat_for
+from ahmss_core.skeleton import HEADING, POSITION, SIDES
+from ahmss_core.spatial import Pose, lerp
+from ahmss_motions.clip import as_posture
+
+BREATH_SECONDS = 4.1
+SHIFT_SECONDS = 13.0
+GLANCE_SECONDS = 9.0
+SETTLED_AFTER = 2.5  # seconds before the person starts to shift and look about
+FOOT_DOWN_SECONDS = 0.3
+BREATH = as_posture(
+    {
+        "spine2": (0, -0.5, 0),
+        "spine3": (0, -0.7, 0),
+        "neck": (0, 0.9, 0),
+        "left_collar": (0.9, 0, 0),
+        "right_collar": (-0.9, 0, 0),
+    }
+)
+SHIFT = as_posture(
+    {
+        "pelvis": (2.2, 0, 0),
+        "spine1": (-1.6, 0, 0),
+        "spine2": (-1.2, 0, 1),
+        "neck": (0.8, 0, 0),
+        "left_shoulder": (1.8, 0, 0),
+        "right_shoulder": (1.8, 0, 0),
+    }
+)
+GLANCE = as_posture({"spine3": (0, 0, 1.5), "neck": (0, 0, 5), "head": (0, 1, 7)})
+
+
+class Settings(FileModel):
+    seat: str | None = None
+
+
+class Idle(HumanAlgorithm):
+    Settings = Settings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        body, person = task.body, task.person
+        self._seat = Settings.model_validate(task.settings).seat
+        self._footprints = rest.footprints_of(body, person)
+        if self._seat:
+            seat = seat_for(body, task.world, *look_up(task.world, self._seat, "surfaces"))
+            if not person.posed:
+                self._footprints = rest.footprints_at(body, seat.stance)
+            heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
+            self._rest, self._pelvis = rest.seated(), np.array([*seat.pelvis, heading])
+        else:
+            x, y, heading = rest.place_over(body, self._footprints)
+            self._rest = rest.standing(body)
+            self._pelvis = np.array([x, y, self._rest[2], heading])
+
+    def route(self, alternatives: Alternatives) -> Route:
+        now, seated = self.task.world.time, bool(self._seat)
+        choice, arrivals = meet_in_place(self.task, alternatives, self._pelvis, now, seated=seated)
+        return Route(np.array([now]), self._pelvis[None], self._rest, now, seated, choice, arrivals)
+
+    def plan(self, cue: Cue) -> None:
+        body, person = self.task.body, self.task.person
+        posture = self._rest.copy()
+        posture[POSITION], posture[HEADING] = self._pelvis[:3], self._pelvis[3]
+        shift = SHIFT * (not self._seat)
+        shift[POSITION] = turned((0.0, 0.013 * body.height * (not self._seat), 0.0), self._pelvis[3])
+        sag = np.zeros_like(shift)
+        sag[2] = -0.002 * body.height * (not self._seat)
+        self._modes = np.array([posture, BREATH, shift, sag, GLANCE])
+        self._start, self._offset = cue.start, crc32(self.task.human.encode()) % 1000 / 10
+        self._feet = rest.flat_feet(body, self._footprints)
+        self._lifted = self._feet_now() if person.posed else self._feet
+        laps = [
+            rest.lap_wrists(body, self._pelvis[None], self._footprints, side)[0].tolist() for side in SIDES
+        ]
+        self._hands = tuple(
+            HandGoal(side, "world", Pose((x, y, z), (qw, qx, qy, qz)))
+            for side, (x, y, z, qw, qx, qy, qz) in zip(SIDES, laps, strict=True)
+            if self._seat
+        )
+
+    def step(self, time: float, posture: Array) -> Proposal:
+        since, turn = max(time - self._start, 0.0), 2 * pi * (time + self._offset)
+        ease = tanh((since / SETTLED_AFTER) ** 3)
+        # Two periods that never line up, squashed so that the person dwells on one leg or one view.
+        shift = ease * tanh(1.6 * sin(turn / SHIFT_SECONDS) + 0.5 * sin(turn / (0.377 * SHIFT_SECONDS)))
+        glance = ease * tanh(2.5 * (sin(turn / GLANCE_SECONDS) * sin(turn / (2.71 * GLANCE_SECONDS))) ** 3)
+        feet = self._feet
+        if since < FOOT_DOWN_SECONDS:
+            down = sin(pi / 2 * since / FOOT_DOWN_SECONDS) ** 2
+            feet = tuple(
+                FootGoal(
+                    lerp(was.ball, foot.ball, down),
+                    foot.yaw,
+                    was.pitch * (1 - down),
+                    was.toe_pitch * (1 - down),
+                )
+                for was, foot in zip(self._lifted, feet, strict=True)
+            )
+        amounts = (1.0, sin(turn / BREATH_SECONDS), shift, shift * shift, glance)
+        return Proposal(np.dot(amounts, self._modes), 1.0, feet, self._hands)
+
+    def _feet_now(self) -> tuple[FootGoal, ...]:
+        """A walk that was cut short may have left one in the air."""
+        joints = kinematics.forward(self.task.body, self.task.person.posture, fingers=False)
+        feet = []
+        for side, flat in zip(SIDES, self._feet, strict=True):
+            drops = (
+                joints.point(f"{side}_{j}")[2] - joints.point(f"{side}_{j}", (1, 0, 0))[2]
+                for j in ("ankle", "foot")
+            )
+            pitch, toe_pitch = (float(np.arcsin(np.clip(drop, -1.0, 1.0))) for drop in drops)
+            feet.append(
+                FootGoal((*flat.ball[:2], float(joints.point(f"{side}_foot")[2])), flat.yaw, pitch, toe_pitch)
+            )
+        return tuple(feet)

@@ -1,0 +1,117 @@
+"""Key-framing: a hand and the body pass through keys, by spherical cubic interpolation."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ahmss_algorithms.curves import smoothstep, time_grid
+from ahmss_algorithms.reaching import drives, targets
+from ahmss_algorithms.reaching.arm_motion import ArmMotion, HandCourse, ready_fingers
+from ahmss_core import hands
+from ahmss_core.algorithm import HumanAlgorithm
+from ahmss_core.arrays import Array
+from ahmss_core.files.model import FileModel
+from ahmss_core.goals import Proposal
+from ahmss_core.planning import Claim, Cue, Requirement, Task, Touch
+from ahmss_core.skeleton import mirrored
+from ahmss_motions.clip import JointAngles, as_posture
+from ahmss_motions.interpolation import cubic, postures_between, squad
+
+
+class Key(targets.Target):
+    when: Annotated[float, Field(ge=0, le=1)] | None = None
+    """A share of the phase. By default the keys are spread evenly."""
+    joints: JointAngles = Field(default={})
+    """Added to the posture; given for the right hand, and mirrored for the left."""
+
+
+class Settings(FileModel):
+    keys: tuple[Key, ...] = Field(min_length=1)
+    drive: drives.Drive = Field(default={})
+    """Moves the gripped part, and the hand with it."""
+    let_go: bool = False
+    """Open the fingers from what they carried."""
+
+    @property
+    def shares(self) -> Array:
+        even = np.linspace(0.0, 1.0, len(self.keys))
+        return np.array(
+            [share if key.when is None else key.when for key, share in zip(self.keys, even, strict=True)]
+        )
+
+    @model_validator(mode="after")
+    def _keys_fit_together(self) -> Self:
+        if len({(key.name, key.spin) for key in self.keys}) != 1 or not self.keys[0].name:
+            raise ValueError("all keys of a phase name the same grip, frame or surface, with the same spin")
+        if (np.diff(self.shares) <= 0).any():
+            raise ValueError("each key comes later than the one before")
+        if self.drive and not self.keys[0].grip:
+            raise ValueError("`drive` needs a key with a `grip`")
+        return self
+
+
+class Keyframe(HumanAlgorithm):
+    Settings = Settings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = Settings.model_validate(task.settings)
+        self._first = self._settings.keys[0]
+
+    def require(self) -> Requirement:
+        task, first, times = self.task, self._first, drives.contact_times(self.task)
+        seconds, side = task.seconds or 0.0, targets.acting_side(task)
+        if first.grip:
+            times = np.linspace(0.0, seconds, drives.STATIONS) if self._settings.drive else times
+            return drives.require_grip(task, first.grip, self._settings.drive, seconds, times)
+        hand: Claim = "left hand" if side == "left" else "right hand"
+        if first.anchor == "head":
+            return Requirement((hand, "head"), seconds)
+        keys = self._key_wrists()
+        if keys.shape[1] > 1:
+            times = self._settings.shares * seconds
+        wrists = np.broadcast_to(keys, (len(keys), len(times), 7))
+        return Requirement(
+            (hand,),
+            seconds,
+            (Touch(drives.touch_key(task, first.name), side, times, wrists, ({},) * len(times)),),
+        )
+
+    def plan(self, cue: Cue) -> None:
+        task, settings, first = self.task, self._settings, self._first
+        shares = np.linspace(0.0, 1.0, len(time_grid(cue.start, cue.end)))
+        option = drives.chosen_option(task, cue, first.name)
+        if first.grip and settings.drive:
+            states = drives.driven_states(
+                task, settings.drive, drives.progress(cue, shares, 0.0, task.seconds or 0.0)
+            )
+            wrists = targets.grip_wrists(task, first.grip, states)[option]
+        else:
+            keys = self._key_wrists()[option]
+            wrists = np.column_stack(
+                [cubic(settings.shares, keys[:, :3], shares), squad(settings.shares, keys[:, 3:], shares)]
+            )
+        extra = postures_between(
+            settings.shares, np.array([as_posture(key.joints) for key in settings.keys]), shares
+        )
+
+        carries = ""
+        if first.grip:
+            grip = targets.grips_named(task.world, first.grip)[0]
+            fingers = (
+                hands.closed_fingers(task.body, grip) if task.touching else ready_fingers(task.body, grip)
+            )
+        else:
+            hold, grip = targets.carried(task)
+            fingers, carries = hands.closed_fingers(task.body, grip), "" if settings.let_go else hold.object
+        if settings.let_go:
+            fingers = fingers + (ready_fingers(task.body, grip) - fingers) * smoothstep(shares * 6)[:, None]
+        extra = mirrored(extra) if task.side == "left" else extra
+        self._motion = ArmMotion(task, cue, HandCourse(wrists, fingers, first.anchor, extra, carries=carries))
+
+    def step(self, time: float, posture: Array) -> Proposal:
+        return self._motion.step(time)
+
+    def _key_wrists(self) -> Array:
+        return np.stack([targets.wrists_for(self.task, key) for key in self._settings.keys], axis=1)

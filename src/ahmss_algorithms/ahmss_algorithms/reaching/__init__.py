@@ -1,0 +1,1 @@
+"""What the algorithms that move a hand share."""

@@ -1,0 +1,121 @@
+"""The ways that a body leans, stoops and squats to bring a shoulder nearer, keeping its balance.
+
+A bend is four numbers: forward lean, side bend and twist in radians, and the depth of the squat as a
+share of the leg's length.
+"""
+
+from functools import lru_cache
+from itertools import product
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_core import kinematics, rotations
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.skeleton import OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side
+from ahmss_core.solve import restore_contacts
+from ahmss_core.spatial import Place
+
+Manner = Literal["standing", "moving", "seated"]
+
+HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
+SPINE_SHARES = np.array([[0.36, 0.40, 0.22], [0.34, 0.34, 0.38], [0.30, 0.26, 0.40]])
+# Leans in degrees with the squats that go with them, then (side bend, twist) toward the acting hand.
+STOOPS: dict[Manner, list[tuple[float, float]]] = {
+    "standing": [
+        *[(0, 0), (8, 0), (16, 0), (25, 0.01), (35, 0.02), (46, 0.03), (58, 0.05), (70, 0.08)],
+        *[(28, 0.08), (40, 0.12), (54, 0.15), (68, 0.19), (82, 0.22), (42, 0.24), (56, 0.29), (72, 0.34)],
+        *[(42, 0.4), (56, 0.44), (68, 0.47), (44, 0.53), (58, 0.54)],
+    ],
+    "moving": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03), (36, 0.045)],
+    "seated": [(0, 0), (10, 0), (20, 0), (32, 0), (44, 0), (56, 0)],
+}
+TWISTS: dict[Manner, list[tuple[float, float]]] = {
+    "standing": [(0, 0), (7, 12)],
+    "moving": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
+    "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30)],
+}
+EFFORT = np.array([np.radians(32), np.radians(20), np.radians(36), 0.3])  # each costs one unit of strain
+
+
+def bent(body: Body, base: Array, bends: Array, *, seated: bool) -> tuple[Array, Array]:
+    """Postures (n, size) that add bends (n, 4) to a base, and how each shifts the pelvis (n, 3)."""
+    lean, side, twist, squat = bends.T
+    hip_share = 0.0 if seated else HIP_SHARE
+    postures = np.tile(base, (len(bends), 1))
+    postures[:, SLOT["pelvis"]] += rotations.join(0.0, hip_share * lean, 0.0)
+    for joint, shares in zip(SPINE, SPINE_SHARES, strict=True):
+        postures[:, SLOT[joint]] += shares * rotations.join(side, (1 - hip_share) * lean, twist)
+    for each in SIDES if not seated else ():  # arms hang under gravity, and clear the knees
+        spread = OUTWARD[each] * 0.45 * squat + np.where(OUTWARD[each] * side < 0, -0.7, -0.2) * side
+        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -0.62 * lean, 0.0)
+        postures[:, SLOT[f"{each}_elbow"]] += rotations.join(0.0, -0.25 * lean - 0.9 * squat, 0.0)
+    # The hips go back against the trunk's weight, and further as the knees fold.
+    back = body.height * (0.075 * np.sin(lean) + 0.042 * np.sqrt(np.sin(np.pi * squat) ** 2 + 0.04) - 0.0084)
+    down = squat * body.leg + back**2 / (2 * body.leg)
+    return postures, rotations.join(-back, 0.06 * body.height * np.sin(side), -down) * (not seated)
+
+
+class BendTable(NamedTuple):
+    """Positions are from the unbent pelvis, in axes that turn with the heading."""
+
+    bends: Array
+    effort: Array
+    chests: Array
+    """(bend, 7)."""
+    probes: Array
+    """(bend, probe, 3): spheres that stand for all of the body but the acting arm."""
+    radii: Array
+
+
+@lru_cache(maxsize=1024)
+def bend_table(
+    body: Body, side: Side, manner: Manner, other_hand: Literal["free", "full", "busy"]
+) -> BendTable:
+    toward = OUTWARD[side]
+    bends = np.array(
+        [
+            (*np.radians([lean, -toward * bow, -toward * twist]), squat)
+            for (lean, squat), (bow, twist) in product(STOOPS[manner], TWISTS[manner])
+        ]
+    )
+    base = rest.seated() if manner == "seated" else rest.standing(body)
+    postures, shifts = bent(body, base, bends, seated=manner == "seated")
+    postures[:, POSITION] += shifts
+    if manner != "seated":
+        feet = rest.flat_feet(body, rest.footprints_at(body, Place(0.0, 0.0, 0.0)))
+        postures = np.array([restore_contacts(body, posture, feet, ())[0] for posture in postures])
+    postures[:, 2] -= base[2]
+    joints = kinematics.forward(body, postures, fingers=False)
+
+    radius, other, height = body.radii, OTHER[side], body.height
+    spheres = [
+        (joints.point("spine3", (0.0, 0.0, 0.02 * height)), radius["chest"]),
+        (joints.point("head", (0.012 * height, 0.0, 0.04 * height)), radius["head"] + 0.02),
+        *((joints.point(f"{each}_shoulder"), radius["left_upper_arm"] + 0.01) for each in SIDES),
+    ]
+    if manner != "seated":
+        for each in SIDES:
+            spheres += [
+                (joints.point(f"{each}_hip"), radius["left_thigh"] + 0.025),
+                (joints.point(f"{each}_hip", (0.0, 0.0, -0.35 * body.thigh)), radius["left_thigh"]),
+                (joints.point(f"{each}_hip", (0.0, 0.0, -0.7 * body.thigh)), radius["left_thigh"]),
+                (joints.point(f"{each}_knee"), radius["left_thigh"]),
+                (joints.point(f"{each}_ankle"), 0.035 * height),
+                (joints.point(f"{each}_foot", (0.02 * height, 0.0, 0.01)), 0.02 * height),
+            ]
+        if other_hand == "free":
+            spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
+            spheres += [(joints.point(f"{other}_wrist", (0.0, 0.0, -0.04 * height)), 0.035 * height)]
+    if other_hand == "full":
+        ahead = joints.point("spine3") + rest.carrying_wrist(body, other) + (0.045 * height, 0.0, -0.02)
+        spheres += [(ahead, 0.045 * height)]
+    return BendTable(
+        bends=bends,
+        effort=((bends / EFFORT) ** 2).sum(axis=1),
+        chests=np.column_stack([joints.point("spine3"), joints.rotation("spine3")]),
+        probes=np.stack([centre for centre, _ in spheres], axis=1),
+        radii=np.array([size for _, size in spheres]),
+    )

@@ -1,0 +1,72 @@
+"""The course that a phase intends for the part that its hand is on, and what that asks of the legs."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from ahmss_algorithms.curves import minimum_jerk
+from ahmss_algorithms.reaching.targets import acting_side, grip_wrists
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.planning import Cue, Requirement, Task, Touch
+from ahmss_motions.interpolation import cubic
+
+Drive = dict[str, Annotated[float, Field(ge=0, le=1)]]
+"""The value that each `OBJECT.STATE` is taken to."""
+
+STATIONS = 7
+
+
+def touch_key(task: Task, name: str) -> str:
+    return f"{name} {task.side}"
+
+
+def chosen_option(task: Task, cue: Cue, name: str) -> int:
+    return cue.arrival.options.get(touch_key(task, name), 0) if cue.arrival else 0
+
+
+def contact_times(task: Task) -> Array:
+    """When the hand is on its target: not while it fades in or out."""
+    seconds = task.seconds or 0.0
+    return np.array({"in": [seconds], "out": [0.0], "none": [0.0, seconds]}[task.fade])
+
+
+def starting_values(task: Task, references: Collection[str]) -> dict[str, float]:
+    for reference in references:
+        thing, _, name = reference.partition(".")
+        states = task.world.things[thing].values if thing in task.world.things else {}
+        if name not in states:
+            raise ActionFailed("algorithm", unknown_name(f"state of {thing},", name, states))
+    return {reference: task.world.value(reference) for reference in references}
+
+
+def driven_states(task: Task, drive: Drive, shares: Array) -> list[dict[str, float]]:
+    starts = starting_values(task, drive)
+    return [
+        {key: start + (drive[key] - start) * share for key, start in starts.items()}
+        for share in shares.tolist()
+    ]
+
+
+def require_grip(task: Task, grip: str, drive: Drive, seconds: float, times: Array) -> Requirement:
+    """The hand is on a grip at some times, which the drive is spread evenly over."""
+    states = driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
+    side = acting_side(task)
+    touch = Touch(touch_key(task, grip), side, times, grip_wrists(task, grip, states), tuple(states))
+    return Requirement(
+        ("left hand" if side == "left" else "right hand",), seconds, (touch,), outcome=dict(drive)
+    )
+
+
+def progress(cue: Cue, shares: Array, first: float, last: float) -> Array:
+    """How far a drive has got at shares of its phase. It runs from `first` to `last` in the phase's own time."""
+    assert cue.arrival
+    times = cue.start + shares * (cue.end - cue.start)
+    passes = np.array(
+        [cue.arrival.scene_time(cue.action_start + each) for each in np.linspace(first, last, STATIONS)]
+    )
+    if np.ptp(np.diff(passes)) < 1e-6:
+        return minimum_jerk((times - passes[0]) / (passes[-1] - passes[0]))
+    return cubic(passes, np.linspace(0.0, 1.0, STATIONS), times)  # in step with the legs

@@ -1,0 +1,87 @@
+"""Where the body goes while a hand takes a long way, as with a door: a shortest path through stations."""
+
+import numpy as np
+
+from ahmss_algorithms.planar import turned, wrapped
+from ahmss_algorithms.reaching.arm_fit import IMPOSSIBLE
+from ahmss_algorithms.reaching.stances import ARM_GAP, Indices, Reacher, Stance, around
+from ahmss_core.arrays import Array
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Touch
+from ahmss_core.world import World
+
+LONG_WAY = 0.3  # metres
+GRID = ((0.06, 0.13, 0.19, 0.25), (-0.08, 0.0, 0.08, 0.16, 0.24), (-70, -50, -30, -10, 10, 30, 50))
+LEAST_GAP, EASY_GAP = 0.03, 0.13
+# What a move between stations costs, per square of metres forward, back and sideways, and of radians.
+FORWARD, BACKWARD, SIDEWAYS, TURNING = 14.0, 22.0, 30.0, 6.0
+LONGEST_MOVE = 0.42
+OFFERED = 6
+
+
+def is_long(touch: Touch) -> bool:
+    return bool(np.ptp(touch.wrists[0, :, :3], axis=0).max() > LONG_WAY)
+
+
+def stations(touch: Touch) -> Indices:
+    """The touch's moments from the last before the hand sets off to the first after it has arrived."""
+    moves = np.flatnonzero(np.abs(np.diff(touch.wrists[0, :, :3], axis=0)).max(axis=1) > 1e-4)
+    return np.r_[moves[0], moves + 1]
+
+
+def escorts(reacher: Reacher, world: World) -> list[Stance]:
+    """A few tracks for each option of the first touch."""
+    touch = reacher.demand.touches[0]
+    moments = stations(touch)
+    moving = sorted({reference.partition(".")[0] for state in touch.states for reference in state})
+    still = reacher.obstacles.without(*moving)
+    wrists = touch.wrists[:, moments]
+    places = around(wrists, touch.side, GRID, reacher.body.height)  # (option, station, place, 3)
+    pelvises = reacher.lifted(places)
+    strain, elbows = reacher.strain(touch.side, pelvises, wrists[:, :, None])
+    strain += 1.5 * reacher.table.effort
+    bends, costs = strain.argmin(axis=-1), strain.min(axis=-1)
+
+    for station, moment in enumerate(moments):
+        obstacles = still + Obstacles.of(world.with_values(touch.states[moment]), moving)
+        option, place = np.nonzero(costs[:, station] < IMPOSSIBLE)
+        at, bend = pelvises[option, station, place], bends[option, station, place]
+        gap = reacher.body_gap(at, bend, obstacles)
+        elbow = elbows[option, station, place, bend]
+        arm = reacher.arm_gap(touch.side, at, bend, elbow, wrists[option, station], obstacles)
+        cramped = 3.0 * (np.maximum(EASY_GAP - gap, 0.0) / (EASY_GAP - LEAST_GAP)) ** 2
+        costs[option, station, place] += cramped + IMPOSSIBLE * ((gap < LEAST_GAP) | (arm < ARM_GAP))
+
+    found = []
+    for option in range(len(wrists)):
+        for cost, picks in _cheapest_tracks(places[option], costs[option]):
+            each = np.arange(len(moments)), picks
+            track = places[option][each]
+            track[:, 2] = np.unwrap(track[:, 2])
+            found.append(Stance(cost, track, reacher.table.bends[bends[option][each]], {touch.key: option}))
+    return found
+
+
+def _cheapest_tracks(places: Array, costs: Array) -> list[tuple[float, list[int]]]:
+    usable = [np.flatnonzero(row < IMPOSSIBLE) for row in costs]
+    if not all(map(len, usable)):
+        return []
+    to_go, choices = costs[-1, usable[-1]], []
+    for station in range(len(costs) - 2, -1, -1):
+        here, there = places[station, usable[station], None], places[station + 1, usable[station + 1]]
+        turn = wrapped(there[..., 2] - here[..., 2])
+        ahead, aside = np.moveaxis(turned(there[..., :2] - here[..., :2], -here[..., 2] - turn / 2), -1, 0)
+        moves = np.where(ahead > 0, FORWARD, BACKWARD) * ahead**2 + SIDEWAYS * aside**2 + TURNING * turn**2
+        totals = moves + IMPOSSIBLE * (np.hypot(ahead, aside) > LONGEST_MOVE) + to_go
+        choices.append(totals.argmin(axis=1))
+        to_go = totals.min(axis=1) + costs[station, usable[station]]
+    tracks = []
+    for first in np.argsort(to_go, kind="stable")[:OFFERED]:
+        picks = [first]
+        for choice in reversed(choices):
+            picks.append(choice[picks[-1]])
+        if to_go[first] < IMPOSSIBLE:
+            tracks.append(
+                (2.0 * to_go[first] / len(costs), [row[n] for row, n in zip(usable, picks, strict=True)])
+            )
+    return tracks

@@ -1,0 +1,210 @@
+"""Where a person can be to reach a demand's touches, and how they must bend there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.planar import direction, seen_from, turned, wrapped
+from ahmss_algorithms.reaching.arm_fit import FARTHEST, IMPOSSIBLE, NEAREST, fit_arm, shoulder_in_chest
+from ahmss_algorithms.reaching.bends import Manner, bend_table
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Demand, Task, Touch
+from ahmss_core.skeleton import OTHER, OUTWARD, Side
+
+Indices = NDArray[np.intp]
+
+SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
+BODY_GAP = 0.025
+ARM_GAP = -0.005
+SHORTLIST = 60
+TRIES = 400
+# Where the wrist may be from the pelvis: ahead and outward as shares of stature, and its turn inward.
+STANDING = ((0.15, 0.2, 0.25, 0.3, 0.36, 0.42, 0.48), (-0.02, 0.06, 0.14, 0.22), (-45, -20, 0, 20, 45))
+PASSING = ((0.12, 0.18, 0.24), (0.16, 0.2, 0.24, 0.28, 0.32), (-75, -55, -35, -15))
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    cost: float
+    places: Array
+    """(station, 3): x, y and heading. There are several where the body must go along with the hand."""
+    bends: Array
+    options: dict[str, int]
+
+
+def around(wrists: Array, side: Side, grid: Sequence[Sequence[float]], height: float) -> Array:
+    """Places (..., n, 3) from which wrist poses (..., 7) lie at each point of a grid."""
+    ahead, outward, inward = np.array(list(product(*grid))).T
+    fingers = rotations.rotate(wrists[..., 3:], (0.0, 0.0, -1.0))
+    knuckles = rotations.rotate(wrists[..., 3:], (0.0, OUTWARD[side], 0.0))
+    pointing = np.where(np.abs(fingers[..., 2:]) < 0.95, fingers, -knuckles * fingers[..., 2:])
+    heading = np.arctan2(pointing[..., 1:2], pointing[..., :1]) + OUTWARD[side] * np.radians(inward)
+    spots = wrists[..., None, :2] - turned(rotations.join(ahead, OUTWARD[side] * outward) * height, heading)
+    return np.concatenate([spots, heading[..., None]], axis=-1)
+
+
+def distinct_wrists(touch: Touch) -> Array:
+    _, first = np.unique(touch.wrists[0].round(4), axis=0, return_index=True)
+    return touch.wrists[:, np.sort(first)]
+
+
+class Reacher:
+    """Judges places for one demand, with the first touch's hand setting the way to bend."""
+
+    def __init__(self, task: Task, demand: Demand, manner: Manner, obstacles: Obstacles) -> None:
+        self.body, self.demand, self.manner = task.body, demand, manner
+        self.side = side = demand.touches[0].side
+        busy = any(touch.side != side for touch in demand.touches)
+        held = task.person.holds.get(OTHER[side])
+        self.table = bend_table(task.body, side, manner, "busy" if busy else "full" if held else "free")
+        self.obstacles = obstacles.near(demand.touches[0].wrists[..., :3], 2.2)
+        self.pelvis_height = rest.standing(task.body)[2] - (
+            0.02 * task.body.leg if manner == "moving" else 0.0
+        )
+
+    def lifted(self, places: Array) -> Array:
+        """Pelvis places (..., 4) over floor places (..., 3)."""
+        return np.insert(places, 2, self.pelvis_height, axis=-1)
+
+    def strain(self, side: Side, pelvises: Array, wrists: Array) -> tuple[Array, Array]:
+        """Strain (..., bend) and elbow position (..., bend, 3) for wrists seen from pelvis places."""
+        local = seen_from(pelvises, wrists)
+        shape, local = local.shape[:-1], local.reshape(-1, 7)
+        local[:, 3:] *= np.where(local[:, 3:].sum(axis=1, keepdims=True) < 0, -1.0, 1.0)
+        # Places are laid out from the hand, so many of them are the same problem turned.
+        _, first, same = np.unique(local.round(4) @ np.sqrt([2, 3, 5, 7, 11, 13, 17]), True, True)
+        local, chests = local[first], self.table.chests
+        shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
+        reach = np.linalg.norm(local[:, None, :3] - shoulders, axis=-1) / self.body.arm
+        spare = 0.035 if self.manner == "moving" else 0.0
+        pose, bend = np.nonzero((reach > NEAREST) & (reach < FARTHEST - spare))
+        back = rotations.conjugate(chests[bend, 3:])
+        offset = rotations.rotate(back, local[pose, :3] - chests[bend, :3])
+        fit = fit_arm(
+            self.body, side, np.column_stack([offset, rotations.multiply(back, local[pose, 3:])]), SWIVELS
+        )
+        strain, elbows = np.full(reach.shape, 2 * IMPOSSIBLE), np.zeros((*reach.shape, 3))
+        strain[pose, bend] = fit.strain
+        elbows[pose, bend] = chests[bend, :3] + rotations.rotate(chests[bend, 3:], fit.elbow)
+        return strain[same].reshape(*shape, -1), elbows[same].reshape(*shape, -1, 3)
+
+    def body_gap(self, pelvises: Array, bends: Indices | int, obstacles: Obstacles) -> Array:
+        points = pelvises[:, None, :3] + turned(self.table.probes[bends], pelvises[:, None, 3])
+        return (obstacles.distance(points, 0.3) - self.table.radii).min(axis=1, initial=1.0)
+
+    def arm_gap(
+        self, side: Side, pelvises: Array, bends: Indices, elbows: Array, wrists: Array, obstacles: Obstacles
+    ) -> Array:
+        chests = self.table.chests[bends]
+        shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
+        shoulders, elbows = (pelvises[:, :3] + turned(point, pelvises[:, 3]) for point in (shoulders, elbows))
+        forearm = [elbows + (wrists[:, :3] - elbows) * share for share in (0.0, 0.3, 0.6, 0.9)]
+        points = np.stack([(shoulders + elbows) / 2, *forearm], axis=1)
+        return obstacles.distance(points, 0.2).min(axis=1) - self.body.radii["left_forearm"]
+
+    def candidates(self) -> tuple[Array, Indices]:
+        """Pelvis places with room to stand, and the option of the first touch that each was made for."""
+        grid = PASSING if self.manner == "moving" else STANDING
+        places = around(self.demand.touches[0].wrists[:, 0], self.side, grid, self.body.height)
+        options = np.repeat(np.arange(len(places)), places.shape[1])
+        pelvises = self.lifted(places.reshape(-1, 3))
+        column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
+        roomy = self.obstacles.distance(column, 0.2).min(axis=1) > self.body.radii["pelvis"]
+        return pelvises[roomy], options[roomy]
+
+    def stances(
+        self, pelvises: Array, first_options: Indices | None = None, bias: Array | None = None
+    ) -> list[Stance]:
+        """The best way to reach from each place that has one, cheapest first. `bias` ranks the places."""
+        cost = np.tile(self.table.effort, (len(pelvises), 1)) + self._facing(pelvises)[:, None]
+        bias = np.zeros(len(pelvises)) if bias is None else bias
+        chosen: list[tuple[Touch, Indices, Array, Array]] = []
+        rows = np.arange(len(pelvises))
+        for touch in self.demand.touches:
+            wrists = distinct_wrists(touch)
+            own = first_options is not None and touch is self.demand.touches[0]
+            seen = wrists[first_options][:, None] if own else wrists[None]
+            strain, elbows = self.strain(touch.side, pelvises[rows, None, None], seen)
+            if self.manner == "moving":  # the body goes on a little while the hand is still
+                ahead = pelvises[rows] + np.pad(direction(pelvises[rows, 3]), ((0, 0), (0, 2))) * 0.13
+                strain = np.maximum(strain, self.strain(touch.side, ahead[:, None, None], seen)[0])
+            strain = strain.max(axis=2)
+            options, elbow = np.zeros(cost.shape, dtype=np.intp), np.zeros((*cost.shape, 3))
+            best = strain.argmin(axis=1)
+            options[rows] = first_options[:, None] if own and first_options is not None else best
+            elbow[rows] = np.take_along_axis(elbows[:, :, 0], best[:, None, :, None], axis=1)[:, 0]
+            added = np.full(cost.shape, IMPOSSIBLE)
+            added[rows] = strain.min(axis=1)
+            cost += added
+            chosen.append((touch, options, elbow, wrists[:, 0]))
+            rows = np.argsort(cost.min(axis=1) + bias, kind="stable")[:SHORTLIST]
+
+        ranked = np.argsort(cost + bias[:, None], axis=None, kind="stable")[
+            : np.count_nonzero(cost < IMPOSSIBLE)
+        ]
+        found: dict[int, Stance] = {}
+        for batch in range(0, len(ranked), TRIES):
+            place, bend = np.unravel_index(ranked[batch : batch + TRIES], cost.shape)
+            clear = self._has_room(pelvises[place], bend)
+            for touch, options, elbow, wrists in chosen:
+                at = wrists[options[place, bend]]
+                clear &= (
+                    self.arm_gap(touch.side, pelvises[place], bend, elbow[place, bend], at, self.obstacles)
+                    > ARM_GAP
+                )
+            for one, how in zip(place[clear].tolist(), bend[clear].tolist(), strict=True):
+                if one not in found:
+                    picked = {touch.key: int(options[one, how]) for touch, options, _, _ in chosen}
+                    found[one] = Stance(
+                        cost[one, how], pelvises[[one]][:, [0, 1, 3]], self.table.bends[[how]], picked
+                    )
+            if len(found) >= min(20, len(pelvises)):
+                break
+        return list(found.values())
+
+    def refusal(self, pelvises: Array) -> ActionFailed:
+        """For when no place will do."""
+        name, target = self.demand.touches[0].key.split()[0], self.demand.touches[0].wrists[0, 0, :3]
+        if not len(pelvises):
+            return ActionFailed(
+                "no_room", f"there is no room to stand within reach of {name}. Move it nearer an edge"
+            )
+        top = (
+            self.pelvis_height
+            + self.table.chests[0, 2]
+            + shoulder_in_chest(self.body, self.side)[2]
+            + self.body.arm
+        )
+        nearest = np.linalg.norm(pelvises[:, :2] - target[:2], axis=1).min()
+        return ActionFailed(
+            "out_of_reach",
+            f"{name} is {target[2]:.2f} m up and {nearest:.2f} m from the nearest place to stand, and no posture "
+            f"gets a hand to it; the arm is {self.body.arm:.2f} m long and reaches {top:.2f} m high. "
+            "Move it nearer, or clear the room around it",
+        )
+
+    def _has_room(self, pelvises: Array, bends: Indices) -> NDArray[np.bool_]:
+        clear = self.body_gap(pelvises, bends, self.obstacles) > BODY_GAP
+        if self.manner == "moving":
+            for run in (-0.55, -0.28, 0.28, 0.55):
+                along = pelvises[clear] + np.pad(direction(pelvises[clear, 3]), ((0, 0), (0, 2))) * run
+                column = along[:, None, :3] * np.array([[1, 1, 0.15], [1, 1, 0.45], [1, 1, 0.8], [1, 1, 1.3]])
+                clear[clear] = self.obstacles.distance(column, 0.4).min(axis=1) > 0.165 * self.body.height
+        return clear
+
+    def _facing(self, pelvises: Array) -> Array:
+        """Someone who stands still likes to face the work."""
+        if self.manner != "standing":
+            return np.zeros(len(pelvises))
+        touch = self.demand.touches[0]
+        middles = touch.wrists[:, 0, :3] + rotations.rotate(touch.wrists[:, 0, 3:], (0.0, 0.0, -0.1))
+        offsets = middles[:, :2] - pelvises[:, None, :2]
+        x, y = offsets[np.arange(len(pelvises)), np.linalg.norm(offsets, axis=-1).argmin(axis=1)].T
+        return (wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[self.side] * 0.2) / 0.7) ** 2

@@ -1,0 +1,68 @@
+"""Meeting demands without a step, for the algorithms that keep the legs where they are."""
+
+import numpy as np
+
+from ahmss_algorithms.reaching.escort import is_long
+from ahmss_algorithms.reaching.stances import Reacher, Stance
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Alternatives, Arrival, Demand, Task
+
+LEFT_HAND_COST = 0.35  # of each later way to share out the hands
+LONGEST_FADE = 5.0
+MOST_STRAIN = {False: 4.5, True: 12.0}  # beyond it a person would rather move; less so when seated
+
+
+def first_contact(demand: Demand) -> float:
+    return min((float(touch.times[0]) for touch in demand.touches), default=0.0)
+
+
+def _slowing(stance: Stance) -> float:
+    """The further the body bends, the longer it takes to get down and up again."""
+    lean, _, _, squat = stance.bends[0].tolist()
+    return 1.0 + 0.4 * lean + 1.1 * squat
+
+
+def lead_seconds(demand: Demand, stance: Stance) -> float:
+    return first_contact(demand) * _slowing(stance)
+
+
+def arrival_at(demand: Demand, stance: Stance, contact: float) -> Arrival:
+    """The hand gets there at a scene time, or as soon after as the demand lets it."""
+    lead = lead_seconds(demand, stance)
+    first, last = first_contact(demand), max(float(touch.times[-1]) for touch in demand.touches)
+    hops = (0.0, lead, last - first, LONGEST_FADE * _slowing(stance))
+    scene_times = max(contact - lead, demand.earliest) + np.cumsum(hops)
+    return Arrival(
+        np.array([0.0, first, last, last + LONGEST_FADE]), scene_times, stance.options, stance.bends[[0] * 4]
+    )
+
+
+def meet_in_place(
+    task: Task, alternatives: Alternatives, pelvis: Array, ready: float, *, seated: bool
+) -> tuple[int, tuple[Arrival, ...]]:
+    """Choose an alternative, for a pelvis (x, y, z, heading) that is in its place from time `ready`."""
+    obstacles, found, missed = None, [], ""
+    for choice, demands in enumerate(alternatives):
+        cost, arrivals, free = LEFT_HAND_COST * choice, [], ready
+        for demand in demands:
+            if not demand.touches:
+                arrivals.append(Arrival(np.zeros(1), np.array([demand.earliest])))
+                continue
+            obstacles = obstacles or Obstacles.of(task.world)
+            reacher = Reacher(task, demand, "seated" if seated else "standing", obstacles)
+            stances = [] if is_long(demand.touches[0]) else reacher.stances(pelvis[None])
+            if not stances or stances[0].cost > MOST_STRAIN[seated] * len(demand.touches):
+                missed = demand.object
+                break
+            cost += stances[0].cost
+            arrivals.append(arrival_at(demand, stances[0], free))
+            free = arrivals[-1].scene_time(demand.seconds) + 0.4
+        else:
+            found.append((cost, choice, tuple(arrivals)))
+    if not found:
+        raise ActionFailed(
+            "out_of_reach", f"{missed} cannot be reached from there. Put it on a line of its own"
+        )
+    return min(found, key=lambda each: each[0])[1:]

@@ -1,0 +1,159 @@
+"""Where a hand is to be, as an object file says it, worked out as wrist poses."""
+
+from math import radians
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ahmss_algorithms.planar import composed, flat
+from ahmss_core import hands, rotations
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.files.model import FileModel
+from ahmss_core.goals import Anchor
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Task
+from ahmss_core.scene import Grip
+from ahmss_core.skeleton import OUTWARD, Side
+from ahmss_core.spatial import ORIGIN, Pose, Vec, about_y, about_z, heading_of, rotate
+from ahmss_core.world import Hold, World
+
+SPOT_SPACING = 0.1
+SPOT_FROM_EDGE = 0.1
+SPOT_ROOM = 0.09  # for the thing and the fingers around it
+SPOTS = 6
+
+
+class Target(FileModel):
+    """A grip; or a frame of what the hand carries, to `put` either `at` a frame or `on` a surface."""
+
+    grip: str | None = None
+    put: str | None = None
+    at: str | None = None
+    """An object's frame, or a landmark of the face."""
+    on: str | None = None
+    offset: Vec = ORIGIN
+    """From `at`, in its frame."""
+    tilt: float = 0.0
+    """Degrees by which the carried thing tips back toward the person."""
+    pivot: Vec = ORIGIN
+    """A further offset, which tilts with it."""
+    turn: float = 0.0
+    """Degrees by which the fingers point inward, across the body."""
+    spin: Annotated[float, Field(ge=0, le=180)] = 0.0
+    """How far the person may choose to turn it either way."""
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if sum(map(bool, (self.grip, self.at, self.on))) > 1 or bool(self.put) != bool(self.at or self.on):
+            raise ValueError("give either `grip`, or `put` with one of `at` and `on`")
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.grip or self.at or self.on or ""
+
+    @property
+    def anchor(self) -> Anchor:
+        return "head" if self.at and "." not in self.at else "world"
+
+
+def acting_side(task: Task) -> Side:
+    if task.side is None:
+        raise ActionFailed("algorithm", "this phase moves a hand, but its affordance has `hand: none`")
+    return task.side
+
+
+def look_up(world: World, reference: str, section: str) -> tuple[str, str]:
+    """Split `OBJECT.NAME`, making sure that the object has that grip, frame or surface."""
+    thing, _, name = reference.partition(".")
+    valid = getattr(world.scene.things[thing], section) if thing in world.things else {}
+    if name not in valid:
+        raise ActionFailed("algorithm", unknown_name(f"{section[:-1]} of {thing},", name, valid))
+    return thing, name
+
+
+def grips_named(world: World, reference: str) -> tuple[Grip, ...]:
+    thing, name = look_up(world, reference, "grips")
+    return world.scene.things[thing].grips[name]
+
+
+def carried(task: Task) -> tuple[Hold, Grip]:
+    hold = task.person.holds.get(acting_side(task))
+    if hold is None:
+        raise ActionFailed("condition", f"the {task.side} hand holds nothing")
+    return hold, task.world.scene.things[hold.object].grips[hold.grip][0]
+
+
+def upright_wrist(task: Task, frame: str = "") -> Pose:
+    """The wrist, seen from a frame of the carried thing that is turned to put the fingers along x."""
+    hold, _ = carried(task)
+    frames = task.world.scene.things[hold.object].frames
+    wrist = (hold.T_wrist_part @ frames[frame].pose if frame else hold.T_wrist_part).inverse()
+    x, y, _ = rotate(wrist.rotation, (0.0, 0.0, -1.0))
+    return Pose(rotation=about_z(-float(np.arctan2(y, x)))) @ wrist
+
+
+def grip_wrists(task: Task, reference: str, states: list[dict[str, float]]) -> Array:
+    """(option, state, 7), as the object's parts move through some states."""
+    thing, side = reference.partition(".")[0], acting_side(task)
+    worlds = [task.world.with_values(values) for values in states]
+    options = []
+    for grip in grips_named(task.world, reference):
+        parts = np.array([flat(world.pose(thing, grip.part)) for world in worlds])
+        wrists = np.array(
+            [flat(hands.wrist_on(task.body, grip, side, spin)) for spin in hands.spins(grip.spin)]
+        )
+        options.append(composed(parts, wrists[:, None]))
+    return np.concatenate(options)
+
+
+def wrists_for(task: Task, target: Target) -> Array:
+    """(option, 7), in the target's anchor."""
+    if target.grip:
+        return grip_wrists(task, target.grip, [{}])[:, 0]
+    assert target.put
+    frame = look_up(task.world, target.put, "frames")[1] if "." in target.put else ""
+    spin = 180.0 if target.on else target.spin
+    held = Pose(target.offset, about_y(-radians(target.tilt))) @ Pose(target.pivot)
+    inward, wrist = -OUTWARD[acting_side(task)] * radians(target.turn), upright_wrist(task, frame)
+    turns = [
+        flat(held @ Pose(rotation=about_z(inward + each)) @ wrist) for each in hands.spins(radians(spin))
+    ]
+    return composed(_anchors(task, target)[:, None], np.array(turns)).reshape(-1, 7)
+
+
+def _anchors(task: Task, target: Target) -> Array:
+    if target.on:
+        return _free_spots(task, *look_up(task.world, target.on, "surfaces"))
+    if target.anchor == "world":
+        return flat(task.world.frame(*look_up(task.world, target.name, "frames")))[None]
+    face = [name for name, point in task.body.landmarks.items() if point.joint == "head"]
+    if target.name not in face:
+        raise ActionFailed("algorithm", unknown_name("landmark", target.name, face))
+    return flat(Pose(task.body.landmarks[target.name].offset))[None]
+
+
+def _free_spots(task: Task, thing: str, name: str) -> Array:
+    """A few spots with something solid below and room around: near the person, and near each edge."""
+    surface = task.world.scene.things[thing].surfaces[name]
+    top = task.world.pose(thing, surface.part) @ surface.pose
+    halves = np.maximum(np.array(surface.size) / 2 - SPOT_FROM_EDGE, 0.0)
+    axes = [np.linspace(-half, half, int(2 * half / SPOT_SPACING) + 1 + (half > 0)) for half in halves]
+    local = np.array([(x, y, 0.0) for x in axes[0] for y in axes[1]])
+    spots = top.position + rotations.rotate(top.rotation, local)
+    obstacles = Obstacles.of(task.world)
+    base = spots[:, None] + 0.03 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+    borne = obstacles.distance(base, 0.05).max(axis=1) < 1e-3
+    roomy = (
+        obstacles.without(thing).distance(spots[:, None] + [(0, 0, 0.02), (0, 0, 0.1)], 0.2).min(axis=1)
+        > SPOT_ROOM
+    )
+    local, spots = local[borne & roomy], spots[borne & roomy]
+    if not len(spots):
+        raise ActionFailed("no_room", f"there is no free spot on {thing}. Take something off it")
+    away = np.linalg.norm(spots[:, :2] - task.person.posture[:2], axis=1)
+    picks = [int((0.2 * away + sign * local[:, axis]).argmin()) for axis in (0, 1) for sign in (1, -1)]
+    picks = list(dict.fromkeys([*np.argsort(away, kind="stable")[:2].tolist(), *picks]))[:SPOTS]
+    return np.column_stack([spots[picks], np.tile(about_z(heading_of(top.rotation)), (len(picks), 1))])

@@ -1,0 +1,127 @@
+"""Standing and sitting at ease: the postures that motion starts from and comes back to."""
+
+from functools import lru_cache
+from math import asin, radians
+
+import numpy as np
+
+from ahmss_algorithms.planar import direction, turned, wrapped
+from ahmss_core import hands, kinematics, rotations
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.goals import FootGoal
+from ahmss_core.skeleton import HEADING, OUTWARD, POSTURE_SIZE, SIDES, SLOT, Side, mirrored
+from ahmss_core.spatial import Place
+from ahmss_core.world import Person
+
+TOE_OUT = radians(7)
+# Shares of stature.
+PELVIS_AHEAD = 0.025  # of the ankles
+STANCE_HALF_WIDTH = 0.055
+HAND_GAP = 0.046  # from the thigh to a hanging wrist
+
+
+def _both_sides(
+    middle: dict[str, tuple[float, ...]], left: dict[str, tuple[float, ...]], fingers: str
+) -> Array:
+    posture = np.zeros(POSTURE_SIZE)
+    for name, angles in left.items():
+        posture[SLOT[f"left_{name}"]] = np.radians(angles)
+    posture[SLOT["left_fingers"]] = hands.SHAPES[fingers]
+    posture += mirrored(posture)
+    for name, angles in middle.items():
+        posture[SLOT[name]] = np.radians(angles)
+    return posture
+
+
+def shoulder_half_width(body: Body) -> float:
+    return body.offsets["left_collar"][1] + body.offsets["left_shoulder"][1]
+
+
+@lru_cache(maxsize=256)
+def standing(body: Body) -> Array:
+    """At the origin. The legs are left to the contact solve. Copy it before changing it."""
+    hips = body.offsets["left_hip"][1] + body.radii["left_thigh"]
+    spread = np.degrees(asin((hips + HAND_GAP * body.height - shoulder_half_width(body)) / body.arm))
+    middle: dict[str, tuple[float, ...]] = {
+        "spine2": (0, 1, 0),
+        "spine3": (0, 1, 0),
+        "neck": (0, 4, 0),
+        "head": (0, -3, 0),
+    }
+    arm: dict[str, tuple[float, ...]] = {
+        "shoulder": (max(spread, 5.0), 2, -8),
+        "elbow": (0, -16, -14),
+        "wrist": (3, 3, 0),
+    }
+    posture = _both_sides(middle, arm, "relaxed")
+    posture[2] = body.offsets["pelvis"][2] - 0.0045 * body.leg
+    return posture
+
+
+def seated() -> Array:
+    spine: dict[str, tuple[float, ...]] = {
+        "pelvis": (0, -8, 0),
+        "spine1": (0, 5, 0),
+        "spine2": (0, 5, 0),
+        "spine3": (0, 4, 0),
+    }
+    head: dict[str, tuple[float, ...]] = {"neck": (0, 2, 0), "head": (0, -5, 0)}
+    return _both_sides(spine | head, {"shoulder": (14, -6, -22), "elbow": (0, -60, -65)}, "flat")
+
+
+def footprints_at(body: Body, place: Place) -> Array:
+    """(2, 3): the x, y and yaw of the left and the right ankle of someone who stands there."""
+    outward = np.array([OUTWARD[side] for side in SIDES])
+    local = rotations.join(-PELVIS_AHEAD, outward * STANCE_HALF_WIDTH) * body.height
+    return np.column_stack([turned(local, place.heading) + place[:2], place.heading + outward * TOE_OUT])
+
+
+def footprints_of(body: Body, person: Person) -> Array:
+    """Where the feet are or, if lifted, would come down."""
+    if not person.posed:
+        return footprints_at(body, person.place)
+    joints = kinematics.forward(body, person.posture, fingers=False)
+    prints = []
+    for side in SIDES:
+        x, y, _ = rotations.rotate(joints.rotation(f"{side}_ankle"), (0.0, 1.0, 0.0))
+        yaw = person.posture[HEADING] + wrapped(np.arctan2(-x, y) - person.posture[HEADING])
+        ankle = joints.point(f"{side}_foot")[:2] - body.offsets["left_foot"][0] * direction(yaw)
+        prints.append([*ankle, yaw])
+    return np.array(prints)
+
+
+def place_over(body: Body, footprints: Array) -> Place:
+    x, y, heading = footprints.mean(axis=0).tolist()
+    x, y = ((x, y) + PELVIS_AHEAD * body.height * direction(heading)).tolist()
+    return Place(x, y, heading)
+
+
+def flat_feet(body: Body, footprints: Array) -> tuple[FootGoal, ...]:
+    balls = footprints[:, :2] + body.offsets["left_foot"][0] * direction(footprints[:, 2])
+    return tuple(
+        FootGoal((x, y, body.ball_height), yaw)
+        for (x, y), yaw in zip(balls.tolist(), footprints[:, 2].tolist(), strict=True)
+    )
+
+
+def carrying_wrist(body: Body, side: Side) -> Array:
+    """Where a hand that holds something stays, from spine3."""
+    return np.array([0.165, 0.108 * OUTWARD[side], -0.085]) * body.height
+
+
+def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Array:
+    """World poses (time, 7) of a hand that lies on its thigh, for pelvis places (time, 4)."""
+    hip = places[:, :3] + turned(body.offsets[f"{side}_hip"], places[:, 3])
+    x, y, yaw = footprints[SIDES.index(side)]
+    line = np.array([x, y, body.offsets["pelvis"][2] - body.leg]) - hip
+    length = np.minimum(np.linalg.norm(line, axis=1), body.leg)
+    fold = np.arccos(np.clip((body.thigh**2 + length**2 - body.shank**2) / (2 * body.thigh * length), -1, 1))
+    slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
+    thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
+    above = body.radii["left_thigh"] + 2.2 * body.radii["left_palm"]
+    position = hip + rotations.rotate(thigh, (0.42 * body.thigh, 0.012 * OUTWARD[side], above))
+    # Fingers along the thigh and a little inward, palm down.
+    hand = rotations.multiply(rotations.about_y(-1.52), rotations.about_z(-OUTWARD[side] * 1.35))
+    inward = rotations.multiply(thigh, rotations.about_z(-OUTWARD[side] * 0.12))
+    return np.column_stack([position, rotations.multiply(inward, hand)])

@@ -1,0 +1,133 @@
+"""Walking to any place and heading, around obstacles, meeting other actions' demands on the way."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import radians
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.curves import Table
+from ahmss_algorithms.reaching.staying import LEFT_HAND_COST
+from ahmss_algorithms.walking.destinations import Goal, blocked, goal_at_object, goal_at_spot
+from ahmss_algorithms.walking.floor_map import FloorMap
+from ahmss_algorithms.walking.gait import gait
+from ahmss_algorithms.walking.itinerary import Itinerary
+from ahmss_algorithms.walking.visits import Visit, VisitPlanner
+from ahmss_core.algorithm import HumanAlgorithm
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed
+from ahmss_core.files.model import FileModel
+from ahmss_core.goals import FootGoal, Proposal
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Requirement, Route
+from ahmss_core.skeleton import POSTURE_SIZE
+
+FASTEST = 2.0
+
+
+class Settings(FileModel):
+    to: tuple[float, float] | str | None = None
+    """Left out, the walk ends where the last demand is met."""
+    speed: float = 1.3
+    heading: float | None = None
+
+
+class Walk(HumanAlgorithm):
+    Settings = Settings
+
+    def require(self) -> Requirement:
+        return Requirement(("legs",))
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, settings = self.task, Settings.model_validate(self.task.settings)
+        obstacles = Obstacles.of(task.world)
+        floor = FloorMap(obstacles, task.body, task.person.posture)
+        itinerary = Itinerary(task, floor, min(settings.speed * task.pace, FASTEST))
+        goal = self._goal(settings, floor, alternatives[0])
+        choice, visits = self._best_visits(
+            VisitPlanner(task, obstacles, floor), alternatives, itinerary.place, goal
+        )
+
+        passed: list[Visit] = []
+        for visit in visits:
+            if visit.passing:
+                passed.append(visit)
+            else:
+                itinerary.stop_for(visit, passed)
+                passed = []
+        loose = [demand for demand in alternatives[choice] if not demand.touches]
+        if goal:
+            itinerary.go(goal, passed, [demand for demand in loose if demand.seconds and demand.max_speed])
+        for demand in loose:
+            start = max(demand.earliest, itinerary.end if demand.seconds else 0.0)
+            itinerary.arrivals.setdefault(demand, Arrival(np.zeros(1), np.array([start])))
+
+        times, pelvis = itinerary.pelvis()
+        standing = rest.standing(task.body)
+        places = np.insert(pelvis, 2, standing[2], axis=1)
+        arrivals = tuple(itinerary.arrivals[demand] for demand in alternatives[choice])
+        return Route(times, places, standing, itinerary.end, False, choice, arrivals, itinerary.steps)
+
+    def plan(self, cue: Cue) -> None:
+        assert cue.route
+        body, route = self.task.body, cue.route
+        start = rest.footprints_of(body, self.task.person)
+        postures, feet = gait(body, start, route.footsteps, route.times, route.places[:, [0, 1, 3]])
+        self._table = Table(route.times, postures, feet[0].goals, feet[1].goals)
+
+    def step(self, time: float, posture: Array) -> Proposal:
+        row = self._table.at(time)
+        x, y, z, yaw, pitch, toes, *right = row[POSTURE_SIZE:].tolist()
+        feet = FootGoal((x, y, z), yaw, pitch, toes), FootGoal((right[0], right[1], right[2]), *right[3:])
+        return Proposal(row[:POSTURE_SIZE], 1.0, feet)
+
+    def _goal(self, settings: Settings, floor: FloorMap, demands: Sequence[Demand]) -> Goal | None:
+        task, to = self.task, settings.to
+        exact = next((demand for demand in demands if demand.place), None)
+        if to is None and exact is None:
+            return None
+
+        def find(floor: FloorMap) -> Goal | None:
+            if exact and exact.place:
+                spot = np.array(exact.place[:2])
+                return Goal(spot, exact.place.heading) if floor.reaches(spot) else None
+            assert to is not None
+            return goal_at_object(task, floor, to) if isinstance(to, str) else goal_at_spot(task, floor, to)
+
+        goal = find(floor)
+        if goal is None:
+            name = exact.object if exact else to if isinstance(to, str) else "{:g},{:g}".format(*to or ())
+            raise blocked(task, name, lambda floor: found.spot if (found := find(floor)) else None)
+        return goal if settings.heading is None else Goal(goal.spot, radians(settings.heading))
+
+    @staticmethod
+    def _best_visits(
+        planner: VisitPlanner, alternatives: Alternatives, start: Array, goal: Goal | None
+    ) -> tuple[int, list[Visit]]:
+        def visit_for(demand: Demand, here: Array, may_stop: bool) -> Visit:
+            if not (goal and demand.max_speed):
+                return planner.choose(demand, here, goal, passing=False)
+            if may_stop:
+                with suppress(ActionFailed):
+                    return planner.choose(demand, here, goal, passing=True)
+            return planner.choose(demand, here, goal, passing=not may_stop)
+
+        failures: list[ActionFailed] = []
+        for may_stop in (False, True):  # either hand in passing is better than the best stop
+            found, failures = [], []
+            for choice, demands in enumerate(alternatives):
+                visits: list[Visit] = []
+                try:
+                    for demand in (demand for demand in demands if demand.touches):
+                        visits.append(
+                            visit_for(demand, visits[-1].stance.places[-1] if visits else start, may_stop)
+                        )
+                    found.append(
+                        (LEFT_HAND_COST * choice + sum(visit.cost for visit in visits), choice, visits)
+                    )
+                except ActionFailed as failure:
+                    failures.append(failure)
+            if found:
+                return min(found, key=lambda each: each[0])[1:]
+        raise failures[0]

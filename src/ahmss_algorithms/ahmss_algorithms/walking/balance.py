@@ -1,0 +1,74 @@
+"""Where the pelvis goes over a list of footsteps: as a pendulum would that is never let fall."""
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.curves import TABLE_RATE, convolved, interpolated, smoothed, smoothstep
+from ahmss_algorithms.planar import direction
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+
+WEIGHT_SHIFT = 0.24  # seconds before a first step
+TAKING_WEIGHT = 0.2  # seconds after a last one
+ROLL = 0.05  # the pressure runs from heel to toe by this share of the stride either way
+LEAD = 0.012  # the pelvis is ahead of the pressure by this share of the stride
+SWAY = 0.012  # a walker's pressure is this far outside the foot's centre line, as a share of stature
+MOST_HIP_TURN = np.radians(50)
+
+
+def foot_yaws(start: Array, steps: Array, times: Array) -> Array:
+    """(time, 2)."""
+    yaws = np.tile(start[:, 2], (len(times), 1))
+    for foot in (0, 1):
+        own = steps[steps[:, 0] == foot]
+        if len(own):
+            index = np.maximum(np.searchsorted(own[:, 1], times, side="right") - 1, 0)
+            before = np.r_[start[foot, 2], own[:-1, 5]][index]
+            share = smoothstep((times - own[index, 1]) / (own[index, 2] - own[index, 1]))
+            yaws[:, foot] = before + (own[index, 5] - before) * share
+    return yaws
+
+
+def pelvis_path(body: Body, start: Array, steps: Array, times: Array) -> Array:
+    """(time, 3): x, y and heading, from standing over the footprints `start`."""
+    pressure = _pressure(body, start, steps, times)
+    rate = np.sqrt(9.81 / body.offsets["pelvis"][2])
+    lags = np.arange(-1.8, 1.8 + 0.5 / TABLE_RATE, 1 / TABLE_RATE)
+    path = convolved(pressure, np.exp(-rate * np.abs(lags)))
+    # That solution has been leaning into the first step for ever; this one starts from rest.
+    since, early, fading = (times - times[0])[:, None], path[0] - pressure[0], 1.3 * rate
+    path -= (early + ((path[1] - path[0]) / since[1] + fading * early) * since) * np.exp(-fading * since)
+
+    yaws = foot_yaws(start, steps, times)
+    heading = smoothed(yaws.mean(axis=1), 0.42 * TABLE_RATE)
+    heading -= (heading[0] - yaws[0].mean()) * np.exp(-6.0 * since[:, 0])
+    held = np.clip(heading, yaws[:, 0] - MOST_HIP_TURN, yaws[:, 1] + MOST_HIP_TURN)
+    return np.column_stack([path, heading + smoothed(held - heading, 0.08 * TABLE_RATE)])
+
+
+def _pressure(body: Body, start: Array, steps: Array, times: Array) -> Array:
+    """The centre of pressure: under the standing foot, and crossing over while both are down."""
+    prints, knots = start.copy(), []
+
+    def both_feet(time: float) -> tuple[float, ...]:
+        return time, *rest.place_over(body, prints)[:2]
+
+    for index, (foot, lift, landing, *footprint) in enumerate(steps.tolist()):
+        previous = steps[index - 1, 2] if index else -np.inf
+        if lift - previous > WEIGHT_SHIFT + TAKING_WEIGHT:
+            knots += [both_feet(previous + TAKING_WEIGHT)] if index else []
+            knots.append(both_feet(lift - WEIGHT_SHIFT))
+        moving, (x, y, yaw) = int(foot), prints[1 - int(foot)]
+        ahead, outward = direction(yaw), direction(yaw - np.pi / 2 + moving * np.pi)
+        behind, beyond = (prints[moving, :2] - (x, y)) @ ahead, (np.array(footprint[:2]) - (x, y)) @ ahead
+        stride = beyond - behind
+        middle = (x, y) + ahead * (rest.PELVIS_AHEAD * body.height + LEAD * stride)
+        middle += outward * body.height * float(np.interp(stride, (0.2, 1.0), (-0.008, SWAY)))
+        knots += [
+            (lift, *(middle + 2 * ROLL * behind * ahead)),
+            (landing, *(middle + 2 * ROLL * beyond * ahead)),
+        ]
+        prints[moving] = footprint
+    knots.append(both_feet(steps[-1, 2] + TAKING_WEIGHT if len(steps) else times[0]))
+    table = np.array(knots)
+    return interpolated(times, table[:, 0], table[:, 1:])

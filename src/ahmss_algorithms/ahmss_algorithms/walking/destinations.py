@@ -1,0 +1,99 @@
+"""Where a walk to an object or a spot ends, and why it cannot when it cannot."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ahmss_algorithms.planar import direction
+from ahmss_algorithms.walking.floor_map import FloorMap
+from ahmss_algorithms.walking.path import arc_lengths
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Task
+from ahmss_core.spatial import heading_of
+
+LEAST_ROOM = 0.115  # around the pelvis of someone who stands still, as a share of stature
+STANCE_ROOM = 0.13
+BACK_OFF = np.arange(0.0, 0.41, 0.04)  # from a stance that something is in the way of
+NEAR = 0.9  # how far from an object still counts as being at it
+
+
+class Goal(NamedTuple):
+    spot: Array
+    heading: float | None
+
+
+def goal_at_spot(task: Task, floor: FloorMap, spot: tuple[float, float]) -> Goal | None:
+    point, room = np.array(spot), LEAST_ROOM * task.body.height
+    if floor.clearance(point) < room:
+        column = np.linspace((*spot, 0.05), (*spot, task.body.height), 40)
+        thing = Obstacles.of(task.world).within(column, 1.0)
+        raise ActionFailed(
+            "no_room",
+            f"{thing} leaves no room to stand at {spot[0]:g},{spot[1]:g}. Keep {room:.2f} m from it",
+        )
+    return Goal(point, None) if floor.reaches(point) else None
+
+
+def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Goal | None:
+    """The nearest of its stances; or, if it has none that is free, the nearest free spot beside it."""
+    world, start = task.world, task.person.posture[:2]
+    pose, goals = world.pose(thing), []
+    for stance in world.scene.things[thing].stances:
+        position, rotation = pose @ stance.pose()
+        heading = heading_of(rotation)
+        spots = position[:2] - BACK_OFF[:, None] * direction(heading)
+        usable = (floor.clearance(spots) > STANCE_ROOM * task.body.height) & floor.reaches(spots)
+        if usable.any() and _in_sight(task, thing, spots[usable][:1], np.array([pose.position[:2]]))[0]:
+            goals.append(Goal(spots[usable][0], heading))
+    if goals:
+        return min(goals, key=lambda goal: arc_lengths(floor.route(start, goal.spot))[-1])
+
+    outline = shapely.union_all(Obstacles.of(world, [thing]).outlines(-np.inf, np.inf))
+    rim = floor.free.buffer(-0.03).boundary.intersection(outline.buffer(NEAR))
+    spots = shapely.get_coordinates(rim.segmentize(0.08))
+    nearest = shapely.get_coordinates(shapely.shortest_line(shapely.points(spots), outline))[1::2]
+    seen = _in_sight(task, thing, spots, nearest)
+    if not seen.any():
+        return None
+    spots, ahead = spots[seen], (nearest - spots)[seen]
+    best = (np.linalg.norm(spots - start, axis=1) + 5.0 * np.linalg.norm(ahead, axis=1)).argmin()
+    return Goal(spots[best], float(np.arctan2(ahead[best, 1], ahead[best, 0])))
+
+
+def _in_sight(task: Task, thing: str, spots: Array, targets: Array) -> Array:
+    """Whether no wall, nor anything as tall, is between."""
+    lines = spots[:, None] + (targets - spots)[:, None] * np.linspace(0.0, 0.8, 24)[:, None]
+    points = np.insert(lines, 2, 0.9 * task.body.height, axis=-1)
+    return Obstacles.of(task.world).without(thing).distance(points, 0.1).min(axis=1, initial=1.0) > 0.0
+
+
+def blocked(task: Task, name: str, find: Callable[[FloorMap], Array | None]) -> ActionFailed:
+    """Explain a missing route. `find` gives the spot to get to, on a map that has a way there."""
+    world, start = task.world, task.person.posture[:2]
+    shut = {
+        id: {f"{id}.{part.state}": 1.0 for part in thing.parts.values() if part.joint != "stretch"}
+        for id, thing in world.scene.things.items()
+    }
+    opened = world.with_values({state: value for values in shut.values() for state, value in values.items()})
+    floor = FloorMap(Obstacles.of(opened), task.body, start)
+    if (spot := find(floor)) is not None:
+        way = shapely.LineString(floor.route(start, spot))
+        outlines = {
+            id: shapely.union_all(Obstacles.of(world, [id]).outlines(0.0, task.body.height))
+            for id in shut
+            if shut[id]
+        }
+        for id in sorted(outlines, key=lambda id: way.project(outlines[id].centroid)):
+            if way.distance(outlines[id]) < 0.9 * floor.margin:
+                actions = " or ".join(world.scene.things[id].affordances)
+                return ActionFailed(
+                    "no_route",
+                    f"{id} is closed, and in the way to {name}. Deal with it first: it affords {actions}",
+                )
+    return ActionFailed(
+        "no_route", f"there is no way to {name} that is {2 * floor.margin:.2f} m wide. Clear one"
+    )

@@ -1,0 +1,103 @@
+"""Footsteps along a timed move. Starts, stops, turns, side steps and back steps all come from one rule:
+a foot lands where the body will be when it passes over it, as far as the other foot allows."""
+
+from math import ceil, cos, hypot, radians, sin
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.planar import turned
+from ahmss_algorithms.walking.timing import Move
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.spatial import Place, clamp
+
+WALK_RATIO = 0.39  # step length over steps a second, for a leg of 0.86 m
+SHUFFLE_SECONDS = 0.48
+SWING_SHARE = 0.78  # of a step's time
+PASSES_OVER = 0.6  # steps after it lands, the body is over a foot
+WALKING_HALF_WIDTH = 0.036  # share of stature
+MOST_OPEN, MOST_CLOSED = radians(90), radians(8)  # the angle between the feet: toes apart, toes together
+SOLE_GAP = 0.054  # between the feet's centre lines, as a share of stature
+CLOSE_ENOUGH = (0.012, radians(4))
+EXTRA_STEPS = 8
+
+Footprint = tuple[float, float, float]
+
+
+def step_seconds(body: Body, speeds: Array, pace: float) -> Array:
+    natural = np.sqrt(WALK_RATIO * body.leg / 0.86 / np.maximum(speeds, 1e-3))
+    return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.32 * speeds, 0.7) / np.sqrt(pace))
+
+
+def footsteps_along(body: Body, move: Move, start: Array, pace: float) -> Array:
+    """Rows as in Route.footsteps, in the move's own time, from footprints (2, 3) to standing at its end."""
+    velocity = np.gradient(move.places, move.times, axis=0)
+    periods = step_seconds(body, np.hypot(velocity[:, 0], velocity[:, 1]), pace)
+    phase = np.r_[0.0, np.cumsum(np.diff(move.times) / periods[1:])]
+    first, last = np.interp((move.first, move.last), move.times, phase)
+    count = max(ceil(last - first - 0.35), 1)
+    over = np.interp(np.linspace(first, last, count + 1), phase, move.times)
+    periods = np.maximum(np.diff(over), 0.9 * np.interp(over[1:], move.times, periods))
+    landings = over[0] + np.cumsum(periods) - PASSES_OVER * periods
+
+    places = move.at(over[1:])
+    rates = np.column_stack([np.interp(over[1:], move.times, column) for column in velocity.T])
+    ahead, aside = turned(rates[:, :2], -places[:, 2]).T
+    # A side step spreads the feet and a turn spreads the toes, so that the foot that follows has room.
+    half_width = body.height * np.interp(ahead, (0.2, 0.9), (rest.STANCE_HALF_WIDTH, WALKING_HALF_WIDTH))
+    half_width += np.abs(aside) * periods / 2
+    toe_out = np.maximum(rest.TOE_OUT, (np.abs(rates[:, 2]) * periods - MOST_CLOSED) / 2)
+    wanted = []
+    for outward in (1.0, -1.0):
+        local = np.column_stack([np.full(count, -rest.PELVIS_AHEAD * body.height), outward * half_width])
+        wanted.append(
+            np.column_stack([places[:, :2] + turned(local, places[:, 2]), places[:, 2] + outward * toe_out])
+        )
+    goal = rest.footprints_at(body, Place(*move.places[-1]))
+    for foot in (0, 1):
+        wanted[foot][-1] = goal[foot]
+    tries = [_steps(body, foot, start, np.array(wanted), landings, periods) for foot in (1, 0)]
+    return np.array(min(tries, key=lambda each: each[0])[1]).reshape(-1, 6)
+
+
+def _steps(
+    body: Body, foot: int, start: Array, wanted: Array, landings: Array, periods: Array
+) -> tuple[float, list[tuple[float, ...]]]:
+    """The steps if one foot goes first, and how awkward they are."""
+    prints: list[Footprint] = [(x, y, yaw) for x, y, yaw in start.tolist()]
+    steps: list[tuple[float, ...]] = []
+    awkward, landing = 0.0, 0.0
+    for index in range(len(landings) + EXTRA_STEPS):
+        planned = index < len(landings)
+        if not planned and all(_same(prints[each], wanted[each, -1]) for each in (0, 1)):
+            break
+        x, y, yaw = wanted[foot, min(index, len(landings) - 1)].tolist()
+        footprint = _beside(body, (x, y, yaw), prints[1 - foot], 1.0 - 2.0 * foot)
+        awkward += 8.0 * hypot(footprint[0] - x, footprint[1] - y) + 2.0 * abs(footprint[2] - yaw)
+        stride = hypot(footprint[0] - prints[foot][0], footprint[1] - prints[foot][1])
+        period = periods[index] if planned else 0.42 + 0.2 * stride
+        landing = landings[index] if planned else landing + period
+        if not _same(footprint, np.array(prints[foot])):
+            steps.append((foot, landing - SWING_SHARE * period, landing, *footprint))
+            prints[foot] = footprint
+        foot = 1 - foot
+    return awkward + len(steps), steps
+
+
+def _same(a: Footprint, b: Array) -> bool:
+    return bool(hypot(a[0] - b[0], a[1] - b[1]) < CLOSE_ENOUGH[0] and abs(a[2] - b[2]) < CLOSE_ENOUGH[1])
+
+
+def _beside(body: Body, wanted: Footprint, other: Footprint, outward: float) -> Footprint:
+    """The nearest footprint that does not cross, tread on or twist too far from the other foot."""
+    x, y, yaw = wanted
+    yaw = other[2] + outward * clamp(outward * (yaw - other[2]), -MOST_CLOSED, MOST_OPEN)
+    middle = (yaw + other[2]) / 2
+    out_x, out_y = -outward * sin(middle), outward * cos(middle)
+    apart = (x - other[0]) * out_x + (y - other[1]) * out_y
+    # The feet are nearest at the heels when the toes are apart, and else at the toes.
+    splay = sin(outward * (yaw - other[2]) / 2)
+    nearest = apart + 2 * splay * (-0.02 if splay > 0 else 0.1) * body.height
+    push = max(SOLE_GAP * body.height - nearest, 0.0)
+    return x + push * out_x, y + push * out_y, yaw

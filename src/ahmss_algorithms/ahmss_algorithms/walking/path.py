@@ -1,0 +1,104 @@
+"""Turns the corners of a route into the curve that a person would walk: an elastic band."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.linalg import solveh_banded
+
+from ahmss_algorithms.curves import interpolated
+from ahmss_algorithms.planar import direction, wrapped
+from ahmss_algorithms.walking.floor_map import FloorMap
+from ahmss_core.arrays import Array
+
+SPACING = 0.1
+ROUNDS = 14
+LONGEST_SHIFT = 0.07  # in one round, so that the band never jumps over a thing
+TENSION, STIFFNESS = 1.0, 28.0
+PIN = 1e5
+# Extra room beyond the body's margin, and how hard the band is pushed out of it.
+CUSHIONS = ((0.22, 0.25), (0.035, 25.0))
+AIMS_WITHIN = np.radians(75)  # a larger turn at an end is made by stepping round instead
+RUN_UP = 0.3  # of straight path on either side of a place that is passed
+
+
+def arc_lengths(points: Array) -> Array:
+    return np.r_[0.0, np.cumsum(np.linalg.norm(np.diff(points[:, :2], axis=0), axis=1))]
+
+
+def resampled(points: Array, spacing: float, least: int = 4) -> Array:
+    along = arc_lengths(points)
+    return interpolated(
+        np.linspace(0.0, along[-1], max(round(along[-1] / spacing), least) + 1), along, points
+    )
+
+
+def smooth_path(
+    floor: FloorMap,
+    corners: Array,
+    start_heading: float,
+    end_heading: float | None,
+    passes: Sequence[tuple[float, Array]],
+) -> Array:
+    """Points (n, 2). Each of `passes` is a distance along the corners, and the place to go through there."""
+    points, length = resampled(corners, SPACING), arc_lengths(corners)[-1]
+    if length < 0.05:
+        return corners[[0, -1]]
+    count, along = len(points), np.linspace(0.0, length, len(points))
+    pulls, anchors = np.zeros(count), points.copy()
+    for end, inner, heading, sign in ((0, 1, start_heading, 1.0), (-1, -2, end_heading, -1.0)):
+        x, y = sign * (points[int(sign) * min(6, count - 1) + end] - points[end])
+        if heading is not None and length > 1.0 and abs(wrapped(np.arctan2(y, x) - heading)) < AIMS_WITHIN:
+            pulls[inner], anchors[inner] = 40.0, points[end] + sign * along[1] * direction(heading)
+    for distance, place in passes:
+        near = np.abs(along - distance) <= RUN_UP
+        anchors[near] = place[:2] + (along[near, None] - distance) * direction(place[2])
+        pulls[near] = 600.0
+    pulls[[0, -1]], anchors[[0, -1]] = PIN, points[[0, -1]]
+
+    # Near an end that is close to things, the band may be as close.
+    held = pulls >= 600.0
+    allowed = (floor.clearance(anchors[held]) + 0.45 * np.abs(along[:, None] - along[held])).min(axis=1)
+    edges, bands = floor.edges_near(points, 1.5), _bands(count)
+    bands[0] += np.repeat(pulls, 2)
+    for _ in range(ROUNDS):
+        system, forces = bands.copy(), pulls[:, None] * anchors
+        _push_out(system, forces, points, edges, floor.margin, allowed)
+        shift = solveh_banded(system, forces.ravel(), lower=True, check_finite=False).reshape(-1, 2) - points
+        largest = np.linalg.norm(shift, axis=1).max()
+        points = points + shift * min(0.8, LONGEST_SHIFT / max(largest, 1e-9))
+        if largest < 4e-3:
+            break
+    points[[0, -1]] = corners[[0, -1]]
+    return points
+
+
+def _bands(count: int) -> Array:
+    """The lower bands of the band's own stiffness, with x and y interleaved."""
+    bands = np.zeros((3, count))
+    for weight, stencil in ((TENSION, (1, -1)), (STIFFNESS, (1, -2, 1))):
+        uses = count - len(stencil) + 1
+        for first, a in enumerate(stencil):
+            for apart, b in enumerate(stencil[first:]):
+                bands[apart, first : first + uses] += weight * a * b
+    interleaved = np.zeros((5, 2 * count))
+    interleaved[::2] = np.repeat(bands, 2, axis=1)
+    return interleaved
+
+
+def _push_out(
+    system: Array, forces: Array, points: Array, edges: Array, margin: float, allowed: Array
+) -> None:
+    """Add a spring along the normal of each edge that a point is too near."""
+    sides, offsets = edges[:, 1] - edges[:, 0], points[:, None] - edges[:, 0]
+    shares = np.clip((offsets * sides).sum(axis=-1) / np.maximum((sides**2).sum(axis=-1), 1e-12), 0.0, 1.0)
+    away = offsets - shares[..., None] * sides
+    gaps = np.maximum(np.hypot(away[..., 0], away[..., 1]), 1e-9)
+    for room, stiffness in CUSHIONS:
+        wanted = np.minimum(margin + room, allowed)
+        point, edge = np.nonzero(gaps < wanted[:, None])
+        normals = away[point, edge] / gaps[point, edge, None]
+        weights = stiffness / np.sqrt(np.bincount(point, minlength=1)[point])
+        level = (normals * points[point]).sum(axis=1) + wanted[point] - gaps[point, edge]
+        np.add.at(forces, point, normals * (weights * level)[:, None])
+        np.add.at(system[0].reshape(-1, 2), point, weights[:, None] * normals**2)
+        np.add.at(system[1], 2 * point, weights * normals[:, 0] * normals[:, 1])

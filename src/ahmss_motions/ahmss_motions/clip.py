@@ -1,0 +1,71 @@
+"""A clip: timed postures, with signals that say what the hands are doing."""
+
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import AfterValidator, Field, model_validator
+
+from ahmss_core.arrays import Array
+from ahmss_core.errors import unknown_name
+from ahmss_core.files.model import FileModel, Format
+from ahmss_core.skeleton import JOINTS, POSITION, POSTURE_SIZE, SLOT
+from ahmss_core.spatial import ORIGIN, Vec
+from ahmss_motions.interpolation import cubic, postures_between
+
+
+def _joint(name: str) -> str:
+    if name not in JOINTS:
+        raise ValueError(unknown_name("joint", name, JOINTS))
+    return name
+
+
+JointAngles = dict[Annotated[str, AfterValidator(_joint)], Vec]
+"""Degrees of swing about x and y and of twist about z, by joint."""
+
+
+def as_posture(joints: JointAngles) -> Array:
+    posture = np.zeros(POSTURE_SIZE)
+    for name, angles in joints.items():
+        posture[SLOT[name]] = np.radians(angles)
+    return posture
+
+
+class ClipKey(FileModel):
+    time: Annotated[float, Field(ge=0, le=3600)]
+    pelvis: Vec = ORIGIN
+    """Metres, with x ahead of where the clip starts."""
+    joints: JointAngles = Field(default={})
+    signals: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
+
+
+class Clip(FileModel):
+    """As its file has it. A one-handed clip is for the right hand."""
+
+    format: Format
+    origin: Literal["key-framed", "captured", "synthesized"]
+    help: str = ""
+    keys: tuple[ClipKey, ...] = Field(min_length=2)
+
+    @model_validator(mode="after")
+    def _times_rise_from_zero(self) -> Self:
+        if self.keys[0].time or any(first.time >= second.time for first, second in pairwise(self.keys)):
+            raise ValueError("a clip's keys start at time 0, and each is later than the one before")
+        return self
+
+    @property
+    def seconds(self) -> float:
+        return self.keys[-1].time
+
+    def postures(self, shares: Array) -> Array:
+        """At shares of the clip's length."""
+        keys = np.array([as_posture(key.joints) for key in self.keys])
+        keys[:, POSITION] = [key.pelvis for key in self.keys]
+        return postures_between(np.array([key.time for key in self.keys]), keys, shares * self.seconds)
+
+    def signal(self, name: str, shares: Array) -> Array:
+        """Interpolated between the keys that give it; zero if none does."""
+        given = np.array(
+            [(key.time, key.signals[name]) for key in self.keys if name in key.signals] or [(0, 0)]
+        )
+        return cubic(given[:, 0], given[:, 1], shares * self.seconds)
