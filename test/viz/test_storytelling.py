@@ -47,7 +47,7 @@ def test_the_rooms_strip_has_twelve_to_sixteen_different_panels(room, tmp_path):
 def test_a_failure_is_shown_and_what_was_skipped_is_not():
     failed = ActionRecord("ann", "sit chair", "sit", "chair", None, 1.0, 1.0, "failed", reason="it is taken")
     recording = replace(handmade.exercise(), actions=[failed, replace(failed, status="skipped")])
-    first, *others = pick_moments(recording, 16)
+    _, first, *others = pick_moments(recording, 16)
     assert (first.frame, first.action) == (30, failed)
     assert all(moment.action is failed for moment in others)
 

@@ -9,7 +9,7 @@ from ahmss_core.scene import Shape
 from ahmss_export.mesh import Mesh, grid_quads, normalized, split_quads
 
 SECTORS = 24
-FLOOR_COLOR = (0.83, 0.81, 0.775, 1.0)
+FLOOR_COLOR = (0.765, 0.735, 0.69, 1.0)
 
 
 @lru_cache(maxsize=8192)

@@ -22,7 +22,7 @@ STANDING_STILL = 0.25  # m/s
 def write_film_strip(recording: Recording, path: Path) -> list[Path]:
     moments = pick_moments(recording, COLUMNS * ROWS)
     spare = len(moments) % COLUMNS
-    if len(moments) - spare >= max(len(recording.actions), COLUMNS):
+    if len(moments) - spare >= max(1 + len(recording.actions), COLUMNS):
         moments = moments[: len(moments) - spare]  # whole rows, where that loses no action
     columns, rows = min(len(moments), COLUMNS), -(-len(moments) // COLUMNS)
     step_x, step_y = PANEL[0] + GAP, PANEL[1] + CAPTION + GAP // 2
@@ -45,21 +45,23 @@ def _camera(recording: Recording, moment: Moment) -> Camera:
         return overview(world, PANEL)
     earlier = recording.frames[max(moment.frame - 1, 0)]
     step = world.people[action.human].posture[:2] - earlier.people[action.human].posture[:2]
-    handwork = action.hand is not None and bool(np.hypot(*step) * recording.rate < STANDING_STILL)
-    return Subject(world, action.human, [action.object], action.hand).camera(PANEL, close=handwork)
+    subject = Subject(world, action.human, [action.object], action.hand)
+    legs_matter = np.hypot(*step) * recording.rate > STANDING_STILL and not subject.hand_at_face
+    return subject.camera(PANEL, close=action.hand is not None and not legs_matter)
 
 
 def _caption(draw: ImageDraw.ImageDraw, x: int, y: int, recording: Recording, moment: Moment) -> None:
     time, action = recording.frames[moment.frame].time, moment.action
     captions.write_line(draw, (x + 2, y + 30), f"{time:.1f} s", size=22, width=72, color=captions.FAINT)
+    left, width = x + 80, PANEL[0] - 80
     if action is None:
+        captions.write_line(draw, (left, y + 30), "the scene", size=22, width=width, color=captions.INK)
         return
     who = f"{action.human}: " if len(recording.scene.humans) > 1 else ""
     detail, color = moment.phase.replace("_", " "), captions.FAINT
     if not moment.phase:
         detail = f"{action.status}: {action.reason}" if action.reason else action.status
         color = captions.ALARM if action.status == "failed" else color
-    left, width = x + 80, PANEL[0] - 80
     captions.write_line(draw, (left, y + 30), who + action.command, size=22, width=width, color=captions.INK)
     captions.write_line(draw, (left, y + 55), detail, size=18, width=width, color=color)
 

@@ -9,7 +9,7 @@ from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.scene import Shape
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
-from ahmss_core.spatial import Pose, about_z
+from ahmss_core.spatial import Pose
 from ahmss_core.world import World
 from ahmss_export.shapes import shape_mesh
 from ahmss_viz import sight
@@ -18,7 +18,9 @@ from ahmss_viz.camera import Camera, Size
 AZIMUTHS = np.arange(0.0, 360.0, 10.0)
 ELEVATION = 17.0
 VIEWING_DISTANCE = 4.0
-WITHIN_REACH = 1.1  # metres from the chest, for an object to be part of the picture
+WITHIN_REACH = 1.3  # metres from the chest, for an object to be part of the picture
+AT_FACE = 0.2  # metres
+MARGIN = 0.1  # metres around what is framed
 SMALL = 0.03  # square metres; a piece with no bigger face hides nothing that matters
 BODY_POINTS = {"head": 2.0, "spine3": 1.0, "pelvis": 1.0, "left_knee": 0.4, "right_knee": 0.4}
 BODY_POINTS |= {"left_foot": 0.3, "right_foot": 0.3}
@@ -37,21 +39,30 @@ class Subject:
         self._joints = kinematics.forward(self._body, self._person.posture)
         self._hands = [side for side in SIDES if side == hand or side in self._person.holds]
         used = {*things, *(hold.object for hold in self._person.holds.values())}
-        self._details = self._moving_pieces(sorted(used & world.things.keys()))
+        self._pieces = self._moving_pieces(sorted(used & world.things.keys()))
+        self._details = [np.array(at.position) for shape, at in self._pieces if not sight.is_tall(shape)]
+
+    @property
+    def hand_at_face(self) -> bool:
+        mouth = self._joints.point(*self._body.landmarks["mouth"])
+        return any(np.linalg.norm(self._joints.point(f"{s}_middle1") - mouth) < AT_FACE for s in self._hands)
 
     def costs(self) -> Array:
         """How poor the view is from each of AZIMUTHS."""
         hands = [self._joints.point(f"{side}_middle1") for side in self._hands]
-        points = np.array([*map(self._joints.point, BODY_POINTS), *hands, *self._details])
+        nose = self._joints.point(*self._body.landmarks["nose"])
+        points = np.array([*map(self._joints.point, BODY_POINTS), nose, *hands, *self._details])
         shares = [5.0 / len(group) for group in (hands, self._details) for _ in group]
         centre = tuple(self._joints.point("spine1"))
         eyes = np.array([Camera(centre, azimuth, ELEVATION, VIEWING_DISTANCE).eye for azimuth in AZIMUTHS])
-        hidden = self._hidden(eyes[:, None], points) @ np.array([*BODY_POINTS.values(), *shares])
+        hidden = self._hidden(eyes[:, None], points) @ np.array([*BODY_POINTS.values(), 1.0, *shares])
         # A view that only just clears an obstacle is a grazing one.
         hidden = sum(np.roll(hidden, step) * share for step, share in enumerate((1, 2, 3, 2, 1), -2)) / 9
         around = (AZIMUTHS - np.degrees(self._person.place.heading) + 180.0) % 360.0 - 180.0
         far_side = sum(np.maximum(-OUTWARD[side] * np.sin(np.radians(around)), 0.0) for side in self._hands)
-        return hidden + np.interp(np.abs(around), *POOR_VIEW) + 0.15 * far_side
+        # A working hand is best seen from its own side, unless its arm would then cover the face.
+        far_side *= -0.6 if self.hand_at_face else 0.15
+        return hidden + np.interp(np.abs(around), *POOR_VIEW) + far_side + self._edge_on()
 
     def camera(self, size: Size, *, close: bool = False) -> Camera:
         """The best view of the whole person, or a `close` one from the hips up."""
@@ -62,32 +73,41 @@ class Subject:
         points += [self._joints.point("pelvis", (-0.1, 0.0, -0.15)), *self._details]
         return fitted(np.array(points), Camera((0.0, 0.0, 0.0), azimuth, ELEVATION), size)
 
-    def _moving_pieces(self, things: list[str]) -> list[Array]:
-        """The middles of the nearby pieces that show what state the things are in."""
-        chest, middles = self._joints.point("spine3"), []
-        for id in things:
-            shapes = self._world.scene.things[id].shapes
-            for shape in (shape for shape in shapes if shape.part and not sight.is_tall(shape)):
-                middle = np.array(self._world.pose(id, shape.part).apply(shape.pose.position))
-                if np.linalg.norm(middle - chest) < WITHIN_REACH:
-                    middles.append(middle)
-        return middles
+    def _moving_pieces(self, things: list[str]) -> list[tuple[Shape, Pose]]:
+        """The nearby pieces that show what state the things are in, each with its pose in the world."""
+        world, chest = self._world, self._joints.point("spine3")
+        shapes = [(id, shape) for id in things for shape in world.scene.things[id].shapes if shape.part]
+        pieces = [(shape, world.pose(id, shape.part) @ shape.pose) for id, shape in shapes]
+        return [(shape, at) for shape, at in pieces if np.linalg.norm(chest - at.position) < WITHIN_REACH]
+
+    def _edge_on(self) -> Array:
+        """Up to 1.5 at the azimuths from which a panel, such as a door or a screen, is only a line."""
+        costs = np.zeros(len(AZIMUTHS))
+        for shape, at in self._pieces:
+            if _largest_face(shape) > SMALL:
+                x, y, z = rotations.to_matrix(at.rotation)[:, np.argmin(shape.size)]
+                facing = np.abs(x * np.cos(np.radians(AZIMUTHS)) + y * np.sin(np.radians(AZIMUTHS))) + abs(z)
+                costs = np.maximum(costs, np.interp(facing, [0.0, 0.5], [1.5, 0.0]))
+        return costs
 
     def _hidden(self, eyes: Array, points: Array) -> Array:
         """1 where a point is hidden from an eye (eye, point). Walls are lowered, so they do not count."""
         hidden = np.zeros((len(eyes), len(points)))
         for thing in self._world.scene.things.values():
             for shape in () if sight.is_wall(thing) else thing.shapes:
-                if shape.solid and shape.size[0] * shape.size[1] * shape.size[2] / min(shape.size) > SMALL:
+                if shape.solid and _largest_face(shape) > SMALL:
                     hidden += sight.crossed(shape, self._world.pose(thing.id, shape.part), eyes, points)
         for id, person in self._world.people.items():
-            # A person hides other people, and their own hands and what those hold.
+            # The first points lie inside the subject, so only other people can hide them.
             first = len(BODY_POINTS) if person is self._person else 0
-            height = self._world.scene.humans[id].body.height
-            trunk = Shape("", "box", "", Pose((0, 0, 0.1 * height)), (0.24, 0.4, 0.6 * height), (0, 0, 0, 1))
-            pose = Pose(tuple(person.posture[:3]), about_z(person.place.heading))
-            hidden[:, first:] += sight.crossed(trunk, pose, eyes, points[first:])
+            body = self._world.scene.humans[id].body
+            hidden[:, first:] += sight.behind_body(body, person.posture, eyes, points[first:])
         return np.minimum(hidden, 1.0)
+
+
+def _largest_face(shape: Shape) -> float:
+    _, width, length = sorted(shape.size)
+    return width * length
 
 
 def overview(world: World, size: Size) -> Camera:
@@ -98,14 +118,18 @@ def overview(world: World, size: Size) -> Camera:
         for shape in thing.shapes:
             position, rotation = world.pose(thing.id, shape.part)
             points.append(position + rotations.rotate(rotation, shape_mesh(shape).vertices))
-    return fitted(np.concatenate(points or [np.eye(3)]), Camera((0.0, 0.0, 0.0), elevation=35.0), size)
+    return fitted(
+        np.concatenate(points or [np.eye(3)]), Camera((0.0, 0.0, 0.0), azimuth=-125.0, elevation=36.0), size
+    )
 
 
 def fitted(points: Array, camera: Camera, size: Size) -> Camera:
     """Move a camera, without turning it, until the points fill most of the picture."""
-    local = points @ camera.axes.T
-    middle = (local.min(axis=0) + local.max(axis=0)) / 2
-    right, down, ahead = (local - middle).T
-    half_height = np.maximum(np.abs(down), np.abs(right) * size[1] / size[0]) * 1.06 + 0.1
-    distance = np.max(half_height / np.tan(np.radians(camera.field_of_view) / 2) - ahead)
-    return replace(camera, target=tuple(middle @ camera.axes), distance=float(distance))
+    right, down, ahead = (points @ camera.axes.T).T
+    rise = np.tan(np.radians(camera.field_of_view) / 2) / 1.06
+    across = [(right, rise * size[0] / size[1]), (down, rise)]
+    # Each pair of the picture's edges is a wedge, which is slid up to the points from both sides.
+    wedges = [(np.min(at + slope * ahead), np.max(at - slope * ahead), slope) for at, slope in across]
+    eye_depth = min((low - high - 2 * MARGIN) / (2 * slope) for low, high, slope in wedges)
+    middle = np.array([*((low + high) / 2 for low, high, _ in wedges), (ahead.min() + ahead.max()) / 2])
+    return replace(camera, target=tuple(middle @ camera.axes), distance=float(middle[2] - eye_depth))

@@ -15,35 +15,41 @@ INTO_CHANGE = 0.7  # the share of a change that is over when it is shown
 class Moment(NamedTuple):
     frame: int
     action: ActionRecord | None
+    """None for a view of the whole scene."""
     phase: str = ""
     interest: float = 1.0
 
 
 def pick_moments(recording: Recording, most: int) -> list[Moment]:
-    """The best moment of each action, then those that best fill the gaps, the most telling first."""
+    """The opening scene, the best moment of each action, and then those that best fill the gaps."""
     actions = [action for action in recording.actions if action.status != "skipped"]
     offered = [list(_moments_of(recording, action)) for action in actions]
-    best = [max(own, key=lambda moment: moment.interest) for own in offered]
-    chosen = _spread([], best, most, apart=0.0)
+    offered.sort(key=lambda own: -max(moment.interest for moment in own))
+    apart, last = APART * recording.rate, len(recording.frames) - 1
+    best: list[Moment] = []
+    for own in offered:
+        # An action that is mixed with a more telling one is shown at some other time.
+        best.append(max(own, key=lambda moment: min(_gap(moment, best), 4 * apart) * moment.interest))
     others = [moment for own in offered for moment in own]
-    last = len(recording.frames) - 1
     if actions:
         others.append(Moment(last, max(actions, key=lambda action: action.end), interest=2.0))
     else:
         others += [Moment(round(frame), None) for frame in np.linspace(0, last, 4)]
-    return _spread(chosen, others, most, apart=APART * recording.rate)
+    return _spread(_spread([Moment(0, None)], best, most, apart=0.0), others, most, apart)
 
 
 def _spread(chosen: list[Moment], offered: list[Moment], most: int, apart: float) -> list[Moment]:
     """Keep taking the moment that is most interesting and furthest from those already taken."""
-
-    def gap(moment: Moment) -> float:
-        alike = (other for other in chosen if _who(other) == _who(moment))
-        return min((abs(other.frame - moment.frame) for other in alike), default=1e9)
-
-    while len(chosen) < most and (offered := [moment for moment in offered if gap(moment) > apart]):
-        chosen = [*chosen, max(offered, key=lambda moment: gap(moment) * moment.interest)]
+    while len(chosen) < most and (offered := [each for each in offered if _gap(each, chosen) > apart]):
+        worth = [_gap(moment, chosen) * moment.interest for moment in offered]
+        chosen = [*chosen, offered[np.argmax(worth)]]
     return chosen
+
+
+def _gap(moment: Moment, chosen: list[Moment]) -> float:
+    """Frames to the nearest chosen moment of the same person."""
+    alike = (other for other in chosen if _who(other) == _who(moment))
+    return min((abs(other.frame - moment.frame) for other in alike), default=1e9)
 
 
 def _who(moment: Moment) -> str:
@@ -67,12 +73,12 @@ def _moments_of(recording: Recording, action: ActionRecord) -> Iterator[Moment]:
         elif change > 0.2:
             # A quick change, such as a switch, is seen by its result.
             shown = last if seconds < APART else round(first + INTO_CHANGE * (last - first))
-            yield Moment(shown, action, phase.name, 2.0 + change)
+            yield Moment(shown, action, phase.name, 2.0 + change + 0.1 / (1.0 + seconds))
         elif takes != before.people[action.human].hand_carrying(action.object):
             yield Moment(last, action, phase.name, 2.0 + 1.0 / (1.0 + seconds))
         else:
             yield Moment(middle, action, phase.name, 1.0 + 0.1 * min(seconds, 3.0))
-        if seconds > 6 * APART:
+        if seconds > 4 * APART:
             yield from (Moment((end + middle) // 2, action, phase.name, 0.5) for end in (first, last))
 
 

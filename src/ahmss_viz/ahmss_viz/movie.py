@@ -85,7 +85,7 @@ def _pictures(recording: Recording, size: Size, stride: int) -> Iterator[Image.I
 
     def picture(frame: int) -> Image.Image:
         world = recording.frames[frame]
-        image, text_size = render(world, cameras[frame], size), max(size[1] // 22, 8)
+        image, text_size = render(world, cameras[frame], size, gradual=True), max(size[1] // 22, 8)
         commands = dict.fromkeys(action.command for action in under_way(recording.actions, world.time))
         draw = ImageDraw.Draw(image, "RGBA")
         draw.rectangle((0, size[1] - 1.8 * text_size, *size), fill="#ffffffc0")

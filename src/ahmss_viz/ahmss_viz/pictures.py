@@ -17,10 +17,13 @@ LEVELS = 4095
 TO_SRGB = np.searchsorted(linear_light((np.arange(255) + 0.5) / 255), np.arange(LEVELS + 1) / LEVELS)
 
 
-def render(world: World, camera: Camera, size: Size = (480, 360)) -> Image.Image:
-    """Walls between the camera and its target are lowered, and other tall things there are faded."""
+def render(world: World, camera: Camera, size: Size = (480, 360), *, gradual: bool = False) -> Image.Image:
+    """Walls between the camera and its target are lowered, and other tall things there are faded.
+
+    With `gradual` that happens by degrees as the camera moves, which suits a film.
+    """
     width, height = size
-    stage = set_stage(world, camera)
+    stage = set_stage(world, camera, gradual=gradual)
     solid, veil = (_by_pixel(layer) for layer in _layers(stage, camera, (2 * width, 2 * height)))
     # Only a pixel whose samples differ is shaded more than once.
     mixed = (solid != solid[0]).any(axis=0) | (veil != veil[0]).any(axis=0)

@@ -24,6 +24,11 @@ class Visible(NamedTuple):
     nearness: Floats
 
 
+def transformed(matrix: NDArray[np.floating], vectors: Floats) -> Floats:
+    """`matrix @ vectors` for vectors (3, n). BLAS would start threads, which cost more than they save."""
+    return np.einsum("...i,in->...n", matrix.astype(np.float32), vectors)
+
+
 def rasterize(points: Array, nearness: Array, triangles: Indices, size: Size) -> Visible:
     """Draw the triangles that face the viewer.
 

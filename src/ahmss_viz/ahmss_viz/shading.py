@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ahmss_export.mesh import Indices, linear_light, normalized
 from ahmss_export.shapes import FLOOR_COLOR
 from ahmss_viz.camera import Camera, Size
-from ahmss_viz.raster import Floats
+from ahmss_viz.raster import Floats, transformed
 from ahmss_viz.shadows import SUN, Shadows
 from ahmss_viz.stage import Stage
 
@@ -19,7 +19,7 @@ def _column(values: ArrayLike) -> Floats:
 
 BACKDROP = _column(linear_light([0.925, 0.935, 0.95]))
 FLOOR = _column(linear_light(FLOOR_COLOR[:3]))
-SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.42, 0.39, 0.34]), _column([0.54, 0.56, 0.6]), 0.54
+SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.42, 0.39, 0.34]), _column([0.54, 0.56, 0.6]), 0.5
 
 
 class Shader:
@@ -29,12 +29,12 @@ class Shader:
         self._stage, self._camera = stage, camera
         self._shadows = Shadows(stage, camera)
         self._eye = _column(camera.eye)
-        self._unproject = np.linalg.inv(camera.projection(size)).astype(np.float32)
-        self._lamp = normalized(np.array([-0.5, -0.25, -1.0]) @ camera.axes).astype(np.float32)
+        self._unproject = np.linalg.inv(camera.projection(size))
+        self._lamp = normalized(np.array([-0.5, -0.25, -1.0]) @ camera.axes)
 
     def rays(self, column: Floats, row: Floats) -> Floats:
         """Each is one unit of depth long."""
-        return self._unproject @ np.stack([column, row, np.ones_like(row)])
+        return transformed(self._unproject, np.stack([column, row, np.ones_like(row)]))
 
     def background(self, rays: Floats) -> Floats:
         """The tiled floor, which fades into the backdrop."""
@@ -45,7 +45,7 @@ class Shader:
         blur = depth * depth * np.float32(np.linalg.norm(self._unproject[:, 0]) / TILE) / self._eye[2]
         blur = np.maximum(0.7 * blur, 0.008)
         to_joint = np.minimum(np.abs(x - np.rint(x)), np.abs(y - np.rint(y)))
-        tone = 1.0 - (0.0022 / blur) * np.maximum(1.0 - to_joint / blur, 0.0)
+        tone = 1.0 - (0.0028 / blur) * np.maximum(1.0 - to_joint / blur, 0.0)
         no_sun, no_sky = self._shadows.on_floor(points)
         light = (1.0 - 0.62 * no_sky) * tone * (1.04 - no_sun * _column([0.36, 0.34, 0.29]))
         haze = ((depth - np.float32(self._camera.distance + 2.0)) * np.float32(1 / 12)).clip(0.0, 1.0)
@@ -62,9 +62,9 @@ class Shader:
         color, glows = values[12:15], values[15]
         normals = blend[:3] / np.maximum(np.sqrt(np.einsum("in,in->n", blend[:3], blend[:3])), 1e-20)
         points = self._eye + rays / np.maximum(blend[3], 1e-3)
-        sun = np.maximum(SUN.astype(np.float32) @ normals, 0.0)
+        sun = np.maximum(transformed(SUN, normals), 0.0)
         sun *= 1.0 - self._shadows.on_surface(points, normals)
-        lamp = np.maximum(self._lamp @ normals, 0.0)
+        lamp = np.maximum(transformed(self._lamp, normals), 0.0)
         # Less sky reaches what is low down, which also gives plain walls some depth.
         sky = (0.86 + 0.1 * normals[2]) * (0.78 + 0.22 * points[2].clip(0.0, 1.0))
         light = SUNLIGHT * sun + SKYLIGHT * sky + LAMPLIGHT * lamp * (0.5 + 0.5 * lamp)

@@ -5,7 +5,7 @@ import numpy as np
 from ahmss_core.arrays import Array
 from ahmss_export.mesh import normalized
 from ahmss_viz.camera import Camera
-from ahmss_viz.raster import Floats, rasterize
+from ahmss_viz.raster import Floats, rasterize, transformed
 from ahmss_viz.stage import Stage
 
 SUN = normalized(np.array([-0.3, -0.42, 1.0]))
@@ -32,7 +32,7 @@ class HeightMap:
     def locate(self, points: Floats) -> Floats:
         """The columns, rows and heights of points (3, n)."""
         shift = self._shift - (0.5, 0.5, FAR)
-        return self._axes.astype(np.float32) @ points + shift.astype(np.float32)[:, None]
+        return transformed(self._axes, points) + shift.astype(np.float32)[:, None]
 
 
 class Shadows:

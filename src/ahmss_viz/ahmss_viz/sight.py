@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from ahmss_core import rotations
+from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
+from ahmss_core.body import Body
 from ahmss_core.scene import Shape, Thing
 from ahmss_core.spatial import Pose
+from ahmss_export.mesh import normalized
 from ahmss_viz.camera import Camera
 
 TALL = 1.3  # metres; anything lower can be seen over
@@ -42,3 +44,15 @@ def crossed(shape: Shape, T_world_part: Pose, starts: Array, ends: Array) -> Arr
     one, other = (-half - origin) / step, (half - origin) / step
     enters, leaves = np.minimum(one, other).max(axis=-1), np.maximum(one, other).min(axis=-1)
     return (np.maximum(enters, 0.0) < np.minimum(leaves, 1.0)).astype(float)
+
+
+def behind_body(body: Body, posture: Array, eyes: Array, points: Array) -> Array:
+    """1 for each line from an eye to a point, which broadcast, that passes through the trunk or a limb."""
+    joints = kinematics.forward(body, posture, fingers=False)
+    thick = [capsule for capsule in body.capsules if capsule.radius >= body.radii["left_forearm"]]
+    ends = np.array([(joints.point(c.joint, c.start), joints.point(c.joint, c.end)) for c in thick])
+    beads = np.linspace(ends[:, 0], ends[:, 1], 6) - points[..., None, None, :]
+    toward = normalized(eyes - points)[..., None, None, :]
+    along = np.maximum(np.sum(beads * toward, axis=-1, keepdims=True), 0.0)
+    gaps = np.linalg.norm(beads - along * toward, axis=-1) - [capsule.radius for capsule in thick]
+    return (gaps.min(axis=(-1, -2)) < 0.0).astype(float)

@@ -18,38 +18,47 @@ from ahmss_viz.camera import Camera
 
 LOWERED_WALL = 0.1  # metres
 GHOST_OPACITY = 0.22
+WALL_GLOW = 0.42  # stands in for the light that bounces round a room
 # Across and up from the target: roughly a person's outline.
 OUTLINE = np.stack(np.meshgrid(np.linspace(-0.25, 0.25, 21), [-0.3, 0.3]), axis=-1).reshape(-1, 2)
 
 
 class Stage(NamedTuple):
-    """One mesh in the world, and for each triangle its linear colour with opacity, and two flags."""
+    """One mesh in the world, and for each triangle its linear colour with opacity, and how it is lit."""
 
     mesh: Mesh
     colors: Array
-    glows: NDArray[np.bool_]
+    glows: Array
     casts_shadow: NDArray[np.bool_]
 
 
-def set_stage(world: World, camera: Camera) -> Stage:
-    pieces = [piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera)]
+def set_stage(world: World, camera: Camera, *, gradual: bool) -> Stage:
+    pieces = [
+        piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera, gradual)
+    ]
     for id, person in world.people.items():
         figure = mannequin_of(world.scene.humans[id])
-        colors = np.array(figure.palette)[figure.materials]
-        pieces.append(_piece(figure.posed(person.posture), colors, glows=False, casts_shadow=True))
+        colors = _linear(np.array(figure.palette))[figure.materials]
+        pieces.append(_piece(figure.posed(person.posture), colors, glows=0.0, casts_shadow=True))
     return _joined(pieces)
 
 
-def _piece(mesh: Mesh, srgb: Array, *, glows: bool, casts_shadow: bool) -> Stage:
+def _linear(srgb: Array) -> Array:
+    return np.concatenate([linear_light(srgb[..., :3]), srgb[..., 3:]], axis=-1)
+
+
+def _piece(mesh: Mesh, colors: Array, *, glows: float, casts_shadow: bool) -> Stage:
     count = len(mesh.triangles)
-    colors = np.concatenate([linear_light(srgb[..., :3]), srgb[..., 3:]], axis=-1)
     flags = np.full(count, glows), np.full(count, casts_shadow)
     return Stage(mesh, np.broadcast_to(colors, (count, 4)), *flags)
 
 
-def _pieces(world: World, thing: Thing, camera: Camera) -> Iterator[Stage]:
+def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterator[Stage]:
+    def settled(share: float) -> float:
+        return share if gradual else round(share)
+
     wall = sight.is_wall(thing)
-    lowered = sight.wall_in_the_way(thing, world.pose(thing.id), camera) if wall else 0.0
+    lowered = settled(sight.wall_in_the_way(thing, world.pose(thing.id), camera)) if wall else 0.0
     subject = camera.target + OUTLINE @ camera.axes[:2]
     for part in dict.fromkeys(shape.part for shape in thing.shapes):
         pose = world.pose(thing.id, part)
@@ -67,9 +76,16 @@ def _pieces(world: World, thing: Thing, camera: Camera) -> Iterator[Stage]:
                 vertices[:, 2] = np.minimum(vertices[:, 2], top)
             elif not wall and shape.size[2] > sight.TALL:
                 hidden = sight.crossed(shape, pose, camera.eye, subject).mean()
-                color[3] *= np.interp(hidden, [0.3, 0.7], [1.0, GHOST_OPACITY])
+                color[3] *= 1.0 - (1.0 - GHOST_OPACITY) * settled(
+                    float(np.interp(hidden, [0.3, 0.7], [0, 1]))
+                )
             mesh = Mesh(vertices, normals @ turn, triangles)
-            yield _piece(mesh, color, glows=shape.glows, casts_shadow=shape.solid and not wall)
+            yield _piece(
+                mesh,
+                _linear(color),
+                glows=max(shape.glows, WALL_GLOW * wall),
+                casts_shadow=shape.solid and not wall,
+            )
 
 
 def placement(world: World, thing: Thing, part: str) -> tuple[Array, Array]:
@@ -85,7 +101,7 @@ def placement(world: World, thing: Thing, part: str) -> tuple[Array, Array]:
 
 def _joined(pieces: list[Stage]) -> Stage:
     nothing = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=np.intp))
-    pieces = [_piece(nothing, np.zeros(4), glows=False, casts_shadow=False), *pieces]
+    pieces = [_piece(nothing, np.zeros(4), glows=0.0, casts_shadow=False), *pieces]
     meshes, *per_triangle = zip(*pieces, strict=True)
     vertices, normals, triangles = zip(*meshes, strict=True)
     starts = np.cumsum([0, *map(len, vertices[:-1])])

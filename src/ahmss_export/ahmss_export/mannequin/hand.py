@@ -31,8 +31,8 @@ def add_hand(cage: Cage, body: Body, forearm: Loop) -> None:
 
     wide, thin = 0.27 * length, 1.35 * thick
     wrist = cage.add("left_wrist", limb_ring(0.0, wide, wide, thin, thin), {"left_elbow": 1, "left_wrist": 1})
-    heel = palm_loop(0.18, 0.8, 1.2, 1.35, {"left_thumb1": [0.1, 0, 0, 0, 0, 0.6, 0.2, 0, 0, 0]})
-    middle = palm_loop(0.58, 1.02, 1.1, 1.15, {"left_thumb1": [0.1, 0, 0, 0, 0, 0.4, 0.1, 0, 0, 0]})
+    heel = palm_loop(0.18, 0.8, 1.2, 1.35, {"left_thumb1": [0.1, 0, 0, 0, 0, 1.2, 0.3, 0, 0, 0]})
+    middle = palm_loop(0.58, 1.02, 1.1, 1.15, {"left_thumb1": [0.05, 0, 0, 0, 0, 0.25, 0.05, 0, 0, 0]})
     knuckles = palm_loop(0.9, 1.02, 0.95, 1.0, {})
     own = {f"left_{f}1": [0.7 * (n - k in (0, 1)) for n in range(5)] * 2 for k, f in enumerate(FINGERS[1:])}
     webs = palm_loop(1.08, 1.0, 0.85, 0.85, own)
@@ -53,7 +53,7 @@ def _add_finger(cage: Cage, body: Body, finger: str, loop: Loop) -> None:
     square = np.array([(-1, 1, 0), (1, 1, 0), (1, -1, 0), (-1, -1, 0)]) / np.sqrt(2)
     square = rotations.rotate(spatial.between((0.0, 0.0, -1.0), bones[0]), square)
     # The bone, how far along it, the thickness there, and the share of the bone before.
-    first = (0, 0.72, 1.3, 0.0) if finger == "thumb" else (0, 0.5, 1.06, 0.0)
+    first = (0, 0.68, 1.45, 0.0) if finger == "thumb" else (0, 0.5, 1.06, 0.0)
     rings = [first, (1, 0.0, 1.08, 0.5), (1, 0.5, 0.95, 0.0), (2, 0.0, 0.96, 0.5), (2, 0.55, 0.92, 0.0)]
     for n, along, thickness, before in [*rings, (2, 1.03, 0.66, 0.0)]:
         points = square * radius * thickness + np.multiply(bones[n], along)

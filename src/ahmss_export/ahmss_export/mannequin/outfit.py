@@ -15,9 +15,9 @@ TROUSERS = ("3a4a6b", "4b4e59", "4a6285", "6b6152", "3f5148")
 SHOES = ("5a6270", "8a5638", "2c3a57", "9c3b35")
 # Each skin tone, and hair that goes with it.
 COMPLEXIONS = [
-    ("f0c3a3", "6a452b"),
-    ("e6b48e", "453126"),
-    ("f2c9b0", "a8763c"),
+    ("e2b595", "6a452b"),
+    ("dcab86", "453126"),
+    ("e4b79c", "a8763c"),
     ("d39f76", "3a2c25"),
     ("b47d55", "332722"),
     ("8f5e3f", "2b2320"),
