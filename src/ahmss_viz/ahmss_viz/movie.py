@@ -1,9 +1,7 @@
 """A run as moving pictures: an .mp4, or a small animated .webp for a web page."""
 
-import os
 import subprocess
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +16,6 @@ from ahmss_viz.camera import Size
 from ahmss_viz.following import following_cameras, under_way
 from ahmss_viz.pictures import render
 
-MOST_THREADS = 4
 QUALITIES = (70, 55, 40, 25, 10)
 
 
@@ -81,20 +78,13 @@ def _stride(recording: Recording, rate: float) -> int:
 
 
 def _pictures(recording: Recording, size: Size, stride: int) -> Iterator[Image.Image]:
+    text_size = max(size[1] // 22, 8)
+    at, width = (text_size, size[1] - 0.55 * text_size), size[0] - 2 * text_size
     cameras = following_cameras(recording, size)
-
-    def picture(frame: int) -> Image.Image:
-        world = recording.frames[frame]
-        image, text_size = render(world, cameras[frame], size, gradual=True), max(size[1] // 22, 8)
+    for world, camera in zip(recording.frames[::stride], cameras[::stride], strict=True):
+        picture = render(world, camera, size, gradual=True)
         commands = dict.fromkeys(action.command for action in under_way(recording.actions, world.time))
-        draw = ImageDraw.Draw(image, "RGBA")
+        draw = ImageDraw.Draw(picture, "RGBA")
         draw.rectangle((0, size[1] - 1.8 * text_size, *size), fill="#ffffffc0")
-        at, width = (text_size, size[1] - 0.55 * text_size), size[0] - 2 * text_size
         captions.write_line(draw, at, "; ".join(commands), size=text_size, width=width, color=captions.INK)
-        return image
-
-    frames, threads = range(0, len(recording.frames), stride), min(os.cpu_count() or 1, MOST_THREADS)
-    with ThreadPoolExecutor(threads) as pool:
-        # In batches, so that pictures never pile up ahead of the encoder.
-        for first in range(0, len(frames), 4 * threads):
-            yield from pool.map(picture, frames[first : first + 4 * threads])
+        yield picture

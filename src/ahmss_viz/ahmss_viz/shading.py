@@ -38,11 +38,12 @@ class Shader:
 
     def background(self, rays: Floats) -> Floats:
         """The tiled floor, which fades into the backdrop."""
-        depth = self._eye[2] / np.maximum(-rays[2], 1e-3)
+        height = np.maximum(self._eye[2], 1e-3)
+        depth = height / np.maximum(-rays[2], 1e-3)
         points = self._eye + rays * depth
         x, y = points[:2] * np.float32(1 / TILE)
         # A joint between tiles widens and pales with distance, so that it never falls between pixels.
-        blur = depth * depth * np.float32(np.linalg.norm(self._unproject[:, 0]) / TILE) / self._eye[2]
+        blur = depth * depth * np.float32(np.linalg.norm(self._unproject[:, 0]) / TILE) / height
         blur = np.maximum(0.7 * blur, 0.008)
         to_joint = np.minimum(np.abs(x - np.rint(x)), np.abs(y - np.rint(y)))
         tone = 1.0 - (0.0028 / blur) * np.maximum(1.0 - to_joint / blur, 0.0)
