@@ -6,14 +6,16 @@ parts:
   content: {joint: stretch, at: [0, 0, 0.007], state: level}
 
 shapes:
-  bottom: {cylinder: [0.066, 0.007], at: [0, 0, 0.0035], color: "#f08a3c"}
-  side: {tube: [0.068, 0.115, 0.003], at: [0, 0, 0.0575], color: "#f08a3cb0"}
+  bottom: {cylinder: [0.066, 0.007], at: [0, 0, 0.0035], color: "#e8f1f5"}
+  side: {tube: [0.068, 0.115, 0.003], at: [0, 0, 0.0575], color: "#e8f4faa0"}
   water: {part: content, cylinder: [0.061, 0.095], at: [0, 0, 0.0475], color: "#2f8fe0", solid: no}
 
 frames:
   rim: {at: [0, 0, 0.115]}
 grips:
-  side: {at: [0, 0, 0.062], fingers: [1, 0, -0.4], palm: [0, 1, 0], radius: 0.034, spin: 180}
+  # The palm is turned partly down. One hold then serves both a low table and the mouth.
+  side: {at: [0, 0, 0.036], axis: [0, 0, 1], radius: 0.034, fingers: [1, 0, 0], palm: [0, 1, -0.78], spin: 180}
+vessel: {content: level, rim: rim, rim_radius: 0.034, drink: drink, at_mouth: sip}
 
 while_held:
   name: carry
@@ -138,7 +140,8 @@ affordances:
         human:
           algorithm: keyframe
           # The near edge of the rim is the pivot, so the rim's middle lies one radius beyond it.
-          with: {keys: [&at_lips {put: $self.rim, at: mouth, pivot: [0.036, 0, 0], tilt: 38, turn: 25}]}
+          with: {keys: [&at_lips {put: $self.rim, at: mouth, pivot: [0.036, 0, 0], tilt: 58, turn: 25,
+                                 joints: {neck: [0, 14, 0], head: [0, -14, 0]}}]}
         weights: &drinking {arm: 19, neck: 4, head: 4}
       - name: sip
         seconds: 1.3
@@ -147,8 +150,8 @@ affordances:
           with:
             keys:
               - *at_lips
-              - {<<: *at_lips, tilt: 58, joints: {neck: [0, -5, 0], head: [0, -10, 0]}, when: 0.7}
-              - &drained {<<: *at_lips, tilt: 50, joints: {neck: [0, -3, 0], head: [0, -6, 0]}}
+              - {<<: *at_lips, tilt: 66, joints: {neck: [0, 7, 0], head: [0, -19, 0]}, when: 0.7}
+              - &drained {<<: *at_lips, tilt: 62, joints: {neck: [0, 10, 0], head: [0, -16, 0]}}
         object: {algorithm: ramp, with: {to: {$self.level: 0}}}
         weights: *drinking
       - name: lower

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from ahmss_core.errors import ActionFailed, AhmssError, InputError
 
 if TYPE_CHECKING:
-    from ahmss.api import Run, actions, load, run, start
+    from ahmss.api import Run, actions, check, load, run, start
 
-__all__ = ["ActionFailed", "AhmssError", "InputError", "Run", "actions", "load", "run", "start"]
+__all__ = ["ActionFailed", "AhmssError", "InputError", "Run", "actions", "check", "load", "run", "start"]
 
 
 def __getattr__(name: str) -> Any:

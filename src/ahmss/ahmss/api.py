@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ahmss import outputs
 from ahmss.paths import CONFIG, find_scenario
@@ -11,6 +12,9 @@ from ahmss_core.files.scenario import Scenario, read_scenario
 from ahmss_core.recording import Recording
 from ahmss_main import commands
 from ahmss_main.engine import MainEngine
+
+if TYPE_CHECKING:
+    from ahmss.quality import Report
 
 Source = str | Path | Scenario
 
@@ -47,6 +51,13 @@ def run(scenario: Source, *, rate: float = 60.0) -> Run:
     while engine.busy:
         frames.append(engine.tick())
     return Run(rate, frames, engine.records)
+
+
+def check(subject: Source | Recording) -> "Report":
+    """Measure a recording against the limits of good motion. A scenario is first run at 60 frames/s."""
+    from ahmss.quality import judge  # it loads MuJoCo, which nothing else needs
+
+    return judge(subject if isinstance(subject, Recording) else run(subject))
 
 
 def actions(scenario: Source, thing: str | None = None) -> list[Offer]:

@@ -69,6 +69,17 @@ def actions(
         typer.echo(f"{thing} affords no action.")
 
 
+@app.command()
+def check(
+    scenario: ScenarioArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Run a scenario and measure the quality of its motion. Exit 1 past a limit."""
+    report = ahmss.check(scenario)
+    typer.echo(json.dumps(report.as_dict(), indent=2) if as_json else str(report))
+    raise typer.Exit(0 if report.passed else 1)
+
+
 def main() -> None:
     try:
         app()

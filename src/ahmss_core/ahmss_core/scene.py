@@ -80,6 +80,8 @@ class Grip:
     radius: float
     spin: float
     """How far the hand may turn either way about the part's z axis through `at`."""
+    axis: Vec | None = None
+    """Of what the hand wraps, if that does not lie along the knuckles."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,20 @@ class Surface:
     size: tuple[float, float]
     spot: Place
     """Where a thing rests by default, in the surface's frame."""
+
+
+@dataclass(frozen=True)
+class Vessel:
+    """What the quality check needs to know of something to drink from."""
+
+    content: str
+    """The state that says how full it is."""
+    rim: str
+    """The frame in the middle of the rim, whose z is up."""
+    rim_radius: float
+    drink: str
+    at_mouth: str
+    """The affordance in which it may tilt, and the phase of that in which the rim is on the lips."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +127,7 @@ class Thing:
     affordances: dict[str, Affordance] = field(default_factory=dict)
     while_held: Phase | None = None
     while_supporting: Phase | None = None
+    vessel: Vessel | None = None
 
     def offers(self, name: str) -> bool:
         """Whether another object's affordance can refer to this name in it."""

@@ -102,3 +102,13 @@ def _check_names(file: ObjectFile, document: Document) -> None:
             for entry in entries if isinstance(entries, list) else [entries]:
                 if entry.part and entry.part not in parts:
                     raise document.error(unknown_name("part", entry.part, parts), section, name, "part")
+    if file.vessel:
+        drink = file.affordances.get(file.vessel.drink)
+        for key, kind, valid in (
+            ("content", "state", list(file.state)),
+            ("rim", "frame", list(file.frames)),
+            ("drink", "affordance", list(file.affordances)),
+            ("at_mouth", "phase", [phase.name for phase in drink.phases] if drink else []),
+        ):
+            if (name := getattr(file.vessel, key)) not in valid:
+                raise document.error(unknown_name(kind, name, valid), "vessel", key)

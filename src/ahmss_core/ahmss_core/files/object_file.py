@@ -85,6 +85,7 @@ class GripEntry(FileModel):
     palm: Triple
     style: Literal["wrap", "press"] = "wrap"
     radius: Length = 0.01
+    axis: Triple | None = None
     spin: Annotated[Number, Field(ge=0, le=180)] = 0.0
 
 
@@ -107,6 +108,14 @@ class OpeningEntry(FileModel):
     height: Length
 
 
+class VesselEntry(FileModel):
+    content: str
+    rim: str
+    rim_radius: Length
+    drink: str
+    at_mouth: str
+
+
 class ObjectFile(Header):
     model_config = ConfigDict(extra="forbid")
 
@@ -120,6 +129,7 @@ class ObjectFile(Header):
     grips: dict[str, Annotated[list[GripEntry], BeforeValidator(_listed)]] = Field(default={})
     surfaces: dict[str, SurfaceEntry] = Field(default={})
     stances: tuple[PlaceEntry, ...] = ()
+    vessel: VesselEntry | None = None
     while_held: Phase | None = None
     while_supporting: Phase | None = None
     affordances: dict[str, Affordance] = Field(default={})

@@ -6,7 +6,7 @@ from itertools import product
 from math import pi, radians, tan
 
 from ahmss_core.files.object_file import ObjectFile, OpeningEntry, PlaceEntry, Posed, ShapeEntry
-from ahmss_core.scene import Frame, Grip, Part, Shape, Surface, Thing
+from ahmss_core.scene import Frame, Grip, Part, Shape, Surface, Thing, Vessel
 from ahmss_core.spatial import Place, Pose, Vec, about_z, from_roll_pitch_yaw, rotate
 
 AXES: dict[str, Vec] = {"x": (1.0, 0.0, 0.0), "y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
@@ -47,7 +47,7 @@ def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Op
         frames={name: Frame(entry.part, _pose(entry)) for name, entry in file.frames.items()},
         grips={
             name: tuple(
-                Grip(g.part, g.at, g.fingers, g.palm, g.style, g.radius, radians(g.spin)) for g in all
+                Grip(g.part, g.at, g.fingers, g.palm, g.style, g.radius, radians(g.spin), g.axis) for g in all
             )
             for name, all in file.grips.items()
         },
@@ -57,6 +57,7 @@ def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Op
         affordances=file.affordances,
         while_held=file.while_held,
         while_supporting=file.while_supporting,
+        vessel=Vessel(**file.vessel.model_dump()) if file.vessel else None,
     )
 
 

@@ -1,0 +1,99 @@
+"""Objects move only as hands move them."""
+
+import re
+
+import numpy as np
+
+from ahmss.quality.gauge import Gauge, Mask
+from ahmss.quality.tracks import Course, Tracks
+from ahmss_core.arrays import Array
+from ahmss_core.scene import Thing
+
+# Points around a place, so that a turn on the spot shows as a distance too.
+PROBES = 0.05 * np.vstack([np.zeros(3), np.eye(3)])[:, None]
+
+
+def at_grasp_and_release(tracks: Tracks) -> list[Gauge]:
+    """A hold starts between two frames, so the object may go as far as the hand would have taken it."""
+    gauge = Gauge("object_jump", 1.0, "mm")
+    for holding in tracks.holdings:
+        wrist = tracks.joint(holding.human, f"{holding.side}_wrist")
+        first, last = int(holding.frames[0]), int(holding.frames[-1])
+        for event, held, free in (("grasp", first, first - 1), ("release", last, last + 1)):
+            if not 0 <= free < len(tracks.frames):
+                continue
+            places = [(tracks.course(holding.thing, grip.part), grip.at) for grip in tracks.grips(holding)]
+            gaps = [np.linalg.norm(part.at(held).point(at) - wrist.positions[held]) for part, at in places]
+            part, at = places[int(np.argmin(gaps))]
+            in_hand, loose = (part.at(frame).point(PROBES + at) for frame in (held, free))
+            with_hand = wrist.at(free).point(wrist.at(held).local(in_hand))
+            excess = np.linalg.norm(loose - in_hand, axis=-1) - np.linalg.norm(with_hand - in_hand, axis=-1)
+            gauge.read(excess.max(), max(held, free), holding.human, f"{holding.thing} at its {event}")
+    return [gauge]
+
+
+def untouched(tracks: Tracks) -> list[Gauge]:
+    gauge = Gauge("object_moves_untouched", 0.0, "mm")
+    for id, thing in tracks.scene.things.items():
+        steps = {"": _own_steps(tracks, id)}
+        for name, part in thing.parts.items():
+            if part.joint != "stretch":  # a stretch shows a state, such as a level of water
+                steps[name] = _steps(tracks.course(id, name).seen_from(tracks.course(id, part.parent)))
+        for name, moved in steps.items():
+            if moved.any():
+                allowed = _touched(tracks, thing, name) | _driven(tracks, thing, name)
+                alone = np.where(allowed[1:] | allowed[:-1], 0.0, moved)
+                gauge.read_worst(alone, tracks.frames[1:], None, [f"{id}.{name}" if name else id])
+    return [gauge]
+
+
+def _steps(course: Course) -> Array:
+    """How far it went between each frame and the next."""
+    if not course.moves().any():
+        return np.zeros(len(course.positions) - 1)
+    return np.linalg.norm(np.diff(course.point(PROBES), axis=1), axis=-1).max(axis=0)
+
+
+def _own_steps(tracks: Tracks, thing: str) -> Array:
+    """What rides on another object is measured against it."""
+    course = tracks.course(thing)
+    steps = _steps(course)
+    if steps.any():
+        states = [frame.things[thing] for frame in tracks.recording.frames]
+        bearers = [(state.parent, state.parent_part) for state in states]
+        for bearer in {bearer for bearer in bearers if bearer[0]}:
+            riding = np.array([each == bearer for each in bearers])
+            steps = np.where(
+                riding[1:] & riding[:-1], _steps(course.seen_from(tracks.course(*bearer))), steps
+            )
+    return steps
+
+
+def _touched(tracks: Tracks, thing: Thing, part: str) -> Mask:
+    if not part:  # only carrying moves the whole
+        return tracks.carried(thing.id)
+    touched = np.zeros(len(tracks.frames), dtype=bool)
+    for holding in (each for each in tracks.holdings if each.thing == thing.id):
+        touched[holding.frames] |= _works(thing, holding.grip, part)
+    return touched
+
+
+def _driven(tracks: Tracks, thing: Thing, part: str) -> Mask:
+    """A drive is a phase whose object algorithm names the state of a part that no hand works."""
+    driven = np.zeros(len(tracks.frames), dtype=bool)
+    for action, phase, frames in tracks.stretches if part else ():
+        if phase.object and not _works(thing, (phase.touch or "").partition(".")[2], part):
+            names = dict(re.findall(r"(\w+)=(\S+)", action.command)) | {"self": action.object}
+            references = re.findall(r"\$(\w+)\.(\w+)", repr(phase.object.settings))
+            states = {(names.get(name), state) for name, state in references}
+            driven[frames] |= (thing.id, thing.parts[part].state) in states
+    return driven
+
+
+def _works(thing: Thing, grip: str, part: str) -> bool:
+    """A hand on a grip can move the grip's part, and those that it hangs from."""
+    return any(part in _chain(thing, each.part) for each in thing.grips.get(grip, ()))
+
+
+def _chain(thing: Thing, part: str) -> list[str]:
+    return [part, *_chain(thing, thing.parts[part].parent)] if part else []

@@ -1,0 +1,49 @@
+"""Joints stay in their ranges, and move smoothly."""
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from ahmss.quality.feet import FOOT_JOINTS
+from ahmss.quality.gauge import Gauge
+from ahmss.quality.tracks import STILL, Tracks
+from ahmss_core.skeleton import HAND_CHANNELS, JOINTS, SIDES
+
+STEP = 1 / 30  # seconds; the limits come from capture at this rate
+CHANNELS = [
+    *(f"pelvis position {axis}" for axis in "xyz"),
+    *(f"{joint} {axis}" for joint in JOINTS for axis in "xyz"),
+    *(f"{side} hand's {channel}" for side in SIDES for channel in HAND_CHANNELS),
+]
+ACCELERATION_LIMITS = {
+    "trunk_acceleration": (15.0, ["pelvis", "head"]),
+    "wrist_acceleration": (30.0, ["left_wrist", "right_wrist"]),
+    "foot_acceleration": (70.0, FOOT_JOINTS),
+}
+
+
+def joint_range(tracks: Tracks) -> list[Gauge]:
+    gauge = Gauge("joint_range", 0.0, "deg")
+    details = [f"{channel} {way} its range" for way in ("below", "above") for channel in CHANNELS]
+    for human, body in tracks.bodies.items():
+        postures = tracks.postures[human]
+        gauge.read_worst(
+            np.hstack([body.lower - postures, postures - body.upper]), tracks.frames, human, details
+        )
+    return [gauge]
+
+
+def accelerations(tracks: Tracks) -> list[Gauge]:
+    """Second differences around every frame, so that a faster recording hides nothing between samples."""
+    gauges = []
+    times = tracks.times
+    frames = np.flatnonzero((times - STEP > times[0] - STILL) & (times + STEP < times[-1] + STILL))
+    for name, (limit, joints) in ACCELERATION_LIMITS.items():
+        gauges.append(gauge := Gauge(name, limit, "m/s2"))
+        for human in tracks.bodies if len(frames) else ():
+            # At a multiple of 30 frames a second, this only ever gives back recorded frames.
+            path = CubicSpline(times, tracks.joint_positions(human, joints))
+            before, now, after = (path(times[frames] + shift) for shift in (-STEP, 0.0, STEP))
+            gauge.read_worst(
+                np.linalg.norm(before - 2 * now + after, axis=-1) / STEP**2, frames, human, joints
+            )
+    return gauges

@@ -1,0 +1,149 @@
+"""A recording as arrays over its frames, each worked out once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ahmss.quality.gauge import Frames, Mask
+from ahmss_core import kinematics, rotations
+from ahmss_core.affordance import Phase
+from ahmss_core.arrays import Array
+from ahmss_core.recording import ActionRecord, Recording
+from ahmss_core.scene import Grip
+from ahmss_core.skeleton import SIDES, Side
+
+STILL = 1e-9  # metres or radians; less than this is rounding
+
+
+class Course(NamedTuple):
+    """The positions (frame, 3) and rotations (frame, 4) of something rigid."""
+
+    positions: Array
+    rotations: Array
+
+    def at(self, frames: Frames | int) -> "Course":
+        return Course(self.positions[frames], self.rotations[frames])
+
+    def point(self, offset: ArrayLike) -> Array:
+        return self.positions + rotations.rotate(self.rotations, offset)
+
+    def local(self, points: Array) -> Array:
+        return rotations.rotate(rotations.conjugate(self.rotations), points - self.positions)
+
+    def seen_from(self, other: "Course") -> "Course":
+        turn = rotations.multiply(rotations.conjugate(other.rotations), self.rotations)
+        return Course(other.local(self.positions), turn)
+
+    def moves(self) -> Mask:
+        """Whether each frame differs from the one before."""
+        steps = np.abs(np.diff(np.hstack(self), axis=0)).max(axis=1)
+        return np.r_[False, steps > STILL]
+
+
+class Holding(NamedTuple):
+    """One unbroken stretch of a hand on a grip."""
+
+    human: str
+    side: Side
+    thing: str
+    grip: str
+    carried: bool
+    frames: Frames
+
+    def __str__(self) -> str:
+        return f"{self.side} hand on {self.thing}.{self.grip}"
+
+
+class Stretch(NamedTuple):
+    """A phase as its object file gives it, and the frames during which it ran."""
+
+    action: ActionRecord
+    phase: Phase
+    frames: Frames
+
+
+class Tracks:
+    def __init__(self, recording: Recording) -> None:
+        self.recording, self.scene, self.times = recording, recording.scene, recording.times
+        self.frames: Frames = np.arange(len(self.times))
+        self.bodies = {id: human.body for id, human in self.scene.humans.items()}
+        self.postures = {id: recording.postures(id) for id in self.bodies}
+        self._courses: dict[tuple[str, str], Course] = {}
+
+    @cached_property
+    def joints(self) -> dict[str, kinematics.Joints]:
+        return {id: kinematics.forward(body, self.postures[id]) for id, body in self.bodies.items()}
+
+    def joint(self, human: str, name: str) -> Course:
+        return Course(self.joints[human].point(name), self.joints[human].rotation(name))
+
+    def landmarks(self, human: str, names: list[str]) -> Array:
+        """(frame, name, 3)"""
+        marks = self.bodies[human].landmarks
+        return np.stack([self.joints[human].point(*marks[name]) for name in names], axis=1)
+
+    def joint_positions(self, human: str, names: list[str]) -> Array:
+        """(frame, name, 3)"""
+        return np.stack([self.joints[human].point(name) for name in names], axis=1)
+
+    def course(self, thing: str, part: str = "") -> Course:
+        """Of an object or one of its parts, in the world."""
+        if (thing, part) not in self._courses:
+            if self._never_changes(thing):
+                pose = self.recording.frames[0].pose(thing, part)
+                course = Course(*(np.tile(each, (len(self.frames), 1)) for each in pose))
+            else:
+                course = Course(*self.recording.poses(thing, part))
+            self._courses[thing, part] = course
+        return self._courses[thing, part]
+
+    def _never_changes(self, thing: str) -> bool:
+        first = self.recording.frames[0].things[thing]
+        same = all(frame.things[thing] is first for frame in self.recording.frames)
+        return same and (not first.parent or self._never_changes(first.parent))
+
+    def supports(self, human: str) -> list[str]:
+        return [frame.people[human].support for frame in self.recording.frames]
+
+    @cached_property
+    def holdings(self) -> list[Holding]:
+        return [each for human in self.bodies for side in SIDES for each in self._holdings(human, side)]
+
+    def _holdings(self, human: str, side: Side) -> Iterator[Holding]:
+        holds = [frame.people[human].holds.get(side) for frame in self.recording.frames]
+        keys = [hold and (hold.object, hold.grip, hold.carried) for hold in holds]
+        for key, frames in groupby(range(len(keys)), keys.__getitem__):
+            if key:
+                yield Holding(human, side, *key, np.array(list(frames)))
+
+    def grips(self, holding: Holding) -> tuple[Grip, ...]:
+        return self.scene.things[holding.thing].grips[holding.grip]
+
+    def carried(self, thing: str) -> Mask:
+        carried = np.zeros(len(self.frames), dtype=bool)
+        for holding in self.holdings:
+            carried[holding.frames] |= holding.carried and holding.thing == thing
+        return carried
+
+    def carrier(self, thing: str, frame: int) -> str | None:
+        people = self.recording.frames[frame].people
+        return next((id for id, person in people.items() if person.hand_carrying(thing)), None)
+
+    @cached_property
+    def stretches(self) -> list[Stretch]:
+        """Every phase that ran. An implied one belongs to whichever affordance has a phase of its name."""
+        offered = [each for thing in self.scene.things.values() for each in thing.affordances.values()]
+        stretches = []
+        for action in self.recording.actions:
+            own = [self.scene.things[action.object].affordances[action.action]]
+            end = np.inf if action.status in ("done", "running") else action.end
+            for ran in action.phases:
+                phases = (phase for each in (offered if ran.implied else own) for phase in each.phases)
+                frames = np.flatnonzero((self.times >= ran.start) & (self.times <= min(ran.end, end)))
+                if phase := next((phase for phase in phases if phase.name == ran.name), None):
+                    stretches.append(Stretch(action, phase, frames))
+        return stretches
