@@ -11,8 +11,10 @@ from ahmss_core.recording import Recording
 WRITERS = {
     ".bvh": "ahmss_export.bvh:write_bvh",
     ".glb": "ahmss_export.glb:write_glb",
+    ".mp4": "ahmss_viz.movie:write_movie",
     ".npz": "ahmss_export.npz:write_npz",
     ".png": "ahmss_viz.film_strip:write_film_strip",
+    ".webp": "ahmss_viz.movie:write_animation",
 }
 
 

@@ -119,9 +119,9 @@ def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Arra
     fold = np.arccos(np.clip((body.thigh**2 + length**2 - body.shank**2) / (2 * body.thigh * length), -1, 1))
     slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
     thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
-    above = body.radii["left_thigh"] + 2.2 * body.radii["left_palm"]
+    above = body.radii["left_thigh"] + 3.0 * body.radii["left_palm"]
     position = hip + rotations.rotate(thigh, (0.42 * body.thigh, 0.012 * OUTWARD[side], above))
     # Fingers along the thigh and a little inward, palm down.
-    hand = rotations.multiply(rotations.about_y(-1.52), rotations.about_z(-OUTWARD[side] * 1.35))
+    hand = rotations.multiply(rotations.about_y(-1.62), rotations.about_z(-OUTWARD[side] * 1.35))
     inward = rotations.multiply(thigh, rotations.about_z(-OUTWARD[side] * 0.12))
     return np.column_stack([position, rotations.multiply(inward, hand)])

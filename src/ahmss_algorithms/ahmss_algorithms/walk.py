@@ -13,6 +13,7 @@ from ahmss_algorithms.walking.destinations import Goal, blocked, goal_at_object,
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.gait import gait
 from ahmss_algorithms.walking.itinerary import Itinerary
+from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.visits import Visit, VisitPlanner
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
@@ -35,6 +36,7 @@ class Settings(FileModel):
 
 class Walk(HumanAlgorithm):
     Settings = Settings
+    style = GaitStyle()
 
     def require(self) -> Requirement:
         return Requirement(("legs",))
@@ -43,7 +45,7 @@ class Walk(HumanAlgorithm):
         task, settings = self.task, Settings.model_validate(self.task.settings)
         obstacles = Obstacles.of(task.world)
         floor = FloorMap(obstacles, task.body, task.person.posture)
-        itinerary = Itinerary(task, floor, min(settings.speed * task.pace, FASTEST))
+        itinerary = Itinerary(task, self.style, floor, min(settings.speed * task.pace, FASTEST))
         goal = self._goal(settings, floor, alternatives[0])
         choice, visits = self._best_visits(
             VisitPlanner(task, obstacles, floor), alternatives, itinerary.place, goal
@@ -73,7 +75,9 @@ class Walk(HumanAlgorithm):
         assert cue.route
         body, route = self.task.body, cue.route
         start = rest.footprints_of(body, self.task.person)
-        postures, feet = gait(body, start, route.footsteps, route.times, route.places[:, [0, 1, 3]])
+        postures, feet = gait(
+            body, self.style, start, route.footsteps, route.times, route.places[:, [0, 1, 3]]
+        )
         self._table = Table(route.times, postures, feet[0].goals, feet[1].goals)
 
     def step(self, time: float, posture: Array) -> Proposal:

@@ -1,15 +1,24 @@
 """The array type of every contract, which pydantic can check and write as JSON."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
 
+
+def _written(array: NDArray[np.float64]) -> Any:
+    """Nested lists would lose the shape of an array with no rows."""
+    return array.tolist() if array.size else {"empty": list(array.shape)}
+
+
+def _read(value: Any) -> NDArray[np.float64]:
+    return np.empty(0).reshape(value["empty"]) if isinstance(value, dict) else np.asarray(value, dtype=float)
+
+
 _AS_NESTED_LISTS = core_schema.no_info_plain_validator_function(
-    lambda value: np.asarray(value, dtype=float),
-    serialization=core_schema.plain_serializer_function_ser_schema(lambda array: array.tolist()),
+    _read, serialization=core_schema.plain_serializer_function_ser_schema(_written)
 )
 
 Array = Annotated[NDArray[np.float64], GetPydanticSchema(lambda *_: _AS_NESTED_LISTS)]

@@ -1,7 +1,7 @@
 """How a hand meets a grip: where the wrist goes, and how far the fingers close."""
 
 from functools import lru_cache
-from math import radians
+from math import atan2, radians, sqrt
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from ahmss_core.scene import Grip
 from ahmss_core.skeleton import FINGERS, OUTWARD, POSTURE_SIZE, SLOT, Side
 from ahmss_core.spatial import (
     Pose,
+    Quat,
     Vec,
     about,
     about_z,
     between,
+    conjugate,
     cross,
     dot,
     multiply,
@@ -45,11 +47,34 @@ def _left_hand(body: Body, channels: Array) -> tuple[kinematics.Joints, Array]:
     return joints, joints.point("left_wrist")
 
 
+def _wrapped_axis(grip: Grip) -> Vec:
+    """In the left wrist's frame."""
+    if grip.axis is None:
+        return 1.0, 0.0, 0.0
+    x, y, z = rotate(conjugate(_facing(grip, "right")), unit(grip.axis))
+    return x, -y, z
+
+
+def _facing(grip: Grip, side: Side) -> Quat:
+    """The wrist's rotation in the part."""
+    fingers = unit(grip.fingers)
+    palm = unit(sub(grip.palm, scale(fingers, dot(grip.palm, fingers))))
+    if side == "left":
+        across = unit(cross((0.0, 0.0, 1.0), fingers))
+        palm = sub(palm, scale(across, 2.0 * dot(palm, across)))
+    aimed = between((0.0, 0.0, -1.0), fingers)
+    facing = rotate(aimed, (0.0, -OUTWARD[side], 0.0))
+    return multiply(about(fingers, atan2(dot(cross(facing, palm), fingers), dot(facing, palm))), aimed)
+
+
 @lru_cache(maxsize=1024)
 def contact_point(body: Body, grip: Grip, side: Side) -> Vec:
     """The point of the wrist's frame that lies on the grip's `at`."""
     if grip.style == "wrap":
-        x, y, z = 0.0, -body.radii["left_palm"] - grip.radius, WRAP_CENTRE * body.offsets["left_middle1"][2]
+        # A hand that is rolled against the axis keeps further off, or its knuckles would be inside.
+        roll = abs(_wrapped_axis(grip)[1])
+        off = body.radii["left_palm"] + grip.radius + 0.9 * roll * body.offsets["left_index1"][0]
+        x, y, z = 0.0, -off / sqrt(max(1.0 - roll**2, 0.25)), WRAP_CENTRE * body.offsets["left_middle1"][2]
     else:
         joints, wrist = _left_hand(body, SHAPES["point"])
         x, y, z = (joints.point(*body.landmarks["left_index_tip"]) - wrist).tolist()
@@ -70,7 +95,9 @@ def closed_fingers(body: Body, grip: Grip) -> Array:
         tip = joints.point(*body.landmarks[f"left_{finger}_tip"])
         knuckles = [joints.point(f"left_{finger}{n}") for n in (2, 3)]
         points = np.array([*knuckles, tip, (knuckles[0] + knuckles[1]) / 2])
-        gap = np.linalg.norm((points - centre)[..., 1:], axis=-1).min(axis=0) - grip.radius
+        gap = (
+            np.linalg.norm(np.cross(points - centre, _wrapped_axis(grip)), axis=-1).min(axis=0) - grip.radius
+        )
         touching = np.flatnonzero(gap < body.radii["left_index1"])
         closed.append(curls[touching[0]] if len(touching) else curls[gap.argmin()])
     return np.array(closed)
@@ -78,15 +105,7 @@ def closed_fingers(body: Body, grip: Grip) -> Array:
 
 def wrist_on(body: Body, grip: Grip, side: Side, spin: float = 0.0) -> Pose:
     """T_part_wrist for a hand on the grip, turned by `spin` about the part's z axis."""
-    fingers = unit(grip.fingers)
-    palm = unit(sub(grip.palm, scale(fingers, dot(grip.palm, fingers))))
-    if side == "left":
-        across = unit(cross((0.0, 0.0, 1.0), fingers))
-        palm = sub(palm, scale(across, 2.0 * dot(palm, across)))
-    aimed = between((0.0, 0.0, -1.0), fingers)
-    facing = rotate(aimed, (0.0, -OUTWARD[side], 0.0))
-    roll = float(np.arctan2(dot(cross(facing, palm), fingers), dot(facing, palm)))
-    rotation = multiply(about_z(spin), multiply(about(fingers, roll), aimed))
+    rotation = multiply(about_z(spin), _facing(grip, side))
     return Pose(sub(grip.at, rotate(rotation, contact_point(body, grip, side))), rotation)
 
 

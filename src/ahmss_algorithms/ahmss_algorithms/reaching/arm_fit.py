@@ -17,6 +17,8 @@ NEAREST, FARTHEST = 0.3, 0.965  # shares of the arm's length
 EASY = np.radians([10, -20, -15, 0, -65, -20, 12, 3, 0])
 RANGE = np.radians([38, 85, 60, 1, 65, 90, 42, 36, 1])
 MARGIN = np.radians([4, 4, 5, 0, 0, 4, 8, 3, 0])
+# Strain climbs steeply this near the end of a range.
+TIGHT = np.radians([15, 15, 18, 0, 0, 18, 22, 11, 0]) + 1e-9
 _MIRROR_POSE = np.array([1, -1, 1, 1, -1, 1, -1])
 _MIRROR_ANGLES = np.tile([-1, 1, -1], 3)
 
@@ -65,6 +67,8 @@ def fit_arm(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmFit:
     beyond = np.abs(angles - np.clip(angles, body.lower[slots] + MARGIN, body.upper[slots] - MARGIN)).sum(
         axis=-1
     )
+    tight = np.maximum(1.0 - np.minimum(angles - body.lower[slots], body.upper[slots] - angles) / TIGHT, 0.0)
+    tight = 2.5 * (np.minimum(tight, 1.0) ** 2) @ (TIGHT > 1e-6)
     elbow = shoulder + rotations.rotate(upper_arm, (0.0, 0.0, -upper))
     # The elbow and forearm must stay outside the trunk.
     trunk = body.radii["chest"] + body.radii["left_forearm"]
@@ -72,6 +76,6 @@ def fit_arm(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmFit:
         inside = trunk - np.hypot(point[..., 0], np.maximum(np.abs(point[..., 1]) - 0.22 * shoulder[1], 0.0))
         beyond += 4.0 * np.maximum(inside - 0.004, 0.0) * (point[..., 2] < shoulder[2])
     beyond += 4.0 * np.abs(length - reach)
-    strain = (((angles - EASY) / RANGE) ** 2).sum(axis=-1) + IMPOSSIBLE * ((beyond > 0) + beyond)
+    strain = (((angles - EASY) / RANGE) ** 2).sum(axis=-1) + tight + IMPOSSIBLE * ((beyond > 0) + beyond)
     best = np.arange(len(wrists)), strain.argmin(axis=1)
     return ArmFit(strain[best], angles[best], elbow[best])

@@ -5,14 +5,12 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, convolved, interpolated, smoothed, smoothstep
 from ahmss_algorithms.planar import direction
+from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 
 WEIGHT_SHIFT = 0.24  # seconds before a first step
 TAKING_WEIGHT = 0.2  # seconds after a last one
-ROLL = 0.05  # the pressure runs from heel to toe by this share of the stride either way
-LEAD = 0.012  # the pelvis is ahead of the pressure by this share of the stride
-SWAY = 0.012  # a walker's pressure is this far outside the foot's centre line, as a share of stature
 MOST_HIP_TURN = np.radians(50)
 
 
@@ -29,9 +27,9 @@ def foot_yaws(start: Array, steps: Array, times: Array) -> Array:
     return yaws
 
 
-def pelvis_path(body: Body, start: Array, steps: Array, times: Array) -> Array:
+def pelvis_path(body: Body, style: GaitStyle, start: Array, steps: Array, times: Array) -> Array:
     """(time, 3): x, y and heading, from standing over the footprints `start`."""
-    pressure = _pressure(body, start, steps, times)
+    pressure = _pressure(body, style, start, steps, times)
     rate = np.sqrt(9.81 / body.offsets["pelvis"][2])
     lags = np.arange(-1.8, 1.8 + 0.5 / TABLE_RATE, 1 / TABLE_RATE)
     path = convolved(pressure, np.exp(-rate * np.abs(lags)))
@@ -46,7 +44,7 @@ def pelvis_path(body: Body, start: Array, steps: Array, times: Array) -> Array:
     return np.column_stack([path, heading + smoothed(held - heading, 0.08 * TABLE_RATE)])
 
 
-def _pressure(body: Body, start: Array, steps: Array, times: Array) -> Array:
+def _pressure(body: Body, style: GaitStyle, start: Array, steps: Array, times: Array) -> Array:
     """The centre of pressure: under the standing foot, and crossing over while both are down."""
     prints, knots = start.copy(), []
 
@@ -62,11 +60,12 @@ def _pressure(body: Body, start: Array, steps: Array, times: Array) -> Array:
         ahead, outward = direction(yaw), direction(yaw - np.pi / 2 + moving * np.pi)
         behind, beyond = (prints[moving, :2] - (x, y)) @ ahead, (np.array(footprint[:2]) - (x, y)) @ ahead
         stride = beyond - behind
-        middle = (x, y) + ahead * (rest.PELVIS_AHEAD * body.height + LEAD * stride)
-        middle += outward * body.height * float(np.interp(stride, (0.2, 1.0), (-0.008, SWAY)))
+        lead = np.interp(stride / body.leg, (1.3, 1.85), (style.pelvis_lead_short, style.pelvis_lead))
+        middle = (x, y) + ahead * (rest.PELVIS_AHEAD * body.height + lead * stride)
+        middle += outward * body.leg * float(np.interp(stride, (0.2, 1.2), (-0.02, style.sway)))
         knots += [
-            (lift, *(middle + 2 * ROLL * behind * ahead)),
-            (landing, *(middle + 2 * ROLL * beyond * ahead)),
+            (lift, *(middle + style.pressure_roll * behind * ahead)),
+            (landing, *(middle + style.pressure_roll * beyond * ahead)),
         ]
         prints[moving] = footprint
     knots.append(both_feet(steps[-1, 2] + TAKING_WEIGHT if len(steps) else times[0]))

@@ -8,13 +8,12 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.planar import turned
 from ahmss_algorithms.walking.timing import Move
+from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.spatial import Place, clamp
 
-WALK_RATIO = 0.39  # step length over steps a second, for a leg of 0.86 m
 SHUFFLE_SECONDS = 0.48
-SWING_SHARE = 0.78  # of a step's time
 PASSES_OVER = 0.6  # steps after it lands, the body is over a foot
 WALKING_HALF_WIDTH = 0.036  # share of stature
 MOST_OPEN, MOST_CLOSED = radians(90), radians(8)  # the angle between the feet: toes apart, toes together
@@ -25,18 +24,18 @@ EXTRA_STEPS = 8
 Footprint = tuple[float, float, float]
 
 
-def step_seconds(body: Body, speeds: Array, pace: float) -> Array:
-    natural = np.sqrt(WALK_RATIO * body.leg / 0.86 / np.maximum(speeds, 1e-3))
-    return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.32 * speeds, 0.7) / np.sqrt(pace))
+def step_seconds(body: Body, style: GaitStyle, speeds: Array, pace: float) -> Array:
+    natural = np.sqrt(style.walk_ratio * body.leg / np.maximum(speeds, 1e-3))
+    return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.4 * speeds, 0.76) / np.sqrt(pace))
 
 
-def footsteps_along(body: Body, move: Move, start: Array, pace: float) -> Array:
+def footsteps_along(body: Body, style: GaitStyle, move: Move, start: Array, pace: float) -> Array:
     """Rows as in Route.footsteps, in the move's own time, from footprints (2, 3) to standing at its end."""
     velocity = np.gradient(move.places, move.times, axis=0)
-    periods = step_seconds(body, np.hypot(velocity[:, 0], velocity[:, 1]), pace)
+    periods = step_seconds(body, style, np.hypot(velocity[:, 0], velocity[:, 1]), pace)
     phase = np.r_[0.0, np.cumsum(np.diff(move.times) / periods[1:])]
     first, last = np.interp((move.first, move.last), move.times, phase)
-    count = max(ceil(last - first - 0.35), 1)
+    count = max(ceil(last - first - 0.42), 1)
     over = np.interp(np.linspace(first, last, count + 1), phase, move.times)
     periods = np.maximum(np.diff(over), 0.9 * np.interp(over[1:], move.times, periods))
     landings = over[0] + np.cumsum(periods) - PASSES_OVER * periods
@@ -57,12 +56,12 @@ def footsteps_along(body: Body, move: Move, start: Array, pace: float) -> Array:
     goal = rest.footprints_at(body, Place(*move.places[-1]))
     for foot in (0, 1):
         wanted[foot][-1] = goal[foot]
-    tries = [_steps(body, foot, start, np.array(wanted), landings, periods) for foot in (1, 0)]
+    tries = [_steps(body, style, foot, start, np.array(wanted), landings, periods) for foot in (1, 0)]
     return np.array(min(tries, key=lambda each: each[0])[1]).reshape(-1, 6)
 
 
 def _steps(
-    body: Body, foot: int, start: Array, wanted: Array, landings: Array, periods: Array
+    body: Body, style: GaitStyle, foot: int, start: Array, wanted: Array, landings: Array, periods: Array
 ) -> tuple[float, list[tuple[float, ...]]]:
     """The steps if one foot goes first, and how awkward they are."""
     prints: list[Footprint] = [(x, y, yaw) for x, y, yaw in start.tolist()]
@@ -79,7 +78,7 @@ def _steps(
         period = periods[index] if planned else 0.42 + 0.2 * stride
         landing = landings[index] if planned else landing + period
         if not _same(footprint, np.array(prints[foot])):
-            steps.append((foot, landing - SWING_SHARE * period, landing, *footprint))
+            steps.append((foot, landing - style.swing_share * period, landing, *footprint))
             prints[foot] = footprint
         foot = 1 - foot
     return awkward + len(steps), steps

@@ -9,24 +9,21 @@ from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, smooth_ceiling, smoothed, smoothstep
 from ahmss_algorithms.planar import direction, turned
 from ahmss_algorithms.walking.feet import FootPath, foot_path
+from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, SPINE
 
-# Degrees for each leg's length by which one ankle is ahead of the other.
-PELVIS_TURN, TRUNK_TWIST = 7.0, 11.5
-ARM_SWING, ELBOW_SWING = 17.0, 19.0
-PELVIS_LIST = 3.2  # degrees by which the hip of a swinging leg drops
 LONGEST_LEG = 0.9985  # share of its length; the knee never locks
-STANCE_BEND = 0.011  # share of the leg's length that a walker stays below standing height
-LOADING_DIP = 0.05  # more, as a foot takes weight, for a step as long as the leg
 LOOKS_AHEAD = 0.5  # seconds
 
 
-def gait(body: Body, start: Array, steps: Array, times: Array, pelvis: Array) -> tuple[Array, list[FootPath]]:
+def gait(
+    body: Body, style: GaitStyle, start: Array, steps: Array, times: Array, pelvis: Array
+) -> tuple[Array, list[FootPath]]:
     """Postures and feet at the times, for a pelvis path (time, 3). The legs are left to the solve."""
-    feet = [foot_path(body, foot, start, steps, times, pelvis) for foot in (0, 1)]
+    feet = [foot_path(body, style, foot, start, steps, times, pelvis) for foot in (0, 1)]
     rate = (len(times) - 1) / (times[-1] - times[0])
     facing = direction(pelvis[:, 2])
     speed = smoothed((np.gradient(pelvis[:, :2], axis=0) * facing).sum(axis=1) * rate, 0.5 * TABLE_RATE)
@@ -34,32 +31,36 @@ def gait(body: Body, start: Array, steps: Array, times: Array, pelvis: Array) ->
     stride = ((feet[0].ankle - feet[1].ankle)[:, :2] * facing).sum(axis=1) / body.leg
     left_ahead = smoothed(stride, 0.16 * TABLE_RATE)
     lifts = [np.sin(np.pi * foot.swing) for foot in feet]
-    left_up = np.interp(times + 0.1, times, smoothed(lifts[0] - lifts[1], 0.15 * TABLE_RATE))
+    left_up = np.interp(times + style.list_lead, times, smoothed(lifts[0] - lifts[1], 0.15 * TABLE_RATE))
     turning = np.interp(times + LOOKS_AHEAD, times, pelvis[:, 2]) - pelvis[:, 2]
     turning = smoothed(turning, 0.3 * TABLE_RATE)
 
     postures = np.tile(rest.standing(body), (len(times), 1))
     postures[:, :2] = pelvis[:, :2]
     turn, listing = (
-        -np.radians(PELVIS_TURN) * left_ahead,
-        -np.radians(PELVIS_LIST) * left_up * (0.4 + 0.6 * vigour),
+        -np.radians(style.pelvis_turn) * left_ahead,
+        -np.radians(style.pelvis_list) * left_up * (0.4 + 0.6 * vigour),
     )
     lean = 0.028 * speed + 0.03 * np.gradient(speed) * rate
     postures[:, SLOT["pelvis"]] += rotations.join(listing, 0.7 * lean, pelvis[:, 2] + turn)
     # The chest turns against the pelvis, and leads it into a bend. The head stays level and looks further.
-    twist = np.radians(TRUNK_TWIST) * left_ahead + 0.16 * turning
+    twist = np.radians(style.trunk_twist) * left_ahead + 0.16 * turning
     for joint, upright, share in zip(SPINE, (0.6, 0.4, 0.2), (0.24, 0.38, 0.38), strict=True):
         postures[:, SLOT[joint]] += rotations.join(-upright * listing, 0.15 * lean, share * twist)
     look = 0.75 * np.tanh(0.85 * turning / 0.75) - 0.9 * (turn + twist)
     for joint, share in (("neck", 0.45), ("head", 0.55)):
         postures[:, SLOT[joint]] += share * rotations.join(0.2 * listing, 0.05 * vigour - lean, look)
     for side in SIDES:
-        forward = -OUTWARD[side] * left_ahead * (0.55 + 0.45 * vigour)
-        trailing = np.interp(times - 0.05, times, forward)  # the forearm swings after the upper arm
-        shoulder = rotations.join(
-            OUTWARD[side] * (1.5 * vigour - 1.5 * forward), 3 * vigour - ARM_SWING * forward, 0.0
+        forward = (
+            -OUTWARD[side] * np.interp(times + style.arm_lead, times, left_ahead) * (0.55 + 0.45 * vigour)
         )
-        elbow = -7.0 * vigour - ELBOW_SWING * trailing * (0.62 + 0.45 * trailing)
+        trailing = np.interp(
+            times - style.elbow_delay, times, forward
+        )  # the forearm swings after the upper arm
+        shoulder = rotations.join(
+            OUTWARD[side] * (1.5 * vigour - 1.5 * forward), 3 * vigour - style.arm_swing * forward, 0.0
+        )
+        elbow = -7.0 * vigour - style.elbow_swing * trailing * (0.62 + 0.45 * trailing)
         postures[:, SLOT[f"{side}_shoulder"]] += np.radians(shoulder)
         postures[:, SLOT[f"{side}_elbow"]] += np.radians(rotations.join(0.0, elbow, 0.0))
         postures[:, SLOT[f"{side}_wrist"]] += np.radians(
@@ -69,9 +70,9 @@ def gait(body: Body, start: Array, steps: Array, times: Array, pelvis: Array) ->
             rotations.join(0.0, 0.0, -OUTWARD[side] * 2.5 * forward)
         )
 
-    loading = np.interp(times - 0.05, times, smoothed(stride**2, 0.14 * TABLE_RATE))
-    postures[:, 2] -= body.leg * (STANCE_BEND * vigour + LOADING_DIP * loading)
-    postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(0.13 * TABLE_RATE))
+    loading = np.interp(times - style.dip_delay, times, smoothed(stride**2, 0.14 * TABLE_RATE))
+    postures[:, 2] -= body.leg * (style.stance_bend * vigour + style.loading_dip * loading)
+    postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(0.09 * TABLE_RATE))
     return postures, feet
 
 

@@ -15,6 +15,7 @@ from ahmss_algorithms.walking.footsteps import footsteps_along
 from ahmss_algorithms.walking.path import arc_lengths, smooth_path
 from ahmss_algorithms.walking.timing import SlowZone, escort_along, walk_along
 from ahmss_algorithms.walking.visits import LEAD_IN, Visit, run_through
+from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core.arrays import Array
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Arrival, Demand, Task
@@ -27,8 +28,8 @@ COASTING = 1.2  # seconds more for which the pelvis's path is given
 
 
 class Itinerary:
-    def __init__(self, task: Task, floor: FloorMap, speed: float) -> None:
-        self._task, self._floor, self._speed = task, floor, speed
+    def __init__(self, task: Task, style: GaitStyle, floor: FloorMap, speed: float) -> None:
+        self._task, self._style, self._floor, self._speed = task, style, floor, speed
         self._start = self._footprints = rest.footprints_of(task.body, task.person)
         self.steps = np.zeros((0, 6))
         self._free = task.world.time  # from when the legs may move again
@@ -45,7 +46,7 @@ class Itinerary:
 
     def pelvis(self) -> tuple[Array, Array]:
         times = time_grid(self._task.world.time, self.end + COASTING)
-        return times, pelvis_path(self._task.body, self._start, self.steps, times)
+        return times, pelvis_path(self._task.body, self._style, self._start, self.steps, times)
 
     def go(self, goal: Goal, passed: Sequence[Visit], meanwhile: Sequence[Demand] = ()) -> None:
         """Walk to a goal, meeting some demands in passing and others anywhere on the way."""
@@ -64,7 +65,7 @@ class Itinerary:
             zones.append(SlowZone(join - 0.15, join + speed * demand.seconds + 0.15, speed))
             joins.append(join)
         move = walk_along(path, here[2], goal.heading, self._speed, task.pace, zones)
-        steps = footsteps_along(task.body, move, self._footprints, task.pace)
+        steps = footsteps_along(task.body, self._style, move, self._footprints, task.pace)
         shift = self._soonest(steps)
 
         along = arc_lengths(move.places)
@@ -105,7 +106,7 @@ class Itinerary:
         places = stance.places.copy()
         places[:, 2] += 2 * np.pi * round((self.place[2] - places[0, 2]) / (2 * np.pi))
         move, passes = escort_along(places, least, task.pace)
-        steps = footsteps_along(task.body, move, self._footprints, task.pace)
+        steps = footsteps_along(task.body, self._style, move, self._footprints, task.pace)
         shift = max(self._soonest(steps), unstretched.scene_time(touch.times[moments[0]]))
         self._take(steps, shift)
         contact = first_contact(visit.demand)

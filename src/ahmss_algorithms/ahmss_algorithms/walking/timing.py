@@ -11,7 +11,7 @@ from ahmss_algorithms.walking.path import arc_lengths, resampled
 from ahmss_core.arrays import Array
 from ahmss_motions.interpolation import cubic
 
-BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.6, 0.5, 2.0  # m/s and rad/s, at most
+BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.6, 0.4, 2.0  # m/s and rad/s, at most
 TURN_DISTANCE = 0.7  # within which a person comes round to the path, or off it at its end
 SHORT = 1.3  # a move that may be quicker sideways or backward
 GET_GOING = 0.6  # seconds either way over which speed changes

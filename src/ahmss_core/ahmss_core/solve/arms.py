@@ -18,7 +18,6 @@ from ahmss_core.spatial import (
     between,
     clamp,
     conjugate,
-    cross,
     dot,
     heading_of,
     lerp,
@@ -34,9 +33,10 @@ from ahmss_core.spatial import (
 LEAST_BEND = radians(6)
 EASY_REACH = 0.975  # of the upper arm; the trunk helps beyond it
 EASE = 0.02  # metres over which that help sets in
-WRIST_MARGIN = radians(1.5)
+MARGIN = radians(1.5)
 SWIVEL_ROUNDS = 3
-SWIVEL_DAMPING = 0.05
+SWIVEL_DAMPING = 0.15
+NUDGE = 1e-3
 
 
 def _sideways(forearm: Vec) -> float:
@@ -99,17 +99,11 @@ class Reach:
         bend = clamp(bend, LEAST_BEND, -body.ranges[f"{side}_elbow"][0][1])
         unturned = rotate(self.shoulder.rotation, (fore * sin(bend), 0.0, -upper - fore * cos(bend)))
         upper_arm = multiply(between(unturned, line), self.shoulder.rotation)
-        upper_arm = self._swivel(upper_arm, unit(line), bend)
-
-        in_collar = multiply(conjugate(self.collar.rotation), upper_arm)
-        set_within_limits(body, angles, f"{side}_shoulder", to_swing_twist(in_collar))
-        shoulder = child(body, angles, self.collar, f"{side}_shoulder")
-        hand = multiply(conjugate(multiply(shoulder.rotation, about_y(-bend))), self.target.rotation)
-        # The forearm twists first and the wrist swings after: a swing and twist, read from the hand.
-        x, y, twist = to_swing_twist(conjugate(hand))
-        set_within_limits(body, angles, f"{side}_elbow", (0.0, -bend, -twist))
-        set_within_limits(body, angles, f"{side}_wrist", (-x, -y, 0.0))
-        return self._wrist(shoulder)
+        shoulder, (x, y, twist) = self._swivelled(upper_arm, unit(line), bend)
+        set_within_limits(body, angles, f"{side}_shoulder", shoulder)
+        set_within_limits(body, angles, f"{side}_elbow", (0.0, -bend, twist))
+        set_within_limits(body, angles, f"{side}_wrist", (x, y, 0.0))
+        return self._wrist(child(body, angles, self.collar, f"{side}_shoulder"))
 
     def _wrist(self, shoulder: Pose) -> Pose:
         elbow = child(self.body, self.angles, shoulder, f"{self.side}_elbow")
@@ -118,17 +112,42 @@ class Reach:
     def _past_wrist_range(self, forearm: Vec) -> float:
         low, high = self.body.ranges[f"{self.side}_wrist"]
         sideways = _sideways(forearm)
-        return sideways - clamp(sideways, low[1] + WRIST_MARGIN, high[1] - WRIST_MARGIN)
+        return sideways - clamp(sideways, low[1] + MARGIN, high[1] - MARGIN)
 
-    def _swivel(self, upper_arm: Quat, axis: Vec, bend: float) -> Quat:
-        """Turn the elbow about the line to the wrist until the wrist is within its sideways range."""
-        into_hand = conjugate(self.target.rotation)
+    def _swivelled(self, upper_arm: Quat, axis: Vec, bend: float) -> tuple[Vec, Vec]:
+        """Turn the elbow about the line to the wrist until the joints are in range, or as near as may be.
+
+        Returns the shoulder's angles, and the wrist's two with the forearm's twist.
+        """
+        into_collar, into_hand, flexed = (
+            conjugate(self.collar.rotation),
+            conjugate(self.target.rotation),
+            about_y(-bend),
+        )
+        shoulder, elbow, wrist = (
+            self.body.ranges[f"{self.side}_{name}"] for name in ("shoulder", "elbow", "wrist")
+        )
+        low, high = ([*shoulder[end], *wrist[end][:2], elbow[end][2]] for end in (0, 1))
+
+        def angles_for(turn: Quat) -> tuple[float, ...]:
+            # The forearm twists first and the wrist swings after: a swing and twist, read from the hand.
+            x, y, twist = to_swing_twist(multiply(into_hand, multiply(turn, flexed)))
+            return *to_swing_twist(multiply(into_collar, turn)), -x, -y, -twist
+
+        now = angles_for(upper_arm)
         for _ in range(SWIVEL_ROUNDS):
-            forearm = rotate(upper_arm, (sin(bend), 0.0, -cos(bend)))
-            excess = self._past_wrist_range(rotate(into_hand, forearm))
-            if not excess:
+            excess = [
+                each - clamp(each, a + MARGIN, b - MARGIN) for each, a, b in zip(now, low, high, strict=True)
+            ]
+            if not any(excess):
                 break
-            slope = rotate(into_hand, cross(axis, forearm))[0]
-            swivel = clamp(-excess * slope / (slope * slope + SWIVEL_DAMPING), -0.3, 0.3)
-            upper_arm = multiply(about(axis, swivel), upper_arm)
-        return upper_arm
+            nudged = angles_for(multiply(about(axis, NUDGE), upper_arm))
+            slopes = [(after - before) / NUDGE for before, after in zip(now, nudged, strict=True)]
+            pull = sum(each * slope for each, slope in zip(excess, slopes, strict=True))
+            # A joint's say in the step's size sets in gradually, so the step never jumps.
+            size = sum(
+                min(abs(each) / MARGIN, 1.0) * slope**2 for each, slope in zip(excess, slopes, strict=True)
+            )
+            upper_arm = multiply(about(axis, clamp(-pull / (size + SWIVEL_DAMPING), -0.25, 0.25)), upper_arm)
+            now = angles_for(upper_arm)
+        return (now[0], now[1], now[2]), (now[3], now[4], now[5])

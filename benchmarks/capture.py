@@ -1,0 +1,146 @@
+"""Joint positions from captured BVH files, and the curves of a straight stride, for fitting and comparing."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ahmss_core.arrays import Array
+from ahmss_core.kinematics import Joints
+
+Markers = dict[str, Array]
+"""Positions (frame, 3) by our joint names, z up, in leg lengths."""
+
+RIG_NAMES = {
+    "hip": "UpLeg",
+    "knee": "Leg",
+    "ankle": "Foot",
+    "foot": "ToeBase",
+    "shoulder": "Arm",
+    "elbow": "ForeArm",
+    "wrist": "Hand",
+}
+NAMES = {
+    f"{side}_{ours}": side.title() + theirs
+    for side in ("left", "right")
+    for ours, theirs in RIG_NAMES.items()
+}
+CYCLE = np.linspace(0.0, 1.0, 50, endpoint=False)
+
+
+def read_markers(path: Path) -> tuple[Markers, float]:
+    """From a Y-up file with CMU's joint names. Also returns the frames a second."""
+    skeleton, motion = path.read_text().split("MOTION")
+    _, _, timing, *rows = motion.splitlines()
+    columns = iter(np.loadtxt(rows)[1:].T)  # the first frame may be an added T-pose
+    above: list[tuple[Array, Rotation]] = [(np.zeros(3), Rotation.identity())]
+    found = {}
+    joint = r"(?:ROOT|JOINT)\s+(\S+)\s*\{\s*OFFSET([^C]*)CHANNELS\s+\d+((?:\s+[XYZ]\w+)*)"
+    for match in re.finditer(joint + r"|End Site\s*\{[^}]*\}|(\})", skeleton):
+        if match[4]:
+            above.pop()
+        elif match[1]:
+            channels = {name: next(columns) for name in match[3].split()}
+            turns = [name for name in channels if name.endswith("rotation")]
+            angles = np.column_stack([channels[name] for name in turns])
+            offset = np.array(match[2].split(), dtype=float)
+            if "Xposition" in channels:
+                offset = np.column_stack([channels[f"{axis}position"] for axis in "XYZ"])
+            origin, frame = above[-1]
+            found[match[1]] = origin + frame.apply(offset)
+            turn = Rotation.from_euler("".join(name[0] for name in turns), angles, degrees=True)
+            above.append((found[match[1]], frame * turn))
+    markers = {ours: found[theirs][:, [2, 0, 1]] for ours, theirs in NAMES.items()}
+    return _in_leg_lengths(markers), 1 / float(timing.split()[-1])
+
+
+def markers_of(joints: Joints) -> Markers:
+    return _in_leg_lengths({name: joints.point(name) for name in NAMES})
+
+
+def _in_leg_lengths(markers: Markers) -> Markers:
+    leg = np.linalg.norm(
+        np.diff([markers[f"left_{name}"][0] for name in ("hip", "knee", "ankle")], axis=0), axis=1
+    )
+    return {name: points / leg.sum() for name, points in markers.items()}
+
+
+def hips(markers: Markers) -> tuple[Array, Array]:
+    """The point between the hips, and the unwrapped heading."""
+    x, y, _ = (markers["left_hip"] - markers["right_hip"]).T
+    return (markers["left_hip"] + markers["right_hip"]) / 2, np.unwrap(np.arctan2(-x, y))
+
+
+def straight_strides(markers: Markers, rate: float) -> list[tuple[float, dict[str, Array]]]:
+    """Each straight stride at cruising speed: leg lengths a second, and curves over CYCLE.
+
+    A stride runs from when an ankle is furthest ahead of the hips to when it next is.
+    """
+    middle, heading = hips(markers)
+    strides = []
+    for side in ("left", "right"):
+        x, y, _ = (markers[f"{side}_ankle"] - middle).T
+        ahead, window = x * np.cos(heading) + y * np.sin(heading), round(0.35 * rate)
+        peaks = [
+            frame + _vertex(*ahead[frame - 1 : frame + 2])
+            for frame in range(2, len(ahead) - 2)
+            if ahead[frame] > 0.15 and ahead[frame] == ahead[max(frame - window, 0) : frame + window].max()
+        ]
+        for first, last in zip(peaks, peaks[1:], strict=False):
+            if abs(heading[round(last)] - heading[round(first)]) < 0.25:
+                strides.append(_stride(markers, side, first, last, rate))
+    fastest = max((speed for speed, _ in strides), default=0.0)
+    return [stride for stride in strides if stride[0] > 0.9 * fastest]
+
+
+def _vertex(before: float, peak: float, after: float) -> float:
+    """Of the parabola through three samples, from the middle one."""
+    return (before - after) / (2 * (before - 2 * peak + after) - 1e-12)
+
+
+def _stride(
+    markers: Markers, side: str, first: float, last: float, rate: float
+) -> tuple[float, dict[str, Array]]:
+    frames = first + (last - first) * np.r_[CYCLE, 1.0]
+    at = {
+        name: np.column_stack([np.interp(frames, np.arange(len(axis)), axis) for axis in points.T])
+        for name, points in markers.items()
+    }
+    middle, _ = hips(at)
+    x, y, _ = middle[-1] - middle[0]
+    length, outward = float(np.hypot(x, y)), 1.0 if side == "left" else -1.0
+    axes = np.array([(x, y, 0.0), (-y * outward, x * outward, 0.0), (0.0, 0.0, length)]) / length
+    other = "right" if side == "left" else "left"
+
+    def angle(start: str, end: str, along: int, against: int, sign: float = 1.0) -> Array:
+        line = (at[end] - at[start])[:-1] @ axes.T
+        return np.degrees(np.unwrap(np.arctan2(line[:, along], sign * line[:, against])))
+
+    bones = {
+        name: angle(f"{side}_{start}", f"{side}_{end}", 0, 2, -1.0)
+        for name, start, end in (
+            ("thigh", "hip", "knee"),
+            ("shank", "knee", "ankle"),
+            ("foot", "ankle", "foot"),
+            ("arm", "shoulder", "elbow"),
+            ("forearm", "elbow", "wrist"),
+        )
+    }
+    turn, chest = (angle(f"{other}_{joint}", f"{side}_{joint}", 0, 1) for joint in ("hip", "shoulder"))
+    surge, sway, bob = ((middle - np.linspace(middle[0], middle[-1], len(middle)))[:-1] @ axes.T).T
+    seconds = (last - first) / rate
+    return length / seconds, {
+        "thigh": bones["thigh"],
+        "knee": bones["thigh"] - bones["shank"],
+        "foot": bones["foot"],
+        "arm": bones["arm"],
+        "elbow": bones["forearm"] - bones["arm"],
+        "pelvis_turn": turn,
+        "pelvis_list": angle(f"{other}_hip", f"{side}_hip", 2, 1),
+        "trunk_twist": chest - turn,
+        "surge": surge,
+        "sway": sway,
+        "bob": bob,
+        "seconds": np.full(len(CYCLE), seconds),
+    }
