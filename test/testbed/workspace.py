@@ -14,8 +14,8 @@ from testbed.shell import run
 
 log = logging.getLogger(__name__)
 
-# Folders outside src/ that a setup.py may install.
-SHARED_DATA = ("config", "launch")
+# Every setup.py reads these.
+SHARED_FILES = ("pyproject.toml", "src/ament_setup.py")
 
 
 @dataclass(frozen=True)
@@ -88,9 +88,10 @@ def _packages(ros: Ros, repository: Path, workspace: Path) -> list[Package]:
 def _fingerprints(packages: list[Package], repository: Path) -> dict[str, str]:
     # Compiled packages include each other's headers, so they are rebuilt together.
     compiled = _contents(*(package.folder for package in packages if package.compiled))
-    data = _contents(*(repository / name for name in SHARED_DATA))
+    files = (repository / name for name in SHARED_FILES)
+    shared = hashlib.sha256(b"".join(file.read_bytes() for file in files if file.exists())).hexdigest()
     return {
-        package.name: compiled if package.compiled else data + _contents(package.folder)
+        package.name: compiled if package.compiled else shared + _contents(package.folder)
         for package in packages
     }
 

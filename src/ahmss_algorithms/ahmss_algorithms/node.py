@@ -1,0 +1,141 @@
+"""The lifecycle node that hosts one algorithm. Any number of them may share a process."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from lifecycle_msgs.srv import ChangeState
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.utilities import remove_ros_args
+
+from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.errors import ActionFailed, InputError, unknown_name
+from ahmss_core.host import LocalHost
+from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.scene import Scene
+from ahmss_msgs.msg import Answer
+from ahmss_msgs.srv import Plan, Step
+from ahmss_ros import names, plan_json
+from ahmss_ros.process import executor_for, ros_running
+from ahmss_ros.step_messages import read_query, write_answer
+
+Callback = Callable[[Any, Any], Any]
+PLAN_METHODS = ("require", "route", "start", "stop")
+
+
+class AlgorithmNode(LifecycleNode):
+    """Services run in every lifecycle state, so each refuses work by itself unless the node is active."""
+
+    def __init__(self, algorithm: str, scenes: plan_json.KnownScenes) -> None:
+        # Not on configure, where an import would spend the caller's deadline and its error be swallowed.
+        self._host, self._scenes, self._active = LocalHost.named(algorithm), scenes, False
+        # It has no parameters, and each idle service slows every wait of the shared executor.
+        super().__init__(
+            names.algorithm_node(algorithm), namespace=names.NAMESPACE, start_parameter_services=False
+        )
+        for service in self.services:
+            if service.srv_type is ChangeState:
+                service.callback = _refusing_invalid_transitions(service.callback)
+        self.create_service(Plan, "~/plan", _once_per_request(self._plan))
+        self.create_service(Step, "~/step", _once_per_request(self._step))
+
+    def on_activate(self, _: object) -> TransitionCallbackReturn:
+        self._host.activate()
+        self._active = True
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_deactivate(self, _: object) -> TransitionCallbackReturn:
+        self._active = False
+        self._host.deactivate()
+        return TransitionCallbackReturn.SUCCESS
+
+    on_shutdown = on_error = on_deactivate
+
+    def _plan(self, request: Plan.Request, response: Plan.Response) -> Plan.Response:
+        try:
+            if not self._active:
+                response.outcome, response.reason = response.NOT_ACTIVE, f"{self.get_name()} is not active"
+            elif request.method not in PLAN_METHODS:
+                raise ValueError(unknown_name("method", request.method, PLAN_METHODS))
+            elif request.method == "stop":
+                self._host.stop(request.instance)
+            elif scene := self._scenes.find(request.scene.id, request.scene.json):
+                response.result = self._planned(request, plan_json.load_task(request.task, scene))
+            else:
+                response.outcome, response.reason = response.UNKNOWN_SCENE, "the scene is not known"
+        except ActionFailed as failure:
+            response.outcome, response.code, response.reason = response.FAILED, failure.code, failure.reason
+        except Exception as error:
+            response.outcome, response.code, response.reason = (
+                response.FAILED,
+                "algorithm",
+                self._blame(error),
+            )
+        return response
+
+    def _planned(self, request: Plan.Request, task: Task) -> str:
+        if request.method == "require":
+            return plan_json.dump(Requirement, self._host.require(task))
+        if request.method == "route":
+            return plan_json.dump(
+                Route, self._host.route(task, plan_json.load(Alternatives, request.argument))
+            )
+        self._host.start(request.instance, task, plan_json.load(Cue, request.argument))
+        return ""
+
+    def _step(self, request: Step.Request, response: Step.Response) -> Step.Response:
+        fault = f"{self.get_name()} is not active"
+        if self._active:
+            try:
+                answers = self._host.step(request.number, [*map(read_query, request.queries)])()
+                response.answers = [*map(write_answer, answers)]
+                return response
+            except Exception as error:
+                fault = self._blame(error)
+        response.answers = [Answer(fault=fault)] * len(request.queries)
+        return response
+
+    def _blame(self, error: Exception) -> str:
+        return f"{self.get_name()} could not serve a request: {type(error).__name__}: {error}"
+
+
+def _once_per_request(callback: Callback) -> Callback:
+    """Give a retry the first response. A caller's requests come in order, so only the last is kept."""
+    last: dict[tuple[str, int], Any] = {}
+
+    def serve(request: Any, response: Any) -> Any:
+        key = request.caller, request.number
+        if key not in last:
+            last.clear()
+            last[key] = callback(request, response)
+        return last[key]
+
+    return serve
+
+
+def _refusing_invalid_transitions(callback: Callback) -> Callback:
+    """Asked by id for a transition that the state does not allow, rclpy raises and ends the process."""
+
+    def serve(request: ChangeState.Request, response: ChangeState.Response) -> ChangeState.Response:
+        try:
+            return callback(request, response)
+        except RuntimeError:
+            response.success = False
+            return response
+
+    return serve
+
+
+def serve() -> None:
+    """Host the algorithms named on the command line, or all that are installed."""
+    with ros_running():
+        algorithms = dict.fromkeys(remove_ros_args(sys.argv)[1:] or sorted(installed_algorithms()))
+        for name in algorithms:
+            if name not in installed_algorithms():
+                raise InputError(unknown_name("algorithm", name, installed_algorithms()))
+        plan_json.prepare(Scene, Task, Requirement, Alternatives, Route, Cue)
+        scenes = plan_json.KnownScenes()
+        nodes = [AlgorithmNode(name, scenes) for name in algorithms]
+        for node in nodes:
+            node.get_logger().info("ready")
+        executor_for(*nodes).spin()

@@ -1,0 +1,2 @@
+float64[3] point
+float64 weight

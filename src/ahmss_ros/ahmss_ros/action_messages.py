@@ -1,0 +1,45 @@
+"""What objects afford, and the records of actions, as messages."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ahmss_core.engine import Offer
+from ahmss_core.recording import ActionRecord, PhaseRecord
+from ahmss_msgs import msg
+
+
+def write_offer(offer: Offer) -> msg.Offer:
+    parameters = [
+        msg.OfferParameter(
+            name=name,
+            kind=parameter.kind,
+            help=parameter.help,
+            required=parameter.required,
+            default_value=[] if parameter.default is None else [float(parameter.default)],
+            minimum=float(parameter.range[0]),
+            maximum=float(parameter.range[1]),
+        )
+        for name, parameter in offer.parameters.items()
+    ]
+    return msg.Offer(**offer._asdict() | {"usage": offer.usage, "parameters": parameters})
+
+
+def write_record(index: int, record: ActionRecord) -> msg.ActionRecord:
+    phases = [msg.PhaseRecord(**_timed(phase)) for phase in record.phases]
+    return msg.ActionRecord(**_timed(record) | {"index": index, "hand": record.hand or "", "phases": phases})
+
+
+def read_record(message: msg.ActionRecord) -> ActionRecord:
+    fields = _fields(message)
+    del fields["index"]
+    fields["hand"] = message.hand or None
+    fields["phases"] = [PhaseRecord(**_fields(phase)) for phase in message.phases]
+    return ActionRecord(**fields)
+
+
+def _timed(record: ActionRecord | PhaseRecord) -> dict[str, Any]:
+    return asdict(record) | {"start": float(record.start), "end": float(record.end)}
+
+
+def _fields(message: msg.ActionRecord | msg.PhaseRecord) -> dict[str, Any]:
+    return {name: getattr(message, name) for name in message.get_fields_and_field_types()}

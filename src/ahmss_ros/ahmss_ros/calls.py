@@ -1,0 +1,93 @@
+"""Service calls with deadlines. A call to a dead node never ends by itself."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+from uuid import uuid4
+
+import rclpy
+from rclpy.client import Client
+from rclpy.executors import ExternalShutdownException
+from rclpy.node import Node
+
+from ahmss_ros.process import executor_for
+
+ATTEMPTS = 4
+POLL_SECONDS = 0.05
+
+
+class NoResponse(Exception):
+    """The deadline passed. The message says what was called, and how long it was given."""
+
+
+class Caller:
+    """Holds a node's clients in a hidden node of their own.
+
+    Waiting for a response then runs none of the owner's callbacks, so no command lands in mid-tick.
+    """
+
+    def __init__(self, owner: Node) -> None:
+        self.id = uuid4().hex
+        self.logger = owner.get_logger()
+        self._node = Node(
+            f"_{owner.get_name()}_calls",
+            namespace=owner.get_namespace(),
+            use_global_arguments=False,
+            enable_rosout=False,
+            start_parameter_services=False,
+        )
+        self._executor = executor_for(self._node)
+
+    def client(self, kind: Any, name: str) -> Client:
+        return self._node.create_client(kind, name)
+
+    def spin(self, seconds: float = POLL_SECONDS) -> None:
+        """Take in one response, waiting at most so long for it."""
+        if not rclpy.ok():
+            raise ExternalShutdownException
+        self._executor.spin_once(seconds)
+
+    def drain(self) -> None:
+        """Take in every response that has come already. Each needs a turn, and another to tidy up."""
+        for _ in range(2 * len(list(self._node.clients))):
+            self.spin(0.0)
+
+    def wait_until(self, condition: Callable[[], bool], seconds: float) -> bool:
+        deadline = monotonic() + seconds
+        while not condition() and monotonic() < deadline:
+            self.spin()
+        return condition()
+
+
+class Call:
+    """A request under way. It is repeated until answered, so it must be safe to repeat.
+
+    DDS drops a request or a response whose far end it has not matched yet, even when the service
+    counts as ready.
+    """
+
+    def __init__(self, caller: Caller, client: Client, request: Any, seconds: float) -> None:
+        self._caller, self._client, self._request, self._seconds = caller, client, request, seconds
+        self._sent = monotonic()
+        self._attempts = [client.call_async(request)]
+
+    def poll(self) -> Any:
+        """The response if it has been taken in, or else None. Raises NoResponse after the deadline."""
+        spent = (monotonic() - self._sent) / self._seconds
+        if spent >= 1.0 and not any(attempt.done() for attempt in self._attempts):
+            self._caller.drain()  # it may be the caller that is late
+        response = next((attempt.result() for attempt in self._attempts if attempt.done()), None)
+        if response is not None or spent >= 1.0:
+            for attempt in self._attempts:
+                self._client.remove_pending_request(attempt)
+            if response is None:
+                raise NoResponse(f"{self._client.srv_name} did not answer within {self._seconds:g} s")
+        elif spent * ATTEMPTS >= len(self._attempts):
+            self._attempts.append(self._client.call_async(self._request))
+        return response
+
+    def wait(self) -> Any:
+        """Raises NoResponse after the deadline."""
+        while (response := self.poll()) is None:
+            self._caller.spin()
+        return response

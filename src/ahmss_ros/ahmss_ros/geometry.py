@@ -1,0 +1,51 @@
+"""Numbers, vectors and poses in messages. Ours are w, x, y, z; ROS names its four.
+
+Every number goes through `float`: an int in a float field aborts some builds of rclpy.
+"""
+
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
+from geometry_msgs import msg
+
+from ahmss_core.arrays import Array
+from ahmss_core.skeleton import POSTURE_SIZE
+from ahmss_core.spatial import Pose, Vec
+
+
+def doubles(values: Iterable[float]) -> "array[float]":
+    """For a float64[] field, which takes this without checking each element."""
+    return array("d", values.tolist() if isinstance(values, np.ndarray) else values)
+
+
+def write_vec(vec: Vec) -> Array:
+    return np.array(vec, dtype=float)
+
+
+def read_vec(values: Array) -> Vec:
+    x, y, z = values.tolist()
+    return x, y, z
+
+
+def read_posture(values: "array[float]") -> Array:
+    posture = np.array(values, dtype=float)
+    if len(posture) != POSTURE_SIZE or not np.isfinite(posture).all():
+        raise ValueError(f"a posture must be {POSTURE_SIZE} finite numbers")
+    return posture
+
+
+def fill_pose(position: msg.Point | msg.Vector3, rotation: msg.Quaternion, pose: Pose) -> None:
+    position.x, position.y, position.z = map(float, pose.position)
+    rotation.w, rotation.x, rotation.y, rotation.z = map(float, pose.rotation)
+
+
+def write_pose(pose: Pose) -> msg.Pose:
+    message = msg.Pose()
+    fill_pose(message.position, message.orientation, pose)
+    return message
+
+
+def read_pose(message: msg.Pose) -> Pose:
+    at, turn = message.position, message.orientation
+    return Pose((at.x, at.y, at.z), (turn.w, turn.x, turn.y, turn.z))

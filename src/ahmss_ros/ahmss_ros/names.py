@@ -1,0 +1,12 @@
+"""The names by which the nodes find each other. They all share one namespace."""
+
+from ahmss_core.ros_names import ros_name
+
+NAMESPACE = "ahmss"
+MAIN = "main"
+SPACE_SERVER = "space_server"
+PUT_WORLD = f"{SPACE_SERVER}/put_world"
+
+
+def algorithm_node(algorithm: str) -> str:
+    return f"{ros_name(algorithm)}_algorithm"

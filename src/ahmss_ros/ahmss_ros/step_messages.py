@@ -1,0 +1,77 @@
+"""Queries and answers as messages. Goals are unpacked whole, so a new field cannot be left behind unseen."""
+
+from ahmss_core.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, Proposal
+from ahmss_core.host import Answer, Query
+from ahmss_msgs import msg
+from ahmss_ros.geometry import doubles, read_pose, read_posture, read_vec, write_pose, write_vec
+
+
+def write_query(query: Query) -> msg.Query:
+    instance, time, posture, wrist = query
+    return msg.Query(instance=instance, time=float(time), posture=doubles(posture), wrist=write_pose(wrist))
+
+
+def read_query(message: msg.Query) -> Query:
+    return Query(message.instance, message.time, read_posture(message.posture), read_pose(message.wrist))
+
+
+def write_answer(answer: Answer) -> msg.Answer:
+    if isinstance(answer, Proposal):
+        return msg.Answer(proposal=[_write_proposal(answer)])
+    if isinstance(answer, Fault):
+        return msg.Answer(fault=answer.reason)
+    values, pose = answer
+    change = msg.Change(
+        state_names=list(values),
+        state_values=doubles(values.values()),
+        pose=[write_pose(pose)] if pose else [],
+    )
+    return msg.Answer(change=[change])
+
+
+def read_answer(message: msg.Answer) -> Answer:
+    if message.proposal:
+        return _read_proposal(message.proposal[0])
+    if not message.change:
+        return Fault(message.fault)
+    change = message.change[0]
+    values = dict(zip(change.state_names, change.state_values, strict=True))
+    return Change(values, read_pose(change.pose[0]) if change.pose else None)
+
+
+def _write_proposal(proposal: Proposal) -> msg.Proposal:
+    posture, strength, feet, hands, gaze, shift = proposal
+    return msg.Proposal(
+        posture=doubles(posture),
+        strength=float(strength),
+        feet=[
+            msg.FootGoal(ball=write_vec(ball), yaw=float(yaw), pitch=float(pitch), toe_pitch=float(toe_pitch))
+            for ball, yaw, pitch, toe_pitch in feet
+        ],
+        hands=[
+            msg.HandGoal(
+                side=side,
+                anchor=anchor,
+                pose=write_pose(pose),
+                weight=float(weight),
+                detour=write_vec(detour),
+            )
+            for side, anchor, pose, weight, detour in hands
+        ],
+        gaze=[msg.GazeGoal(point=write_vec(at), weight=float(weight)) for at, weight in filter(None, [gaze])],
+        shift=write_vec(shift),
+    )
+
+
+def _read_proposal(message: msg.Proposal) -> Proposal:
+    return Proposal(
+        read_posture(message.posture),
+        message.strength,
+        tuple(FootGoal(read_vec(foot.ball), foot.yaw, foot.pitch, foot.toe_pitch) for foot in message.feet),
+        tuple(
+            HandGoal(hand.side, hand.anchor, read_pose(hand.pose), hand.weight, read_vec(hand.detour))
+            for hand in message.hands
+        ),
+        next((GazeGoal(read_vec(gaze.point), gaze.weight) for gaze in message.gaze), None),
+        read_vec(message.shift),
+    )

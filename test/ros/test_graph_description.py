@@ -1,0 +1,86 @@
+"""Names, launch arguments and package manifests. This needs no ROS."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from ahmss import InputError
+from ahmss.graph import describe
+from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.ros_names import ros_name
+
+ROOT = Path(__file__).resolve().parents[2]
+MANIFESTS = sorted(ROOT.glob("src/*/package.xml"))
+
+
+@given(st.text(min_size=1))
+@example("map")
+@example("2nd__cup_")
+@example("c" * 300)
+def test_any_id_has_a_legal_name_of_its_own(id):
+    name = ros_name(id)
+    assert re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9]){0,80}", name)
+    assert name != "map"
+    assert name == id or ros_name(name) != name
+
+
+def test_ids_that_look_alike_get_different_names():
+    ids = ["my_cup", "my-cup", "my/cup", "my__cup", "my_cup_", "茶碗", "湯呑", ros_name("my-cup")]
+    assert len({*map(ros_name, ids)}) == len(ids)
+    assert ros_name("my_cup") == "my_cup"
+
+
+@pytest.mark.parametrize(("mode", "count"), [("shared", 1), ("separate", len(installed_algorithms()))])
+def test_each_algorithm_is_hosted_once(mode, count):
+    groups = [each.arguments for each in describe({"algorithms": mode}) if each.executable == "algorithms"]
+    assert len(groups) == count
+    assert sorted(name for group in groups for name in group) == sorted(installed_algorithms())
+
+
+def test_discovery_stays_on_this_machine_by_default():
+    assert {each.environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] for each in describe({})} == {"LOCALHOST"}
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [{"rate": "fast"}, {"rate": "nan"}, {"call_timeout": "0"}, {"lockstep": "2"}, {"algorithms": "x"}],
+)
+def test_a_bad_argument_is_named(mistake):
+    with pytest.raises(InputError, match=next(iter(mistake))):
+        describe(mistake)
+
+
+def test_the_description_needs_only_the_standard_library():
+    code = (
+        "import sys, ahmss.graph; ahmss.graph.describe({}); print({'numpy', 'pydantic'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def imported_by(package):
+    for file in package.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize("manifest", MANIFESTS, ids=lambda path: path.parent.name)
+def test_a_manifest_has_the_version_and_names_the_ros_packages_imported(manifest):
+    name, package = manifest.parent.name, ElementTree.parse(manifest)
+    assert (
+        package.findtext("version")
+        == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    )
+    of_ros = re.compile(r"ahmss.*|rclpy|.*_(msgs|srvs|interfaces)")
+    needed = set(filter(of_ros.fullmatch, imported_by(manifest.parent / name))) - {name}
+    assert needed <= {each.text for each in package.iter("exec_depend")}

@@ -1,0 +1,23 @@
+"""The launch file, under the real `ros2` program."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from running import PATIENT
+
+ROS2 = shutil.which("ros2")
+
+
+@pytest.mark.skipif(ROS2 is None, reason="the ros2 program is not on PATH")
+def test_launch_plays_the_room_and_ctrl_c_ends_it(graph):
+    settings = {"scenario": "room", "rate": "10", "namespace": "lab", **PATIENT}
+    launch = graph.start(ROS2, "launch", "ahmss", "scenario.launch.py", *map(":=".join, settings.items()))
+    launch.wait_for(r"\[lab\.main\].* open door: done", timeout=300)
+
+    assert launch.stop(timeout=60) == 0
+    children = re.findall(r"process started with pid \[(\d+)\]", launch.log)
+    assert len(children) == 3
+    assert [pid for pid in children if Path("/proc", pid).exists()] == []
+    assert "Traceback" not in launch.log
