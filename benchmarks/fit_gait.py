@@ -15,6 +15,7 @@ from scipy.optimize import least_squares
 
 from ahmss.paths import CONFIG
 from ahmss_algorithms import rest
+from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import pelvis_path
 from ahmss_algorithms.walking.footsteps import step_seconds
 from ahmss_algorithms.walking.gait import gait
@@ -23,8 +24,11 @@ from ahmss_core import kinematics
 from ahmss_core.arrays import Array
 from ahmss_core.files.human_file import build_body, read_human
 from ahmss_core.goals import FootGoal
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.scene import Scene
 from ahmss_core.solve import restore_contacts
 from ahmss_core.spatial import Place
+from ahmss_core.world import World
 
 WALKS = (
     "02_01 02_02 05_01 12_01 12_03 16_15 16_16 16_21 16_22 16_31 16_32 16_47 16_58 29_01 49_01 91_02 91_04"
@@ -54,9 +58,9 @@ RANGES = {
     "pelvis_lead_short": (-0.03, 0.04),
     "pelvis_lead": (0.0, 0.05),
     "sway": (0.0, 0.05),
-    "push_short": (20, 50),
+    "push_short": (33, 50),
     "push": (35, 62),
-    "strike_short": (8, 24),
+    "strike_short": (11, 24),
     "strike": (15, 32),
     "heel_rise_seconds": (0.25, 0.5),
     "heel_rise_power": (2, 4.5),
@@ -81,6 +85,8 @@ RANGES = {
     "pelvis_list": (1, 5),
     "list_lead": (-0.15, 0.15),
 }
+EMPTY = World(Scene({}, {}), 0.0, {}, {})
+OPEN_FLOOR = Surroundings(EMPTY, Obstacles.of(EMPTY))
 BODY = build_body(read_human(CONFIG / "humans" / "default.yaml"))
 
 
@@ -104,7 +110,9 @@ def straight_walk(style: GaitStyle, speed: float) -> kinematics.Joints:
     steps = np.column_stack([feet, landings - style.swing_share * period, landings, speed * landings])
     steps = np.column_stack([steps, np.outer(1 - 2 * feet, (0.036 * BODY.height, rest.TOE_OUT))])
     start, times = rest.footprints_at(BODY, Place(0.0, 0.0, 0.0)), np.arange(0.0, 13 * period, 1 / 60)
-    postures, paths = gait(BODY, style, start, steps, times, pelvis_path(BODY, style, start, steps, times))
+    postures, paths = gait(
+        BODY, style, start, steps, times, pelvis_path(BODY, style, start, steps, times), OPEN_FLOOR
+    )
     solved = []
     for frame in np.flatnonzero((times > 4.5 * period) & (times < 7.4 * period)):
         goals = [FootGoal(tuple(row[:3]), *row[3:]) for row in (path.goals[frame].tolist() for path in paths)]

@@ -69,7 +69,7 @@ affordances:
       - name: release
         seconds: 0.9
         fade: out
-        human: {algorithm: grasp, with: {let_go: yes}}
+        human: {algorithm: keyframe, with: {keys: [{put: $self, on: $onto.top}], let_go: yes}}
         weights: *weights
 
   fill:

@@ -10,7 +10,7 @@ state: {open: 0, latch: 0}
 
 parts:
   leaf: {joint: hinge, at: [0.06, hinge * width / 2, 0], state: open, span: [0, hinge * 90]}
-  handle: {part: leaf, joint: hinge, axis: x, at: [-0.02, latch_y, 1.02], state: latch, span: [0, -hinge * 20]}
+  handle: {part: leaf, joint: hinge, axis: x, at: [-0.02, latch_y, 1.02], state: latch, span: [0, -hinge * 16]}
 
 shapes:
   jamb: {box: [0.12, 0.03, 2.05], at: [0, width / 2 + 0.015, 1.025], mirror: y, color: "#f7f5f0"}
@@ -22,15 +22,18 @@ shapes:
 
 grips:
   handle:
-    - {part: handle, at: [-0.08, hinge * 0.075, 0], fingers: [1, 0, 0], palm: [0, 0, -1], radius: 0.01, spin: 30}
-    - {part: handle, at: [0.08, hinge * 0.075, 0], fingers: [-1, 0, 0], palm: [0, 0, -1], radius: 0.01, spin: 30}
+    - {part: handle, at: [-0.08, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.01, spin: 45}
+    - {part: handle, at: [0.08, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.01, spin: 45}
 stances:
   - {at: [-0.6, -hinge * 0.15], heading: 0}
   - {at: [0.65, -hinge * (width / 2 + 0.05)], heading: 180}
 
 affordances:
   open:
-    help: Open it to a right angle, from either side.
+    help: Open it, from either side.
+    parameters:
+      amount: {default: 1, range: [0.1, 1], help: 1 is a right angle}
+    if_cramped: {amount: 0.68}  # then take the other handle, and push it the rest of the way
     hand: free
     done_when: [$self.open > 0.95]
     provides: [$self.open > 0.95]
@@ -53,7 +56,7 @@ affordances:
           with:
             clip: {include: ../clips/swing_door.yaml}
             grip: $self.handle
-            drive: {$self.open: 1}
+            drive: {$self.open: $amount}
             work: $self.latch
         object: {algorithm: hinge, with: {states: [$self.open, $self.latch]}}
         weights: *weights

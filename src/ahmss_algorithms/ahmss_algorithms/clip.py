@@ -18,7 +18,7 @@ from ahmss_core.files.model import FileModel
 from ahmss_core.goals import HandGoal, Proposal
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
 from ahmss_core.seats import seat_for
-from ahmss_core.skeleton import HEADING, POSITION, POSTURE_SIZE, SIDES, mirrored
+from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, mirrored
 from ahmss_core.spatial import Pose
 from ahmss_motions.clip import Clip
 
@@ -58,21 +58,26 @@ class OnGrip:
 
     def require(self) -> Requirement:
         times = np.linspace(self._first, self._last, drives.STATIONS)
-        return drives.require_grip(self._task, self._grip, self._settings.drive, self._seconds, times)
+        states = self._states(np.linspace(0.0, 1.0, len(times)), times / self._seconds)
+        return drives.require_grip(self._task, self._grip, self._settings.drive, self._seconds, times, states)
+
+    def _states(self, progress: Array, played: Array) -> list[dict[str, float]]:
+        settings = self._settings
+        driven = drives.driven_states(self._task, settings.drive, progress)
+        work = {settings.work: 1.0} if settings.work else {}
+        worked = drives.driven_states(self._task, work, settings.clip.signal("work", played))
+        return [state | more for state, more in zip(driven, worked, strict=True)]
 
     def plan(self, cue: Cue) -> None:
         assert cue.arrival
-        task, settings, clip = self._task, self._settings, self._settings.clip
+        task, clip = self._task, self._settings.clip
         times = time_grid(cue.start, cue.end)
         own = np.array([0.0, self._first, self._last, self._seconds])
         played = np.interp(
             times, [cue.arrival.scene_time(cue.action_start + each) for each in own], own / self._seconds
         )
         progress = drives.progress(cue, np.linspace(0.0, 1.0, len(times)), self._first, self._last)
-        states = drives.driven_states(task, settings.drive, progress)
-        if settings.work:
-            worked = drives.driven_states(task, {settings.work: 1.0}, clip.signal("work", played))
-            states = [state | more for state, more in zip(states, worked, strict=True)]
+        states = self._states(progress, played)
         wrists = targets.grip_wrists(task, self._grip, states)[drives.chosen_option(task, cue, self._grip)]
         fingers = hands.closed_fingers(task.body, targets.grips_named(task.world, self._grip)[0])
         extra = mirrored(clip.postures(played)) if task.side == "left" else clip.postures(played)
@@ -107,9 +112,14 @@ class OnSeat:
         laps = [
             rest.lap_wrists(body, postures[:, [0, 1, 2, HEADING]], self._footprints, side) for side in SIDES
         ]
-        self._table = Table(
-            times, postures, self._clip.signal("lap", np.linspace(0.0, 1.0, len(times))), *laps
-        )
+        weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
+        for side, lap in zip(
+            SIDES, laps, strict=True
+        ):  # each hand comes onto its thigh from above and outside
+            lap[:, :3] += (
+                turned((0.0, OUTWARD[side] * 0.07, 0.11), postures[:, HEADING]) * (1.0 - weights)[:, None]
+            )
+        self._table = Table(times, postures, weights, *laps)
         self._feet = rest.flat_feet(body, self._footprints)
 
     def step(self, time: float) -> Proposal:

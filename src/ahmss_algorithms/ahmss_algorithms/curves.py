@@ -47,6 +47,15 @@ def smooth_ceiling(values: Array, half_width: int) -> Array:
     )
 
 
+def smooth_push(pushes: Array, half_width: int) -> Array:
+    """A smooth level shift (time, 2) that goes at least as far as the pushes, along each of theirs."""
+    padded = np.pad(pushes, ((half_width, half_width), (0, 0)))
+    strongest = np.lib.stride_tricks.sliding_window_view((padded**2).sum(axis=1), 2 * half_width + 1).argmax(
+        axis=1
+    )
+    return smoothed(padded[np.arange(len(pushes)) + strongest], half_width)
+
+
 def interpolated(times: Array, known_times: Array, rows: Array) -> Array:
     return np.stack([np.interp(times, known_times, column) for column in rows.T], axis=-1)
 

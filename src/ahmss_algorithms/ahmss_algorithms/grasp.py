@@ -41,7 +41,7 @@ class Grasp(HumanAlgorithm):
         wrist = targets.grip_wrists(task, name, [{}])[drives.chosen_option(task, cue, name)]
         grip = targets.grips_named(task.world, name)[0]
         ready, closed = ready_fingers(task.body, grip), hands.closed_fingers(task.body, grip)
-        carries = name.partition(".")[0] if task.fade == "out" and not self._settings.let_go else ""
+        carries = (name.partition(".")[0], grip) if task.fade == "out" and not self._settings.let_go else None
         if self._settings.let_go:
             closure = 1.0 - smoothstep(shares / OPENING_SHARE)
         else:

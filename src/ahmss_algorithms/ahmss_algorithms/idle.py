@@ -6,14 +6,18 @@ from zlib import crc32
 import numpy as np
 
 from ahmss_algorithms import rest
+from ahmss_algorithms.hanging_arms import give_way
 from ahmss_algorithms.planar import turned, wrapped
 from ahmss_algorithms.reaching.staying import meet_in_place
 from ahmss_algorithms.reaching.targets import look_up
+from ahmss_algorithms.surroundings import Surroundings
+from ahmss_algorithms.walking.legs import knees
 from ahmss_core import kinematics
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import FootGoal, HandGoal, Proposal
+from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Alternatives, Cue, Route, Task
 from ahmss_core.seats import seat_for
 from ahmss_core.skeleton import HEADING, POSITION, SIDES
@@ -79,6 +83,11 @@ class Idle(HumanAlgorithm):
         body, person = self.task.body, self.task.person
         posture = self._rest.copy()
         posture[POSITION], posture[HEADING] = self._pelvis[:3], self._pelvis[3]
+        if not self._seat:
+            ankles = np.insert(self._footprints[:, :2], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
+            knee = knees(body, posture[None], ankles[None], self._footprints[None, :, 2])
+            world = self.task.world
+            give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, Obstacles.of(world)))
         shift = SHIFT * (not self._seat)
         shift[POSITION] = turned((0.0, 0.013 * body.height * (not self._seat), 0.0), self._pelvis[3])
         sag = np.zeros_like(shift)

@@ -96,7 +96,7 @@ class Keyframe(HumanAlgorithm):
             settings.shares, np.array([as_posture(key.joints) for key in settings.keys]), shares
         )
 
-        carries = ""
+        carries = None
         if first.grip:
             grip = targets.grips_named(task.world, first.grip)[0]
             fingers = (
@@ -104,7 +104,10 @@ class Keyframe(HumanAlgorithm):
             )
         else:
             hold, grip = targets.carried(task)
-            fingers, carries = hands.closed_fingers(task.body, grip), "" if settings.let_go else hold.object
+            fingers, carries = (
+                hands.closed_fingers(task.body, grip),
+                None if settings.let_go else (hold.object, grip),
+            )
         if settings.let_go:
             fingers = fingers + (ready_fingers(task.body, grip) - fingers) * smoothstep(shares * 6)[:, None]
         extra = mirrored(extra) if task.side == "left" else extra

@@ -1,14 +1,11 @@
 """Maintaining an arm's posture: what the hand carries stays upright, in front of the waist."""
 
-from math import radians
-
 import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.planar import flat
 from ahmss_algorithms.reaching import targets
-from ahmss_algorithms.reaching.arm_fit import arm_slots, fit_arm
-from ahmss_algorithms.reaching.arm_motion import FINE_SWIVELS
+from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
@@ -17,14 +14,14 @@ from ahmss_core.planning import Cue
 from ahmss_core.skeleton import OUTWARD, SLOT
 from ahmss_core.spatial import Pose, about_z, multiply
 
-FINGERS_INWARD = radians(8)
-
 
 class MaintainArm(HumanAlgorithm):
     def plan(self, cue: Cue) -> None:
         body, side = self.task.body, targets.acting_side(self.task)
         x, y, z = rest.carrying_wrist(body, side).tolist()
-        turn = multiply(about_z(-OUTWARD[side] * FINGERS_INWARD), targets.upright_wrist(self.task).rotation)
+        turn = multiply(
+            about_z(-OUTWARD[side] * rest.CARRYING_TURN), targets.upright_wrist(self.task).rotation
+        )
         wrist = Pose((x, y, z), turn)
         posture = rest.standing(body).copy()
         posture[arm_slots(side)] = fit_arm(body, side, np.array([flat(wrist)]), FINE_SWIVELS).angles[0]

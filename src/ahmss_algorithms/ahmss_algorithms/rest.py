@@ -15,6 +15,7 @@ from ahmss_core.spatial import Place
 from ahmss_core.world import Person
 
 TOE_OUT = radians(7)
+CARRYING_TURN = radians(8)  # of the fingers, inward
 # Shares of stature.
 PELVIS_AHEAD = 0.025  # of the ankles
 STANCE_HALF_WIDTH = 0.055
@@ -107,7 +108,7 @@ def flat_feet(body: Body, footprints: Array) -> tuple[FootGoal, ...]:
 
 def carrying_wrist(body: Body, side: Side) -> Array:
     """Where a hand that holds something stays, from spine3."""
-    return np.array([0.165, 0.108 * OUTWARD[side], -0.085]) * body.height
+    return np.array([0.165, 0.108 * OUTWARD[side], -0.066]) * body.height
 
 
 def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Array:
@@ -120,7 +121,7 @@ def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Arra
     slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
     thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
     above = body.radii["left_thigh"] + 3.0 * body.radii["left_palm"]
-    position = hip + rotations.rotate(thigh, (0.42 * body.thigh, 0.012 * OUTWARD[side], above))
+    position = hip + rotations.rotate(thigh, (0.5 * body.thigh, 0.012 * OUTWARD[side], above))
     # Fingers along the thigh and a little inward, palm down.
     hand = rotations.multiply(rotations.about_y(-1.62), rotations.about_z(-OUTWARD[side] * 1.35))
     inward = rotations.multiply(thigh, rotations.about_z(-OUTWARD[side] * 0.12))

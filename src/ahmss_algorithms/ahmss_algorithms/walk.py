@@ -1,29 +1,30 @@
 """Walking to any place and heading, around obstacles, meeting other actions' demands on the way."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import islice
 from math import radians
 
 import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import Table
-from ahmss_algorithms.reaching.staying import LEFT_HAND_COST
+from ahmss_algorithms.reaching.stances import TROUBLE_COST
+from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.destinations import Goal, blocked, goal_at_object, goal_at_spot
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.gait import gait
-from ahmss_algorithms.walking.itinerary import Itinerary
+from ahmss_algorithms.walking.itinerary import HARMLESS, Itinerary
 from ahmss_algorithms.walking.style import GaitStyle
-from ahmss_algorithms.walking.visits import Visit, VisitPlanner
+from ahmss_algorithms.walking.visits import VisitPlanner, plans
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
-from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import FootGoal, Proposal
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Requirement, Route
+from ahmss_core.planning import Alternatives, Cue, Demand, Requirement, Route
 from ahmss_core.skeleton import POSTURE_SIZE
 
+TRIES = 8  # plans that are rehearsed, at most, in search of one that keeps clear of everything
 FASTEST = 2.0
 
 
@@ -45,38 +46,44 @@ class Walk(HumanAlgorithm):
         task, settings = self.task, Settings.model_validate(self.task.settings)
         obstacles = Obstacles.of(task.world)
         floor = FloorMap(obstacles, task.body, task.person.posture)
-        itinerary = Itinerary(task, self.style, floor, min(settings.speed * task.pace, FASTEST))
         goal = self._goal(settings, floor, alternatives[0])
-        choice, visits = self._best_visits(
-            VisitPlanner(task, obstacles, floor), alternatives, itinerary.place, goal
-        )
-
-        passed: list[Visit] = []
-        for visit in visits:
-            if visit.passing:
-                passed.append(visit)
-            else:
-                itinerary.stop_for(visit, passed)
-                passed = []
-        loose = [demand for demand in alternatives[choice] if not demand.touches]
-        if goal:
-            itinerary.go(goal, passed, [demand for demand in loose if demand.seconds and demand.max_speed])
-        for demand in loose:
-            start = max(demand.earliest, itinerary.end if demand.seconds else 0.0)
-            itinerary.arrivals.setdefault(demand, Arrival(np.zeros(1), np.array([start])))
+        start = np.array(rest.place_over(task.body, rest.footprints_of(task.body, task.person)))
+        tried: list[tuple[float, int, Itinerary]] = []
+        for cost, choice, visits in islice(
+            plans(VisitPlanner(task, obstacles, floor), alternatives, start, goal), TRIES
+        ):
+            itinerary = Itinerary(
+                task, self.style, obstacles, floor, min(settings.speed * task.pace, FASTEST)
+            )
+            itinerary.lay_out(visits, goal, [each for each in alternatives[choice] if not each.touches])
+            tried.append((cost + TROUBLE_COST * max(itinerary.trouble - HARMLESS, 0.0), choice, itinerary))
+            if itinerary.trouble < HARMLESS:
+                break
+        _, choice, itinerary = min(tried, key=lambda each: each[0])
 
         times, pelvis = itinerary.pelvis()
         standing = rest.standing(task.body)
         places = np.insert(pelvis, 2, standing[2], axis=1)
         arrivals = tuple(itinerary.arrivals[demand] for demand in alternatives[choice])
-        return Route(times, places, standing, itinerary.end, False, choice, arrivals, itinerary.steps)
+        return Route(
+            times,
+            places,
+            standing,
+            itinerary.end,
+            False,
+            choice,
+            arrivals,
+            itinerary.steps,
+            tuple(itinerary.changes),
+        )
 
     def plan(self, cue: Cue) -> None:
         assert cue.route
         body, route = self.task.body, cue.route
         start = rest.footprints_of(body, self.task.person)
+        around = Surroundings(self.task.world, Obstacles.of(self.task.world), route.changes)
         postures, feet = gait(
-            body, self.style, start, route.footsteps, route.times, route.places[:, [0, 1, 3]]
+            body, self.style, start, route.footsteps, route.times, route.places[:, [0, 1, 3]], around
         )
         self._table = Table(route.times, postures, feet[0].goals, feet[1].goals)
 
@@ -104,34 +111,3 @@ class Walk(HumanAlgorithm):
             name = exact.object if exact else to if isinstance(to, str) else "{:g},{:g}".format(*to or ())
             raise blocked(task, name, lambda floor: found.spot if (found := find(floor)) else None)
         return goal if settings.heading is None else Goal(goal.spot, radians(settings.heading))
-
-    @staticmethod
-    def _best_visits(
-        planner: VisitPlanner, alternatives: Alternatives, start: Array, goal: Goal | None
-    ) -> tuple[int, list[Visit]]:
-        def visit_for(demand: Demand, here: Array, may_stop: bool) -> Visit:
-            if not (goal and demand.max_speed):
-                return planner.choose(demand, here, goal, passing=False)
-            if may_stop:
-                with suppress(ActionFailed):
-                    return planner.choose(demand, here, goal, passing=True)
-            return planner.choose(demand, here, goal, passing=not may_stop)
-
-        failures: list[ActionFailed] = []
-        for may_stop in (False, True):  # either hand in passing is better than the best stop
-            found, failures = [], []
-            for choice, demands in enumerate(alternatives):
-                visits: list[Visit] = []
-                try:
-                    for demand in (demand for demand in demands if demand.touches):
-                        visits.append(
-                            visit_for(demand, visits[-1].stance.places[-1] if visits else start, may_stop)
-                        )
-                    found.append(
-                        (LEFT_HAND_COST * choice + sum(visit.cost for visit in visits), choice, visits)
-                    )
-                except ActionFailed as failure:
-                    failures.append(failure)
-            if found:
-                return min(found, key=lambda each: each[0])[1:]
-        raise failures[0]

@@ -101,6 +101,8 @@ class Affordance(FileModel):
     needs: tuple[ConditionText, ...] = ()
     """What must hold, and is first brought about by an affordance that provides it."""
     provides: tuple[ConditionText, ...] = ()
+    if_cramped: dict[str, float] = Field(default={})
+    """Arguments with which to do part of it first, where there is no room to do it in one go."""
     brings_to_stance: bool = False
     """Whether this is how a person gets to where another action needs them."""
     passing_speed: NonNegativeFloat = 0.0

@@ -20,13 +20,14 @@ class FootGoal(NamedTuple):
 
 
 class HandGoal(NamedTuple):
-    """Draws a wrist by `weight` from where it would be to `pose`, then moves it by `detour`."""
+    """Draws a wrist by `weight` from where it would be to `pose`."""
 
     side: Side
     anchor: Anchor
     pose: Pose
     weight: float = 1.0
-    detour: Vec = ORIGIN
+    firmness: float = 1.0
+    """How far the trunk and the elbow may leave the blended posture to meet it. Less on the way than there."""
 
 
 class GazeGoal(NamedTuple):

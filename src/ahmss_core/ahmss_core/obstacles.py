@@ -6,6 +6,7 @@ meshes and occupancy grids too, so nothing outside this file knows that today's 
 
 from collections.abc import Collection
 from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -17,6 +18,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.world import World
 
 FAR = 1e3
+BATCH = 12_000  # pairs of point and solid
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
@@ -57,7 +59,7 @@ class Obstacles:
 
     def near(self, points: Array, margin: float) -> "Obstacles":
         """Those that may come within a margin of the points."""
-        flat, extents = points.reshape(-1, 3), self._extents() + margin
+        flat, extents = points.reshape(-1, 3), self._extents + margin
         inside = (self.centres + extents > flat.min(axis=0)) & (self.centres - extents < flat.max(axis=0))
         return self._subset(inside.all(axis=1))
 
@@ -65,8 +67,14 @@ class Obstacles:
         """From each point to the nearest solid, negative inside. Exact where it is below `up_to`."""
         if not points.size:
             return np.zeros(points.shape[:-1])
-        each = self.near(points, up_to)._distances(points.reshape(-1, 3))
-        return each.min(axis=1, initial=FAR).reshape(points.shape[:-1])
+        flat, near = points.reshape(-1, 3), self.near(points, up_to)
+        if len(flat) * len(near.owners) > BATCH and len(flat) > 64:
+            # Points come in runs that lie together, so each half has fewer solids near it.
+            halves = flat[: len(flat) // 2], flat[len(flat) // 2 :]
+            return np.concatenate([near.distance(half, up_to) for half in halves]).reshape(points.shape[:-1])
+        if not len(near.owners):
+            return np.full(points.shape[:-1], FAR)
+        return near._distances(flat).min(axis=1).reshape(points.shape[:-1])
 
     def within(self, points: Array, margin: float) -> str:
         """The object that comes closest to the points, if it is within the margin; else ""."""
@@ -75,13 +83,14 @@ class Obstacles:
 
     def outlines(self, low: float, high: float) -> NDArray[np.object_]:
         """A polygon on the floor for each solid that has any part between two heights."""
-        rise = self._extents()[:, 2]
+        rise = self._extents[:, 2]
         some = self._subset((self.centres[:, 2] + rise > low) & (self.centres[:, 2] - rise < high))
         corners = (
             np.einsum("sij,scj->sci", some.axes, some.halves[:, None] * _CORNERS) + some.centres[:, None]
         )
         return np.asarray(shapely.convex_hull(shapely.multipoints(corners[..., :2])))
 
+    @cached_property
     def _extents(self) -> Array:
         return np.einsum("sij,sj->si", np.abs(self.axes), self.halves)
 

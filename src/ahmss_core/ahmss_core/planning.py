@@ -103,6 +103,16 @@ class Arrival:
 
 
 @dataclass(frozen=True, eq=False)
+class Changes:
+    """How state values are to change while the body goes along with a hand."""
+
+    names: tuple[str, ...]
+    times: Array
+    values: Array
+    """(time, name)."""
+
+
+@dataclass(frozen=True, eq=False)
 class Route:
     """Where the body will be. It stays at the last place after `end`."""
 
@@ -118,6 +128,7 @@ class Route:
     arrivals: tuple[Arrival, ...] = ()
     footsteps: Array = field(default_factory=lambda: np.zeros((0, 6)))
     """(step, 6): 0 for left or 1 for right, lift and landing time, then the ankle's x, y and yaw."""
+    changes: tuple[Changes, ...] = ()
 
     def places_at(self, times: Array) -> Array:
         return np.stack([np.interp(times, self.times, column) for column in self.places.T], axis=-1)

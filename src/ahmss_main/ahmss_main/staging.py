@@ -64,7 +64,10 @@ class Stager:
         ways = ways_to_share(self.control, self.world, self.human, [job.action for job in jobs])
         leader = next((index for index, each in enumerate(ways[0]) if "legs" in each.claims), None)
         if leader is None:
-            return self._from_here_or_nearer(jobs, ways)
+            try:
+                return self._from_here_or_nearer(jobs, ways)
+            except ActionFailed as failure:
+                return self._part_first(jobs, failure)
 
         led = ways[0][leader]
         place = next((each.requirement.place for each in led.phases if each.requirement.place), None)
@@ -96,6 +99,16 @@ class Stager:
             mover = self._mover(jobs[0])
             route = self._route(mover[1], alternatives)
         return self._stage(mover, route, list(zip(jobs, ways[route.choice], strict=True)))
+
+    @staticmethod
+    def _part_first(jobs: Sequence[Job], failure: ActionFailed) -> Job:
+        for job in jobs if failure.code == "no_room" else ():
+            action = job.action
+            if action.affordance.if_cramped and "part" not in job.tried:
+                job.tried.add("part")
+                part = replace(action, arguments=action.arguments | action.affordance.if_cramped)
+                return Job(part, job.record, True, set(job.tried))
+        raise failure
 
     def _prerequisite(self, job: Job, action: Action) -> Job | None:
         need = needs.unmet_need(self.world, self.human, action)

@@ -18,9 +18,8 @@ EASY = np.radians([10, -20, -15, 0, -65, -20, 12, 3, 0])
 RANGE = np.radians([38, 85, 60, 1, 65, 90, 42, 36, 1])
 MARGIN = np.radians([4, 4, 5, 0, 0, 4, 8, 3, 0])
 # Strain climbs steeply this near the end of a range.
-TIGHT = np.radians([15, 15, 18, 0, 0, 18, 22, 11, 0]) + 1e-9
-_MIRROR_POSE = np.array([1, -1, 1, 1, -1, 1, -1])
-_MIRROR_ANGLES = np.tile([-1, 1, -1], 3)
+TIGHT = np.radians([15, 15, 18, 0, 0, 18, 22, 11, 0])
+FINE_SWIVELS = np.radians(np.arange(-5.0, 76.0, 5.0))
 
 
 class ArmFit(NamedTuple):
@@ -30,6 +29,7 @@ class ArmFit(NamedTuple):
     """(..., 9): shoulder, elbow and wrist."""
     elbow: Array
     """In the chest's frame."""
+    swivel: Array
 
 
 def arm_slots(side: Side) -> Array:
@@ -41,41 +41,60 @@ def shoulder_in_chest(body: Body, side: Side) -> Array:
     return np.array([0.0, OUTWARD[side] * shoulder_half_width(body), height])
 
 
-def fit_arm(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmFit:
-    """For wrist poses (n, 7) in the chest's frame, the best of some turns of the elbow out from lowest."""
-    if side == "right":
-        strain, angles, elbow = fit_arm(body, "left", wrists * _MIRROR_POSE, swivels)
-        return ArmFit(strain, angles * _MIRROR_ANGLES, elbow * _MIRROR_POSE[:3])
+def arm_to(body: Body, side: Side, wrists: Array, swivels: Array) -> tuple[Array, Array, Array]:
+    """The upper arm's rotation, the elbow's bend and the elbow, for wrist positions in the chest's frame.
+
+    A swivel turns the elbow outward from its lowest.
+    """
     upper, fore, shoulder = body.upper_arm, body.forearm, shoulder_in_chest(body, side)
-    line = wrists[:, None, :3] - shoulder
-    length = np.maximum(np.linalg.norm(line, axis=-1), 1e-6)
-    reach = np.clip(length, NEAREST * body.arm, FARTHEST * body.arm)
+    length = np.maximum(np.linalg.norm(wrists - shoulder, axis=-1), 1e-6)
+    reach = np.clip(length, 0.25 * body.arm, 0.998 * body.arm)
     bend = np.arccos((reach**2 - upper**2 - fore**2) / (2 * upper * fore))
     lift = np.arccos((upper**2 + reach**2 - fore**2) / (2 * upper * reach))
-
     # Aim an arm that points ahead, elbow down, along the line by the shortest turn; then swivel it.
-    x, y, z = rotations.split(line / length[..., None])
+    x, y, z = rotations.split((wrists - shoulder) / length[..., None])
     aim = rotations.join(1.0 + x, 0.0, -z, y) / np.sqrt(2.0 + 2.0 * x + 1e-12)[..., None]
-    swivel = rotations.join(np.cos(swivels / 2), np.sin(swivels / 2), 0.0, 0.0)
-    upper_arm = rotations.multiply(rotations.multiply(aim, swivel), rotations.about_y(lift - np.pi / 2))
-    forearm = rotations.multiply(upper_arm, rotations.about_y(-bend))
-    hand = -rotations.to_swing_twist(rotations.multiply(rotations.conjugate(wrists[:, None, 3:]), forearm))
-    rest = rotations.join(0.0, -bend, hand[..., 2], hand[..., 0], hand[..., 1], 0.0)
-    angles = np.concatenate([rotations.to_swing_twist(upper_arm), rest], axis=-1)
+    swivel = rotations.join(np.cos(swivels / 2), OUTWARD[side] * np.sin(swivels / 2), 0.0, 0.0)
+    turn = rotations.multiply(rotations.multiply(aim, swivel), rotations.about_y(lift - np.pi / 2))
+    return turn, np.broadcast_to(bend, turn.shape[:-1]), shoulder + rotations.rotate(turn, (0.0, 0.0, -upper))
 
-    slots = arm_slots(side)
-    beyond = np.abs(angles - np.clip(angles, body.lower[slots] + MARGIN, body.upper[slots] - MARGIN)).sum(
-        axis=-1
+
+def into_trunk(body: Body, elbows: Array, wrists: Array) -> Array:
+    """How deep the elbow or forearm lies in the trunk. Both are in the chest's frame."""
+    depths = []
+    for point, radius in (
+        (elbows, "left_upper_arm"),
+        ((elbows + wrists) / 2, "left_forearm"),
+        (wrists, "left_forearm"),
+    ):
+        x, y, z = rotations.split(point)
+        beside = np.maximum(np.abs(y) - 0.22 * shoulder_half_width(body), 0.0)
+        above = np.maximum(z - 0.05 * body.height, 0.0)
+        depths.append(
+            body.radii["waist"] + body.radii[radius] - np.sqrt(x * x + beside * beside + above * above)
+        )
+    return np.max(np.broadcast_arrays(*depths), axis=0)
+
+
+def fit_arm(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmFit:
+    """For wrist poses (n, 7) in the chest's frame, the best of some swivels."""
+    positions = wrists[:, None, :3]
+    upper_arm, bend, elbow = arm_to(body, side, positions, swivels)
+    forearm = rotations.multiply(upper_arm, rotations.about_y(-bend[:, :1]))
+    hand = -rotations.to_swing_twist(rotations.multiply(rotations.conjugate(wrists[:, None, 3:]), forearm))
+    lower = rotations.join(0.0, -bend, hand[..., 2], hand[..., 0], hand[..., 1], 0.0)
+    angles = np.concatenate([rotations.to_swing_twist(upper_arm), lower], axis=-1)
+
+    slots, limited = arm_slots(side), TIGHT > 0
+    spare = np.minimum(angles - body.lower[slots], body.upper[slots] - angles)[..., limited]
+    reach = np.linalg.norm(positions - shoulder_in_chest(body, side), axis=-1) / body.arm
+    beyond = np.maximum(MARGIN[limited] - spare, 0.0).sum(axis=-1) + 2.0 * np.abs(
+        reach - reach.clip(NEAREST, FARTHEST)
     )
-    tight = np.maximum(1.0 - np.minimum(angles - body.lower[slots], body.upper[slots] - angles) / TIGHT, 0.0)
-    tight = 2.5 * (np.minimum(tight, 1.0) ** 2) @ (TIGHT > 1e-6)
-    elbow = shoulder + rotations.rotate(upper_arm, (0.0, 0.0, -upper))
-    # The elbow and forearm must stay outside the trunk.
-    trunk = body.radii["chest"] + body.radii["left_forearm"]
-    for point in (elbow, (elbow + wrists[:, None, :3]) / 2):
-        inside = trunk - np.hypot(point[..., 0], np.maximum(np.abs(point[..., 1]) - 0.22 * shoulder[1], 0.0))
-        beyond += 4.0 * np.maximum(inside - 0.004, 0.0) * (point[..., 2] < shoulder[2])
-    beyond += 4.0 * np.abs(length - reach)
-    strain = (((angles - EASY) / RANGE) ** 2).sum(axis=-1) + tight + IMPOSSIBLE * ((beyond > 0) + beyond)
+    beyond += 4.0 * np.maximum(into_trunk(body, elbow, positions), 0.0)
+    tight = np.clip(1.0 - spare / TIGHT[limited], 0.0, 1.0)
+    easy = EASY * np.tile([OUTWARD[side], 1.0, OUTWARD[side]], 3)
+    strain = (((angles - easy) / RANGE) ** 2).sum(axis=-1) + 2.5 * (tight**2).sum(axis=-1)
+    strain += IMPOSSIBLE * ((beyond > 0) + beyond)
     best = np.arange(len(wrists)), strain.argmin(axis=1)
-    return ArmFit(strain[best], angles[best], elbow[best])
+    return ArmFit(strain[best], angles[best], elbow[best], swivels[best[1]])

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ahmss_algorithms import rest
 from ahmss_algorithms.curves import Table, interpolated, minimum_jerk, smoothstep, time_grid
-from ahmss_algorithms.planar import composed, placed, seen_from, turned
-from ahmss_algorithms.reaching import detours
-from ahmss_algorithms.reaching.arm_fit import arm_slots, fit_arm
+from ahmss_algorithms.planar import composed, seen_from, turned
+from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
 from ahmss_algorithms.reaching.bends import bent
 from ahmss_algorithms.reaching.targets import acting_side
+from ahmss_algorithms.reaching.travel import Travel, Way
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
@@ -23,7 +22,8 @@ from ahmss_core.skeleton import OUTWARD, POSITION, POSTURE_SIZE, SLOT
 from ahmss_core.spatial import Pose
 from ahmss_motions.interpolation import cubic, postures_between
 
-FINE_SWIVELS = np.radians(np.arange(0.0, 76.0, 5.0))
+STILL_SECONDS = 0.2  # about contact, in which the hand keeps to the world rather than to the body
+TAKE_OVER = 0.4  # the share of a fade by which the hand is wholly on its planned way
 OPENING = np.array([0.0, 0.6, 0.35, 0.35, 0.35, 0.35])
 
 
@@ -43,8 +43,8 @@ class HandCourse:
     extra: Array | None = None
     """Added to the posture."""
     gaze: Array | float = 1.0
-    carries: str = ""
-    """The object that is in the hand on the way."""
+    carries: tuple[str, Grip] | None = None
+    """The object that is in the hand on the way, and its grip."""
 
 
 class ArmMotion:
@@ -60,29 +60,26 @@ class ArmMotion:
 
         postures, shifts = self._postures()
         postures[:, SLOT[f"{self._side}_fingers"]] = course.fingers
-        wrists, detour = course.wrists.copy(), np.zeros((len(times), 3))
+        wrists, hold = course.wrists.copy(), weights
         looked_at = wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, -0.06 * task.body.height))
         if task.fade != "none" and course.anchor == "world":
-            wrists, detour = self._on_the_way(weights, shifts)
+            wrists, postures[:, arm_slots(self._side)] = self._travel(weights, postures, shifts)
+            hold = smoothstep(nearness / TAKE_OVER)
         wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
         # The eyes get there before the hand, and leave before it.
         gaze = smoothstep(nearness * 1.8 if task.fade == "in" else nearness * 1.6 - 0.6) * course.gaze
         shifts = turned(shifts, self._route.places_at(times)[:, 3])
         self._table = Table(
-            times, postures, wrists, weights, detour, shifts, looked_at, gaze * (course.anchor == "world")
+            times, postures, wrists, weights, hold, shifts, looked_at, gaze * (course.anchor == "world")
         )
 
     def step(self, time: float) -> Proposal:
         row = self._table.at(time)
-        x, y, z, qw, qx, qy, qz, weight, dx, dy, dz, sx, sy, sz, gx, gy, gz, gaze = row[
-            POSTURE_SIZE:
-        ].tolist()
-        weight = 1.0 if weight > 1.0 - 1e-9 else max(weight, 0.0)
-        hand = HandGoal(
-            self._side, self._course.anchor, Pose((x, y, z), (qw, qx, qy, qz)), weight, (dx, dy, dz)
-        )
-        looking = GazeGoal((gx, gy, gz), gaze) if gaze > 0.0 else None
-        return Proposal(row[:POSTURE_SIZE], weight, (), (hand,), looking, (sx, sy, sz))
+        x, y, z, w, i, j, k, strength, hold, *rest = row[POSTURE_SIZE:].tolist()
+        hold = 1.0 if hold > 1.0 - 1e-9 else max(hold, 0.0)
+        hand = HandGoal(self._side, self._course.anchor, Pose((x, y, z), (w, i, j, k)), hold, strength**3)
+        gaze = GazeGoal((rest[3], rest[4], rest[5]), rest[6]) if rest[6] > 0.0 else None
+        return Proposal(row[:POSTURE_SIZE], strength, (), (hand,), gaze, (rest[0], rest[1], rest[2]))
 
     def _postures(self) -> tuple[Array, Array]:
         """Key postures, each with the arm on its target, and spherical cubics between them."""
@@ -114,35 +111,29 @@ class ArmMotion:
         keys[:, SLOT[f"{side}_collar"]] += OUTWARD[side] * rotations.join(0.3 * high, 0.0, -0.4 * far)
         return postures_between(key_times, keys, self._times), cubic(key_times, shifts, self._times)
 
-    def _on_the_way(self, weights: Array, shifts: Array) -> tuple[Array, Array]:
-        """Goals and detours for a fade. Far from contact the goal goes along with the body."""
-        task, course, times, side = self._task, self._course, self._times, self._side
-        contact = times[weights.argmax()]
-        places = self._route.places_at(times)
-        local = seen_from(self._route.places_at(contact + (times - contact) * weights), course.wrists)
-        wrists = placed(places, local)
+    def _travel(self, weights: Array, postures: Array, shifts: Array) -> tuple[Array, Array]:
+        """Wrist poses and arm angles for a fade. Far from contact the target goes along with the body."""
+        task, route, course, times, side = self._task, self._route, self._course, self._times, self._side
+        contact, places = times[weights.argmax()], route.places_at(times)
+        targets = seen_from(
+            route.places_at(contact + STILL_SECONDS * np.tanh((times - contact) / STILL_SECONDS)),
+            course.wrists,
+        )
+        at_contact = postures.copy()
+        bends = interpolated(np.array([contact]), self._arrival.scene_times, self._arrival.bends)
+        at_contact[:, arm_slots(side)] = bent(task.body, route.rest, bends, seated=route.seated)[0][
+            :, arm_slots(side)
+        ]
+        blended = route.rest + (at_contact - route.rest) * weights[:, None]
+        blended[:, POSITION] = shifts * weights[:, None]
 
-        some = (
-            slice(None, None, max(len(times) // 20, 1))
-            if task.fade == "out"
-            else slice(None, None, -max(len(times) // 20, 1))
-        )
-        joints = kinematics.forward(task.body, self._route.rest, fingers=False)
-        share = weights[some]
+        origin, carried_at = None, None
+        if task.fade == "in" and times[0] <= task.world.time:  # the hand may still be on its way back
+            wrist = kinematics.forward(task.body, task.person.posture, fingers=False).point(f"{side}_wrist")
+            origin = turned(wrist - places[0, :3], -places[0, 3])
         if course.carries:
-            position = joints.point("spine3") + rest.carrying_wrist(task.body, side)
-            turn = local[some, 3:]
-        else:  # the proposed posture draws the hand along too, so it is ahead of the weight
-            position, turn, share = (
-                joints.point(f"{side}_wrist"),
-                joints.rotation(f"{side}_wrist"),
-                share * (2 - share),
-            )
-        position = position - self._route.rest[POSITION] + shifts[some] * weights[some, None]
-        position += (local[some, :3] - position) * share[:, None]
-        path = placed(
-            places[some], np.column_stack([position, rotations.slerp(turn, local[some, 3:], share)])
-        )
-        obstacles = Obstacles.of(task.world).without(course.carries)
-        arc = detours.best_arc(task.body, side, path, weights[some], obstacles, full=bool(course.carries))
-        return wrists, arc * detours.bump(weights)[:, None]
+            thing, grip = course.carries
+            carried_at = np.array(hands.contact_point(task.body, grip, side))
+        obstacles = Obstacles.of(task.world)
+        travel = Travel(task.body, side, Way(weights, places, blended, targets), origin, carried_at)
+        return travel.around(obstacles.without(thing) if course.carries else obstacles)

@@ -106,7 +106,7 @@ def bend_table(
                 (joints.point(f"{each}_ankle"), 0.035 * height),
                 (joints.point(f"{each}_foot", (0.02 * height, 0.0, 0.01)), 0.02 * height),
             ]
-        if other_hand == "free":
+        if other_hand == "free" and manner == "standing":  # a walker's arm gives way by itself
             spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
             spheres += [(joints.point(f"{other}_wrist", (0.0, 0.0, -0.04 * height)), 0.035 * height)]
     if other_hand == "full":

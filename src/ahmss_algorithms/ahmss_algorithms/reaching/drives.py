@@ -50,9 +50,16 @@ def driven_states(task: Task, drive: Drive, shares: Array) -> list[dict[str, flo
     ]
 
 
-def require_grip(task: Task, grip: str, drive: Drive, seconds: float, times: Array) -> Requirement:
-    """The hand is on a grip at some times, which the drive is spread evenly over."""
-    states = driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
+def require_grip(
+    task: Task,
+    grip: str,
+    drive: Drive,
+    seconds: float,
+    times: Array,
+    states: list[dict[str, float]] | None = None,
+) -> Requirement:
+    """The hand is on a grip at some times, which the drive is spread evenly over unless `states` say."""
+    states = states or driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
     side = acting_side(task)
     touch = Touch(touch_key(task, grip), side, times, grip_wrists(task, grip, states), tuple(states))
     return Requirement(

@@ -1,5 +1,7 @@
 """Where the body goes while a hand takes a long way, as with a door: a shortest path through stations."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ahmss_algorithms.planar import turned, wrapped
@@ -16,7 +18,7 @@ LEAST_GAP, EASY_GAP = 0.03, 0.13
 # What a move between stations costs, per square of metres forward, back and sideways, and of radians.
 FORWARD, BACKWARD, SIDEWAYS, TURNING = 14.0, 22.0, 70.0, 12.0
 LONGEST_MOVE = 0.42
-OFFERED = 6
+OFFERED, APART = 4, 0.18
 
 
 def is_long(touch: Touch) -> bool:
@@ -25,12 +27,13 @@ def is_long(touch: Touch) -> bool:
 
 def stations(touch: Touch) -> Indices:
     """The touch's moments from the last before the hand sets off to the first after it has arrived."""
-    moves = np.flatnonzero(np.abs(np.diff(touch.wrists[0, :, :3], axis=0)).max(axis=1) > 1e-4)
+    hops = np.linalg.norm(np.diff(touch.wrists[0, :, :3], axis=0), axis=1)
+    moves = np.flatnonzero(hops > 0.6 * hops.max())
     return np.r_[moves[0], moves + 1]
 
 
-def escorts(reacher: Reacher, world: World) -> list[Stance]:
-    """A few tracks for each option of the first touch."""
+def escorts(reacher: Reacher, world: World, approach: Callable[[Array], Array]) -> list[Stance]:
+    """A few tracks for each option of the first touch. `approach` gives the cost of starting at places."""
     touch = reacher.demand.touches[0]
     moments = stations(touch)
     moving = sorted({reference.partition(".")[0] for state in touch.states for reference in state})
@@ -52,6 +55,8 @@ def escorts(reacher: Reacher, world: World) -> list[Stance]:
         cramped = 3.0 * (np.maximum(EASY_GAP - gap, 0.0) / (EASY_GAP - LEAST_GAP)) ** 2
         costs[option, station, place] += cramped + IMPOSSIBLE * ((gap < LEAST_GAP) | (arm < ARM_GAP))
 
+    able = costs[:, 0] < IMPOSSIBLE
+    costs[:, 0][able] += approach(places[:, 0][able])
     found = []
     for option in range(len(wrists)):
         for cost, picks in _cheapest_tracks(places[option], costs[option]):
@@ -63,25 +68,26 @@ def escorts(reacher: Reacher, world: World) -> list[Stance]:
 
 
 def _cheapest_tracks(places: Array, costs: Array) -> list[tuple[float, list[int]]]:
+    """To each of the best few last places that lie apart."""
     usable = [np.flatnonzero(row < IMPOSSIBLE) for row in costs]
     if not all(map(len, usable)):
         return []
-    to_go, choices = costs[-1, usable[-1]], []
-    for station in range(len(costs) - 2, -1, -1):
-        here, there = places[station, usable[station], None], places[station + 1, usable[station + 1]]
+    so_far, choices = costs[0, usable[0]], []
+    for station in range(1, len(costs)):
+        here, there = places[station - 1, usable[station - 1], None], places[station, usable[station]]
         turn = wrapped(there[..., 2] - here[..., 2])
         ahead, aside = np.moveaxis(turned(there[..., :2] - here[..., :2], -here[..., 2] - turn / 2), -1, 0)
         moves = np.where(ahead > 0, FORWARD, BACKWARD) * ahead**2 + SIDEWAYS * aside**2 + TURNING * turn**2
-        totals = moves + IMPOSSIBLE * (np.hypot(ahead, aside) > LONGEST_MOVE) + to_go
-        choices.append(totals.argmin(axis=1))
-        to_go = totals.min(axis=1) + costs[station, usable[station]]
-    tracks = []
-    for first in np.argsort(to_go, kind="stable")[:OFFERED]:
-        picks = [first]
+        totals = moves + IMPOSSIBLE * (np.hypot(ahead, aside) > LONGEST_MOVE) + so_far[:, None]
+        choices.append(totals.argmin(axis=0))
+        so_far = totals.min(axis=0) + costs[station, usable[station]]
+    tracks, ends = [], places[-1, usable[-1], :2]
+    while len(tracks) < OFFERED and so_far.min() < IMPOSSIBLE:
+        picks = [so_far.argmin()]
         for choice in reversed(choices):
-            picks.append(choice[picks[-1]])
-        if to_go[first] < IMPOSSIBLE:
-            tracks.append(
-                (2.0 * to_go[first] / len(costs), [row[n] for row, n in zip(usable, picks, strict=True)])
-            )
+            picks.insert(0, choice[picks[0]])
+        tracks.append(
+            (2.0 * so_far.min() / len(costs), [row[n] for row, n in zip(usable, picks, strict=True)])
+        )
+        so_far = np.where(np.linalg.norm(ends - ends[picks[-1]], axis=1) < APART, IMPOSSIBLE, so_far)
     return tracks

@@ -11,6 +11,7 @@ from ahmss_algorithms import rest
 from ahmss_algorithms.planar import direction, seen_from, turned, wrapped
 from ahmss_algorithms.reaching.arm_fit import FARTHEST, IMPOSSIBLE, NEAREST, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import Manner, bend_table
+from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
@@ -23,6 +24,7 @@ Indices = NDArray[np.intp]
 SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
 BODY_GAP = 0.025
 ARM_GAP = -0.005
+TROUBLE_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
 SHORTLIST = 60
 TRIES = 400
 # Where the wrist may be from the pelvis: ahead and outward as shares of stature, and its turn inward.
@@ -168,6 +170,29 @@ class Reacher:
             if len(found) >= min(20, len(pelvises)):
                 break
         return list(found.values())
+
+    def rehearse(
+        self, times: Array, pelvises: Array, wrists: Array, surroundings: Surroundings
+    ) -> tuple[Array, Array]:
+        """(time, bend): cost, and metres of trouble, with the pelvis where the footsteps really put it."""
+        strain, elbows = self.strain(self.side, pelvises, wrists)
+        chests = self.table.chests
+        shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, self.side))
+        hands = seen_from(pelvises, wrists)[:, None, :3]
+        arm = np.stack([(shoulders + elbows) / 2, elbows, (elbows + hands) / 2], axis=2)
+        points = pelvises[:, None, None, :3] + turned(arm, pelvises[:, None, None, 3])
+        gaps = surroundings.gaps(times, points, 0.1).min(axis=-1) - self.body.radii["left_upper_arm"]
+        depth = np.maximum(0.02 - np.minimum(gaps, self.trunk_gaps(times, pelvises, surroundings)), 0.0)
+        trouble = depth + np.where(
+            strain < IMPOSSIBLE, 0.0, 0.01 + 0.2 * np.minimum(strain / IMPOSSIBLE - 1.0, 0.5)
+        )
+        return np.minimum(strain, 12.0) + self.table.effort + TROUBLE_COST * trouble, trouble
+
+    def trunk_gaps(self, times: Array, pelvises: Array, surroundings: Surroundings) -> Array:
+        """(time, bend). The legs are left out, since they go where the footsteps do."""
+        upper = self.table.probes[0, :, 2] > -0.1
+        points = pelvises[:, None, None, :3] + turned(self.table.probes[:, upper], pelvises[:, None, None, 3])
+        return (surroundings.gaps(times, points, 0.15) - self.table.radii[upper] + 0.01).min(axis=-1)
 
     def refusal(self, pelvises: Array) -> ActionFailed:
         """For when no place will do."""

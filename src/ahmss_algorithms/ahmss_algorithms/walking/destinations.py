@@ -71,12 +71,15 @@ def _in_sight(task: Task, thing: str, spots: Array, targets: Array) -> Array:
     return Obstacles.of(task.world).without(thing).distance(points, 0.1).min(axis=1, initial=1.0) > 0.0
 
 
-def blocked(task: Task, name: str, find: Callable[[FloorMap], Array | None]) -> ActionFailed:
+def blocked(
+    task: Task, name: str, find: Callable[[FloorMap], Array | None], otherwise: ActionFailed | None = None
+) -> ActionFailed:
     """Explain a missing route. `find` gives the spot to get to, on a map that has a way there."""
     world, start = task.world, task.person.posture[:2]
     shut = {
         id: {f"{id}.{part.state}": 1.0 for part in thing.parts.values() if part.joint != "stretch"}
         for id, thing in world.scene.things.items()
+        if id != name
     }
     opened = world.with_values({state: value for values in shut.values() for state, value in values.items()})
     floor = FloorMap(Obstacles.of(opened), task.body, start)
@@ -94,6 +97,6 @@ def blocked(task: Task, name: str, find: Callable[[FloorMap], Array | None]) -> 
                     "no_route",
                     f"{id} is closed, and in the way to {name}. Deal with it first: it affords {actions}",
                 )
-    return ActionFailed(
+    return otherwise or ActionFailed(
         "no_route", f"there is no way to {name} that is {2 * floor.margin:.2f} m wide. Clear one"
     )

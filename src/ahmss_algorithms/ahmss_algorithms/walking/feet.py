@@ -7,7 +7,6 @@ import numpy as np
 
 from ahmss_algorithms.curves import interpolated, smoothstep
 from ahmss_algorithms.planar import direction
-from ahmss_algorithms.walking.footsteps import SOLE_GAP
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
@@ -73,22 +72,20 @@ def foot_path(
 
     flat = source[index] + (to - source)[index] * np.interp(u, SWING, progress)[:, None]
     flat[:, 2] = source[index, 2] + (to - source)[index, 2] * smoothstep(u)
-    flat[:, :2] += (
-        _bulges(body, foot, start, steps, source, progress)[index] * (np.sin(np.pi * u) ** 2)[:, None]
-    )
     low, high = (np.interp(u, SWING, curve) for curve in (SHUFFLE_LIFT, stride_lift))
-    # The foot turns about its ball, except while the heel is lowest.
-    on_heel = np.where(u > 0, (strike[index] < 0) * smoothstep((u - 0.5) / 0.45), settling < 0)
-    return _rocked(body, flat, body.leg * (low + (high - low) * fullness[index]), pitch, on_heel, u)
+    return _rocked(body, flat, body.leg * (low + (high - low) * fullness[index]), pitch, u)
 
 
-def _rocked(body: Body, flat: Array, height: Array, pitch: Array, on_heel: Array, swing: Array) -> FootPath:
-    """Pitch a level foot about its ball or heel, and raise it."""
+def _rocked(body: Body, flat: Array, height: Array, pitch: Array, swing: Array) -> FootPath:
+    """Pitch a level foot about its ball or its heel, whichever is lower, and raise it."""
     ball_x, _, ball_z = body.offsets["left_foot"]
     sole, ahead = ball_x - body.landmarks["left_heel"].offset[0], direction(flat[:, 2])
     c, s = np.cos(pitch), np.sin(pitch)
+    # In the air one gives way to the other gradually.
+    either = np.hypot(sole * s, 1.2 * height) + 1e-12
+    on_heel = (1.0 - sole * s / either) / 2
     forward = ball_x + on_heel * (sole * (c - 1.0) + body.ball_height * s)
-    clear = height + on_heel * (body.ball_height * (c - 1.0) - sole * s)
+    clear = 0.7 * height + on_heel * (body.ball_height * (c - 1.0) + either)
     ball = np.column_stack([flat[:, :2] + ahead * forward[:, None], clear + body.ball_height])
     # The toes straighten only as fast as their tips clear the floor.
     room = 0.62 * np.maximum(clear, 0.0) / body.landmarks["left_toe"].offset[0]
@@ -96,25 +93,3 @@ def _rocked(body: Body, flat: Array, height: Array, pitch: Array, on_heel: Array
     instep = ahead * (ball_x * c + ball_z * s)[:, None]
     ankle = ball - rotations.join(instep[:, 0], instep[:, 1], ball_z * c - ball_x * s)
     return FootPath(np.column_stack([ball, flat[:, 2], pitch, toe_pitch]), ankle, swing)
-
-
-def _bulges(body: Body, foot: int, start: Array, steps: Array, sources: Array, progress: Array) -> Array:
-    """How far out each swing bows, at its middle, to get round the standing foot."""
-    bulges: list[Array] = []
-    other, gap = start[1 - foot], SOLE_GAP * body.height
-    shares, sole = np.linspace(0.2, 0.8, 7), np.linspace(-0.02, 0.1, 4) * body.height
-    for step in steps:
-        if step[0] != foot:
-            other = step[3:]
-            continue
-        source = sources[len(bulges)]
-        prints = source + (step[3:] - source) * np.interp(shares, SWING, progress)[:, None]
-        outward = direction((prints[3, 2] + other[2]) / 2 + np.pi / 2 - foot * np.pi)
-        swinging = prints[:, None, :2] + direction(prints[:, 2])[:, None] * sole[:, None]
-        offsets = swinging[:, :, None] - (other[:2] + direction(other[2]) * sole[:, None])
-        aside, past = offsets @ outward, offsets @ (outward[1], -outward[0])
-        need = np.where(np.abs(past) < gap, np.sqrt(np.maximum(gap**2 - past**2, 0.0)) - aside, 0.0)
-        bulges.append(
-            outward * np.clip((need.max(axis=(1, 2)) / np.sin(np.pi * shares) ** 2).max(), 0.0, 0.1)
-        )
-    return np.array([*bulges, (0.0, 0.0)])

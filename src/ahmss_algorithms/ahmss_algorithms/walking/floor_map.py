@@ -24,21 +24,24 @@ class FloorMap:
         self.margin = shoulder_half_width(body) + ARM_ROOM * body.height
         self.solid = shapely.union_all(obstacles.outlines(ANKLE_DEEP, body.height + 0.03))
         regions = shapely.get_parts(WORLD - self.solid.buffer(self.margin, quad_segs=2))
-        self.free = regions[shapely.distance(regions, shapely.points(start[:2])).argmin()]
+        shapely.prepare(self.solid)
+        exit_ = shapely.points(self._way_out(start[:2], shapely.multipolygons(regions)))
+        self.free = regions[shapely.distance(regions, exit_).argmin()]
         self._loose = self.free.buffer(1e-3, join_style="mitre")
-        shapely.prepare([self.solid, self.free, self._loose])
+        shapely.prepare([self.free, self._loose])
 
     def reaches(self, spots: Array) -> NDArray[np.bool_]:
-        return shapely.dwithin(self.free, shapely.points(spots[..., :2]), STEP_OUT)
+        points = shapely.points(spots[..., :2].reshape(-1, 2))
+        near = shapely.dwithin(self.free, points, STEP_OUT)
+        near[near] = self._passable(shapely.shortest_line(points[near], self.free))
+        return near.reshape(spots.shape[:-1])
 
     def clearance(self, spots: Array) -> Array:
         return np.nan_to_num(shapely.distance(self.solid, shapely.points(spots[..., :2])), nan=1e3)
 
     def route(self, start: Array, goal: Array) -> Array:
         """The corners (n, 2) of the shortest way between two spots that the map `reaches`."""
-        ends = shapely.get_coordinates(
-            shapely.shortest_line(shapely.points([start[:2], goal[:2]]), self.free)
-        )[1::2]
+        ends = np.array([self._way_out(spot[:2], self.free) for spot in (start, goal)])
         if self._sees(ends[:1], ends[1:])[0]:
             return np.array([start[:2], *ends, goal[:2]])
         corners, graph = self._graph
@@ -57,6 +60,24 @@ class FloorMap:
         edges = self._edges
         low, high = points.min(axis=0) - distance, points.max(axis=0) + distance
         return edges[((edges.max(axis=1) > low) & (edges.min(axis=1) < high)).all(axis=1)]
+
+    def _passable(self, lines: NDArray[np.object_]) -> NDArray[np.bool_]:
+        """For lines within the margin around things: whether they keep as clear as a body sideways."""
+        at_start = shapely.distance(self.solid, shapely.get_point(lines, 0))
+        return ~(shapely.distance(self.solid, lines) < np.minimum(at_start - 0.01, 0.55 * self.margin))
+
+    def _way_out(self, spot: Array, free: shapely.Geometry) -> Array:
+        """The nearest free spot that can be got to in a straight line."""
+        point = shapely.points(spot[None])
+        line = shapely.shortest_line(point, free)
+        if not self._passable(line)[0]:
+            rim = shapely.segmentize(
+                shapely.intersection(shapely.boundary(free), shapely.buffer(point[0], 2.0)), 0.05
+            )
+            lines = shapely.shortest_line(point, shapely.points(shapely.get_coordinates(rim)))
+            lines = lines[self._passable(lines)]
+            line = lines[[shapely.length(lines).argmin()]] if len(lines) else line
+        return shapely.get_coordinates(line)[1]
 
     def _sees(self, starts: Array, ends: Array) -> NDArray[np.bool_]:
         return shapely.covers(self._loose, shapely.linestrings(np.stack([starts, ends], axis=1)))

@@ -6,9 +6,10 @@ from math import ceil, cos, hypot, radians, sin
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.planar import turned
-from ahmss_algorithms.walking.timing import Move
+from ahmss_algorithms.curves import interpolated, smoothed, smoothstep
+from ahmss_algorithms.planar import direction, turned
 from ahmss_algorithms.walking.style import GaitStyle
+from ahmss_algorithms.walking.timing import Move
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.spatial import Place, clamp
@@ -29,8 +30,13 @@ def step_seconds(body: Body, style: GaitStyle, speeds: Array, pace: float) -> Ar
     return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.4 * speeds, 0.76) / np.sqrt(pace))
 
 
-def footsteps_along(body: Body, style: GaitStyle, move: Move, start: Array, pace: float) -> Array:
-    """Rows as in Route.footsteps, in the move's own time, from footprints (2, 3) to standing at its end."""
+def footsteps_along(
+    body: Body, style: GaitStyle, move: Move, start: Array, pace: float, bent: Array
+) -> Array:
+    """Rows as in Route.footsteps, in the move's own time, from footprints (2, 3) to standing at its end.
+
+    `bent` shifts the move's spot at each of its times.
+    """
     velocity = np.gradient(move.places, move.times, axis=0)
     periods = step_seconds(body, style, np.hypot(velocity[:, 0], velocity[:, 1]), pace)
     phase = np.r_[0.0, np.cumsum(np.diff(move.times) / periods[1:])]
@@ -41,7 +47,16 @@ def footsteps_along(body: Body, style: GaitStyle, move: Move, start: Array, pace
     landings = over[0] + np.cumsum(periods) - PASSES_OVER * periods
 
     places = move.at(over[1:])
-    rates = np.column_stack([np.interp(over[1:], move.times, column) for column in velocity.T])
+    rates = interpolated(over[1:], move.times, velocity)
+    places[:, :2] += interpolated(over[1:], move.times, bent)
+    # In a bend the feet go outside the path, and the body leans in from them.
+    lean = np.interp(
+        over[1:], move.times, np.hypot(velocity[:, 0], velocity[:, 1]) * smoothed(velocity[:, 2], 12)
+    )
+    outside = np.clip(lean * body.offsets["pelvis"][2] / 9.81, -0.12, 0.12) * smoothstep(
+        np.hypot(*rates[:, :2].T) / 0.7
+    )
+    places[:, :2] -= outside[:, None] * direction(places[:, 2] + np.pi / 2)
     ahead, aside = turned(rates[:, :2], -places[:, 2]).T
     # A side step spreads the feet and a turn spreads the toes, so that the foot that follows has room.
     half_width = body.height * np.interp(ahead, (0.2, 0.9), (rest.STANCE_HALF_WIDTH, WALKING_HALF_WIDTH))

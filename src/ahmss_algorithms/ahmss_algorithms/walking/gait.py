@@ -7,20 +7,29 @@ import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, smooth_ceiling, smoothed, smoothstep
-from ahmss_algorithms.planar import direction, turned
+from ahmss_algorithms.hanging_arms import give_way
+from ahmss_algorithms.planar import direction
+from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.feet import FootPath, foot_path
+from ahmss_algorithms.walking.legs import hips, knees_over, swerve
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, SPINE
+from ahmss_core.skeleton import OUTWARD, SIDES, SLOT, SPINE
 
 LONGEST_LEG = 0.9985  # share of its length; the knee never locks
 LOOKS_AHEAD = 0.5  # seconds
 
 
 def gait(
-    body: Body, style: GaitStyle, start: Array, steps: Array, times: Array, pelvis: Array
+    body: Body,
+    style: GaitStyle,
+    start: Array,
+    steps: Array,
+    times: Array,
+    pelvis: Array,
+    surroundings: Surroundings,
 ) -> tuple[Array, list[FootPath]]:
     """Postures and feet at the times, for a pelvis path (time, 3). The legs are left to the solve."""
     feet = [foot_path(body, style, foot, start, steps, times, pelvis) for foot in (0, 1)]
@@ -72,21 +81,15 @@ def gait(
 
     loading = np.interp(times - style.dip_delay, times, smoothed(stride**2, 0.14 * TABLE_RATE))
     postures[:, 2] -= body.leg * (style.stance_bend * vigour + style.loading_dip * loading)
+    swerve(body, times, postures, feet, surroundings)
     postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(0.09 * TABLE_RATE))
+    give_way(body, times, postures, knees_over(body, postures, feet), surroundings)
     return postures, feet
 
 
 def _too_high(body: Body, postures: Array, feet: list[FootPath]) -> Array:
     """By how much the pelvis is above where both legs can reach their feet."""
-    excess = np.zeros(len(postures))
-    for side, foot in zip(SIDES, feet, strict=True):
-        across = body.offsets[f"{side}_hip"][1]
-        hip = postures[:, :3] + turned(
-            rotations.join(0.0, across, across * postures[:, 3]), postures[:, HEADING]
-        )
-        spread = ((foot.ankle - hip)[:, :2] ** 2).sum(axis=1)
-        highest = foot.ankle[:, 2] + np.sqrt(
-            np.maximum((LONGEST_LEG * body.leg) ** 2 - spread, 0.2 * body.leg**2)
-        )
-        excess = np.maximum(excess, hip[:, 2] - highest)
-    return excess
+    legs = hips(body, postures) - np.stack([foot.ankle for foot in feet], axis=1)
+    spread = (legs[..., :2] ** 2).sum(axis=-1)
+    tallest = np.sqrt(np.maximum((LONGEST_LEG * body.leg) ** 2 - spread, 0.2 * body.leg**2))
+    return np.maximum((legs[..., 2] - tallest).max(axis=1), 0.0)

@@ -1,25 +1,30 @@
 """Lays the moves and stops of one walk out in time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import time_grid
+from ahmss_algorithms.curves import interpolated, smoothed, time_grid
 from ahmss_algorithms.reaching.escort import stations
+from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.reaching.staying import arrival_at, first_contact, lead_seconds
+from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.destinations import Goal
 from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.footsteps import footsteps_along
 from ahmss_algorithms.walking.path import arc_lengths, smooth_path
-from ahmss_algorithms.walking.timing import SlowZone, escort_along, walk_along
-from ahmss_algorithms.walking.visits import LEAD_IN, Visit, run_through
+from ahmss_algorithms.walking.steering import Pin, Steered, Walker
 from ahmss_algorithms.walking.style import GaitStyle
+from ahmss_algorithms.walking.timing import Move, SlowZone, escort_along, walk_along
+from ahmss_algorithms.walking.visits import LEAD_IN, Visit, run_through
 from ahmss_core.arrays import Array
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Arrival, Demand, Task
+from ahmss_core.planning import Arrival, Changes, Demand, Task
 
+HARMLESS = 0.018  # metres of trouble; it is less than the gap that is aimed for
 UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
 SLOWEST_STROLL = 0.52
 HAND_SPEED = 0.95  # of a hand that the body goes along with, at most
@@ -28,12 +33,19 @@ COASTING = 1.2  # seconds more for which the pelvis's path is given
 
 
 class Itinerary:
-    def __init__(self, task: Task, style: GaitStyle, floor: FloorMap, speed: float) -> None:
+    def __init__(
+        self, task: Task, style: GaitStyle, obstacles: Obstacles, floor: FloorMap, speed: float
+    ) -> None:
         self._task, self._style, self._floor, self._speed = task, style, floor, speed
         self._start = self._footprints = rest.footprints_of(task.body, task.person)
         self.steps = np.zeros((0, 6))
         self._free = task.world.time  # from when the legs may move again
-        self._moved: dict[str, float] = {}  # what earlier stops have changed
+        self._obstacles, self._walker = obstacles, Walker(task.body, style, task.pace)
+        self._world = task.world  # as earlier stops will have left it
+        self._full = set(task.person.holds)
+        self.trouble = 0.0
+        """Metres by which the body would still crowd something, or miss a grip."""
+        self.changes: list[Changes] = []
         self.arrivals: dict[Demand, Arrival] = {}
 
     @property
@@ -48,7 +60,22 @@ class Itinerary:
         times = time_grid(self._task.world.time, self.end + COASTING)
         return times, pelvis_path(self._task.body, self._style, self._start, self.steps, times)
 
-    def go(self, goal: Goal, passed: Sequence[Visit], meanwhile: Sequence[Demand] = ()) -> None:
+    def lay_out(self, visits: Sequence[Visit], goal: Goal | None, loose: Sequence[Demand]) -> None:
+        """`loose` demands need no place. They are met on the last stretch, or failing that at its end."""
+        passed: list[Visit] = []
+        for visit in visits:
+            if visit.passing:
+                passed.append(visit)
+            else:
+                self._stop_for(visit, passed)
+                passed = []
+        if goal:
+            self._go(goal, passed, [demand for demand in loose if demand.seconds and demand.max_speed])
+        for demand in loose:
+            start = max(demand.earliest, self.end if demand.seconds else 0.0)
+            self.arrivals.setdefault(demand, Arrival(np.zeros(1), np.array([start])))
+
+    def _go(self, goal: Goal, passed: Sequence[Visit], meanwhile: Sequence[Demand] = ()) -> None:
         """Walk to a goal, meeting some demands in passing and others anywhere on the way."""
         task, here = self._task, self.place
         path, distances = self._path(goal, passed)
@@ -64,11 +91,20 @@ class Itinerary:
             speed = min(max((length - join - UNDER_WAY) / demand.seconds, SLOWEST_STROLL), demand.max_speed)
             zones.append(SlowZone(join - 0.15, join + speed * demand.seconds + 0.15, speed))
             joins.append(join)
-        move = walk_along(path, here[2], goal.heading, self._speed, task.pace, zones)
-        steps = footsteps_along(task.body, self._style, move, self._footprints, task.pace)
+        self._full |= {visit.demand.touches[0].side for visit in passed}
+        around = Surroundings(self._world, self._obstacles)
+        tried: list[tuple[Steered, Move]] = []
+        for other_way in product((False, True), repeat=2):
+            move = walk_along(path, here[2], goal.heading, self._speed, task.pace, zones, other_way)
+            if all(len(move.times) != len(each.times) for _, each in tried):
+                at = np.interp(distances, arc_lengths(move.places), move.times)
+                pins = [Pin(time, visit.stance.places[0, :2]) for time, visit in zip(at, passed, strict=True)]
+                tried.append((self._walker.steer(move, self._footprints, around, self._full, pins), move))
+            if tried[-1][0].trouble < HARMLESS:
+                break
+        (steps, trouble), move = min(tried, key=lambda each: max(each[0].trouble, HARMLESS))
+        self.trouble, along = max(self.trouble, trouble), arc_lengths(move.places)
         shift = self._soonest(steps)
-
-        along = arc_lengths(move.places)
         for visit, distance in zip(passed, distances, strict=True):
             due = visit.demand.earliest + lead_seconds(visit.demand, visit.stance) + 0.1
             shift = max(shift, due - float(np.interp(distance, along, move.times)))
@@ -77,7 +113,9 @@ class Itinerary:
         for visit, distance in zip(passed, distances, strict=True):
             about = np.abs(times - shift - np.interp(distance, along, move.times)) < 0.5
             abreast = np.linalg.norm(pelvis[about, :2] - visit.stance.places[0, :2], axis=1).argmin()
-            self.arrivals[visit.demand] = arrival_at(visit.demand, visit.stance, float(times[about][abreast]))
+            self.arrivals[visit.demand] = self._pass(
+                visit, float(times[about][abreast]), times, pelvis, around
+            )
         for demand, join in zip(meanwhile, joins, strict=True):
             undelayed = demand.earliest == task.world.time and length > 2 * join
             start = (
@@ -87,16 +125,34 @@ class Itinerary:
             )
             self.arrivals[demand] = Arrival(np.zeros(1), np.array([start]))
 
-    def stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
+    def _stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
         """Walk to a visit's stance, and stay or go along with the hand until it is over."""
         demand, stance = visit.demand, visit.stance
-        self.go(Goal(stance.places[0, :2], stance.places[0, 2]), passed)
+        self._go(Goal(stance.places[0, :2], stance.places[0, 2]), passed)
         lean, _, _, squat = stance.bends[0]
         arrival = arrival_at(demand, stance, max(self.end - 0.15 + 0.6 * lean + 1.5 * squat, self._free))
         if len(stance.places) > 1:
             arrival = self._escort(visit, arrival)
         self.arrivals[demand] = arrival
         self._free = max(self._free, arrival.scene_time(demand.seconds) - WEIGHT_SHIFT)
+
+    def _pass(
+        self, visit: Visit, contact: float, times: Array, pelvis: Array, around: Surroundings
+    ) -> Arrival:
+        touch, reacher = visit.demand.touches[0], visit.reacher
+        at = contact + touch.times[[0, -1]] - touch.times[0]
+        wrists = touch.wrists[visit.stance.options[touch.key], [0, -1]]
+        costs, troubles = reacher.rehearse(
+            at, reacher.lifted(interpolated(at, times, pelvis)), wrists, around
+        )
+        # Just before and after, the body is still bent though the hand is on its way.
+        nearby = np.r_[at[0] - 0.4, at[0] - 0.2, at[1] + 0.2, at[1] + 0.4]
+        depths = np.maximum(
+            -reacher.trunk_gaps(nearby, reacher.lifted(interpolated(nearby, times, pelvis)), around), 0.0
+        ).max(axis=0)
+        bend = int((costs.max(axis=0) + TROUBLE_COST * depths).argmin())
+        self.trouble = max(self.trouble, troubles[:, bend].max(), depths[bend])
+        return arrival_at(visit.demand, replace(visit.stance, bends=reacher.table.bends[[bend]]), contact)
 
     def _escort(self, visit: Visit, unstretched: Arrival) -> Arrival:
         task, touch, stance = self._task, visit.demand.touches[0], visit.stance
@@ -106,7 +162,12 @@ class Itinerary:
         places = stance.places.copy()
         places[:, 2] += 2 * np.pi * round((self.place[2] - places[0, 2]) / (2 * np.pi))
         move, passes = escort_along(places, least, task.pace)
-        steps = footsteps_along(task.body, self._style, move, self._footprints, task.pace)
+        names = tuple(touch.states[moments[-1]])
+        values = np.array(
+            [[touch.states[each].get(name, self._world.value(name)) for name in names] for each in moments]
+        )
+        around = Surroundings(self._world, self._obstacles, [Changes(names, passes, values)])
+        steps, trouble = self._walker.steer(move, self._footprints, around, self._full)
         shift = max(self._soonest(steps), unstretched.scene_time(touch.times[moments[0]]))
         self._take(steps, shift)
         contact = first_contact(visit.demand)
@@ -114,16 +175,37 @@ class Itinerary:
         scene_times = np.r_[
             unstretched.scene_time(0.0), unstretched.scene_time(contact - 1e-6), shift + passes
         ]
-        self._moved |= touch.states[moments[-1]]
-        return Arrival(action_times, scene_times, stance.options, stance.bends[np.r_[0, 0, : len(moments)]])
+        # Each station's bend must serve until halfway to its neighbours.
+        halves = np.linspace(0.0, len(moments) - 1, 2 * len(moments) - 1)
+        at = np.interp(halves, np.arange(len(moments)), passes)
+        between = interpolated(
+            halves, np.arange(len(moments)), touch.wrists[stance.options[touch.key], moments]
+        )
+        between[:, 3:] /= np.linalg.norm(between[:, 3:], axis=1, keepdims=True)
+        pelvises = visit.reacher.lifted(interpolated(shift + at, *self.pelvis()))
+        costs, troubles = visit.reacher.rehearse(at, pelvises, between, around)
+        bends = smoothed(costs, 1)[::2].argmin(axis=1)
+        self.trouble = max(
+            self.trouble,
+            trouble,
+            troubles.min(axis=1).max(),
+            troubles[::2][np.arange(len(bends)), bends].max(),
+        )
+        self.changes.append(Changes(names, shift + passes, values))
+        self._world = self._world.with_values(touch.states[moments[-1]])
+        self._obstacles = Obstacles.of(self._world)
+        return Arrival(
+            action_times,
+            scene_times,
+            stance.options,
+            visit.reacher.table.bends[np.r_[bends[0], bends[0], bends]],
+        )
 
     def _path(self, goal: Goal, passed: Sequence[Visit]) -> tuple[Array, list[float]]:
         """The curve to walk, and how far along it each visit is."""
         here, passes = self.place, []
-        if self._moved:
-            self._floor = FloorMap(
-                Obstacles.of(self._task.world.with_values(self._moved)), self._task.body, here
-            )
+        if self.changes:
+            self._floor = FloorMap(self._obstacles, self._task.body, here)
         corners = here[None, :2]
         for visit in passed:
             way_in, way_out = run_through(visit.stance.places[0])

@@ -16,7 +16,7 @@ LONGEST_SHIFT = 0.07  # in one round, so that the band never jumps over a thing
 TENSION, STIFFNESS = 1.0, 28.0
 PIN = 1e5
 # Extra room beyond the body's margin, and how hard the band is pushed out of it.
-CUSHIONS = ((0.22, 0.25), (0.035, 25.0))
+CUSHIONS = ((0.25, 0.45), (0.05, 50.0))
 AIMS_WITHIN = np.radians(75)  # a larger turn at an end is made by stepping round instead
 RUN_UP = 0.3  # of straight path on either side of a place that is passed
 
@@ -57,7 +57,7 @@ def smooth_path(
 
     # Near an end that is close to things, the band may be as close.
     held = pulls >= 600.0
-    allowed = (floor.clearance(anchors[held]) + 0.45 * np.abs(along[:, None] - along[held])).min(axis=1)
+    allowed = (floor.clearance(anchors[held]) + 0.7 * np.abs(along[:, None] - along[held])).min(axis=1)
     edges, bands = floor.edges_near(points, 1.5), _bands(count)
     bands[0] += np.repeat(pulls, 2)
     for _ in range(ROUNDS):

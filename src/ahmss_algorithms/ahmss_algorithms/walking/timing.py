@@ -12,6 +12,8 @@ from ahmss_core.arrays import Array
 from ahmss_motions.interpolation import cubic
 
 BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.6, 0.4, 2.0  # m/s and rad/s, at most
+CORNERING = 1.1  # m/s² sideways
+LARGE_TURN = np.radians(115)  # it could as well be made the other way round
 TURN_DISTANCE = 0.7  # within which a person comes round to the path, or off it at its end
 SHORT = 1.3  # a move that may be quicker sideways or backward
 GET_GOING = 0.6  # seconds either way over which speed changes
@@ -52,7 +54,9 @@ def walk_along(
     speed: float,
     pace: float,
     zones: Sequence[SlowZone],
+    other_way: tuple[bool, bool] = (False, False),
 ) -> Move:
+    """`other_way` turns the long way round at the start, and at the end."""
     points = resampled(path, 0.01, 40)
     along = arc_lengths(points)
     speeds = np.full(len(points) - 1, speed)
@@ -60,9 +64,16 @@ def walk_along(
         inside = (along[1:] >= zone.start) & (along[:-1] <= zone.end)
         speeds[inside] = np.minimum(speeds[inside], zone.speed)
 
-    styles = [_facing_the_way(points, along, start_heading, end_heading)] if along[-1] > 0.2 else []
+    if along[-1] > SHORT:
+        x, y = np.gradient(points, axis=0).T
+        bend = np.abs(smoothed(np.gradient(np.unwrap(np.arctan2(y, x))), 25))[1:] * len(speeds) / along[-1]
+        speeds = np.minimum(speeds, np.sqrt(CORNERING * pace / np.maximum(bend, 1e-6)))
+
+    styles = (
+        [_facing_the_way(points, along, start_heading, end_heading, other_way)] if along[-1] > 0.2 else []
+    )
     if along[-1] < (0.35 if end_heading is None else SHORT):
-        turn = 0.0 if end_heading is None else wrapped(end_heading - start_heading)
+        turn = 0.0 if end_heading is None else _turn(end_heading - start_heading, any(other_way))
         styles.append(start_heading + turn * np.linspace(0.0, 1.0, len(points)))
     choices = [np.column_stack([points, headings]) for headings in styles]
     places = min(choices, key=lambda each: seconds_for(each, speeds, pace).sum())
@@ -74,14 +85,24 @@ def walk_along(
     return Move(times, eased, 0.8 * ease, clock[-1] + 1.2 * ease)
 
 
-def _facing_the_way(points: Array, along: Array, start: float, end: float | None) -> Array:
+def _turn(angle: float, other_way: bool) -> float:
+    short = float(wrapped(angle))
+    return short - np.copysign(2 * np.pi, short) if other_way and abs(short) > LARGE_TURN else short
+
+
+def _facing_the_way(
+    points: Array, along: Array, start: float, end: float | None, other_way: tuple[bool, bool]
+) -> Array:
     x, y = np.gradient(points, axis=0).T
     headings = smoothed(np.unwrap(np.arctan2(y, x)), 10)
     distance = min(TURN_DISTANCE, along[-1] / (1.0 if end is None else 2.0))
-    before = wrapped(start - headings[0])
+    before = _turn(start - headings[0], other_way[0])
     headings += start - before - headings[0] + before * np.maximum(1.0 - along / distance, 0.0) ** 3
     if end is not None:
-        headings += wrapped(end - headings[-1]) * np.maximum(1.0 - (along[-1] - along) / distance, 0.0) ** 3
+        headings += (
+            _turn(end - headings[-1], other_way[1])
+            * np.maximum(1.0 - (along[-1] - along) / distance, 0.0) ** 3
+        )
     return headings
 
 

@@ -1,24 +1,33 @@
 """Chooses where each demand is met on a walk: in passing if it allows that, else at a stop."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_algorithms.planar import direction, wrapped
-from ahmss_algorithms.reaching.escort import escorts, is_long
+from ahmss_algorithms.reaching.arm_fit import IMPOSSIBLE
+from ahmss_algorithms.reaching.escort import escorts, is_long, stations
 from ahmss_algorithms.reaching.stances import Reacher, Stance
+from ahmss_algorithms.reaching.staying import LEFT_HAND_COST
 from ahmss_algorithms.walking.destinations import Goal, blocked
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.path import RUN_UP, arc_lengths
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Demand, Task
+from ahmss_core.planning import Alternatives, Demand, Task
 
 # Walking and turning, in the units of strain.
 PER_METRE, PER_RADIAN = 1.2, 0.6
 LEAD_IN = RUN_UP + 0.2
-ROUTES_TRIED = 8
+ROUTES_TRIED, TRACKS_TRIED = 5, 20
+DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
+PASSES_TRIED, STOP_COST = 5, 6.0
+SHUT_OUT = 12.0
+LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
 
 
 class Visit(NamedTuple):
@@ -26,6 +35,7 @@ class Visit(NamedTuple):
     stance: Stance
     passing: bool
     cost: float
+    reacher: Reacher
 
 
 def run_through(place: Array) -> Array:
@@ -37,14 +47,19 @@ class VisitPlanner:
     def __init__(self, task: Task, obstacles: Obstacles, floor: FloorMap) -> None:
         self._task, self._obstacles, self._floor = task, obstacles, floor
 
-    def choose(self, demand: Demand, start: Array, goal: Goal | None, *, passing: bool) -> Visit:
-        """From a place, on the way to a goal if there is one."""
+    def choose(self, demand: Demand, start: Array, goal: Goal | None, *, passing: bool) -> list[Visit]:
+        """The best few, from a place and on the way to a goal if there is one."""
         long = is_long(demand.touches[0])
         reacher = Reacher(self._task, demand, "moving" if passing or long else "standing", self._obstacles)
         if long:
-            stances = escorts(reacher, self._task.world)
-            pelvises = np.array([stance.places[0] for stance in stances]).reshape(-1, 3)
-            stances = [stance for stance in stances if self._floor.reaches(stance.places[0])]
+            world = self._task.world
+            stances = self._with_way_back(
+                escorts(reacher, world, partial(self._approach, start)), demand, start
+            )
+            unhindered = [] if stances else escorts(reacher, world, lambda places: np.zeros(len(places)))
+            pelvises = np.array([each.places[0] for each in unhindered]).reshape(-1, 3)
+            if self._floor.reaches(pelvises).any():
+                pelvises = pelvises[:0]
         else:
             pelvises, options = reacher.candidates()
             near = self._floor.reaches(pelvises)
@@ -60,21 +75,46 @@ class VisitPlanner:
         rough = np.array([stance.cost for stance in stances])
         rough += self._rough_cost(start, np.array([stance.places[0] for stance in stances]), goal)
         visits: list[Visit] = []
-        for index in np.argsort(rough, kind="stable")[:ROUTES_TRIED]:
-            if visits and rough[index] > min(visit.cost for visit in visits):
-                break
+        for index in np.argsort(rough, kind="stable"):
             stance = stances[index]
-            visits.append(
-                Visit(demand, stance, passing, stance.cost + self._cost(start, stance, goal, passing))
-            )
-        return min(visits, key=lambda visit: visit.cost)
+            if len(visits) == ROUTES_TRIED:
+                break
+            if all(np.abs(stance.places - visit.stance.places).max() > DIFFERENT for visit in visits):
+                cost = stance.cost + self._cost(start, stance, goal, passing)
+                visits.append(Visit(demand, stance, passing, cost, reacher))
+        return sorted(visits, key=lambda visit: visit.cost)
+
+    def _approach(self, start: Array, places: Array) -> Array:
+        return np.where(self._floor.reaches(places), self._rough_cost(start, places, None), IMPOSSIBLE)
+
+    def _with_way_back(self, stances: list[Stance], demand: Demand, start: Array) -> list[Stance]:
+        """Nobody wants to end up behind the door that they opened, or shut out by the one that they closed."""
+        world = self._task.world
+        touch = demand.touches[0]
+        after = Obstacles.of(world.with_values(touch.states[stations(touch)[-1]]))
+        middle = np.array(world.pose(demand.object).position[:2])
+        floors: list[FloorMap] = []
+        kept = []
+        for stance in sorted(stances, key=lambda each: each.cost)[:TRACKS_TRIED]:
+            last = stance.places[-1, :2]
+            floor = next((each for each in floors if each.reaches(last)), None)
+            if floor is None:
+                floors.append(floor := FloorMap(after, self._task.body, last))
+            if floor.clearance(middle) < floor.margin / 2:  # no way through has been opened
+                kept.append(replace(stance, cost=stance.cost + SHUT_OUT * (not floor.reaches(start))))
+            elif floor.reaches(middle):
+                back = arc_lengths(floor.route(last, middle))[-1] - np.linalg.norm(middle - last)
+                if back < LONGEST_WAY_BACK:
+                    kept.append(replace(stance, cost=stance.cost + 3.0 * PER_METRE * back))
+        return kept
 
     def _refusal(self, reacher: Reacher, pelvises: Array, *, long: bool, passing: bool) -> ActionFailed:
         name = reacher.demand.object
+        cramped = ActionFailed(
+            "no_room", f"there is no room to go along with {name} as it moves. Clear its sweep"
+        )
         if passing or (long and not len(pelvises)):
-            return ActionFailed(
-                "no_room", f"there is no room to go along with {name} as it moves. Clear its sweep"
-            )
+            return cramped
         if not len(pelvises):
             return reacher.refusal(pelvises)
 
@@ -84,7 +124,7 @@ class VisitPlanner:
             return found[0] if len(found) else None
 
         if long or reacher.stances(pelvises[::3]):
-            return blocked(self._task, name, usable)
+            return blocked(self._task, name, usable, cramped if long else None)
         return reacher.refusal(pelvises)
 
     @staticmethod
@@ -106,3 +146,43 @@ class VisitPlanner:
         hops = [(start[:2], way_in), *([(way_out, goal.spot)] if goal else [])]
         around = sum(arc_lengths(self._floor.route(a, b))[-1] - np.linalg.norm(b - a) for a, b in hops)
         return float(self._rough_cost(start, place[None], goal)[0] + 1.5 * PER_METRE * around)
+
+
+def plans(
+    planner: VisitPlanner, alternatives: Alternatives, start: Array, goal: Goal | None
+) -> Iterator[tuple[float, int, list[Visit]]]:
+    """Costs, alternatives and their visits, best first. Raises if there are none.
+
+    Whatever can be done in passing, with either hand, comes before any plan that stops for it.
+    """
+
+    def choices(demand: Demand, here: Array, may_pass: bool) -> list[Visit]:
+        return planner.choose(demand, here, goal, passing=may_pass and demand.max_speed > 0)
+
+    def completed(first: Visit, demands: list[Demand], may_pass: bool) -> list[Visit]:
+        visits = [first]
+        for demand in demands:
+            visits.append(choices(demand, visits[-1].stance.places[-1], may_pass)[0])
+        return visits
+
+    failures, some = [], False
+    passable = goal is not None and any(each.max_speed and each.touches for each in alternatives[0])
+    for may_pass in (True, False) if passable else (False,):
+        found = []
+        for choice, demands in enumerate(alternatives):
+            placed = [demand for demand in demands if demand.touches]
+            try:
+                ways = (
+                    [completed(each, placed[1:], may_pass) for each in choices(placed[0], start, may_pass)]
+                    if placed
+                    else [[]]
+                )
+            except ActionFailed as failure:
+                failures += [] if may_pass else [failure]
+                continue
+            extra = LEFT_HAND_COST * choice + STOP_COST * (passable and not may_pass)
+            found += [(extra + sum(visit.cost for visit in visits), choice, visits) for visits in ways]
+        some = some or bool(found)
+        yield from sorted(found, key=lambda each: each[0])[: PASSES_TRIED if may_pass else None]
+    if not some:
+        raise failures[0]

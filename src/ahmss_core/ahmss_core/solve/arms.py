@@ -14,7 +14,6 @@ from ahmss_core.spatial import (
     about,
     about_y,
     about_z,
-    add,
     between,
     clamp,
     conjugate,
@@ -31,8 +30,8 @@ from ahmss_core.spatial import (
 )
 
 LEAST_BEND = radians(6)
-EASY_REACH = 0.975  # of the upper arm; the trunk helps beyond it
-EASE = 0.02  # metres over which that help sets in
+EASY_REACH = 0.95  # of the upper arm; the trunk helps beyond it
+EASE = 0.04  # metres over which that help sets in
 MARGIN = radians(1.5)
 SWIVEL_ROUNDS = 3
 SWIVEL_DAMPING = 0.15
@@ -60,6 +59,7 @@ class Reach:
             del own[0]
         self.target = self._wrist(self.shoulder) if own[0].weight < 1.0 else Pose()
         self.pinned = 0.0  # how far the wrist is fixed to the world, where only the trunk can help it
+        self.firmness = 0.0
         for goal in own:
             pose = goal.pose
             if goal.anchor == "chest":
@@ -67,10 +67,11 @@ class Reach:
             elif goal.anchor == "head":
                 pose = chain.head(body, angles) @ pose
             self.target = Pose(
-                add(lerp(self.target.position, pose.position, goal.weight), goal.detour),
+                lerp(self.target.position, pose.position, goal.weight),
                 nlerp(self.target.rotation, pose.rotation, goal.weight),
             )
-            self.pinned += ((goal.anchor == "world") - self.pinned) * goal.weight
+            self.pinned += ((goal.anchor == "world") * goal.firmness - self.pinned) * goal.weight
+            self.firmness += (goal.firmness - self.firmness) * goal.weight
 
     def shortfall(self) -> Pull | None:
         """How the shoulder must move to get within an upper arm of a place that the elbow can be."""
@@ -148,6 +149,8 @@ class Reach:
             size = sum(
                 min(abs(each) / MARGIN, 1.0) * slope**2 for each, slope in zip(excess, slopes, strict=True)
             )
-            upper_arm = multiply(about(axis, clamp(-pull / (size + SWIVEL_DAMPING), -0.25, 0.25)), upper_arm)
+            upper_arm = multiply(
+                about(axis, clamp(-pull / (size + SWIVEL_DAMPING), -0.25, 0.25) * self.firmness), upper_arm
+            )
             now = angles_for(upper_arm)
         return (now[0], now[1], now[2]), (now[3], now[4], now[5])

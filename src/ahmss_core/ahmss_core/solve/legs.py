@@ -12,6 +12,7 @@ from ahmss_core.spatial import Pose, Vec, about_y, about_z, clamp, conjugate, mu
 STRAIGHT = 0.9995  # of the leg's length
 HEEL_ROUNDS = 8
 MOST_SPLAY = radians(12)  # of a foot from its knee; it spares the hip in a turn
+SPLAY_GAIN = 1.6
 
 
 class _Leg:
@@ -19,7 +20,7 @@ class _Leg:
 
     def __init__(self, body: Body, pelvis: Pose, heading: float, side: Side, foot: FootGoal) -> None:
         self.body, self.side, self.foot = body, side, foot
-        self.splay = MOST_SPLAY * tanh(1.6 * wrap(foot.yaw - heading))
+        self.splay = MOST_SPLAY * tanh(SPLAY_GAIN * wrap(foot.yaw - heading))
         hip = pelvis.apply(body.offsets[f"{side}_hip"])
         x, y = foot.ball[0] - hip[0], foot.ball[1] - hip[1]
         c, s = cos(foot.yaw - self.splay), sin(foot.yaw - self.splay)

@@ -1,0 +1,54 @@
+"""What a moving body must keep clear of, as it is at each moment of a plan."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ahmss_core.arrays import Array
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Changes
+from ahmss_core.world import World
+from ahmss_motions.interpolation import cubic
+
+SNAPSHOTS = 20  # of a part on the move
+SLOPE_STEP = 0.01
+
+
+class Surroundings:
+    def __init__(self, world: World, obstacles: Obstacles, changes: Sequence[Changes] = ()) -> None:
+        moved = sorted({name.partition(".")[0] for change in changes for name in change.names})
+        self._still = obstacles.without(*moved)
+        self._times, self._snapshots = [-np.inf], [Obstacles.of(world, moved)] if moved else []
+        for change in changes:
+            edges = np.linspace(change.times[0], change.times[-1], SNAPSHOTS)
+            for time, values in zip(edges, cubic(change.times, change.values, edges), strict=True):
+                world = world.with_values(dict(zip(change.names, values.tolist(), strict=True)))
+                self._times.append(time - (edges[1] - edges[0]) / 2)
+                self._snapshots.append(Obstacles.of(world, moved))
+
+    def gaps(self, times: Array, points: Array, up_to: float) -> Array:
+        """Distances from points (time, ..., 3), exact where they are below `up_to`."""
+        gaps = self._still.distance(points, up_to)
+        if self._snapshots:
+            which = np.searchsorted(self._times, times) - 1
+            for index in np.unique(which):
+                rows = which == index
+                gaps[rows] = np.minimum(gaps[rows], self._snapshots[index].distance(points[rows], up_to))
+        return gaps
+
+    def pushes(self, times: Array, points: Array, radii: Array) -> Array:
+        """For each time, the level shift (time, 2) that takes spheres (time, sphere) out of things."""
+        depths = radii - self.gaps(times, points, float(radii.max()))
+        row, sphere = np.nonzero(depths > 0.0)
+        pushes = np.zeros((*depths.shape, 2))
+        if len(row):
+            # A wide stencil finds the way out sideways, even from inside a thin top.
+            stencil = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)]) * (
+                SLOPE_STEP + depths[row, sphere, None, None]
+            )
+            around = self.gaps(times[row], points[row, sphere, None] + stencil, 1.0)
+            away = around[:, :2] - around[:, 2:]
+            pushes[row, sphere] = (
+                away / (np.linalg.norm(away, axis=1, keepdims=True) + 1e-3) * depths[row, sphere, None]
+            )
+        return pushes.max(axis=1, initial=0.0) + pushes.min(axis=1, initial=0.0)

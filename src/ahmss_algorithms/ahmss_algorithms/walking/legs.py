@@ -1,0 +1,87 @@
+"""Where the knees will be, and how a swinging foot gets round the other leg and round things."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ahmss_algorithms.curves import TABLE_RATE, smooth_push, smoothstep
+from ahmss_algorithms.planar import direction, turned, wrapped
+from ahmss_algorithms.surroundings import Surroundings
+from ahmss_algorithms.walking.feet import FootPath
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.skeleton import HEADING, SIDES
+from ahmss_core.solve.legs import MOST_SPLAY, SPLAY_GAIN
+
+ROUNDS = 3
+MOST_SWERVE = 0.14
+EVERY = 2
+
+
+def hips(body: Body, postures: Array) -> Array:
+    """(time, side, 3)."""
+    across = np.array([body.offsets[f"{side}_hip"][1] for side in SIDES])
+    offsets = rotations.join(0.0, across, across * postures[:, 3:4])
+    return postures[:, None, :3] + turned(offsets, postures[:, HEADING, None])
+
+
+def knees(body: Body, postures: Array, ankles: Array, yaws: Array) -> Array:
+    """(time, side, 3), as the contact solve will have them for ankles (time, side, 3)."""
+    hip = hips(body, postures)
+    plane = yaws - MOST_SPLAY * np.tanh(SPLAY_GAIN * wrapped(yaws - postures[:, HEADING, None]))
+    length = np.linalg.norm(ankles - hip, axis=-1, keepdims=True)
+    axis, forward = (ankles - hip) / length, rotations.join(np.cos(plane), np.sin(plane), 0.0)
+    forward -= axis * (forward * axis).sum(axis=-1, keepdims=True)
+    along = np.minimum((body.thigh**2 + length**2 - body.shank**2) / (2 * length), body.thigh)
+    return (
+        hip
+        + axis * along
+        + forward * np.sqrt((body.thigh**2 - along**2) / (forward**2).sum(axis=-1, keepdims=True))
+    )
+
+
+def knees_over(body: Body, postures: Array, feet: Sequence[FootPath]) -> Array:
+    ankles, yaws = (
+        np.stack([foot.ankle for foot in feet], axis=1),
+        np.stack([foot.goals[:, 3] for foot in feet], axis=1),
+    )
+    return knees(body, postures, ankles, yaws)
+
+
+def swerve(
+    body: Body, times: Array, postures: Array, feet: Sequence[FootPath], surroundings: Surroundings
+) -> None:
+    """Bow each swing aside, in place, where it would hit something."""
+    shank, sole = body.radii["left_shank"], body.radii["left_foot"]
+    radii = np.array([1.15 * shank, shank, shank, shank, 0.9 * shank, sole, sole, 0.7 * sole])
+    free = [smoothstep(np.minimum(foot.swing, 1.0 - foot.swing) / 0.3)[:, None] for foot in feet]
+    for _ in range(ROUNDS):
+        both = knees_over(body, postures, feet)
+        left, right = (_spheres(body, both[:, index], foot) for index, foot in enumerate(feet))
+        offsets, outward = left[:, :, None] - right[:, None], direction(postures[:, HEADING] + np.pi / 2)
+        aside = (offsets[..., :2] * outward[:, None, None]).sum(axis=-1)
+        spare = (radii[:, None] + radii + 0.004) ** 2 - (offsets**2).sum(axis=-1) + aside**2
+        overlap = np.where(spare > 0, np.sqrt(np.maximum(spare, 0.0)) - aside, 0.0).max(axis=(1, 2)).clip(0.0)
+        moved = False
+        for foot, spheres, sign, share in zip(feet, (left, right), (1.0, -1.0), free, strict=True):
+            rows = np.flatnonzero(foot.swing)[::EVERY]
+            pushes = sign * 1.3 * overlap[:, None] * outward * (foot.swing > 0)[:, None]
+            pushes[rows] += surroundings.pushes(times[rows], spheres[rows], radii + 0.012)
+            if np.abs(pushes).max(initial=0.0) > 3e-3:
+                shift = (
+                    np.clip(smooth_push(pushes, round(0.13 * TABLE_RATE)), -MOST_SWERVE, MOST_SWERVE) * share
+                )
+                foot.goals[:, :2] += shift
+                foot.ankle[:, :2] += shift
+                moved = True
+        if not moved:
+            break
+
+
+def _spheres(body: Body, knee: Array, foot: FootPath) -> Array:
+    """(time, 8, 3): down the shank, then heel, instep and toes."""
+    ball, ahead = foot.goals[:, :3], np.pad(direction(foot.goals[:, 3]), ((0, 0), (0, 1)))
+    shank = [knee + (foot.ankle - knee) * share for share in (0.0, 0.22, 0.44, 0.66, 0.88)]
+    heel = foot.ankle + 0.15 * (foot.ankle - ball) - (0.0, 0.0, 0.02 * body.height)
+    return np.stack([*shank, heel, 0.7 * ball + 0.3 * foot.ankle, ball + 0.024 * body.height * ahead], axis=1)

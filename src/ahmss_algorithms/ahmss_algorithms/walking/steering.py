@@ -1,0 +1,137 @@
+"""Rehearses a move's footsteps, and bends the move until the body that they carry keeps clear."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
+from ahmss_algorithms.planar import direction, turned
+from ahmss_algorithms.surroundings import Surroundings
+from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.walking.footsteps import footsteps_along
+from ahmss_algorithms.walking.style import GaitStyle
+from ahmss_algorithms.walking.timing import Move
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.skeleton import OUTWARD, SIDES, Side
+
+ROUNDS = 5
+EVERY = 4  # rows of the table between two looks
+GAP = 0.022
+GOOD_ENOUGH = 0.008
+MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1
+SPREAD_SECONDS = 0.4
+
+
+class Pin(NamedTuple):
+    """A spot that the pelvis must pass, near a time of the move."""
+
+    time: float
+    spot: Array
+
+
+class Steered(NamedTuple):
+    steps: Array
+    trouble: float
+    """The deepest that the body still goes into the room that it should leave around things."""
+
+
+class Walker(NamedTuple):
+    body: Body
+    style: GaitStyle
+    pace: float
+
+    def steer(
+        self,
+        move: Move,
+        start: Array,
+        surroundings: Surroundings,
+        full: Collection[Side],
+        pins: Sequence[Pin] = (),
+    ) -> Steered:
+        """Footsteps in the move's own time. `full` hands carry something."""
+        spheres, bent, tried = self._body_spheres(full), np.zeros((len(move.times), 2)), []
+        loose = smoothstep(np.minimum(move.times - move.first + 0.15, move.last - move.times) / 0.3)[:, None]
+        for _ in range(ROUNDS):
+            steps = footsteps_along(self.body, self.style, move, start, self.pace, bent)
+            if not len(steps):
+                return Steered(steps, 0.0)
+            on_feet = self._pushes_on_feet(steps, surroundings)
+            steps[:, 3:5] += np.clip(on_feet, -MOST_FOOT_SHIFT, MOST_FOOT_SHIFT)
+            times = time_grid(steps[0, 1] - WEIGHT_SHIFT, steps[-1, 2] + 0.3)
+            pelvis = pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
+            times = times[::EVERY]
+            points = turned(spheres[:, :3], pelvis[:, None, 2]) + np.pad(
+                pelvis[:, None, :2], ((0, 0), (0, 0), (0, 1))
+            )
+            on_body = surroundings.pushes(times, points, spheres[:, 3] + GAP)
+
+            pushes = np.zeros_like(bent)
+            for at, each in ((times, on_body), (steps[:, 2] + 0.3, on_feet / 2)):
+                pushes += smooth_push(_scattered(move.times, at, each), round(SPREAD_SECONDS * TABLE_RATE))
+            misses = [0.0]
+            for pin in pins:
+                near = interpolated(pin.time + np.linspace(-0.3, 0.3, 31), times, pelvis[:, :2]) - pin.spot
+                miss = near[np.linalg.norm(near, axis=1).argmin()]
+                pushes -= (pushes + miss) * smoothstep(1.6 - np.abs(move.times - pin.time) / 0.55)[:, None]
+                misses.append(float(np.linalg.norm(miss)) - 0.015)
+            trouble = max(np.linalg.norm(np.vstack([on_body, on_feet / 4]), axis=1).max(), *misses)
+            tried.append(Steered(steps, trouble))
+            if trouble < GOOD_ENOUGH:
+                break
+            bent = np.clip(bent + 1.2 * pushes * loose, -MOST_SHIFT, MOST_SHIFT)
+        return min(tried, key=lambda each: each.trouble)
+
+    def _body_spheres(self, full: Collection[Side]) -> Array:
+        """(sphere, 4): place over the floor and radius, of what cannot give way by itself."""
+        body, height, radii = self.body, self.body.height, self.body.radii
+        shoulder, hip = rest.shoulder_half_width(body), body.offsets["left_hip"][1]
+        spheres = [(0.015, 0.0, 0.92 * height, radii["head"]), (0.01, 0.0, 0.7 * height, radii["chest"])]
+        for side in SIDES:
+            out, arm = OUTWARD[side], radii["left_upper_arm"]
+            spheres += [
+                (0.0, out * (shoulder + wider * height), up * height, arm)
+                for wider, up in ((0.0, 0.78), (0.008, 0.69), (0.014, 0.61))
+            ]
+            spheres += [(0.0, out * 0.75 * hip, 0.53 * height, radii["pelvis"])]
+            spheres += [
+                (0.02, out * hip, up * height, radii["left_thigh"] + 0.015) for up in (0.45, 0.38, 0.3, 0.22)
+            ]
+            if side in full:
+                x, y, z = rest.carrying_wrist(body, side) + (0.01, 0.0, 0.71 * height)
+                spheres += [
+                    (0.5 * x, y + out * 0.02, z, 0.045),
+                    (x, y, z, 0.04),
+                    (x + 0.055 * height, y - out * 0.04, z - 0.02, 0.075),
+                ]
+        return np.array(spheres)
+
+    def _pushes_on_feet(self, steps: Array, surroundings: Surroundings) -> Array:
+        """On each footprint, and on the knee that will lean over it."""
+        height = self.body.height
+        ahead, up, radii = (
+            height
+            * np.array(
+                [
+                    (-0.015, 0.02, 0.024),
+                    (0.04, 0.02, 0.024),
+                    (0.1, 0.012, 0.02),
+                    (0.02, 0.13, 0.03),
+                    (0.06, 0.2, 0.032),
+                    (0.08, 0.27, 0.038),
+                ]
+            ).T
+        )
+        spots = steps[:, None, 3:5] + direction(steps[:, 5])[:, None] * ahead[:, None]
+        points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
+        return surroundings.pushes(steps[:, 2] - 0.12, points, radii + GAP)
+
+
+def _scattered(times: Array, at: Array, rows: Array) -> Array:
+    """Zeros for each of the times, but for the largest of the rows that fall nearest to it."""
+    scattered = np.zeros((len(times), 2))
+    order = np.argsort(np.linalg.norm(rows, axis=1))
+    scattered[np.searchsorted(times, at[order]).clip(0, len(times) - 1)] = rows[order]
+    return scattered
