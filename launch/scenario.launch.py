@@ -8,6 +8,11 @@ from ahmss import graph
 from launch import LaunchContext, LaunchDescription
 
 
+def typed(parameters: dict[str, str | float | bool]) -> dict[str, ParameterValue]:
+    """Without a type, launch would read a scenario's name as YAML."""
+    return {name: ParameterValue(value, value_type=type(value)) for name, value in parameters.items()}
+
+
 def nodes(context: LaunchContext) -> list[Node]:
     given = {name: context.launch_configurations[name] for name in graph.ARGUMENTS}
     return [
@@ -16,11 +21,7 @@ def nodes(context: LaunchContext) -> list[Node]:
             executable=process.executable,
             namespace=process.namespace,
             arguments=list(process.arguments),
-            # Typed, or launch would read a scenario's name as YAML.
-            parameters=[
-                {name: ParameterValue(value, value_type=type(value))}
-                for name, value in process.parameters.items()
-            ],
+            parameters=[typed(process.parameters)] if process.parameters else None,
             additional_env=process.environment,
             on_exit=Shutdown() if process.essential else None,
             output="screen",
