@@ -17,13 +17,13 @@ shapes:
   lintel: {box: [0.12, width + 0.06, 0.03], at: [0, 0, 2.065], color: "#f7f5f0"}
   panel: {part: leaf, box: [0.04, width - 0.008, 2.03], at: [-0.02, -hinge * width / 2, 1.025], color: "#a9764a"}
   rose: {part: handle, cylinder: [0.052, 0.052], rpy: [0, 90, 0], color: "#c9ccd1"}
-  spindle: {part: handle, cylinder: [0.018, 0.17], rpy: [0, 90, 0], color: "#c9ccd1"}
-  lever: {part: handle, cylinder: [0.02, 0.14], at: [0.08, hinge * 0.06, 0], rpy: [90, 0, 0], mirror: x, color: "#c9ccd1"}
+  spindle: {part: handle, cylinder: [0.018, 0.186], rpy: [0, 90, 0], color: "#c9ccd1"}
+  lever: {part: handle, cylinder: [0.02, 0.14], at: [0.086, hinge * 0.06, 0], rpy: [90, 0, 0], mirror: x, color: "#c9ccd1"}
 
 grips:
   handle:
-    - {part: handle, at: [-0.08, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.01, spin: 45}
-    - {part: handle, at: [0.08, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.01, spin: 45}
+    - {part: handle, at: [-0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.01, spin: 45}
+    - {part: handle, at: [0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.01, spin: 45}
 stances:
   - {at: [-0.6, -hinge * 0.15], heading: 0}
   - {at: [0.65, -hinge * (width / 2 + 0.05)], heading: 180}

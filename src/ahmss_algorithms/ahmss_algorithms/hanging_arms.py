@@ -3,7 +3,7 @@
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, smoothed
+from ahmss_algorithms.curves import TABLE_RATE, smooth_ceiling, smoothed
 from ahmss_algorithms.reaching.arm_fit import arm_slots
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import kinematics, rotations
@@ -56,7 +56,13 @@ def give_way(body: Body, times: Array, postures: Array, knees: Array, surroundin
         # A way must be clear for as long as the arm takes to ease into it and out again.
         chosen = np.eye(len(WAYS))[_cheapest_sequence(_widened(costs, window))]
         shares = smoothed(np.repeat(chosen, EVERY, axis=0)[: len(times)], EASE_SECONDS * TABLE_RATE)
-        postures[:, slots] = easy + swing * (shares @ WAYS[:, 1:2]) + shares @ extras
+        angles = easy + swing * (shares @ WAYS[:, 1:2]) + shares @ extras
+        # Between two ways the hand may still brush the thigh; bending the elbow lifts it off.
+        brushing = np.maximum(_depths(*scene, np.arange(len(rows)), angles[rows, None])[:, 0] - GAP / 2, 0.0)
+        angles[:, 4] -= smooth_ceiling(
+            np.repeat(np.minimum(9.0 * brushing, 0.5), EVERY)[: len(times)], 3 * EVERY
+        )
+        postures[:, slots] = angles
 
 
 def _widened(values: Array, reach: int) -> Array:

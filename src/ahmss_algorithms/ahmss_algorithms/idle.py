@@ -70,9 +70,9 @@ class Idle(HumanAlgorithm):
             heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
             self._rest, self._pelvis = rest.seated(), np.array([*seat.pelvis, heading])
         else:
-            x, y, heading = rest.place_over(body, self._footprints)
+            x, y, facing = rest.place_over(body, self._footprints)
             self._rest = rest.standing(body)
-            self._pelvis = np.array([x, y, self._rest[2], heading])
+            self._pelvis = np.array([x, y, self._rest[2], facing])
 
     def route(self, alternatives: Alternatives) -> Route:
         now, seated = self.task.world.time, bool(self._seat)

@@ -13,7 +13,8 @@ from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.destinations import Goal, blocked, goal_at_object, goal_at_spot
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.gait import gait
-from ahmss_algorithms.walking.itinerary import HARMLESS, Itinerary
+from ahmss_algorithms.walking.itinerary import Itinerary
+from ahmss_algorithms.walking.steering import HARMLESS
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.visits import VisitPlanner, plans
 from ahmss_core.algorithm import HumanAlgorithm
@@ -28,7 +29,7 @@ TRIES = 8  # plans that are rehearsed, at most, in search of one that keeps clea
 FASTEST = 2.0
 
 
-class Settings(FileModel):
+class WalkSettings(FileModel):
     to: tuple[float, float] | str | None = None
     """Left out, the walk ends where the last demand is met."""
     speed: float = 1.3
@@ -36,14 +37,14 @@ class Settings(FileModel):
 
 
 class Walk(HumanAlgorithm):
-    Settings = Settings
+    Settings = WalkSettings
     style = GaitStyle()
 
     def require(self) -> Requirement:
         return Requirement(("legs",))
 
     def route(self, alternatives: Alternatives) -> Route:
-        task, settings = self.task, Settings.model_validate(self.task.settings)
+        task, settings = self.task, WalkSettings.model_validate(self.task.settings)
         obstacles = Obstacles.of(task.world)
         floor = FloorMap(obstacles, task.body, task.person.posture)
         goal = self._goal(settings, floor, alternatives[0])
@@ -93,7 +94,7 @@ class Walk(HumanAlgorithm):
         feet = FootGoal((x, y, z), yaw, pitch, toes), FootGoal((right[0], right[1], right[2]), *right[3:])
         return Proposal(row[:POSTURE_SIZE], 1.0, feet)
 
-    def _goal(self, settings: Settings, floor: FloorMap, demands: Sequence[Demand]) -> Goal | None:
+    def _goal(self, settings: WalkSettings, floor: FloorMap, demands: Sequence[Demand]) -> Goal | None:
         task, to = self.task, settings.to
         exact = next((demand for demand in demands if demand.place), None)
         if to is None and exact is None:

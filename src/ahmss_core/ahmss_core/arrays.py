@@ -8,12 +8,12 @@ from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
 
 
-def _written(array: NDArray[np.float64]) -> Any:
+def _written(array: NDArray[Any]) -> Any:
     """Nested lists would lose the shape of an array with no rows."""
     return array.tolist() if array.size else {"empty": list(array.shape)}
 
 
-def _read(value: Any) -> NDArray[np.float64]:
+def _read(value: Any) -> NDArray[Any]:
     return np.empty(0).reshape(value["empty"]) if isinstance(value, dict) else np.asarray(value, dtype=float)
 
 
@@ -21,4 +21,4 @@ _AS_NESTED_LISTS = core_schema.no_info_plain_validator_function(
     _read, serialization=core_schema.plain_serializer_function_ser_schema(_written)
 )
 
-Array = Annotated[NDArray[np.float64], GetPydanticSchema(lambda *_: _AS_NESTED_LISTS)]
+Array = Annotated[NDArray[Any], GetPydanticSchema(lambda *_: _AS_NESTED_LISTS)]

@@ -24,7 +24,7 @@ from ahmss_motions.interpolation import cubic, postures_between
 
 STILL_SECONDS = 0.2  # about contact, in which the hand keeps to the world rather than to the body
 TAKE_OVER = 0.4  # the share of a fade by which the hand is wholly on its planned way
-OPENING = np.array([0.0, 0.6, 0.35, 0.35, 0.35, 0.35])
+OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])
 
 
 def ready_fingers(body: Body, grip: Grip) -> Array:

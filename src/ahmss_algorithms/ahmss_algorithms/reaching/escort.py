@@ -58,12 +58,12 @@ def escorts(reacher: Reacher, world: World, approach: Callable[[Array], Array]) 
     able = costs[:, 0] < IMPOSSIBLE
     costs[:, 0][able] += approach(places[:, 0][able])
     found = []
-    for option in range(len(wrists)):
-        for cost, picks in _cheapest_tracks(places[option], costs[option]):
+    for number in range(len(wrists)):
+        for cost, picks in _cheapest_tracks(places[number], costs[number]):
             each = np.arange(len(moments)), picks
-            track = places[option][each]
+            track = places[number][each]
             track[:, 2] = np.unwrap(track[:, 2])
-            found.append(Stance(cost, track, reacher.table.bends[bends[option][each]], {touch.key: option}))
+            found.append(Stance(cost, track, reacher.table.bends[bends[number][each]], {touch.key: number}))
     return found
 
 
@@ -81,7 +81,8 @@ def _cheapest_tracks(places: Array, costs: Array) -> list[tuple[float, list[int]
         totals = moves + IMPOSSIBLE * (np.hypot(ahead, aside) > LONGEST_MOVE) + so_far[:, None]
         choices.append(totals.argmin(axis=0))
         so_far = totals.min(axis=0) + costs[station, usable[station]]
-    tracks, ends = [], places[-1, usable[-1], :2]
+    tracks: list[tuple[float, list[int]]] = []
+    ends = places[-1, usable[-1], :2]
     while len(tracks) < OFFERED and so_far.min() < IMPOSSIBLE:
         picks = [so_far.argmin()]
         for choice in reversed(choices):

@@ -15,6 +15,7 @@ from ahmss_core.body import Body
 from ahmss_core.spatial import Place, clamp
 
 SHUFFLE_SECONDS = 0.48
+TURN_PER_STEP = radians(28)  # steps get quicker and shorter rather than turn further
 PASSES_OVER = 0.6  # steps after it lands, the body is over a foot
 WALKING_HALF_WIDTH = 0.036  # share of stature
 MOST_OPEN, MOST_CLOSED = radians(90), radians(8)  # the angle between the feet: toes apart, toes together
@@ -39,6 +40,9 @@ def footsteps_along(
     """
     velocity = np.gradient(move.places, move.times, axis=0)
     periods = step_seconds(body, style, np.hypot(velocity[:, 0], velocity[:, 1]), pace)
+    periods = np.minimum(
+        periods, np.maximum(TURN_PER_STEP / (np.abs(velocity[:, 2]) + 1e-9), SHUFFLE_SECONDS / np.sqrt(pace))
+    )
     phase = np.r_[0.0, np.cumsum(np.diff(move.times) / periods[1:])]
     first, last = np.interp((move.first, move.last), move.times, phase)
     count = max(ceil(last - first - 0.42), 1)
@@ -53,7 +57,7 @@ def footsteps_along(
     lean = np.interp(
         over[1:], move.times, np.hypot(velocity[:, 0], velocity[:, 1]) * smoothed(velocity[:, 2], 12)
     )
-    outside = np.clip(lean * body.offsets["pelvis"][2] / 9.81, -0.12, 0.12) * smoothstep(
+    outside = np.clip(lean * body.offsets["pelvis"][2] / 9.81, -0.08, 0.08) * smoothstep(
         np.hypot(*rates[:, :2].T) / 0.7
     )
     places[:, :2] -= outside[:, None] * direction(places[:, 2] + np.pi / 2)

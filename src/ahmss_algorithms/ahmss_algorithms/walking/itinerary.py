@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import interpolated, smoothed, time_grid
+from ahmss_algorithms.curves import interpolated, time_grid
 from ahmss_algorithms.reaching.escort import stations
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.reaching.staying import arrival_at, first_contact, lead_seconds
@@ -15,19 +15,18 @@ from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.destinations import Goal
 from ahmss_algorithms.walking.floor_map import FloorMap
+from ahmss_algorithms.walking.going_along import go_along
 from ahmss_algorithms.walking.path import arc_lengths, smooth_path
-from ahmss_algorithms.walking.steering import Pin, Steered, Walker
+from ahmss_algorithms.walking.steering import HARMLESS, Pin, Steered, Walker
 from ahmss_algorithms.walking.style import GaitStyle
-from ahmss_algorithms.walking.timing import Move, SlowZone, escort_along, walk_along
+from ahmss_algorithms.walking.timing import Move, SlowZone, walk_along
 from ahmss_algorithms.walking.visits import LEAD_IN, Visit, run_through
 from ahmss_core.arrays import Array
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Arrival, Changes, Demand, Task
 
-HARMLESS = 0.018  # metres of trouble; it is less than the gap that is aimed for
 UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
 SLOWEST_STROLL = 0.52
-HAND_SPEED = 0.95  # of a hand that the body goes along with, at most
 SETTLING = 0.15  # seconds from the last landing to the end of the walk
 COASTING = 1.2  # seconds more for which the pelvis's path is given
 
@@ -94,7 +93,7 @@ class Itinerary:
         self._full |= {visit.demand.touches[0].side for visit in passed}
         around = Surroundings(self._world, self._obstacles)
         tried: list[tuple[Steered, Move]] = []
-        for other_way in product((False, True), repeat=2):
+        for other_way in product((False, True), (False, True)):
             move = walk_along(path, here[2], goal.heading, self._speed, task.pace, zones, other_way)
             if all(len(move.times) != len(each.times) for _, each in tried):
                 at = np.interp(distances, arc_lengths(move.places), move.times)
@@ -155,50 +154,25 @@ class Itinerary:
         return arrival_at(visit.demand, replace(visit.stance, bends=reacher.table.bends[[bend]]), contact)
 
     def _escort(self, visit: Visit, unstretched: Arrival) -> Arrival:
-        task, touch, stance = self._task, visit.demand.touches[0], visit.stance
-        moments = stations(touch)
-        wrists = touch.wrists[stance.options[touch.key], moments, :3]
-        least = np.linalg.norm(np.diff(wrists, axis=0), axis=1) / (HAND_SPEED * task.pace)
-        places = stance.places.copy()
-        places[:, 2] += 2 * np.pi * round((self.place[2] - places[0, 2]) / (2 * np.pi))
-        move, passes = escort_along(places, least, task.pace)
-        names = tuple(touch.states[moments[-1]])
-        values = np.array(
-            [[touch.states[each].get(name, self._world.value(name)) for name in names] for each in moments]
+        touch, contact = visit.demand.touches[0], first_contact(visit.demand)
+        escort = go_along(self._walker, visit, self._footprints, self._world, self._obstacles, self._full)
+        nominal = touch.times[stations(touch)]
+        shift = max(self._soonest(escort.steps), unstretched.scene_time(nominal[0]))
+        self._take(escort.steps, shift)
+        self.trouble = max(self.trouble, escort.trouble)
+        change = replace(escort.change, times=escort.change.times + shift)
+        self.changes.append(change)
+        self._world = self._world.with_values(
+            dict(zip(change.names, change.values[-1].tolist(), strict=True))
         )
-        around = Surroundings(self._world, self._obstacles, [Changes(names, passes, values)])
-        steps, trouble = self._walker.steer(move, self._footprints, around, self._full)
-        shift = max(self._soonest(steps), unstretched.scene_time(touch.times[moments[0]]))
-        self._take(steps, shift)
-        contact = first_contact(visit.demand)
-        action_times = np.r_[0.0, contact - 1e-6, touch.times[moments]]
-        scene_times = np.r_[
-            unstretched.scene_time(0.0), unstretched.scene_time(contact - 1e-6), shift + passes
-        ]
-        # Each station's bend must serve until halfway to its neighbours.
-        halves = np.linspace(0.0, len(moments) - 1, 2 * len(moments) - 1)
-        at = np.interp(halves, np.arange(len(moments)), passes)
-        between = interpolated(
-            halves, np.arange(len(moments)), touch.wrists[stance.options[touch.key], moments]
-        )
-        between[:, 3:] /= np.linalg.norm(between[:, 3:], axis=1, keepdims=True)
-        pelvises = visit.reacher.lifted(interpolated(shift + at, *self.pelvis()))
-        costs, troubles = visit.reacher.rehearse(at, pelvises, between, around)
-        bends = smoothed(costs, 1)[::2].argmin(axis=1)
-        self.trouble = max(
-            self.trouble,
-            trouble,
-            troubles.min(axis=1).max(),
-            troubles[::2][np.arange(len(bends)), bends].max(),
-        )
-        self.changes.append(Changes(names, shift + passes, values))
-        self._world = self._world.with_values(touch.states[moments[-1]])
         self._obstacles = Obstacles.of(self._world)
+        before = [0.0, contact - 1e-6]
+        scene_times = np.r_[[unstretched.scene_time(each) for each in before], change.times]
         return Arrival(
-            action_times,
+            np.r_[before, nominal],
             scene_times,
-            stance.options,
-            visit.reacher.table.bends[np.r_[bends[0], bends[0], bends]],
+            visit.stance.options,
+            escort.bends[np.r_[0, 0, : len(nominal)]],
         )
 
     def _path(self, goal: Goal, passed: Sequence[Visit]) -> tuple[Array, list[float]]:

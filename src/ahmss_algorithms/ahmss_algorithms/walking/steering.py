@@ -20,7 +20,7 @@ from ahmss_core.skeleton import OUTWARD, SIDES, Side
 ROUNDS = 5
 EVERY = 4  # rows of the table between two looks
 GAP = 0.022
-GOOD_ENOUGH = 0.008
+GOOD_ENOUGH, HARMLESS = 0.008, 0.018  # metres of trouble; both are less than the gap that is aimed for
 MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1
 SPREAD_SECONDS = 0.4
 
@@ -60,6 +60,7 @@ class Walker(NamedTuple):
                 return Steered(steps, 0.0)
             on_feet = self._pushes_on_feet(steps, surroundings)
             steps[:, 3:5] += np.clip(on_feet, -MOST_FOOT_SHIFT, MOST_FOOT_SHIFT)
+            left = self._pushes_on_feet(steps, surroundings) if on_feet.any() else on_feet
             times = time_grid(steps[0, 1] - WEIGHT_SHIFT, steps[-1, 2] + 0.3)
             pelvis = pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
             times = times[::EVERY]
@@ -77,7 +78,7 @@ class Walker(NamedTuple):
                 miss = near[np.linalg.norm(near, axis=1).argmin()]
                 pushes -= (pushes + miss) * smoothstep(1.6 - np.abs(move.times - pin.time) / 0.55)[:, None]
                 misses.append(float(np.linalg.norm(miss)) - 0.015)
-            trouble = max(np.linalg.norm(np.vstack([on_body, on_feet / 4]), axis=1).max(), *misses)
+            trouble = max(np.linalg.norm(np.vstack([on_body, left]), axis=1).max(), *misses)
             tried.append(Steered(steps, trouble))
             if trouble < GOOD_ENOUGH:
                 break
@@ -126,7 +127,7 @@ class Walker(NamedTuple):
         )
         spots = steps[:, None, 3:5] + direction(steps[:, 5])[:, None] * ahead[:, None]
         points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
-        return surroundings.pushes(steps[:, 2] - 0.12, points, radii + GAP)
+        return surroundings.pushes(steps[:, 2] - 0.15, points, radii + GAP)
 
 
 def _scattered(times: Array, at: Array, rows: Array) -> Array:

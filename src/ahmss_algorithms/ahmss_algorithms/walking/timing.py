@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.curves import TABLE_RATE, interpolated, smoothed, smoothstep
+from ahmss_algorithms.curves import TABLE_RATE, interpolated, smooth_ceiling, smoothed, smoothstep
 from ahmss_algorithms.planar import turned, wrapped
 from ahmss_algorithms.walking.path import arc_lengths, resampled
 from ahmss_core.arrays import Array
 from ahmss_motions.interpolation import cubic
 
 BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.6, 0.4, 2.0  # m/s and rad/s, at most
-CORNERING = 1.1  # m/s² sideways
+CORNERING = 1.0  # m/s² sideways
 LARGE_TURN = np.radians(115)  # it could as well be made the other way round
 TURN_DISTANCE = 0.7  # within which a person comes round to the path, or off it at its end
 SHORT = 1.3  # a move that may be quicker sideways or backward
@@ -67,6 +67,7 @@ def walk_along(
     if along[-1] > SHORT:
         x, y = np.gradient(points, axis=0).T
         bend = np.abs(smoothed(np.gradient(np.unwrap(np.arctan2(y, x))), 25))[1:] * len(speeds) / along[-1]
+        bend = smooth_ceiling(bend, 25)  # a walker has slowed before the bend begins
         speeds = np.minimum(speeds, np.sqrt(CORNERING * pace / np.maximum(bend, 1e-6)))
 
     styles = (

@@ -1,0 +1,71 @@
+"""The footsteps and bends with which the body goes along with a hand, as with a door."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.curves import interpolated, smoothed, time_grid
+from ahmss_algorithms.reaching.escort import stations
+from ahmss_algorithms.surroundings import Surroundings
+from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.walking.steering import HARMLESS, Walker
+from ahmss_algorithms.walking.timing import escort_along
+from ahmss_algorithms.walking.visits import Visit
+from ahmss_core.arrays import Array
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Changes
+from ahmss_core.skeleton import Side
+from ahmss_core.world import World
+
+HAND_SPEED = 0.95  # at most
+# Seconds by which the feet may follow the hand, or go before it. Whoever pushes lets the arm go first.
+LAGS = (0.0, 0.22, -0.15)
+
+
+class Escort(NamedTuple):
+    """Time zero is when the hand sets off."""
+
+    trouble: float
+    steps: Array
+    bends: Array
+    """At each of the change's times."""
+    change: Changes
+
+
+def go_along(
+    walker: Walker, visit: Visit, start: Array, world: World, obstacles: Obstacles, full: Collection[Side]
+) -> Escort:
+    touch, stance, reacher = visit.demand.touches[0], visit.stance, visit.reacher
+    moments, places = stations(touch), stance.places.copy()
+    wrists = touch.wrists[stance.options[touch.key], moments]
+    places[:, 2] += (
+        2 * np.pi * round((rest.place_over(walker.body, start).heading - places[0, 2]) / (2 * np.pi))
+    )
+    least = np.linalg.norm(np.diff(wrists[:, :3], axis=0), axis=1) / (HAND_SPEED * walker.pace)
+    move, passes = escort_along(places, least, walker.pace)
+    names = tuple(touch.states[moments[-1]])
+    values = [[touch.states[each].get(name, world.value(name)) for name in names] for each in moments]
+    change = Changes(names, passes, np.array(values))
+    around = Surroundings(world, obstacles, [change])
+
+    # Each station's bend must serve until halfway to its neighbours.
+    numbers = np.arange(len(moments))
+    halves = np.linspace(0, numbers[-1], 2 * len(numbers) - 1)
+    at, between = np.interp(halves, numbers, passes), interpolated(halves, numbers, wrists)
+    between[:, 3:] /= np.linalg.norm(between[:, 3:], axis=1, keepdims=True)
+
+    tried = []
+    for lag in LAGS:
+        late = move._replace(times=move.times + lag, first=move.first + lag, last=move.last + lag)
+        steps, trouble = walker.steer(late, start, around, full)
+        times = time_grid(min(steps[:, 1].min(initial=0.0) - WEIGHT_SHIFT, 0.0), passes[-1] + 0.1)
+        pelvises = interpolated(at, times, pelvis_path(walker.body, walker.style, start, steps, times))
+        costs, troubles = reacher.rehearse(at, reacher.lifted(pelvises), between, around)
+        bends = smoothed(costs, 1)[::2].argmin(axis=1)
+        trouble = max(trouble, troubles.min(axis=1).max(), troubles[::2][numbers, bends].max())
+        tried.append(Escort(trouble, steps, reacher.table.bends[bends], change))
+        if trouble < HARMLESS:
+            break
+    return min(tried, key=lambda each: each.trouble)
