@@ -14,7 +14,8 @@ ROS2 = shutil.which("ros2")
 def test_launch_plays_the_room_and_ctrl_c_ends_it(graph):
     settings = {"scenario": "room", "rate": "10", "namespace": "lab", **PATIENT}
     launch = graph.start(ROS2, "launch", "ahmss", "scenario.launch.py", *map(":=".join, settings.items()))
-    launch.wait_for(r"\[lab\.main\].* open door: done", timeout=300)
+    outcome = launch.wait_for(r"\[lab\.main\].* open door: (\w+)", timeout=300)
+    assert outcome[1] == "done"
 
     assert launch.stop(timeout=60) == 0
     children = re.findall(r"process started with pid \[(\d+)\]", launch.log)

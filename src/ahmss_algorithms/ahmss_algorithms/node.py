@@ -6,6 +6,7 @@ from typing import Any
 
 from lifecycle_msgs.srv import ChangeState
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.logging import get_logger
 from rclpy.utilities import remove_ros_args
 
 from ahmss_core.algorithm import installed_algorithms
@@ -135,7 +136,12 @@ def serve() -> None:
                 raise InputError(unknown_name("algorithm", name, installed_algorithms()))
         plan_json.prepare(Scene, Task, Requirement, Alternatives, Route, Cue)
         scenes = plan_json.KnownScenes()
-        nodes = [AlgorithmNode(name, scenes) for name in algorithms]
+        nodes = []
+        for name in algorithms:
+            try:
+                nodes.append(AlgorithmNode(name, scenes))
+            except ActionFailed as failure:  # one that cannot be loaded does not take the others with it
+                get_logger("algorithms").error(failure.reason)
         for node in nodes:
             node.get_logger().info("ready")
         executor_for(*nodes).spin()

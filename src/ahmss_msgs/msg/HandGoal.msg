@@ -4,4 +4,4 @@ string side
 string anchor
 geometry_msgs/Pose pose
 float64 weight
-float64[3] detour
+float64 firmness

@@ -54,9 +54,9 @@ def _write_proposal(proposal: Proposal) -> msg.Proposal:
                 anchor=anchor,
                 pose=write_pose(pose),
                 weight=float(weight),
-                detour=write_vec(detour),
+                firmness=float(firmness),
             )
-            for side, anchor, pose, weight, detour in hands
+            for side, anchor, pose, weight, firmness in hands
         ],
         gaze=[msg.GazeGoal(point=write_vec(at), weight=float(weight)) for at, weight in filter(None, [gaze])],
         shift=write_vec(shift),
@@ -69,7 +69,7 @@ def _read_proposal(message: msg.Proposal) -> Proposal:
         message.strength,
         tuple(FootGoal(read_vec(foot.ball), foot.yaw, foot.pitch, foot.toe_pitch) for foot in message.feet),
         tuple(
-            HandGoal(hand.side, hand.anchor, read_pose(hand.pose), hand.weight, read_vec(hand.detour))
+            HandGoal(hand.side, hand.anchor, read_pose(hand.pose), hand.weight, hand.firmness)
             for hand in message.hands
         ),
         next((GazeGoal(read_vec(gaze.point), gaze.weight) for gaze in message.gaze), None),
