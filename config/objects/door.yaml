@@ -22,8 +22,8 @@ shapes:
 
 grips:
   handle:
-    - {part: handle, at: [-0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.01, spin: 45}
-    - {part: handle, at: [0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.01, spin: 45}
+    - {part: handle, at: [-0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.014, spin: 45}
+    - {part: handle, at: [0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.014, spin: 45}
 stances:
   - {at: [-0.6, -hinge * 0.15], heading: 0}
   - {at: [0.65, -hinge * (width / 2 + 0.05)], heading: 180}
@@ -43,7 +43,7 @@ affordances:
         seconds: 0.9
         fade: in
         human: {algorithm: keyframe, with: {keys: [{grip: $self.handle}]}}
-        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.5}
+        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 1}
       - &grasp
         name: grasp
         seconds: 0.15

@@ -37,7 +37,7 @@ affordances:
         seconds: 1.0
         fade: in
         human: {algorithm: keyframe, with: {keys: [{grip: $self.lever}]}}
-        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.5}
+        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 1}
       - &turn
         name: turn
         seconds: 0.5

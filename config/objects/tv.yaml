@@ -15,7 +15,10 @@ shapes:
   land: {part: picture, box: [0.002, 0.88, 0.18], at: [0, 0, -0.16], color: "#6fc36a", glows: yes, solid: no}
 
 grips:
-  button: {style: press, at: [0.07, 0.12, 0.15], fingers: [-1, 0, -0.15], palm: [0, -0.6, -1], spin: 20}
+  button:  # from straight ahead, from above and from below
+    - &press_grip {style: press, at: [0.07, 0.12, 0.15], fingers: [-1, 0, -0.15], palm: [0, -0.6, -1], spin: 20}
+    - {<<: *press_grip, fingers: [-1, 0, -0.6], spin: 0}
+    - {<<: *press_grip, fingers: [-1, 0, 1.1], palm: [-1, -0.3, -1], spin: 0}
 stances:
   - {at: [0.56, 0], heading: 180}
 
@@ -31,7 +34,7 @@ affordances:
         seconds: 0.9
         fade: in
         human: &finger_on_button {algorithm: keyframe, with: {keys: [{grip: $self.button}]}}
-        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.5}
+        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 1}
       - &press
         name: press
         seconds: 0.25

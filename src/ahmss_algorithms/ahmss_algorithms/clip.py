@@ -117,7 +117,7 @@ class OnSeat:
             SIDES, laps, strict=True
         ):  # each hand comes onto its thigh from above and outside
             lap[:, :3] += (
-                turned((0.0, OUTWARD[side] * 0.08, 0.16), postures[:, HEADING]) * (1.0 - weights)[:, None]
+                turned((0.0, OUTWARD[side] * 0.12, 0.16), postures[:, HEADING]) * (1.0 - weights)[:, None]
             )
         self._table = Table(times, postures, weights, *laps)
         self._feet = rest.flat_feet(body, self._footprints)

@@ -1,9 +1,12 @@
 """Keeps an arm that has nothing to do clear of the thighs and of things: out, in, up or back."""
 
+from functools import partial
+
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, smooth_ceiling, smoothed
+from ahmss_algorithms.curves import TABLE_RATE, smoothed
+from ahmss_algorithms.planar import from_segment
 from ahmss_algorithms.reaching.arm_fit import arm_slots
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import kinematics, rotations
@@ -13,7 +16,6 @@ from ahmss_core.skeleton import OUTWARD, SIDES, Side
 
 GAP = 0.022
 EVERY = 4  # rows of the table between two looks
-EASE_SECONDS = 0.27
 SWITCH_COST = 0.35
 # What a left arm can do: its cost, how much of its swing it keeps, degrees added to the shoulder's
 # three angles, and degrees added to the elbow's.
@@ -25,13 +27,24 @@ WAYS = np.array(
         (0.35, 0.8, 13, 0, 6, -8),
         (0.6, 0.6, 19, 0, 8, -12),
         (0.2, 0.0, -2, 0, 0, 0),
-        (0.35, 0.0, 0, 14, 0, 6),
+        (0.35, 0.0, 2, 16, 0, 6),
         (0.5, 0.0, 1, 20, 0, -30),
         (0.45, 0.2, 0, 0, -6, -32),
         (0.7, 0.0, 2, 10, -8, -68),
         (0.6, 0.0, -5, -16, -34, -28),
         (0.9, 0.0, -3, -12, -52, -70),
         (1.2, 0.0, -3, -2, -30, -112),
+    ]
+)
+# Between two of those the hand may still brush something. These are then added.
+TOUCH_UPS = np.array(
+    [
+        (0.0, 1.0, 0, 0, 0, 0),
+        (0.1, 1.0, 4, 0, 0, 0),
+        (0.25, 1.0, 9, 0, 0, -5),
+        (0.2, 1.0, 2, 0, 6, -22),
+        (0.4, 1.0, 3, -6, 6, -42),
+        (0.4, 1.0, 0, -18, 0, -22),
     ]
 )
 
@@ -42,27 +55,23 @@ def give_way(body: Body, times: Array, postures: Array, knees: Array, surroundin
     joints = kinematics.forward(body, postures[rows], fingers=False)
     for index, side in enumerate(SIDES):
         slots = arm_slots(side)[:6]
-        easy, swing = rest.standing(body)[slots], postures[:, slots] - rest.standing(body)[slots]
-        extras = np.zeros((len(WAYS), 6))
-        extras[:, [0, 1, 2, 4]] = np.radians(WAYS[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
-        scene = body, side, times[rows], joints, knees[rows, index], surroundings
-        trouble = _depths(*scene, np.arange(len(rows)), (easy + swing[rows])[:, None])[:, 0] > 0.0
-        if not trouble.any():
-            continue
-        window = round(EASE_SECONDS * TABLE_RATE / EVERY)
-        near = np.flatnonzero(_widened(trouble, 3 * window))
-        costs = np.tile(WAYS[:, 0], (len(rows), 1))
-        costs[near] += 60.0 * _depths(*scene, near, easy + swing[rows[near], None] * WAYS[:, 1:2] + extras)
-        # A way must be clear for as long as the arm takes to ease into it and out again.
-        chosen = np.eye(len(WAYS))[_cheapest_sequence(_widened(costs, window))]
-        shares = smoothed(np.repeat(chosen, EVERY, axis=0)[: len(times)], EASE_SECONDS * TABLE_RATE)
-        angles = easy + swing * (shares @ WAYS[:, 1:2]) + shares @ extras
-        # Between two ways the hand may still brush the thigh; bending the elbow lifts it off.
-        brushing = np.maximum(_depths(*scene, np.arange(len(rows)), angles[rows, None])[:, 0] - GAP / 2, 0.0)
-        angles[:, 4] -= smooth_ceiling(
-            np.repeat(np.minimum(9.0 * brushing, 0.5), EVERY)[: len(times)], 3 * EVERY
-        )
-        postures[:, slots] = angles
+        easy = rest.standing(body)[slots]
+        depths = partial(_depths, body, side, times[rows], joints, knees[rows, index], surroundings)
+        for ways, seconds, slack in ((WAYS, 0.27, 0.0), (TOUCH_UPS, 0.2, 0.6 * GAP)):
+            swing, window = postures[:, slots] - easy, round(seconds * TABLE_RATE / EVERY)
+            trouble = depths(np.arange(len(rows)), postures[rows, None][..., slots])[:, 0] > slack
+            if not trouble.any():
+                break
+            extras = np.zeros((len(ways), 6))
+            extras[:, [0, 1, 2, 4]] = np.radians(ways[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
+            near = np.flatnonzero(_widened(trouble, 3 * window))
+            deep = depths(near, easy + swing[rows[near], None] * ways[:, 1:2] + extras)
+            costs = np.tile(ways[:, 0], (len(rows), 1))
+            costs[near] += 40.0 * np.maximum(deep - slack, 0.0) + 200.0 * np.maximum(deep - GAP, 0.0)
+            # A way must be clear for as long as the arm takes to ease into it and out again.
+            chosen = np.eye(len(ways))[_cheapest_sequence(ways, _widened(costs, window))]
+            shares = smoothed(np.repeat(chosen, EVERY, axis=0)[: len(times)], seconds * TABLE_RATE)
+            postures[:, slots] = easy + swing * (shares @ ways[:, 1:2]) + shares @ extras
 
 
 def _widened(values: Array, reach: int) -> Array:
@@ -70,8 +79,8 @@ def _widened(values: Array, reach: int) -> Array:
     return np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0).max(axis=-1)
 
 
-def _cheapest_sequence(costs: Array) -> list[int]:
-    switching = SWITCH_COST * np.linalg.norm(WAYS[:, None, 2:] - WAYS[:, 2:], axis=-1) / 10.0
+def _cheapest_sequence(ways: Array, costs: Array) -> list[int]:
+    switching = SWITCH_COST * np.linalg.norm(ways[:, None, 2:] - ways[:, 2:], axis=-1) / 10.0
     total, before = costs[0], []
     for row in costs[1:]:
         options = total[:, None] + switching
@@ -120,11 +129,5 @@ def _depths(
         (hip, knees[rows, None, None], body.radii["left_thigh"]),
         ((hip + joints.point("pelvis")[rows, None, None]) / 2, waist, body.radii["pelvis"] - 0.008),
     ):
-        share = np.clip(
-            ((points - start) * (end - start)).sum(axis=-1) / ((end - start) ** 2).sum(axis=-1), 0.0, 1.0
-        )
-        gaps = np.minimum(
-            gaps,
-            np.linalg.norm(points - start - share[..., None] * (end - start), axis=-1) - radius + GAP / 3,
-        )
+        gaps = np.minimum(gaps, from_segment(points, start, end) - radius + GAP / 3)
     return np.maximum(GAP + spheres[:, 3] - gaps, 0.0).max(axis=-1)

@@ -62,12 +62,14 @@ class Keyframe(HumanAlgorithm):
     def require(self) -> Requirement:
         task, first, times = self.task, self._first, drives.contact_times(self.task)
         seconds, side = task.seconds or 0.0, targets.acting_side(task)
-        if first.grip:
+        if first.grip and not first.at:
             times = np.linspace(0.0, seconds, drives.STATIONS) if self._settings.drive else times
             return drives.require_grip(task, first.grip, self._settings.drive, seconds, times)
         hand: Claim = "left hand" if side == "left" else "right hand"
         if first.anchor == "head":
             return Requirement((hand, "head"), seconds)
+        if first.anchor == "chest":
+            return Requirement((hand,), seconds)
         keys = self._key_wrists()
         if keys.shape[1] > 1:
             times = self._settings.shares * seconds
@@ -100,7 +102,9 @@ class Keyframe(HumanAlgorithm):
         if first.grip:
             grip = targets.grips_named(task.world, first.grip)[0]
             fingers = (
-                hands.closed_fingers(task.body, grip) if task.touching else ready_fingers(task.body, grip)
+                hands.closed_fingers(task.body, grip)
+                if task.touching or (first.at and task.fade != "in")
+                else ready_fingers(task.body, grip)
             )
         else:
             hold, grip = targets.carried(task)

@@ -45,3 +45,10 @@ def seen_from(places: Array, poses: Array) -> Array:
 def placed(places: Array, poses: Array) -> Array:
     """The inverse of `seen_from`."""
     return composed(np.concatenate([places[..., :3], rotations.about_z(places[..., 3])], axis=-1), poses)
+
+
+def from_segment(points: Array, start: Array, end: Array) -> Array:
+    """Distances to the line segments between starts and ends."""
+    line = end - start
+    share = np.clip(((points - start) * line).sum(axis=-1) / (line * line).sum(axis=-1), 0.0, 1.0)
+    return np.linalg.norm(points - start - share[..., None] * line, axis=-1)

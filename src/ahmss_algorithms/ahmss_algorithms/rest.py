@@ -10,12 +10,13 @@ from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.goals import FootGoal
-from ahmss_core.skeleton import HEADING, OUTWARD, POSTURE_SIZE, SIDES, SLOT, Side, mirrored
+from ahmss_core.skeleton import HEADING, OUTWARD, POSTURE_SIZE, SIDES, SLOT, SPINE, Side, mirrored
 from ahmss_core.spatial import Place
 from ahmss_core.world import Person
 
 TOE_OUT = radians(7)
 CARRYING_TURN = radians(8)  # of the fingers, inward
+OVER_COUNTERS = 1.11  # metres; a short person carries a thing higher, to clear what they walk past
 # Shares of stature.
 PELVIS_AHEAD = 0.025  # of the ankles
 STANCE_HALF_WIDTH = 0.055
@@ -108,7 +109,9 @@ def flat_feet(body: Body, footprints: Array) -> tuple[FootGoal, ...]:
 
 def carrying_wrist(body: Body, side: Side) -> Array:
     """Where a hand that holds something stays, from spine3."""
-    return np.array([0.165, 0.108 * OUTWARD[side], -0.066]) * body.height
+    chest = sum(body.offsets[joint][2] for joint in ("pelvis", *SPINE))
+    height = min(max(-0.066 * body.height, OVER_COUNTERS - chest), 0.01 * body.height)
+    return np.array([0.16 * body.height, 0.108 * OUTWARD[side] * body.height, height])
 
 
 def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Array:
@@ -120,7 +123,7 @@ def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Arra
     fold = np.arccos(np.clip((body.thigh**2 + length**2 - body.shank**2) / (2 * body.thigh * length), -1, 1))
     slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
     thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
-    above = body.radii["left_thigh"] + 3.0 * body.radii["left_palm"]
+    above = body.radii["left_thigh"] + 3.4 * body.radii["left_palm"]
     position = hip + rotations.rotate(thigh, (0.5 * body.thigh, 0.012 * OUTWARD[side], above))
     # Fingers along the thigh and a little inward, palm down.
     hand = rotations.multiply(rotations.about_y(-1.62), rotations.about_z(-OUTWARD[side] * 1.35))

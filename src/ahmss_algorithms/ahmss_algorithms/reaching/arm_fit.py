@@ -1,5 +1,6 @@
 """Arm angles for many wrist poses at once, and how much each strains the arm."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -76,8 +77,13 @@ def into_trunk(body: Body, elbows: Array, wrists: Array) -> Array:
     return np.max(np.broadcast_arrays(*depths), axis=0)
 
 
-def fit_arm(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmFit:
-    """For wrist poses (n, 7) in the chest's frame, the best of some swivels."""
+def fit_arm(
+    body: Body, side: Side, wrists: Array, swivels: Array, crowding: Callable[[Array], Array] | None = None
+) -> ArmFit:
+    """For wrist poses (n, 7) in the chest's frame, the best of some swivels.
+
+    `crowding` gives a further cost for elbows (n, swivel, 3).
+    """
     positions = wrists[:, None, :3]
     upper_arm, bend, elbow = arm_to(body, side, positions, swivels)
     forearm = rotations.multiply(upper_arm, rotations.about_y(-bend[:, :1]))
@@ -96,5 +102,5 @@ def fit_arm(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmFit:
     easy = EASY * np.tile([OUTWARD[side], 1.0, OUTWARD[side]], 3)
     strain = (((angles - easy) / RANGE) ** 2).sum(axis=-1) + 2.5 * (tight**2).sum(axis=-1)
     strain += IMPOSSIBLE * ((beyond > 0) + beyond)
-    best = np.arange(len(wrists)), strain.argmin(axis=1)
+    best = np.arange(len(wrists)), (strain + crowding(elbow) if crowding else strain).argmin(axis=1)
     return ArmFit(strain[best], angles[best], elbow[best], swivels[best[1]])

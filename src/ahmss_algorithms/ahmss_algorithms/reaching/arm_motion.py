@@ -6,10 +6,11 @@ import numpy as np
 
 from ahmss_algorithms.curves import Table, interpolated, minimum_jerk, smoothstep, time_grid
 from ahmss_algorithms.planar import composed, seen_from, turned
-from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
+from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import bent
 from ahmss_algorithms.reaching.targets import acting_side
 from ahmss_algorithms.reaching.travel import Travel, Way
+from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
@@ -23,6 +24,7 @@ from ahmss_core.spatial import Pose
 from ahmss_motions.interpolation import cubic, postures_between
 
 STILL_SECONDS = 0.2  # about contact, in which the hand keeps to the world rather than to the body
+ELBOW_ROOM = 0.04
 TAKE_OVER = 0.4  # the share of a fade by which the hand is wholly on its planned way
 OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])
 
@@ -53,6 +55,11 @@ class ArmMotion:
             raise ActionFailed("algorithm", "a hand can only be moved by a phase of an action")
         self._task, self._route, self._arrival, self._course = task, cue.route, cue.arrival, course
         self._side = acting_side(task)
+        self._obstacles = Obstacles.of(task.world).without(course.carries[0] if course.carries else "")
+        changes = [
+            each for each in cue.route.changes if each.times[0] < cue.end and each.times[-1] > cue.start
+        ]
+        self._around = Surroundings(task.world, self._obstacles, changes)
         self._times = times = time_grid(cue.start, cue.end)
         share = np.linspace(0.0, 1.0, len(times))
         nearness = {"in": share, "out": 1.0 - share, "none": np.ones_like(share)}[task.fade]
@@ -98,11 +105,33 @@ class ArmMotion:
             local = composed(
                 np.column_stack([joints.point("head"), joints.rotation("head")]), course.wrists[rows]
             )
+        elif course.anchor == "chest":
+            local = course.wrists[rows] + np.pad(joints.point("spine3"), ((0, 0), (0, 4)))
         else:
             local = seen_from(route.places_at(key_times), course.wrists[rows])
         back = rotations.conjugate(joints.rotation("spine3"))
         in_chest = composed(np.column_stack([-rotations.rotate(back, joints.point("spine3")), back]), local)
-        keys[:, arm_slots(side)] = fit_arm(body, side, in_chest, FINE_SWIVELS).angles
+        places = route.places_at(key_times)[:, None, None]
+
+        def crowding(elbows: Array) -> Array:
+            arm = np.stack(
+                [
+                    elbows,
+                    (2 * elbows + shoulder_in_chest(body, side)) / 3,
+                    (elbows + in_chest[:, None, :3]) / 2,
+                ],
+                axis=2,
+            )
+            arm = joints.point("spine3")[:, None, None] + rotations.rotate(
+                joints.rotation("spine3")[:, None, None], arm
+            )
+            gaps = self._around.gaps(key_times, places[..., :3] + turned(arm, places[..., 3]), 0.1).min(
+                axis=-1
+            )
+            return 80.0 * np.maximum(body.radii["left_upper_arm"] + ELBOW_ROOM - gaps, 0.0)
+
+        fit = fit_arm(body, side, in_chest, FINE_SWIVELS, crowding)
+        keys[:, arm_slots(side)], self._swivel = fit.angles, float(fit.swivel[0])
         # The collar rises with a high hand, and comes forward with a far one.
         high, far = (
             np.maximum(in_chest[:, 2] / body.arm - 0.1, 0.0),
@@ -132,8 +161,12 @@ class ArmMotion:
             wrist = kinematics.forward(task.body, task.person.posture, fingers=False).point(f"{side}_wrist")
             origin = turned(wrist - places[0, :3], -places[0, 3])
         if course.carries:
-            thing, grip = course.carries
-            carried_at = np.array(hands.contact_point(task.body, grip, side))
-        obstacles = Obstacles.of(task.world)
-        travel = Travel(task.body, side, Way(weights, places, blended, targets), origin, carried_at)
-        return travel.around(obstacles.without(thing) if course.carries else obstacles)
+            carried_at = np.array(hands.contact_point(task.body, course.carries[1], side))
+        travel = Travel(
+            task.body,
+            side,
+            Way(weights, places, blended, targets, route.seated, self._swivel),
+            origin,
+            carried_at,
+        )
+        return travel.around(self._obstacles)

@@ -1,7 +1,7 @@
 """The ways that a body leans, stoops and squats to bring a shoulder nearer, keeping its balance.
 
 A bend is four numbers: forward lean, side bend and twist in radians, and the depth of the squat as a
-share of the leg's length.
+share of the leg's length. A negative squat is on tiptoe.
 """
 
 from functools import lru_cache
@@ -21,13 +21,25 @@ from ahmss_core.spatial import Place
 Manner = Literal["standing", "moving", "seated"]
 
 HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
+MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and degrees
 SPINE_SHARES = np.array([[0.36, 0.40, 0.22], [0.34, 0.34, 0.38], [0.30, 0.26, 0.40]])
 # Leans in degrees with the squats that go with them, then (side bend, twist) toward the acting hand.
 STOOPS: dict[Manner, list[tuple[float, float]]] = {
     "standing": [
-        *[(0, 0), (8, 0), (16, 0), (25, 0.01), (35, 0.02), (46, 0.03), (58, 0.05), (70, 0.08)],
+        *[
+            (0, 0),
+            (0, -0.035),
+            (3, -0.07),
+            (8, 0),
+            (16, 0),
+            (25, 0.01),
+            (35, 0.02),
+            (46, 0.03),
+            (58, 0.05),
+            (70, 0.08),
+        ],
         *[(28, 0.08), (40, 0.12), (54, 0.15), (68, 0.19), (82, 0.22), (42, 0.24), (56, 0.29), (72, 0.34)],
-        *[(42, 0.4), (56, 0.44), (68, 0.47), (44, 0.53), (58, 0.54)],
+        *[(42, 0.4), (56, 0.44), (68, 0.47), (46, 0.51), (60, 0.51), (74, 0.51), (84, 0.44), (100, 0.3)],
     ],
     "moving": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03), (36, 0.045)],
     "seated": [(0, 0), (10, 0), (20, 0), (32, 0), (44, 0), (56, 0)],
@@ -37,24 +49,31 @@ TWISTS: dict[Manner, list[tuple[float, float]]] = {
     "moving": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
     "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30)],
 }
+TIPTOE_EFFORT = 30.0
+TO_THE_FLOOR = list(product([(86, 0.51), (100, 0.5), (112, 0.4)], [(0, 20), (0, 38), (12, 38)]))
 EFFORT = np.array([np.radians(32), np.radians(20), np.radians(36), 0.3])  # each costs one unit of strain
 
 
 def bent(body: Body, base: Array, bends: Array, *, seated: bool) -> tuple[Array, Array]:
     """Postures (n, size) that add bends (n, 4) to a base, and how each shifts the pelvis (n, 3)."""
     lean, side, twist, squat = bends.T
-    hip_share = 0.0 if seated else HIP_SHARE
+    tiptoe, squat = np.maximum(-squat, 0.0), np.maximum(squat, 0.0)
+    # Hips that a squat has folded leave more of the lean to the spine.
+    tilt = np.minimum(HIP_SHARE * lean, np.radians(np.interp(squat, *MOST_TILT))) * (not seated)
     postures = np.tile(base, (len(bends), 1))
-    postures[:, SLOT["pelvis"]] += rotations.join(0.0, hip_share * lean, 0.0)
+    postures[:, SLOT["pelvis"]] += rotations.join(0.0, tilt, 0.0)
     for joint, shares in zip(SPINE, SPINE_SHARES, strict=True):
-        postures[:, SLOT[joint]] += shares * rotations.join(side, (1 - hip_share) * lean, twist)
+        postures[:, SLOT[joint]] += shares * rotations.join(side, lean - tilt, twist)
     for each in SIDES if not seated else ():  # arms hang under gravity, and clear the knees
         spread = OUTWARD[each] * 0.45 * squat + np.where(OUTWARD[each] * side < 0, -0.7, -0.2) * side
-        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -0.62 * lean, 0.0)
-        postures[:, SLOT[f"{each}_elbow"]] += rotations.join(0.0, -0.25 * lean - 0.9 * squat, 0.0)
+        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -0.5 * lean, 0.0)
+        postures[:, SLOT[f"{each}_elbow"]] += rotations.join(
+            0.0, -0.7 * np.tanh(1.6 * lean) - 0.7 * squat, 0.0
+        )
     # The hips go back against the trunk's weight, and further as the knees fold.
     back = body.height * (0.075 * np.sin(lean) + 0.042 * np.sqrt(np.sin(np.pi * squat) ** 2 + 0.04) - 0.0084)
-    down = squat * body.leg + back**2 / (2 * body.leg)
+    down = (squat - tiptoe) * body.leg + back**2 / (2 * body.leg)
+    back -= 0.9 * tiptoe * body.leg
     return postures, rotations.join(-back, 0.06 * body.height * np.sin(side), -down) * (not seated)
 
 
@@ -68,6 +87,43 @@ class BendTable(NamedTuple):
     probes: Array
     """(bend, probe, 3): spheres that stand for all of the body but the acting arm."""
     radii: Array
+    thigh: Array
+    """(bend, 2, 3): the hip and knee on the acting side."""
+
+
+def _on_legs(body: Body, postures: Array, *, seated: bool) -> kinematics.Joints:
+    """For postures whose position is a shift from the unbent pelvis."""
+    postures = postures.copy()
+    if seated:
+        for side in SIDES:
+            postures[:, SLOT[f"{side}_hip"]], postures[:, SLOT[f"{side}_knee"]] = (
+                (0.1 * OUTWARD[side], -1.35, 0.0),
+                (0.0, 1.5, 0.0),
+            )
+    else:
+        feet, height = (
+            rest.flat_feet(body, rest.footprints_at(body, Place(0.0, 0.0, 0.0))),
+            rest.standing(body)[2],
+        )
+        postures[:, 2] += height
+        postures = np.array([restore_contacts(body, posture, feet, ())[0] for posture in postures])
+        postures[:, 2] -= height
+    return kinematics.forward(body, postures, fingers=False)
+
+
+def _posed(body: Body, base: Array, bends: Array, *, seated: bool) -> kinematics.Joints:
+    postures, shifts = bent(body, base, bends, seated=seated)
+    postures[:, POSITION] = shifts
+    return _on_legs(body, postures, seated=seated)
+
+
+def thighs(body: Body, side: Side, postures: Array, *, seated: bool) -> Array:
+    """(posture, 2, 3): hip and knee, for postures whose position is a shift from the unbent pelvis."""
+    return _thigh(_on_legs(body, postures, seated=seated), side)
+
+
+def _thigh(joints: kinematics.Joints, side: Side) -> Array:
+    return np.stack([joints.point(f"{side}_hip"), joints.point(f"{side}_knee")], axis=1)
 
 
 @lru_cache(maxsize=1024)
@@ -78,17 +134,14 @@ def bend_table(
     bends = np.array(
         [
             (*np.radians([lean, -toward * bow, -toward * twist]), squat)
-            for (lean, squat), (bow, twist) in product(STOOPS[manner], TWISTS[manner])
+            for (lean, squat), (bow, twist) in [
+                *product(STOOPS[manner], TWISTS[manner]),
+                *TO_THE_FLOOR * (manner == "standing"),
+            ]
         ]
     )
     base = rest.seated() if manner == "seated" else rest.standing(body)
-    postures, shifts = bent(body, base, bends, seated=manner == "seated")
-    postures[:, POSITION] += shifts
-    if manner != "seated":
-        feet = rest.flat_feet(body, rest.footprints_at(body, Place(0.0, 0.0, 0.0)))
-        postures = np.array([restore_contacts(body, posture, feet, ())[0] for posture in postures])
-    postures[:, 2] -= base[2]
-    joints = kinematics.forward(body, postures, fingers=False)
+    joints, halfway = (_posed(body, base, bends * share, seated=manner == "seated") for share in (1.0, 0.55))
 
     radius, other, height = body.radii, OTHER[side], body.height
     spheres = [
@@ -100,9 +153,14 @@ def bend_table(
         for each in SIDES:
             spheres += [
                 (joints.point(f"{each}_hip"), radius["left_thigh"] + 0.025),
-                (joints.point(f"{each}_hip", (0.0, 0.0, -0.35 * body.thigh)), radius["left_thigh"]),
-                (joints.point(f"{each}_hip", (0.0, 0.0, -0.7 * body.thigh)), radius["left_thigh"]),
+                *(
+                    (joints.point(f"{each}_hip", (0.0, 0.0, -down * body.thigh)), radius["left_thigh"])
+                    for down in (0.25, 0.5, 0.75)
+                ),
                 (joints.point(f"{each}_knee"), radius["left_thigh"]),
+                (halfway.point(f"{each}_knee"), radius["left_shank"]),
+                (halfway.point(f"{each}_knee", (0.0, 0.0, -0.25 * body.shank)), radius["left_shank"]),
+                (joints.point(f"{each}_knee", (0.0, 0.0, -0.4 * body.shank)), radius["left_shank"]),
                 (joints.point(f"{each}_ankle"), 0.035 * height),
                 (joints.point(f"{each}_foot", (0.02 * height, 0.0, 0.01)), 0.02 * height),
             ]
@@ -114,8 +172,9 @@ def bend_table(
         spheres += [(ahead, 0.045 * height)]
     return BendTable(
         bends=bends,
-        effort=((bends / EFFORT) ** 2).sum(axis=1),
+        effort=((bends / EFFORT) ** 2).sum(axis=1) + TIPTOE_EFFORT * np.maximum(-bends[:, 3], 0.0),
         chests=np.column_stack([joints.point("spine3"), joints.rotation("spine3")]),
         probes=np.stack([centre for centre, _ in spheres], axis=1),
+        thigh=_thigh(joints, side),
         radii=np.array([size for _, size in spheres]),
     )

@@ -12,7 +12,7 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Touch
 from ahmss_core.world import World
 
-LONG_WAY = 0.3  # metres
+LONG_WAY = 0.2  # metres
 GRID = ((0.06, 0.13, 0.19, 0.25), (-0.08, 0.0, 0.08, 0.16, 0.24), (-70, -50, -30, -10, 10, 30, 50))
 LEAST_GAP, EASY_GAP = 0.03, 0.13
 # What a move between stations costs, per square of metres forward, back and sideways, and of radians.
@@ -22,7 +22,7 @@ OFFERED, APART = 4, 0.18
 
 
 def is_long(touch: Touch) -> bool:
-    return bool(np.ptp(touch.wrists[0, :, :3], axis=0).max() > LONG_WAY)
+    return bool(np.linalg.norm(np.ptp(touch.wrists[0, :, :3], axis=0)) > LONG_WAY)
 
 
 def stations(touch: Touch) -> Indices:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.planar import direction, seen_from, turned, wrapped
+from ahmss_algorithms.planar import direction, from_segment, seen_from, turned, wrapped
 from ahmss_algorithms.reaching.arm_fit import FARTHEST, IMPOSSIBLE, NEAREST, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import Manner, bend_table
 from ahmss_algorithms.surroundings import Surroundings
@@ -22,13 +22,17 @@ from ahmss_core.skeleton import OTHER, OUTWARD, Side
 Indices = NDArray[np.intp]
 
 SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
-BODY_GAP = 0.025
+BODY_GAP = 0.03
 ARM_GAP = -0.005
 TROUBLE_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
 SHORTLIST = 60
 TRIES = 400
 # Where the wrist may be from the pelvis: ahead and outward as shares of stature, and its turn inward.
-STANDING = ((0.15, 0.2, 0.25, 0.3, 0.36, 0.42, 0.48), (-0.02, 0.06, 0.14, 0.22), (-45, -20, 0, 20, 45))
+STANDING = (
+    (0.1, 0.15, 0.2, 0.25, 0.3, 0.36, 0.42, 0.48, 0.54),
+    (-0.02, 0.06, 0.14, 0.22),
+    (-45, -20, 0, 20, 45),
+)
 PASSING = ((0.12, 0.18, 0.24), (0.16, 0.2, 0.24, 0.28, 0.32), (-75, -55, -35, -15))
 
 
@@ -67,6 +71,7 @@ class Reacher:
         held = task.person.holds.get(OTHER[side])
         self.table = bend_table(task.body, side, manner, "busy" if busy else "full" if held else "free")
         self.obstacles = obstacles.near(demand.touches[0].wrists[..., :3], 2.2)
+        self._carries = manner == "standing" and task.world.scene.things[demand.object].while_held is not None
         self.pelvis_height = rest.standing(task.body)[2] - (
             0.02 * task.body.leg if manner == "moving" else 0.0
         )
@@ -106,10 +111,16 @@ class Reacher:
     ) -> Array:
         chests = self.table.chests[bends]
         shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
-        shoulders, elbows = (pelvises[:, :3] + turned(point, pelvises[:, 3]) for point in (shoulders, elbows))
-        forearm = [elbows + (wrists[:, :3] - elbows) * share for share in (0.0, 0.3, 0.6, 0.9)]
+        hands = seen_from(pelvises, wrists)[:, :3]
+        forearm = [elbows + (hands - elbows) * share for share in (0.0, 0.3, 0.6, 0.9)]
         points = np.stack([(shoulders + elbows) / 2, *forearm], axis=1)
-        return obstacles.distance(points, 0.2).min(axis=1) - self.body.radii["left_forearm"]
+        gaps = obstacles.distance(pelvises[:, None, :3] + turned(points, pelvises[:, None, 3]), 0.2)
+        hip, knee = (
+            self.table.thigh[bends, end, None] * (1.0, 1.0 if side == self.side else -1.0, 1.0)
+            for end in (0, 1)
+        )
+        gaps = np.minimum(gaps, from_segment(points, hip, knee) - self.body.radii["left_thigh"])
+        return gaps.min(axis=1) - self.body.radii["left_forearm"]
 
     def candidates(self) -> tuple[Array, Indices]:
         """Pelvis places with room to stand, and the option of the first touch that each was made for."""
@@ -117,8 +128,7 @@ class Reacher:
         places = around(self.demand.touches[0].wrists[:, 0], self.side, grid, self.body.height)
         options = np.repeat(np.arange(len(places)), places.shape[1])
         pelvises = self.lifted(places.reshape(-1, 3))
-        column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
-        roomy = self.obstacles.distance(column, 0.2).min(axis=1) > self.body.radii["pelvis"]
+        roomy = self._is_roomy(pelvises)
         return pelvises[roomy], options[roomy]
 
     def stances(
@@ -194,29 +204,54 @@ class Reacher:
         points = pelvises[:, None, None, :3] + turned(self.table.probes[:, upper], pelvises[:, None, None, 3])
         return (surroundings.gaps(times, points, 0.15) - self.table.radii[upper] + 0.01).min(axis=-1)
 
-    def refusal(self, pelvises: Array) -> ActionFailed:
+    def refusal(self) -> ActionFailed:
         """For when no place will do."""
-        name, target = self.demand.touches[0].key.split()[0], self.demand.touches[0].wrists[0, 0, :3]
-        if not len(pelvises):
-            return ActionFailed(
-                "no_room", f"there is no room to stand within reach of {name}. Move it nearer an edge"
+        body, touch = self.body, self.demand.touches[0]
+        name, target = touch.key.split()[0], touch.wrists[:, 0, :3].mean(axis=0)
+        radii = np.arange(0.05, 4.0, 0.05)
+        spots = target[:2] + radii[:, None, None] * direction(np.linspace(0.0, 2 * np.pi, 32))
+        free = self._is_roomy(np.insert(spots.reshape(-1, 2), 2, self.pelvis_height, axis=1)).reshape(
+            spots.shape[:2]
+        )
+        nearest = radii[free.any(axis=1)].min(initial=radii[-1])
+        shoulders = self.table.chests[:, :3] + rotations.rotate(
+            self.table.chests[:, 3:], shoulder_in_chest(body, self.side)
+        )
+        arm, rise = FARTHEST * body.arm, target[2] - self.pelvis_height - shoulders[:, 2]
+        if rise.min() > 0.75 * arm:
+            highest = target[2] - rise.min() + 0.75 * arm
+            cause = f"is {target[2]:.2f} m up; reach is {highest:.2f} m. Lower it"
+        else:
+            reach = (shoulders[:, 0] + np.sqrt(np.maximum(arm**2 - rise**2, 0.0)))[np.abs(rise) < arm].max(
+                initial=0.0
             )
-        top = (
-            self.pelvis_height
-            + self.table.chests[0, 2]
-            + shoulder_in_chest(self.body, self.side)[2]
-            + self.body.arm
-        )
-        nearest = np.linalg.norm(pelvises[:, :2] - target[:2], axis=1).min()
-        return ActionFailed(
-            "out_of_reach",
-            f"{name} is {target[2]:.2f} m up and {nearest:.2f} m from the nearest place to stand, and no posture "
-            f"gets a hand to it; the arm is {self.body.arm:.2f} m long and reaches {top:.2f} m high. "
-            "Move it nearer, or clear the room around it",
-        )
+            cause = (
+                f"is {nearest:.2f} m from the nearest place to stand; reach is {reach:.2f} m. Move it nearer"
+            )
+            if nearest < 0.8 * reach or not reach:
+                cause = f"is {target[2]:.2f} m up, and no posture gets a hand onto it there. Move it, or clear the room around it"
+        return ActionFailed("out_of_reach", f"{name} {cause}")
+
+    def _is_roomy(self, pelvises: Array) -> Array:
+        column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
+        return self.obstacles.distance(column, 0.2).min(axis=1) > self.body.radii["pelvis"]
 
     def _has_room(self, pelvises: Array, bends: Indices) -> NDArray[np.bool_]:
         clear = self.body_gap(pelvises, bends, self.obstacles) > BODY_GAP
+        if self.manner == "standing":
+            clear[clear] = self.body_gap(pelvises[clear], 0, self.obstacles) > BODY_GAP / 2
+        if self._carries:  # there must be room to hold the thing, once upright again
+            held = (
+                self.table.chests[0, :3]
+                + rest.carrying_wrist(self.body, self.side)
+                + np.array([(0.0, 0.0, 0.0), (0.08, 0.0, -0.03)])
+            )
+            clear &= (
+                self.obstacles.without(self.demand.object)
+                .distance(pelvises[:, None, :3] + turned(held, pelvises[:, None, 3]), 0.1)
+                .min(axis=1)
+                > 0.06
+            )
         if self.manner == "moving":
             for run in (-0.55, -0.28, 0.28, 0.55):
                 along = pelvises[clear] + np.pad(direction(pelvises[clear, 3]), ((0, 0), (0, 2))) * run

@@ -21,7 +21,7 @@ def first_contact(demand: Demand) -> float:
 def _slowing(stance: Stance) -> float:
     """The further the body bends, the longer it takes to get down and up again."""
     lean, _, _, squat = stance.bends[0].tolist()
-    return 1.0 + 0.4 * lean + 1.1 * squat
+    return 1.0 + 0.4 * lean + 1.1 * abs(squat)
 
 
 def lead_seconds(demand: Demand, stance: Stance) -> float:
@@ -32,11 +32,15 @@ def arrival_at(demand: Demand, stance: Stance, contact: float) -> Arrival:
     """The hand gets there at a scene time, or as soon after as the demand lets it."""
     lead = lead_seconds(demand, stance)
     first, last = first_contact(demand), max(float(touch.times[-1]) for touch in demand.touches)
-    hops = (0.0, lead, last - first, LONGEST_FADE * _slowing(stance))
-    scene_times = max(contact - lead, demand.earliest) + np.cumsum(hops)
-    return Arrival(
-        np.array([0.0, first, last, last + LONGEST_FADE]), scene_times, stance.options, stance.bends[[0] * 4]
+    # Someone who is bent low gets further up again before going on to the next thing.
+    lean, _, _, squat = stance.bends[0].tolist()
+    longer, leaving = min(1.2 * abs(squat) + 0.15 * lean, 0.5), max(demand.seconds - last, 0.0)
+    action_hops = np.array([0.0, first, last - first, leaving, LONGEST_FADE])
+    rates = np.array(
+        [1.0, lead / (first or 1.0), 1.0, *_slowing(stance) * np.array([1 + longer, 1 - 1.2 * longer])]
     )
+    scene_times = max(contact - lead, demand.earliest) + np.cumsum(action_hops * rates)
+    return Arrival(np.cumsum(action_hops), scene_times, stance.options, stance.bends[[0] * len(rates)])
 
 
 def meet_in_place(

@@ -1,5 +1,6 @@
 """Where a hand is to be, as an object file says it, worked out as wrist poses."""
 
+from dataclasses import replace
 from math import radians
 from typing import Annotated, Self
 
@@ -15,7 +16,7 @@ from ahmss_core.goals import Anchor
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Task
 from ahmss_core.scene import Grip
-from ahmss_core.skeleton import OUTWARD, Side
+from ahmss_core.skeleton import OTHER, OUTWARD, Side
 from ahmss_core.spatial import ORIGIN, Pose, Vec, about_y, about_z, heading_of, rotate
 from ahmss_core.world import Hold, World
 
@@ -23,6 +24,7 @@ SPOT_SPACING = 0.1
 SPOT_FROM_EDGE = 0.1
 SPOT_ROOM = 0.09  # for the thing and the fingers around it
 SPOTS = 6
+CHEST = "chest"
 
 
 class Target(FileModel):
@@ -31,7 +33,7 @@ class Target(FileModel):
     grip: str | None = None
     put: str | None = None
     at: str | None = None
-    """An object's frame, or a landmark of the face."""
+    """An object's frame, a landmark of the face, or `chest`. With a grip, where the other hand offers it."""
     on: str | None = None
     offset: Vec = ORIGIN
     """From `at`, in its frame."""
@@ -46,7 +48,8 @@ class Target(FileModel):
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
-        if sum(map(bool, (self.grip, self.at, self.on))) > 1 or bool(self.put) != bool(self.at or self.on):
+        putting = self.put and not self.grip and bool(self.at) != bool(self.on)
+        if not (putting or (self.grip and not self.put and not self.on and self.at in (None, CHEST))):
             raise ValueError("give either `grip`, or `put` with one of `at` and `on`")
         return self
 
@@ -56,7 +59,7 @@ class Target(FileModel):
 
     @property
     def anchor(self) -> Anchor:
-        return "head" if self.at and "." not in self.at else "world"
+        return "world" if not self.at or "." in self.at else "chest" if self.at == CHEST else "head"
 
 
 def acting_side(task: Task) -> Side:
@@ -111,6 +114,8 @@ def grip_wrists(task: Task, reference: str, states: list[dict[str, float]]) -> A
 
 def wrists_for(task: Task, target: Target) -> Array:
     """(option, 7), in the target's anchor."""
+    if target.grip and target.at:
+        return _from_other_hand(task, target.grip, target)
     if target.grip:
         return grip_wrists(task, target.grip, [{}])[:, 0]
     assert target.put
@@ -124,11 +129,28 @@ def wrists_for(task: Task, target: Target) -> Array:
     return composed(_anchors(task, target)[:, None], np.array(turns)).reshape(-1, 7)
 
 
+def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
+    """The grip's option that most nearly mirrors the hand that offers the thing."""
+    side = acting_side(task)
+    giver = replace(task, side=OTHER[side])
+    offered = wrists_for(giver, target.model_copy(update={"grip": None, "put": grip.partition(".")[0]}))[0]
+    part = composed(offered, flat(carried(giver)[0].T_wrist_part))
+    options = [
+        flat(hands.wrist_on(task.body, each, side, spin))
+        for each in grips_named(task.world, grip)
+        for spin in hands.spins(each.spin)
+    ]
+    wrists = composed(part, np.array(options))
+    return wrists[[np.linalg.norm(wrists[:, :3] - offered[:3] * (1.0, -1.0, 1.0), axis=1).argmin()]]
+
+
 def _anchors(task: Task, target: Target) -> Array:
     if target.on:
         return _free_spots(task, *look_up(task.world, target.on, "surfaces"))
     if target.anchor == "world":
         return flat(task.world.frame(*look_up(task.world, target.name, "frames")))[None]
+    if target.anchor == "chest":
+        return flat(Pose())[None]
     face = [name for name, point in task.body.landmarks.items() if point.joint == "head"]
     if target.name not in face:
         raise ActionFailed("algorithm", unknown_name("landmark", target.name, face))

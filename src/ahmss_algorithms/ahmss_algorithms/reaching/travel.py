@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.planar import composed, placed
+from ahmss_algorithms.planar import composed, from_segment, placed
 from ahmss_algorithms.reaching.arm_fit import (
-    FINE_SWIVELS,
     arm_slots,
     arm_to,
     fit_arm,
     into_trunk,
     shoulder_in_chest,
 )
+from ahmss_algorithms.reaching.bends import thighs
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
@@ -30,9 +30,9 @@ SMALL_ARCS = np.array(list(product((0.0, 0.04, 0.09), (0.0, 0.05, 0.11), (0.0, 0
 LARGE_ARCS = np.array(
     list(
         product(
-            (-0.04, 0.04, 0.12, 0.2, 0.3),
-            (-0.08, 0.04, 0.13, 0.22),
-            (-0.1, 0.0, 0.1, 0.18),
+            (-0.04, 0.06, 0.16, 0.28),
+            (-0.18, -0.08, 0.04, 0.13, 0.22),
+            (-0.18, -0.09, 0.0, 0.1, 0.18),
             (0.04,),
             (-0.5, 0.0, 0.5),
         )
@@ -53,6 +53,9 @@ class Way(NamedTuple):
     """From the pelvis's place, with the trunk as far bent as it will be."""
     targets: Array
     """The wrist's pose, from the pelvis's place."""
+    seated: bool
+    swivel: float
+    """Of the elbow, at the target."""
 
 
 class Travel:
@@ -75,13 +78,15 @@ class Travel:
             else self._chests[:, :3] + rest.carrying_wrist(body, side)
         )
         if carried_at is None:  # a little wide of the thigh, which may be on the move
-            home = home + (0.0, 0.035 * OUTWARD[side], 0.01)
+            home = home + (0.0, 0.035 * OUTWARD[side], 0.08 if way.seated else 0.01)
         if origin is not None:
             home = home + origin - home[0]
         self._straight = home + (way.targets[:, :3] - home) * way.nearness[:, None]
 
         contact = int(way.nearness.argmax())
-        fit = fit_arm(body, side, composed(self._inward[[contact]], way.targets[[contact]]), FINE_SWIVELS)
+        fit = fit_arm(
+            body, side, composed(self._inward[[contact]], way.targets[[contact]]), np.array([way.swivel])
+        )
         self._swivels = RESTING_SWIVEL + (fit.swivel[0] - RESTING_SWIVEL) * way.nearness
         resting = way.postures[:, arm_slots(side)]
         self._angles = resting + (fit.angles[0] - resting) * way.nearness[:, None]
@@ -104,6 +109,9 @@ class Travel:
         way, gentle = self._way, GENTLE_ARCS[int(self._carried_at is not None)]
         rows = np.linspace(0, len(way.nearness) - 1, LOOKS).round().astype(int)
         hand, radii = self._hand_points(rows)
+        self._hips, self._knees = thighs(
+            self._body, self._side, way.postures[rows], seated=way.seated
+        ).swapaxes(0, 1)[:, :, None]
         obstacles = obstacles.near(placed(way.places[rows], way.targets[rows])[:, :3], 1.0)
         ends = self._gaps(gentle[None], rows, hand, radii, obstacles)[
             0, [way.nearness[rows].argmin(), way.nearness[rows].argmax()]
@@ -201,18 +209,5 @@ class Travel:
         places = self._way.places[rows, None]
         world = places[..., :3] + rotations.rotate(rotations.about_z(places[..., 3]), points)
         gaps = obstacles.distance(world.swapaxes(0, 1), GAP + 0.05).swapaxes(0, 1)
-        hip, knee = self._thigh(rows)
-        share = np.clip(((points - hip) * (knee - hip)).sum(axis=-1) / body.thigh**2, 0.0, 1.0)
-        thigh = (
-            np.linalg.norm(points - hip - share[..., None] * (knee - hip), axis=-1) - body.radii["left_thigh"]
-        )
+        thigh = from_segment(points, self._hips, self._knees) - body.radii["left_thigh"]
         return np.concatenate([np.minimum(gaps, thigh + 0.4 * GAP) - radii, trunk[..., None]], axis=-1)
-
-    def _thigh(self, rows: Array) -> tuple[Array, Array]:
-        """(row, 1, 3): hip and knee, with the foot on the floor below the pelvis's place or, seated, ahead."""
-        body, side = self._body, self._side
-        hip = self._way.postures[rows, :3] + body.offsets[f"{side}_hip"]
-        height = self._way.places[rows, 2] + hip[:, 2] - body.offsets["pelvis"][2] + body.leg
-        fall = np.clip((height - 0.97 * body.shank) / body.thigh, -0.6, 1.0)
-        knee = hip + body.thigh * rotations.join(np.sqrt(1.0 - fall**2), 0.0, -fall)
-        return hip[:, None], knee[:, None]

@@ -20,6 +20,7 @@ PASSES_OVER = 0.6  # steps after it lands, the body is over a foot
 WALKING_HALF_WIDTH = 0.036  # share of stature
 MOST_OPEN, MOST_CLOSED = radians(90), radians(8)  # the angle between the feet: toes apart, toes together
 SOLE_GAP = 0.054  # between the feet's centre lines, as a share of stature
+WIDEST = 0.52  # between the ankles, as a share of the leg's length
 CLOSE_ENOUGH = (0.012, radians(4))
 EXTRA_STEPS = 8
 
@@ -117,5 +118,5 @@ def _beside(body: Body, wanted: Footprint, other: Footprint, outward: float) -> 
     # The feet are nearest at the heels when the toes are apart, and else at the toes.
     splay = sin(outward * (yaw - other[2]) / 2)
     nearest = apart + 2 * splay * (-0.02 if splay > 0 else 0.1) * body.height
-    push = max(SOLE_GAP * body.height - nearest, 0.0)
+    push = max(SOLE_GAP * body.height - nearest, 0.0) - max(apart - WIDEST * body.leg, 0.0)
     return x + push * out_x, y + push * out_y, yaw

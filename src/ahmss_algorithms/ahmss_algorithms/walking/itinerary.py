@@ -129,7 +129,7 @@ class Itinerary:
         demand, stance = visit.demand, visit.stance
         self._go(Goal(stance.places[0, :2], stance.places[0, 2]), passed)
         lean, _, _, squat = stance.bends[0]
-        arrival = arrival_at(demand, stance, max(self.end - 0.15 + 0.6 * lean + 1.5 * squat, self._free))
+        arrival = arrival_at(demand, stance, max(self.end - 0.15 + 0.6 * lean + 1.5 * abs(squat), self._free))
         if len(stance.places) > 1:
             arrival = self._escort(visit, arrival)
         self.arrivals[demand] = arrival

@@ -11,7 +11,7 @@ from ahmss_algorithms.walking.path import arc_lengths, resampled
 from ahmss_core.arrays import Array
 from ahmss_motions.interpolation import cubic
 
-BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.6, 0.4, 2.0  # m/s and rad/s, at most
+BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.55, 0.34, 2.0  # m/s and rad/s, at most
 CORNERING = 1.0  # m/s² sideways
 LARGE_TURN = np.radians(115)  # it could as well be made the other way round
 TURN_DISTANCE = 0.7  # within which a person comes round to the path, or off it at its end

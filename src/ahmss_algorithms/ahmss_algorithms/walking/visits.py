@@ -116,7 +116,7 @@ class VisitPlanner:
         if passing or (long and not len(pelvises)):
             return cramped
         if not len(pelvises):
-            return reacher.refusal(pelvises)
+            return reacher.refusal()
 
         def usable(floor: FloorMap) -> Array | None:
             near = pelvises[floor.reaches(pelvises)]
@@ -125,7 +125,7 @@ class VisitPlanner:
 
         if long or reacher.stances(pelvises[::3]):
             return blocked(self._task, name, usable, cramped if long else None)
-        return reacher.refusal(pelvises)
+        return reacher.refusal()
 
     @staticmethod
     def _rough_cost(start: Array, places: Array, goal: Goal | None) -> Array:

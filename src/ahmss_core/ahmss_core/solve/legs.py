@@ -5,12 +5,13 @@ from math import acos, asin, atan2, cos, hypot, radians, sin, sqrt, tanh
 
 from ahmss_core.body import Body
 from ahmss_core.goals import FootGoal
-from ahmss_core.skeleton import HEADING, SIDES, SLOT, Side
+from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, Side
 from ahmss_core.solve.trunk import pelvis_pose
 from ahmss_core.spatial import Pose, Vec, about_y, about_z, clamp, conjugate, multiply, to_swing_twist, wrap
 
-STRAIGHT = 0.9995  # of the leg's length
-HEEL_ROUNDS = 8
+STRAIGHT = 0.999  # of the leg's length
+HEEL_ROUNDS, TIPTOE_ROUNDS = 8, 4
+HIGHEST_HEEL = radians(38)
 MOST_SPLAY = radians(12)  # of a foot from its knee; it spares the hip in a turn
 SPLAY_GAIN = 1.6
 
@@ -19,9 +20,11 @@ class _Leg:
     """Works in the plane of the knee, from the hip."""
 
     def __init__(self, body: Body, pelvis: Pose, heading: float, side: Side, foot: FootGoal) -> None:
-        self.body, self.side, self.foot = body, side, foot
-        self.splay = MOST_SPLAY * tanh(SPLAY_GAIN * wrap(foot.yaw - heading))
+        self.body, self.side, self.foot, self.pitch = body, side, foot, foot.pitch
         hip = pelvis.apply(body.offsets[f"{side}_hip"])
+        # The knees part in a squat, and make room for the trunk.
+        squat = clamp(2.2 * (0.85 - (hip[2] - foot.ball[2]) / body.leg), 0.0, 1.0)
+        self.splay = MOST_SPLAY * tanh(SPLAY_GAIN * wrap(foot.yaw - heading) - 3.0 * OUTWARD[side] * squat**2)
         x, y = foot.ball[0] - hip[0], foot.ball[1] - hip[1]
         c, s = cos(foot.yaw - self.splay), sin(foot.yaw - self.splay)
         self.ball = c * x + s * y, c * y - s * x, foot.ball[2] - hip[2]
@@ -34,12 +37,25 @@ class _Leg:
 
     def overstretch(self) -> float:
         """How far the hip must come down for the foot to be reached."""
-        x, y, z = self.ankle(self.foot.pitch, 0.0)
+        x, y, z = self.ankle(self.pitch, 0.0)
         return -z - sqrt(max((STRAIGHT * self.body.leg) ** 2 - x * x - y * y, 0.1 * self.body.leg**2))
+
+    def stretch(self) -> float:
+        """Go up on the toes for a foot that is out of reach under or behind the hip. Return what is left."""
+        short = self.overstretch()
+        if short > 0.0:
+            willing = clamp((0.34 - self.ball[0] / self.body.leg) / 0.12, 0.0, 1.0) * clamp(
+                1.0 + self.pitch / 0.1, 0.0, 1.0
+            )
+            most = max(self.pitch, self.pitch + willing * (HIGHEST_HEEL - self.pitch))
+            for _ in range(TIPTOE_ROUNDS):
+                self.pitch = min(self.pitch + max(short, 0.0) / self.body.offsets["left_foot"][0], most)
+                short = self.overstretch()
+        return short
 
     def solve(self, angles: list[float], pelvis: Pose, sink: float) -> None:
         body, side, foot = self.body, self.side, self.foot
-        thigh, shank, pitch = body.thigh, body.shank, foot.pitch
+        thigh, shank, pitch = body.thigh, body.shank, self.pitch
         most_flexed = body.ranges[f"{side}_ankle"][0][1] + 0.002
         for _ in range(HEEL_ROUNDS):
             x, y, z = self.ankle(pitch, sink)
@@ -67,7 +83,7 @@ def plant(body: Body, angles: list[float], feet: Sequence[FootGoal]) -> None:
     """Set both legs. The pelvis sinks if a foot would otherwise be out of reach."""
     pelvis = pelvis_pose(angles)
     legs = [_Leg(body, pelvis, angles[HEADING], side, foot) for side, foot in zip(SIDES, feet, strict=True)]
-    sink = max(0.0, legs[0].overstretch(), legs[1].overstretch())
+    sink = max(0.0, legs[0].stretch(), legs[1].stretch())
     angles[2] -= sink
     for leg in legs:
         leg.solve(angles, pelvis, sink)
