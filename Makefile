@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO_FILES := out/room.glb out/room.bvh out/room.npz out/room.png
+
+.PHONY: demo install lint test test-quick test-ros
+
+demo: .venv/run.stamp
+	@mkdir -p out
+	$(BIN)/ahmss run room $(addprefix --out ,$(DEMO_FILES))
+	@echo
+	@echo "out/room.png  A film strip. Open it in any picture viewer."
+	@echo "out/room.glb  The animated room. Open it in a glTF viewer, or in Blender: File > Import > glTF 2.0."
+	@echo "out/room.bvh  The skeleton's motion. In Blender: File > Import > Motion Capture, at scale 0.01."
+	@echo "out/room.npz  Poses, contacts and action labels, for numpy.load. See docs/exports.md."
+	@echo "Next: copy config/scenarios/room.yaml, change it, and run $(BIN)/ahmss run YOUR.yaml --out out/yours.png"
+
+install: .venv/dev.stamp
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/pytest
+
+test-quick: lint
+	$(BIN)/pytest --ignore=test/ros
+
+test-ros: install
+	$(BIN)/pytest test/ros
+
+# pip comes last in a venv, so one that was left half made is made again.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "AHMSS needs Python 3.11 or newer, but '$(PYTHON) --version' says: $$($(PYTHON) --version 2>&1)"; \
+		echo "Name a newer one, as in: make $(MAKECMDGOALS) PYTHON=python3.12"; \
+		exit 1; } >&2
+	$(PYTHON) -m venv .venv
+
+.venv/run.stamp: pyproject.toml | $(BIN)/pip
+	@echo "Installing AHMSS into .venv"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+.venv/dev.stamp: pyproject.toml | $(BIN)/pip
+	@echo "Installing AHMSS and its development tools into .venv"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
+	@touch $@ .venv/run.stamp
