@@ -1,13 +1,14 @@
 """The Python API: the command line is a thin layer over these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ahmss import outputs
 from ahmss.paths import CONFIG, find_scenario
 from ahmss_core.engine import Offer
+from ahmss_core.errors import InputError
 from ahmss_core.files.scenario import Scenario, read_scenario
 from ahmss_core.recording import Recording
 from ahmss_main import commands
@@ -29,19 +30,26 @@ class Run(Recording):
 
     def save(self, path: str | Path) -> list[Path]:
         """Write the format that the extension names. Return the files written."""
-        return outputs.writer_for(Path(path))(self, Path(path))
+        return outputs.writer_for(Path(path), self.scene)(self, Path(path))
 
 
 def load(scenario: Source, *, object_folders: Sequence[str | Path] = ()) -> Scenario:
     """Read a scenario file or a shipped name. Types in `object_folders` come before the stock ones."""
     if isinstance(scenario, Scenario):
+        if object_folders:
+            raise InputError("object_folders has no effect on a scenario that is already loaded")
         return scenario
-    return read_scenario(find_scenario(scenario), CONFIG.resolve(), [Path(each) for each in object_folders])
+    folders = [Path(each) for each in object_folders]
+    for folder in folders:
+        if not folder.is_dir():
+            raise InputError("there is no such folder of object types", str(folder))
+    return read_scenario(find_scenario(scenario), CONFIG.resolve(), folders)
 
 
-def start(scenario: Source, *, rate: float = 60.0) -> MainEngine:
-    """An engine at time zero, to `tick` and to give commands with `perform`."""
-    return MainEngine(load(scenario), rate)
+def start(scenario: Source, *, rate: float = 60.0, scripts: bool = True) -> MainEngine:
+    """An engine at time zero, to `tick` and to command with `perform`. Without `scripts`, all wait."""
+    loaded = load(scenario)
+    return MainEngine(loaded if scripts else replace(loaded, scripts={}), rate)
 
 
 def run(scenario: Source, *, rate: float = 60.0) -> Run:

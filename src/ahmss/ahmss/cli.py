@@ -2,13 +2,17 @@
 
 import json
 import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ahmss
+
+if TYPE_CHECKING:
+    from ahmss_core.recording import ActionRecord
 
 app = typer.Typer(
     help="Make human motion from a room and a few lines of what people do in it.",
@@ -26,31 +30,47 @@ def run(
     scenario: ScenarioArgument,
     out: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="A .glb, .bvh, .npz or .png to write. Repeatable."),
+        typer.Option(metavar="FILE", help="A .glb, .bvh, .npz, .png, .webp or .mp4 to write. Repeatable."),
     ] = None,
     rate: Annotated[float, typer.Option(metavar="HZ", help="Frames a second.")] = 60.0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the action records as JSON.")] = False,
+    seed: Annotated[str | None, typer.Option(hidden=True)] = None,
+    overrides: Annotated[list[str] | None, typer.Option("--set", hidden=True)] = None,
 ) -> None:
     """Synthesize a scenario."""
     from ahmss.outputs import writer_for
 
+    if seed is not None:
+        raise ahmss.InputError("--seed is not supported: nothing in a scenario is random")
+    if overrides:
+        raise ahmss.InputError("--set is not supported: change the value in a copy of the scenario")
+    loaded = ahmss.load(scenario)
     for path in out or []:
-        writer_for(path)
-    result = ahmss.run(scenario, rate=rate)
+        writer_for(path, loaded.world.scene)
+    result = ahmss.run(loaded, rate=rate)
     written = [file for path in out or [] for file in result.save(path)]
     if as_json:
         typer.echo(json.dumps([asdict(record) for record in result.actions], indent=2))
-    for record in result.actions:
-        doing = f"{record.action} {record.object}" if " while " in record.command else record.command
+    for record, (joins, doing) in zip(result.actions, _as_written(result.actions), strict=True):
         if not as_json:
-            typer.echo(
-                f"{record.start:6.2f} to {record.end:6.2f} s  {record.status:7}  {record.human}: {doing}"
-            )
+            times = f"{record.start:6.2f} to {record.end:6.2f} s"
+            typer.echo(f"{times}  {record.status:7}  {record.human}: {'  while ' * joins}{doing}")
         if record.status == "failed":
             typer.echo(f"{record.human} could not {doing}: {record.reason}", err=True)
     for file in written:
         typer.echo(f"Wrote {file}", err=as_json)
     raise typer.Exit(0 if result.succeeded else 1)
+
+
+def _as_written(records: Sequence["ActionRecord"]) -> Iterator[tuple[bool, str]]:
+    """For each record, whether it joins the one before, and its part of the line that they share."""
+    from ahmss_main.grammar import clauses
+
+    index = 0
+    while index < len(records):
+        parts = clauses(records[index].command)
+        yield from ((number > 0, " ".join(words)) for number, words in enumerate(parts))
+        index += len(parts)
 
 
 @app.command()

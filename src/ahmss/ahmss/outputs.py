@@ -1,12 +1,14 @@
 """Which writer each file extension calls for. A writer is imported only when it is wanted."""
 
-import os
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
+from tempfile import TemporaryFile
 
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.recording import Recording
+from ahmss_core.scene import Scene
 
 WRITERS = {
     ".bvh": "ahmss_export.bvh:write_bvh",
@@ -18,14 +20,20 @@ WRITERS = {
 }
 
 
-def writer_for(path: Path) -> Callable[[Recording, Path], list[Path]]:
+def writer_for(path: Path, scene: Scene) -> Callable[[Recording, Path], list[Path]]:
     """Raises InputError where it can be seen beforehand that the path cannot be written."""
     if path.suffix.lower() not in WRITERS:
         raise InputError(unknown_name("extension", path.suffix, WRITERS), str(path))
-    if path.is_dir():
-        raise InputError("is a folder", str(path))
-    if not path.parent.is_dir():
-        raise InputError(f"there is no folder {path.parent}", str(path))
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"the folder {path.parent} cannot be written to", str(path))
+    if path.suffix.lower() == ".bvh" and not scene.humans:
+        raise InputError("a BVH file holds a person's motion, and this scenario has no humans", str(path))
+    if path.suffix.lower() == ".mp4" and find_spec("imageio_ffmpeg") is None:
+        raise InputError("writing .mp4 needs ffmpeg: pip install 'ahmss[video]'", str(path))
+    try:
+        if path.is_dir():
+            raise InputError("is a folder", str(path))
+        if not path.parent.is_dir():
+            raise InputError(f"there is no folder {path.parent}", str(path))
+        TemporaryFile(dir=path.resolve().parent).close()
+    except (OSError, RuntimeError) as error:  # the second is a loop of links
+        raise InputError(f"cannot be written: {getattr(error, 'strerror', error)}", str(path)) from None
     return resolve_name(WRITERS[path.suffix.lower()])

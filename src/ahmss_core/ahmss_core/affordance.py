@@ -4,18 +4,23 @@
 object's own grip, and `$from.spout` is a frame of whichever object the user named.
 """
 
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, model_validator
 
 from ahmss_core.conditions import Condition
 from ahmss_core.errors import unknown_name
-from ahmss_core.files.model import FileModel
+from ahmss_core.files.model import FileModel, Name, matching
 from ahmss_core.skeleton import GROUPS, SLOT
 
 Fade = Literal["none", "in", "out"]
 # The hand that the phase uses gives these their side.
 ACTING_GROUPS = ("arm", "other_arm", "fingers")
+# Every command has these, so no parameter may take their names.
+RESERVED = ("self", "hand", "delay")
+MAX_SECONDS = 3600.0
+ANY_NUMBER = (-1e6, 1e6)
 
 
 def _weighable(name: str) -> str:
@@ -30,8 +35,20 @@ def _readable(text: str) -> str:
     return text
 
 
+def _duration(value: Any) -> Any:
+    if value is None or (isinstance(value, str) and value.startswith("$")):
+        return value
+    with suppress(TypeError, ValueError):
+        if 0 < float(value) <= MAX_SECONDS:
+            return float(value)
+    raise ValueError(
+        f"'seconds' is a $parameter, or a number above 0 and up to {MAX_SECONDS:g}, not '{value}'"
+    )
+
+
 ConditionText = Annotated[str, AfterValidator(_readable)]
-Reference = Annotated[str, Field(pattern=r"^\$\w+\.\w+$")]
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+Member = Annotated[str, matching(r"\$\w+\.\w+", "$self.NAME or $PARAMETER.NAME")]
 
 
 class Use(FileModel):
@@ -39,39 +56,47 @@ class Use(FileModel):
 
     algorithm: str
     settings: dict[str, Any] = Field(default={}, alias="with")
-    where: str = ""
-    """The file and line; the reader fills it in."""
 
 
 class Effects(FileModel):
     """What changes between the person and the objects when a phase ends."""
 
-    take: Reference | None = None
+    take: Member | None = None
     """A grip, whose object the hand now carries."""
-    leave_on: Reference | None = None
+    leave_on: Member | None = None
     """A surface, on which what the hand carried now rests."""
-    support: str | None = None
+    support: Annotated[str, matching(r"[^\s.]+", "$self, a $PARAMETER or an object's id")] | None = None
     """The object that now bears the person."""
 
 
 class Phase(FileModel):
     name: str
-    seconds: Annotated[float, Field(gt=0, le=3600)] | Annotated[str, Field(pattern=r"^\$\w+$")] | None = None
+    seconds: Annotated[float | str | None, BeforeValidator(_duration)] = None
     """A number or a `$parameter`. Left out where the algorithm decides, as a walk does."""
     lasts_until: str | None = None
     """A later phase. This one keeps its last posture until that one ends."""
-    overlap: NonNegativeFloat = 0.0
+    overlap: Annotated[float, Field(ge=0, le=MAX_SECONDS)] = 0.0
     """Seconds by which it starts before the phase before it ends."""
     fade: Fade = "none"
     """Whether it takes the body over from what else is running, or gives it back."""
     hand: Literal["acting", "other"] = "acting"
-    touch: Reference | None = None
+    touch: Member | None = None
     """A grip that the hand is on throughout."""
     human: Use | None = None
     object: Use | None = None
-    weights: dict[Annotated[str, AfterValidator(_weighable)], NonNegativeFloat] = Field(default={})
+    weights: dict[Annotated[str, AfterValidator(_weighable)], Weight] = Field(default={})
     """Later names override earlier ones. A joint that is not named has weight zero."""
     then: Effects = Effects()
+
+    @property
+    def uses(self) -> dict[str, Use]:
+        return {slot: use for slot, use in (("human", self.human), ("object", self.object)) if use}
+
+    @model_validator(mode="after")
+    def _has_no_idle_setting(self) -> Self:
+        if self.human is None and (self.weights or self.touch or self.fade != "none"):
+            raise ValueError("`weights`, `fade` and `touch` have no effect without a `human` algorithm")
+        return self
 
 
 class Parameter(FileModel):
@@ -80,7 +105,7 @@ class Parameter(FileModel):
     help: str = ""
     default: float | None = None
     optional: bool = False
-    range: tuple[float, float] = (-1e6, 1e6)
+    range: tuple[float, float] = ANY_NUMBER
     offers: tuple[str, ...] = ()
     """The frames, grips, surfaces and states that an object needs in order to serve here."""
 
@@ -88,10 +113,25 @@ class Parameter(FileModel):
     def required(self) -> bool:
         return self.default is None and not self.optional
 
+    def allows(self, number: float) -> bool:
+        return self.kind == "number" and self.range[0] <= number <= self.range[1]
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if self.kind == "number" and self.offers:
+            raise ValueError("`offers` has no effect on a number. Add `kind: object`")
+        if self.kind != "number" and (self.default is not None or self.range != ANY_NUMBER):
+            raise ValueError("`default` and `range` are for numbers")
+        if self.range[0] > self.range[1]:
+            raise ValueError("`range` is [least, greatest]")
+        if self.default is not None and not self.allows(self.default):
+            raise ValueError("the default {:g} is not from {:g} to {:g}".format(self.default, *self.range))
+        return self
+
 
 class Affordance(FileModel):
     help: str = ""
-    parameters: dict[str, Parameter] = Field(default={})
+    parameters: dict[Name, Parameter] = Field(default={})
     hand: Literal["none", "free", "carrying"] = "none"
     """Which hand acts: a free one, or the one that carries the object."""
     done_when: tuple[ConditionText, ...] = ()
@@ -110,9 +150,43 @@ class Affordance(FileModel):
     phases: tuple[Phase, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
-    def _phases_last_until_later_ones(self) -> Self:
+    def _phases_fit_together(self) -> Self:
+        carrying = self.hand == "carrying"
         for index, phase in enumerate(self.phases):
-            later = [other.name for other in self.phases[index + 1 :]]
+            later, effects = [other.name for other in self.phases[index + 1 :]], phase.then
+            if phase.name in later:
+                raise ValueError(f"two phases are named '{phase.name}'")
             if phase.lasts_until is not None and phase.lasts_until not in later:
                 raise ValueError(unknown_name("later phase", phase.lasts_until, later))
+            if self.hand == "none" and (phase.touch or effects.take or phase.hand == "other"):
+                raise ValueError(
+                    f"the phase '{phase.name}' uses a hand, so give `hand: free` or `hand: carrying`"
+                )
+            full = carrying and phase.hand == "acting"
+            if full and (phase.touch or effects.take):
+                raise ValueError(f"the hand is full in the phase '{phase.name}'. Give it `hand: other`")
+            if effects.leave_on and not full:
+                raise ValueError(f"the acting hand carries nothing to leave in the phase '{phase.name}'")
+            if phase.hand == "acting" and (effects.take or effects.leave_on):
+                carrying = not effects.leave_on
+        return self
+
+    @model_validator(mode="after")
+    def _parameters_serve(self) -> Self:
+        for name in self.parameters.keys() & set(RESERVED):
+            raise ValueError(f"a parameter cannot be named '{name}'")
+        for name, number in self.if_cramped.items():
+            if name not in self.parameters:
+                raise ValueError(unknown_name("parameter in if_cramped,", name, self.parameters))
+            if not self.parameters[name].allows(number):
+                raise ValueError(f"in if_cramped, {number:g} is not in the range of '{name}'")
+        timers = [
+            f"${name}"
+            for name, each in self.parameters.items()
+            if each.kind == "number" and not each.optional and each.range[0] >= 0
+        ]
+        for phase in self.phases:
+            if isinstance(phase.seconds, str) and phase.seconds not in timers:
+                problem = unknown_name("parameter for seconds,", phase.seconds, timers)
+                raise ValueError(f"{problem} It needs a `range` from 0 up, and cannot be optional")
         return self

@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import ClassVar
 
 from ahmss_core.arrays import Array
-from ahmss_core.errors import ActionFailed
+from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Change, Proposal
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
@@ -54,3 +54,12 @@ class ObjectAlgorithm(Algorithm, ABC):
 @cache
 def installed_algorithms() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def load_algorithm(name: str) -> type[Algorithm]:
+    if name not in installed_algorithms():
+        raise ActionFailed("algorithm", unknown_name("algorithm", name, installed_algorithms()))
+    try:
+        return installed_algorithms()[name].load()
+    except Exception as error:
+        raise ActionFailed("algorithm", f"the algorithm '{name}' cannot be loaded: {error}") from error

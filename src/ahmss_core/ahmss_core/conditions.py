@@ -8,7 +8,7 @@ COMPARISONS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": oper
 # Every object has these beside its own states. They are 1 or 0, as seen by the person who asks.
 RELATIONS = ("held", "supports", "taken", "loaded")
 
-_PATTERN = re.compile(r"(not )?([^\s.]+)\.(\w+)(?: ?([<>]=?) ?(-?\d*\.?\d+))?")
+_PATTERN = re.compile(r"(not )?([^\s.]+)\.(\w+)(?: ?([<>]=?) ?(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
 
 
 class Condition(NamedTuple):

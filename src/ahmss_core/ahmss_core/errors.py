@@ -32,6 +32,7 @@ class ActionFailed(AhmssError):
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> str:
     """Word the complaint about a name: the nearest valid one, then all of them."""
     choices = sorted(valid)
-    nearest = get_close_matches(str(name), choices, n=1, cutoff=0.5)
-    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    folded = {choice.casefold(): choice for choice in choices}
+    nearest = get_close_matches(str(name).casefold(), folded, n=1, cutoff=0.5)
+    hint = f" Did you mean '{folded[nearest[0]]}'?" if nearest else ""
     return f"unknown {kind} '{name}'.{hint} Valid choices: {', '.join(choices) or 'none'}."

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from math import isfinite
 from typing import NamedTuple, Protocol
 
-from ahmss_core.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, installed_algorithms
+from ahmss_core.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
 from ahmss_core.arrays import Array
-from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.errors import ActionFailed
 from ahmss_core.goals import Change, Fault, Proposal
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.skeleton import POSTURE_SIZE
 from ahmss_core.spatial import Pose
 
 Answer = Proposal | Change | Fault
@@ -56,9 +57,7 @@ class LocalHost:
 
     @classmethod
     def named(cls, name: str) -> "LocalHost":
-        if name not in installed_algorithms():
-            raise ActionFailed("algorithm", unknown_name("algorithm", name, installed_algorithms()))
-        return cls(installed_algorithms()[name].load())
+        return cls(load_algorithm(name))
 
     def activate(self) -> None:
         pass
@@ -68,11 +67,15 @@ class LocalHost:
 
     def require(self, task: Task) -> Requirement:
         with self._guarded():
-            return self._human(task).require()
+            requirement = self._human(task).require()
+            self._refuse_unless_finite(requirement.seconds)
+            return requirement
 
     def route(self, task: Task, alternatives: Alternatives) -> Route:
         with self._guarded():
-            return self._human(task).route(alternatives)
+            route = self._human(task).route(alternatives)
+            self._refuse_unless_finite(route.end + sum(each.scene_times.sum() for each in route.arrivals))
+            return route
 
     def start(self, instance: int, task: Task, cue: Cue) -> None:
         with self._guarded():
@@ -92,17 +95,25 @@ class LocalHost:
         try:
             if isinstance(algorithm, HumanAlgorithm):
                 proposal = algorithm.step(query.time, query.posture)
-                if isfinite(proposal.posture @ proposal.posture):
-                    return proposal
-            elif isinstance(algorithm, ObjectAlgorithm):
+                self._refuse_unless_finite(_sum_of(proposal))
+                return proposal
+            if isinstance(algorithm, ObjectAlgorithm):
                 change = algorithm.step(query.time, query.wrist)
-                if isfinite(sum(change.values.values())):
-                    return change
-            else:
-                return Fault(f"{self._algorithm.__name__} has lost the plan for this phase")
+                for state in change.values:
+                    algorithm.task.world.value(state)  # raises for one that does not exist
+                self._refuse_unless_finite(sum(change.values.values()) + sum(map(sum, change.pose or ())))
+                return change
+        except ActionFailed as failure:
+            return Fault(failure.reason)
         except Exception as error:
             return Fault(self._blame(error))
-        return Fault(f"{self._algorithm.__name__} returned a number that is not finite")
+        return Fault(f"{self._algorithm.__name__} has lost the plan for this phase")
+
+    def _refuse_unless_finite(self, total: float) -> None:
+        if not isfinite(total):
+            raise ActionFailed(
+                "algorithm", f"{self._algorithm.__name__} returned a number that is not finite"
+            )
 
     def _human(self, task: Task) -> HumanAlgorithm:
         algorithm = self._algorithm(task)
@@ -121,3 +132,15 @@ class LocalHost:
             raise
         except Exception as error:
             raise ActionFailed("algorithm", self._blame(error)) from error
+
+
+def _sum_of(proposal: Proposal) -> float:
+    """Finite only if every number in it is."""
+    if proposal.posture.shape != (POSTURE_SIZE,):
+        raise ValueError(f"a posture has {POSTURE_SIZE} numbers, not the shape {proposal.posture.shape}")
+    total = float(proposal.posture @ proposal.posture) + proposal.strength + sum(proposal.shift)
+    for foot in proposal.feet:
+        total += sum(foot.ball) + foot.yaw + foot.pitch + foot.toe_pitch
+    for hand in proposal.hands:
+        total += sum(hand.pose.position) + sum(hand.pose.rotation) + hand.weight
+    return total + sum(proposal.gaze.point) + proposal.gaze.weight if proposal.gaze else total

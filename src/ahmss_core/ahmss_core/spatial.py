@@ -98,8 +98,11 @@ def heading_of(q: Quat) -> float:
 
 def between(a: Vec, b: Vec) -> Quat:
     """The shortest turn from the direction of `a` to that of `b`."""
-    w = hypot(*a) * hypot(*b) + dot(a, b)
+    lengths = hypot(*a) * hypot(*b)
+    w = lengths + dot(a, b)
     x, y, z = cross(a, b)
+    if w < 1e-14 * lengths:  # opposite directions: half a turn about any axis across them
+        w, (x, y, z) = 0.0, cross(a, (1.0, 0.0, 0.0) if abs(a[0]) < abs(a[2]) else (0.0, 0.0, 1.0))
     norm = sqrt(w * w + x * x + y * y + z * z)
     return (w / norm, x / norm, y / norm, z / norm) if norm else NO_TURN
 

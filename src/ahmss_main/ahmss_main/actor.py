@@ -1,16 +1,17 @@
 """What is running for one person: the phases of their actions, and what they hold and rest on."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from ahmss_core.affordance import Phase
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.planning import Cue, Task
+from ahmss_core.references import fill_in
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Pose
 from ahmss_core.world import Activity, World
-from ahmss_main import effects
-from ahmss_main.commands import Argument, fill_in
+from ahmss_main import effects, needs
 from ahmss_main.control import AlgorithmControl, Instance
 from ahmss_main.mixer import Inertia, joint_weights
 from ahmss_main.script import Script
@@ -19,6 +20,8 @@ from ahmss_main.staging import TimedPhase
 NEVER = float("inf")
 # The order of layers: the legs at the bottom, then what is held, then actions as they began.
 LEGS, HELD, ACTING = range(3)
+# After this many, a lasting phase goes without its algorithm until the next line. Or a run would never end.
+MOST_FAULTS = 2
 
 
 @dataclass(eq=False)
@@ -49,11 +52,20 @@ class Actor:
         self.inertia: Inertia | None = None
         self.due = NEVER
         """When the next phase starts or ends."""
+        self.faulty: set[str] = set()
+        """Algorithms that have failed since the last update."""
         self._waiting: list[TimedPhase] = []
+        self._faults: Counter[str] = Counter()  # since a line last ran
 
     def update(self, world: World, failure: ActionFailed | None = None) -> World:
         """End and start whatever is due at the world's time."""
-        while True:
+        if self.script.busy and self._faults:
+            self._faults.clear()
+            for each in [each for each in self.running if not each.timed]:
+                self._stop(each)  # to be started afresh, in case its algorithm has recovered
+        self._faults.update(self.faulty)
+        self.faulty.clear()
+        while True:  # each failure drops a line or gives up on an algorithm, so this ends
             try:
                 if failure:
                     world = self._abandon(world, failure)
@@ -65,8 +77,6 @@ class Actor:
                 self._sustain(world)
                 break
             except ActionFailed as error:
-                if failure:  # not even resting works: the person stays as they are until the next command
-                    break
                 failure = error
         self.running.sort(key=lambda each: each.layer)
         self.due = self._next_event(world.time)
@@ -97,8 +107,11 @@ class Actor:
 
     def _start_due(self, world: World) -> World:
         for timed in [timed for timed in self._waiting if timed.start <= world.time]:
-            self._waiting.remove(timed)
             action, phase, side = timed.job.action, timed.phase, timed.side
+            # Someone else may have got there first, while this person was on the way.
+            if phase is action.affordance.phases[0] and (reason := needs.objection(world, self.id, action)):
+                raise ActionFailed("condition", reason)
+            self._waiting.remove(timed)
             layer, weights = LEGS if timed.has_legs else ACTING, joint_weights(phase.weights, side)
             running = Running(action.object, phase, side, layer, weights, timed.instance, timed=timed)
             self.running.append(running)
@@ -126,17 +139,22 @@ class Actor:
         for (thing, hand), phase in wanted.items():
             if phase is None:
                 continue
-            names: dict[str, Argument] = {"self": thing}
             running = Running(
                 thing, phase, hand, HELD if hand else LEGS, joint_weights(phase.weights, hand), None
             )
             self.running.append(running)
-            for use, slot in ((phase.human, "human_instance"), (phase.object, "object_instance")):
-                if use:
-                    task = Task(world, self.id, thing, fill_in(use.settings, names), hand)
-                    setattr(
-                        running, slot, self._control.start(use.algorithm, task, Cue(world.time, world.time))
-                    )
+            for slot, use in phase.uses.items():
+                if self._faults[use.algorithm] < MOST_FAULTS:
+                    task = Task(world, self.id, thing, fill_in(use.settings, {"self": thing}), hand)
+                    instance = self._start_lasting(use.algorithm, task)
+                    setattr(running, f"{slot}_instance", instance)
+
+    def _start_lasting(self, algorithm: str, task: Task) -> Instance:
+        try:
+            return self._control.start(algorithm, task, Cue(task.world.time, task.world.time))
+        except ActionFailed:
+            self._faults[algorithm] = MOST_FAULTS
+            raise
 
     def _abandon(self, world: World, failure: ActionFailed) -> World:
         """Drop the line. What is carried stays held, and earlier actions' last phases still fade out."""

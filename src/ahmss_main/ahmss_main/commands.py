@@ -1,25 +1,21 @@
 """Checks a command line against a scene, and binds each action to an object's affordance."""
 
-import re
 from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any
 
-from pydantic import ValidationError
-
-from ahmss_core.affordance import Affordance, Parameter, Use
-from ahmss_core.algorithm import installed_algorithms
+from ahmss_core import references
+from ahmss_core.affordance import MAX_SECONDS, Affordance, Parameter
 from ahmss_core.engine import Offer
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.document import explain
+from ahmss_core.files.knowledge import objection_to_settings
 from ahmss_core.files.scenario_file import MAX_DISTANCE
-from ahmss_core.scene import Scene
+from ahmss_core.references import Argument, fill_in
+from ahmss_core.scene import Scene, Thing
 from ahmss_core.skeleton import SIDES, Side
-from ahmss_main.grammar import Call, parse
+from ahmss_main.grammar import Call, clauses, parse
 
-Argument = float | str | tuple[float, float] | None
-DELAY = Parameter(range=(0.0, 3600.0))
-_NAME = re.compile(r"\$(\w+)")
+DELAY = Parameter(range=(0.0, MAX_SECONDS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,23 +38,6 @@ class Action:
         return fill_in(value, self.arguments | {"self": self.object})
 
 
-def fill_in(value: Any, names: dict[str, Argument]) -> Any:
-    def named(name: str) -> Argument:
-        if name not in names:
-            raise InputError(unknown_name("parameter", f"${name}", [f"${valid}" for valid in names]))
-        return names[name]
-
-    if isinstance(value, dict):
-        return {fill_in(key, names): fill_in(item, names) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [fill_in(item, names) for item in value]
-    if not isinstance(value, str) or "$" not in value:
-        return value
-    if _NAME.fullmatch(value):
-        return named(value[1:])
-    return _NAME.sub(lambda match: str(named(match[1])), value)
-
-
 def offers(scene: Scene, thing: str | None = None) -> list[Offer]:
     if thing is not None and thing not in scene.things:
         raise InputError(unknown_name("object", thing, scene.things))
@@ -72,14 +51,23 @@ def offers(scene: Scene, thing: str | None = None) -> list[Offer]:
 def bind(scene: Scene, line: str, where: str = "") -> list[Action]:
     """Raises InputError for whatever can be seen to be wrong without running."""
     try:
-        actions = [_bind(scene, call) for call in parse(line)]
+        return [_bind(scene, call) for call in parse(line)]
     except InputError as error:
-        raise InputError(f"in '{line[:200]}': {error.problem}", where) from None
-    for action in actions:
-        for phase in action.affordance.phases:
-            for use in filter(None, (phase.human, phase.object)):
-                _check_use(action, use)
-    return actions
+        raise InputError(f"in '{line[:200]}': {error.problem}{_hint(scene, line)}", where) from None
+
+
+def _hint(scene: Scene, line: str) -> str:
+    """For a line that is written as one would say it, the command that was meant."""
+    everything = offers(scene)
+    for words in clauses(line):
+        joined = "_".join(words[:2])
+        if len(words) > 1 and any(offer.action == joined for offer in everything):
+            return f" (the action is one word: {joined})"
+        meant = [offer for offer in everything if offer.action in words[:1]]
+        stray = [word for word in words[1:] if "=" not in word and word not in {o.object for o in meant}]
+        if len(meant) == 1 and stray and meant[0].parameters:
+            return f" (its form is: {meant[0].usage})"
+    return ""
 
 
 def _bind(scene: Scene, call: Call) -> Action:
@@ -107,9 +95,15 @@ def _bind(scene: Scene, call: Call) -> Action:
         if key not in given and parameter.required:
             usage = next(offer.usage for offer in offers(scene, thing) if offer.action == call.action)
             raise InputError(f"'{key}' is missing. Write: {usage}")
-        arguments[key] = _argument(scene, key, parameter, given[key]) if key in given else parameter.default
+        arguments[key] = _argument(scene, affordance, key, given[key]) if key in given else parameter.default
     delay = _number("delay", DELAY, given.get("delay", "0"))
-    return Action(call.action, thing, affordance, arguments, hand, delay)
+    action = Action(call.action, thing, affordance, arguments, hand, delay)
+    for phase in affordance.phases if given.keys() & affordance.parameters.keys() else ():
+        for use in phase.uses.values():
+            settings = action.fill(use.settings)
+            if objection := objection_to_settings(use, settings, lambda each: each.objection(scene.things)):
+                raise InputError(objection[0])
+    return action
 
 
 def _only_object_affording(scene: Scene, action: str) -> str:
@@ -122,21 +116,35 @@ def _only_object_affording(scene: Scene, action: str) -> str:
     return things[0]
 
 
-def _argument(scene: Scene, key: str, parameter: Parameter, text: str) -> Argument:
+def _argument(scene: Scene, affordance: Affordance, key: str, text: str) -> Argument:
+    parameter = affordance.parameters[key]
     if parameter.kind == "number":
         return _number(key, parameter, text)
-    if parameter.kind == "place" and text.count(",") == 1 and text not in scene.things:
+    if parameter.kind == "place" and "," in text:
+        if text.count(",") > 1:
+            raise InputError(f"'{key}' is an object or X,Y, with a point in decimals, not '{text}'")
         anywhere = Parameter(range=(-MAX_DISTANCE, MAX_DISTANCE))
         x, y = (_number(key, anywhere, part) for part in text.strip("[]()").split(","))
         return x, y
-    serving = [id for id, thing in scene.things.items() if all(map(thing.offers, parameter.offers))]
-    if parameter.kind == "place":
-        serving = [id for id in serving if scene.things[id].shapes]
+    serving = [id for id, thing in scene.things.items() if _serves(thing, affordance, key)]
     if text in scene.things and text not in serving:
         raise InputError(f"{text} cannot serve as '{key}'. Valid choices: {', '.join(serving) or 'none'}.")
     if text not in serving:
         raise InputError(unknown_name("object", text, serving))
     return text
+
+
+def _serves(thing: Thing, affordance: Affordance, key: str) -> bool:
+    """Whether an object has all that the affordance asks of one of its parameters."""
+    parameter = affordance.parameters[key]
+    asked = [each for each in references.in_affordance(affordance) if each.owner == f"${key}"]
+    return (
+        all(map(thing.offers, parameter.offers))
+        and not any(each.objection({each.owner: thing}) for each in asked)
+        and bool(thing.shapes or parameter.kind != "place")
+        and bool(thing.while_held or not any(each.keys[-2:] == ("then", "take") for each in asked))
+        and bool(thing.while_supporting or not any(each.keys[-2:] == ("then", "support") for each in asked))
+    )
 
 
 def _number(key: str, parameter: Parameter, text: str) -> float:
@@ -148,15 +156,3 @@ def _number(key: str, parameter: Parameter, text: str) -> float:
     if not (isfinite(number) and low <= number <= high):
         raise InputError(f"'{key}' must be from {low:g} to {high:g}, not {text}")
     return number
-
-
-def _check_use(action: Action, use: Use) -> None:
-    if use.algorithm not in installed_algorithms():
-        raise InputError(unknown_name("algorithm", use.algorithm, installed_algorithms()), use.where)
-    settings = installed_algorithms()[use.algorithm].load().Settings
-    try:
-        settings.model_validate(action.fill(use.settings))
-    except ValidationError as error:
-        raise InputError(f"settings of {use.algorithm}: {explain(error, settings)[0]}", use.where) from None
-    except InputError as error:
-        raise InputError(error.problem, use.where) from None

@@ -10,8 +10,9 @@ import numpy as np
 from ahmss_core.affordance import Phase
 from ahmss_core.errors import ActionFailed
 from ahmss_core.planning import Claim, Demand, Requirement, Task, Touch
-from ahmss_core.skeleton import OTHER, Side
+from ahmss_core.skeleton import OTHER, SIDES, Side
 from ahmss_core.world import World
+from ahmss_main import needs
 from ahmss_main.commands import Action
 from ahmss_main.control import AlgorithmControl
 
@@ -89,6 +90,9 @@ def ways_to_share(
     control: AlgorithmControl, world: World, human: str, actions: Sequence[Action]
 ) -> list[tuple[Draft, ...]]:
     """Each way to give out the hands in which no two actions claim the same part of the body."""
+    for action in actions:
+        if action.affordance.hand == "carrying" and not world.people[human].hand_carrying(action.object):
+            raise ActionFailed("condition", f"{action.name} needs {action.object} in a hand. Take it first")
     drafts = [
         [draft(control, world, human, each, hand) for hand in _hands(world, human, each)] for each in actions
     ]
@@ -104,9 +108,42 @@ def clash(drafts: Sequence[Draft]) -> str:
     for index, first in enumerate(drafts):
         for second in drafts[index + 1 :]:
             if shared := sorted(first.claims & second.claims):
-                names = f"{first.action.name} and {second.action.name}"
-                return f"{names} both need the {shared[0]}. Put them on separate lines"
+                return _both_need(first.action, second.action, f"the {shared[0]}")
     return ""
+
+
+def refuse_too_few_hands(world: World, human: str, actions: Sequence[Action]) -> None:
+    """This needs no drafts, so it can tell before anything that must come first has been done."""
+    handed = [action for action in actions if action.affordance.hand != "none"]
+    if len(handed) > len(SIDES):
+        raise ActionFailed("conflict", f"{len(handed)} actions each need a hand. Put them on separate lines")
+    options = [_hands_in_prospect(world, human, each) for each in handed]
+    if len(handed) < 2:
+        return
+    first, second = handed
+    if first.object == second.object and first.affordance.hand == second.affordance.hand:
+        shared = first.object
+    elif any(map(_is_two_handed, handed)):
+        shared = "the same hand"
+    elif len({*options[0], *options[1]}) == 1:
+        shared = f"the {options[0][0]} hand"
+    else:
+        return
+    raise ActionFailed("conflict", _both_need(first, second, shared))
+
+
+def _hands_in_prospect(world: World, human: str, action: Action) -> list[Side | None]:
+    if needs.unmet_need(world, human, action) in ("", f"{action.object}.held"):
+        return _hands(world, human, action)
+    return [action.hand] if action.hand else [*SIDES]  # what comes first may yet free a hand
+
+
+def _is_two_handed(action: Action) -> bool:
+    return any(phase.hand == "other" for phase in action.affordance.phases)
+
+
+def _both_need(first: Action, second: Action, shared: str) -> str:
+    return f"{first.name} and {second.name} both need {shared}. Put them on separate lines"
 
 
 def _hands(world: World, human: str, action: Action) -> list[Side | None]:
@@ -115,11 +152,11 @@ def _hands(world: World, human: str, action: Action) -> list[Side | None]:
     person = world.people[human]
     full = {side: hold.object for side, hold in person.holds.items() if hold.carried}
     sides: list[Side] = ["right", "left"]
-    if action.affordance.hand == "carrying":
+    if action.affordance.hand == "carrying" and action.object in full.values():
         able = [side for side in sides if full.get(side) == action.object]
     else:
         able = [side for side in sides if side not in full]
-    if any(phase.hand == "other" for phase in action.affordance.phases):
+    if _is_two_handed(action):
         able = [side for side in able if OTHER[side] not in full]
     chosen: list[Side | None] = [side for side in able if action.hand in (None, side)]
     if not chosen:

@@ -15,7 +15,7 @@ from ahmss_core.solve import restore_contacts
 from ahmss_core.world import Person, World
 from ahmss_main import commands
 from ahmss_main.actor import NEVER, Actor
-from ahmss_main.control import AlgorithmControl
+from ahmss_main.control import AlgorithmControl, Instance
 from ahmss_main.mixer import SETTLE_SECONDS, Inertia, Mix, blend
 from ahmss_main.script import Line, Script
 
@@ -96,8 +96,6 @@ class MainEngine:
         if failure:  # the goals went with the algorithm, so the solved posture is what must carry on
             old = before = self.world.people[actor.id].posture
         actor.inertia = Inertia(time, old - new, ((old - before) - (after - new)) / MOMENT)
-        if failure:
-            self._failures.pop(actor, None)
 
     def _mix(self, actors: Sequence[Actor], time: float) -> list[Mix]:
         people = self.world.people
@@ -111,11 +109,13 @@ class MainEngine:
         for actor in actors:
             layers, whole = [], True
             for each in actor.running:
-                answer = answers[each.human_instance.number] if each.human_instance else None
+                if each.human_instance is None:
+                    continue
+                answer = answers[each.human_instance.number]
                 if isinstance(answer, Proposal):
                     layers.append((each.weights, answer))
                 elif isinstance(answer, Fault):
-                    self._fault(actor, answer)
+                    self._fault(actor, each.human_instance, answer)
                     whole = False
             if not (whole and layers and layers[0][1].feet):
                 mixes.append(Mix(people[actor.id].posture))
@@ -156,11 +156,12 @@ class MainEngine:
                         each.object, replace(world.things[each.object], pose=answer.pose)
                     )
             elif isinstance(answer, Fault):
-                self._fault(actor, answer)
+                self._fault(actor, instance, answer)
         self.world = world
         return mixes
 
-    def _fault(self, actor: Actor, fault: Fault) -> None:
+    def _fault(self, actor: Actor, instance: Instance, fault: Fault) -> None:
+        actor.faulty.add(instance.algorithm)
         if actor not in self._failures:
             self._failures[actor] = ActionFailed("algorithm", fault.reason)
             actor.due = min(actor.due, (self._ticks + 0.5) / self.rate)

@@ -15,17 +15,22 @@ class Call(NamedTuple):
     arguments: dict[str, str]
 
 
-def parse(line: str) -> list[Call]:
-    if len(line) > MAX_LENGTH:
-        raise InputError(f"a command may be at most {MAX_LENGTH} characters long")
-    clauses: list[list[str]] = [[]]
+def clauses(line: str) -> list[list[str]]:
+    """The words of each action in a line."""
+    found: list[list[str]] = [[]]
     # People type `to = 1, 2` as readily as `to=1,2`.
     for word in re.sub(r" ?([=,]) ?", r"\1", " ".join(line.split())).split():
         if word == "while":
-            clauses.append([])
+            found.append([])
         else:
-            clauses[-1].append(word)
-    return [_call(words) for words in clauses]
+            found[-1].append(word)
+    return found
+
+
+def parse(line: str) -> list[Call]:
+    if len(line) > MAX_LENGTH:
+        raise InputError(f"a command may be at most {MAX_LENGTH} characters long")
+    return [_call(words) for words in clauses(line)]
 
 
 def _call(words: list[str]) -> Call:

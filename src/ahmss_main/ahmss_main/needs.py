@@ -1,8 +1,8 @@
 """Tests affordances' conditions, and finds the affordance that provides what another one needs."""
 
-from ahmss_core.conditions import RELATIONS, Condition
-from ahmss_core.errors import ActionFailed, unknown_name
-from ahmss_core.world import World
+from ahmss_core.conditions import Condition
+from ahmss_core.errors import ActionFailed
+from ahmss_core.world import Person, World
 from ahmss_main.commands import Action
 
 
@@ -13,7 +13,11 @@ def holds(world: World, human: str, text: str) -> bool:
 
 def is_done(world: World, human: str, action: Action) -> bool:
     conditions = action.fill(action.affordance.done_when)
-    return bool(conditions) and all(holds(world, human, text) for text in conditions)
+    done = bool(conditions) and all(holds(world, human, text) for text in conditions)
+    side = world.people[human].hand_carrying(action.object)
+    if done and side and action.hand not in (None, side):
+        raise ActionFailed("conflict", f"the {side} hand holds {action.object}. Leave out hand={action.hand}")
+    return done
 
 
 def objection(world: World, human: str, action: Action) -> str:
@@ -34,9 +38,10 @@ def provider(world: World, human: str, need: str, asking: Action) -> Action:
             if not affordance.provides or any(each.required for each in affordance.parameters.values()):
                 continue
             action = Action.with_defaults(world.scene, id, name, asking.hand)
-            if wanted in map(Condition.parse, action.fill(affordance.provides)):
-                if not (reason := objection(world, human, action)):
-                    return action
+            if wanted not in map(Condition.parse, action.fill(affordance.provides)):
+                continue
+            if not (reason := objection(world, human, action)):
+                return action
     raise ActionFailed("condition", f"{asking.name} needs {need}, but {reason}")
 
 
@@ -48,9 +53,12 @@ def way_to_stances(world: World) -> Action:
     raise ActionFailed("no_route", "no object affords a way to get about")
 
 
+def _uses(person: Person, thing: str) -> bool:
+    at_work = any(each.object == thing for each in person.activities)
+    return at_work or person.support == thing or person.hand_carrying(thing) is not None
+
+
 def _value(world: World, human: str, thing: str, state: str) -> float:
-    if thing not in world.things:
-        raise ActionFailed("condition", unknown_name("object", thing, world.things))
     values = world.things[thing].values
     if state in values:
         return values[state]
@@ -59,8 +67,6 @@ def _value(world: World, human: str, thing: str, state: str) -> float:
     if state == "supports":
         return world.people[human].support == thing
     if state == "taken":
-        others = [person for id, person in world.people.items() if id != human]
-        return any(one.support == thing or one.hand_carrying(thing) for one in others)
-    if state == "loaded":
-        return any(other.parent == thing for other in world.things.values())
-    raise ActionFailed("condition", unknown_name(f"state of {thing},", state, [*values, *RELATIONS]))
+        return any(_uses(person, thing) for id, person in world.people.items() if id != human)
+    assert state == "loaded", "names are checked when the files are read"
+    return any(other.parent == thing for other in world.things.values())

@@ -1,6 +1,7 @@
 """One person's queue of lines, and the record of each action in them."""
 
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 from ahmss_core.errors import ActionFailed
@@ -25,11 +26,16 @@ class Script:
         self.queue: deque[Line] = deque()
         self._stack: list[list[Job]] = []  # the line at the bottom; what it needs first above it
         self._ends: dict[Job, float] = {}
+        self._held_until = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._stack or self.queue)
 
     def next_event(self, now: float) -> float:
         if self._ends:
             return min(self._ends.values())
-        return now if self._stack or self.queue else float("inf")
+        return max(now, self._held_until) if self.busy else float("inf")
 
     def advance(self, world: World) -> Stage | None:
         """Close what has ended by the world's time. Return the next stage once the last is over."""
@@ -38,9 +44,11 @@ class Script:
             if end <= now:
                 del self._ends[job]
                 self._finish(job, now)
-        while not self._ends and (self._stack or self.queue):
+        while not self._ends and self.busy:
             if not self._stack:
-                self._stack.append(self._open(self.queue.popleft(), now))
+                self._stack.append(self._begin(self.queue.popleft(), now))
+            if now < self._held_until:
+                break
             for job in [job for job in self._stack[-1] if needs.is_done(world, self.human, job.action)]:
                 self._finish(job, now)
             if not self._stack or not self._stack[-1]:
@@ -54,14 +62,23 @@ class Script:
 
     def fail(self, failure: ActionFailed, now: float) -> None:
         """Fail the running line, and skip those queued after it."""
-        for job in self._stack[0] if self._stack else []:
+        if not self._stack:
+            return
+        for job in self._stack[0]:
             self._close(job.record, "failed", now)
             job.record.code, job.record.reason = failure.code, failure.reason
-        self._stack, self._ends = [], {}
+        self._stack, self._ends, self._held_until = [], {}, now
         while self.queue:
             for job in self._open(self.queue.popleft(), now):
                 self._close(job.record, "skipped", now)
                 job.record.reason = "an earlier action failed"
+
+    def _begin(self, line: Line, now: float) -> list[Job]:
+        """The delay that all its actions share holds back the whole line, with what must come first."""
+        shared = min(action.delay for action in line.actions)
+        self._held_until = now + shared
+        actions = [replace(action, delay=action.delay - shared) for action in line.actions]
+        return self._open(Line(line.text, actions), self._held_until)
 
     def _open(self, line: Line, now: float) -> list[Job]:
         records = [

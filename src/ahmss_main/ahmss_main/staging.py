@@ -8,12 +8,13 @@ from ahmss_core.affordance import Phase
 from ahmss_core.errors import ActionFailed
 from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Route, Task
 from ahmss_core.recording import ActionRecord, PhaseRecord
+from ahmss_core.references import fill_in
 from ahmss_core.skeleton import Side
 from ahmss_core.world import World
 from ahmss_main import needs
-from ahmss_main.commands import Action, fill_in
+from ahmss_main.commands import Action
 from ahmss_main.control import AlgorithmControl, Instance
-from ahmss_main.demands import Draft, clash, draft, ways_to_share
+from ahmss_main.demands import Draft, clash, draft, refuse_too_few_hands, ways_to_share
 
 
 @dataclass(eq=False)
@@ -57,10 +58,15 @@ class Stager:
         for job in jobs:
             if reason := needs.objection(self.world, self.human, job.action):
                 raise ActionFailed("condition", reason)
+        refuse_too_few_hands(self.world, self.human, [job.action for job in jobs])
         for job in jobs:
             if first := self._prerequisite(job, job.action):
                 self._refuse_clashes(jobs)
-                return first
+                # If the line itself asks for it, it goes into that action's own record.
+                wanted = first.action.name, first.action.object
+                return next(
+                    (each for each in jobs if (each.action.name, each.action.object) == wanted), first
+                )
         ways = ways_to_share(self.control, self.world, self.human, [job.action for job in jobs])
         leader = next((index for index, each in enumerate(ways[0]) if "legs" in each.claims), None)
         if leader is None:

@@ -4,64 +4,86 @@ Scalars stay text until a model says what they are. So `on`, `no` and `1e-3` mea
 a name where a name is expected, and a number where a number is.
 """
 
+import os.path
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
-from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.errors import InputError
+from ahmss_core.files.complaints import Keys, explain
 
 MAX_BYTES = 4_000_000
 MAX_VALUES = 200_000  # counts each use of an alias
 MAX_DEPTH = 32
-MERGE = "tag:yaml.org,2002:merge"
-NULL = "tag:yaml.org,2002:null"
+TAG = "tag:yaml.org,2002:"
+PLAIN_TAGS = {TAG + name for name in ("map", "seq", "str", "int", "float", "bool", "null", "timestamp")}
+# For what is hard to see in an editor, or comes along when text is pasted.
+ADVICE = {
+    b"\t": "Use spaces, not tabs",
+    "\N{NO-BREAK SPACE}".encode(): "Replace the no-break space on this line or the one before",
+    b"```": "Take out the lines with ```",
+}
+NULL_WORDS = {"~", "null", "Null", "NULL"}
 
-Keys = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, this never raises, whatever name the user gave."""
+    return os.path.isfile(path)  # noqa: PTH113
 
 
 @dataclass(frozen=True)
 class Document:
     path: Path
     data: Any
-    lines: dict[Keys, int]
+    places: dict[Keys, str]
+    """`FILE:LINE` by a value's keys."""
 
     @classmethod
     def read(cls, path: Path) -> "Document":
-        try:
-            if path.stat().st_size > MAX_BYTES:
-                raise InputError(f"the file is larger than {MAX_BYTES:,} bytes", str(path))
-            content = path.read_bytes()
-            _refuse_deep_nesting(content, path)
-            root = yaml.compose(content, yaml.CSafeLoader)
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            context = f" {error.context}" if error.context else ""
-            problem = f"not valid YAML: {error.problem}{context}"
-            if "cannot start any token" in problem or "tab" in problem:
-                problem += ". Indent with spaces, not tabs"
-            raise InputError(problem, f"{path}:{line}") from None
-        except yaml.reader.ReaderError as error:
-            line = content[: error.position].count(b"\n") + 1
-            raise InputError(f"not UTF-8 text ({error.reason}). Save it as UTF-8", f"{path}:{line}") from None
-        if root is None:
-            raise InputError("the file is empty", str(path))
-        lines: dict[Keys, int] = {(): root.start_mark.line + 1}
-        return cls(path, _plain(root, (), lines, path), lines)
+        root = _compose(path)
+        reader = _Reader(path, set())
+        data = reader.plain(root, ())
+        # Where the file names something `null`, the word refers to that.
+        if names := NULL_WORDS & {keys[-1] for keys in reader.places}:
+            reader = _Reader(path, names)
+            data = reader.plain(root, ())
+        return cls(path, data, {(): reader.place(root)} | reader.places)
+
+    def with_includes(self) -> "Document":
+        """Put the file in place of each `{include: PATH}`. Its values keep their own file and line."""
+        places, read = dict(self.places), dict[Path, Document]()
+
+        def complete(data: Any, keys: Keys) -> Any:
+            if isinstance(data, list):
+                return [complete(item, (*keys, index)) for index, item in enumerate(data)]
+            if not isinstance(data, dict):
+                return data
+            if list(data) != ["include"]:
+                return {key: complete(value, (*keys, key)) for key, value in data.items()}
+            path = self.path.parent / str(data["include"])
+            if not is_file(path):
+                raise self.error(f"there is no file {path}", *keys, "include")
+            if path not in read:
+                read[path] = Document.read(path.resolve())
+            places.update({(*keys, *inner): place for inner, place in read[path].places.items()})
+            if len(places) > MAX_VALUES:
+                raise self.error(f"more than {MAX_VALUES:,} values, counting included files", *keys)
+            return read[path].data
+
+        return Document(self.path, complete(self.data, ()), places)
 
     def where(self, *keys: str | int) -> str:
         """`FILE:LINE` of a value. Keys that the file does not have are passed over."""
         found: Keys = ()
         for key in keys:
-            if (*found, key) in self.lines:
+            if (*found, key) in self.places:
                 found = (*found, key)
-        return f"{self.path}:{self.lines[found]}"
+        return self.places[found]
 
     def error(self, problem: str, *keys: str | int) -> InputError:
         return InputError(problem, self.where(*keys))
@@ -75,45 +97,28 @@ class Document:
             raise self.error(problem, *location) from None
 
 
-def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, Keys]:
-    """Word the most telling mistake, and give its keys. A misspelt key also causes a missing one."""
-    detail = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    return _word(detail, model), detail["loc"]
-
-
-def _word(detail: ErrorDetails, model: type[BaseModel]) -> str:
-    location, value = detail["loc"], detail["input"]
-    name = next((key for key in reversed(location) if isinstance(key, str) and key.isidentifier()), "")
-    if detail["type"] == "extra_forbidden":
-        return unknown_name("key", location[-1], _valid_keys(model, location[:-1]))
-    if detail["type"] == "missing":
-        return f"'{name}' is missing" if isinstance(location[-1], str) else f"'{name}' needs more values"
-    if detail["type"] == "value_error":
-        return detail["msg"].removeprefix("Value error, ")
-    subject = f"'{name}'" if name else "the file"
-    if detail["type"] in ("model_type", "dict_type"):
-        return f"{subject} should hold `key: value` pairs"
-    problem = detail["msg"].replace("tuple", "list").replace("Tuple", "list")
-    given = f", not '{value[:60]}'" if isinstance(value, str) else ""
-    return f"{subject}: {problem[0].lower()}{problem[1:]}{given}"
-
-
-def _valid_keys(model: type[BaseModel], location: Keys) -> list[str]:
-    def fields(of: type[BaseModel]) -> dict[str, Any]:
-        return {info.alias or name: info.annotation for name, info in of.model_fields.items()}
-
-    def model_in(annotation: Any) -> type[BaseModel] | None:
-        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-            return annotation
-        return next(filter(None, map(model_in, get_args(annotation))), None)
-
-    keys = iter(location)
-    for key in keys:
-        annotation = fields(model).get(str(key))
-        model = model_in(annotation) or model
-        if getattr(annotation, "__origin__", None) is dict:
-            next(keys, None)  # the user's own name, which may equal a field's
-    return [name for name in fields(model) if name != "where"]
+def _compose(path: Path) -> yaml.Node:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"the file is larger than {MAX_BYTES:,} bytes", str(path))
+        content = path.read_bytes()
+        _refuse_deep_nesting(content, path)
+        root = yaml.compose(content, yaml.CSafeLoader)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        begun = f" from line {error.context_mark.line + 1}" if error.context_mark else ""
+        problem = f"not valid YAML: {error.problem}" + (f" ({error.context}{begun})" if error.context else "")
+        nearby = b"".join(content.splitlines()[max(line - 2, 0) : line])
+        problem += next((f". {advice}" for mark, advice in ADVICE.items() if mark in nearby), "")
+        raise InputError(problem, f"{path}:{line}") from None
+    except yaml.reader.ReaderError as error:
+        line = content[: error.position].count(b"\n") + 1
+        raise InputError(f"not UTF-8 text ({error.reason}). Save it as UTF-8", f"{path}:{line}") from None
+    if root is None:
+        raise InputError("the file is empty", str(path))
+    return root
 
 
 def _refuse_deep_nesting(content: bytes, path: Path) -> None:
@@ -121,38 +126,54 @@ def _refuse_deep_nesting(content: bytes, path: Path) -> None:
     depth = 0
     for event in yaml.parse(content, yaml.CSafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
-            line = event.start_mark.line + 1
-            raise InputError(f"nested more than {MAX_DEPTH} deep", f"{path}:{line}")
+        if depth > MAX_DEPTH and event.start_mark:
+            raise InputError(f"nested more than {MAX_DEPTH} deep", f"{path}:{event.start_mark.line + 1}")
 
 
-def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], path: Path) -> Any:
-    def refuse(problem: str, at: yaml.Node) -> InputError:
-        return InputError(problem, f"{path}:{at.start_mark.line + 1}")
+class _Reader:
+    """Turns YAML nodes into dicts, lists, text and None, and notes where each one is."""
 
-    def child(key: str | int, marked: yaml.Node, value: yaml.Node) -> Any:
-        lines[*keys, key] = marked.start_mark.line + 1
-        return _plain(value, (*keys, key), lines, path)
+    def __init__(self, path: Path, null_names: set[str]) -> None:
+        self.path, self.null_names = path, null_names
+        self.places: dict[Keys, str] = {}
 
-    if len(keys) > MAX_DEPTH or len(lines) > MAX_VALUES:
-        raise refuse(f"more than {MAX_VALUES:,} values or {MAX_DEPTH} levels, counting aliases", node)
-    if isinstance(node, yaml.ScalarNode):
-        return None if node.tag == NULL else node.value
-    if isinstance(node, yaml.SequenceNode):
-        return [child(index, item, item) for index, item in enumerate(node.value)]
-    merged: dict[str, Any] = {}
-    own: dict[str, Any] = {}
-    for key, value in node.value:
-        if not isinstance(key, yaml.ScalarNode):
-            raise refuse("a key must be a word", key)
-        if key.tag == MERGE:
-            shared = child("<<", key, value)
-            for source in reversed(shared) if isinstance(shared, list) else [shared]:
-                if not isinstance(source, dict):
-                    raise refuse("`<<` takes `key: value` pairs", key)
-                merged |= source
-        elif key.value in own:
-            raise refuse(f"'{key.value}' is given twice; first on line {lines[*keys, key.value]}", key)
-        else:
-            own[key.value] = child(key.value, key, value)
-    return merged | own
+    def place(self, node: yaml.Node) -> str:
+        return f"{self.path}:{node.start_mark.line + 1}"
+
+    def plain(self, node: yaml.Node, keys: Keys) -> Any:
+        if len(keys) > MAX_DEPTH or len(self.places) > MAX_VALUES:
+            problem = f"more than {MAX_VALUES:,} values or {MAX_DEPTH} levels, counting aliases"
+            raise InputError(problem, self.place(node))
+        if node.tag not in PLAIN_TAGS:
+            raise InputError(f"the YAML tag {node.tag.replace(TAG, '!!')} is not supported", self.place(node))
+        if isinstance(node, yaml.ScalarNode):
+            return None if node.tag == TAG + "null" and node.value not in self.null_names else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self._child((*keys, index), item, item) for index, item in enumerate(node.value)]
+        return self._mapping(node, keys)
+
+    def _child(self, keys: Keys, marked: yaml.Node, value: yaml.Node) -> Any:
+        self.places[keys] = self.place(marked)
+        return self.plain(value, keys)
+
+    def _mapping(self, node: yaml.Node, keys: Keys) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise InputError("a key must be a word", self.place(key))
+            if key.tag == TAG + "merge":
+                if (*keys, "<<") in self.places:
+                    raise InputError("`<<` is given twice. Write `<<: [*first, *second]`", self.place(key))
+                shared = self._child((*keys, "<<"), key, value)
+                for source in reversed(shared) if isinstance(shared, list) else [shared]:
+                    if not isinstance(source, dict):
+                        raise InputError("`<<` takes `key: value` pairs", self.place(key))
+                    merged |= source
+            elif key.value in own:
+                first = self.places[*keys, key.value].rpartition(":")[2]
+                raise InputError(f"'{key.value}' is given twice; first on line {first}", self.place(key))
+            else:
+                own[key.value] = self._child((*keys, key.value), key, value)
+        self.places |= {(*keys, name): self.places[*keys, "<<"] for name in merged.keys() - own.keys()}
+        return merged | own

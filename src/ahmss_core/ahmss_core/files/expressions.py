@@ -3,11 +3,12 @@
 import math
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ValidationInfo
+from pydantic import BeforeValidator, Field, ValidationInfo
 from simpleeval import InvalidExpression, NameNotDefined, SimpleEval
 
 from ahmss_core.errors import unknown_name
 
+LARGEST = 100_000.0
 FUNCTIONS = {
     "abs": abs,
     "min": min,
@@ -30,8 +31,16 @@ class Calculator:
             return float(self._evaluator.eval(text))
         except NameNotDefined as error:
             raise ValueError(unknown_name("parameter", error.name, self.names)) from None
-        except (InvalidExpression, SyntaxError, ArithmeticError, TypeError, ValueError) as error:
-            raise ValueError(f"cannot work out '{text}': {error}") from None
+        except (
+            InvalidExpression,
+            SyntaxError,
+            ArithmeticError,
+            LookupError,
+            RecursionError,
+            TypeError,
+            ValueError,
+        ) as error:
+            raise ValueError(f"cannot work out '{text[:80]}': {error}") from None
 
 
 def _work_out(value: Any, info: ValidationInfo) -> Any:
@@ -44,4 +53,5 @@ def _work_out(value: Any, info: ValidationInfo) -> Any:
         return info.context(value)
 
 
-Number = Annotated[float, BeforeValidator(_work_out)]
+WORKED_OUT = BeforeValidator(_work_out)
+Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST), WORKED_OUT]

@@ -11,15 +11,20 @@ from ahmss_core.arrays import Array
 from ahmss_core.body import Body, Capsule, Point, Segment
 from ahmss_core.errors import unknown_name
 from ahmss_core.files.document import Document
-from ahmss_core.files.model import FileModel, Format
+from ahmss_core.files.model import FileModel, Format, within
 from ahmss_core.skeleton import ANGLES, HEADING, POSITION, POSTURE_SIZE, SLOT, mirror_name, mirrored
 from ahmss_core.spatial import ORIGIN, Vec, lerp, scale
 
-Stature = Annotated[float, Field(ge=1.2, le=2.2)]
-Mass = Annotated[float, Field(ge=25, le=200)]
-Share = Annotated[float, Field(gt=0, lt=0.5)]
+Stature = Annotated[float, within(1.2, 2.2, "metres")]
+Mass = Annotated[float, within(25, 200, "kilograms")]
+Share = Annotated[float, Field(gt=0)]
+FaceShare = Annotated[float, within(-0.15, 0.15, "of the stature")]
+Percent = Annotated[float, Field(gt=0, le=100)]
 Range = tuple[Annotated[float, Field(ge=-180, le=0)], Annotated[float, Field(ge=0, le=180)]]
 
+STACKED = ("ankle_height", "shank", "thigh", "neck", "head")  # the trunk is the rest of the stature
+LEAST_TRUNK = 0.2
+MOST_CHANGE = 1.5  # times the default share, either way. Beyond it, a value is probably in metres
 THUMB_SPLAY = radians(35)
 PHALANGES = (0.46, 0.30, 0.24)  # shares of a finger's length
 # Each finger's base across and along the palm, and its length, as shares of the hand's length.
@@ -39,20 +44,20 @@ class JointRange(FileModel):
 
 
 class SegmentMass(FileModel):
-    mass: Annotated[float, Field(gt=0)]
-    centre: float
-    gyration: Vec
+    mass: Percent
+    centre: Percent
+    gyration: tuple[Percent, Percent, Percent]
 
 
 class HumanFile(FileModel):
     format: Format
     sex: Literal["male", "female"]
     height: Stature
-    body_mass_index: Annotated[float, Field(ge=14, le=50)]
+    body_mass_index: Annotated[float, within(14, 50)]
     mass: Mass | None = None
     lengths: dict[str, Share]
     radii: dict[str, Share]
-    face: dict[str, Vec]
+    face: dict[str, tuple[FaceShare, FaceShare, FaceShare]]
     ranges: dict[str, JointRange]
     masses: dict[Literal["male", "female"], dict[str, SegmentMass]]
 
@@ -70,22 +75,43 @@ def read_human(default: Path, own: Path | None = None) -> HumanFile:
         if not (isinstance(under, dict) and isinstance(over, dict)):
             return over
         if len(keys) == 1 or keys[:1] == ("masses",):
-            for name in over.keys() - under.keys():
+            for name in sorted(over.keys() - under.keys()):
                 raise document.error(unknown_name("key", name, under), *keys, name)
         return under | {key: overlay(under.get(key), value, (*keys, key)) for key, value in over.items()}
 
-    return document.parse(HumanFile, overlay(base.data, document.data, ()))
+    file = document.parse(HumanFile, overlay(base.data, document.data, ()))
+    _check_changes(document, file, base.parse(HumanFile))
+    return file
+
+
+def _check_changes(document: Document, file: HumanFile, default: HumanFile) -> None:
+    if file.mass and "body_mass_index" in document.data:
+        raise document.error("'body_mass_index' has no effect with mass", "body_mass_index")
+    for section in ("lengths", "radii"):
+        for name, share in getattr(file, section).items():
+            usual = getattr(default, section)[name]
+            low, high = usual / MOST_CHANGE, usual * MOST_CHANGE
+            if not low <= share <= high:
+                problem = f"'{name}' is a share of the stature, from {low:.3g} to {high:.3g}, not {share:g}"
+                raise document.error(problem, section, name)
+    if sum(file.lengths[name] for name in STACKED) > 1 - LEAST_TRUNK:
+        problem = f"{', '.join(STACKED)} must leave {LEAST_TRUNK:g} of the stature for the trunk"
+        raise document.error(problem, "lengths")
+    if any(file.ranges["pelvis"].z):
+        raise document.error("'z' has no effect: the pelvis turns freely", "ranges", "pelvis", "z")
+    for name in file.ranges.keys() & SLOT.keys():
+        if sum(file.ranges[name].x) or sum(file.ranges[name].z):
+            raise document.error(f"the x and z of {name} must be the same to both sides", "ranges", name)
 
 
 def build_body(file: HumanFile, height: float | None = None, mass: float | None = None) -> Body:
     """Lengths scale with the stature, and girth with what mass there is for that stature."""
-    mass = mass or (file.mass if height is None else None)
     height = height or file.height
-    mass = mass or file.body_mass_index * height**2
+    mass = mass or (file.mass or file.body_mass_index * file.height**2) * (height / file.height) ** 2
     girth = sqrt(mass / height**3 / (23.5 / 1.72))  # the radii describe 1.72 m at an index of 23.5
     size = {name: share * height for name, share in file.lengths.items()}
     # The trunk takes up what the legs, neck and head leave, so the stature is always met.
-    size["trunk"] = height - sum(size[name] for name in ("ankle_height", "shank", "thigh", "neck", "head"))
+    size["trunk"] = height - sum(size[name] for name in STACKED)
     bony = ("head", "foot", "toes", "palm", "finger")
     radius = {name: share * height * (1.0 if name in bony else girth) for name, share in file.radii.items()}
     size["shoulder_width"] += 1.6 * max(0.0, radius["chest"] - file.radii["chest"] * height)
@@ -151,7 +177,8 @@ def _landmarks(size: dict[str, float], face: dict[str, Vec], offsets: dict[str, 
     }
     for finger in FINGER_LAYOUT:
         marks[f"left_{finger}_tip"] = Point(f"left_{finger}3", _phalanx(finger, 2, size["hand"]))
-    return marks | {mirror_name(n): Point(mirror_name(p.joint), _flip(p.offset)) for n, p in marks.items()}
+    left = {name: point for name, point in marks.items() if name != mirror_name(name)}
+    return marks | {mirror_name(n): Point(mirror_name(p.joint), _flip(p.offset)) for n, p in left.items()}
 
 
 def _limits(ranges: dict[str, JointRange]) -> tuple[Array, Array]:

@@ -4,57 +4,81 @@ from collections.abc import Container
 from dataclasses import replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
-from math import radians
+from math import degrees, radians
 
 from ahmss_core.errors import unknown_name
 from ahmss_core.files.document import Document
-from ahmss_core.files.object_database import ObjectDatabase
+from ahmss_core.files.knowledge import check_knowledge
+from ahmss_core.files.object_database import ObjectDatabase, ObjectType
 from ahmss_core.files.object_file import ObjectFile
 from ahmss_core.files.scenario_file import ObjectEntry
-from ahmss_core.files.things import build_thing, place_of, pose_of
-from ahmss_core.scene import FLOOR, Scene
+from ahmss_core.files.things import build_thing, place_of, pose_of, skew_in_wall
+from ahmss_core.scene import FLOOR, Scene, Thing
 from ahmss_core.spatial import ORIGIN, Place, Pose, heading_of
 from ahmss_core.world import ThingState, World
 
 RESTING_SURFACE = "top"
+PLACING_KEYS = ("at", "heading", "rests_on", "attached_to", "offset", "rpy")
+MOST_SKEW = radians(5)  # between a doorway and its wall
 
 
 def lay_out(
     document: Document, entries: dict[str, ObjectEntry], database: ObjectDatabase, held: Container[str]
 ) -> World:
     """A world with no people in it yet. What starts out `held` needs no place."""
-    for id, entry in entries.items():
-        if (id == FLOOR) != (entry.type == FLOOR):
-            raise document.error(f"there is always one floor, and its id is '{FLOOR}'", "objects", id)
     entries = {FLOOR: ObjectEntry(type=FLOOR)} | entries
-    files = {id: _work_out(document, id, entry, database) for id, entry in entries.items()}
-    things = {id: build_thing(id, entries[id].type, file) for id, file in files.items()}
+    types = {
+        id: database.find(entry.type, document.path.parent, document.where("objects", id, "type"))
+        for id, entry in entries.items()
+    }
+    for id in entries:
+        if (id == FLOOR) != (types[id].name == FLOOR):
+            raise document.error(f"there is always one floor, and its id is '{FLOOR}'", "objects", id)
+    files = {id: _work_out(document, id, entry, types[id]) for id, entry in entries.items()}
+    things = {id: build_thing(id, types[id].name, file) for id, file in files.items()}
+    for type_, id in {type_: id for id, type_ in types.items()}.items():
+        check_knowledge(type_.document, things[id], things)
 
     world = World(Scene(things, {}), 0.0, {}, {})
     for id in _parents_first(document, entries):
         entry = entries[id]
-        if not (entry.at or entry.rests_on or entry.attached_to or files[id].placement or id in held):
+        if id in held and things[id].while_held:
+            _refuse(
+                document, id, entry, PLACING_KEYS, f"while a person starts out holding {id}. Leave it out"
+            )
+        elif not (entry.at or entry.rests_on or entry.attached_to or files[id].placement or id in held):
             raise document.error(f"{id} needs a place: give at, rests_on or attached_to", "objects", id)
         placed = _place(document, id, entry, files[id], world)
         world = world.with_thing(id, replace(placed, values=files[id].state | entry.state))
+    things = things | {
+        id: _with_openings(document, id, files, world)
+        for id, file in files.items()
+        if any(shape.takes_openings for shape in file.shapes.values())
+    }
+    return World(Scene(things, {}), 0.0, {}, {id: world.things[id] for id in entries})
 
-    openings = [(world.pose(id), file.opening) for id, file in files.items() if file.opening]
-    for id, file in files.items():
-        if any(shape.takes_openings for shape in file.shapes.values()):
-            inward = world.pose(id).inverse()
-            things[id] = build_thing(id, entries[id].type, file, [(inward @ at, gap) for at, gap in openings])
-    return replace(world, things={id: world.things[id] for id in entries})
+
+def _with_openings(document: Document, id: str, files: dict[str, ObjectFile], world: World) -> Thing:
+    wall, openings = world.scene.things[id], []
+    for door, file in files.items():
+        if file.opening and door != id:
+            doorway = world.pose(id).inverse() @ world.pose(door)
+            skew = skew_in_wall(files[id], doorway)
+            if abs(skew) > MOST_SKEW:
+                square = round(degrees(heading_of(world.pose(door).rotation) - skew), 1) % 180
+                problem = f"{door} stands askew in {id}. Give it a heading of {square:g} or {square + 180:g}"
+                raise document.error(problem, "objects", door, "heading")
+            openings.append((doorway, file.opening))
+    return build_thing(id, wall.type, files[id], openings)
 
 
-def _work_out(document: Document, id: str, entry: ObjectEntry, database: ObjectDatabase) -> ObjectFile:
-    if entry.type not in database.paths:
-        raise document.error(unknown_name("type", entry.type, database.paths), "objects", id, "type")
-    given, parameters = entry.model_extra or {}, database.header(entry.type).parameters
+def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType) -> ObjectFile:
+    given, parameters = entry.model_extra or {}, type_.header.parameters
     for key in given:
         if key not in parameters:
             valid = [*ObjectEntry.model_fields, *parameters]
             raise document.error(unknown_name("key", key, valid), "objects", id, key)
-    file = database.work_out(entry.type, given, partial(document.where, "objects", id))
+    file = type_.work_out(given, partial(document.where, "objects", id))
     for name in entry.state:
         if name not in file.state:
             raise document.error(unknown_name("state", name, file.state), "objects", id, "state", name)
@@ -62,13 +86,14 @@ def _work_out(document: Document, id: str, entry: ObjectEntry, database: ObjectD
 
 
 def _parents_first(document: Document, entries: dict[str, ObjectEntry]) -> list[str]:
-    parents = {}
+    parents: dict[str, list[str]] = {}
     for id, entry in entries.items():
-        key = "rests_on" if entry.rests_on else "attached_to"
-        parent = (entry.rests_on or entry.attached_to or "").partition(".")[0]
-        if parent and parent not in entries:
-            raise document.error(unknown_name("object", parent, entries), "objects", id, key)
-        parents[id] = [parent] if parent else []
+        parents[id] = []
+        for key in ("rests_on", "attached_to"):
+            if (name := getattr(entry, key)) is not None:
+                parents[id].append(name.partition(".")[0])
+                if parents[id][-1] not in entries:
+                    raise document.error(unknown_name("object", parents[id][-1], entries), "objects", id, key)
     try:
         return list(TopologicalSorter(parents).static_order())
     except CycleError as error:
@@ -76,16 +101,18 @@ def _parents_first(document: Document, entries: dict[str, ObjectEntry]) -> list[
         raise document.error(f"these hold each other up: {', '.join(ring[1:])}", "objects", ring[0]) from None
 
 
-def _place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
-    def refuse(keys: tuple[str, ...], because: str) -> None:
-        for key in keys:
-            if getattr(entry, key) is not None:
-                raise document.error(f"'{key}' has no effect {because}", "objects", id, key)
+def _refuse(document: Document, id: str, entry: ObjectEntry, keys: tuple[str, ...], because: str) -> None:
+    for key in keys:
+        if getattr(entry, key) is not None:
+            raise document.error(f"'{key}' has no effect {because}", "objects", id, key)
 
+
+def _place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
+    refuse = partial(_refuse, document, id, entry)
     if file.placement:
-        refuse(("at", "heading", "rests_on", "attached_to", "offset", "rpy"), f"on a {entry.type}")
+        refuse(PLACING_KEYS, f"on a {entry.type}")
         return ThingState(place_of(file.placement).pose())
-    if entry.attached_to:
+    if entry.attached_to is not None:
         refuse(("at", "heading", "rests_on"), "with attached_to; use offset and rpy")
         parent, _, part = entry.attached_to.partition(".")
         parts = world.scene.things[parent].parts

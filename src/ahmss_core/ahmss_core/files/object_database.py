@@ -5,72 +5,96 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
+from ahmss_core.conditions import RELATIONS
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.document import Document, Keys
+from ahmss_core.files.complaints import NO_RANDOM_VALUES, is_random, valid_keys
+from ahmss_core.files.document import Document, is_file
 from ahmss_core.files.expressions import Calculator
 from ahmss_core.files.object_file import Header, ObjectFile, TypeParameter
+from ahmss_core.files.scenario_file import ObjectEntry
+
+SUFFIXES = (".yml", ".yaml")
 
 Locate = Callable[..., str]
 
 
-class ObjectDatabase:
-    """Types from several folders. Where two have the same name, the earlier folder's is used."""
+class ObjectType:
+    """One type's file."""
 
-    def __init__(self, folders: Sequence[Path]) -> None:
-        self.paths = {path.stem: path for folder in reversed(folders) for path in folder.glob("*.yaml")}
-        self._read: dict[str, tuple[Document, Header, Any]] = {}
+    def __init__(self, path: Path) -> None:
+        self.name = path.stem
+        self.document = document = Document.read(path).with_includes()
+        # A misspelt `parameters` or `let` would otherwise show as an unknown name in a sum.
+        for key in document.data if isinstance(document.data, dict) else ():
+            if key not in valid_keys(ObjectFile):
+                raise document.error(unknown_name("key", key, valid_keys(ObjectFile)), key)
+        self.header = document.parse(Header)
+        for name, parameter in self.header.parameters.items():
+            if name in ObjectEntry.model_fields:
+                raise document.error(f"every object has '{name}'. Choose another name", "parameters", name)
+            if parameter.default is not None:
+                _numbers_at(name, parameter, parameter.default, document.where("parameters", name, "default"))
 
-    def header(self, type_name: str) -> Header:
-        return self._type(type_name)[1]
-
-    def work_out(self, type_name: str, given: dict[str, Any], where: Locate) -> ObjectFile:
+    def work_out(self, given: dict[str, Any], where: Locate) -> ObjectFile:
         """`where(key)` locates one of the `given` parameters in the user's file."""
-        document, header, data = self._type(type_name)
         names: dict[str, float] = {}
-        for name, parameter in header.parameters.items():
-            try:
-                names |= _numbers(name, parameter, given.get(name, parameter.default))
-            except ValueError as error:
-                raise InputError(str(error), where(name)) from None
+        for name, parameter in self.header.parameters.items():
+            names |= _numbers_at(name, parameter, given.get(name, parameter.default), where(name))
         calculate = Calculator(names)
         for section in ("let", "require"):
-            for key, text in getattr(header, section).items():
+            for key, text in getattr(self.header, section).items():
                 try:
                     if section == "let":
                         names[key] = calculate(text)
                     elif not calculate(key):
                         raise InputError(text, where())
                 except ValueError as error:
-                    raise document.error(str(error), section, key) from None
-        file = document.parse(ObjectFile, data, calculate)
-        _check_names(file, document)
+                    raise self.document.error(str(error), section, key) from None
+        file = self.document.parse(ObjectFile, context=calculate)
+        _check_names(file, self.document)
         return file
 
-    def _type(self, name: str) -> tuple[Document, Header, Any]:
-        if name not in self._read:
-            document = Document.read(self.paths[name])
-            self._read[name] = document, document.parse(Header), _completed(document, document.data, ())
-        return self._read[name]
+
+class ObjectDatabase:
+    """Types from several folders. Where two have the same name, the earlier folder's is used."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._paths = {
+            path.stem: path
+            for folder in reversed(folders)
+            for path in sorted(folder.glob("*"))
+            if path.suffix.lower() in SUFFIXES
+        }
+        self._types: dict[Path, ObjectType] = {}
+
+    def find(self, name: str, beside: Path, where: str) -> ObjectType:
+        """`name` is a type's, or the path of its file from the folder `beside`."""
+        if name.lower().endswith(SUFFIXES):
+            path = beside / name
+            if not is_file(path):
+                raise InputError(f"there is no file {path}", where)
+        elif name in self._paths:
+            path = self._paths[name]
+        else:
+            problem = unknown_name("type", name, self._paths)
+            raise InputError(f"{problem} For a type of your own, give its file: `type: FILE.yaml`", where)
+        if path not in self._types:
+            self._types[path] = ObjectType(path)
+        return self._types[path]
 
 
-def _completed(document: Document, data: Any, keys: Keys) -> Any:
-    """Put the file in place of each `{include: PATH}`, and note where each algorithm is named."""
-    if isinstance(data, list):
-        return [_completed(document, item, (*keys, index)) for index, item in enumerate(data)]
-    if not isinstance(data, dict):
-        return data
-    if list(data) == ["include"]:
-        path = document.path.parent / str(data["include"])
-        if not path.is_file():
-            raise document.error(f"there is no file {path}", *keys, "include")
-        return Document.read(path).data
-    located = {"where": document.where(*keys)} if "algorithm" in data else {}
-    return {key: _completed(document, value, (*keys, key)) for key, value in data.items()} | located
+def _numbers_at(name: str, parameter: TypeParameter, value: Any, where: str) -> dict[str, float]:
+    try:
+        return _numbers(name, parameter, value)
+    except ValueError as error:
+        raise InputError(str(error), where) from None
 
 
 def _numbers(name: str, parameter: TypeParameter, value: Any) -> dict[str, float]:
     if value is None:
         raise ValueError(f"'{name}' is missing")
+    if any(map(is_random, value if isinstance(value, list) else [value])):
+        raise ValueError(f"'{name}': {NO_RANDOM_VALUES}")
     if parameter.choices:
         if not isinstance(value, str) or value not in parameter.choices:
             raise ValueError(unknown_name(name, value, parameter.choices))
@@ -90,6 +114,8 @@ def _numbers(name: str, parameter: TypeParameter, value: Any) -> dict[str, float
 
 
 def _check_names(file: ObjectFile, document: Document) -> None:
+    for name in file.state.keys() & set(RELATIONS):
+        raise document.error(f"every object has '{name}'. Choose another name", "state", name)
     parts: list[str] = []
     for name, part in file.parts.items():
         if part.part and part.part not in parts:

@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from ahmss_core.affordance import Affordance, Phase
-from ahmss_core.files.expressions import Number
-from ahmss_core.files.model import FileModel, Format
+from ahmss_core.files.expressions import LARGEST, WORKED_OUT, Number
+from ahmss_core.files.model import FileModel, Format, Name, matching
+from ahmss_core.spatial import cross
 
 SWITCH_WORDS = {"on": 1, "yes": 1, "true": 1, "off": 0, "no": 0, "false": 0}
 
-Length = Annotated[Number, Field(gt=0)]
+Length = Annotated[float, Field(gt=0, le=LARGEST), WORKED_OUT]
 Triple = tuple[Number, Number, Number]
 StateValue = Annotated[
     float, Field(ge=0, le=1), BeforeValidator(lambda word: SWITCH_WORDS.get(str(word).lower(), word))
@@ -38,8 +39,8 @@ class Header(FileModel):
 
     format: Format
     help: str = ""
-    parameters: dict[str, TypeParameter] = Field(default={})
-    let: dict[str, str] = Field(default={})
+    parameters: dict[Name, TypeParameter] = Field(default={})
+    let: dict[Name, str] = Field(default={})
     require: dict[str, str] = Field(default={})
     """Comparisons that the parameters must meet, each with the message for when they do not."""
 
@@ -59,7 +60,7 @@ class ShapeEntry(Posed):
     sphere: Length | None = None
     mirror: Literal["", "x", "y", "xy"] = ""
     """Adds copies at the opposite x, y or both."""
-    color: Annotated[str, Field(pattern=r"^#([0-9a-fA-F]{2}){3,4}$")] = "#b0b0b0"
+    color: Annotated[str, matching(r"#([0-9a-fA-F]{2}){3,4}", '"#rrggbb" or "#rrggbbaa"')] = "#b0b0b0"
     solid: bool = True
     glows: bool = False
     takes_openings: bool = False
@@ -68,6 +69,10 @@ class ShapeEntry(Posed):
     def _has_one_form(self) -> Self:
         if sum(form is not None for form in (self.box, self.cylinder, self.tube, self.sphere)) != 1:
             raise ValueError("a shape is exactly one of: box, cylinder, tube, sphere")
+        if self.tube and self.tube[2] > self.tube[0] / 2:
+            raise ValueError("a tube is [diameter, height, wall], and its wall is at most half its diameter")
+        if self.takes_openings and not self.box:
+            raise ValueError("only a box takes openings")
         return self
 
 
@@ -76,6 +81,12 @@ class PartEntry(Posed):
     axis: Literal["x", "y", "z"] = "z"
     state: str
     span: tuple[Number, Number] = (0.0, 1.0)
+
+    @model_validator(mode="after")
+    def _moves(self) -> Self:
+        if self.span[0] == self.span[1]:
+            raise ValueError("the two ends of `span` must differ")
+        return self
 
 
 class GripEntry(FileModel):
@@ -86,7 +97,15 @@ class GripEntry(FileModel):
     style: Literal["wrap", "press"] = "wrap"
     radius: Length = 0.01
     axis: Triple | None = None
-    spin: Annotated[Number, Field(ge=0, le=180)] = 0.0
+    spin: Annotated[float, Field(ge=0, le=180), WORKED_OUT] = 0.0
+
+    @model_validator(mode="after")
+    def _has_directions(self) -> Self:
+        if not any(cross(self.fingers, self.palm)) or (self.axis and not any(self.axis)):
+            raise ValueError(
+                "`fingers`, `palm` and `axis` are directions, and the palm faces across the fingers"
+            )
+        return self
 
 
 class PlaceEntry(FileModel):
@@ -122,14 +141,16 @@ class ObjectFile(Header):
     placement: PlaceEntry | None = None
     """For a type whose parameters say where it is."""
     opening: OpeningEntry | None = None
-    state: dict[str, StateValue] = Field(default={})
-    parts: dict[str, PartEntry] = Field(default={})
+    state: dict[Name, StateValue] = Field(default={})
+    parts: dict[Name, PartEntry] = Field(default={})
     shapes: dict[str, ShapeEntry] = Field(default={})
-    frames: dict[str, Posed] = Field(default={})
-    grips: dict[str, Annotated[list[GripEntry], BeforeValidator(_listed)]] = Field(default={})
-    surfaces: dict[str, SurfaceEntry] = Field(default={})
+    frames: dict[Name, Posed] = Field(default={})
+    grips: dict[Name, Annotated[list[GripEntry], Field(min_length=1), BeforeValidator(_listed)]] = Field(
+        default={}
+    )
+    surfaces: dict[Name, SurfaceEntry] = Field(default={})
     stances: tuple[PlaceEntry, ...] = ()
     vessel: VesselEntry | None = None
     while_held: Phase | None = None
     while_supporting: Phase | None = None
-    affordances: dict[str, Affordance] = Field(default={})
+    affordances: dict[Name, Affordance] = Field(default={})

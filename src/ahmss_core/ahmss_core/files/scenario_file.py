@@ -1,20 +1,49 @@
 """What a scenario file may say. Lengths are in metres and angles in degrees."""
 
+import re
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
+from ahmss_core.files.complaints import is_random
 from ahmss_core.files.human_file import Mass, Stature
-from ahmss_core.files.model import FileModel, Format
+from ahmss_core.files.model import FileModel, Format, within
 from ahmss_core.files.object_file import StateValue
 
 MAX_DISTANCE = 10_000.0
+_NUMBER_FIRST = re.compile(r"[-+]?\.?\d")
 
 
 def _one_word(id: str) -> str:
-    if len(id.split()) != 1 or id != id.strip() or set(id) & set(".:=$") or id == "while":
-        raise ValueError(f"'{id}' cannot be an id. Use one word without . : = or $, other than 'while'")
+    if id.split() != [id] or not id.isprintable() or set(id) & set(".:=$,") or id == "while":
+        raise ValueError(f"{id!r} cannot be an id. Use one word without . : = , or $, other than 'while'")
     return id
+
+
+def _script(lines: Any) -> Any:
+    if isinstance(lines, str):
+        raise ValueError(
+            "'script' is a list. Put each command on a line of its own, after a dash: `- ACTION`"
+        )
+    return [] if lines is None else lines
+
+
+def _command(line: Any) -> Any:
+    if isinstance(line, dict) and not is_random(line):
+        if line.keys() & {"do", "repeat", "choose"}:
+            raise ValueError(
+                "script steps with `do`, `repeat` or `choose` are not supported. Write a command"
+            )
+        raise ValueError("a command has no colon. Write ACTION [OBJECT] [key=value ...]")
+    return line
+
+
+def _not_cut_at_commas(lines: list[str]) -> list[str]:
+    for before, line in pairwise(lines):
+        if "=" in before and _NUMBER_FIRST.match(line):
+            raise ValueError(f"inside [ ], YAML ends a command at a comma. Quote it: '{before},{line}'")
+    return lines
 
 
 def _or_empty(empty: Any) -> BeforeValidator:
@@ -23,8 +52,9 @@ def _or_empty(empty: Any) -> BeforeValidator:
 
 
 Id = Annotated[str, AfterValidator(_one_word)]
-Coordinate = Annotated[float, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
-Degrees = Annotated[float, Field(ge=-3600, le=3600)]
+Coordinate = Annotated[float, within(-MAX_DISTANCE, MAX_DISTANCE, "metres")]
+Degrees = Annotated[float, within(-3600, 3600, "degrees")]
+Command = Annotated[str, BeforeValidator(_command)]
 
 
 class HumanEntry(FileModel):
@@ -33,10 +63,12 @@ class HumanEntry(FileModel):
     height: Stature | None = None
     mass: Mass | None = None
     body: str | None = None
-    pace: Annotated[float, Field(ge=0.5, le=1.5)] = 1.0
+    pace: Annotated[float, within(0.5, 1.5)] = 1.0
     seated_on: str | None = None
     holding: str | None = None
-    script: Annotated[list[str], _or_empty([])] = Field(default=[])
+    script: Annotated[list[Command], BeforeValidator(_script), AfterValidator(_not_cut_at_commas)] = Field(
+        default=[]
+    )
 
 
 class ObjectEntry(FileModel):

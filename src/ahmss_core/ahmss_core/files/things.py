@@ -7,7 +7,7 @@ from math import pi, radians, tan
 
 from ahmss_core.files.object_file import ObjectFile, OpeningEntry, PlaceEntry, Posed, ShapeEntry
 from ahmss_core.scene import Frame, Grip, Part, Shape, Surface, Thing, Vessel
-from ahmss_core.spatial import Place, Pose, Vec, about_z, from_roll_pitch_yaw, rotate
+from ahmss_core.spatial import Place, Pose, Vec, about_z, from_roll_pitch_yaw, heading_of, rotate
 
 AXES: dict[str, Vec] = {"x": (1.0, 0.0, 0.0), "y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 TUBE_STAVES = 16
@@ -59,6 +59,17 @@ def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Op
         while_supporting=file.while_supporting,
         vessel=Vessel(**file.vessel.model_dump()) if file.vessel else None,
     )
+
+
+def skew_in_wall(wall: ObjectFile, doorway: Pose) -> float:
+    """The turn by which a doorway, in the wall's frame, is out of line with it. Zero if it is elsewhere."""
+    for name, entry in wall.shapes.items():
+        for piece in _pieces(name, entry) if entry.takes_openings else ():
+            (x, y, z), turn = piece.pose.inverse() @ doorway
+            thickness, length, height = piece.size
+            if abs(x) < thickness / 2 + IN_WALL and abs(y) < length / 2 and z < height / 2 - SLIVER:
+                return (heading_of(turn) + pi / 2) % pi - pi / 2
+    return 0.0
 
 
 def _pose(entry: Posed) -> Pose:

@@ -1,0 +1,110 @@
+"""Checks what an object type says can be done with it, so that a mistake shows before anything runs."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from ahmss_core import references
+from ahmss_core.affordance import Affordance, Parameter, Phase, Use
+from ahmss_core.algorithm import HumanAlgorithm, ObjectAlgorithm, installed_algorithms, load_algorithm
+from ahmss_core.conditions import RELATIONS
+from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.files.complaints import Keys, explain
+from ahmss_core.files.document import Document
+from ahmss_core.references import Argument, Reference, fill_in
+from ahmss_core.scene import Thing
+
+KINDS = {"human": HumanAlgorithm, "object": ObjectAlgorithm}
+LASTING_KEYS = ("name", "human", "object", "weights")
+
+
+def check_knowledge(document: Document, thing: Thing, things: Mapping[str, Thing]) -> None:
+    """`document` is the file of the thing's type, and `things` are all that it may refer to."""
+    checker = _Checker(document, {"$self": thing, **things})
+    for key in ("while_held", "while_supporting"):
+        if phase := getattr(thing, key):
+            checker.lasting(phase, key)
+    for name, affordance in thing.affordances.items():
+        checker.affordance(affordance, ("affordances", name))
+
+
+def objection_to_settings(
+    use: Use, settings: dict[str, Any], look_up: Callable[[Reference], str]
+) -> tuple[str, Keys] | None:
+    """What the algorithm has against its filled-in settings, and the keys of the value at fault."""
+    model = load_algorithm(use.algorithm).Settings
+    try:
+        model.model_validate(settings, context=look_up)
+    except ValidationError as error:
+        problem, location = explain(error, model)
+        return f"settings of {use.algorithm}: {problem}", location
+    return None
+
+
+class _Checker:
+    def __init__(self, document: Document, things: dict[str, Thing]) -> None:
+        self.error, self.things = document.error, things
+
+    def lasting(self, phase: Phase, key: str) -> None:
+        for name in sorted(phase.model_fields_set - set(LASTING_KEYS)):
+            raise self.error(f"'{name}' has no effect in {key}", key, name)
+        if phase.human is None:
+            raise self.error(f"{key} needs a `human` algorithm", key)
+        self._references(references.in_phase(phase, ()), {}, (key,))
+        self._algorithms(phase, {}, (key,))
+
+    def affordance(self, affordance: Affordance, keys: Keys) -> None:
+        found = list(references.in_affordance(affordance))
+        self._references(found, affordance.parameters, keys)
+        for name in affordance.parameters:
+            if not any(each.owner == f"${name}" for each in found):
+                raise self.error(f"'{name}' has no effect: nothing uses ${name}", *keys, "parameters", name)
+        for index, phase in enumerate(affordance.phases):
+            self._algorithms(phase, affordance.parameters, (*keys, "phases", index))
+            for effect, lasting in (("take", "while_held"), ("support", "while_supporting")):
+                owner = (getattr(phase.then, effect) or "").partition(".")[0]
+                if owner in self.things and getattr(self.things[owner], lasting) is None:
+                    problem = f"`{effect}` needs {owner} to have `{lasting}`"
+                    raise self.error(problem, *keys, "phases", index, "then", effect)
+
+    def _references(self, found: Iterable[Reference], parameters: dict[str, Parameter], keys: Keys) -> None:
+        for reference in found:
+            if problem := self._objection(parameters, reference):
+                raise self.error(problem, *keys, *reference.keys)
+
+    def _objection(self, parameters: dict[str, Parameter], reference: Reference) -> str:
+        _, owner, member, kind = reference
+        if owner == "$self" or not owner.startswith("$"):
+            return reference.objection(self.things)
+        if owner[1:] not in parameters:
+            return unknown_name("parameter", owner, [f"${name}" for name in ("self", *parameters)])
+        parameter = parameters[owner[1:]]
+        if (member or "support" in reference.keys[-1:]) and (
+            parameter.kind != "object" or parameter.optional
+        ):
+            return f"{owner} stands for an object here, so it needs `kind: object` and cannot be optional"
+        if member and member not in (*parameter.offers, *(RELATIONS if kind == "condition" else ())):
+            return unknown_name(f"name in the `offers` of {owner},", member, parameter.offers)
+        return ""
+
+    def _algorithms(self, phase: Phase, parameters: dict[str, Parameter], keys: Keys) -> None:
+        # Objects keep their `$names`, so that a complaint's keys are those of the file.
+        samples: dict[str, Argument] = {name: f"${name}" for name in ("self", *parameters)}
+        for name, parameter in parameters.items():
+            if parameter.kind == "number":
+                samples[name] = parameter.default
+                if parameter.required:
+                    samples[name] = min(max(1.0, parameter.range[0]), parameter.range[1])
+        for slot, use in phase.uses.items():
+            try:
+                if not issubclass(load_algorithm(use.algorithm), KINDS[slot]):
+                    valid = [n for n in installed_algorithms() if issubclass(load_algorithm(n), KINDS[slot])]
+                    problem = unknown_name(f"{slot} algorithm", use.algorithm, valid)
+                    raise self.error(problem, *keys, slot, "algorithm")
+            except ActionFailed as failure:
+                raise self.error(failure.reason, *keys, slot, "algorithm") from None
+            look_up = partial(self._objection, parameters)
+            if objection := objection_to_settings(use, fill_in(use.settings, samples), look_up):
+                raise self.error(objection[0], *keys, slot, "with", *objection[1])
