@@ -1,6 +1,7 @@
 """Joint positions from captured BVH files, and the curves of a straight stride, for fitting and comparing."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ NAMES = {
     f"{side}_{ours}": side.title() + theirs
     for side in ("left", "right")
     for ours, theirs in RIG_NAMES.items()
-}
+} | {"head": "Head"}
 CYCLE = np.linspace(0.0, 1.0, 50, endpoint=False)
 
 
@@ -87,7 +88,7 @@ def straight_strides(markers: Markers, rate: float) -> list[tuple[float, dict[st
             for frame in range(2, len(ahead) - 2)
             if ahead[frame] > 0.15 and ahead[frame] == ahead[max(frame - window, 0) : frame + window].max()
         ]
-        for first, last in zip(peaks, peaks[1:], strict=False):
+        for first, last in pairwise(peaks):
             if abs(heading[round(last)] - heading[round(first)]) < 0.25:
                 strides.append(_stride(markers, side, first, last, rate))
     fastest = max((speed for speed, _ in strides), default=0.0)

@@ -1,0 +1,131 @@
+"""What is compared: the captured clips of each thing, and a scenario in which we do the same."""
+
+from collections.abc import Callable
+from math import cos, radians, sin
+from typing import Any, NamedTuple
+
+import marker_spans as spans
+from marker_track import Span, Track
+
+SPEED = 1.1  # m/s: the ACCAD actor's, at our size
+STOOLS = ("14_27", "14_28", "14_29", "14_30", "14_31", "14_32")
+LOW_STOOLS, HIGH_STOOLS = STOOLS[3:], (*STOOLS[:3], "86_09")
+
+GAIT = ("duration s", "steps", "step time s", "longest step cm", "foot lift cm")
+TURN = (*GAIT[:3], "least speed m/s", "turn rate deg/s", "widest stance cm", "shoulder tilt deg")
+SEAT = ("duration s", "pelvis drop cm", "trunk lean deg", "lean peaks at %", "widest stance cm", "turned deg")
+
+
+class Case(NamedTuple):
+    name: str
+    clips: tuple[str, ...]
+    """ACCAD's begin with a letter, and CMU's with a digit. The first is the one drawn."""
+    scenario: dict[str, Any]
+    find: Callable[[Track], list[Span]]
+    figures: tuple[str, ...]
+
+
+def _scenario(*script: str, objects: dict[str, Any] | None = None, **human: Any) -> dict[str, Any]:
+    # The waits give every span a still beginning and end.
+    person = {"at": [0, 0], "script": ["wait seconds=1.5", *script, "wait seconds=1.5"], **human}
+    return {"format": 1, "humans": {"person": person}, "objects": objects or {}}
+
+
+def _curve(degrees: float, *clips: str) -> Case:
+    """A walk has no waypoints, so the end of a wall makes the corner."""
+    turn, inward = radians(degrees), radians(90 + degrees / 2)
+    tip, far = ([4 + out * cos(inward), out * sin(inward)] for out in (0.45, 9.0))
+    scenario = _scenario(
+        f"walk to={4 + 4 * cos(turn):.2f},{4 * sin(turn):.2f} speed={SPEED}",
+        objects={"corner": {"type": "wall", "from": tip, "to": far}},
+    )
+    return Case(f"curve {degrees}", clips, scenario, spans.turn, TURN)
+
+
+def _seat(height: float) -> dict[str, Any]:
+    chair = {"type": "chair", "at": [-0.58, 0], "seat_height": height}
+    return _scenario("sit chair", "wait seconds=2", "stand_up chair", objects={"chair": chair})
+
+
+STRAIGHT = _scenario(f"walk to=8,0 speed={SPEED}")
+LOW_CUP = {
+    "low": {"type": "table", "at": [0.55, 0], "size": [0.3, 0.3, 0.2]},
+    "cup": {"type": "cup", "rests_on": "low"},
+}
+FULL_CUP = {"cup": {"type": "cup", "state": {"level": 1}}}
+
+CASES = (
+    Case("start", ("B1",), STRAIGHT, spans.start, (*GAIT, "trunk lean deg", "shoulder tilt deg")),
+    Case("stop", ("B2",), STRAIGHT, spans.stop, (*GAIT, "travel cm")),
+    _curve(45, "B10", "B13"),
+    _curve(90, "B9", "B12"),
+    _curve(135, "B11", "B14"),
+    Case(
+        "turn around",
+        ("B15",),
+        _scenario(f"walk to=4,0 speed={SPEED}", f"walk to=0,0.01 speed={SPEED}"),
+        spans.turn,
+        TURN,
+    ),
+    Case(
+        "turn on the spot",
+        ("B15", *STOOLS),
+        _scenario("walk to=0,0 heading=-179"),
+        spans.tightest_turn,
+        ("duration s", "steps", "travel cm", "turn rate deg/s", "widest stance cm", "foot lift cm"),
+    ),
+    Case(
+        "side step",
+        ("B22", "B23"),
+        _scenario("walk to=0,0.7 heading=0"),
+        spans.all_steps,
+        (
+            "duration s",
+            "steps",
+            "travel cm",
+            "widest stance cm",
+            "peak speed m/s",
+            "pelvis drop cm",
+            "turned deg",
+        ),
+    ),
+    Case(
+        "back steps",
+        ("B4", "B5", "B6"),
+        _scenario("walk to=-1.1,0 heading=0"),
+        spans.first_steps,
+        (*GAIT, "peak speed m/s"),
+    ),
+    Case(
+        "10 cm adjustment",
+        ("B2", "B5", *STOOLS, "86_09"),
+        _scenario("walk to=0.1,0 heading=0"),
+        spans.small_steps,
+        ("duration s", "foot travel cm", "foot lift cm", "foot speed m/s", "knee bend deg"),
+    ),
+    Case(
+        "low pick-up",
+        ("A5", "B19", "02_06"),
+        _scenario("pick_up cup", objects=LOW_CUP),
+        spans.stoops,
+        (
+            "duration s",
+            "lowest wrist cm",
+            "pelvis drop cm",
+            "trunk lean deg",
+            "knee bend deg",
+            "widest stance cm",
+        ),
+    ),
+    Case("sit down", LOW_STOOLS, _seat(0.4), spans.sitting_down, SEAT),
+    Case("stand up", LOW_STOOLS, _seat(0.4), spans.standing_up, SEAT),
+    Case("sit down high", HIGH_STOOLS, _seat(0.68), spans.sitting_down, SEAT),
+    Case("stand up high", HIGH_STOOLS, _seat(0.68), spans.standing_up, SEAT),
+    Case(
+        "drink",
+        ("14_04", "14_05", "14_37"),
+        _scenario("drink cup", objects=FULL_CUP, holding="cup"),
+        spans.drink,
+        ("duration s", "to mouth s", "arm elevation deg", "elbow out cm"),
+    ),
+)
