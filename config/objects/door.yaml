@@ -18,12 +18,12 @@ shapes:
   panel: {part: leaf, box: [0.04, width - 0.008, 2.03], at: [-0.02, -hinge * width / 2, 1.025], color: "#a9764a"}
   rose: {part: handle, cylinder: [0.052, 0.052], rpy: [0, 90, 0], color: "#c9ccd1"}
   spindle: {part: handle, cylinder: [0.018, 0.186], rpy: [0, 90, 0], color: "#c9ccd1"}
-  lever: {part: handle, cylinder: [0.02, 0.14], at: [0.086, hinge * 0.06, 0], rpy: [90, 0, 0], mirror: x, color: "#c9ccd1"}
+  lever: {part: handle, cylinder: [0.02, 0.14], at: [0.088, hinge * 0.06, 0], rpy: [90, 0, 0], mirror: x, color: "#c9ccd1"}
 
 grips:
   handle:
-    - {part: handle, at: [-0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.014, spin: 45}
-    - {part: handle, at: [0.086, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.014, spin: 45}
+    - {part: handle, at: [-0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.014, spin: 45}
+    - {part: handle, at: [0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.014, spin: 45}
 stances:
   - {at: [-0.6, -hinge * 0.15], heading: 0}
   - {at: [0.65, -hinge * (width / 2 + 0.05)], heading: 180}
@@ -67,7 +67,10 @@ affordances:
         human: {algorithm: grasp, with: {grip: $self.handle, let_go: yes}}
         weights: *weights
   close:
-    help: Shut it, from either side.
+    help: Shut it, staying on the side that the person is on.
+    parameters:
+      ajar: {default: 0, range: [0, 0.9], help: "how far open to leave it; 1 is a right angle"}
+    if_cramped: {ajar: 0.6}  # then take hold afresh
     hand: free
     done_when: [$self.open < 0.01]
     provides: [$self.open < 0.01]
@@ -81,7 +84,7 @@ affordances:
           with:
             clip: {include: ../clips/swing_door.yaml}
             grip: $self.handle
-            drive: {$self.open: 0}
+            drive: {$self.open: $ajar}
             work: $self.latch
         object: {algorithm: hinge, with: {states: [$self.open, $self.latch]}}
         weights: *weights

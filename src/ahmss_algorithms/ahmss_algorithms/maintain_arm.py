@@ -5,7 +5,7 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.planar import flat
 from ahmss_algorithms.reaching import targets
-from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
+from ahmss_algorithms.reaching.arm_fit import arm_slots, fit_arm
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
@@ -24,7 +24,9 @@ class MaintainArm(HumanAlgorithm):
         )
         wrist = Pose((x, y, z), turn)
         posture = rest.standing(body).copy()
-        posture[arm_slots(side)] = fit_arm(body, side, np.array([flat(wrist)]), FINE_SWIVELS).angles[0]
+        posture[arm_slots(side)] = fit_arm(
+            body, side, np.array([flat(wrist)]), np.array([rest.CARRYING_SWIVEL])
+        ).angles[0]
         posture[SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, targets.carried(self.task)[1])
         self._proposal = Proposal(posture, hands=(HandGoal(side, "chest", wrist),))
 

@@ -15,7 +15,8 @@ from ahmss_core.spatial import Place
 from ahmss_core.world import Person
 
 TOE_OUT = radians(7)
-CARRYING_TURN = radians(8)  # of the fingers, inward
+CARRYING_TURN = radians(4)  # of the fingers, inward
+CARRYING_SWIVEL = radians(16)  # of the elbow, outward
 OVER_COUNTERS = 1.11  # metres; a short person carries a thing higher, to clear what they walk past
 # Shares of stature.
 PELVIS_AHEAD = 0.025  # of the ankles
@@ -111,7 +112,7 @@ def carrying_wrist(body: Body, side: Side) -> Array:
     """Where a hand that holds something stays, from spine3."""
     chest = sum(body.offsets[joint][2] for joint in ("pelvis", *SPINE))
     height = min(max(-0.066 * body.height, OVER_COUNTERS - chest), 0.01 * body.height)
-    return np.array([0.16 * body.height, 0.108 * OUTWARD[side] * body.height, height])
+    return np.array([0.16 * body.height, 0.092 * OUTWARD[side] * body.height, height])
 
 
 def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Array:

@@ -17,6 +17,7 @@ SLOPE_STEP = 0.01
 class Surroundings:
     def __init__(self, world: World, obstacles: Obstacles, changes: Sequence[Changes] = ()) -> None:
         moved = sorted({name.partition(".")[0] for change in changes for name in change.names})
+        self.moves = bool(moved)
         self._still = obstacles.without(*moved)
         self._times, self._snapshots = [-np.inf], [Obstacles.of(world, moved)] if moved else []
         for change in changes:
@@ -29,7 +30,7 @@ class Surroundings:
     def gaps(self, times: Array, points: Array, up_to: float) -> Array:
         """Distances from points (time, ..., 3), exact where they are below `up_to`."""
         gaps = self._still.distance(points, up_to)
-        if self._snapshots:
+        if self.moves:
             which = np.searchsorted(self._times, times) - 1
             for index in np.unique(which):
                 rows = which == index

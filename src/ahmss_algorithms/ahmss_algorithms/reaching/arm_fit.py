@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.rest import shoulder_half_width
+from ahmss_algorithms.rest import CARRYING_SWIVEL, carrying_wrist, shoulder_half_width
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
@@ -58,6 +58,15 @@ def arm_to(body: Body, side: Side, wrists: Array, swivels: Array) -> tuple[Array
     swivel = rotations.join(np.cos(swivels / 2), OUTWARD[side] * np.sin(swivels / 2), 0.0, 0.0)
     turn = rotations.multiply(rotations.multiply(aim, swivel), rotations.about_y(lift - np.pi / 2))
     return turn, np.broadcast_to(bend, turn.shape[:-1]), shoulder + rotations.rotate(turn, (0.0, 0.0, -upper))
+
+
+def carrying_spheres(body: Body, side: Side) -> Array:
+    """(sphere, 4): place from spine3 and radius, for an arm that carries something as big as a cup."""
+    wrist = carrying_wrist(body, side)
+    elbow = arm_to(body, side, wrist, np.array(CARRYING_SWIVEL))[2]
+    load = wrist + np.array([0.05, -0.022 * OUTWARD[side], -0.008]) * body.height
+    centres = [(elbow + shoulder_in_chest(body, side)) / 2, elbow, (elbow + wrist) / 2, wrist, load]
+    return np.column_stack([centres, [*[body.radii["left_upper_arm"]] * 2, 0.033, 0.033, 0.07]])
 
 
 def into_trunk(body: Body, elbows: Array, wrists: Array) -> Array:

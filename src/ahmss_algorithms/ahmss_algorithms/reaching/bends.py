@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
+from ahmss_algorithms.reaching.arm_fit import carrying_spheres
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
@@ -168,8 +169,7 @@ def bend_table(
             spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
             spheres += [(joints.point(f"{other}_wrist", (0.0, 0.0, -0.04 * height)), 0.035 * height)]
     if other_hand == "full":
-        ahead = joints.point("spine3") + rest.carrying_wrist(body, other) + (0.045 * height, 0.0, -0.02)
-        spheres += [(ahead, 0.045 * height)]
+        spheres += [(joints.point("spine3") + each[:3], each[3]) for each in carrying_spheres(body, other)]
     return BendTable(
         bends=bends,
         effort=((bends / EFFORT) ** 2).sum(axis=1) + TIPTOE_EFFORT * np.maximum(-bends[:, 3], 0.0),

@@ -13,7 +13,7 @@ from ahmss_core.planning import Touch
 from ahmss_core.world import World
 
 LONG_WAY = 0.2  # metres
-GRID = ((0.06, 0.13, 0.19, 0.25), (-0.08, 0.0, 0.08, 0.16, 0.24), (-70, -50, -30, -10, 10, 30, 50))
+GRID = ((0.06, 0.13, 0.19, 0.25), (-0.08, 0.0, 0.08, 0.16, 0.24), (-85, -68, -50, -30, -10, 10, 30, 50))
 LEAST_GAP, EASY_GAP = 0.03, 0.13
 # What a move between stations costs, per square of metres forward, back and sideways, and of radians.
 FORWARD, BACKWARD, SIDEWAYS, TURNING = 14.0, 22.0, 70.0, 12.0

@@ -8,6 +8,7 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
 from ahmss_algorithms.planar import direction, turned
+from ahmss_algorithms.reaching.arm_fit import carrying_spheres
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.footsteps import footsteps_along
@@ -23,6 +24,17 @@ GAP = 0.022
 GOOD_ENOUGH, HARMLESS = 0.008, 0.018  # metres of trouble; both are less than the gap that is aimed for
 MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1
 SPREAD_SECONDS = 0.4
+# Ahead of the ankle, up, and radius, as shares of stature: heel, instep, toes, and three up the shank.
+FOOT_SPHERES = np.array(
+    [
+        (-0.015, 0.02, 0.024),
+        (0.04, 0.02, 0.024),
+        (0.1, 0.012, 0.02),
+        (0.02, 0.13, 0.03),
+        (0.06, 0.2, 0.032),
+        (0.08, 0.27, 0.038),
+    ]
+)
 
 
 class Pin(NamedTuple):
@@ -58,9 +70,9 @@ class Walker(NamedTuple):
             steps = footsteps_along(self.body, self.style, move, start, self.pace, bent)
             if not len(steps):
                 return Steered(steps, 0.0)
-            on_feet = self._pushes_on_feet(steps, surroundings)
+            on_feet = self._pushes_on_feet(start, steps, surroundings)
             steps[:, 3:5] += np.clip(on_feet, -MOST_FOOT_SHIFT, MOST_FOOT_SHIFT)
-            left = self._pushes_on_feet(steps, surroundings) if on_feet.any() else on_feet
+            left = self._pushes_on_feet(start, steps, surroundings) if on_feet.any() else on_feet
             times = time_grid(steps[0, 1] - WEIGHT_SHIFT, steps[-1, 2] + 0.3)
             pelvis = pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
             times = times[::EVERY]
@@ -101,33 +113,28 @@ class Walker(NamedTuple):
                 (0.02, out * hip, up * height, radii["left_thigh"] + 0.015) for up in (0.45, 0.38, 0.3, 0.22)
             ]
             if side in full:
-                x, y, z = rest.carrying_wrist(body, side) + (0.01, 0.0, 0.71 * height)
                 spheres += [
-                    (0.5 * x, y + out * 0.02, z, 0.045),
-                    (x, y, z, 0.04),
-                    (x + 0.055 * height, y - out * 0.04, z - 0.02, 0.075),
+                    (x + 0.01, y, z + 0.71 * height, size) for x, y, z, size in carrying_spheres(body, side)
                 ]
         return np.array(spheres)
 
-    def _pushes_on_feet(self, steps: Array, surroundings: Surroundings) -> Array:
+    def _pushes_on_feet(self, start: Array, steps: Array, surroundings: Surroundings) -> Array:
         """On each footprint, and on the knee that will lean over it."""
-        height = self.body.height
-        ahead, up, radii = (
-            height
-            * np.array(
-                [
-                    (-0.015, 0.02, 0.024),
-                    (0.04, 0.02, 0.024),
-                    (0.1, 0.012, 0.02),
-                    (0.02, 0.13, 0.03),
-                    (0.06, 0.2, 0.032),
-                    (0.08, 0.27, 0.038),
-                ]
-            ).T
-        )
-        spots = steps[:, None, 3:5] + direction(steps[:, 5])[:, None] * ahead[:, None]
-        points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
-        return surroundings.pushes(steps[:, 2] - 0.15, points, radii + GAP)
+        ahead, up, radii = self.body.height * FOOT_SPHERES.T
+        before, prints = np.empty((len(steps), 3)), start.copy()
+        for index, step in enumerate(steps):
+            before[index], prints[int(step[0])] = prints[int(step[0])], step[3:]
+        pushes = np.zeros((len(steps), 2))
+        # A swinging foot can catch up with a door that will be out of its way by the time it lands.
+        for time, way in ((1.0, 1.0), *[(0.55, 0.62), (0.7, 0.84), (0.85, 0.97)] * surroundings.moves):
+            at = before + (steps[:, 3:] - before) * way
+            spots = at[:, None, :2] + direction(at[:, 2])[:, None] * ahead[:, None]
+            points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
+            more = surroundings.pushes(steps[:, 1] + time * (steps[:, 2] - steps[:, 1]), points, radii + GAP)
+            pushes = np.where(
+                (more**2).sum(axis=1, keepdims=True) > (pushes**2).sum(axis=1, keepdims=True), more, pushes
+            )
+        return pushes
 
 
 def _scattered(times: Array, at: Array, rows: Array) -> Array:

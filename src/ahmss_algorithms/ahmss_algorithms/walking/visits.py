@@ -23,10 +23,9 @@ from ahmss_core.planning import Alternatives, Demand, Task
 # Walking and turning, in the units of strain.
 PER_METRE, PER_RADIAN = 1.2, 0.6
 LEAD_IN = RUN_UP + 0.2
-ROUTES_TRIED, TRACKS_TRIED = 5, 20
+ROUTES_TRIED, TRACKS_TRIED = 6, 14
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 PASSES_TRIED, STOP_COST = 5, 6.0
-SHUT_OUT = 12.0
 LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
 
 
@@ -95,18 +94,27 @@ class VisitPlanner:
         middle = np.array(world.pose(demand.object).position[:2])
         floors: list[FloorMap] = []
         kept = []
-        for stance in sorted(stances, key=lambda each: each.cost)[:TRACKS_TRIED]:
+        for stance in sorted(stances, key=lambda each: each.cost):
+            if len(kept) == TRACKS_TRIED:
+                break
             last = stance.places[-1, :2]
             floor = next((each for each in floors if each.reaches(last)), None)
             if floor is None:
                 floors.append(floor := FloorMap(after, self._task.body, last))
             if floor.clearance(middle) < floor.margin / 2:  # no way through has been opened
-                kept.append(replace(stance, cost=stance.cost + SHUT_OUT * (not floor.reaches(start))))
+                if floor.clearance(start) < floor.margin / 2 or not self._shuts_out(floor, last, start[:2]):
+                    kept.append(stance)
             elif floor.reaches(middle):
                 back = arc_lengths(floor.route(last, middle))[-1] - np.linalg.norm(middle - last)
                 if back < LONGEST_WAY_BACK:
                     kept.append(replace(stance, cost=stance.cost + 3.0 * PER_METRE * back))
         return kept
+
+    def _shuts_out(self, after: FloorMap, last: Array, start: Array) -> bool:
+        if not after.reaches(start):
+            return True
+        now, then = (arc_lengths(floor.route(last, start))[-1] for floor in (self._floor, after))
+        return bool(then > now + LONGEST_WAY_BACK)
 
     def _refusal(self, reacher: Reacher, pelvises: Array, *, long: bool, passing: bool) -> ActionFailed:
         name = reacher.demand.object
