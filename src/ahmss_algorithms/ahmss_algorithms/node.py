@@ -17,7 +17,7 @@ from ahmss_core.scene import Scene
 from ahmss_msgs.msg import Answer
 from ahmss_msgs.srv import Plan, Step
 from ahmss_ros import names, plan_json
-from ahmss_ros.process import executor_for, ros_running
+from ahmss_ros.process import ros_running, spin
 from ahmss_ros.step_messages import read_query, write_answer
 
 Callback = Callable[[Any, Any], Any]
@@ -144,4 +144,4 @@ def serve() -> None:
                 get_logger("algorithms").error(failure.reason)
         for node in nodes:
             node.get_logger().info("ready")
-        executor_for(*nodes).spin()
+        spin(*nodes)

@@ -14,6 +14,8 @@ from rclpy.node import Node
 from ahmss_core.errors import InputError
 from ahmss_ros.settings import Settings
 
+LONGEST_WAIT = 0.5
+
 
 @contextmanager
 def ros_running() -> Iterator[None]:
@@ -40,6 +42,13 @@ def executor_for(*nodes: Node) -> SingleThreadedExecutor:
     for node in nodes:
         executor.add_node(node)
     return executor
+
+
+def spin(*nodes: Node) -> None:
+    """No wait is endless: a signal may wake the executor just before the context ends, and not again."""
+    executor = executor_for(*nodes)
+    while rclpy.ok():
+        executor.spin_once(LONGEST_WAIT)
 
 
 def declare_settings(node: Node) -> Settings:

@@ -8,7 +8,7 @@ from ahmss_export.topics import moving_transforms, static_transforms
 from ahmss_msgs import msg
 from ahmss_msgs.srv import GetWorld, PutWorld
 from ahmss_ros import names, plan_json, qos
-from ahmss_ros.process import executor_for, ros_running
+from ahmss_ros.process import ros_running, spin
 from ahmss_ros.transforms import TransformWriter
 from ahmss_ros.world_messages import read_world
 
@@ -64,4 +64,4 @@ def serve() -> None:
     with ros_running():
         server = SpaceServer()
         server.node.get_logger().info("ready")
-        executor_for(server.node).spin()
+        spin(server.node)
