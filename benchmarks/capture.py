@@ -139,6 +139,7 @@ def _stride(
         "elbow": bones["forearm"] - bones["arm"],
         "pelvis_turn": turn,
         "pelvis_list": angle(f"{other}_hip", f"{side}_hip", 2, 1),
+        "chest_list": angle(f"{other}_shoulder", f"{side}_shoulder", 2, 1),
         "trunk_twist": chest - turn,
         "surge": surge,
         "sway": sway,

@@ -44,7 +44,7 @@ UNITS = {
     "pelvis_turn": 1.0,
     "pelvis_list": 1.0,
 }
-UNITS |= {"trunk_twist": 1.5, "surge": 0.008, "sway": 0.005, "bob": 0.003}
+UNITS |= {"chest_list": 1.0, "trunk_twist": 1.5, "surge": 0.008, "sway": 0.005, "bob": 0.003}
 FOOT_ACCELERATION = 62.0  # m/s² at 30 frames a second
 TOE_CLEARANCE = 0.013
 # Knee bend in degrees at heel strike, in mid-stance and before push-off. The rigs' knees are offset by
@@ -62,7 +62,8 @@ RANGES = {
     "push": (35, 62),
     "strike_short": (11, 24),
     "strike": (15, 32),
-    "heel_rise_seconds": (0.25, 0.5),
+    "heel_leaves_at": (0.12, 0.24),
+    "heel_rise_seconds": (0.15, 0.45),
     "heel_rise_power": (2, 4.5),
     "flat_after": (0.09, 0.15),
     "kick_share": (0.1, 0.3),
@@ -74,8 +75,8 @@ RANGES = {
     "lift_72": (0.02, 0.06),
     "lift_88": (0.015, 0.05),
     "stance_bend": (0.0, 0.025),
-    "loading_dip": (0.02, 0.08),
-    "dip_delay": (0.0, 0.1),
+    "loading_dip": (0.02, 0.12),
+    "dip_delay": (0.0, 0.15),
     "pelvis_turn": (3, 11),
     "trunk_twist": (5, 15),
     "arm_swing": (8, 25),
@@ -84,6 +85,8 @@ RANGES = {
     "elbow_delay": (0.0, 0.1),
     "pelvis_list": (1, 5),
     "list_lead": (-0.15, 0.15),
+    "chest_list": (-3, 3),
+    "chest_lead": (-0.2, 0.2),
 }
 EMPTY = World(Scene({}, {}), 0.0, {}, {})
 OPEN_FLOOR = Surroundings(EMPTY, Obstacles.of(EMPTY))

@@ -30,7 +30,7 @@ affordances:
     done_when: [$self.held]
     when: {not $self.taken: someone else is holding $self}
     provides: [$self.held]
-    passing_speed: 0.75
+    passing_speed: 0.68
     phases:
       - name: reach
         seconds: 1.0
@@ -55,6 +55,7 @@ affordances:
     hand: carrying
     when: {$self.held: the person is not holding $self. Use `pick_up $self` first}
     provides: [not $self.held]
+    frees_hand: yes
     phases:
       - name: lower
         seconds: 1.2
@@ -71,6 +72,33 @@ affordances:
         fade: out
         human: {algorithm: keyframe, with: {keys: [{put: $self, on: $onto.top}], let_go: yes}}
         weights: *weights
+
+  change_hands:
+    help: Pass it to the other hand.
+    hand: carrying
+    when: {$self.held: the person is not holding $self. Use `pick_up $self` first}
+    frees_hand: yes
+    phases:
+      - name: offer
+        seconds: 0.8
+        fade: in
+        lasts_until: take
+        human: {algorithm: keyframe, with: {keys: [&offered {put: $self, at: chest, offset: [0.32, 0, -0.12], turn: 10}]}}
+        weights: {arm: 19}
+      - name: reach
+        hand: other
+        seconds: 0.8
+        overlap: 0.7
+        fade: in
+        human: &taking {algorithm: keyframe, with: {keys: [{<<: *offered, put: null, grip: $self.side}]}}
+        weights: {arm: 19}
+      - {name: take, hand: other, seconds: 0.25, human: *taking, weights: {arm: 19}, then: {take: $self.side}}
+      - name: release
+        seconds: 0.8
+        fade: out
+        human: {algorithm: keyframe, with: {keys: [*offered], let_go: yes}}
+        weights: {arm: 19}
+      - {name: withdraw, hand: other, seconds: 0.8, overlap: 0.8, fade: out, human: *taking, weights: {arm: 19}}
 
   fill:
     help: Hold it under a tap, and work the tap with the free hand.
@@ -94,7 +122,7 @@ affordances:
         seconds: 1.0
         overlap: 0.7
         fade: in
-        human: &on_lever {algorithm: keyframe, with: {keys: [{grip: $from.lever}]}}
+        human: {algorithm: keyframe, with: {keys: [{grip: $from.lever}]}}
         object: {algorithm: ramp, with: {to: {$from.caught: 1}}}
         weights: *weights
       - &work_tap
@@ -108,7 +136,7 @@ affordances:
       - <<: *work_tap
         name: pour
         seconds: 1.6
-        human: *on_lever
+        human: {algorithm: keyframe, with: {keys: [{grip: $from.lever}], look: no}}
         object: {algorithm: ramp, with: {to: {$self.level: 1}}}
       - <<: *work_tap
         name: close_tap
@@ -135,22 +163,22 @@ affordances:
     passing_speed: 0.8
     phases:
       - name: raise
-        seconds: 1.0
+        seconds: 1.2
         fade: in
         human:
           algorithm: keyframe
           # The near edge of the rim is the pivot, so the rim's middle lies one radius beyond it.
-          with: {keys: [&at_lips {put: $self.rim, at: mouth, pivot: [0.036, 0, 0], tilt: 58, turn: 25,
+          with: {keys: [&at_lips {put: $self.rim, at: mouth, pivot: [0.036, 0, 0], tilt: 57, turn: 52,
                                  joints: {neck: [0, 14, 0], head: [0, -14, 0]}}]}
         weights: &drinking {arm: 19, neck: 4, head: 4}
       - name: sip
-        seconds: 1.3
+        seconds: 1.2
         human:
           algorithm: keyframe
           with:
             keys:
               - *at_lips
-              - {<<: *at_lips, tilt: 66, joints: {neck: [0, 7, 0], head: [0, -19, 0]}, when: 0.7}
+              - {<<: *at_lips, tilt: 68, joints: {neck: [0, 7, 0], head: [0, -19, 0]}, when: 0.7}
               - &drained {<<: *at_lips, tilt: 62, joints: {neck: [0, 10, 0], head: [0, -16, 0]}}
         object: {algorithm: ramp, with: {to: {$self.level: 0}}}
         weights: *drinking

@@ -35,15 +35,15 @@ affordances:
       amount: {default: 1, range: [0.1, 1], help: 1 is a right angle}
     if_cramped: {amount: 0.68}  # then take the other handle, and push it the rest of the way
     hand: free
-    done_when: [$self.open > 0.95]
+    done_when: [$self.open = $amount]
     provides: [$self.open > 0.95]
     phases:
       - &reach
         name: reach
-        seconds: 0.9
+        seconds: 1.0
         fade: in
         human: {algorithm: keyframe, with: {keys: [{grip: $self.handle}]}}
-        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 1}
+        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.15}
       - &grasp
         name: grasp
         seconds: 0.15
@@ -62,7 +62,7 @@ affordances:
         weights: *weights
       - &release
         name: release
-        seconds: 0.8
+        seconds: 0.95
         fade: out
         human: {algorithm: grasp, with: {grip: $self.handle, let_go: yes}}
         weights: *weights
@@ -72,7 +72,7 @@ affordances:
       ajar: {default: 0, range: [0, 0.9], help: "how far open to leave it; 1 is a right angle"}
     if_cramped: {ajar: 0.6}  # then take hold afresh
     hand: free
-    done_when: [$self.open < 0.01]
+    done_when: [$self.open = $ajar]
     provides: [$self.open < 0.01]
     phases:
       - *reach

@@ -21,4 +21,4 @@ shapes:
 surfaces:
   top: {at: [0, 0, height], size: [depth, width], spot: {at: [front - basin - 0.1, 0]}}
 stances:
-  - {at: [front + 0.2, 0], heading: 180}
+  - {at: [front + 0.25, 0], heading: 180}

@@ -17,22 +17,25 @@ from ahmss_core.arrays import Array
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import HandGoal, Proposal
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.references import GripName, StateName, SurfaceName
 from ahmss_core.seats import seat_for
-from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, mirrored
+from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, mirrored
 from ahmss_core.spatial import Pose
 from ahmss_motions.clip import Clip
+
+CLIP_STATURE = 1.72
 
 
 class Settings(FileModel):
     clip: Clip
-    onto: str | None = None
+    onto: SurfaceName | None = None
     """A seat that the clip ends on."""
-    off: str | None = None
+    off: SurfaceName | None = None
     """A seat that the clip starts on."""
-    grip: str | None = None
+    grip: GripName | None = None
     drive: drives.Drive = Field(default={})
     """Moves the gripped part, while the clip's `travel` signal goes from 0 to 1."""
-    work: str | None = None
+    work: StateName | None = None
     """A state that follows the clip's `work` signal, such as a latch."""
 
     @model_validator(mode="after")
@@ -143,6 +146,14 @@ class OnSeat:
         shares = np.linspace(0.0, 1.0, count)
         clip = self._clip.postures(shares)
         late = smoothstep(shares)[:, None]
+        # The less far the hips have to go, the less the trunk needs to bow.
+        bow = np.clip(
+            0.3 + 0.75 * (last - first)[2] / (clip[-1, 2] - clip[0, 2] or 1.0) * CLIP_STATURE / body.height,
+            0.5,
+            1.12,
+        )
+        plain = clip[0] * (1 - late) + clip[-1] * late
+        clip[:, ANGLES] = (plain + bow * (clip - plain))[:, ANGLES]
         postures = clip + (first - clip[0]) * (1 - late) + (last - clip[-1]) * late
         travelled = clip[:, POSITION] - clip[0, POSITION]
         ahead, up = (travelled[:, axis] / (travelled[-1, axis] or 1.0) for axis in (0, 2))

@@ -11,12 +11,13 @@ from ahmss_core.arrays import Array
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Proposal
 from ahmss_core.planning import Cue, Requirement, Task
+from ahmss_core.references import GripName
 
 OPENING_SHARE = 1 / 6  # of a phase that lets go
 
 
 class Settings(FileModel):
-    grip: str
+    grip: GripName
     let_go: bool = False
 
 

@@ -10,6 +10,7 @@ from ahmss_core.algorithm import ObjectAlgorithm
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Change
 from ahmss_core.planning import Cue
+from ahmss_core.references import StateName
 from ahmss_core.scene import Part
 from ahmss_core.spatial import Pose, Vec, clamp, cross, dot, sub
 
@@ -18,7 +19,7 @@ CLOSE_ENOUGH = 1e-7
 
 
 class Settings(FileModel):
-    states: tuple[str, ...] = Field(min_length=1)
+    states: tuple[StateName, ...] = Field(min_length=1)
     """Those of the joints, between the object and its grip, that give way to the hand."""
 
 

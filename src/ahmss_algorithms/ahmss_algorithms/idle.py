@@ -1,7 +1,6 @@
 """Standing or sitting with nothing to do: breathing, shifting weight, and glancing about."""
 
 from math import pi, sin, tanh
-from zlib import crc32
 
 import numpy as np
 
@@ -19,40 +18,33 @@ from ahmss_core.files.model import FileModel
 from ahmss_core.goals import FootGoal, HandGoal, Proposal
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Alternatives, Cue, Route, Task
+from ahmss_core.references import SurfaceName
 from ahmss_core.seats import seat_for
 from ahmss_core.skeleton import HEADING, POSITION, SIDES
 from ahmss_core.spatial import Pose, lerp
 from ahmss_motions.clip import as_posture
 
-BREATH_SECONDS = 4.1
 SHIFT_SECONDS = 13.0
 GLANCE_SECONDS = 9.0
 SETTLED_AFTER = 2.5  # seconds before the person starts to shift and look about
 FOOT_DOWN_SECONDS = 0.3
-BREATH = as_posture(
-    {
-        "spine2": (0, -0.5, 0),
-        "spine3": (0, -0.7, 0),
-        "neck": (0, 0.9, 0),
-        "left_collar": (0.9, 0, 0),
-        "right_collar": (-0.9, 0, 0),
-    }
-)
 SHIFT = as_posture(
     {
-        "pelvis": (2.2, 0, 0),
-        "spine1": (-1.6, 0, 0),
-        "spine2": (-1.2, 0, 1),
-        "neck": (0.8, 0, 0),
-        "left_shoulder": (1.8, 0, 0),
-        "right_shoulder": (1.8, 0, 0),
+        "pelvis": (3.6, 0, 0),
+        "spine1": (-2.6, 0, 0),
+        "spine2": (-2.2, 0, 2),
+        "spine3": (-0.8, 0, 1),
+        "neck": (1.8, 0, -2),
+        "left_shoulder": (3.5, 2, 0),
+        "right_shoulder": (3.0, -1, 0),
+        "right_elbow": (0, -4, 0),
     }
 )
-GLANCE = as_posture({"spine3": (0, 0, 1.5), "neck": (0, 0, 5), "head": (0, 1, 7)})
+GLANCE = as_posture({"spine2": (0, 0, 2), "spine3": (0, 0, 3), "neck": (0, 0, 11), "head": (1.5, 2, 15)})
 
 
 class Settings(FileModel):
-    seat: str | None = None
+    seat: SurfaceName | None = None
 
 
 class Idle(HumanAlgorithm):
@@ -89,11 +81,13 @@ class Idle(HumanAlgorithm):
             world = self.task.world
             give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, Obstacles.of(world)))
         shift = SHIFT * (not self._seat)
-        shift[POSITION] = turned((0.0, 0.013 * body.height * (not self._seat), 0.0), self._pelvis[3])
+        shift[POSITION] = turned(
+            np.array([0.003, 0.017, 0.0]) * body.height * (not self._seat), self._pelvis[3]
+        )
         sag = np.zeros_like(shift)
-        sag[2] = -0.002 * body.height * (not self._seat)
-        self._modes = np.array([posture, BREATH, shift, sag, GLANCE])
-        self._start, self._offset = cue.start, crc32(self.task.human.encode()) % 1000 / 10
+        sag[2] = -0.003 * body.height * (not self._seat)
+        self._modes = np.array([posture, rest.BREATH, shift, sag, GLANCE])
+        self._start, self._offset = cue.start, rest.own_time(self.task.human)
         self._feet = rest.flat_feet(body, self._footprints)
         self._lifted = self._feet_now() if person.posed else self._feet
         laps = [
@@ -123,7 +117,7 @@ class Idle(HumanAlgorithm):
                 )
                 for was, foot in zip(self._lifted, feet, strict=True)
             )
-        amounts = (1.0, sin(turn / BREATH_SECONDS), shift, shift * shift, glance)
+        amounts = (1.0, rest.breath(self.task.human, time), shift, shift * shift, glance)
         return Proposal(np.dot(amounts, self._modes), 1.0, feet, self._hands)
 
     def _feet_now(self) -> tuple[FootGoal, ...]:

@@ -30,6 +30,7 @@ class Settings(FileModel):
     keys: tuple[Key, ...] = Field(min_length=1)
     drive: drives.Drive = Field(default={})
     """Moves the gripped part, and the hand with it."""
+    look: bool = True
     let_go: bool = False
     """Open the fingers from what they carried."""
 
@@ -115,7 +116,9 @@ class Keyframe(HumanAlgorithm):
         if settings.let_go:
             fingers = fingers + (ready_fingers(task.body, grip) - fingers) * smoothstep(shares * 6)[:, None]
         extra = mirrored(extra) if task.side == "left" else extra
-        self._motion = ArmMotion(task, cue, HandCourse(wrists, fingers, first.anchor, extra, carries=carries))
+        self._motion = ArmMotion(
+            task, cue, HandCourse(wrists, fingers, first.anchor, extra, float(settings.look), carries)
+        )
 
     def step(self, time: float, posture: Array) -> Proposal:
         return self._motion.step(time)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from math import asin, radians
+from zlib import crc32
 
 import numpy as np
 
@@ -13,11 +14,22 @@ from ahmss_core.goals import FootGoal
 from ahmss_core.skeleton import HEADING, OUTWARD, POSTURE_SIZE, SIDES, SLOT, SPINE, Side, mirrored
 from ahmss_core.spatial import Place
 from ahmss_core.world import Person
+from ahmss_motions.clip import as_posture
 
 TOE_OUT = radians(7)
 CARRYING_TURN = radians(4)  # of the fingers, inward
 CARRYING_SWIVEL = radians(16)  # of the elbow, outward
 OVER_COUNTERS = 1.11  # metres; a short person carries a thing higher, to clear what they walk past
+BREATH_SECONDS = 4.1
+BREATH = as_posture(
+    {
+        "spine2": (0, -0.6, 0),
+        "spine3": (0, -0.8, 0),
+        "neck": (0, 1.0, 0),
+        "left_collar": (1.1, 0, 0),
+        "right_collar": (-1.1, 0, 0),
+    }
+)
 # Shares of stature.
 PELVIS_AHEAD = 0.025  # of the ankles
 STANCE_HALF_WIDTH = 0.055
@@ -73,6 +85,16 @@ def seated() -> Array:
     return _both_sides(spine | head, {"shoulder": (14, -6, -22), "elbow": (0, -60, -65)}, "flat")
 
 
+def breath(human: str, times: Array | float) -> Array:
+    """From -1 to 1. Every algorithm that keeps a person still breathes to the same clock."""
+    return np.sin(2 * np.pi * (times + own_time(human)) / BREATH_SECONDS)
+
+
+def own_time(human: str) -> float:
+    """Seconds that keep one person's habits out of step with another's."""
+    return crc32(human.encode()) % 1000 / 10
+
+
 def footprints_at(body: Body, place: Place) -> Array:
     """(2, 3): the x, y and yaw of the left and the right ankle of someone who stands there."""
     outward = np.array([OUTWARD[side] for side in SIDES])
@@ -112,7 +134,7 @@ def carrying_wrist(body: Body, side: Side) -> Array:
     """Where a hand that holds something stays, from spine3."""
     chest = sum(body.offsets[joint][2] for joint in ("pelvis", *SPINE))
     height = min(max(-0.066 * body.height, OVER_COUNTERS - chest), 0.01 * body.height)
-    return np.array([0.16 * body.height, 0.092 * OUTWARD[side] * body.height, height])
+    return np.array([0.14 * body.height, 0.092 * OUTWARD[side] * body.height, height])
 
 
 def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Array:

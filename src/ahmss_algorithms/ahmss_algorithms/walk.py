@@ -19,6 +19,7 @@ from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.visits import VisitPlanner, plans
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import FootGoal, Proposal
 from ahmss_core.obstacles import Obstacles
@@ -99,6 +100,9 @@ class Walk(HumanAlgorithm):
         exact = next((demand for demand in demands if demand.place), None)
         if to is None and exact is None:
             return None
+
+        if isinstance(to, str) and task.person.hand_carrying(to):
+            raise ActionFailed("condition", f"{to} is in the person's own hand. Name another place")
 
         def find(floor: FloorMap) -> Goal | None:
             if exact and exact.place:

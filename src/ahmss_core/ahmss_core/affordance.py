@@ -143,11 +143,17 @@ class Affordance(FileModel):
     provides: tuple[ConditionText, ...] = ()
     if_cramped: dict[str, float] = Field(default={})
     """Arguments with which to do part of it first, where there is no room to do it in one go."""
+    frees_hand: bool = False
+    """Whether a person may do this unasked, when the hand that carries the object is needed."""
     brings_to_stance: bool = False
     """Whether this is how a person gets to where another action needs them."""
     passing_speed: NonNegativeFloat = 0.0
     """How fast the person may walk on while doing it, in m/s. Zero means standing still."""
     phases: tuple[Phase, ...] = Field(min_length=1)
+
+    @property
+    def two_handed(self) -> bool:
+        return any(phase.hand == "other" for phase in self.phases)
 
     @model_validator(mode="after")
     def _phases_fit_together(self) -> Self:

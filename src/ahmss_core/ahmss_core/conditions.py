@@ -2,13 +2,24 @@
 
 import operator
 import re
+from collections.abc import Callable
+from functools import partial
+from math import isclose, nan
 from typing import NamedTuple
 
-COMPARISONS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
+COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    ">": operator.gt,
+    "<": operator.lt,
+    ">=": operator.ge,
+    "<=": operator.le,
+    "=": partial(isclose, abs_tol=0.01),
+}
 # Every object has these beside its own states. They are 1 or 0, as seen by the person who asks.
 RELATIONS = ("held", "supports", "taken", "loaded")
 
-_PATTERN = re.compile(r"(not )?([^\s.]+)\.(\w+)(?: ?([<>]=?) ?(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
+_PATTERN = re.compile(
+    r"(not )?([^\s.]+)\.(\w+)(?: ?([<>]=?|=) ?(\$\w+|-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?"
+)
 
 
 class Condition(NamedTuple):
@@ -22,9 +33,10 @@ class Condition(NamedTuple):
     def parse(cls, text: str) -> "Condition":
         match = _PATTERN.fullmatch(" ".join(text.split()))
         if not match:
-            raise ValueError(f"'{text}' is not a condition. Write [not] OBJECT.STATE [< or > NUMBER].")
+            raise ValueError(f"'{text}' is not a condition. Write [not] OBJECT.STATE [<, > or = NUMBER].")
         negated, thing, state, comparison, threshold = match.groups()
-        return cls(bool(negated), thing, state, comparison or ">", float(threshold or 0.5))
+        number = nan if threshold and threshold[0] == "$" else float(threshold or 0.5)  # known once filled in
+        return cls(bool(negated), thing, state, comparison or ">", number)
 
     def holds_for(self, value: float) -> bool:
         return COMPARISONS[self.comparison](value, self.threshold) != self.negated

@@ -36,6 +36,7 @@ SHAPES = {
     "fist": np.array([0.7, 0.8, 0.95, 0.95, 0.95, 0.95]),
 }
 SPIN_STEP = radians(30)
+MOST_THUMB = 0.45  # any further round something thin, and it would press into the fingers
 WRAP_CENTRE = 0.86  # what the hand wraps lies this far along the palm
 
 
@@ -100,6 +101,7 @@ def closed_fingers(body: Body, grip: Grip) -> Array:
         )
         touching = np.flatnonzero(gap < body.radii["left_index1"])
         closed.append(curls[touching[0]] if len(touching) else curls[gap.argmin()])
+    closed[1] = min(closed[1], MOST_THUMB)
     return np.array(closed)
 
 

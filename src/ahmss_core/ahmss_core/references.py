@@ -86,6 +86,7 @@ def in_affordance(affordance: Affordance) -> Iterator[Reference]:
             condition = Condition.parse(text)
             keys: Keys = (section, text if section == "when" else index)
             yield Reference(keys, condition.object, condition.state, "condition")
+            yield from (Reference(keys, f"${name}") for name in _NAME.findall(text))
     for text, reason in affordance.when.items():
         yield from (Reference(("when", text), f"${name}") for name in _NAME.findall(reason))
     for index, phase in enumerate(affordance.phases):

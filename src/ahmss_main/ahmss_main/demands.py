@@ -123,7 +123,7 @@ def refuse_too_few_hands(world: World, human: str, actions: Sequence[Action]) ->
     first, second = handed
     if first.object == second.object and first.affordance.hand == second.affordance.hand:
         shared = first.object
-    elif any(map(_is_two_handed, handed)):
+    elif any(action.affordance.two_handed for action in handed):
         shared = "the same hand"
     elif len({*options[0], *options[1]}) == 1:
         shared = f"the {options[0][0]} hand"
@@ -136,10 +136,6 @@ def _hands_in_prospect(world: World, human: str, action: Action) -> list[Side | 
     if needs.unmet_need(world, human, action) in ("", f"{action.object}.held"):
         return _hands(world, human, action)
     return [action.hand] if action.hand else [*SIDES]  # what comes first may yet free a hand
-
-
-def _is_two_handed(action: Action) -> bool:
-    return any(phase.hand == "other" for phase in action.affordance.phases)
 
 
 def _both_need(first: Action, second: Action, shared: str) -> str:
@@ -156,7 +152,7 @@ def _hands(world: World, human: str, action: Action) -> list[Side | None]:
         able = [side for side in sides if full.get(side) == action.object]
     else:
         able = [side for side in sides if side not in full]
-    if _is_two_handed(action):
+    if action.affordance.two_handed:
         able = [side for side in able if OTHER[side] not in full]
     chosen: list[Side | None] = [side for side in able if action.hand in (None, side)]
     if not chosen:

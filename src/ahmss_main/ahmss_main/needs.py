@@ -2,6 +2,7 @@
 
 from ahmss_core.conditions import Condition
 from ahmss_core.errors import ActionFailed
+from ahmss_core.skeleton import OTHER
 from ahmss_core.world import Person, World
 from ahmss_main.commands import Action
 
@@ -15,9 +16,7 @@ def is_done(world: World, human: str, action: Action) -> bool:
     conditions = action.fill(action.affordance.done_when)
     done = bool(conditions) and all(holds(world, human, text) for text in conditions)
     side = world.people[human].hand_carrying(action.object)
-    if done and side and action.hand not in (None, side):
-        raise ActionFailed("conflict", f"the {side} hand holds {action.object}. Leave out hand={action.hand}")
-    return done
+    return done and not (side and action.hand == OTHER[side])
 
 
 def objection(world: World, human: str, action: Action) -> str:

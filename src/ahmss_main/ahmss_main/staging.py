@@ -15,6 +15,7 @@ from ahmss_main import needs
 from ahmss_main.commands import Action
 from ahmss_main.control import AlgorithmControl, Instance
 from ahmss_main.demands import Draft, clash, draft, refuse_too_few_hands, ways_to_share
+from ahmss_main.freeing import way_to_free_hand
 
 
 @dataclass(eq=False)
@@ -58,6 +59,12 @@ class Stager:
         for job in jobs:
             if reason := needs.objection(self.world, self.human, job.action):
                 raise ActionFailed("condition", reason)
+        for job in jobs:
+            freeing = way_to_free_hand(self.world, self.human, job.action)
+            if freeing and (attempt := f"{freeing.name} {freeing.object}") not in job.tried:
+                job.tried.add(attempt)
+                self._refuse_clashes(jobs)
+                return Job(freeing, job.record, implied=True)
         refuse_too_few_hands(self.world, self.human, [job.action for job in jobs])
         for job in jobs:
             if first := self._prerequisite(job, job.action):

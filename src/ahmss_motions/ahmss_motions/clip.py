@@ -20,6 +20,7 @@ def _joint(name: str) -> str:
     return name
 
 
+Signal = Literal["gaze", "lap", "travel", "work"]
 JointAngles = dict[Annotated[str, AfterValidator(_joint)], Vec]
 """Degrees of swing about x and y and of twist about z, by joint."""
 
@@ -36,7 +37,7 @@ class ClipKey(FileModel):
     pelvis: Vec = ORIGIN
     """Metres, with x ahead of where the clip starts."""
     joints: JointAngles = Field(default={})
-    signals: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
+    signals: dict[Signal, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
 
 
 class Clip(FileModel):
@@ -63,7 +64,7 @@ class Clip(FileModel):
         keys[:, POSITION] = [key.pelvis for key in self.keys]
         return postures_between(np.array([key.time for key in self.keys]), keys, shares * self.seconds)
 
-    def signal(self, name: str, shares: Array) -> Array:
+    def signal(self, name: Signal, shares: Array) -> Array:
         """Interpolated between the keys that give it; zero if none does."""
         given = np.array(
             [(key.time, key.signals[name]) for key in self.keys if name in key.signals] or [(0, 0)]

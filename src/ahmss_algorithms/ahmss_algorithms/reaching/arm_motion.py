@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ahmss_algorithms import rest
 from ahmss_algorithms.curves import Table, interpolated, minimum_jerk, smoothstep, time_grid
-from ahmss_algorithms.planar import composed, seen_from, turned
+from ahmss_algorithms.planar import composed, placed, seen_from, turned
 from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import bent
 from ahmss_algorithms.reaching.targets import acting_side
@@ -23,7 +24,8 @@ from ahmss_core.skeleton import OUTWARD, POSITION, POSTURE_SIZE, SLOT
 from ahmss_core.spatial import Pose
 from ahmss_motions.interpolation import cubic, postures_between
 
-STILL_SECONDS = 0.2  # about contact, in which the hand keeps to the world rather than to the body
+# Before and after contact, in which the hand keeps to the world rather than to the body.
+STILL_SECONDS = {"in": 0.18, "out": 0.11}
 ELBOW_ROOM = 0.04
 TAKE_OVER = 0.4  # the share of a fade by which the hand is wholly on its planned way
 OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])
@@ -63,30 +65,47 @@ class ArmMotion:
         self._times = times = time_grid(cue.start, cue.end)
         share = np.linspace(0.0, 1.0, len(times))
         nearness = {"in": share, "out": 1.0 - share, "none": np.ones_like(share)}[task.fade]
-        weights = minimum_jerk(nearness)
+        # A reach sets off more briskly than it arrives.
+        weights = minimum_jerk(nearness**0.88 if task.fade == "in" else nearness)
 
         postures, shifts = self._postures()
         postures[:, SLOT[f"{self._side}_fingers"]] = course.fingers
+        postures += rest.breath(task.human, times)[:, None] * rest.BREATH
+        shifts *= weights[:, None] ** 0.5  # the back bends before the knees do
         wrists, hold = course.wrists.copy(), weights
         looked_at = wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, -0.06 * task.body.height))
-        if task.fade != "none" and course.anchor == "world":
+        if task.fade != "none" and course.anchor != "head":
             wrists, postures[:, arm_slots(self._side)] = self._travel(weights, postures, shifts)
             hold = smoothstep(nearness / TAKE_OVER)
+        if course.anchor == "chest":
+            places = self._route.places_at(times)
+            looked_at = places[:, :3] + turned(looked_at + (0.0, 0.0, 0.19 * task.body.height), places[:, 3])
         wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
+        firmness = smoothstep((nearness - 0.6) / 0.4) if course.anchor == "world" else weights
         # The eyes get there before the hand, and leave before it.
         gaze = smoothstep(nearness * 1.8 if task.fade == "in" else nearness * 1.6 - 0.6) * course.gaze
         shifts = turned(shifts, self._route.places_at(times)[:, 3])
         self._table = Table(
-            times, postures, wrists, weights, hold, shifts, looked_at, gaze * (course.anchor == "world")
+            times,
+            postures,
+            wrists,
+            weights,
+            hold,
+            firmness,
+            shifts,
+            looked_at,
+            gaze * (course.anchor != "head"),
         )
 
     def step(self, time: float) -> Proposal:
         row = self._table.at(time)
-        x, y, z, w, i, j, k, strength, hold, *rest = row[POSTURE_SIZE:].tolist()
+        x, y, z, w, i, j, k, strength, hold, firmness, *more = row[POSTURE_SIZE:].tolist()
         hold = 1.0 if hold > 1.0 - 1e-9 else max(hold, 0.0)
-        hand = HandGoal(self._side, self._course.anchor, Pose((x, y, z), (w, i, j, k)), hold, strength**3)
-        gaze = GazeGoal((rest[3], rest[4], rest[5]), rest[6]) if rest[6] > 0.0 else None
-        return Proposal(row[:POSTURE_SIZE], strength, (), (hand,), gaze, (rest[0], rest[1], rest[2]))
+        hand = HandGoal(
+            self._side, self._course.anchor, Pose((x, y, z), (w, i, j, k)), hold, min(max(firmness, 0.0), 1.0)
+        )
+        gaze = GazeGoal((more[3], more[4], more[5]), more[6]) if more[6] > 0.0 else None
+        return Proposal(row[:POSTURE_SIZE], strength, (), (hand,), gaze, (more[0], more[1], more[2]))
 
     def _postures(self) -> tuple[Array, Array]:
         """Key postures, each with the arm on its target, and spherical cubics between them."""
@@ -143,9 +162,10 @@ class ArmMotion:
     def _travel(self, weights: Array, postures: Array, shifts: Array) -> tuple[Array, Array]:
         """Wrist poses and arm angles for a fade. Far from contact the target goes along with the body."""
         task, route, course, times, side = self._task, self._route, self._course, self._times, self._side
+        still = STILL_SECONDS[task.fade]
         contact, places = times[weights.argmax()], route.places_at(times)
         targets = seen_from(
-            route.places_at(contact + STILL_SECONDS * np.tanh((times - contact) / STILL_SECONDS)),
+            route.places_at(contact + still * np.tanh((times - contact) / still)),
             course.wrists,
         )
         at_contact = postures.copy()
@@ -155,6 +175,11 @@ class ArmMotion:
         ]
         blended = route.rest + (at_contact - route.rest) * weights[:, None]
         blended[:, POSITION] = shifts * weights[:, None]
+
+        chest = np.zeros((len(times), 7))
+        if course.anchor == "chest":
+            chest[:, :3] = kinematics.forward(task.body, blended, fingers=False).point("spine3")
+            targets = course.wrists + chest
 
         origin, carried_at = None, None
         if task.fade == "in" and times[0] <= task.world.time:  # the hand may still be on its way back
@@ -169,4 +194,5 @@ class ArmMotion:
             origin,
             carried_at,
         )
-        return travel.around(self._obstacles)
+        wrists, angles = travel.around(self._obstacles)
+        return wrists - chest if course.anchor == "chest" else placed(places, wrists), angles

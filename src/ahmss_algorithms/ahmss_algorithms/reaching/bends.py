@@ -52,7 +52,7 @@ TWISTS: dict[Manner, list[tuple[float, float]]] = {
 }
 TIPTOE_EFFORT = 30.0
 TO_THE_FLOOR = list(product([(86, 0.51), (100, 0.5), (112, 0.4)], [(0, 20), (0, 38), (12, 38)]))
-EFFORT = np.array([np.radians(32), np.radians(20), np.radians(36), 0.3])  # each costs one unit of strain
+EFFORT = np.array([np.radians(40), np.radians(17), np.radians(36), 0.24])  # each costs one unit of strain
 
 
 def bent(body: Body, base: Array, bends: Array, *, seated: bool) -> tuple[Array, Array]:
@@ -67,7 +67,7 @@ def bent(body: Body, base: Array, bends: Array, *, seated: bool) -> tuple[Array,
         postures[:, SLOT[joint]] += shares * rotations.join(side, lean - tilt, twist)
     for each in SIDES if not seated else ():  # arms hang under gravity, and clear the knees
         spread = OUTWARD[each] * 0.45 * squat + np.where(OUTWARD[each] * side < 0, -0.7, -0.2) * side
-        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -0.5 * lean, 0.0)
+        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -0.72 * lean, 0.0)
         postures[:, SLOT[f"{each}_elbow"]] += rotations.join(
             0.0, -0.7 * np.tanh(1.6 * lean) - 0.7 * squat, 0.0
         )

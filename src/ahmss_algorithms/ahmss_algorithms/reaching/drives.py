@@ -11,9 +11,10 @@ from ahmss_algorithms.reaching.targets import acting_side, grip_wrists
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.planning import Cue, Requirement, Task, Touch
+from ahmss_core.references import StateName
 from ahmss_motions.interpolation import cubic
 
-Drive = dict[str, Annotated[float, Field(ge=0, le=1)]]
+Drive = dict[StateName, Annotated[float, Field(ge=0, le=1)]]
 """The value that each `OBJECT.STATE` is taken to."""
 
 STATIONS = 7
@@ -29,7 +30,9 @@ def chosen_option(task: Task, cue: Cue, name: str) -> int:
 
 def contact_times(task: Task) -> Array:
     """When the hand is on its target: not while it fades in or out."""
-    seconds = task.seconds or 0.0
+    if task.seconds is None:
+        raise ActionFailed("algorithm", "a phase that moves a hand by keys needs `seconds`")
+    seconds = task.seconds
     return np.array({"in": [seconds], "out": [0.0], "none": [0.0, seconds]}[task.fade])
 
 

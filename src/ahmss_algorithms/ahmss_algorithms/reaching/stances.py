@@ -23,8 +23,9 @@ Indices = NDArray[np.intp]
 
 SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
 BODY_GAP = 0.03
-ARM_GAP = -0.005
+ARM_GAP = 0.002
 TROUBLE_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
+ELBOW_ROOM = 0.13  # from the pelvis to things, as a share of stature
 SHORTLIST = 60
 TRIES = 400
 # Where the wrist may be from the pelvis: ahead and outward as shares of stature, and its turn inward.
@@ -120,7 +121,9 @@ class Reacher:
             for end in (0, 1)
         )
         gaps = np.minimum(gaps, from_segment(points, hip, knee) - self.body.radii["left_thigh"])
-        return gaps.min(axis=1) - self.body.radii["left_forearm"]
+        return (gaps - [self.body.radii[f"left_{name}"] for name in ["upper_arm"] * 2 + ["forearm"] * 3]).min(
+            axis=1
+        )
 
     def candidates(self) -> tuple[Array, Indices]:
         """Pelvis places with room to stand, and the option of the first touch that each was made for."""
@@ -128,7 +131,7 @@ class Reacher:
         places = around(self.demand.touches[0].wrists[:, 0], self.side, grid, self.body.height)
         options = np.repeat(np.arange(len(places)), places.shape[1])
         pelvises = self.lifted(places.reshape(-1, 3))
-        roomy = self._is_roomy(pelvises)
+        roomy = self._room(pelvises) > self.body.radii["pelvis"]
         return pelvises[roomy], options[roomy]
 
     def stances(
@@ -210,10 +213,10 @@ class Reacher:
         name, target = touch.key.split()[0], touch.wrists[:, 0, :3].mean(axis=0)
         radii = np.arange(0.05, 4.0, 0.05)
         spots = target[:2] + radii[:, None, None] * direction(np.linspace(0.0, 2 * np.pi, 32))
-        free = self._is_roomy(np.insert(spots.reshape(-1, 2), 2, self.pelvis_height, axis=1)).reshape(
+        room = self._room(np.insert(spots.reshape(-1, 2), 2, self.pelvis_height, axis=1)).reshape(
             spots.shape[:2]
         )
-        nearest = radii[free.any(axis=1)].min(initial=radii[-1])
+        nearest = radii[room.max(axis=1) > body.radii["pelvis"]].min(initial=radii[-1])
         shoulders = self.table.chests[:, :3] + rotations.rotate(
             self.table.chests[:, 3:], shoulder_in_chest(body, self.side)
         )
@@ -232,9 +235,10 @@ class Reacher:
                 cause = f"is {target[2]:.2f} m up, and no posture gets a hand onto it there. Move it, or clear the room around it"
         return ActionFailed("out_of_reach", f"{name} {cause}")
 
-    def _is_roomy(self, pelvises: Array) -> Array:
+    def _room(self, pelvises: Array) -> Array:
+        """Around the legs and hips."""
         column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
-        return self.obstacles.distance(column, 0.2).min(axis=1) > self.body.radii["pelvis"]
+        return self.obstacles.distance(column, 0.3).min(axis=1)
 
     def _has_room(self, pelvises: Array, bends: Indices) -> NDArray[np.bool_]:
         clear = self.body_gap(pelvises, bends, self.obstacles) > BODY_GAP
@@ -256,15 +260,16 @@ class Reacher:
             for run in (-0.55, -0.28, 0.28, 0.55):
                 along = pelvises[clear] + np.pad(direction(pelvises[clear, 3]), ((0, 0), (0, 2))) * run
                 column = along[:, None, :3] * np.array([[1, 1, 0.15], [1, 1, 0.45], [1, 1, 0.8], [1, 1, 1.3]])
-                clear[clear] = self.obstacles.distance(column, 0.4).min(axis=1) > 0.165 * self.body.height
+                clear[clear] = self.obstacles.distance(column, 0.4).min(axis=1) > 0.14 * self.body.height
         return clear
 
     def _facing(self, pelvises: Array) -> Array:
-        """Someone who stands still likes to face the work."""
+        """Someone who stands still likes to face the work, and to have room to turn away again."""
         if self.manner != "standing":
             return np.zeros(len(pelvises))
         touch = self.demand.touches[0]
         middles = touch.wrists[:, 0, :3] + rotations.rotate(touch.wrists[:, 0, 3:], (0.0, 0.0, -0.1))
         offsets = middles[:, :2] - pelvises[:, None, :2]
         x, y = offsets[np.arange(len(pelvises)), np.linalg.norm(offsets, axis=-1).argmin(axis=1)].T
-        return (wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[self.side] * 0.2) / 0.7) ** 2
+        cramped = np.maximum(ELBOW_ROOM * self.body.height - self._room(pelvises), 0.0) / 0.07
+        return cramped**2 + (wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[self.side] * 0.2) / 0.7) ** 2

@@ -10,6 +10,7 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Alternatives, Arrival, Demand, Task
 
 LEFT_HAND_COST = 0.35  # of each later way to share out the hands
+MOST_LEAN = 0.5  # radians; for more, a standing person sees whether a step would help
 LONGEST_FADE = 5.0
 MOST_STRAIN = {False: 4.5, True: 12.0}  # beyond it a person would rather move; less so when seated
 
@@ -57,7 +58,8 @@ def meet_in_place(
             obstacles = obstacles or Obstacles.of(task.world)
             reacher = Reacher(task, demand, "seated" if seated else "standing", obstacles)
             stances = [] if is_long(demand.touches[0]) else reacher.stances(pelvis[None])
-            if not stances or stances[0].cost > MOST_STRAIN[seated] * len(demand.touches):
+            awkward = stances and not seated and stances[0].bends[0, 0] > MOST_LEAN
+            if not stances or awkward or stances[0].cost > MOST_STRAIN[seated] * len(demand.touches):
                 missed = demand.object
                 break
             cost += stances[0].cost

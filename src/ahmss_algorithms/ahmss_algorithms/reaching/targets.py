@@ -15,6 +15,7 @@ from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Anchor
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Task
+from ahmss_core.references import FrameOrWord, GripName, SurfaceName
 from ahmss_core.scene import Grip
 from ahmss_core.skeleton import OTHER, OUTWARD, Side
 from ahmss_core.spatial import ORIGIN, Pose, Vec, about_y, about_z, heading_of, rotate
@@ -30,11 +31,11 @@ CHEST = "chest"
 class Target(FileModel):
     """A grip; or a frame of what the hand carries, to `put` either `at` a frame or `on` a surface."""
 
-    grip: str | None = None
-    put: str | None = None
-    at: str | None = None
+    grip: GripName | None = None
+    put: FrameOrWord | None = None
+    at: FrameOrWord | None = None
     """An object's frame, a landmark of the face, or `chest`. With a grip, where the other hand offers it."""
-    on: str | None = None
+    on: SurfaceName | None = None
     offset: Vec = ORIGIN
     """From `at`, in its frame."""
     tilt: float = 0.0
@@ -51,6 +52,9 @@ class Target(FileModel):
         putting = self.put and not self.grip and bool(self.at) != bool(self.on)
         if not (putting or (self.grip and not self.put and not self.on and self.at in (None, CHEST))):
             raise ValueError("give either `grip`, or `put` with one of `at` and `on`")
+        unused = self.model_fields_set & {"offset", "tilt", "pivot", "turn", "spin"}
+        if unused and self.grip and not self.at:
+            raise ValueError(f"`{min(unused)}` has no effect on a grip")
         return self
 
     @property

@@ -25,8 +25,10 @@ GAP = 0.035
 LOOKS = 22
 RESTING_SWIVEL = np.radians(10)
 # Ways to bow the path. Metres up, back toward the body, outward, and off the palm; then the elbow's swivel.
-GENTLE_ARCS = np.array([(0.02, 0.04, 0.0, 0.04, 0.0), (0.05, 0.0, 0.0, 0.0, 0.0)])  # empty hand, full hand
-SMALL_ARCS = np.array(list(product((0.0, 0.04, 0.09), (0.0, 0.05, 0.11), (0.0, 0.05), (0.0, 0.04), (0.0,))))
+GENTLE_ARCS = np.array([(0.02, 0.02, 0.04, 0.035, 0.0), (0.07, 0.0, 0.0, 0.0, 0.0)])  # empty hand, full hand
+SMALL_ARCS = np.array(
+    list(product((0.0, 0.04, 0.09), (0.0, 0.05, 0.11), (0.0, 0.04, 0.08), (0.0, 0.04), (0.0,)))
+)
 LARGE_ARCS = np.array(
     list(
         product(
@@ -38,7 +40,8 @@ LARGE_ARCS = np.array(
         )
     )
 )
-ARC_COST = np.array([1.0, 1.0, 1.2, 1.0, 0.15])
+ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15])
+SWEEP = 0.5  # how far the path bows away from the shoulder, from a chord toward a circle
 # Points of a carried thing about as big as a cup, from its grip and in level axes, as shares of stature.
 CARRIED = np.array([(0.0, 0.0, -0.012), (0.0, 0.0, 0.04), (0.016, 0.0, -0.012), (0.016, 0.0, 0.04)])
 
@@ -56,6 +59,21 @@ class Way(NamedTuple):
     seated: bool
     swivel: float
     """Of the elbow, at the target."""
+
+
+def _swept(body: Body, shoulder: Array, home: Array, target: Array, near: Array, sweep: float) -> Array:
+    """From home to the target, neither folding the arm against the body nor locking the elbow."""
+    chord = home + (target - home) * near - shoulder
+    length, first, last = (
+        np.linalg.norm(each, axis=1, keepdims=True) for each in (chord, home - shoulder, target - shoulder)
+    )
+    circle = np.maximum(np.minimum(first + (last - first) * near, 0.94 * body.arm), length)
+    swept = length + sweep * (circle - length)
+    # A target that is still too far is not strained for.
+    longest = max(0.95 * body.arm, last[near.argmax(), 0]) + (first - 0.95 * body.arm).clip(0.0) * (
+        1.0 - near
+    )
+    return shoulder + chord / length * np.minimum(swept, longest)
 
 
 class Travel:
@@ -81,7 +99,14 @@ class Travel:
             home = home + (0.0, 0.035 * OUTWARD[side], 0.08 if way.seated else 0.01)
         if origin is not None:
             home = home + origin - home[0]
-        self._straight = home + (way.targets[:, :3] - home) * way.nearness[:, None]
+        self._straight = _swept(
+            body,
+            joints.point(f"{side}_shoulder"),
+            home,
+            way.targets[:, :3],
+            way.nearness[:, None],
+            SWEEP * (carried_at is None),
+        )
 
         contact = int(way.nearness.argmax())
         fit = fit_arm(
@@ -105,7 +130,7 @@ class Travel:
         )
 
     def around(self, obstacles: Obstacles) -> tuple[Array, Array]:
-        """World wrist poses, and the arm's nine angles, along the gentlest arc that keeps clear."""
+        """Wrist poses from the pelvis's place, and the arm's angles, on the gentlest arc that keeps clear."""
         way, gentle = self._way, GENTLE_ARCS[int(self._carried_at is not None)]
         rows = np.linspace(0, len(way.nearness) - 1, LOOKS).round().astype(int)
         hand, radii = self._hand_points(rows)
@@ -132,7 +157,7 @@ class Travel:
         wrists[:, 3:] = rotations.multiply(
             wrists[:, 3:], rotations.from_rotation_vector(self._residual * way.nearness[:, None])
         )
-        return placed(way.places, wrists), angles
+        return wrists, angles
 
     def _arms(self, arcs: Array, rows: Array) -> tuple[Array, Array, Array]:
         """(arc, row, ...): the nine angles, the elbow in the chest's frame, and the wrist's pose."""

@@ -18,6 +18,7 @@ from ahmss_core.spatial import heading_of
 LEAST_ROOM = 0.115  # around the pelvis of someone who stands still, as a share of stature
 STANCE_ROOM = 0.13
 BACK_OFF = np.arange(0.0, 0.41, 0.04)  # from a stance that something is in the way of
+TALLER_BACK = 0.18  # stances suit 1.72 m; for each metre more, a person stands this much further off
 NEAR = 0.9  # how far from an object still counts as being at it
 
 
@@ -45,7 +46,9 @@ def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Goal | None:
     for stance in world.scene.things[thing].stances:
         position, rotation = pose @ stance.pose()
         heading = heading_of(rotation)
-        spots = position[:2] - BACK_OFF[:, None] * direction(heading)
+        spots = position[:2] - (BACK_OFF[:, None] + TALLER_BACK * (task.body.height - 1.72)) * direction(
+            heading
+        )
         usable = (floor.clearance(spots) > STANCE_ROOM * task.body.height) & floor.reaches(spots)
         if usable.any() and _in_sight(task, thing, spots[usable][:1], np.array([pose.position[:2]]))[0]:
             goals.append(Goal(spots[usable][0], heading))

@@ -14,6 +14,7 @@ from ahmss_core.body import Body
 
 SWING = np.linspace(0.0, 1.0, 401)  # shares of a swing's time
 SHUFFLE_LIFT = 0.034 * np.sin(np.pi * SWING)  # of the leg's length, in a step that goes nowhere much
+TRAILING_PITCH = 1.1  # radians for each leg's length by which the foot trails
 
 
 class FootPath(NamedTuple):
@@ -54,6 +55,8 @@ def foot_path(
     strike = np.radians(
         np.interp(ahead_of_pelvis(to, landing), (-0.35, -0.1, 0.06, 0.24, 0.4, 0.55), strikes)
     )
+    if len(mine) and mine[-1, 2] == steps[-1, 2]:
+        strike[-2] = 0.0  # the last step of all comes down flat, and the walk is over at once
     landed, struck = np.r_[times[0] - style.flat_after, landing[:-1]], np.r_[0.0, strike[:-1]]
     rise = np.clip(lift - landed - style.flat_after, 0.05, style.heel_rise_seconds)
     fullness = smoothstep(((to - source)[:, :2] * direction(to[:, 2])).sum(axis=1) / (1.25 * body.leg))
@@ -66,13 +69,20 @@ def foot_path(
     rising = np.clip(1.0 + (times - lift[index]) / rise[index], 0.0, 1.0) ** style.heel_rise_power
     kicking = 1.0 - (1.0 - np.minimum(u / style.kick_share, 1.0)) ** 2
     kick = style.heel_rise_power / rise[index] * style.kick_share * seconds / 2 * kicking
-    pitch = settling + push[index] * (rising + kick)
+    # A leg that trails further than the ankle can bend takes its heel up early, whenever it will leave.
+    trailing = -ahead_of_pelvis(source[index], np.minimum(times, lift[index])) - style.heel_leaves_at
+    early = np.minimum(
+        TRAILING_PITCH * np.where(trailing < 0.1, np.maximum(trailing, 0.0) ** 2 / 0.2, trailing - 0.05),
+        push[index],
+    )
+    pitch = settling + early + (push[index] - early) * (rising + kick)
     back = np.maximum(u - style.kick_share, 0.0) / (1.0 - style.kick_share)
     pitch += (strike[index] - pitch) * smoothstep(back)
 
     flat = source[index] + (to - source)[index] * np.interp(u, SWING, progress)[:, None]
     flat[:, 2] = source[index, 2] + (to - source)[index, 2] * smoothstep(u)
     low, high = (np.interp(u, SWING, curve) for curve in (SHUFFLE_LIFT, stride_lift))
+    low *= 1.0 + np.minimum(np.linalg.norm((to - source)[:, :2], axis=1) / body.leg, 1.0)[index]
     return _rocked(body, flat, body.leg * (low + (high - low) * fullness[index]), pitch, u)
 
 

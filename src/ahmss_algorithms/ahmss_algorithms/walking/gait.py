@@ -3,6 +3,8 @@
 All of it is driven by what the feet do, so it fades in and out with starts, stops and turns.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ahmss_algorithms import rest
@@ -16,10 +18,29 @@ from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.skeleton import OUTWARD, SIDES, SLOT, SPINE
+from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, SPINE, Side
 
 LONGEST_LEG = 0.9985  # share of its length; the knee never locks
+BANKING = 0.5  # the share of a bend's lean that the trunk takes
 LOOKS_AHEAD = 0.5  # seconds
+
+
+class Rhythm(NamedTuple):
+    """What the feet are doing, at each time."""
+
+    times: Array
+    speed: Array
+    vigour: Array
+    """From 0 when standing to 1 in a full walk."""
+    left_ahead: Array
+    """Of the right ankle, in leg lengths."""
+    left_up: Array
+    """From 1 in the left foot's mid-swing to -1 in the right's."""
+    turning: Array
+    """How far the heading will have turned a moment from now."""
+
+    def early(self, curve: Array, seconds: float) -> Array:
+        return np.interp(self.times + seconds, self.times, curve)
 
 
 def gait(
@@ -33,58 +54,73 @@ def gait(
 ) -> tuple[Array, list[FootPath]]:
     """Postures and feet at the times, for a pelvis path (time, 3). The legs are left to the solve."""
     feet = [foot_path(body, style, foot, start, steps, times, pelvis) for foot in (0, 1)]
-    rate = (len(times) - 1) / (times[-1] - times[0])
     facing = direction(pelvis[:, 2])
-    speed = smoothed((np.gradient(pelvis[:, :2], axis=0) * facing).sum(axis=1) * rate, 0.5 * TABLE_RATE)
-    vigour = smoothstep(np.abs(speed) / 1.4)
-    stride = ((feet[0].ankle - feet[1].ankle)[:, :2] * facing).sum(axis=1) / body.leg
-    left_ahead = smoothed(stride, 0.16 * TABLE_RATE)
-    lifts = [np.sin(np.pi * foot.swing) for foot in feet]
-    left_up = np.interp(times + style.list_lead, times, smoothed(lifts[0] - lifts[1], 0.15 * TABLE_RATE))
-    turning = np.interp(times + LOOKS_AHEAD, times, pelvis[:, 2]) - pelvis[:, 2]
-    turning = smoothed(turning, 0.3 * TABLE_RATE)
-
-    postures = np.tile(rest.standing(body), (len(times), 1))
-    postures[:, :2] = pelvis[:, :2]
-    turn, listing = (
-        -np.radians(style.pelvis_turn) * left_ahead,
-        -np.radians(style.pelvis_list) * left_up * (0.4 + 0.6 * vigour),
+    left, right = (((foot.ankle[:, :2] - pelvis[:, :2]) * facing).sum(axis=1) / body.leg for foot in feet)
+    speed = smoothed((np.gradient(pelvis[:, :2], times, axis=0) * facing).sum(axis=1), 0.5 * TABLE_RATE)
+    rhythm = Rhythm(
+        times=times,
+        speed=speed,
+        vigour=smoothstep(np.abs(speed) / 1.4),
+        left_ahead=smoothed(left - right, 0.16 * TABLE_RATE),
+        left_up=smoothed(np.sin(np.pi * feet[0].swing) - np.sin(np.pi * feet[1].swing), 0.15 * TABLE_RATE),
+        turning=smoothed(
+            np.interp(times + LOOKS_AHEAD, times, pelvis[:, 2]) - pelvis[:, 2], 0.3 * TABLE_RATE
+        ),
     )
-    lean = 0.028 * speed + 0.03 * np.gradient(speed) * rate
-    postures[:, SLOT["pelvis"]] += rotations.join(listing, 0.7 * lean, pelvis[:, 2] + turn)
-    # The chest turns against the pelvis, and leads it into a bend. The head stays level and looks further.
-    twist = np.radians(style.trunk_twist) * left_ahead + 0.16 * turning
-    for joint, upright, share in zip(SPINE, (0.6, 0.4, 0.2), (0.24, 0.38, 0.38), strict=True):
-        postures[:, SLOT[joint]] += rotations.join(-upright * listing, 0.15 * lean, share * twist)
-    look = 0.75 * np.tanh(0.85 * turning / 0.75) - 0.9 * (turn + twist)
-    for joint, share in (("neck", 0.45), ("head", 0.55)):
-        postures[:, SLOT[joint]] += share * rotations.join(0.2 * listing, 0.05 * vigour - lean, look)
+    postures = np.tile(rest.standing(body), (len(times), 1))
+    postures[:, [0, 1, HEADING]] = pelvis
+    _carry_trunk(style, rhythm, postures)
     for side in SIDES:
-        forward = (
-            -OUTWARD[side] * np.interp(times + style.arm_lead, times, left_ahead) * (0.55 + 0.45 * vigour)
-        )
-        trailing = np.interp(
-            times - style.elbow_delay, times, forward
-        )  # the forearm swings after the upper arm
-        shoulder = rotations.join(
-            OUTWARD[side] * (1.5 * vigour - 1.5 * forward), 3 * vigour - style.arm_swing * forward, 0.0
-        )
-        elbow = -7.0 * vigour - style.elbow_swing * trailing * (0.62 + 0.45 * trailing)
-        postures[:, SLOT[f"{side}_shoulder"]] += np.radians(shoulder)
-        postures[:, SLOT[f"{side}_elbow"]] += np.radians(rotations.join(0.0, elbow, 0.0))
-        postures[:, SLOT[f"{side}_wrist"]] += np.radians(
-            rotations.join(0.0, 9.0 * (forward - trailing) - 3 * trailing, 0.0)
-        )
-        postures[:, SLOT[f"{side}_collar"]] += np.radians(
-            rotations.join(0.0, 0.0, -OUTWARD[side] * 2.5 * forward)
-        )
+        _swing_arm(style, rhythm, side, postures)
 
-    loading = np.interp(times - style.dip_delay, times, smoothed(stride**2, 0.14 * TABLE_RATE))
-    postures[:, 2] -= body.leg * (style.stance_bend * vigour + style.loading_dip * loading)
+    loading = smoothed((2 * np.maximum(np.maximum(left, right), 0.0)) ** 2, 0.14 * TABLE_RATE)
+    postures[:, 2] -= body.leg * (
+        style.stance_bend * rhythm.vigour + style.loading_dip * rhythm.early(loading, -style.dip_delay)
+    )
     swerve(body, times, postures, feet, surroundings)
     postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(0.09 * TABLE_RATE))
     give_way(body, times, postures, knees_over(body, postures, feet), surroundings)
     return postures, feet
+
+
+def _carry_trunk(style: GaitStyle, rhythm: Rhythm, postures: Array) -> None:
+    """The chest turns against the pelvis, and leads it into a bend. The head stays level and looks on."""
+    turn = -np.radians(style.pelvis_turn) * rhythm.left_ahead
+    twist = np.radians(style.trunk_twist) * rhythm.left_ahead + 0.16 * rhythm.turning
+    hips_tip, chest_tips = (
+        -np.radians(degrees) * rhythm.early(rhythm.left_up, lead) * (0.45 + 0.55 * rhythm.vigour)
+        for degrees, lead in ((style.pelvis_list, style.list_lead), (style.chest_list, style.chest_lead))
+    )
+    bank = -BANKING * rhythm.speed * rhythm.early(rhythm.turning, -LOOKS_AHEAD / 2) / LOOKS_AHEAD / 9.81
+    hurry = np.gradient(rhythm.speed, rhythm.times)
+    lean = 0.026 * rhythm.speed + (0.035 * hurry + 0.035 * np.sqrt(hurry**2 + 0.04) - 0.007)
+    postures[:, SLOT["pelvis"]] += rotations.join(hips_tip + bank, 0.7 * lean, turn)
+    for joint, upright, share in zip(SPINE, (0.5, 0.33, 0.17), (0.24, 0.38, 0.38), strict=True):
+        postures[:, SLOT[joint]] += rotations.join(
+            upright * (chest_tips - hips_tip), 0.15 * lean, share * twist
+        )
+    look = 0.75 * np.tanh(0.85 * rhythm.turning / 0.75) - 0.9 * (turn + twist)
+    for joint, share in (("neck", 0.45), ("head", 0.55)):
+        postures[:, SLOT[joint]] += share * rotations.join(
+            -0.8 * (chest_tips + bank), 0.05 * rhythm.vigour - lean, look
+        )
+
+
+def _swing_arm(style: GaitStyle, rhythm: Rhythm, side: Side, postures: Array) -> None:
+    out, vigour = OUTWARD[side], rhythm.vigour
+    forward = -out * rhythm.early(rhythm.left_ahead, style.arm_lead) * (0.55 + 0.45 * vigour)
+    forward -= (
+        out * 0.3 * np.tanh(rhythm.turning - rhythm.early(rhythm.turning, -0.5))
+    )  # arms help a turn round
+    trailing = rhythm.early(forward, -style.elbow_delay)  # the forearm swings after the upper arm
+    degrees = {
+        "collar": (0.0, 0.0, -out * 2.5 * forward),
+        "shoulder": (out * 1.5 * (vigour - forward), 3 * vigour - style.arm_swing * forward, 0.0),
+        "elbow": (0.0, -7.0 * vigour - style.elbow_swing * trailing * (0.62 + 0.45 * trailing), 0.0),
+        "wrist": (0.0, 9.0 * (forward - trailing) - 3 * trailing, 0.0),
+    }
+    for joint, angles in degrees.items():
+        postures[:, SLOT[f"{side}_{joint}"]] += np.radians(rotations.join(*angles))
 
 
 def _too_high(body: Body, postures: Array, feet: list[FootPath]) -> Array:

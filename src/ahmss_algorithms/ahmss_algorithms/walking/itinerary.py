@@ -1,13 +1,16 @@
 """Lays the moves and stops of one walk out in time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import interpolated, time_grid
+from ahmss_algorithms.planar import direction
 from ahmss_algorithms.reaching.escort import stations
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.reaching.staying import arrival_at, first_contact, lead_seconds
@@ -16,19 +19,28 @@ from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.destinations import Goal
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.going_along import go_along
-from ahmss_algorithms.walking.path import arc_lengths, smooth_path
-from ahmss_algorithms.walking.steering import HARMLESS, Pin, Steered, Walker
+from ahmss_algorithms.walking.path import arc_lengths, path_through
+from ahmss_algorithms.walking.steering import HARMLESS, Pin, Walker
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.timing import Move, SlowZone, walk_along
-from ahmss_algorithms.walking.visits import LEAD_IN, Visit, run_through
+from ahmss_algorithms.walking.visits import Visit
 from ahmss_core.arrays import Array
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Arrival, Changes, Demand, Task
 
+RETREAT = 0.2
 UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
 SLOWEST_STROLL = 0.52
-SETTLING = 0.15  # seconds from the last landing to the end of the walk
+SETTLING = 0.02  # seconds from the last landing to the end of the walk
 COASTING = 1.2  # seconds more for which the pelvis's path is given
+
+
+class Stretch(NamedTuple):
+    move: Move
+    passes: list[float]
+    """When each visit is passed."""
+    joins: list[float | None]
+    """When the body is under way for each other action; None if it never is."""
 
 
 class Itinerary:
@@ -76,68 +88,90 @@ class Itinerary:
 
     def _go(self, goal: Goal, passed: Sequence[Visit], meanwhile: Sequence[Demand] = ()) -> None:
         """Walk to a goal, meeting some demands in passing and others anywhere on the way."""
-        task, here = self._task, self.place
-        path, distances = self._path(goal, passed)
-        length = arc_lengths(path)[-1]
-        zones = [
-            SlowZone(at - 0.55, at + 0.65, visit.demand.max_speed)
-            for at, visit in zip(distances, passed, strict=True)
-        ]
-        joins = []
-        for demand in meanwhile:
-            late = max(demand.earliest - self._free - 0.7, 0.0) * 0.8 * self._speed
-            join = max(UNDER_WAY, late)
-            speed = min(max((length - join - UNDER_WAY) / demand.seconds, SLOWEST_STROLL), demand.max_speed)
-            zones.append(SlowZone(join - 0.15, join + speed * demand.seconds + 0.15, speed))
-            joins.append(join)
+        if self.changes:
+            self._floor = FloorMap(self._obstacles, self._task.body, self.place)
         self._full |= {visit.demand.touches[0].side for visit in passed}
-        around = Surroundings(self._world, self._obstacles)
-        tried: list[tuple[Steered, Move]] = []
-        for other_way in product((False, True), (False, True)):
-            move = walk_along(path, here[2], goal.heading, self._speed, task.pace, zones, other_way)
-            if all(len(move.times) != len(each.times) for _, each in tried):
-                at = np.interp(distances, arc_lengths(move.places), move.times)
-                pins = [Pin(time, visit.stance.places[0, :2]) for time, visit in zip(at, passed, strict=True)]
-                tried.append((self._walker.steer(move, self._footprints, around, self._full, pins), move))
+        around, tried = Surroundings(self._world, self._obstacles), []
+        for stretch in self._stretches(goal, passed, meanwhile):
+            pins = [
+                Pin(time, visit.stance.places[0, :2])
+                for time, visit in zip(stretch.passes, passed, strict=True)
+            ]
+            tried.append(
+                (self._walker.steer(stretch.move, self._footprints, around, self._full, pins), stretch)
+            )
             if tried[-1][0].trouble < HARMLESS:
                 break
-        (steps, trouble), move = min(tried, key=lambda each: max(each[0].trouble, HARMLESS))
-        self.trouble, along = max(self.trouble, trouble), arc_lengths(move.places)
+        (steps, trouble), stretch = min(tried, key=lambda each: each[0].trouble)
+        self.trouble = max(self.trouble, trouble)
+
         shift = self._soonest(steps)
-        for visit, distance in zip(passed, distances, strict=True):
-            due = visit.demand.earliest + lead_seconds(visit.demand, visit.stance) + 0.1
-            shift = max(shift, due - float(np.interp(distance, along, move.times)))
+        for visit, time in zip(passed, stretch.passes, strict=True):
+            shift = max(shift, visit.demand.earliest + lead_seconds(visit.demand, visit.stance) + 0.1 - time)
         self._take(steps, shift)
-        times, pelvis = self.pelvis() if passed else (np.zeros(0), np.zeros(0))
-        for visit, distance in zip(passed, distances, strict=True):
-            about = np.abs(times - shift - np.interp(distance, along, move.times)) < 0.5
-            abreast = np.linalg.norm(pelvis[about, :2] - visit.stance.places[0, :2], axis=1).argmin()
-            self.arrivals[visit.demand] = self._pass(
-                visit, float(times[about][abreast]), times, pelvis, around
-            )
-        for demand, join in zip(meanwhile, joins, strict=True):
-            undelayed = demand.earliest == task.world.time and length > 2 * join
-            start = (
-                max(shift + float(np.interp(join, along, move.times)), demand.earliest)
-                if undelayed
-                else demand.earliest
-            )
+        for visit, time in zip(passed, stretch.passes, strict=True):
+            self.arrivals[visit.demand] = self._pass(visit, shift + time, around)
+        for demand, join in zip(meanwhile, stretch.joins, strict=True):
+            undelayed = demand.earliest == self._task.world.time
+            start = max(shift + join, demand.earliest) if join and undelayed else demand.earliest
             self.arrivals[demand] = Arrival(np.zeros(1), np.array([start]))
+
+    def _stretches(
+        self, goal: Goal, passed: Sequence[Visit], meanwhile: Sequence[Demand]
+    ) -> Iterator[Stretch]:
+        """Ways to make one move, the plainest first: turning either way round, and backing off to begin."""
+        here, seen = self.place, set()
+        tight = self._floor.clearance(here) < self._floor.margin
+        for retreat in (0.0, RETREAT) if tight else (0.0,):
+            start = here - (*retreat * direction(here[2]), 0.0)
+            if retreat and not (
+                self._floor.reaches(start) and self._floor.clearance(start) > self._floor.clearance(here)
+            ):
+                return
+            path, distances = path_through(
+                self._floor, start, [visit.stance.places[0] for visit in passed], goal.spot, goal.heading
+            )
+            length, joins = arc_lengths(path)[-1], []
+            zones = [
+                SlowZone(at - 0.55, at + 0.65, visit.demand.max_speed)
+                for at, visit in zip(distances, passed, strict=True)
+            ]
+            for demand in meanwhile:
+                joins.append(max(UNDER_WAY, (demand.earliest - self._free - 0.7) * 0.8 * self._speed))
+                speed = min(
+                    max((length - joins[-1] - UNDER_WAY) / demand.seconds, SLOWEST_STROLL), demand.max_speed
+                )
+                zones.append(SlowZone(joins[-1] - 0.15, joins[-1] + speed * demand.seconds + 0.15, speed))
+            for other_way in product((False, True), (False, True)):
+                move = walk_along(
+                    path, here[2], goal.heading, self._speed, self._task.pace, zones, other_way, retreat
+                )
+                if (retreat, len(move.times)) not in seen:
+                    seen.add((retreat, len(move.times)))
+                    when = partial(np.interp, xp=arc_lengths(move.places) - retreat, fp=move.times)
+                    yield Stretch(
+                        move,
+                        when(distances).tolist(),
+                        [float(when(each)) if length > 2 * each else None for each in joins],
+                    )
 
     def _stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
         """Walk to a visit's stance, and stay or go along with the hand until it is over."""
         demand, stance = visit.demand, visit.stance
         self._go(Goal(stance.places[0, :2], stance.places[0, 2]), passed)
         lean, _, _, squat = stance.bends[0]
-        arrival = arrival_at(demand, stance, max(self.end - 0.15 + 0.6 * lean + 1.5 * abs(squat), self._free))
+        arrival = arrival_at(demand, stance, max(self.end + 0.6 * lean + 1.5 * abs(squat), self._free))
         if len(stance.places) > 1:
             arrival = self._escort(visit, arrival)
         self.arrivals[demand] = arrival
         self._free = max(self._free, arrival.scene_time(demand.seconds) - WEIGHT_SHIFT)
 
-    def _pass(
-        self, visit: Visit, contact: float, times: Array, pelvis: Array, around: Surroundings
-    ) -> Arrival:
+    def _pass(self, visit: Visit, about: float, around: Surroundings) -> Arrival:
+        times, pelvis = self.pelvis()
+        near = np.abs(times - about) < 0.5
+        contact = float(
+            times[near][np.linalg.norm(pelvis[near, :2] - visit.stance.places[0, :2], axis=1).argmin()]
+        )
         touch, reacher = visit.demand.touches[0], visit.reacher
         at = contact + touch.times[[0, -1]] - touch.times[0]
         wrists = touch.wrists[visit.stance.options[touch.key], [0, -1]]
@@ -174,21 +208,6 @@ class Itinerary:
             visit.stance.options,
             escort.bends[np.r_[0, 0, : len(nominal)]],
         )
-
-    def _path(self, goal: Goal, passed: Sequence[Visit]) -> tuple[Array, list[float]]:
-        """The curve to walk, and how far along it each visit is."""
-        here, passes = self.place, []
-        if self.changes:
-            self._floor = FloorMap(self._obstacles, self._task.body, here)
-        corners = here[None, :2]
-        for visit in passed:
-            way_in, way_out = run_through(visit.stance.places[0])
-            corners = np.vstack([corners, self._floor.route(corners[-1], way_in), way_out])
-            passes.append((arc_lengths(corners)[-1] - LEAD_IN, visit.stance.places[0]))
-        corners = np.vstack([corners, self._floor.route(corners[-1], goal.spot)])
-        path = smooth_path(self._floor, corners, here[2], goal.heading, passes)
-        shares = np.linspace(0.0, arc_lengths(corners)[-1], len(path))
-        return path, [float(np.interp(distance, shares, arc_lengths(path))) for distance, _ in passes]
 
     def _soonest(self, steps: Array) -> float:
         """The scene time of a move's time zero, if it starts as soon as it can."""

@@ -19,6 +19,7 @@ PIN = 1e5
 CUSHIONS = ((0.25, 0.45), (0.05, 50.0))
 AIMS_WITHIN = np.radians(75)  # a larger turn at an end is made by stepping round instead
 RUN_UP = 0.3  # of straight path on either side of a place that is passed
+LEAD_IN = RUN_UP + 0.2
 
 
 def arc_lengths(points: Array) -> Array:
@@ -32,7 +33,27 @@ def resampled(points: Array, spacing: float, least: int = 4) -> Array:
     )
 
 
-def smooth_path(
+def run_through(place: Array) -> Array:
+    """The two ends of the straight stretch through a place that is passed."""
+    return place[:2] + LEAD_IN * np.array([[-1.0], [1.0]]) * direction(place[2])
+
+
+def path_through(
+    floor: FloorMap, start: Array, passed: Sequence[Array], goal: Array, heading: float | None
+) -> tuple[Array, list[float]]:
+    """The curve from a place, through some others, to a spot; and how far along it each of those is."""
+    corners, passes = start[None, :2], []
+    for place in passed:
+        way_in, way_out = run_through(place)
+        corners = np.vstack([corners, floor.route(corners[-1], way_in), way_out])
+        passes.append((arc_lengths(corners)[-1] - LEAD_IN, place))
+    corners = np.vstack([corners, floor.route(corners[-1], goal)])
+    path = _relaxed(floor, corners, start[2], heading, passes)
+    shares = np.linspace(0.0, arc_lengths(corners)[-1], len(path))
+    return path, [float(np.interp(distance, shares, arc_lengths(path))) for distance, _ in passes]
+
+
+def _relaxed(
     floor: FloorMap,
     corners: Array,
     start_heading: float,

@@ -70,9 +70,10 @@ class Walker(NamedTuple):
             steps = footsteps_along(self.body, self.style, move, start, self.pace, bent)
             if not len(steps):
                 return Steered(steps, 0.0)
-            on_feet = self._pushes_on_feet(start, steps, surroundings)
+            left = self._pushes_on_feet(start, steps, surroundings)
+            on_feet = left[2:]
             steps[:, 3:5] += np.clip(on_feet, -MOST_FOOT_SHIFT, MOST_FOOT_SHIFT)
-            left = self._pushes_on_feet(start, steps, surroundings) if on_feet.any() else on_feet
+            left = self._pushes_on_feet(start, steps, surroundings) if on_feet.any() else left
             times = time_grid(steps[0, 1] - WEIGHT_SHIFT, steps[-1, 2] + 0.3)
             pelvis = pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
             times = times[::EVERY]
@@ -119,21 +120,28 @@ class Walker(NamedTuple):
         return np.array(spheres)
 
     def _pushes_on_feet(self, start: Array, steps: Array, surroundings: Surroundings) -> Array:
-        """On each footprint, and on the knee that will lean over it."""
+        """On both starting footprints and then each step's, and on the knee that will lean over it."""
+        prints, own = np.vstack([start, steps[:, 3:]]), np.arange(len(steps)) + 2
+        feet = np.r_[0, 1, steps[:, 0]]
+        before = np.array([np.flatnonzero(feet[:row] == feet[row])[-1] for row in own])
+        moments = [(own, 1.0, 1.0)]
+        if surroundings.moves:  # a door can catch a foot before it has left, and a foot can catch a door up
+            moments += [
+                (before, 0.1, 0.02),
+                (before, 0.3, 0.25),
+                (own, 0.55, 0.62),
+                (own, 0.7, 0.84),
+                (own, 0.85, 0.97),
+            ]
         ahead, up, radii = self.body.height * FOOT_SPHERES.T
-        before, prints = np.empty((len(steps), 3)), start.copy()
-        for index, step in enumerate(steps):
-            before[index], prints[int(step[0])] = prints[int(step[0])], step[3:]
-        pushes = np.zeros((len(steps), 2))
-        # A swinging foot can catch up with a door that will be out of its way by the time it lands.
-        for time, way in ((1.0, 1.0), *[(0.55, 0.62), (0.7, 0.84), (0.85, 0.97)] * surroundings.moves):
-            at = before + (steps[:, 3:] - before) * way
+        pushes = np.zeros((len(prints), 2))
+        for blamed, time, way in moments:
+            at = prints[before] + (prints[own] - prints[before]) * way
             spots = at[:, None, :2] + direction(at[:, 2])[:, None] * ahead[:, None]
             points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
             more = surroundings.pushes(steps[:, 1] + time * (steps[:, 2] - steps[:, 1]), points, radii + GAP)
-            pushes = np.where(
-                (more**2).sum(axis=1, keepdims=True) > (pushes**2).sum(axis=1, keepdims=True), more, pushes
-            )
+            stronger = (more**2).sum(axis=1) > (pushes[blamed] ** 2).sum(axis=1)
+            pushes[blamed[stronger]] = more[stronger]
         return pushes
 
 

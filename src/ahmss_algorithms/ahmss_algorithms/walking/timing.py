@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.curves import TABLE_RATE, interpolated, smooth_ceiling, smoothed, smoothstep
-from ahmss_algorithms.planar import turned, wrapped
+from ahmss_algorithms.planar import direction, turned, wrapped
 from ahmss_algorithms.walking.path import arc_lengths, resampled
 from ahmss_core.arrays import Array
 from ahmss_motions.interpolation import cubic
 
-BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.55, 0.34, 2.0  # m/s and rad/s, at most
-CORNERING = 1.0  # m/s² sideways
+BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.72, 0.46, 2.6  # m/s and rad/s, at most
+CORNERING = 1.25  # m/s² sideways
 LARGE_TURN = np.radians(115)  # it could as well be made the other way round
+TURN_COST = 0.25  # seconds a radian; a person would rather side-step a little than turn there and back
 TURN_DISTANCE = 0.7  # within which a person comes round to the path, or off it at its end
 SHORT = 1.3  # a move that may be quicker sideways or backward
 GET_GOING = 0.6  # seconds either way over which speed changes
@@ -55,8 +56,12 @@ def walk_along(
     pace: float,
     zones: Sequence[SlowZone],
     other_way: tuple[bool, bool] = (False, False),
+    retreat: float = 0.0,
 ) -> Move:
-    """`other_way` turns the long way round at the start, and at the end."""
+    """`other_way` turns the long way round at the start, and at the end.
+
+    With a `retreat`, the person first backs that far to where the path begins.
+    """
     points = resampled(path, 0.01, 40)
     along = arc_lengths(points)
     speeds = np.full(len(points) - 1, speed)
@@ -77,7 +82,15 @@ def walk_along(
         turn = 0.0 if end_heading is None else _turn(end_heading - start_heading, any(other_way))
         styles.append(start_heading + turn * np.linspace(0.0, 1.0, len(points)))
     choices = [np.column_stack([points, headings]) for headings in styles]
-    places = min(choices, key=lambda each: seconds_for(each, speeds, pace).sum())
+    places = min(
+        choices,
+        key=lambda each: (
+            seconds_for(each, speeds, pace).sum() + TURN_COST * np.abs(np.diff(each[:, 2])).sum()
+        ),
+    )
+    if retreat:
+        places = np.vstack([places[0] + (*retreat * direction(start_heading), 0.0), places])
+        speeds = np.r_[speed, speeds]
     clock = np.r_[0.0, np.cumsum(seconds_for(places, speeds, pace) + 1e-9)]
 
     ease = GET_GOING * float(np.interp(clock[-1], (0.0, 1.5), (0.6, 1.0)))

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.planar import direction, wrapped
+from ahmss_algorithms.planar import wrapped
 from ahmss_algorithms.reaching.arm_fit import IMPOSSIBLE
 from ahmss_algorithms.reaching.escort import escorts, is_long, stations
 from ahmss_algorithms.reaching.stances import Reacher, Stance
 from ahmss_algorithms.reaching.staying import LEFT_HAND_COST
 from ahmss_algorithms.walking.destinations import Goal, blocked
 from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.path import RUN_UP, arc_lengths
+from ahmss_algorithms.walking.path import arc_lengths, run_through
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
@@ -22,7 +22,6 @@ from ahmss_core.planning import Alternatives, Demand, Task
 
 # Walking and turning, in the units of strain.
 PER_METRE, PER_RADIAN = 1.2, 0.6
-LEAD_IN = RUN_UP + 0.2
 ROUTES_TRIED, TRACKS_TRIED = 6, 14
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 PASSES_TRIED, STOP_COST = 5, 6.0
@@ -35,11 +34,6 @@ class Visit(NamedTuple):
     passing: bool
     cost: float
     reacher: Reacher
-
-
-def run_through(place: Array) -> Array:
-    """The two ends of the straight stretch through a place that is passed."""
-    return place[:2] + LEAD_IN * np.array([[-1.0], [1.0]]) * direction(place[2])
 
 
 class VisitPlanner:

@@ -32,6 +32,8 @@ class _Leg:
     def ankle(self, pitch: float, sink: float) -> Vec:
         ahead, _, up = self.body.offsets["left_foot"]
         c, s, (x, y, z) = cos(pitch), sin(pitch), self.ball
+        if self.foot.pitch < 0.0:  # a foot on its heel comes down about the heel
+            z -= (ahead - self.body.landmarks["left_heel"].offset[0]) * (min(s, 0.0) - sin(self.foot.pitch))
         back = c * ahead + s * up
         return x - back * cos(self.splay), y - back * sin(self.splay), z + sink + s * ahead - c * up
 

@@ -1,0 +1,49 @@
+"""What a person does first when the hand that an action needs is full: change hands, or put something down."""
+
+from math import dist
+
+from ahmss_core.affordance import Affordance
+from ahmss_core.skeleton import OTHER, Side
+from ahmss_core.world import World
+from ahmss_main.commands import Action
+
+
+def way_to_free_hand(world: World, human: str, action: Action) -> Action | None:
+    """None if the hands are as the action needs them, or if nothing that they carry offers a way."""
+    if action.affordance.hand == "none":
+        return None
+    full = {side: hold.object for side, hold in world.people[human].holds.items() if hold.carried}
+    others: list[Side] = [side for side, thing in full.items() if thing != action.object]
+    wrong = [side for side in full if side not in others and action.hand == OTHER[side]]
+    if others and (wrong or action.affordance.two_handed or len(others) == 2):
+        side = action.hand if action.hand in others else others[-1]
+        return _offered(world, human, full[side], two_handed=False)
+    if wrong or action.hand in others:
+        return _offered(world, human, next(iter(full.values())), two_handed=True) if len(full) == 1 else None
+    return None
+
+
+def _offered(world: World, human: str, thing: str, *, two_handed: bool) -> Action | None:
+    for name, affordance in world.scene.things[thing].affordances.items():
+        if affordance.frees_hand and affordance.two_handed == two_handed:
+            action, nearest = (
+                Action.with_defaults(world.scene, thing, name),
+                _nearest(world, human, affordance),
+            )
+            if all(nearest.values()):
+                action.arguments.update(nearest)
+                return action
+    return None
+
+
+def _nearest(world: World, human: str, affordance: Affordance) -> dict[str, str]:
+    """For each parameter that must be given, the nearest object that can serve; "" if none can."""
+    here, carried = world.people[human].posture[:3], world.carried()
+    things = sorted(world.things.keys() - carried, key=lambda id: (dist(world.pose(id).position, here), id))
+    return {
+        key: next(
+            (id for id in things if each.offers and all(map(world.scene.things[id].offers, each.offers))), ""
+        )
+        for key, each in affordance.parameters.items()
+        if each.required
+    }
