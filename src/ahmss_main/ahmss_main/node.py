@@ -4,7 +4,6 @@ from collections.abc import Callable
 from copy import deepcopy
 from time import monotonic
 
-import rclpy
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
@@ -18,7 +17,7 @@ from ahmss_msgs.srv import ListActions, StartCommand
 from ahmss_ros import names, qos
 from ahmss_ros.action_messages import write_offer, write_record
 from ahmss_ros.calls import Caller
-from ahmss_ros.process import declare_settings, executor_for, ros_running
+from ahmss_ros.process import declare_settings, executor_for, ros_running, spin_once
 from ahmss_ros.remote_host import RemoteHost
 from ahmss_ros.space_link import SpaceLink
 
@@ -53,8 +52,8 @@ class MainNode:
         self._hand_over()
         self._node.get_logger().info("ready")
         due = monotonic()
-        while rclpy.ok():
-            self._executor.spin_once(max(due - monotonic(), 0.0) if self._ticking else REPEAT_SECONDS)
+        while True:
+            spin_once(self._executor, max(due - monotonic(), 0.0) if self._ticking else REPEAT_SECONDS)
             if not self._ticking:
                 self._hand_over()
             elif monotonic() >= due:

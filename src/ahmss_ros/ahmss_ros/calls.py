@@ -5,12 +5,10 @@ from time import monotonic
 from typing import Any
 from uuid import uuid4
 
-import rclpy
 from rclpy.client import Client
-from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
 
-from ahmss_ros.process import executor_for
+from ahmss_ros.process import executor_for, spin_once
 
 ATTEMPTS = 4
 POLL_SECONDS = 0.05
@@ -43,9 +41,7 @@ class Caller:
 
     def spin(self, seconds: float = POLL_SECONDS) -> None:
         """Take in one response, waiting at most so long for it."""
-        if not rclpy.ok():
-            raise ExternalShutdownException
-        self._executor.spin_once(seconds)
+        spin_once(self._executor, seconds)
 
     def drain(self) -> None:
         """Take in every response that has come already. Each needs a turn, and another to tidy up."""

@@ -10,31 +10,39 @@ import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
 
 from ahmss_core.errors import InputError
 from ahmss_ros.settings import Settings
 
 LONGEST_WAIT = 0.5
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_signals_received: list[int] = []
+
+
+class Interrupted(BaseException):
+    """Unwinds to `ros_running`, past the guards that turn errors into failed actions."""
 
 
 @contextmanager
 def ros_running() -> Iterator[None]:
     """Ends quietly on Ctrl-C or SIGTERM, and with status 2 on an InputError."""
-    # rclpy shuts the context down on the signal, and then calls this. Under `ros2 launch` the
-    # signal may come twice, and Python's own handler would raise in the middle of cleaning up.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    rclpy.init()
+    # rclpy's own handlers end the context from another thread, under whichever call is running.
+    # Ours only take note, and so a second signal, which `ros2 launch` may send, does no harm.
+    for number in ENDING_SIGNALS:
+        signal.signal(number, lambda received, _: _signals_received.append(received))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         yield
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
-    except Exception:
-        if rclpy.ok():  # once it is not, whichever call was under way raises an error of its own
-            raise
+    except Interrupted:
+        pass
     finally:
         rclpy.try_shutdown()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for number in ENDING_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
 
 
 def executor_for(*nodes: Node) -> SingleThreadedExecutor:
@@ -44,11 +52,17 @@ def executor_for(*nodes: Node) -> SingleThreadedExecutor:
     return executor
 
 
+def spin_once(executor: SingleThreadedExecutor, seconds: float) -> None:
+    """Every wait goes through here, and has an end, so that a signal is soon noticed."""
+    if _signals_received:
+        raise Interrupted
+    executor.spin_once(seconds)
+
+
 def spin(*nodes: Node) -> None:
-    """No wait is endless: a signal may wake the executor just before the context ends, and not again."""
     executor = executor_for(*nodes)
-    while rclpy.ok():
-        executor.spin_once(LONGEST_WAIT)
+    while True:
+        spin_once(executor, LONGEST_WAIT)
 
 
 def declare_settings(node: Node) -> Settings:
