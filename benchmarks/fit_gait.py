@@ -114,7 +114,14 @@ def straight_walk(style: GaitStyle, speed: float) -> kinematics.Joints:
     steps = np.column_stack([steps, np.outer(1 - 2 * feet, (0.036 * BODY.height, rest.TOE_OUT))])
     start, times = rest.footprints_at(BODY, Place(0.0, 0.0, 0.0)), np.arange(0.0, 13 * period, 1 / 60)
     postures, paths = gait(
-        BODY, style, start, steps, times, pelvis_path(BODY, style, start, steps, times), OPEN_FLOOR
+        BODY,
+        style,
+        start,
+        steps,
+        times,
+        pelvis_path(BODY, style, start, steps, times),
+        OPEN_FLOOR,
+        np.zeros((len(times), 4)),
     )
     solved = []
     for frame in np.flatnonzero((times > 4.5 * period) & (times < 7.4 * period)):

@@ -22,8 +22,8 @@ shapes:
 
 grips:
   handle:
-    - {part: handle, at: [-0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.25, -1], radius: 0.014, spin: 45}
-    - {part: handle, at: [0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.25, -1], radius: 0.014, spin: 45}
+    - {part: handle, at: [-0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.18, -1], radius: 0.016, spin: 45}
+    - {part: handle, at: [0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.18, -1], radius: 0.016, spin: 45}
 stances:
   - {at: [-0.6, -hinge * 0.15], heading: 0}
   - {at: [0.65, -hinge * (width / 2 + 0.05)], heading: 180}

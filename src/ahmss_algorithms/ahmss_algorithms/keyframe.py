@@ -102,6 +102,7 @@ class Keyframe(HumanAlgorithm):
         carries = None
         if first.grip:
             grip = targets.grips_named(task.world, first.grip)[0]
+            carries = (first.grip.partition(".")[0], grip) if first.at and task.fade == "out" else None
             fingers = (
                 hands.closed_fingers(task.body, grip)
                 if task.touching or (first.at and task.fade != "in")

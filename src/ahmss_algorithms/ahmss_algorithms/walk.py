@@ -7,7 +7,7 @@ from math import radians
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import Table
+from ahmss_algorithms.curves import TABLE_RATE, Table, interpolated, smoothed
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.destinations import Goal, blocked, goal_at_object, goal_at_spot
@@ -84,8 +84,11 @@ class Walk(HumanAlgorithm):
         body, route = self.task.body, cue.route
         start = rest.footprints_of(body, self.task.person)
         around = Surroundings(self.task.world, Obstacles.of(self.task.world), route.changes)
+        bends = np.zeros((len(route.times), 4))
+        for arrival in route.arrivals:
+            bends += smoothed(interpolated(route.times, arrival.scene_times, arrival.bends), 0.2 * TABLE_RATE)
         postures, feet = gait(
-            body, self.style, start, route.footsteps, route.times, route.places[:, [0, 1, 3]], around
+            body, self.style, start, route.footsteps, route.times, route.places[:, [0, 1, 3]], around, bends
         )
         self._table = Table(route.times, postures, feet[0].goals, feet[1].goals)
 

@@ -5,106 +5,130 @@ meshes and occupancy grids too, so nothing outside this file knows that today's 
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
-from functools import cached_property
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
+from ahmss_core.scene import Thing
+from ahmss_core.spatial import Pose
 from ahmss_core.world import World
 
 FAR = 1e3
-BATCH = 12_000  # pairs of point and solid
+BATCH = 8_000  # pairs of point and solid
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
+# A solid is one row: its bounding box, its centre, its axes in the world, how far the centre lies along
+# those, its half sizes, and how many of its axes are round.
+LOW, HIGH, CENTRE, AXES, ALONG, HALVES = (
+    slice(*ends) for ends in ((0, 3), (3, 6), (6, 9), (9, 18), (18, 21), (21, 24))
+)
+ROUND, COLUMNS = 24, 25
+_ROUND_AXES = {"box": 0, "cylinder": 2, "sphere": 3}
+
+
+@lru_cache(maxsize=4096)
+def _solids(thing: Thing, poses: tuple[Pose, ...]) -> Array:
+    """`poses` are of the object and then of each part."""
+    parts, shapes = (
+        dict(zip(("", *thing.parts), poses, strict=True)),
+        [each for each in thing.shapes if each.solid],
+    )
+    if not shapes:
+        return np.zeros((0, COLUMNS))
+    centres, turns = (np.array(each) for each in zip(*(parts[s.part] @ s.pose for s in shapes), strict=True))
+    axes, halves = rotations.to_matrix(turns).swapaxes(1, 2), np.array([shape.size for shape in shapes]) / 2
+    extents, along = np.einsum("sij,si->sj", np.abs(axes), halves), np.einsum("sij,sj->si", axes, centres)
+    kinds = [_ROUND_AXES[shape.kind] for shape in shapes]
+    return np.column_stack(
+        [centres - extents, centres + extents, centres, axes.reshape(-1, 9), along, halves, kinds]
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Obstacles:
-    owners: NDArray[np.str_]
-    centres: Array
-    axes: Array
-    """Rotation matrices, shape to world."""
-    halves: Array
-    kinds: NDArray[np.str_]
+    owners: Array
+    solids: Array
 
     @classmethod
     def of(cls, world: World, only: Collection[str] | None = None) -> "Obstacles":
         """The solid shapes of some objects; by default, of all that nobody carries."""
-        if only is None:
-            carried = world.carried()
-            only = [id for id in world.things if id not in carried]
-        found = []
-        for id in only:
-            thing = world.scene.things[id]
-            parts = {part: world.pose(id, part) for part in ("", *thing.parts)}
-            found += [(id, parts[shape.part] @ shape.pose, shape) for shape in thing.shapes if shape.solid]
-        return cls(
-            owners=np.array([id for id, _, _ in found], dtype=str),
-            centres=np.array([pose.position for _, pose, _ in found]).reshape(-1, 3),
-            axes=rotations.to_matrix(np.array([pose.rotation for _, pose, _ in found]).reshape(-1, 4)),
-            halves=np.array([shape.size for _, _, shape in found]).reshape(-1, 3) / 2,
-            kinds=np.array([shape.kind for _, _, shape in found], dtype=str),
-        )
+        carried = world.carried()
+        ids = [id for id in world.things if id not in carried] if only is None else list(only)
+        things = [world.scene.things[id] for id in ids]
+        each = [
+            _solids(thing, tuple(world.pose(thing.id, part) for part in ("", *thing.parts)))
+            for thing in things
+        ]
+        owners = np.repeat(np.array(ids, dtype=str), np.array([len(rows) for rows in each], dtype=int))
+        return cls(owners, np.concatenate([np.zeros((0, COLUMNS)), *each]))
 
     def __add__(self, other: "Obstacles") -> "Obstacles":
-        names = [each.name for each in fields(self)]
-        return Obstacles(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in names))
+        return Obstacles(np.r_[self.owners, other.owners], np.r_[self.solids, other.solids])
 
     def without(self, *things: str) -> "Obstacles":
-        return self._subset(~np.isin(self.owners, things))
+        keep = ~np.isin(self.owners, things)
+        return Obstacles(self.owners[keep], self.solids[keep])
 
     def near(self, points: Array, margin: float) -> "Obstacles":
         """Those that may come within a margin of the points."""
-        flat, extents = points.reshape(-1, 3), self._extents + margin
-        inside = (self.centres + extents > flat.min(axis=0)) & (self.centres - extents < flat.max(axis=0))
-        return self._subset(inside.all(axis=1))
+        keep = _near(self.solids, points.reshape(-1, 3).T, margin)
+        return Obstacles(self.owners[keep], self.solids[keep])
 
     def distance(self, points: Array, up_to: float = 0.5) -> Array:
         """From each point to the nearest solid, negative inside. Exact where it is below `up_to`."""
         if not points.size:
             return np.zeros(points.shape[:-1])
-        flat, near = points.reshape(-1, 3), self.near(points, up_to)
-        if len(flat) * len(near.owners) > BATCH and len(flat) > 64:
-            # Points come in runs that lie together, so each half has fewer solids near it.
-            halves = flat[: len(flat) // 2], flat[len(flat) // 2 :]
-            return np.concatenate([near.distance(half, up_to) for half in halves]).reshape(points.shape[:-1])
-        if not len(near.owners):
-            return np.full(points.shape[:-1], FAR)
-        return near._distances(flat).min(axis=1).reshape(points.shape[:-1])
+        return _nearest(self.solids, np.ascontiguousarray(points.reshape(-1, 3).T), up_to).reshape(
+            points.shape[:-1]
+        )
 
     def within(self, points: Array, margin: float) -> str:
         """The object that comes closest to the points, if it is within the margin; else ""."""
-        gaps = self._distances(points.reshape(-1, 3)).min(axis=0)
+        gaps = _distances(self.solids, points.reshape(-1, 3).T).min(axis=1)
         return str(self.owners[gaps.argmin()]) if gaps.min(initial=FAR) < margin else ""
 
-    def outlines(self, low: float, high: float) -> NDArray[np.object_]:
+    def outlines(self, low: float, high: float) -> Array:
         """A polygon on the floor for each solid that has any part between two heights."""
-        rise = self._extents[:, 2]
-        some = self._subset((self.centres[:, 2] + rise > low) & (self.centres[:, 2] - rise < high))
-        corners = (
-            np.einsum("sij,scj->sci", some.axes, some.halves[:, None] * _CORNERS) + some.centres[:, None]
-        )
+        some = self.solids[(self.solids[:, HIGH][:, 2] > low) & (self.solids[:, LOW][:, 2] < high)]
+        corners = some[:, None, CENTRE] + (some[:, None, HALVES] * _CORNERS) @ some[:, AXES].reshape(-1, 3, 3)
         return np.asarray(shapely.convex_hull(shapely.multipoints(corners[..., :2])))
 
-    @cached_property
-    def _extents(self) -> Array:
-        return np.einsum("sij,sj->si", np.abs(self.axes), self.halves)
 
-    def _subset(self, keep: NDArray[np.bool_]) -> "Obstacles":
-        return Obstacles(*(getattr(self, each.name)[keep] for each in fields(self)))
+def _near(solids: Array, points: Array, margin: float) -> Array:
+    """Here and below, points are (3, n)."""
+    return (
+        (solids[:, HIGH] > points.min(axis=1) - margin) & (solids[:, LOW] < points.max(axis=1) + margin)
+    ).all(axis=1)
 
-    def _distances(self, points: Array) -> Array:
-        """(point, shape). A cylinder is a box in (radius, z), and a sphere is one in radius alone."""
-        shifts = np.einsum("si,sij->sj", self.centres, self.axes)
-        x, y, z = (np.abs(points @ self.axes[:, :, axis].T - shifts[:, axis]) for axis in range(3))
-        for kind, folded in (("cylinder", (y,)), ("sphere", (y, z))):
-            if (round_ := self.kinds == kind).any():
-                for other in folded:
-                    x[:, round_], other[:, round_] = np.hypot(x[:, round_], other[:, round_]), -FAR
-        x, y, z = x - self.halves[:, 0], y - self.halves[:, 1], z - self.halves[:, 2]
-        inside = np.minimum(np.maximum(np.maximum(x, y), z), 0.0)
-        return inside + np.sqrt(np.maximum(x, 0.0) ** 2 + np.maximum(y, 0.0) ** 2 + np.maximum(z, 0.0) ** 2)
+
+def _nearest(solids: Array, points: Array, up_to: float) -> Array:
+    solids, count = solids[_near(solids, points, up_to)], points.shape[1]
+    if not len(solids):
+        return np.full(count, FAR)
+    if count * len(solids) > BATCH and count > 64:
+        # Points come in runs that lie together, so each half has fewer solids near it.
+        return np.concatenate(
+            [_nearest(solids, half, up_to) for half in (points[:, : count // 2], points[:, count // 2 :])]
+        )
+    return _distances(solids, points).min(axis=0)
+
+
+def _distances(solids: Array, points: Array) -> Array:
+    """(solid, point). A cylinder is a box in (radius, z), and a sphere is one in radius alone."""
+    local = np.abs(solids[:, AXES].reshape(-1, 3) @ points - solids[:, ALONG].reshape(-1, 1)).reshape(
+        len(solids), 3, points.shape[1]
+    )
+    for axis in (1, 2):
+        if (folded := solids[:, ROUND] > axis).any():
+            local[folded, 0], local[folded, axis] = (
+                np.sqrt(local[folded, 0] ** 2 + local[folded, axis] ** 2),
+                -FAR,
+            )
+    local -= solids[:, HALVES, None]
+    inside = np.minimum(local.max(axis=1), 0.0)
+    np.maximum(local, 0.0, out=local)
+    return inside + np.sqrt(np.einsum("sap,sap->sp", local, local))

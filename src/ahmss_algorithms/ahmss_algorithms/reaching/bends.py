@@ -16,10 +16,10 @@ from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.skeleton import OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side
-from ahmss_core.solve import restore_contacts
+from ahmss_core.solve.legs import plant
 from ahmss_core.spatial import Place
 
-Manner = Literal["standing", "moving", "seated"]
+Manner = Literal["standing", "passing", "escorting", "seated"]
 
 HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
 MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and degrees
@@ -42,12 +42,14 @@ STOOPS: dict[Manner, list[tuple[float, float]]] = {
         *[(28, 0.08), (40, 0.12), (54, 0.15), (68, 0.19), (82, 0.22), (42, 0.24), (56, 0.29), (72, 0.34)],
         *[(42, 0.4), (56, 0.44), (68, 0.47), (46, 0.51), (60, 0.51), (74, 0.51), (84, 0.44), (100, 0.3)],
     ],
-    "moving": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03), (36, 0.045)],
+    "escorting": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03)],
+    "passing": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03), (36, 0.045)],
     "seated": [(0, 0), (10, 0), (20, 0), (32, 0), (44, 0), (56, 0)],
 }
 TWISTS: dict[Manner, list[tuple[float, float]]] = {
     "standing": [(0, 0), (7, 12)],
-    "moving": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
+    "escorting": [(0, 0), (3, 12), (6, -12), (10, 0)],
+    "passing": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
     "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30)],
 }
 TIPTOE_EFFORT = 30.0
@@ -107,19 +109,42 @@ def _on_legs(body: Body, postures: Array, *, seated: bool) -> kinematics.Joints:
             rest.standing(body)[2],
         )
         postures[:, 2] += height
-        postures = np.array([restore_contacts(body, posture, feet, ())[0] for posture in postures])
+        for posture in postures:
+            angles = posture.tolist()
+            plant(body, angles, feet)
+            posture[:] = angles
         postures[:, 2] -= height
     return kinematics.forward(body, postures, fingers=False)
 
 
-def _posed(body: Body, base: Array, bends: Array, *, seated: bool) -> kinematics.Joints:
-    postures, shifts = bent(body, base, bends, seated=seated)
+@lru_cache(maxsize=256)
+def _posed(body: Body, side: Side, manner: Manner) -> tuple[Array, kinematics.Joints, kinematics.Joints]:
+    """A manner's bends, the body in each, and the body halfway into each."""
+    toward, seated = OUTWARD[side], manner == "seated"
+    kinds = [*product(STOOPS[manner], TWISTS[manner]), *TO_THE_FLOOR * (manner == "standing")]
+    bends = np.array(
+        [
+            (*np.radians([lean, -toward * bow, -toward * twist]), squat)
+            for (lean, squat), (bow, twist) in kinds
+        ]
+    )
+    postures, shifts = bent(
+        body, rest.seated() if seated else rest.standing(body), np.r_[bends, 0.55 * bends], seated=seated
+    )
     postures[:, POSITION] = shifts
-    return _on_legs(body, postures, seated=seated)
+    return (
+        bends,
+        _on_legs(body, postures[: len(bends)], seated=seated),
+        _on_legs(body, postures[len(bends) :], seated=seated),
+    )
 
 
 def thighs(body: Body, side: Side, postures: Array, *, seated: bool) -> Array:
     """(posture, 2, 3): hip and knee, for postures whose position is a shift from the unbent pelvis."""
+    if np.ptp(postures[:, 2]) < 0.03:  # the legs hardly move
+        return np.repeat(
+            _thigh(_on_legs(body, postures[[len(postures) // 2]], seated=seated), side), len(postures), axis=0
+        )
     return _thigh(_on_legs(body, postures, seated=seated), side)
 
 
@@ -131,19 +156,7 @@ def _thigh(joints: kinematics.Joints, side: Side) -> Array:
 def bend_table(
     body: Body, side: Side, manner: Manner, other_hand: Literal["free", "full", "busy"]
 ) -> BendTable:
-    toward = OUTWARD[side]
-    bends = np.array(
-        [
-            (*np.radians([lean, -toward * bow, -toward * twist]), squat)
-            for (lean, squat), (bow, twist) in [
-                *product(STOOPS[manner], TWISTS[manner]),
-                *TO_THE_FLOOR * (manner == "standing"),
-            ]
-        ]
-    )
-    base = rest.seated() if manner == "seated" else rest.standing(body)
-    joints, halfway = (_posed(body, base, bends * share, seated=manner == "seated") for share in (1.0, 0.55))
-
+    bends, joints, halfway = _posed(body, side, manner)
     radius, other, height = body.radii, OTHER[side], body.height
     spheres = [
         (joints.point("spine3", (0.0, 0.0, 0.02 * height)), radius["chest"]),

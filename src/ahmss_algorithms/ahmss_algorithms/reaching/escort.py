@@ -17,6 +17,7 @@ GRID = ((0.06, 0.13, 0.19, 0.25), (-0.08, 0.0, 0.08, 0.16, 0.24), (-85, -68, -50
 LEAST_GAP, EASY_GAP = 0.03, 0.13
 # What a move between stations costs, per square of metres forward, back and sideways, and of radians.
 FORWARD, BACKWARD, SIDEWAYS, TURNING = 14.0, 22.0, 70.0, 12.0
+GRAIN = 0.04  # a track is rehearsed exactly before it is taken
 LONGEST_MOVE = 0.42
 OFFERED, APART = 4, 0.18
 
@@ -32,16 +33,18 @@ def stations(touch: Touch) -> Indices:
     return np.r_[moves[0], moves + 1]
 
 
-def escorts(reacher: Reacher, world: World, approach: Callable[[Array], Array]) -> list[Stance]:
-    """A few tracks for each option of the first touch. `approach` gives the cost of starting at places."""
+def escorts(
+    reacher: Reacher, world: World, approach: Callable[[Array], Array], options: list[int]
+) -> list[Stance]:
+    """A few tracks for some options of the first touch. `approach` gives the cost of starting at places."""
     touch = reacher.demand.touches[0]
     moments = stations(touch)
     moving = sorted({reference.partition(".")[0] for state in touch.states for reference in state})
     still = reacher.obstacles.without(*moving)
-    wrists = touch.wrists[:, moments]
+    wrists = touch.wrists[options][:, moments]
     places = around(wrists, touch.side, GRID, reacher.body.height)  # (option, station, place, 3)
     pelvises = reacher.lifted(places)
-    strain, elbows = reacher.strain(touch.side, pelvises, wrists[:, :, None])
+    strain, elbows = reacher.strain(touch.side, pelvises, wrists[:, :, None], GRAIN)
     strain += 1.5 * reacher.table.effort
     bends, costs = strain.argmin(axis=-1), strain.min(axis=-1)
 
@@ -58,12 +61,12 @@ def escorts(reacher: Reacher, world: World, approach: Callable[[Array], Array]) 
     able = costs[:, 0] < IMPOSSIBLE
     costs[:, 0][able] += approach(places[:, 0][able])
     found = []
-    for number in range(len(wrists)):
+    for number, name in enumerate(options):
         for cost, picks in _cheapest_tracks(places[number], costs[number]):
             each = np.arange(len(moments)), picks
             track = places[number][each]
             track[:, 2] = np.unwrap(track[:, 2])
-            found.append(Stance(cost, track, reacher.table.bends[bends[number][each]], {touch.key: number}))
+            found.append(Stance(cost, track, reacher.table.bends[bends[number][each]], {touch.key: name}))
     return found
 
 

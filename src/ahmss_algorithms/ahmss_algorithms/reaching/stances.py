@@ -26,6 +26,7 @@ BODY_GAP = 0.03
 ARM_GAP = 0.002
 TROUBLE_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
 ELBOW_ROOM = 0.13  # from the pelvis to things, as a share of stature
+GRAINS = np.array([1, 1, 1, 2, 2, 2, 2])  # metres, then parts of a quaternion
 SHORTLIST = 60
 TRIES = 400
 # Where the wrist may be from the pelvis: ahead and outward as shares of stature, and its turn inward.
@@ -73,25 +74,29 @@ class Reacher:
         self.table = bend_table(task.body, side, manner, "busy" if busy else "full" if held else "free")
         self.obstacles = obstacles.near(demand.touches[0].wrists[..., :3], 2.2)
         self._carries = manner == "standing" and task.world.scene.things[demand.object].while_held is not None
-        self.pelvis_height = rest.standing(task.body)[2] - (
-            0.02 * task.body.leg if manner == "moving" else 0.0
-        )
+        self._walking = manner in ("passing", "escorting")
+        self.pelvis_height = rest.standing(task.body)[2] - 0.02 * task.body.leg * self._walking
 
     def lifted(self, places: Array) -> Array:
         """Pelvis places (..., 4) over floor places (..., 3)."""
         return np.insert(places, 2, self.pelvis_height, axis=-1)
 
-    def strain(self, side: Side, pelvises: Array, wrists: Array) -> tuple[Array, Array]:
-        """Strain (..., bend) and elbow position (..., bend, 3) for wrists seen from pelvis places."""
+    def strain(self, side: Side, pelvises: Array, wrists: Array, grain: float = 1e-4) -> tuple[Array, Array]:
+        """Strain (..., bend) and elbow position (..., bend, 3) for wrists seen from pelvis places.
+
+        Poses that differ by less than `grain` may share one answer.
+        """
         local = seen_from(pelvises, wrists)
         shape, local = local.shape[:-1], local.reshape(-1, 7)
         local[:, 3:] *= np.where(local[:, 3:].sum(axis=1, keepdims=True) < 0, -1.0, 1.0)
         # Places are laid out from the hand, so many of them are the same problem turned.
-        _, first, same = np.unique(local.round(4) @ np.sqrt([2, 3, 5, 7, 11, 13, 17]), True, True)
+        _, first, same = np.unique(
+            np.round(local / (grain * GRAINS)) @ np.sqrt([2, 3, 5, 7, 11, 13, 17]), True, True
+        )
         local, chests = local[first], self.table.chests
         shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
         reach = np.linalg.norm(local[:, None, :3] - shoulders, axis=-1) / self.body.arm
-        spare = 0.035 if self.manner == "moving" else 0.0
+        spare = 0.035 * self._walking
         pose, bend = np.nonzero((reach > NEAREST) & (reach < FARTHEST - spare))
         back = rotations.conjugate(chests[bend, 3:])
         offset = rotations.rotate(back, local[pose, :3] - chests[bend, :3])
@@ -127,7 +132,7 @@ class Reacher:
 
     def candidates(self) -> tuple[Array, Indices]:
         """Pelvis places with room to stand, and the option of the first touch that each was made for."""
-        grid = PASSING if self.manner == "moving" else STANDING
+        grid = PASSING if self.manner == "passing" else STANDING
         places = around(self.demand.touches[0].wrists[:, 0], self.side, grid, self.body.height)
         options = np.repeat(np.arange(len(places)), places.shape[1])
         pelvises = self.lifted(places.reshape(-1, 3))
@@ -147,7 +152,7 @@ class Reacher:
             own = first_options is not None and touch is self.demand.touches[0]
             seen = wrists[first_options][:, None] if own else wrists[None]
             strain, elbows = self.strain(touch.side, pelvises[rows, None, None], seen)
-            if self.manner == "moving":  # the body goes on a little while the hand is still
+            if self.manner == "passing":  # the body goes on a little while the hand is still
                 ahead = pelvises[rows] + np.pad(direction(pelvises[rows, 3]), ((0, 0), (0, 2))) * 0.13
                 strain = np.maximum(strain, self.strain(touch.side, ahead[:, None, None], seen)[0])
             strain = strain.max(axis=2)
@@ -256,7 +261,7 @@ class Reacher:
                 .min(axis=1)
                 > 0.06
             )
-        if self.manner == "moving":
+        if self.manner == "passing":
             for run in (-0.55, -0.28, 0.28, 0.55):
                 along = pelvises[clear] + np.pad(direction(pelvises[clear, 3]), ((0, 0), (0, 2))) * run
                 column = along[:, None, :3] * np.array([[1, 1, 0.15], [1, 1, 0.45], [1, 1, 0.8], [1, 1, 1.3]])

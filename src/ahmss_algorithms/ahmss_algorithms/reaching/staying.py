@@ -11,7 +11,7 @@ from ahmss_core.planning import Alternatives, Arrival, Demand, Task
 
 LEFT_HAND_COST = 0.35  # of each later way to share out the hands
 MOST_LEAN = 0.5  # radians; for more, a standing person sees whether a step would help
-LONGEST_FADE = 5.0
+AFTER_HANDOVER = 0.5  # seconds of an action's own time that its last fade still takes
 MOST_STRAIN = {False: 4.5, True: 12.0}  # beyond it a person would rather move; less so when seated
 
 
@@ -36,12 +36,17 @@ def arrival_at(demand: Demand, stance: Stance, contact: float) -> Arrival:
     # Someone who is bent low gets further up again before going on to the next thing.
     lean, _, _, squat = stance.bends[0].tolist()
     longer, leaving = min(1.2 * abs(squat) + 0.15 * lean, 0.5), max(demand.seconds - last, 0.0)
-    action_hops = np.array([0.0, first, last - first, leaving, LONGEST_FADE])
+    action_hops = np.array([0.0, first, last - first, leaving, AFTER_HANDOVER])
     rates = np.array(
         [1.0, lead / (first or 1.0), 1.0, *_slowing(stance) * np.array([1 + longer, 1 - 1.2 * longer])]
     )
     scene_times = max(contact - lead, demand.earliest) + np.cumsum(action_hops * rates)
-    return Arrival(np.cumsum(action_hops), scene_times, stance.options, stance.bends[[0] * len(rates)])
+    return Arrival(
+        np.cumsum(action_hops),
+        scene_times,
+        stance.options,
+        np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.bends[0]),
+    )
 
 
 def meet_in_place(

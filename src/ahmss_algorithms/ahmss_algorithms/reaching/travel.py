@@ -11,7 +11,6 @@ from ahmss_algorithms.reaching.arm_fit import (
     arm_slots,
     arm_to,
     fit_arm,
-    into_trunk,
     shoulder_in_chest,
 )
 from ahmss_algorithms.reaching.bends import thighs
@@ -22,7 +21,7 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.skeleton import FINGERS, OUTWARD, POSTURE_SIZE, SLOT, Side
 
 GAP = 0.035
-LOOKS = 22
+LOOKS = 18
 RESTING_SWIVEL = np.radians(10)
 # Ways to bow the path. Metres up, back toward the body, outward, and off the palm; then the elbow's swivel.
 GENTLE_ARCS = np.array([(0.02, 0.02, 0.04, 0.035, 0.0), (0.07, 0.0, 0.0, 0.0, 0.0)])  # empty hand, full hand
@@ -40,6 +39,9 @@ LARGE_ARCS = np.array(
         )
     )
 )
+ARCS = np.unique(np.r_[GENTLE_ARCS, SMALL_ARCS, LARGE_ARCS], axis=0)
+BATCHES = (1, 20, 60, 110, 170, 240)
+NEARLY_AS_GOOD = 0.08
 ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15])
 SWEEP = 0.5  # how far the path bows away from the shoulder, from a chord toward a circle
 # Points of a carried thing about as big as a cup, from its grip and in level axes, as shares of stature.
@@ -145,13 +147,14 @@ class Travel:
         near = way.nearness[rows, None]
         wanted = np.minimum(np.minimum(ends[0] + 0.12 * near, ends[1] + 0.06 * (1.0 - near)), GAP)
         best = np.inf, gentle
-        for arcs in (gentle[None], SMALL_ARCS, LARGE_ARCS):
-            gaps = self._gaps(arcs, rows, hand, radii, obstacles)
-            short = np.maximum(wanted - gaps, 0.0) + 5.0 * np.maximum(np.minimum(wanted, 0.005) - gaps, 0.0)
-            costs = 6.0 * short.max(axis=(1, 2)) + np.linalg.norm((arcs - gentle) * ARC_COST, axis=1)
-            best = min(best, (costs.min(), arcs[costs.argmin()]), key=lambda each: each[0])
-            if best[0] < (0.05 if len(arcs) == 1 else 0.2):
+        departures = np.linalg.norm((ARCS - gentle) * ARC_COST, axis=1)
+        for batch in np.split(np.argsort(departures, kind="stable"), BATCHES):
+            if best[0] < departures[batch[0]] + NEARLY_AS_GOOD:
                 break
+            gaps = self._gaps(ARCS[batch], rows, hand, radii, obstacles)
+            short = np.maximum(wanted - gaps, 0.0) + 5.0 * np.maximum(np.minimum(wanted, 0.005) - gaps, 0.0)
+            costs = 6.0 * short.max(axis=(1, 2)) + departures[batch]
+            best = min(best, (costs.min(), ARCS[batch[costs.argmin()]]), key=lambda each: each[0])
         everything = np.arange(len(way.nearness))
         angles, _, wrists = (each[0] for each in self._arms(best[1][None], everything))
         wrists[:, 3:] = rotations.multiply(
@@ -213,9 +216,6 @@ class Travel:
         """(arc, row, point): between the arm and things, or the person's own trunk and thigh."""
         body, side, chests = self._body, self._side, self._chests[rows]
         _, elbow, wrists = self._arms(arcs, rows)
-        trunk = 0.5 * GAP - into_trunk(
-            body, elbow, self._inward[rows, :3] + rotations.rotate(self._inward[rows, 3:], wrists[..., :3])
-        )
         shoulder, elbow = (
             chests[:, :3] + rotations.rotate(chests[:, 3:], each)
             for each in (shoulder_in_chest(body, side), elbow)
@@ -234,5 +234,11 @@ class Travel:
         places = self._way.places[rows, None]
         world = places[..., :3] + rotations.rotate(rotations.about_z(places[..., 3]), points)
         gaps = obstacles.distance(world.swapaxes(0, 1), GAP + 0.05).swapaxes(0, 1)
-        thigh = from_segment(points, self._hips, self._knees) - body.radii["left_thigh"]
-        return np.concatenate([np.minimum(gaps, thigh + 0.4 * GAP) - radii, trunk[..., None]], axis=-1)
+        # A walker's thigh may be anywhere in its swing.
+        swing = 0.08 * min(float(np.ptp(self._way.places[:, :2], axis=0).max()), 0.7)
+        thigh = from_segment(points, self._hips, self._knees) - body.radii["left_thigh"] - swing
+        pelvis = self._way.postures[rows, None, :3]
+        flank = 0.55 * (self._hips - pelvis)
+        trunk = from_segment(points, pelvis + flank, chests[:, None, :3] + flank) - body.radii["waist"]
+        trunk[..., 0] = np.inf  # the upper arm lies against the chest
+        return np.minimum(gaps, np.minimum(thigh, trunk) + 0.4 * GAP) - radii

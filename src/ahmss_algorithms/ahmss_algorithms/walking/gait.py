@@ -10,7 +10,9 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, smooth_ceiling, smoothed, smoothstep
 from ahmss_algorithms.hanging_arms import give_way
-from ahmss_algorithms.planar import direction
+from ahmss_algorithms.planar import direction, turned
+from ahmss_algorithms.reaching.arm_fit import arm_slots
+from ahmss_algorithms.reaching.bends import bent
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.feet import FootPath, foot_path
 from ahmss_algorithms.walking.legs import hips, knees_over, swerve
@@ -18,7 +20,7 @@ from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, SPINE, Side
+from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT, SPINE, Side
 
 LONGEST_LEG = 0.9985  # share of its length; the knee never locks
 BANKING = 0.5  # the share of a bend's lean that the trunk takes
@@ -51,8 +53,12 @@ def gait(
     times: Array,
     pelvis: Array,
     surroundings: Surroundings,
+    bends: Array,
 ) -> tuple[Array, list[FootPath]]:
-    """Postures and feet at the times, for a pelvis path (time, 3). The legs are left to the solve."""
+    """Postures and feet at the times, for a pelvis path (time, 3). The legs are left to the solve.
+
+    `bends` are what other actions will add to the trunk; the arms must keep clear in spite of them.
+    """
     feet = [foot_path(body, style, foot, start, steps, times, pelvis) for foot in (0, 1)]
     facing = direction(pelvis[:, 2])
     left, right = (((foot.ankle[:, :2] - pelvis[:, :2]) * facing).sum(axis=1) / body.leg for foot in feet)
@@ -79,7 +85,12 @@ def gait(
     )
     swerve(body, times, postures, feet, surroundings)
     postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(0.09 * TABLE_RATE))
-    give_way(body, times, postures, knees_over(body, postures, feet), surroundings)
+    added, shifts = bent(body, np.zeros(POSTURE_SIZE), bends, seated=False)
+    mixed = postures + added
+    mixed[:, POSITION] += turned(shifts, pelvis[:, 2])
+    give_way(body, times, mixed, knees_over(body, mixed, feet), surroundings)
+    for side in SIDES:
+        postures[:, arm_slots(side)] = mixed[:, arm_slots(side)]
     return postures, feet
 
 

@@ -200,14 +200,12 @@ class Itinerary:
             dict(zip(change.names, change.values[-1].tolist(), strict=True))
         )
         self._obstacles = Obstacles.of(self._world)
-        before = [0.0, contact - 1e-6]
-        scene_times = np.r_[[unstretched.scene_time(each) for each in before], change.times]
-        return Arrival(
-            np.r_[before, nominal],
-            scene_times,
-            visit.stance.options,
-            escort.bends[np.r_[0, 0, : len(nominal)]],
-        )
+        before, after = [0.0, contact - 1e-6], np.array([0.3, 1.2])
+        scene_times = np.r_[
+            [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after
+        ]
+        bends = np.pad(np.pad(escort.bends, ((1, 1), (0, 0)), mode="edge"), ((1, 1), (0, 0)))
+        return Arrival(np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, bends)
 
     def _soonest(self, steps: Array) -> float:
         """The scene time of a move's time zero, if it starts as soon as it can."""

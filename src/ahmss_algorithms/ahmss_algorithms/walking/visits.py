@@ -15,6 +15,7 @@ from ahmss_algorithms.reaching.staying import LEFT_HAND_COST
 from ahmss_algorithms.walking.destinations import Goal, blocked
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.path import arc_lengths, run_through
+from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
@@ -24,6 +25,7 @@ from ahmss_core.planning import Alternatives, Demand, Task
 PER_METRE, PER_RADIAN = 1.2, 0.6
 ROUTES_TRIED, TRACKS_TRIED = 6, 14
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
+FAR_SIDE = 3.0  # metres further to walk
 PASSES_TRIED, STOP_COST = 5, 6.0
 LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
 
@@ -43,13 +45,21 @@ class VisitPlanner:
     def choose(self, demand: Demand, start: Array, goal: Goal | None, *, passing: bool) -> list[Visit]:
         """The best few, from a place and on the way to a goal if there is one."""
         long = is_long(demand.touches[0])
-        reacher = Reacher(self._task, demand, "moving" if passing or long else "standing", self._obstacles)
+        reacher = Reacher(
+            self._task, demand, "escorting" if long else "passing" if passing else "standing", self._obstacles
+        )
         if long:
             world = self._task.world
             stances = self._with_way_back(
-                escorts(reacher, world, partial(self._approach, start)), demand, start
+                escorts(reacher, world, partial(self._approach, start), self._handy(demand, start)),
+                demand,
+                start,
             )
-            unhindered = [] if stances else escorts(reacher, world, lambda places: np.zeros(len(places)))
+            unhindered = (
+                []
+                if stances
+                else escorts(reacher, world, lambda places: np.zeros(len(places)), self._handy(demand, start))
+            )
             pelvises = np.array([each.places[0] for each in unhindered]).reshape(-1, 3)
             if self._floor.reaches(pelvises).any():
                 pelvises = pelvises[:0]
@@ -79,6 +89,19 @@ class VisitPlanner:
 
     def _approach(self, start: Array, places: Array) -> Array:
         return np.where(self._floor.reaches(places), self._rough_cost(start, places, None), IMPOSSIBLE)
+
+    def _handy(self, demand: Demand, start: Array) -> list[int]:
+        """The first touch's options, but for those on the far side of a wall."""
+        wrists = demand.touches[0].wrists[:, 0]
+        spots = (wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, 0.25)))[:, :2]
+        lengths = np.full(len(spots), np.inf)
+        for index in np.flatnonzero(self._floor.reaches(spots)):
+            lengths[index] = arc_lengths(self._floor.route(start, spots[index]))[-1]
+        near = lengths <= lengths.min() + FAR_SIDE
+        # An option that points out of a corner is as handy as its neighbours on the same grip.
+        return np.flatnonzero(
+            np.linalg.norm(spots[:, None] - spots[near], axis=-1).min(axis=1) < 0.3
+        ).tolist()
 
     def _with_way_back(self, stances: list[Stance], demand: Demand, start: Array) -> list[Stance]:
         """Nobody wants to end up behind the door that they opened, or shut out by the one that they closed."""
