@@ -17,7 +17,7 @@ from ahmss.paths import CONFIG
 from ahmss_algorithms import rest
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import pelvis_path
-from ahmss_algorithms.walking.footsteps import step_seconds
+from ahmss_algorithms.walking.footsteps import step_seconds, swing_seconds
 from ahmss_algorithms.walking.gait import gait
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import kinematics
@@ -33,7 +33,7 @@ from ahmss_core.world import World
 WALKS = (
     "02_01 02_02 05_01 12_01 12_03 16_15 16_16 16_21 16_22 16_31 16_32 16_47 16_58 29_01 49_01 91_02 91_04"
 )
-SPEEDS = (0.7, 1.0, 1.3, 1.6, 1.85)  # m/s
+SPEEDS = (0.7, 0.95, 1.1, 1.3, 1.6, 1.85)  # m/s
 # The difference that counts as one unit of error: degrees, or leg lengths for the pelvis's travel.
 UNITS = {
     "thigh": 1.5,
@@ -45,15 +45,16 @@ UNITS = {
     "pelvis_list": 1.0,
 }
 UNITS |= {"chest_list": 1.0, "trunk_twist": 1.5, "surge": 0.008, "sway": 0.005, "bob": 0.003}
-FOOT_ACCELERATION = 62.0  # m/s² at 30 frames a second
+FOOT_ACCELERATION = 58.0  # m/s² at 30 frames a second
 TOE_CLEARANCE = 0.013
 # Knee bend in degrees at heel strike, in mid-stance and before push-off. The rigs' knees are offset by
 # up to 20 degrees from one actor to the next, so only the shape of that curve comes from capture.
 STANCE_KNEE = np.array([7.0, 15.0, 6.0])
-CROUCH_UNIT = 0.7
+CROUCH_UNIT = 1.0
 # Where each number may lie. The fit starts from the middle, so its result owes nothing to the last one.
 RANGES = {
     "swing_share": (0.72, 0.84),
+    "swing_share_slow": (0.68, 0.86),
     "pressure_roll": (0.05, 0.2),
     "pelvis_lead_short": (-0.03, 0.04),
     "pelvis_lead": (0.0, 0.05),
@@ -62,7 +63,7 @@ RANGES = {
     "push": (35, 62),
     "strike_short": (11, 24),
     "strike": (15, 32),
-    "heel_leaves_at": (0.12, 0.24),
+    "heel_leaves_at": (0.12, 0.26),
     "heel_rise_seconds": (0.15, 0.45),
     "heel_rise_power": (2, 4.5),
     "flat_after": (0.09, 0.15),
@@ -75,6 +76,7 @@ RANGES = {
     "lift_72": (0.02, 0.06),
     "lift_88": (0.015, 0.05),
     "stance_bend": (0.0, 0.025),
+    "stance_bend_slow": (0.0, 0.025),
     "loading_dip": (0.02, 0.12),
     "dip_delay": (0.0, 0.15),
     "pelvis_turn": (3, 11),
@@ -110,7 +112,7 @@ def straight_walk(style: GaitStyle, speed: float) -> kinematics.Joints:
     period = float(step_seconds(BODY, style, np.array([speed]), 1.0)[0])
     count = np.arange(1, 13)
     feet, landings = count % 2, count * period
-    steps = np.column_stack([feet, landings - style.swing_share * period, landings, speed * landings])
+    steps = np.column_stack([feet, landings - swing_seconds(BODY, style, period), landings, speed * landings])
     steps = np.column_stack([steps, np.outer(1 - 2 * feet, (0.036 * BODY.height, rest.TOE_OUT))])
     start, times = rest.footprints_at(BODY, Place(0.0, 0.0, 0.0)), np.arange(0.0, 13 * period, 1 / 60)
     postures, paths = gait(

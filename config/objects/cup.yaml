@@ -14,7 +14,7 @@ frames:
   rim: {at: [0, 0, 0.115]}
 grips:
   # The palm is turned partly down. One hold then serves both a low table and the mouth.
-  side: {at: [0, 0, 0.03], axis: [0, 0, 1], radius: 0.034, fingers: [1, 0, 0], palm: [0, 1, -0.78], spin: 180}
+  side: {at: [0, 0, 0.03], axis: [0, 0, 1], radius: 0.034, fingers: [1, 0, -0.1], palm: [0, 1, -0.78], spin: 180}
 vessel: {content: level, rim: rim, rim_radius: 0.034, drink: drink, at_mouth: sip}
 
 while_held:
@@ -83,7 +83,7 @@ affordances:
         seconds: 0.8
         fade: in
         lasts_until: take
-        human: {algorithm: keyframe, with: {keys: [&offered {put: $self, at: chest, offset: [0.32, 0, -0.12], turn: 10}]}}
+        human: {algorithm: keyframe, with: {keys: [&offered {put: $self, at: chest, offset: [0.31, 0, -0.17], turn: 20}]}}
         weights: {arm: 19}
       - name: reach
         hand: other
@@ -168,7 +168,7 @@ affordances:
         human:
           algorithm: keyframe
           # The near edge of the rim is the pivot, so the rim's middle lies one radius beyond it.
-          with: {keys: [&at_lips {put: $self.rim, at: mouth, pivot: [0.036, 0, 0], tilt: 57, turn: 52,
+          with: {keys: [&at_lips {put: $self.rim, at: mouth, pivot: [0.036, 0, 0], tilt: 61, turn: 50,
                                  joints: {neck: [0, 14, 0], head: [0, -14, 0]}}]}
         weights: &drinking {arm: 19, neck: 4, head: 4}
       - name: sip
@@ -178,8 +178,8 @@ affordances:
           with:
             keys:
               - *at_lips
-              - {<<: *at_lips, tilt: 68, joints: {neck: [0, 7, 0], head: [0, -19, 0]}, when: 0.7}
-              - &drained {<<: *at_lips, tilt: 62, joints: {neck: [0, 10, 0], head: [0, -16, 0]}}
+              - {<<: *at_lips, tilt: 71, joints: {neck: [0, 7, 0], head: [0, -19, 0]}, when: 0.7}
+              - &drained {<<: *at_lips, tilt: 66, joints: {neck: [0, 10, 0], head: [0, -16, 0]}}
         object: {algorithm: ramp, with: {to: {$self.level: 0}}}
         weights: *drinking
       - name: lower

@@ -99,7 +99,7 @@ def test_a_folder_s_types_come_before_the_stock_ones(tmp_path):
         ("palm: [0, 0, -1]", "palm: [1, 0, 0]", "across the fingers"),
         ("solid: no", "color: red", "#rrggbb"),
         ("[$self.on > 1e-3]", "[$self.onn]", "unknown state of $self, 'onn'. Did you mean 'on'?"),
-        ("[$self.on > 1e-3]", "[$self.on = 1]", "is not a condition"),
+        ("[$self.on > 1e-3]", "[$self.on is 1]", "is not a condition"),
         ("[floor.supports]", "[flor.supports]", "unknown object 'flor'"),
         ("touch: $self.knob", "touch: $self.on", "unknown grip of $self, 'on'"),
         ("touch: $self.knob", "touch: knob", "should be $self.NAME"),

@@ -29,7 +29,10 @@ def test_the_only_object_that_affords_an_action_may_be_left_out(desk):
         ("", "an action is missing"),
         ("pick_up cup while", "an action is missing"),
         ("wait " * 300, "at most 1000 characters"),
-        ("pickup cup", "Did you mean 'pick_up'? Valid choices: drink, fill, pick_up, put_down."),
+        (
+            "pickup cup",
+            "Did you mean 'pick_up'? Valid choices: change_hands, drink, fill, pick_up, put_down.",
+        ),
         ("pick up cup", "the action is one word: pick_up"),
         ("pick_up cap", "Did you mean 'cup'? Valid choices: chair, cup, floor, stool, table."),
         ("sit", "Valid choices: chair, stool."),

@@ -95,10 +95,25 @@ def test_actions_that_cannot_share_the_body_fail_before_anyone_moves(tmp_path, l
 
 
 @pytest.mark.parametrize("line", ["pick_up cup hand=left", "put_down cup onto=table hand=left"])
-def test_a_hand_that_cannot_be_used_is_not_ignored(tmp_path, line):
+def test_a_hand_that_is_asked_for_gets_the_cup_first(tmp_path, line):
     run = ahmss.run(at_desk(tmp_path, line, objects={"cup": {"type": "cup"}}, holding="cup"), rate=5)
-    assert run.actions[0].status == "failed"
-    assert "the right hand holds cup. Leave out hand=left" in run.actions[0].reason
+    assert run.succeeded
+    hands = [frame.people["ann"].hand_carrying("cup") for frame in run.frames]
+    assert list(dict.fromkeys(hands))[:2] == ["right", "left"]
+
+
+def test_full_hands_with_nowhere_to_put_anything_fail_at_once(tmp_path):
+    objects = {
+        "cup": {"type": "cup"},
+        "mug": {"type": "cup", "attached_to": "floor", "offset": [0.4, 0.2, 1]},
+    }
+    objects["tv"] = {"type": "tv", "at": [3, 0]}
+    path = scene(
+        tmp_path, objects, ann={"at": [0, 0], "holding": "cup", "script": ["pick_up mug", "turn_on tv"]}
+    )
+    taken, refused = ahmss.run(path, rate=5).actions
+    assert (refused.code, refused.end) == ("conflict", taken.end)
+    assert "Put something down first" in refused.reason
 
 
 def test_a_wait_keeps_the_person_in_place_for_its_time_at_any_pace(tmp_path):

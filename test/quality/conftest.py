@@ -1,10 +1,5 @@
-import sys
-from pathlib import Path
-
 import pytest
 import staged
-
-sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
 
 @pytest.fixture(scope="session")

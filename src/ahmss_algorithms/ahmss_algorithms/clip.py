@@ -19,7 +19,7 @@ from ahmss_core.goals import HandGoal, Proposal
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
 from ahmss_core.references import GripName, StateName, SurfaceName
 from ahmss_core.seats import seat_for
-from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, mirrored
+from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT, mirrored
 from ahmss_core.spatial import Pose
 from ahmss_motions.clip import Clip
 
@@ -112,15 +112,18 @@ class OnSeat:
     def plan(self, cue: Cue) -> None:
         body, times = self._task.body, time_grid(cue.start, cue.end)
         postures = self._warped(len(times))
-        laps = [
-            rest.lap_wrists(body, postures[:, [0, 1, 2, HEADING]], self._footprints, side) for side in SIDES
-        ]
+        along = 0.5 + 0.3 * smoothstep(
+            (postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7
+        )  # a bow slides the hands on
+        places = postures[:, [0, 1, 2, HEADING]]
+        laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
         weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
         for side, lap in zip(
             SIDES, laps, strict=True
         ):  # each hand comes onto its thigh from above and outside
             lap[:, :3] += (
-                turned((0.0, OUTWARD[side] * 0.12, 0.16), postures[:, HEADING]) * (1.0 - weights)[:, None]
+                turned((0.0, OUTWARD[side] * 0.12, 0.16), postures[:, HEADING])
+                * np.maximum(1.0 - weights, 0.0)[:, None] ** 0.75
             )
         self._table = Table(times, postures, weights, *laps)
         self._feet = rest.flat_feet(body, self._footprints)

@@ -1,5 +1,6 @@
 """Keeps an arm that has nothing to do clear of the thighs and of things: out, in, up or back."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -45,19 +46,28 @@ TOUCH_UPS = np.array(
         (0.2, 1.0, 2, 0, 6, -22),
         (0.4, 1.0, 3, -6, 6, -42),
         (0.4, 1.0, 0, -18, 0, -22),
+        (0.25, 1.0, 0, 14, 0, 0),
+        (0.3, 1.0, -4, -8, -24, -12),
     ]
 )
 
 
-def give_way(body: Body, times: Array, postures: Array, knees: Array, surroundings: Surroundings) -> None:
-    """Change the arms of standing postures in place. `knees` is (time, side, 3)."""
+def give_way(
+    body: Body,
+    times: Array,
+    postures: Array,
+    knees: Array,
+    surroundings: Surroundings,
+    sides: Sequence[Side] = SIDES,
+) -> None:
+    """Change the arms of standing postures in place. `knees` is (time, side, 3), for those sides."""
     rows = np.arange(0, len(times), EVERY)
     joints = kinematics.forward(body, postures[rows], fingers=False)
-    for index, side in enumerate(SIDES):
+    for index, side in enumerate(sides):
         slots = arm_slots(side)[:6]
         easy = rest.standing(body)[slots]
         depths = partial(_depths, body, side, times[rows], joints, knees[rows, index], surroundings)
-        for ways, seconds, slack in ((WAYS, 0.27, 0.0), (TOUCH_UPS, 0.2, 0.6 * GAP)):
+        for ways, seconds, slack in ((WAYS, 0.27, 0.0), (TOUCH_UPS, 0.2, 0.6 * GAP), (TOUCH_UPS, 0.15, GAP)):
             swing, window = postures[:, slots] - easy, round(seconds * TABLE_RATE / EVERY)
             trouble = depths(np.arange(len(rows)), postures[rows, None][..., slots])[:, 0] > slack
             if not trouble.any():
@@ -114,8 +124,8 @@ def _depths(
     spheres = height * np.array(
         [
             (0.0, 0.0, 0.0, 0.023),
-            (0.0, 0.0, -0.33 * wrist, 0.019),
-            (0.0, 0.0, -0.67 * wrist, 0.018),
+            *((0.0, 0.0, -share * wrist, 0.019) for share in (0.2, 0.4, 0.6, 0.8)),
+            (0.0, 0.0, -wrist - 0.03, 0.016),
             (0.0, 0.0, -wrist - 0.01, 0.016),
             (0.0, 0.004 * inward, -wrist - 0.05, 0.018),
             (0.022, 0.022 * inward, -wrist - 0.06, 0.007),
@@ -124,9 +134,12 @@ def _depths(
     )
     points = elbow[:, :, None] + rotations.rotate(fore[:, :, None], spheres[:, :3])
     gaps = surroundings.gaps(times[rows], points, 0.1)
+    biceps = (2 * elbow + joints.point(f"{side}_shoulder")[rows, None]) / 3
+    gaps[..., 0] = np.minimum(gaps[..., 0], surroundings.gaps(times[rows], biceps, 0.1))
     hip, waist = (joints.point(name)[rows, None, None] for name in (f"{side}_hip", "spine2"))
     for start, end, radius in (
         (hip, knees[rows, None, None], body.radii["left_thigh"]),
+        (knees[rows, None, None], knees[rows, None, None] * (1.0, 1.0, 0.5), body.radii["left_shank"]),
         ((hip + joints.point("pelvis")[rows, None, None]) / 2, waist, body.radii["pelvis"] - 0.008),
     ):
         gaps = np.minimum(gaps, from_segment(points, start, end) - radius + GAP / 3)

@@ -117,7 +117,7 @@ class Idle(HumanAlgorithm):
                 )
                 for was, foot in zip(self._lifted, feet, strict=True)
             )
-        amounts = (1.0, rest.breath(self.task.human, time), shift, shift * shift, glance)
+        amounts = (1.0, float(rest.breath(self.task.human, time)), shift, shift * shift, glance)
         return Proposal(np.dot(amounts, self._modes), 1.0, feet, self._hands)
 
     def _feet_now(self) -> tuple[FootGoal, ...]:

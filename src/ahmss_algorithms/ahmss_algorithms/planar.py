@@ -34,6 +34,11 @@ def composed(first: Array, second: Array) -> Array:
     return np.concatenate([position, rotations.multiply(first[..., 3:], second[..., 3:])], axis=-1)
 
 
+def inverted(poses: Array) -> Array:
+    back = rotations.conjugate(poses[..., 3:])
+    return np.concatenate([-rotations.rotate(back, poses[..., :3]), back], axis=-1)
+
+
 def seen_from(places: Array, poses: Array) -> Array:
     """World poses (..., 7) in the frames of pelvis places (..., 4)."""
     position = turned(poses[..., :3] - places[..., :3], -places[..., 3])
@@ -52,3 +57,7 @@ def from_segment(points: Array, start: Array, end: Array) -> Array:
     line = end - start
     share = np.clip(((points - start) * line).sum(axis=-1) / (line * line).sum(axis=-1), 0.0, 1.0)
     return np.linalg.norm(points - start - share[..., None] * line, axis=-1)
+
+
+def capped(vectors: Array, longest: float) -> Array:
+    return vectors * longest / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), longest)

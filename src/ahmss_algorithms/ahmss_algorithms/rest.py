@@ -137,8 +137,8 @@ def carrying_wrist(body: Body, side: Side) -> Array:
     return np.array([0.14 * body.height, 0.092 * OUTWARD[side] * body.height, height])
 
 
-def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Array:
-    """World poses (time, 7) of a hand that lies on its thigh, for pelvis places (time, 4)."""
+def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: Array | float = 0.5) -> Array:
+    """World poses (time, 7) of a hand that lies some way along its thigh, for pelvis places (time, 4)."""
     hip = places[:, :3] + turned(body.offsets[f"{side}_hip"], places[:, 3])
     x, y, yaw = footprints[SIDES.index(side)]
     line = np.array([x, y, body.offsets["pelvis"][2] - body.leg]) - hip
@@ -147,7 +147,7 @@ def lap_wrists(body: Body, places: Array, footprints: Array, side: Side) -> Arra
     slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
     thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
     above = body.radii["left_thigh"] + 3.4 * body.radii["left_palm"]
-    position = hip + rotations.rotate(thigh, (0.5 * body.thigh, 0.012 * OUTWARD[side], above))
+    position = hip + rotations.rotate(thigh, rotations.join(along * body.thigh, 0.012 * OUTWARD[side], above))
     # Fingers along the thigh and a little inward, palm down.
     hand = rotations.multiply(rotations.about_y(-1.62), rotations.about_z(-OUTWARD[side] * 1.35))
     inward = rotations.multiply(thigh, rotations.about_z(-OUTWARD[side] * 0.12))

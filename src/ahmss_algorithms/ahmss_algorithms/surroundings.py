@@ -12,6 +12,7 @@ from ahmss_motions.interpolation import cubic
 
 SNAPSHOTS = 20  # of a part on the move
 SLOPE_STEP = 0.01
+STENCIL = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)])
 
 
 class Surroundings:
@@ -38,18 +39,21 @@ class Surroundings:
         return gaps
 
     def pushes(self, times: Array, points: Array, radii: Array) -> Array:
-        """For each time, the level shift (time, 2) that takes spheres (time, sphere) out of things."""
-        depths = radii - self.gaps(times, points, float(radii.max()))
-        row, sphere = np.nonzero(depths > 0.0)
+        """(time, 3): the level shift that takes spheres (time, sphere) out of things, then their depth.
+
+        Pushes from two sides cancel, so only the depth tells whether all is well.
+        """
+        depths = np.maximum(radii - self.gaps(times, points, float(radii.max())), 0.0)
+        row, sphere = np.nonzero(depths)
         pushes = np.zeros((*depths.shape, 2))
         if len(row):
             # A wide stencil finds the way out sideways, even from inside a thin top.
-            stencil = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)]) * (
-                SLOPE_STEP + depths[row, sphere, None, None]
+            deep = depths[row, sphere, None]
+            around = self.gaps(
+                times[row], points[row, sphere, None] + STENCIL * (SLOPE_STEP + deep[:, None]), 1.0
             )
-            around = self.gaps(times[row], points[row, sphere, None] + stencil, 1.0)
             away = around[:, :2] - around[:, 2:]
-            pushes[row, sphere] = (
-                away / (np.linalg.norm(away, axis=1, keepdims=True) + 1e-3) * depths[row, sphere, None]
-            )
-        return pushes.max(axis=1, initial=0.0) + pushes.min(axis=1, initial=0.0)
+            pushes[row, sphere] = away / (np.linalg.norm(away, axis=1, keepdims=True) + 1e-3) * deep
+        sizes = np.linalg.norm(pushes, axis=-1, keepdims=True)
+        mean = (pushes * sizes).sum(axis=1) / (sizes.sum(axis=1) + 1e-12)
+        return np.column_stack([mean, depths.max(axis=1)])

@@ -10,7 +10,7 @@ from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, Table, interpolated, smoothed
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.surroundings import Surroundings
-from ahmss_algorithms.walking.destinations import Goal, blocked, goal_at_object, goal_at_spot
+from ahmss_algorithms.walking.destinations import Goal, blocked, check_room, goal_at_object, goal_at_spot
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.gait import gait
 from ahmss_algorithms.walking.itinerary import Itinerary
@@ -110,6 +110,7 @@ class Walk(HumanAlgorithm):
         def find(floor: FloorMap) -> Goal | None:
             if exact and exact.place:
                 spot = np.array(exact.place[:2])
+                check_room(task, exact.place[:2], f"before {exact.object}", exact.object)
                 return Goal(spot, exact.place.heading) if floor.reaches(spot) else None
             assert to is not None
             return goal_at_object(task, floor, to) if isinstance(to, str) else goal_at_spot(task, floor, to)

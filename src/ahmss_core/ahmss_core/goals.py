@@ -27,7 +27,7 @@ class HandGoal(NamedTuple):
     pose: Pose
     weight: float = 1.0
     firmness: float = 1.0
-    """How far the trunk and the elbow may leave the blended posture to meet it. Less on the way than there."""
+    """How far the trunk and elbow may leave the blended posture to meet it. Less on the way than there."""
 
 
 class GazeGoal(NamedTuple):

@@ -96,6 +96,8 @@ class Arrival:
     """The chosen option of each touch, by key."""
     bends: Array = field(default_factory=lambda: np.zeros((1, 4)))
     """At each scene time: the trunk's lean, side bend and twist, and the depth of the squat."""
+    wrists: dict[Side, Array] = field(default_factory=dict)
+    """Where in the world each hand first touches, so that the other can keep out of its way."""
 
     def scene_time(self, action_time: float) -> float:
         within = min(max(action_time, self.action_times[0]), self.action_times[-1])

@@ -1,4 +1,4 @@
-"""What a person does first when the hand that an action needs is full: change hands, or put something down."""
+"""What a person does first when a hand that is needed is full: change hands, or put something down."""
 
 from math import dist
 

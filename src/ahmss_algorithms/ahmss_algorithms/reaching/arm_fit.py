@@ -16,10 +16,10 @@ NEAREST, FARTHEST = 0.3, 0.965  # shares of the arm's length
 # The nine angles of shoulder, elbow and wrist: where each is at ease, and how far it goes for one
 # unit of strain. Left arm, in degrees.
 EASY = np.radians([10, -20, -15, 0, -65, -20, 12, 3, 0])
-RANGE = np.radians([38, 85, 60, 1, 65, 90, 42, 36, 1])
+RANGE = np.radians([38, 85, 60, 1, 75, 90, 42, 40, 1])
 MARGIN = np.radians([4, 4, 5, 0, 0, 4, 8, 3, 0])
 # Strain climbs steeply this near the end of a range.
-TIGHT = np.radians([15, 15, 18, 0, 0, 18, 22, 11, 0])
+TIGHT = np.radians([15, 15, 18, 0, 0, 18, 22, 9, 0])
 FINE_SWIVELS = np.radians(np.arange(-5.0, 76.0, 5.0))
 
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import Table, interpolated, minimum_jerk, smoothstep, time_grid
-from ahmss_algorithms.planar import composed, placed, seen_from, turned
+from ahmss_algorithms.hanging_arms import give_way
+from ahmss_algorithms.planar import composed, inverted, placed, seen_from, turned
 from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm, shoulder_in_chest
-from ahmss_algorithms.reaching.bends import bent
+from ahmss_algorithms.reaching.bends import bent, leg_bones
 from ahmss_algorithms.reaching.targets import acting_side
 from ahmss_algorithms.reaching.travel import Travel, Way
 from ahmss_algorithms.surroundings import Surroundings
@@ -20,14 +21,16 @@ from ahmss_core.goals import Anchor, GazeGoal, HandGoal, Proposal
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Cue, Task
 from ahmss_core.scene import Grip
-from ahmss_core.skeleton import OUTWARD, POSITION, POSTURE_SIZE, SLOT
-from ahmss_core.spatial import Pose
+from ahmss_core.skeleton import HEADING, OTHER, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT
+from ahmss_core.spatial import Pose, clamp
 from ahmss_motions.interpolation import cubic, postures_between
 
+KEY_SECONDS = 0.18  # between key postures
 # Before and after contact, in which the hand keeps to the world rather than to the body.
 STILL_SECONDS = {"in": 0.18, "out": 0.11}
 ELBOW_ROOM = 0.04
-TAKE_OVER = 0.4  # the share of a fade by which the hand is wholly on its planned way
+TAKE_OVER = 0.45  # the share of a fade by which the hand is wholly on its planned way
+TAKE_OVER_AT_ONCE = 0.33  # from an action that is still fading out
 OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])
 
 
@@ -57,142 +60,160 @@ class ArmMotion:
             raise ActionFailed("algorithm", "a hand can only be moved by a phase of an action")
         self._task, self._route, self._arrival, self._course = task, cue.route, cue.arrival, course
         self._side = acting_side(task)
+        self._times = times = time_grid(cue.start, cue.end)
+        self._places = cue.route.places_at(times)
         self._obstacles = Obstacles.of(task.world).without(course.carries[0] if course.carries else "")
         changes = [
             each for each in cue.route.changes if each.times[0] < cue.end and each.times[-1] > cue.start
         ]
         self._around = Surroundings(task.world, self._obstacles, changes)
-        self._times = times = time_grid(cue.start, cue.end)
         share = np.linspace(0.0, 1.0, len(times))
         nearness = {"in": share, "out": 1.0 - share, "none": np.ones_like(share)}[task.fade]
         # A reach sets off more briskly than it arrives.
-        weights = minimum_jerk(nearness**0.88 if task.fade == "in" else nearness)
+        strength = minimum_jerk(nearness**0.88 if task.fade == "in" else nearness)
 
-        postures, shifts = self._postures()
+        postures, shifts, swivel = self._postures()
         postures[:, SLOT[f"{self._side}_fingers"]] = course.fingers
         postures += rest.breath(task.human, times)[:, None] * rest.BREATH
-        shifts *= weights[:, None] ** 0.5  # the back bends before the knees do
-        wrists, hold = course.wrists.copy(), weights
-        looked_at = wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, -0.06 * task.body.height))
+        shifts *= strength[:, None] ** 0.5  # the back bends before the knees do
+        stepping = 1.0 - smoothstep((times - cue.route.end + 0.1) / 0.5)  # nobody goes on tiptoe in mid-step
+        shifts[:, 2] -= np.maximum(shifts[:, 2], 0.0) * stepping
+        wrists, hold, firmness = course.wrists.copy(), strength, strength
         if task.fade != "none" and course.anchor != "head":
-            wrists, postures[:, arm_slots(self._side)] = self._travel(weights, postures, shifts)
-            hold = smoothstep(nearness / TAKE_OVER)
-        if course.anchor == "chest":
-            places = self._route.places_at(times)
-            looked_at = places[:, :3] + turned(looked_at + (0.0, 0.0, 0.19 * task.body.height), places[:, 3])
+            wrists, postures[:, arm_slots(self._side)] = self._travel(strength, postures, shifts, swivel)
+            hold, firmness = (
+                smoothstep(nearness / (TAKE_OVER_AT_ONCE if self._resumes() else TAKE_OVER)),
+                smoothstep((nearness - 0.6) / 0.4),
+            )
+        if not (cue.route.seated or course.anchor != "world" or OTHER[self._side] in cue.arrival.wrists):
+            self._spare_other_arm(strength, postures, shifts)
         wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
-        firmness = smoothstep((nearness - 0.6) / 0.4) if course.anchor == "world" else weights
-        # The eyes get there before the hand, and leave before it.
-        gaze = smoothstep(nearness * 1.8 if task.fade == "in" else nearness * 1.6 - 0.6) * course.gaze
-        shifts = turned(shifts, self._route.places_at(times)[:, 3])
-        self._table = Table(
-            times,
-            postures,
-            wrists,
-            weights,
-            hold,
-            firmness,
-            shifts,
-            looked_at,
-            gaze * (course.anchor != "head"),
-        )
+        shifts = turned(shifts, self._places[:, 3])
+        self._table = Table(times, postures, wrists, strength, hold, firmness, shifts, self._gaze(nearness))
 
     def step(self, time: float) -> Proposal:
         row = self._table.at(time)
         x, y, z, w, i, j, k, strength, hold, firmness, *more = row[POSTURE_SIZE:].tolist()
         hold = 1.0 if hold > 1.0 - 1e-9 else max(hold, 0.0)
-        hand = HandGoal(
-            self._side, self._course.anchor, Pose((x, y, z), (w, i, j, k)), hold, min(max(firmness, 0.0), 1.0)
-        )
+        wrist = Pose((x, y, z), (w, i, j, k))
+        hand = HandGoal(self._side, self._course.anchor, wrist, hold, clamp(firmness, 0.0, 1.0))
         gaze = GazeGoal((more[3], more[4], more[5]), more[6]) if more[6] > 0.0 else None
         return Proposal(row[:POSTURE_SIZE], strength, (), (hand,), gaze, (more[0], more[1], more[2]))
 
-    def _postures(self) -> tuple[Array, Array]:
-        """Key postures, each with the arm on its target, and spherical cubics between them."""
-        body, route, course, side = self._task.body, self._route, self._course, self._side
-        last = len(self._times) - 1
-        picks = np.linspace(0, last, 1 + max(round((self._times[-1] - self._times[0]) / 0.35), 1)).round()
-        rows = {"in": np.array([last]), "out": np.array([0]), "none": picks.astype(int)}[self._task.fade]
-        key_times, arrival = self._times[rows], self._arrival
-        bends = interpolated(key_times, arrival.scene_times, arrival.bends)
-        keys, shifts = bent(body, route.rest, bends, seated=route.seated)
+    def _resumes(self) -> bool:
+        """Whether the hand sets off while it is still on its way back from something else."""
+        task = self._task
+        if task.fade != "in" or self._times[0] > task.world.time:
+            return False
+        slot = SLOT[f"{self._side}_shoulder"]
+        return bool(np.abs(task.person.posture[slot] - self._route.rest[slot]).max() > 0.25)
+
+    def _gaze(self, nearness: Array) -> Array:
+        """(time, 4): a point and a weight. The eyes get there before the hand, and leave before it."""
+        course, height = self._course, self._task.body.height
+        point = course.wrists[:, :3] + rotations.rotate(course.wrists[:, 3:], (0.0, 0.0, -0.06 * height))
+        if course.anchor == "chest":
+            point = self._places[:, :3] + turned(
+                point + np.array([0.0, 0.0, 0.19 * height]), self._places[:, 3]
+            )
+        weight = smoothstep(nearness * 1.8 if self._task.fade == "in" else nearness * 1.6 - 0.6)
+        return np.column_stack([point, weight * course.gaze * (course.anchor != "head")])
+
+    def _spare_other_arm(self, strength: Array, postures: Array, shifts: Array) -> None:
+        """A bend must not take the idle hand into a table."""
+        body, other = self._task.body, OTHER[self._side]
+        if other in self._task.person.holds or np.abs(shifts).max() < 0.01:
+            return
+        mixed = self._route.rest + (postures - self._route.rest) * strength[:, None]
+        mixed[:, POSITION], mixed[:, arm_slots(other)] = (
+            shifts * strength[:, None],
+            postures[:, arm_slots(other)],
+        )
+        some = np.linspace(0, len(mixed) - 1, 7).round().astype(int)
+        knees = interpolated(
+            self._times,
+            self._times[some],
+            leg_bones(body, mixed[some], seated=False)[:, SIDES.index(other), 1],
+        )
+        knees, mixed[:, POSITION] = (
+            self._places[:, :3] + turned(each, self._places[:, 3]) for each in (knees, mixed[:, POSITION])
+        )
+        mixed[:, HEADING] = self._places[:, 3]
+        give_way(body, self._times, mixed, knees[:, None], self._around, [other])
+        postures[:, arm_slots(other)] = mixed[:, arm_slots(other)]
+
+    def _bent_at(self, times: Array) -> tuple[Array, Array]:
+        bends = interpolated(times, self._arrival.scene_times, self._arrival.bends)
+        return bent(self._task.body, self._route.rest, bends, seated=self._route.seated)
+
+    def _postures(self) -> tuple[Array, Array, float]:
+        """Spherical cubics through key postures with the arm on its target; shifts; the first swivel."""
+        body, course, side, last = self._task.body, self._course, self._side, len(self._times) - 1
+        picks = np.linspace(0, last, 1 + max(round(np.ptp(self._times) / KEY_SECONDS), 1)).round().astype(int)
+        rows = {"in": picks[-1:], "out": picks[:1], "none": picks}[self._task.fade]
+        keys, shifts = self._bent_at(self._times[rows])
         if course.extra is not None:
             keys += course.extra[rows]
         keys[:, POSITION] = shifts
-        joints = kinematics.forward(body, keys, fingers=False)
+        joints, wrists = kinematics.forward(body, keys, fingers=False), course.wrists[rows]
+        chests = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
         if course.anchor == "head":
-            local = composed(
-                np.column_stack([joints.point("head"), joints.rotation("head")]), course.wrists[rows]
-            )
+            wrists = composed(np.column_stack([joints.point("head"), joints.rotation("head")]), wrists)
         elif course.anchor == "chest":
-            local = course.wrists[rows] + np.pad(joints.point("spine3"), ((0, 0), (0, 4)))
+            wrists = wrists + chests * (1, 1, 1, 0, 0, 0, 0)
         else:
-            local = seen_from(route.places_at(key_times), course.wrists[rows])
-        back = rotations.conjugate(joints.rotation("spine3"))
-        in_chest = composed(np.column_stack([-rotations.rotate(back, joints.point("spine3")), back]), local)
-        places = route.places_at(key_times)[:, None, None]
+            wrists = seen_from(self._places[rows], wrists)
+        wrists = composed(inverted(chests), wrists)
+        in_world = placed(self._places[rows], chests)[:, None, None]
 
         def crowding(elbows: Array) -> Array:
+            upper = (2 * elbows + shoulder_in_chest(body, side)) / 3
             arm = np.stack(
-                [
-                    elbows,
-                    (2 * elbows + shoulder_in_chest(body, side)) / 3,
-                    (elbows + in_chest[:, None, :3]) / 2,
-                ],
-                axis=2,
+                [upper, elbows, *((elbows * n + wrists[:, None, :3] * (3 - n)) / 3 for n in (1, 2))], axis=2
             )
-            arm = joints.point("spine3")[:, None, None] + rotations.rotate(
-                joints.rotation("spine3")[:, None, None], arm
+            gaps = self._around.gaps(
+                self._times[rows], in_world[..., :3] + rotations.rotate(in_world[..., 3:], arm), 0.1
             )
-            gaps = self._around.gaps(key_times, places[..., :3] + turned(arm, places[..., 3]), 0.1).min(
-                axis=-1
-            )
-            return 80.0 * np.maximum(body.radii["left_upper_arm"] + ELBOW_ROOM - gaps, 0.0)
+            return 80.0 * np.maximum(body.radii["left_upper_arm"] + ELBOW_ROOM - gaps.min(axis=-1), 0.0)
 
-        fit = fit_arm(body, side, in_chest, FINE_SWIVELS, crowding)
-        keys[:, arm_slots(side)], self._swivel = fit.angles, float(fit.swivel[0])
+        fit = fit_arm(body, side, wrists, FINE_SWIVELS, crowding)
+        keys[:, arm_slots(side)] = fit.angles
         # The collar rises with a high hand, and comes forward with a far one.
-        high, far = (
-            np.maximum(in_chest[:, 2] / body.arm - 0.1, 0.0),
-            np.maximum(in_chest[:, 0] / body.arm - 0.45, 0.0),
-        )
+        far, _, high = np.maximum(wrists[:, :3] / body.arm - (0.45, 0.0, 0.1), 0.0).T
         keys[:, SLOT[f"{side}_collar"]] += OUTWARD[side] * rotations.join(0.3 * high, 0.0, -0.4 * far)
-        return postures_between(key_times, keys, self._times), cubic(key_times, shifts, self._times)
+        key_times = self._times[rows]
+        return (
+            postures_between(key_times, keys, self._times),
+            cubic(key_times, shifts, self._times),
+            fit.swivel[0],
+        )
 
-    def _travel(self, weights: Array, postures: Array, shifts: Array) -> tuple[Array, Array]:
+    def _travel(self, strength: Array, postures: Array, shifts: Array, swivel: float) -> tuple[Array, Array]:
         """Wrist poses and arm angles for a fade. Far from contact the target goes along with the body."""
         task, route, course, times, side = self._task, self._route, self._course, self._times, self._side
-        still = STILL_SECONDS[task.fade]
-        contact, places = times[weights.argmax()], route.places_at(times)
-        targets = seen_from(
-            route.places_at(contact + still * np.tanh((times - contact) / still)),
-            course.wrists,
-        )
-        at_contact = postures.copy()
-        bends = interpolated(np.array([contact]), self._arrival.scene_times, self._arrival.bends)
-        at_contact[:, arm_slots(side)] = bent(task.body, route.rest, bends, seated=route.seated)[0][
-            :, arm_slots(side)
-        ]
-        blended = route.rest + (at_contact - route.rest) * weights[:, None]
-        blended[:, POSITION] = shifts * weights[:, None]
-
-        chest = np.zeros((len(times), 7))
+        contact, still = times[[strength.argmax()]], STILL_SECONDS[task.fade]
+        blended = postures.copy()
+        blended[:, arm_slots(side)] = self._bent_at(contact)[0][:, arm_slots(side)]
+        blended = route.rest + (blended - route.rest) * strength[:, None]
+        blended[:, POSITION] = shifts * strength[:, None]
+        chests = np.zeros((len(times), 7))
         if course.anchor == "chest":
-            chest[:, :3] = kinematics.forward(task.body, blended, fingers=False).point("spine3")
-            targets = course.wrists + chest
+            chests[:, :3] = kinematics.forward(task.body, blended, fingers=False).point("spine3")
+            targets = course.wrists + chests
+        else:
+            targets = seen_from(
+                route.places_at(contact + still * np.tanh((times - contact) / still)), course.wrists
+            )
 
-        origin, carried_at = None, None
-        if task.fade == "in" and times[0] <= task.world.time:  # the hand may still be on its way back
+        origin = None
+        if self._resumes():
             wrist = kinematics.forward(task.body, task.person.posture, fingers=False).point(f"{side}_wrist")
-            origin = turned(wrist - places[0, :3], -places[0, 3])
-        if course.carries:
-            carried_at = np.array(hands.contact_point(task.body, course.carries[1], side))
-        travel = Travel(
-            task.body,
-            side,
-            Way(weights, places, blended, targets, route.seated, self._swivel),
-            origin,
-            carried_at,
-        )
-        wrists, angles = travel.around(self._obstacles)
-        return wrists - chest if course.anchor == "chest" else placed(places, wrists), angles
+            origin = turned(wrist - self._places[0, :3], -self._places[0, 3])
+        load = np.array(hands.contact_point(task.body, course.carries[1], side)) if course.carries else None
+        other = self._arrival.wrists.get(OTHER[side])
+        if other is not None:
+            other = turned(other - self._places[:, :3], -self._places[:, 3])
+        nearness = strength**1.7 if course.carries else strength  # a load is lifted before the back is
+        way = Way(times, nearness, self._places, blended, targets, route.seated, swivel, other)
+        wrists, angles = Travel(task.body, side, way, origin, load).around(self._obstacles)
+        return wrists - chests if course.anchor == "chest" else placed(self._places, wrists), angles

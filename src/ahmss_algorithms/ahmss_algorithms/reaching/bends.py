@@ -11,11 +11,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
+from ahmss_algorithms.planar import from_segment
 from ahmss_algorithms.reaching.arm_fit import carrying_spheres
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.skeleton import OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side
+from ahmss_core.skeleton import INDEX, LEG, OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side
 from ahmss_core.solve.legs import plant
 from ahmss_core.spatial import Place
 
@@ -27,32 +28,22 @@ SPINE_SHARES = np.array([[0.36, 0.40, 0.22], [0.34, 0.34, 0.38], [0.30, 0.26, 0.
 # Leans in degrees with the squats that go with them, then (side bend, twist) toward the acting hand.
 STOOPS: dict[Manner, list[tuple[float, float]]] = {
     "standing": [
-        *[
-            (0, 0),
-            (0, -0.035),
-            (3, -0.07),
-            (8, 0),
-            (16, 0),
-            (25, 0.01),
-            (35, 0.02),
-            (46, 0.03),
-            (58, 0.05),
-            (70, 0.08),
-        ],
-        *[(28, 0.08), (40, 0.12), (54, 0.15), (68, 0.19), (82, 0.22), (42, 0.24), (56, 0.29), (72, 0.34)],
-        *[(42, 0.4), (56, 0.44), (68, 0.47), (46, 0.51), (60, 0.51), (74, 0.51), (84, 0.44), (100, 0.3)],
+        *[(0, 0), (0, -0.035), (3, -0.07), (8, 0), (16, 0), (22, 0.003), (28, 0.006), (36, 0.012)],
+        *[(46, 0.025), (58, 0.05), (70, 0.08), (28, 0.08), (40, 0.12), (54, 0.15), (68, 0.19), (82, 0.22)],
+        *[(42, 0.24), (56, 0.29), (72, 0.34), (100, 0.3), (42, 0.4), (56, 0.44), (68, 0.47), (84, 0.44)],
+        *[(46, 0.51), (60, 0.51), (74, 0.51)],
     ],
     "escorting": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03)],
-    "passing": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03), (36, 0.045)],
+    "passing": [(0, 0), (9, 0.005), (18, 0.012), (27, 0.02), (36, 0.03)],
     "seated": [(0, 0), (10, 0), (20, 0), (32, 0), (44, 0), (56, 0)],
 }
 TWISTS: dict[Manner, list[tuple[float, float]]] = {
-    "standing": [(0, 0), (7, 12)],
+    "standing": [(0, 0), (5, 10), (11, 18)],
     "escorting": [(0, 0), (3, 12), (6, -12), (10, 0)],
     "passing": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
     "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30)],
 }
-TIPTOE_EFFORT = 30.0
+LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT = 2.2, 20.0, 30.0  # nobody bends at all without a reason
 TO_THE_FLOOR = list(product([(86, 0.51), (100, 0.5), (112, 0.4)], [(0, 20), (0, 38), (12, 38)]))
 EFFORT = np.array([np.radians(40), np.radians(17), np.radians(36), 0.24])  # each costs one unit of strain
 
@@ -90,8 +81,8 @@ class BendTable(NamedTuple):
     probes: Array
     """(bend, probe, 3): spheres that stand for all of the body but the acting arm."""
     radii: Array
-    thigh: Array
-    """(bend, 2, 3): the hip and knee on the acting side."""
+    bones: Array
+    """As `leg_bones` gives them."""
 
 
 def _on_legs(body: Body, postures: Array, *, seated: bool) -> kinematics.Joints:
@@ -139,17 +130,28 @@ def _posed(body: Body, side: Side, manner: Manner) -> tuple[Array, kinematics.Jo
     )
 
 
-def thighs(body: Body, side: Side, postures: Array, *, seated: bool) -> Array:
-    """(posture, 2, 3): hip and knee, for postures whose position is a shift from the unbent pelvis."""
+def leg_bones(body: Body, postures: Array, *, seated: bool) -> Array:
+    """(posture, side, 3, 3): hip, knee and ankle, for postures whose position is from the unbent pelvis."""
     if np.ptp(postures[:, 2]) < 0.03:  # the legs hardly move
         return np.repeat(
-            _thigh(_on_legs(body, postures[[len(postures) // 2]], seated=seated), side), len(postures), axis=0
+            _bones(_on_legs(body, postures[[len(postures) // 2]], seated=seated)), len(postures), axis=0
         )
-    return _thigh(_on_legs(body, postures, seated=seated), side)
+    return _bones(_on_legs(body, postures, seated=seated))
 
 
-def _thigh(joints: kinematics.Joints, side: Side) -> Array:
-    return np.stack([joints.point(f"{side}_hip"), joints.point(f"{side}_knee")], axis=1)
+def _bones(joints: kinematics.Joints) -> Array:
+    return joints.positions[:, [[INDEX[f"{side}_{name}"] for name in LEG[:3]] for side in SIDES]]
+
+
+def from_legs(body: Body, side: Side, points: Array, bones: Array) -> Array:
+    """Distances of an arm's points (..., row, point, 3) from legs (row, side, 3, 3)."""
+    radii = body.radii["left_thigh"], body.radii["left_shank"]
+    squatting = (bones[:, 0, 1, 0] - bones[:, 0, 0, 0]).max(initial=0.0) > 0.6 * body.thigh
+    within_reach = list(product((0, 1), (0, 1))) if squatting else [(SIDES.index(side), 0)]
+    ends = (
+        (bones[:, leg, bone, None], bones[:, leg, bone + 1, None], radii[bone]) for leg, bone in within_reach
+    )
+    return np.min([from_segment(points, start, end) - radius for start, end, radius in ends], axis=0)
 
 
 @lru_cache(maxsize=1024)
@@ -160,7 +162,7 @@ def bend_table(
     radius, other, height = body.radii, OTHER[side], body.height
     spheres = [
         (joints.point("spine3", (0.0, 0.0, 0.02 * height)), radius["chest"]),
-        (joints.point("head", (0.012 * height, 0.0, 0.04 * height)), radius["head"] + 0.02),
+        (joints.point("head", (0.03 * height, 0.0, 0.035 * height)), radius["head"] + 0.02),
         *((joints.point(f"{each}_shoulder"), radius["left_upper_arm"] + 0.01) for each in SIDES),
     ]
     if manner != "seated":
@@ -180,14 +182,21 @@ def bend_table(
             ]
         if other_hand == "free" and manner == "standing":  # a walker's arm gives way by itself
             spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
-            spheres += [(joints.point(f"{other}_wrist", (0.0, 0.0, -0.04 * height)), 0.035 * height)]
+            # On its way down and up again, the free hand must not pass through a table.
+            low, middle = (
+                each.point(f"{other}_wrist", (0.0, 0.0, -0.045 * height)) for each in (joints, halfway)
+            )
+            hands = (low, (low + middle) / 2, middle, (middle + middle[0]) / 2)
+            spheres += [(hand, 0.034 * height) for hand in hands]
     if other_hand == "full":
         spheres += [(joints.point("spine3") + each[:3], each[3]) for each in carrying_spheres(body, other)]
     return BendTable(
         bends=bends,
-        effort=((bends / EFFORT) ** 2).sum(axis=1) + TIPTOE_EFFORT * np.maximum(-bends[:, 3], 0.0),
+        effort=(((bends / EFFORT) ** 2).sum(axis=1) + LEAN_EFFORT * bends[:, 0])
+        * (2.0 if manner == "escorting" else 1.0)
+        + np.maximum(SQUAT_EFFORT * bends[:, 3], -TIPTOE_EFFORT * bends[:, 3]),
         chests=np.column_stack([joints.point("spine3"), joints.rotation("spine3")]),
         probes=np.stack([centre for centre, _ in spheres], axis=1),
-        thigh=_thigh(joints, side),
+        bones=_bones(joints),
         radii=np.array([size for _, size in spheres]),
     )

@@ -71,7 +71,7 @@ def require_grip(
 
 
 def progress(cue: Cue, shares: Array, first: float, last: float) -> Array:
-    """How far a drive has got at shares of its phase. It runs from `first` to `last` in the phase's own time."""
+    """How far a drive has got at shares of its phase. It runs between two of the phase's own times."""
     assert cue.arrival
     times = cue.start + shares * (cue.end - cue.start)
     passes = np.array(

@@ -45,7 +45,7 @@ def escorts(
     places = around(wrists, touch.side, GRID, reacher.body.height)  # (option, station, place, 3)
     pelvises = reacher.lifted(places)
     strain, elbows = reacher.strain(touch.side, pelvises, wrists[:, :, None], GRAIN)
-    strain += 1.5 * reacher.table.effort
+    strain += reacher.table.effort
     bends, costs = strain.argmin(axis=-1), strain.min(axis=-1)
 
     for station, moment in enumerate(moments):

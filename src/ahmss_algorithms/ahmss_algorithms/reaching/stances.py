@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.planar import direction, from_segment, seen_from, turned, wrapped
+from ahmss_algorithms.planar import direction, seen_from, turned, wrapped
 from ahmss_algorithms.reaching.arm_fit import FARTHEST, IMPOSSIBLE, NEAREST, fit_arm, shoulder_in_chest
-from ahmss_algorithms.reaching.bends import Manner, bend_table
+from ahmss_algorithms.reaching.bends import Manner, bend_table, from_legs
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
@@ -118,17 +118,14 @@ class Reacher:
         chests = self.table.chests[bends]
         shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
         hands = seen_from(pelvises, wrists)[:, :3]
-        forearm = [elbows + (hands - elbows) * share for share in (0.0, 0.3, 0.6, 0.9)]
+        forearm = [elbows + (hands - elbows) * share for share in (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)]
         points = np.stack([(shoulders + elbows) / 2, *forearm], axis=1)
         gaps = obstacles.distance(pelvises[:, None, :3] + turned(points, pelvises[:, None, 3]), 0.2)
-        hip, knee = (
-            self.table.thigh[bends, end, None] * (1.0, 1.0 if side == self.side else -1.0, 1.0)
-            for end in (0, 1)
-        )
-        gaps = np.minimum(gaps, from_segment(points, hip, knee) - self.body.radii["left_thigh"])
-        return (gaps - [self.body.radii[f"left_{name}"] for name in ["upper_arm"] * 2 + ["forearm"] * 3]).min(
-            axis=1
-        )
+        gaps = np.minimum(gaps, from_legs(self.body, side, points, self.table.bones[bends]))
+        return (
+            gaps
+            - [self.body.radii[f"left_{name}"] for name in ["upper_arm"] * 2 + ["forearm"] * 4 + ["palm"]]
+        ).min(axis=1)
 
     def candidates(self) -> tuple[Array, Indices]:
         """Pelvis places with room to stand, and the option of the first touch that each was made for."""
@@ -143,6 +140,8 @@ class Reacher:
         self, pelvises: Array, first_options: Indices | None = None, bias: Array | None = None
     ) -> list[Stance]:
         """The best way to reach from each place that has one, cheapest first. `bias` ranks the places."""
+        if not len(pelvises):
+            return []
         cost = np.tile(self.table.effort, (len(pelvises), 1)) + self._facing(pelvises)[:, None]
         bias = np.zeros(len(pelvises)) if bias is None else bias
         chosen: list[tuple[Touch, Indices, Array, Array]] = []
@@ -197,7 +196,9 @@ class Reacher:
         chests = self.table.chests
         shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, self.side))
         hands = seen_from(pelvises, wrists)[:, None, :3]
-        arm = np.stack([(shoulders + elbows) / 2, elbows, (elbows + hands) / 2], axis=2)
+        arm = np.stack(
+            [(2 * shoulders + elbows) / 3, (shoulders + 2 * elbows) / 3, elbows, (elbows + hands) / 2], axis=2
+        )
         points = pelvises[:, None, None, :3] + turned(arm, pelvises[:, None, None, 3])
         gaps = surroundings.gaps(times, points, 0.1).min(axis=-1) - self.body.radii["left_upper_arm"]
         depth = np.maximum(0.02 - np.minimum(gaps, self.trunk_gaps(times, pelvises, surroundings)), 0.0)
@@ -237,7 +238,9 @@ class Reacher:
                 f"is {nearest:.2f} m from the nearest place to stand; reach is {reach:.2f} m. Move it nearer"
             )
             if nearest < 0.8 * reach or not reach:
-                cause = f"is {target[2]:.2f} m up, and no posture gets a hand onto it there. Move it, or clear the room around it"
+                cause = (
+                    f"is {target[2]:.2f} m up, where no posture gets a hand onto it. Clear the room around it"
+                )
         return ActionFailed("out_of_reach", f"{name} {cause}")
 
     def _room(self, pelvises: Array) -> Array:

@@ -10,7 +10,8 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Alternatives, Arrival, Demand, Task
 
 LEFT_HAND_COST = 0.35  # of each later way to share out the hands
-MOST_LEAN = 0.5  # radians; for more, a standing person sees whether a step would help
+SHOULDER_HIGH = 1.25
+MOST_LEAN = 0.65  # radians; for more, a standing person sees whether a step would help
 AFTER_HANDOVER = 0.5  # seconds of an action's own time that its last fade still takes
 MOST_STRAIN = {False: 4.5, True: 12.0}  # beyond it a person would rather move; less so when seated
 
@@ -19,14 +20,19 @@ def first_contact(demand: Demand) -> float:
     return min((float(touch.times[0]) for touch in demand.touches), default=0.0)
 
 
-def _slowing(stance: Stance) -> float:
-    """The further the body bends, the longer it takes to get down and up again."""
+def _slowing(demand: Demand, stance: Stance) -> float:
+    """The further the body bends or the hand rises, the longer it takes to get there and back."""
     lean, _, _, squat = stance.bends[0].tolist()
-    return 1.0 + 0.4 * lean + 1.1 * abs(squat)
+    return (
+        1.0
+        + 0.4 * lean
+        + 1.1 * abs(squat)
+        + 1.1 * max(float(demand.touches[0].wrists[0, 0, 2]) - SHOULDER_HIGH, 0.0)
+    )
 
 
 def lead_seconds(demand: Demand, stance: Stance) -> float:
-    return first_contact(demand) * _slowing(stance)
+    return first_contact(demand) * _slowing(demand, stance)
 
 
 def arrival_at(demand: Demand, stance: Stance, contact: float) -> Arrival:
@@ -38,14 +44,22 @@ def arrival_at(demand: Demand, stance: Stance, contact: float) -> Arrival:
     longer, leaving = min(1.2 * abs(squat) + 0.15 * lean, 0.5), max(demand.seconds - last, 0.0)
     action_hops = np.array([0.0, first, last - first, leaving, AFTER_HANDOVER])
     rates = np.array(
-        [1.0, lead / (first or 1.0), 1.0, *_slowing(stance) * np.array([1 + longer, 1 - 1.2 * longer])]
+        [
+            1.0,
+            lead / (first or 1.0),
+            1.0,
+            *_slowing(demand, stance) * np.array([1 + longer, 1 - 1.2 * longer]),
+        ]
     )
     scene_times = max(contact - lead, demand.earliest) + np.cumsum(action_hops * rates)
+    bends = np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.bends[0])
+    wrists = {touch.side: touch.wrists[stance.options[touch.key], 0, :3] for touch in demand.touches}
     return Arrival(
         np.cumsum(action_hops),
         scene_times,
         stance.options,
-        np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.bends[0]),
+        bends,
+        wrists,
     )
 
 

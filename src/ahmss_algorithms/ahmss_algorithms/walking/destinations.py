@@ -27,16 +27,15 @@ class Goal(NamedTuple):
     heading: float | None
 
 
+def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: str = "") -> None:
+    column, room = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), LEAST_ROOM * task.body.height
+    if thing := Obstacles.of(task.world).without(apart_from).within(column, room):
+        raise ActionFailed("no_room", f"{thing} leaves no room to stand {where}. Keep it {room:.2f} m away")
+
+
 def goal_at_spot(task: Task, floor: FloorMap, spot: tuple[float, float]) -> Goal | None:
-    point, room = np.array(spot), LEAST_ROOM * task.body.height
-    if floor.clearance(point) < room:
-        column = np.linspace((*spot, 0.05), (*spot, task.body.height), 40)
-        thing = Obstacles.of(task.world).within(column, 1.0)
-        raise ActionFailed(
-            "no_room",
-            f"{thing} leaves no room to stand at {spot[0]:g},{spot[1]:g}. Keep {room:.2f} m from it",
-        )
-    return Goal(point, None) if floor.reaches(point) else None
+    check_room(task, spot, f"at {spot[0]:g},{spot[1]:g}")
+    return Goal(np.array(spot), None) if floor.reaches(np.array(spot)) else None
 
 
 def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Goal | None:
@@ -63,7 +62,9 @@ def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Goal | None:
     if not seen.any():
         return None
     spots, ahead = spots[seen], (nearest - spots)[seen]
-    best = (np.linalg.norm(spots - start, axis=1) + 5.0 * np.linalg.norm(ahead, axis=1)).argmin()
+    best = (
+        np.linalg.norm(spots - start, axis=1) + 5.0 * np.linalg.norm(ahead, axis=1).clip(floor.margin + 0.04)
+    ).argmin()
     return Goal(spots[best], float(np.arctan2(ahead[best, 1], ahead[best, 0])))
 
 

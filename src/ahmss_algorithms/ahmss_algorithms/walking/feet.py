@@ -46,8 +46,12 @@ def foot_path(
     to = np.vstack([source[1:], source[-1]])
 
     def ahead_of_pelvis(prints: Array, at: Array) -> Array:
-        offsets = prints[:, :2] - interpolated(at, times, pelvis[:, :2])
-        return (offsets * direction(prints[:, 2])).sum(axis=1) / body.leg
+        """In leg lengths. A foot that is left behind in a turn trails, whichever way it points."""
+        places = interpolated(at, times, pelvis)
+        own, bodily = (
+            ((prints - places)[:, :2] * direction(each[:, 2])).sum(axis=1) for each in (prints, places)
+        )
+        return np.minimum(own, bodily) / body.leg
 
     pushes = (3.0, 12.0, style.push_short, style.push, 1.1 * style.push)
     push = np.radians(np.interp(-ahead_of_pelvis(source, lift), (-0.1, 0.15, 0.4, 0.56, 0.75), pushes))

@@ -30,9 +30,9 @@ class FloorMap:
         self._loose = self.free.buffer(1e-3, join_style="mitre")
         shapely.prepare([self.free, self._loose])
 
-    def reaches(self, spots: Array) -> NDArray[np.bool_]:
+    def reaches(self, spots: Array, within: float = STEP_OUT) -> NDArray[np.bool_]:
         points = shapely.points(spots[..., :2].reshape(-1, 2))
-        near = shapely.dwithin(self.free, points, STEP_OUT)
+        near = shapely.dwithin(self.free, points, within)
         near[near] = self._passable(shapely.shortest_line(points[near], self.free))
         return near.reshape(spots.shape[:-1])
 

@@ -1,7 +1,7 @@
 """Footsteps along a timed move. Starts, stops, turns, side steps and back steps all come from one rule:
 a foot lands where the body will be when it passes over it, as far as the other foot allows."""
 
-from math import ceil, cos, hypot, radians, sin
+from math import ceil, cos, hypot, radians, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,8 @@ from ahmss_core.spatial import Place, clamp
 
 SHUFFLE_SECONDS = 0.48
 TURN_PER_STEP = radians(44)  # steps get quicker and shorter rather than turn further
-BOTH_DOWN = 0.07  # seconds, at least
+BOTH_DOWN = 0.055  # seconds, at least
+HASTIEST_SWING = 9.3  # its length over its time squared, in m/s²
 PASSES_OVER = 0.6  # steps after it lands, the body is over a foot
 WALKING_HALF_WIDTH = 0.036  # share of stature
 MOST_OPEN, MOST_CLOSED = radians(97), radians(20)  # the angle between the feet: toes apart, toes together
@@ -33,7 +34,14 @@ Footprint = tuple[float, float, float]
 
 def step_seconds(body: Body, style: GaitStyle, speeds: Array, pace: float) -> Array:
     natural = np.sqrt(style.walk_ratio * body.leg / np.maximum(speeds, 1e-3))
+    natural = np.minimum(natural, 1.04 * body.leg / np.maximum(speeds, 1e-3))  # the hips go no further
     return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.4 * speeds, 0.76) / np.sqrt(pace))
+
+
+def swing_seconds(body: Body, style: GaitStyle, period: float) -> float:
+    """A slow walker has both feet down for longer."""
+    slow = clamp((period / sqrt(body.leg) - 0.58) / 0.16, 0.0, 1.0)
+    return period * (style.swing_share + slow * (style.swing_share_slow - style.swing_share))
 
 
 class Beats(NamedTuple):
@@ -67,7 +75,11 @@ def _beats(body: Body, style: GaitStyle, move: Move, velocity: Array, pace: floa
     natural = np.minimum(step_seconds(body, style, speeds, pace), turning)
     phase = np.r_[0.0, np.cumsum(np.diff(move.times) / natural[1:])]
     first, last = np.interp((move.first, move.last), move.times, phase)
-    over = np.interp(np.linspace(first, last, max(ceil(last - first - 0.42), 1) + 1), phase, move.times)
+    # A whole number of steps must fit. The first and last few give, so that the cadence between is true.
+    give = np.ones(max(ceil(last - first - 0.5), 1))
+    give[2:-3] = 0.05
+    lengths = 1.0 + (last - first - len(give)) * give / give.sum()
+    over = np.interp(first + np.r_[0.0, np.cumsum(lengths)], phase, move.times)
     periods = np.maximum(np.diff(over), 0.9 * np.interp(over[1:], move.times, natural))
     landings = over[0] + np.cumsum(periods) - PASSES_OVER * periods
     longest = np.interp(np.interp(landings, move.times, speeds) / body.leg, *LONGEST_STEP) * body.leg
@@ -115,7 +127,8 @@ def _steps(
         period = beats.periods[index] if planned else 0.44 + 0.2 * stride
         landing = beats.landings[index] if planned else landing + period
         if not _same(footprint, np.array(prints[foot])):
-            lift = max(landing - style.swing_share * period, steps[-1][2] + BOTH_DOWN if steps else -np.inf)
+            swing = max(swing_seconds(body, style, period), sqrt(stride / HASTIEST_SWING))
+            lift = max(landing - swing, steps[-1][2] + BOTH_DOWN if steps else -np.inf)
             steps.append((foot, lift, landing, *footprint))
             prints[foot] = footprint
         foot = 1 - foot

@@ -79,10 +79,9 @@ def gait(
     for side in SIDES:
         _swing_arm(style, rhythm, side, postures)
 
+    stance_bend = np.interp(np.abs(speed), (0.1, 0.9, 1.4), (0.0, style.stance_bend_slow, style.stance_bend))
     loading = smoothed((2 * np.maximum(np.maximum(left, right), 0.0)) ** 2, 0.14 * TABLE_RATE)
-    postures[:, 2] -= body.leg * (
-        style.stance_bend * rhythm.vigour + style.loading_dip * rhythm.early(loading, -style.dip_delay)
-    )
+    postures[:, 2] -= body.leg * (stance_bend + style.loading_dip * rhythm.early(loading, -style.dip_delay))
     swerve(body, times, postures, feet, surroundings)
     postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(0.09 * TABLE_RATE))
     added, shifts = bent(body, np.zeros(POSTURE_SIZE), bends, seated=False)
@@ -124,7 +123,7 @@ def _swing_arm(style: GaitStyle, rhythm: Rhythm, side: Side, postures: Array) ->
         out * 0.3 * np.tanh(rhythm.turning - rhythm.early(rhythm.turning, -0.5))
     )  # arms help a turn round
     trailing = rhythm.early(forward, -style.elbow_delay)  # the forearm swings after the upper arm
-    degrees = {
+    degrees: dict[str, tuple[Array | float, ...]] = {
         "collar": (0.0, 0.0, -out * 2.5 * forward),
         "shoulder": (out * 1.5 * (vigour - forward), 3 * vigour - style.arm_swing * forward, 0.0),
         "elbow": (0.0, -7.0 * vigour - style.elbow_swing * trailing * (0.62 + 0.45 * trailing), 0.0),

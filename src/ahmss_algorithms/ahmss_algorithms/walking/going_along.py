@@ -19,9 +19,10 @@ from ahmss_core.planning import Changes
 from ahmss_core.skeleton import Side
 from ahmss_core.world import World
 
+LOOKS = 4  # from one station to the next
 HAND_SPEED = 0.95  # at most
 # Seconds by which the feet may follow the hand, or go before it. Whoever pushes lets the arm go first.
-LAGS = (0.0, 0.22, -0.15)
+LAGS = (0.0, 0.22, -0.15, -0.3)
 
 
 class Escort(NamedTuple):
@@ -52,7 +53,7 @@ def go_along(
 
     # Each station's bend must serve until halfway to its neighbours.
     numbers = np.arange(len(moments))
-    halves = np.linspace(0, numbers[-1], 2 * len(numbers) - 1)
+    halves = np.linspace(0, numbers[-1], LOOKS * numbers[-1] + 1)
     at, between = np.interp(halves, numbers, passes), interpolated(halves, numbers, wrists)
     between[:, 3:] /= np.linalg.norm(between[:, 3:], axis=1, keepdims=True)
 
@@ -63,8 +64,8 @@ def go_along(
         times = time_grid(min(steps[:, 1].min(initial=0.0) - WEIGHT_SHIFT, 0.0), passes[-1] + 0.1)
         pelvises = interpolated(at, times, pelvis_path(walker.body, walker.style, start, steps, times))
         costs, troubles = reacher.rehearse(at, reacher.lifted(pelvises), between, around)
-        bends = smoothed(costs, 1)[::2].argmin(axis=1)
-        trouble = max(trouble, troubles.min(axis=1).max(), troubles[::2][numbers, bends].max())
+        bends = smoothed(costs, LOOKS // 2)[::LOOKS].argmin(axis=1)
+        trouble = max(trouble, troubles[np.arange(len(at)), bends[halves.round().astype(int)]].max())
         tried.append(Escort(trouble, steps, reacher.table.bends[bends], change))
         if trouble < HARMLESS:
             break

@@ -151,7 +151,7 @@ class Itinerary:
                     when = partial(np.interp, xp=arc_lengths(move.places) - retreat, fp=move.times)
                     yield Stretch(
                         move,
-                        when(distances).tolist(),
+                        [float(when(each)) for each in distances],
                         [float(when(each)) if length > 2 * each else None for each in joins],
                     )
 
@@ -160,7 +160,9 @@ class Itinerary:
         demand, stance = visit.demand, visit.stance
         self._go(Goal(stance.places[0, :2], stance.places[0, 2]), passed)
         lean, _, _, squat = stance.bends[0]
-        arrival = arrival_at(demand, stance, max(self.end + 0.6 * lean + 1.5 * abs(squat), self._free))
+        arrival = arrival_at(
+            demand, stance, max(self.end + 0.6 * lean + max(1.5 * squat, 0.45 * (squat < 0)), self._free)
+        )
         if len(stance.places) > 1:
             arrival = self._escort(visit, arrival)
         self.arrivals[demand] = arrival

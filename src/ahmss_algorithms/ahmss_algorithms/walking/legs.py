@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ahmss_algorithms.curves import TABLE_RATE, smooth_push, smoothstep
-from ahmss_algorithms.planar import direction, turned, wrapped
+from ahmss_algorithms.planar import capped, direction, turned, wrapped
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.feet import FootPath
 from ahmss_core import rotations
@@ -61,17 +61,15 @@ def swerve(
         left, right = (_spheres(body, both[:, index], foot) for index, foot in enumerate(feet))
         offsets, outward = left[:, :, None] - right[:, None], direction(postures[:, HEADING] + np.pi / 2)
         aside = (offsets[..., :2] * outward[:, None, None]).sum(axis=-1)
-        spare = (radii[:, None] + radii + 0.004) ** 2 - (offsets**2).sum(axis=-1) + aside**2
+        spare = (radii[:, None] + radii + 0.008) ** 2 - (offsets**2).sum(axis=-1) + aside**2
         overlap = np.where(spare > 0, np.sqrt(np.maximum(spare, 0.0)) - aside, 0.0).max(axis=(1, 2)).clip(0.0)
         moved = False
         for foot, spheres, sign, share in zip(feet, (left, right), (1.0, -1.0), free, strict=True):
             rows = np.flatnonzero(foot.swing)[::EVERY]
             pushes = sign * 1.3 * overlap[:, None] * outward * (foot.swing > 0)[:, None]
-            pushes[rows] += surroundings.pushes(times[rows], spheres[rows], radii + 0.012)
+            pushes[rows] += surroundings.pushes(times[rows], spheres[rows], radii + 0.012)[:, :2]
             if np.abs(pushes).max(initial=0.0) > 3e-3:
-                shift = (
-                    np.clip(smooth_push(pushes, round(0.13 * TABLE_RATE)), -MOST_SWERVE, MOST_SWERVE) * share
-                )
+                shift = capped(smooth_push(pushes, round(0.13 * TABLE_RATE)), MOST_SWERVE) * share
                 foot.goals[:, :2] += shift
                 foot.ankle[:, :2] += shift
                 moved = True

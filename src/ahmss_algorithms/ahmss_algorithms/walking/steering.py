@@ -7,7 +7,7 @@ import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
-from ahmss_algorithms.planar import direction, turned
+from ahmss_algorithms.planar import capped, direction, turned
 from ahmss_algorithms.reaching.arm_fit import carrying_spheres
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
@@ -23,6 +23,7 @@ EVERY = 4  # rows of the table between two looks
 GAP = 0.022
 GOOD_ENOUGH, HARMLESS = 0.008, 0.018  # metres of trouble; both are less than the gap that is aimed for
 MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1
+LONG_AFTER = 10.0  # swings; a last footprint must be clear of where things come to rest
 SPREAD_SECONDS = 0.4
 # Ahead of the ankle, up, and radius, as shares of stature: heel, instep, toes, and three up the shank.
 FOOT_SPHERES = np.array(
@@ -71,8 +72,8 @@ class Walker(NamedTuple):
             if not len(steps):
                 return Steered(steps, 0.0)
             left = self._pushes_on_feet(start, steps, surroundings)
-            on_feet = left[2:]
-            steps[:, 3:5] += np.clip(on_feet, -MOST_FOOT_SHIFT, MOST_FOOT_SHIFT)
+            on_feet = left[2:, :2]
+            steps[:, 3:5] += capped(on_feet, MOST_FOOT_SHIFT)
             left = self._pushes_on_feet(start, steps, surroundings) if on_feet.any() else left
             times = time_grid(steps[0, 1] - WEIGHT_SHIFT, steps[-1, 2] + 0.3)
             pelvis = pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
@@ -83,7 +84,7 @@ class Walker(NamedTuple):
             on_body = surroundings.pushes(times, points, spheres[:, 3] + GAP)
 
             pushes = np.zeros_like(bent)
-            for at, each in ((times, on_body), (steps[:, 2] + 0.3, on_feet / 2)):
+            for at, each in ((times, on_body[:, :2]), (steps[:, 2] + 0.3, on_feet / 2)):
                 pushes += smooth_push(_scattered(move.times, at, each), round(SPREAD_SECONDS * TABLE_RATE))
             misses = [0.0]
             for pin in pins:
@@ -91,11 +92,11 @@ class Walker(NamedTuple):
                 miss = near[np.linalg.norm(near, axis=1).argmin()]
                 pushes -= (pushes + miss) * smoothstep(1.6 - np.abs(move.times - pin.time) / 0.55)[:, None]
                 misses.append(float(np.linalg.norm(miss)) - 0.015)
-            trouble = max(np.linalg.norm(np.vstack([on_body, left]), axis=1).max(), *misses)
+            trouble = max(on_body[:, 2].max(), left[:, 2].max(), *misses)
             tried.append(Steered(steps, trouble))
             if trouble < GOOD_ENOUGH:
                 break
-            bent = np.clip(bent + 1.2 * pushes * loose, -MOST_SHIFT, MOST_SHIFT)
+            bent = capped(bent + 1.4 * pushes * loose, MOST_SHIFT)
         return min(tried, key=lambda each: each.trouble)
 
     def _body_spheres(self, full: Collection[Side]) -> Array:
@@ -108,6 +109,10 @@ class Walker(NamedTuple):
             spheres += [
                 (0.0, out * (shoulder + wider * height), up * height, arm)
                 for wider, up in ((0.0, 0.78), (0.008, 0.69), (0.014, 0.61))
+            ]
+            spheres += [
+                (0.0, out * (shoulder + 0.014 * height), up * height, 0.02)
+                for up in (0.57, 0.53, 0.49, 0.45, 0.41)
             ]
             spheres += [(0.0, out * 0.75 * hip, 0.53 * height, radii["pelvis"])]
             spheres += [
@@ -124,7 +129,7 @@ class Walker(NamedTuple):
         prints, own = np.vstack([start, steps[:, 3:]]), np.arange(len(steps)) + 2
         feet = np.r_[0, 1, steps[:, 0]]
         before = np.array([np.flatnonzero(feet[:row] == feet[row])[-1] for row in own])
-        moments = [(own, 1.0, 1.0)]
+        moments: list[tuple[Array, Array | float, float]] = [(own, 1.0, 1.0)]
         if surroundings.moves:  # a door can catch a foot before it has left, and a foot can catch a door up
             moments += [
                 (before, 0.1, 0.02),
@@ -133,14 +138,15 @@ class Walker(NamedTuple):
                 (own, 0.7, 0.84),
                 (own, 0.85, 0.97),
             ]
+            moments += [(own, LONG_AFTER * ~np.isin(own, before) + 1.0, 1.0)]
         ahead, up, radii = self.body.height * FOOT_SPHERES.T
-        pushes = np.zeros((len(prints), 2))
+        pushes = np.zeros((len(prints), 3))
         for blamed, time, way in moments:
             at = prints[before] + (prints[own] - prints[before]) * way
             spots = at[:, None, :2] + direction(at[:, 2])[:, None] * ahead[:, None]
             points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
             more = surroundings.pushes(steps[:, 1] + time * (steps[:, 2] - steps[:, 1]), points, radii + GAP)
-            stronger = (more**2).sum(axis=1) > (pushes[blamed] ** 2).sum(axis=1)
+            stronger = more[:, 2] > pushes[blamed, 2]
             pushes[blamed[stronger]] = more[stronger]
         return pushes
 

@@ -94,9 +94,10 @@ def walk_along(
     clock = np.r_[0.0, np.cumsum(seconds_for(places, speeds, pace) + 1e-9)]
 
     ease = GET_GOING * float(np.interp(clock[-1], (0.0, 1.5), (0.6, 1.0)))
+    ease *= max(1.0, min(speed, along[-1] / 2.0) / 1.15)  # a brisk walk takes longer to get going
     times = np.arange(0.0, clock[-1] + 2 * ease + 2 / TABLE_RATE, 1 / TABLE_RATE)
     eased = smoothed(interpolated(times - ease, clock, places), ease * TABLE_RATE - 1)
-    return Move(times, eased, 0.8 * ease, clock[-1] + 1.2 * ease)
+    return Move(times, eased, 0.75 * ease, clock[-1] + 1.25 * ease)
 
 
 def _turn(angle: float, other_way: bool) -> float:

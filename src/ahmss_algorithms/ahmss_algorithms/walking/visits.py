@@ -67,7 +67,9 @@ class VisitPlanner:
             pelvises, options = reacher.candidates()
             near = self._floor.reaches(pelvises)
             bias = self._rough_cost(start, pelvises[near][:, [0, 1, 3]], goal)
-            stances = reacher.stances(pelvises[near], options[near], bias) if near.any() else []
+            stances = reacher.stances(pelvises[near], options[near], bias)
+            if not (stances or passing):  # a place may still do with another option than it was made for
+                stances = reacher.stances(pelvises[near][::3], None, bias[::3])
         if passing:
             stances = [
                 stance for stance in stances if self._floor.reaches(run_through(stance.places[0])).all()
@@ -104,13 +106,13 @@ class VisitPlanner:
         ).tolist()
 
     def _with_way_back(self, stances: list[Stance], demand: Demand, start: Array) -> list[Stance]:
-        """Nobody wants to end up behind the door that they opened, or shut out by the one that they closed."""
+        """Nobody wants to end up behind a door that they opened, or shut out by one that they closed."""
         world = self._task.world
         touch = demand.touches[0]
         after = Obstacles.of(world.with_values(touch.states[stations(touch)[-1]]))
         middle = np.array(world.pose(demand.object).position[:2])
         floors: list[FloorMap] = []
-        kept = []
+        kept: list[Stance] = []
         for stance in sorted(stances, key=lambda each: each.cost):
             if len(kept) == TRACKS_TRIED:
                 break
@@ -121,7 +123,7 @@ class VisitPlanner:
             if floor.clearance(middle) < floor.margin / 2:  # no way through has been opened
                 if floor.clearance(start) < floor.margin / 2 or not self._shuts_out(floor, last, start[:2]):
                     kept.append(stance)
-            elif floor.reaches(middle):
+            elif floor.reaches(middle, within=0.8):
                 back = arc_lengths(floor.route(last, middle))[-1] - np.linalg.norm(middle - last)
                 if back < LONGEST_WAY_BACK:
                     kept.append(replace(stance, cost=stance.cost + 3.0 * PER_METRE * back))
