@@ -1,18 +1,22 @@
 """Maintaining an arm's posture: what the hand carries stays upright, in front of the waist."""
 
+from math import asin, radians
+
 import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.planar import flat
 from ahmss_algorithms.reaching import targets
-from ahmss_algorithms.reaching.arm_fit import arm_slots, fit_arm
+from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, fit_arm
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
 from ahmss_core.goals import HandGoal, Proposal
 from ahmss_core.planning import Cue
 from ahmss_core.skeleton import OUTWARD, SLOT
-from ahmss_core.spatial import Pose, about_z, multiply
+from ahmss_core.spatial import Pose, about_y, about_z, clamp, multiply
+
+EASY_RISE, MOST_TILT = radians(14), radians(8)
 
 
 class MaintainArm(HumanAlgorithm):
@@ -22,7 +26,10 @@ class MaintainArm(HumanAlgorithm):
         turn = multiply(
             about_z(-OUTWARD[side] * rest.CARRYING_TURN), targets.upright_wrist(self.task).rotation
         )
-        wrist = Pose((x, y, z), turn)
+        # A forearm that points well up takes a little of the load's tilt with it, to spare the wrist.
+        elbow = arm_to(body, side, np.array([x, y, z]), np.array(rest.CARRYING_SWIVEL))[2]
+        tilt = clamp(asin((z - elbow[2]) / body.forearm) - EASY_RISE, 0.0, MOST_TILT)
+        wrist = Pose((x, y, z), multiply(about_y(-tilt), turn))
         posture = rest.standing(body).copy()
         posture[arm_slots(side)] = fit_arm(
             body, side, np.array([flat(wrist)]), np.array([rest.CARRYING_SWIVEL])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
+from ahmss_algorithms.curves import TABLE_RATE, smoothed, smoothstep
 from ahmss_algorithms.planar import composed, from_segment, inverted, turned
 from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import from_legs, leg_bones
@@ -162,7 +163,10 @@ class Travel:
         circle = np.maximum(np.minimum(first + (last - first) * near, 0.94 * arm), length)
         swept = length + SWEEP * (self._load is None) * (circle - length)
         longest = max(0.95 * arm, last[self._contact, 0]) + np.maximum(first - 0.95 * arm, 0.0) * (1.0 - near)
-        return shoulder + chord / length * np.minimum(swept, longest)
+        path = shoulder + chord / length * np.minimum(swept, longest)
+        # Those bounds leave corners, which are rounded off away from the ends.
+        inner = smoothstep(np.minimum(near, 1.0 - near) / 0.15)
+        return path + (smoothed(path, 0.1 * TABLE_RATE) - path) * inner
 
     def _arms(self, arcs: Array, rows: Array) -> Arms:
         near, chests, targets = self._way.nearness[rows], self._chests[rows], self._way.targets[rows]

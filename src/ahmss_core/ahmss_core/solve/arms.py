@@ -33,6 +33,7 @@ LEAST_BEND = radians(6)
 EASY_REACH = 0.95  # of the upper arm; the trunk helps beyond it
 EASE = 0.04  # metres over which that help sets in
 MARGIN = radians(1.5)
+BESIDE_TRUNK = radians(15)  # of the shoulder's forward swing
 SWIVEL_ROUNDS = 3
 SWIVEL_DAMPING = 0.15
 NUDGE = 1e-3
@@ -136,6 +137,9 @@ class Reach:
             return *to_swing_twist(multiply(into_collar, turn)), -x, -y, -twist
 
         now = angles_for(upper_arm)
+        # An arm that hangs beside the trunk cannot go in across it as a raised one can.
+        inward = clamp(-now[1] - BESIDE_TRUNK, 0.0, 0.7)
+        low[0], high[0] = (-inward, high[0]) if self.side == "left" else (low[0], inward)
         for _ in range(SWIVEL_ROUNDS):
             excess = [
                 each - clamp(each, a + MARGIN, b - MARGIN) for each, a, b in zip(now, low, high, strict=True)
