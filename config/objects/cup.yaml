@@ -119,12 +119,12 @@ affordances:
         weights: *weights
       - name: reach
         hand: other
-        seconds: 1.0
-        overlap: 0.7
+        seconds: 1.1
+        overlap: 0.95
         fade: in
         human: {algorithm: keyframe, with: {keys: [{grip: $from.lever}]}}
         object: {algorithm: ramp, with: {to: {$from.caught: 1}}}
-        weights: *weights
+        weights: &arm_only {arm: 19}  # the trunk goes with the hand that holds the cup
       - &work_tap
         name: open_tap
         hand: other
@@ -132,7 +132,7 @@ affordances:
         touch: $from.lever
         human: {algorithm: keyframe, with: {keys: [{grip: $from.lever}], drive: {$from.flow: 1}}}
         object: {algorithm: hinge, with: {states: [$from.flow]}}
-        weights: *weights
+        weights: *arm_only
       - <<: *work_tap
         name: pour
         seconds: 1.6
@@ -143,14 +143,14 @@ affordances:
         human: {algorithm: keyframe, with: {keys: [{grip: $from.lever}], drive: {$from.flow: 0}}}
       - name: release
         hand: other
-        seconds: 0.9
+        seconds: 1.0
         fade: out
         human: {algorithm: grasp, with: {grip: $from.lever, let_go: yes}}
         object: {algorithm: ramp, with: {to: {$from.caught: 0}}}
-        weights: *weights
+        weights: *arm_only
       - name: withdraw
         seconds: 1.0
-        overlap: 0.9
+        overlap: 1.0
         fade: out
         human: *under_spout
         weights: *weights

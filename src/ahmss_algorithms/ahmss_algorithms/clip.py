@@ -112,9 +112,8 @@ class OnSeat:
     def plan(self, cue: Cue) -> None:
         body, times = self._task.body, time_grid(cue.start, cue.end)
         postures = self._warped(len(times))
-        along = 0.5 + 0.3 * smoothstep(
-            (postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7
-        )  # a bow slides the hands on
+        # A bow slides the hands on.
+        along = 0.5 + 0.3 * smoothstep((postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7)
         places = postures[:, [0, 1, 2, HEADING]]
         laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
         weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))

@@ -48,6 +48,8 @@ class Grasp(HumanAlgorithm):
         else:
             closure = np.ones_like(shares) if carries else smoothstep(shares)
         fingers = ready + (closed - ready) * closure[:, None]
+        if self._settings.let_go:  # hooked fingers straighten to slip off
+            fingers[:, 2:] *= 1.0 - 0.6 * smoothstep((shares[:, None] - 0.12) / 0.22)
         # Someone who lets go is already looking at what comes next.
         gaze = 0.0 if self._settings.let_go else 1.0
         self._motion = ArmMotion(

@@ -13,6 +13,7 @@ from ahmss_core.solve.gaze import look
 from ahmss_core.spatial import ORIGIN, lerp
 
 SETTLE_SECONDS = 0.5
+PELVIS_TILT = SLOT["pelvis"].start  # only a layer with a say over the pelvis may shift it
 
 
 class Mix(NamedTuple):
@@ -46,7 +47,7 @@ def blend(body: Body, layers: Sequence[tuple[Array, Proposal]]) -> Mix:
     for weights, proposal in layers[1:]:
         posture += (proposal.posture - posture) * (proposal.strength * weights / (total + weights + 1e-12))
         total = total + proposal.strength * weights
-        shift = lerp(shift, proposal.shift, proposal.strength * any(proposal.shift))
+        shift = lerp(shift, proposal.shift, proposal.strength * bool(weights[PELVIS_TILT]))
         hands += proposal.hands
         if proposal.gaze:
             gazes.append(proposal.gaze)

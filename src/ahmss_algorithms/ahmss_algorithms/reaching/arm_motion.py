@@ -10,8 +10,9 @@ from ahmss_algorithms.hanging_arms import give_way
 from ahmss_algorithms.planar import composed, inverted, placed, seen_from, turned
 from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import bent, leg_bones
+from ahmss_algorithms.reaching.clearance import Way
 from ahmss_algorithms.reaching.targets import acting_side
-from ahmss_algorithms.reaching.travel import Travel, Way
+from ahmss_algorithms.reaching.travel import Travel
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array

@@ -1,26 +1,25 @@
 """A hand's way between where it rests and its target: nearly straight, and around whatever is between."""
 
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.curves import TABLE_RATE, smoothed, smoothstep
-from ahmss_algorithms.planar import composed, from_segment, inverted, turned
-from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, fit_arm, shoulder_in_chest
-from ahmss_algorithms.reaching.bends import from_legs, leg_bones
+from ahmss_algorithms.planar import composed, inverted
+from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, fit_arm
+from ahmss_algorithms.reaching.clearance import GAP, Arms, Clearance, Way, with_midpoints
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.skeleton import OTHER, OUTWARD, POSTURE_SIZE, SIDES, SLOT, Side
+from ahmss_core.skeleton import OUTWARD, Side
 
-GAP = 0.035
 LOOKS = 17
 RESTING_SWIVEL = np.radians(10)
 SWEEP = 0.5  # how far an empty hand's path bows away from the shoulder, from a chord toward a circle
 LINGER = 1.25  # over 1, the hand comes onto its target along the arc rather than along the chord
+LEAST_BEND = np.radians(28)  # of the elbow, once the hand is on its way
 MOST_ACCELERATION = 17.0  # m/s²
 
 # Ways to bow the path. Metres up, back toward the body, outward, and off the palm; then the elbow's swivel.
@@ -37,35 +36,6 @@ ARCS = np.unique([*GENTLE_ARCS, *_SMALL, *_LARGE], axis=0)
 ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15])
 BATCHES = (1, 20, 60, 110, 170, 240)  # the arcs are tried this many at a time, gentlest first
 NEARLY_AS_GOOD = 0.06
-# Points of a carried thing about as big as a cup, from its grip and in level axes, as shares of stature.
-CARRIED = np.array([(-0.012, 0.0, -0.01), (0.0, 0.0, 0.04), (0.014, 0.0, -0.01), (0.016, 0.0, 0.04)])
-
-
-class Way(NamedTuple):
-    """A row for each time. Poses and postures are measured from the pelvis's place."""
-
-    times: Array
-    nearness: Array
-    """Between 0 at rest and 1 at the target."""
-    places: Array
-    """Of the pelvis in the world."""
-    postures: Array
-    """With the trunk as far bent as it will be, and the arm at rest."""
-    targets: Array
-    """The wrist's pose."""
-    seated: bool
-    swivel: float
-    """Of the elbow, at the target."""
-    other_wrist: Array | None
-    """If that hand is at work too."""
-
-
-class Arms(NamedTuple):
-    """(arc, row, ...), from the pelvis's place."""
-
-    angles: Array
-    elbows: Array
-    wrists: Array
 
 
 class Travel:
@@ -93,8 +63,7 @@ class Travel:
         self._axes = np.array([(0, 0, 1), back / np.linalg.norm(back), (0, OUTWARD[side], 0), off_palm])
 
         self._rows = np.linspace(0, len(way.times) - 1, LOOKS).round().astype(int)
-        self._hand, self._hand_radii = self._hand_points()
-        self._bones = leg_bones(body, way.postures[self._rows], seated=way.seated)
+        self._clearance = Clearance(body, side, way, self._chests, self._rows, load)
 
     def around(self, obstacles: Obstacles) -> tuple[Array, Array]:
         """Wrist poses from the pelvis's place, and the arm's angles, on the gentlest arc that keeps clear."""
@@ -114,9 +83,9 @@ class Travel:
     def _best_arc(self, obstacles: Obstacles) -> Array:
         gentle, near = (
             GENTLE_ARCS[int(self._load is not None)],
-            _with_midpoints(self._way.nearness[self._rows], 0),
+            with_midpoints(self._way.nearness[self._rows], 0),
         )
-        plain = self._gaps(self._arms(gentle[None], self._rows), obstacles)[0]
+        plain = self._clearance.gaps(self._arms(gentle[None], self._rows), obstacles)[0]
         # Near either end the arm may be as close to things as it is at that end.
         leaving, arriving = (
             plain[near.argmin()] + 0.12 * near[:, None],
@@ -129,24 +98,24 @@ class Travel:
             if best[0] < departures[batch[0]] + NEARLY_AS_GOOD:
                 break
             arms = self._arms(ARCS[batch], self._rows)
-            gaps = self._gaps(arms, obstacles)
-            short = np.maximum(wanted - gaps, 0.0) + 6.0 * np.maximum(np.minimum(wanted, 0.005) - gaps, 0.0)
-            times = self._way.times[self._rows]
-            jolts = np.gradient(np.gradient(arms.wrists[..., :3], times, axis=1), times, axis=1)
-            hasty = np.maximum(np.linalg.norm(jolts, axis=-1).max(axis=1) - MOST_ACCELERATION, 0.0)
-            shoulder, (low, high) = arms.angles[..., :3], self._body.ranges[f"{self._side}_shoulder"]
-            beyond = np.abs(shoulder - shoulder.clip(np.add(low, 0.1), np.add(high, -0.1))).max(axis=(1, 2))
-            heights = arms.wrists[..., 2]
-            flourish = heights.max(axis=1) - heights[:, [0, -1]].max(axis=1)
+            gaps = self._clearance.gaps(arms, obstacles)
+            short = np.maximum(wanted - gaps, 0.0) + 10.0 * np.maximum(np.minimum(wanted, 0.005) - gaps, 0.0)
             costs = (
-                6.0 * short.max(axis=(1, 2))
-                + departures[batch]
-                + 0.05 * hasty
-                + 2.0 * beyond
-                + 1.5 * flourish
+                5.0 * np.linalg.norm(short.max(axis=1), axis=1) + departures[batch] + self._awkwardness(arms)
             )
             best = min(best, (costs.min(), ARCS[batch[costs.argmin()]]), key=lambda each: each[0])
         return best[1]
+
+    def _awkwardness(self, arms: Arms) -> Array:
+        """For each arc: of haste, a shoulder or elbow at the end of its range, and a needless rise."""
+        times, positions = self._way.times[self._rows], arms.wrists[..., :3]
+        jolts = np.linalg.norm(np.gradient(np.gradient(positions, times, axis=1), times, axis=1), axis=-1)
+        hasty = np.maximum(jolts.max(axis=1) - MOST_ACCELERATION, 0.0)
+        shoulder, (low, high) = arms.angles[..., :3], self._body.ranges[f"{self._side}_shoulder"]
+        beyond = np.abs(shoulder - shoulder.clip(np.add(low, 0.1), np.add(high, -0.1))).max(axis=(1, 2))
+        straight = np.maximum(arms.angles[..., 4] + LEAST_BEND, 0.0) * self._way.nearness[self._rows]
+        flourish = positions[..., 2].max(axis=1) - positions[:, [0, -1], 2].max(axis=1)
+        return 0.05 * hasty + 2.0 * (beyond + straight.max(axis=1)) + 1.5 * flourish
 
     def _swept(self, shoulder: Array, home: Array) -> Array:
         """From home to the target, neither folding the arm against the body nor locking the elbow."""
@@ -190,79 +159,3 @@ class Travel:
             )
         elbows = chests[:, :3] + rotations.rotate(chests[:, 3:], elbows)
         return Arms(angles, elbows, np.concatenate([positions, turn], axis=-1))
-
-    def _hand_points(self) -> tuple[Array, Array]:
-        """(look, point, 3) in the wrist's frame, and their radii."""
-        body, side, slot = self._body, self._side, SLOT[f"{self._side}_fingers"]
-        postures = np.zeros((LOOKS, POSTURE_SIZE))
-        postures[:, slot] = self._way.postures[self._rows, slot]
-        joints = kinematics.forward(body, postures)
-        points = [
-            joints.point(f"{side}_{name}") for name in ("wrist", "index1", "pinky1", "index2", "pinky2")
-        ]
-        points += [(n * points[0] + (3 - n) * knuckle) / 3 for knuckle in points[1:3] for n in (1, 2)]
-        points += [
-            joints.point(*body.landmarks[f"{side}_{name}_tip"])
-            for name in ("thumb", "index", "middle", "pinky")
-        ]
-        hand = np.stack(points, axis=1) - points[0][:, None]
-        finger, palm = body.radii["left_index1"], body.radii["left_palm"]
-        radii = [1.5 * palm, *[finger] * 4, *[palm] * 4, *[finger] * 4]
-        if self._load is not None:
-            target = self._way.targets[self._contact, 3:]
-            x, y, _ = rotations.rotate(target, (0.0, 0.0, -1.0))
-            load = self._load + rotations.rotate(
-                rotations.conjugate(target), turned(CARRIED * body.height, np.arctan2(y, x))
-            )
-            hand = np.concatenate([hand, np.broadcast_to(load, (LOOKS, *load.shape))], axis=1)
-            radii += [0.013] * len(load)
-        return hand, np.array(radii)
-
-    def _gaps(self, arms: Arms, obstacles: Obstacles) -> Array:
-        """(arc, look or halfway between two, point): from the arm to things, and to the person's own body."""
-        body, chests, places = self._body, self._chests[self._rows], self._way.places[self._rows, None]
-        elbows, wrists, turns = arms.elbows, arms.wrists[..., :3], arms.wrists[..., 3:]
-        shoulders = chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(body, self._side))
-        arm = np.stack(
-            [(shoulders + elbows) / 2, elbows, (2 * elbows + wrists) / 3, (elbows + 2 * wrists) / 3], axis=2
-        )
-        points = np.concatenate(
-            [arm, wrists[:, :, None] + rotations.rotate(turns[:, :, None], self._hand)], axis=2
-        )
-        radii = np.r_[[body.radii["left_upper_arm"]] * 2, [body.radii["left_forearm"]] * 2, self._hand_radii]
-        world = _with_midpoints(places[..., :3] + turned(points, places[..., 3]), 1)
-        gaps = obstacles.distance(world.swapaxes(0, 1), GAP + 0.05).swapaxes(0, 1)
-        gaps = np.minimum(gaps, world[..., 2]) - radii
-
-        hips, pelvis = self._bones[:, SIDES.index(self._side), :1], self._way.postures[self._rows, None, :3]
-        swing = 0.08 * min(
-            float(np.ptp(places[:, 0, :2], axis=0).max()), 0.7
-        )  # a walker's thigh is on the move
-        thigh = from_legs(body, self._side, points, self._bones) - swing
-        flank = 0.55 * (hips - pelvis)
-        trunk = from_segment(points, pelvis + flank, chests[:, None, :3] + flank) - body.radii["waist"]
-        trunk[..., 0] += 0.02  # the upper arm may lie against the chest
-        own = np.minimum(thigh, trunk) + 0.4 * GAP - radii
-        if self._way.other_wrist is not None:
-            wrist = self._way.other_wrist[self._rows]
-            in_chest = rotations.rotate(rotations.conjugate(chests[:, 3:]), wrist - chests[:, :3])
-            elbow = chests[:, :3] + rotations.rotate(
-                chests[:, 3:], arm_to(body, OTHER[self._side], in_chest, RESTING_SWIVEL)[2]
-            )
-            own = np.minimum(
-                own, from_segment(points, elbow[:, None], (1.4 * wrist - 0.4 * elbow)[:, None]) - 0.04 - radii
-            )
-        if self._load is not None:  # a wrist at the end of its range would let the load dip
-            rise = ((wrists - elbows) * rotations.rotate(turns, (1.0, 0.0, 0.0))).sum(axis=-1) / body.forearm
-            least = np.sin(body.ranges["left_wrist"][0][1])
-            own = np.concatenate(
-                [own[..., :-1], np.minimum(own[..., -1:], 0.2 * (rise[..., None] - least) + GAP / 2)], axis=-1
-            )
-        return np.minimum(gaps, _with_midpoints(own, 1))
-
-
-def _with_midpoints(values: Array, axis: int) -> Array:
-    """A fingertip could otherwise pass through a table top between two looks."""
-    values = np.moveaxis(values, axis, 0)
-    doubled = np.repeat(values, 2, axis=0)
-    return np.moveaxis((doubled[:-1] + doubled[1:]) / 2, 0, axis)

@@ -119,9 +119,8 @@ def _carry_trunk(style: GaitStyle, rhythm: Rhythm, postures: Array) -> None:
 def _swing_arm(style: GaitStyle, rhythm: Rhythm, side: Side, postures: Array) -> None:
     out, vigour = OUTWARD[side], rhythm.vigour
     forward = -out * rhythm.early(rhythm.left_ahead, style.arm_lead) * (0.55 + 0.45 * vigour)
-    forward -= (
-        out * 0.3 * np.tanh(rhythm.turning - rhythm.early(rhythm.turning, -0.5))
-    )  # arms help a turn round
+    # Arms help a turn round.
+    forward -= out * 0.3 * np.tanh(rhythm.turning - rhythm.early(rhythm.turning, -0.5))
     trailing = rhythm.early(forward, -style.elbow_delay)  # the forearm swings after the upper arm
     degrees: dict[str, tuple[Array | float, ...]] = {
         "collar": (0.0, 0.0, -out * 2.5 * forward),

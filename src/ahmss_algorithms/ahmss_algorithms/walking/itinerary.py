@@ -29,6 +29,7 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Arrival, Changes, Demand, Task
 
 RETREAT = 0.2
+NEARLY_THERE = 0.02  # of the pelvis, which arrives after the feet
 UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
 SLOWEST_STROLL = 0.52
 SETTLING = 0.02  # seconds from the last landing to the end of the walk
@@ -160,9 +161,11 @@ class Itinerary:
         demand, stance = visit.demand, visit.stance
         self._go(Goal(stance.places[0, :2], stance.places[0, 2]), passed)
         lean, _, _, squat = stance.bends[0]
-        arrival = arrival_at(
-            demand, stance, max(self.end + 0.6 * lean + max(1.5 * squat, 0.45 * (squat < 0)), self._free)
-        )
+        times, pelvis = self.pelvis()
+        short = np.abs((self.place - pelvis)[:, :2] @ direction(self.place[2])) > NEARLY_THERE
+        there = max(self.end, times[short].max(initial=0.0))
+        bending = 0.6 * lean + max(1.5 * squat, 0.45 * (squat < 0))
+        arrival = arrival_at(demand, stance, max(there, self.end + bending, self._free))
         if len(stance.places) > 1:
             arrival = self._escort(visit, arrival)
         self.arrivals[demand] = arrival

@@ -49,12 +49,27 @@ def knees_over(body: Body, postures: Array, feet: Sequence[FootPath]) -> Array:
     return knees(body, postures, ankles, yaws)
 
 
+def leg_spheres(body: Body, pelvis: Array, feet: Sequence[FootPath]) -> tuple[Array, Array]:
+    """Centres (time, sphere, 3) and radii that stand for both legs, under a pelvis path (time, 3)."""
+    postures = np.zeros((len(pelvis), HEADING + 1))
+    postures[:, [0, 1, HEADING]], postures[:, 2] = pelvis, body.offsets["pelvis"][2] - 0.02 * body.leg
+    hip, knee, centres = hips(body, postures), knees_over(body, postures, feet), []
+    for index, foot in enumerate(feet):
+        thigh = np.linspace(hip[:, index], knee[:, index], 7, axis=1)[:, 1:-1]
+        centres += [thigh, _spheres(body, knee[:, index], foot)]
+    return np.concatenate(centres, axis=1), np.tile(np.r_[[body.radii["left_thigh"]] * 5, _radii(body)], 2)
+
+
+def _radii(body: Body) -> Array:
+    shank, sole = body.radii["left_shank"], body.radii["left_foot"]
+    return np.array([1.15 * shank, shank, shank, shank, 0.9 * shank, sole, sole, 0.7 * sole])
+
+
 def swerve(
     body: Body, times: Array, postures: Array, feet: Sequence[FootPath], surroundings: Surroundings
 ) -> None:
     """Bow each swing aside, in place, where it would hit something."""
-    shank, sole = body.radii["left_shank"], body.radii["left_foot"]
-    radii = np.array([1.15 * shank, shank, shank, shank, 0.9 * shank, sole, sole, 0.7 * sole])
+    radii = _radii(body)
     free = [smoothstep(np.minimum(foot.swing, 1.0 - foot.swing) / 0.3)[:, None] for foot in feet]
     for _ in range(ROUNDS):
         both = knees_over(body, postures, feet)

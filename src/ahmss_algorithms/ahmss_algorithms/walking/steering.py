@@ -11,7 +11,9 @@ from ahmss_algorithms.planar import capped, direction, turned
 from ahmss_algorithms.reaching.arm_fit import carrying_spheres
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.walking.feet import foot_path
 from ahmss_algorithms.walking.footsteps import footsteps_along
+from ahmss_algorithms.walking.legs import leg_spheres
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.timing import Move
 from ahmss_core.arrays import Array
@@ -19,8 +21,8 @@ from ahmss_core.body import Body
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
 
 ROUNDS = 5
-EVERY = 4  # rows of the table between two looks
-GAP = 0.022
+EVERY = 3  # rows of the table between two looks
+GAP, LEG_GAP = 0.022, 0.012
 GOOD_ENOUGH, HARMLESS = 0.008, 0.018  # metres of trouble; both are less than the gap that is aimed for
 MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1
 LONG_AFTER = 10.0  # swings; a last footprint must be clear of where things come to rest
@@ -83,6 +85,11 @@ class Walker(NamedTuple):
             )
             on_body = surroundings.pushes(times, points, spheres[:, 3] + GAP)
 
+            feet = [foot_path(self.body, self.style, foot, start, steps, times, pelvis) for foot in (0, 1)]
+            centres, radii = leg_spheres(self.body, pelvis, feet)
+            on_legs = surroundings.pushes(times, centres, radii + LEG_GAP)
+            on_body = np.where(on_legs[:, 2:] > on_body[:, 2:], on_legs, on_body)
+
             pushes = np.zeros_like(bent)
             for at, each in ((times, on_body[:, :2]), (steps[:, 2] + 0.3, on_feet / 2)):
                 pushes += smooth_push(_scattered(move.times, at, each), round(SPREAD_SECONDS * TABLE_RATE))
@@ -108,16 +115,13 @@ class Walker(NamedTuple):
             out, arm = OUTWARD[side], radii["left_upper_arm"]
             spheres += [
                 (0.0, out * (shoulder + wider * height), up * height, arm)
-                for wider, up in ((0.0, 0.78), (0.008, 0.69), (0.014, 0.61))
+                for wider, up in np.linspace((0.0, 0.78), (0.014, 0.61), 5)
             ]
             spheres += [
                 (0.0, out * (shoulder + 0.014 * height), up * height, 0.02)
                 for up in (0.57, 0.53, 0.49, 0.45, 0.41)
             ]
             spheres += [(0.0, out * 0.75 * hip, 0.53 * height, radii["pelvis"])]
-            spheres += [
-                (0.02, out * hip, up * height, radii["left_thigh"] + 0.015) for up in (0.45, 0.38, 0.3, 0.22)
-            ]
             if side in full:
                 spheres += [
                     (x + 0.01, y, z + 0.71 * height, size) for x, y, z, size in carrying_spheres(body, side)

@@ -1,0 +1,136 @@
+"""How near a travelling arm, and what it carries, comes to things and to the person's own body."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.planar import from_segment, turned
+from ahmss_algorithms.reaching.arm_fit import arm_to, shoulder_in_chest
+from ahmss_algorithms.reaching.bends import from_legs, leg_bones
+from ahmss_core import kinematics, rotations
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.skeleton import OTHER, POSTURE_SIZE, SIDES, SLOT, Side
+
+GAP = 0.035  # wanted from things
+OWN_BODY_NEARER = 0.014
+THIGH_SWING = 0.08  # more room from the thigh for each metre walked, up to 0.7
+OTHER_ARM_RADIUS = 0.04
+# Points of a carried thing about as big as a cup, from its grip and in level axes, as shares of stature.
+CARRIED = np.array([(-0.012, 0.0, -0.01), (0.0, 0.0, 0.04), (0.014, 0.0, -0.01), (0.016, 0.0, 0.04)])
+
+
+class Way(NamedTuple):
+    """A row for each time. Poses and postures are measured from the pelvis's place."""
+
+    times: Array
+    nearness: Array
+    """Between 0 at rest and 1 at the target."""
+    places: Array
+    """Of the pelvis in the world."""
+    postures: Array
+    """With the trunk as far bent as it will be, and the arm at rest."""
+    targets: Array
+    """The wrist's pose."""
+    seated: bool
+    swivel: float
+    """Of the elbow, at the target."""
+    other_wrist: Array | None
+    """If that hand is at work too."""
+
+
+class Arms(NamedTuple):
+    """(arc, row, ...), from the pelvis's place."""
+
+    angles: Array
+    elbows: Array
+    wrists: Array
+
+
+def with_midpoints(values: Array, axis: int) -> Array:
+    """A fingertip could otherwise pass through a table top between two looks."""
+    doubled = np.repeat(np.moveaxis(values, axis, 0), 2, axis=0)
+    return np.moveaxis((doubled[:-1] + doubled[1:]) / 2, 0, axis)
+
+
+class Clearance:
+    """Looks at some rows of a way. `chests` has the pose for each of its times."""
+
+    def __init__(
+        self, body: Body, side: Side, way: Way, chests: Array, rows: Array, load: Array | None
+    ) -> None:
+        self._body, self._side, self._carries = body, side, load is not None
+        self._postures, self._places, self._chests = way.postures[rows], way.places[rows, None], chests[rows]
+        self._other = None if way.other_wrist is None else way.other_wrist[rows]
+        self._bones = leg_bones(body, self._postures, seated=way.seated)
+        self._hand, radii = self._hand_points(way.targets[way.nearness.argmax(), 3:], load)
+        self._radii = np.r_[[body.radii["left_upper_arm"]] * 2, [body.radii["left_forearm"]] * 3, radii]
+
+    def gaps(self, arms: Arms, obstacles: Obstacles) -> Array:
+        """(arc, look or halfway between two, point)."""
+        elbows, wrists, turns = arms.elbows, arms.wrists[..., :3], arms.wrists[..., 3:]
+        forearm = [elbows + (wrists - elbows) * share for share in (0.25, 0.5, 0.75)]
+        biceps = (self._on_chest(shoulder_in_chest(self._body, self._side)) + elbows) / 2
+        hand = wrists[:, :, None] + rotations.rotate(turns[:, :, None], self._hand)
+        points = np.concatenate([np.stack([biceps, elbows, *forearm], axis=2), hand], axis=2)
+        world = with_midpoints(self._places[..., :3] + turned(points, self._places[..., 3]), 1)
+        things = obstacles.distance(world.swapaxes(0, 1), GAP + 0.05).swapaxes(0, 1)
+        own = self._from_own_body(points)
+        if self._carries:  # a wrist at the end of its range would let the load dip
+            rise = ((wrists - elbows) * rotations.rotate(turns, (1.0, 0.0, 0.0))).sum(axis=-1)
+            spare = rise / self._body.forearm - np.sin(self._body.ranges["left_wrist"][0][1])
+            own[..., -1] = np.minimum(own[..., -1], 0.2 * spare + GAP / 2)
+        return np.minimum(np.minimum(things, world[..., 2]) - self._radii, with_midpoints(own, 1))
+
+    def _on_chest(self, points: Array) -> Array:
+        return self._chests[:, :3] + rotations.rotate(self._chests[:, 3:], points)
+
+    def _from_own_body(self, points: Array) -> Array:
+        body, pelvis = self._body, self._postures[:, None, :3]
+        flank = 0.55 * (self._bones[:, SIDES.index(self._side), :1] - pelvis)
+        # The spine curves, so the waist lies behind the line from pelvis to chest.
+        waist, breast = (
+            self._on_chest(np.array([0.0, 0.0, up * body.height]))[:, None] for up in (-0.08, 0.025)
+        )
+        trunk = np.minimum(*(from_segment(points, end + flank, waist + flank) for end in (pelvis, breast)))
+        trunk[..., 0] += 0.03  # the upper arm may lie against the chest
+        legs = from_legs(body, self._side, points, self._bones)
+        swing = THIGH_SWING * min(float(np.ptp(self._places[:, 0, :2], axis=0).max()), 0.7)
+        legs, trunk = (each + OWN_BODY_NEARER - self._radii for each in (legs, trunk - body.radii["chest"]))
+        own = np.minimum(np.maximum(legs - swing, np.minimum(legs, 0.0)), trunk)
+        if self._other is None:
+            return own
+        in_chest = rotations.rotate(
+            rotations.conjugate(self._chests[:, 3:]), self._other - self._chests[:, :3]
+        )
+        elbow = self._on_chest(arm_to(body, OTHER[self._side], in_chest, np.array(0.2))[2])
+        other_arm = from_segment(points, elbow[:, None], (1.4 * self._other - 0.4 * elbow)[:, None])
+        return np.minimum(own, other_arm - OTHER_ARM_RADIUS - self._radii)
+
+    def _hand_points(self, at_target: Array, load: Array | None) -> tuple[Array, list[float]]:
+        """(look, point, 3) in the wrist's frame, and their radii."""
+        body, side, slot = self._body, self._side, SLOT[f"{self._side}_fingers"]
+        postures = np.zeros((len(self._postures), POSTURE_SIZE))
+        postures[:, slot] = self._postures[:, slot]
+        joints = kinematics.forward(body, postures)
+        wrist, *knuckles = (
+            joints.point(f"{side}_{n}") for n in ("wrist", "index1", "pinky1", "index2", "pinky2")
+        )
+        palm = [wrist + (knuckle - wrist) * share for knuckle in knuckles[:2] for share in (0.33, 0.67)]
+        tips = [
+            joints.point(*body.landmarks[f"{side}_{n}_tip"]) for n in ("thumb", "index", "middle", "pinky")
+        ]
+        hand = np.stack([wrist, *palm, *knuckles, *tips], axis=1) - wrist[:, None]
+        radii = [
+            1.5 * body.radii["left_palm"],
+            *[body.radii["left_palm"]] * 4,
+            *[body.radii["left_index1"]] * 8,
+        ]
+        if load is None:
+            return hand, radii
+        x, y, _ = rotations.rotate(at_target, (0.0, 0.0, -1.0))
+        load = load + rotations.rotate(
+            rotations.conjugate(at_target), turned(CARRIED * body.height, np.arctan2(y, x))
+        )
+        return np.concatenate([hand, np.tile(load, (len(hand), 1, 1))], axis=1), radii + [0.013] * len(load)
