@@ -15,8 +15,8 @@ from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
 
-GAP = 0.022
-EVERY = 4  # rows of the table between two looks
+GAP = 0.027
+EVERY = 3  # rows of the table between two looks
 SWITCH_COST = 0.35
 # What a left arm can do: its cost, how much of its swing it keeps, degrees added to the shoulder's
 # three angles, and degrees added to the elbow's.
@@ -67,7 +67,11 @@ def give_way(
         slots = arm_slots(side)[:6]
         easy = rest.standing(body)[slots]
         depths = partial(_depths, body, side, times[rows], joints, knees[rows, index], surroundings)
-        for ways, seconds, slack in ((WAYS, 0.27, 0.0), (TOUCH_UPS, 0.2, 0.6 * GAP), (TOUCH_UPS, 0.15, GAP)):
+        for ways, seconds, slack in (
+            (WAYS, 0.27, 0.0),
+            (TOUCH_UPS, 0.2, 0.6 * GAP),
+            (TOUCH_UPS, 0.15, 0.85 * GAP),
+        ):
             swing, window = postures[:, slots] - easy, round(seconds * TABLE_RATE / EVERY)
             trouble = depths(np.arange(len(rows)), postures[rows, None][..., slots])[:, 0] > slack
             if not trouble.any():
@@ -142,5 +146,5 @@ def _depths(
         (knees[rows, None, None], knees[rows, None, None] * (1.0, 1.0, 0.5), body.radii["left_shank"]),
         ((hip + joints.point("pelvis")[rows, None, None]) / 2, waist, body.radii["pelvis"] - 0.008),
     ):
-        gaps = np.minimum(gaps, from_segment(points, start, end) - radius + GAP / 3)
+        gaps = np.minimum(gaps, from_segment(points, start, end) - radius + GAP / 2.5)
     return np.maximum(GAP + spheres[:, 3] - gaps, 0.0).max(axis=-1)

@@ -27,6 +27,7 @@ from ahmss_core.planning import Alternatives, Cue, Demand, Requirement, Route
 from ahmss_core.skeleton import POSTURE_SIZE
 
 TRIES = 8  # plans that are rehearsed, at most, in search of one that keeps clear of everything
+TOO_TIGHT = 0.09  # metres of trouble; it is better to refuse than to walk through something
 FASTEST = 2.0
 
 
@@ -62,6 +63,12 @@ class Walk(HumanAlgorithm):
             if itinerary.trouble < HARMLESS:
                 break
         _, choice, itinerary = min(tried, key=lambda each: each[0])
+        if itinerary.trouble > TOO_TIGHT:
+            x, y, _ = itinerary.place
+            way = f"from {start[0]:.1f},{start[1]:.1f} to {x:.1f},{y:.1f}"
+            raise ActionFailed(
+                "no_room", f"the body does not fit past the things on the way {way}. Make more room"
+            )
 
         times, pelvis = itinerary.pelvis()
         standing = rest.standing(task.body)

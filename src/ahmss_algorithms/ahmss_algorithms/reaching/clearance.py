@@ -14,7 +14,6 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.skeleton import OTHER, POSTURE_SIZE, SIDES, SLOT, Side
 
 GAP = 0.035  # wanted from things
-OWN_BODY_NEARER = 0.014
 THIGH_SWING = 0.08  # more room from the thigh for each metre walked, up to 0.7
 OTHER_ARM_RADIUS = 0.04
 # Points of a carried thing about as big as a cup, from its grip and in level axes, as shares of stature.
@@ -97,7 +96,7 @@ class Clearance:
         trunk[..., 0] += 0.03  # the upper arm may lie against the chest
         legs = from_legs(body, self._side, points, self._bones)
         swing = THIGH_SWING * min(float(np.ptp(self._places[:, 0, :2], axis=0).max()), 0.7)
-        legs, trunk = (each + OWN_BODY_NEARER - self._radii for each in (legs, trunk - body.radii["chest"]))
+        legs, trunk = (each - self._radii for each in (legs, trunk - body.radii["chest"]))
         own = np.minimum(np.maximum(legs - swing, np.minimum(legs, 0.0)), trunk)
         if self._other is None:
             return own

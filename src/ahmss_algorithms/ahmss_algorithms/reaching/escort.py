@@ -55,6 +55,8 @@ def escorts(
         gap = reacher.body_gap(at, bend, obstacles)
         elbow = elbows[option, station, place, bend]
         arm = reacher.arm_gap(touch.side, at, bend, elbow, wrists[option, station], obstacles)
+        if station in (0, len(moments) - 1):
+            gap = np.minimum(gap, reacher.elbow_room(at, obstacles) + LEAST_GAP)
         cramped = 3.0 * (np.maximum(EASY_GAP - gap, 0.0) / (EASY_GAP - LEAST_GAP)) ** 2
         costs[option, station, place] += cramped + IMPOSSIBLE * ((gap < LEAST_GAP) | (arm < ARM_GAP))
 

@@ -23,7 +23,7 @@ Indices = NDArray[np.intp]
 
 SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
 BODY_GAP = 0.03
-ARM_GAP = 0.002
+ARM_GAP = 0.01
 TROUBLE_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
 ELBOW_ROOM = 0.13  # from the pelvis to things, as a share of stature
 GRAINS = np.array([1, 1, 1, 2, 2, 2, 2])  # metres, then parts of a quaternion
@@ -127,6 +127,17 @@ class Reacher:
             - [self.body.radii[f"left_{name}"] for name in ["upper_arm"] * 2 + ["forearm"] * 4 + ["palm"]]
         ).min(axis=1)
 
+    def elbow_room(self, pelvises: Array, obstacles: Obstacles) -> Array:
+        """Beside and behind, where the elbow goes as the hand comes up from hanging or goes back down."""
+        shoulder = self.table.chests[0, :3] + shoulder_in_chest(self.body, self.side)
+        elbows = shoulder + self.body.upper_arm * np.array([(-0.55, 0.3, -0.75), (0.0, 0.35, -0.9)]) * (
+            1,
+            OUTWARD[self.side],
+            1,
+        )
+        gaps = obstacles.distance(pelvises[:, None, :3] + turned(elbows, pelvises[:, None, 3]), 0.2)
+        return gaps.min(axis=1, initial=1.0) - self.body.radii["left_upper_arm"]
+
     def candidates(self) -> tuple[Array, Indices]:
         """Pelvis places with room to stand, and the option of the first touch that each was made for."""
         grid = PASSING if self.manner == "passing" else STANDING
@@ -211,7 +222,7 @@ class Reacher:
         """(time, bend). The legs are left out, since they go where the footsteps do."""
         upper = self.table.probes[0, :, 2] > -0.1
         points = pelvises[:, None, None, :3] + turned(self.table.probes[:, upper], pelvises[:, None, None, 3])
-        return (surroundings.gaps(times, points, 0.15) - self.table.radii[upper] + 0.01).min(axis=-1)
+        return (surroundings.gaps(times, points, 0.15) - self.table.radii[upper]).min(axis=-1)
 
     def refusal(self) -> ActionFailed:
         """For when no place will do."""

@@ -46,7 +46,7 @@ class Travel:
         joints = kinematics.forward(body, way.postures, fingers=False)
         self._chests = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
         if load is None:  # a little wide of the thigh, which may be on the move
-            home = joints.point(f"{side}_wrist", (0.0, 0.035 * OUTWARD[side], 0.01))
+            home = joints.point(f"{side}_wrist", (0.0, 0.045 * OUTWARD[side], 0.012))
             home[:, 2] += 0.07 * way.seated
         else:
             home = self._chests[:, :3] + rest.carrying_wrist(body, side)

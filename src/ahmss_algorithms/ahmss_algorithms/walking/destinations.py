@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ahmss_algorithms.planar import direction
-from ahmss_algorithms.walking.floor_map import FloorMap
+from ahmss_algorithms.walking.floor_map import FloorMap, merged
 from ahmss_algorithms.walking.path import arc_lengths
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
@@ -54,7 +54,7 @@ def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Goal | None:
     if goals:
         return min(goals, key=lambda goal: arc_lengths(floor.route(start, goal.spot))[-1])
 
-    outline = shapely.union_all(Obstacles.of(world, [thing]).outlines(-np.inf, np.inf))
+    outline = merged(Obstacles.of(world, [thing]).outlines(-np.inf, np.inf))
     rim = floor.free.buffer(-0.03).boundary.intersection(outline.buffer(NEAR))
     spots = shapely.get_coordinates(rim.segmentize(0.08))
     nearest = shapely.get_coordinates(shapely.shortest_line(shapely.points(spots), outline))[1::2]
@@ -90,9 +90,7 @@ def blocked(
     if (spot := find(floor)) is not None:
         way = shapely.LineString(floor.route(start, spot))
         outlines = {
-            id: shapely.union_all(Obstacles.of(world, [id]).outlines(0.0, task.body.height))
-            for id in shut
-            if shut[id]
+            id: merged(Obstacles.of(world, [id]).outlines(0.0, task.body.height)) for id in shut if shut[id]
         }
         for id in sorted(outlines, key=lambda id: way.project(outlines[id].centroid)):
             if way.distance(outlines[id]) < 0.9 * floor.margin:

@@ -18,11 +18,16 @@ ARM_ROOM = 0.066  # beside each shoulder, as a share of stature
 STEP_OUT = 0.36  # how far a place may lie inside the margin around things
 
 
+def merged(outlines: Array) -> shapely.Geometry:
+    """On a fixed grid, since edges that almost coincide can defeat floating point."""
+    return shapely.set_precision(shapely.union_all(outlines, grid_size=1e-7), 0.0)
+
+
 class FloorMap:
     def __init__(self, obstacles: Obstacles, body: Body, start: Array) -> None:
         """Covers the part of the floor that can be walked to from `start`."""
         self.margin = shoulder_half_width(body) + ARM_ROOM * body.height
-        self.solid = shapely.union_all(obstacles.outlines(ANKLE_DEEP, body.height + 0.03))
+        self.solid = merged(obstacles.outlines(ANKLE_DEEP, body.height + 0.03))
         regions = shapely.get_parts(WORLD - self.solid.buffer(self.margin, quad_segs=2))
         shapely.prepare(self.solid)
         exit_ = shapely.points(self._way_out(start[:2], shapely.multipolygons(regions)))

@@ -120,6 +120,8 @@ class VisitPlanner:
             floor = next((each for each in floors if each.reaches(last)), None)
             if floor is None:
                 floors.append(floor := FloorMap(after, self._task.body, last))
+            if not floor.reaches(last):
+                continue
             if floor.clearance(middle) < floor.margin / 2:  # no way through has been opened
                 if floor.clearance(start) < floor.margin / 2 or not self._shuts_out(floor, last, start[:2]):
                     kept.append(stance)
