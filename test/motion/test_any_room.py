@@ -36,9 +36,10 @@ def plain(tmp_path_factory):
     return cup_and_chair(tmp_path_factory.mktemp("plain") / "room")
 
 
-def test_a_turned_room_gives_the_same_motion_turned(tmp_path, plain):
-    turned = cup_and_chair(tmp_path / "room", turn=137).joints(WHO).positions
-    c, s = cos(radians(137)), sin(radians(137))
+@pytest.mark.parametrize("turn", [33, 137, 250])
+def test_a_turned_room_gives_the_same_motion_turned(tmp_path, plain, turn):
+    turned = cup_and_chair(tmp_path / "room", turn=turn).joints(WHO).positions
+    c, s = cos(radians(turn)), sin(radians(turn))
     assert turned @ np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]]) == pytest.approx(
         plain.joints(WHO).positions, abs=0.005
     )

@@ -66,7 +66,8 @@ def footsteps_along(
     beats = _beats(body, style, move, velocity, pace)
     wanted = _wanted(body, move, velocity, beats, bent)
     tries = [_steps(body, style, foot, start, wanted, beats) for foot in (1, 0)]
-    return np.array(min(tries, key=lambda each: each[0])[1]).reshape(-1, 6)
+    # Rounded, or the last digit would choose the foot, and differently in a turned room.
+    return np.array(min(tries, key=lambda each: round(each[0], 9))[1]).reshape(-1, 6)
 
 
 def _beats(body: Body, style: GaitStyle, move: Move, velocity: Array, pace: float) -> Beats:
@@ -124,6 +125,7 @@ def _steps(
         footprint = _beside(body, (x, y, yaw), prints[1 - foot], 1.0 - 2.0 * foot, beats.longest[beat])
         awkward += 8.0 * hypot(footprint[0] - x, footprint[1] - y) + 2.0 * abs(footprint[2] - yaw)
         stride = hypot(footprint[0] - prints[foot][0], footprint[1] - prints[foot][1])
+        awkward += 1e-4 * stride**2  # where either foot would do, the more even strides win
         period = beats.periods[index] if planned else 0.44 + 0.2 * stride
         landing = beats.landings[index] if planned else landing + period
         if not _same(footprint, np.array(prints[foot])):
