@@ -77,6 +77,15 @@ def local_rotations(postures: Array, *, fingers: bool = True) -> Array:
     return np.concatenate([local, *hands], axis=-2)
 
 
+def postures_from(positions: Array, local: Array, fingers: Array) -> Array:
+    """The inverse of `local_rotations` for 22 joints, over a run of frames. The heading never jumps."""
+    angles = rotations.to_swing_twist(local)
+    heading = np.unwrap(angles[:, 0, 2])
+    angles[:, 0] = rotations.to_swing_twist(rotations.multiply(rotations.about_z(-heading), local[:, 0]))
+    angles[:, 0, 2] = heading
+    return np.hstack([positions, angles.reshape(len(angles), -1), fingers])
+
+
 def forward(body: Body, postures: Array, *, fingers: bool = True) -> Joints:
     """Pose the joints. Without `fingers`, only the first 22 are worked out."""
     turned = local_rotations(postures, fingers=fingers)
