@@ -1,0 +1,88 @@
+"""A query: terms parted by blanks or commas, each of which a clip matches or does not."""
+
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Select, select
+
+from ahmss_core.errors import InputError
+from ahmss_motions.library import values
+from ahmss_motions.library.annotations import Link
+from ahmss_motions.library.chains import searchable
+from ahmss_motions.library.names import checked_text, words_of
+from ahmss_motions.library.schema import annotations
+from ahmss_motions.library.vocabulary import MEASURE, TECHNICAL, Vocabulary
+
+MAX_TERMS = 32
+_RANGE = re.compile(rf"(?P<low>{values.NUMBER})?\.\.(?P<high>{values.NUMBER})?|(?P<just>{values.NUMBER})")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What one term asks of a link."""
+
+    text: str = field(compare=False)
+    types: tuple[int, ...]
+    words: str = ""
+    """A phrase that the description contains."""
+    exactly: str = ""
+    """The sequentialized value, for the types that are not searched by words."""
+    low: float | None = None
+    high: float | None = None
+
+    def clips(self) -> Select[Any]:
+        """The ids of the clips that have such a link."""
+        found = select(annotations.c.clip_id).where(annotations.c.type_id.in_(self.types))
+        if self.words:
+            found = found.where(annotations.c.words.contains(self.words, autoescape=True))
+        if self.exactly:
+            found = found.where(annotations.c.description == self.exactly)
+        if self.low is not None:
+            found = found.where(annotations.c.value >= self.low)
+        if self.high is not None:
+            found = found.where(annotations.c.value <= self.high)
+        return found
+
+    def holds(self, link: Link, vocabulary: Vocabulary) -> bool:
+        description, value = link.fields()
+        return (
+            vocabulary.id_of(link.category, link.subcategory) in self.types
+            and self.words in searchable(link)
+            and self.exactly in ("", description)
+            and (self.low is None or (value is not None and value >= self.low))
+            and (self.high is None or (value is not None and value <= self.high))
+        )
+
+
+def parse(vocabulary: Vocabulary, query: str) -> list[Condition]:
+    # A comma before a number is inside a vector or a quaternion, since no word starts that way.
+    terms = [each for each in re.split(r"\s+|,(?![-+.\d])", checked_text(query, "a query")) if each]
+    conditions = list(dict.fromkeys(_condition(vocabulary, term) for term in terms))
+    if not 1 <= len(conditions) <= MAX_TERMS:
+        raise InputError(f"a query has 1 to {MAX_TERMS} terms, as in 'happy iconic', not {len(conditions)}")
+    return conditions
+
+
+def _condition(vocabulary: Vocabulary, term: str) -> Condition:
+    category, subcategory, detail = vocabulary.read(term)
+    ids = vocabulary.ids[category]
+    types = (ids[subcategory],) if subcategory else tuple(ids.values())
+    kind = subcategory if category == TECHNICAL else ""
+    if not detail:
+        return Condition(term, types)
+    if kind in ("body_part", *values.ARRAYS):
+        link = Link(category, kind, *values.parse(kind, detail))
+        return Condition(term, types, exactly=link.fields()[0])
+    *label, last = re.split("[:=]", detail)
+    if kind != "string" and (span := _RANGE.fullmatch(last)):
+        low, high = (span["just"] or span[end] for end in ("low", "high"))
+        low, high = (None if end is None else float(end) for end in (low, high))
+        ends = [end for end in (low, high) if end is not None]
+        if not ends or ends != sorted(ends) or not all(map(math.isfinite, ends)):
+            raise InputError(f"'{term}' is not a range, such as {subcategory}:1..2 or {subcategory}:..2")
+        return Condition(term, types, words_of(" ".join(label)), low=low, high=high)
+    if category == MEASURE or kind == "time_sequence" or not words_of(detail):
+        raise InputError(f"'{term}' asks for nothing that can match. A range is as in {subcategory}:1..2")
+    return Condition(term, types, words_of(detail))
