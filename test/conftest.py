@@ -1,6 +1,23 @@
+from uuid import uuid4
+
 import pytest
 
 import ahmss
+
+
+@pytest.fixture(scope="session", autouse=True)
+def data_folder(tmp_path_factory):
+    """Keeps every test, fixture and child process away from the user's own motion library."""
+    folder = tmp_path_factory.mktemp("data")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(folder))
+        patch.setenv("AHMSS_LIBRARY", str(folder / "shared.db"))
+        yield folder
+
+
+@pytest.fixture(autouse=True)
+def own_default_library(data_folder, monkeypatch):
+    monkeypatch.setenv("AHMSS_LIBRARY", str(data_folder / f"{uuid4().hex}.db"))
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 <package format="3">
   <name>ahmss_motions</name>
   <version>0.1.0</version>
-  <description>Motion clips.</description>
+  <description>Motion clips, capture files and the annotated motion library.</description>
   <maintainer email="maintainers@example.org">AHMSS maintainers</maintainer>
   <license>MIT</license>
 

@@ -92,11 +92,17 @@ def check_motion(motion: Motion) -> None:
         raise InputError("a clip's postures and offsets must be finite")
 
 
-def write(connection: Connection, name: str, motion: Motion, origin: str, source: str, replace: bool) -> int:
-    """The clip's id. A clip that is replaced keeps it, and so keeps the user's own annotations."""
+def replaced(connection: Connection, name: str, replace: bool) -> Stored | None:
+    """The clip that a new one of this name would replace."""
     old = look_up(connection, name)
     if old and not replace:
         raise InputError(f"the library has a clip '{name}' already. Give another --name, or --replace")
+    return old
+
+
+def write(connection: Connection, name: str, motion: Motion, origin: str, source: str, replace: bool) -> int:
+    """The clip's id. A clip that is replaced keeps it, and so keeps the user's own annotations."""
+    old = replaced(connection, name, replace)
     row = {"name": name, "rate": float(motion.rate), "frames": len(motion.postures)}
     row |= {"character_id": characters.store(connection, motion), "origin": origin, "source": source}
     if old:

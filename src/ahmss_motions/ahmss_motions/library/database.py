@@ -30,8 +30,9 @@ class Database:
             engine.dispose()
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        with self._transaction(write=False, create=False) as connection:
+    def reading(self, *, missing_ok: bool = False) -> Iterator[Connection]:
+        """With `missing_ok`, and always at the default place, no library reads as an empty one."""
+        with self._transaction(missing_ok=missing_ok) as connection:
             yield connection
 
     @contextmanager
@@ -42,7 +43,9 @@ class Database:
             connection.commit()
 
     @contextmanager
-    def _transaction(self, *, write: bool, create: bool) -> Iterator[Connection]:
+    def _transaction(
+        self, *, write: bool = False, create: bool = False, missing_ok: bool = False
+    ) -> Iterator[Connection]:
         try:
             if self._may_exist(create):
                 with self._connect() as connection:
@@ -52,9 +55,8 @@ class Database:
         except DBAPIError as error:
             detail = error.orig.args[-1] if error.orig and error.orig.args else "the connection was lost"
             raise self._error(f"cannot use this motion library: {detail}") from None
-        if not self.location.default:
+        if not (missing_ok or self.location.default):
             raise self._error("there is no motion library here. `ahmss motions import` starts one")
-        # The user's own library reads as empty until something is stored in it.
         with create_engine("sqlite://", poolclass=NullPool).connect() as connection:
             _create(connection)
             yield connection
@@ -84,6 +86,9 @@ class Database:
         if isinstance(target, Path):
             return create_engine("sqlite://", creator=lambda: _open_file(target), poolclass=NullPool)
         options = {"connect_timeout": CONNECT_PATIENCE, "charset": "utf8mb4"}
+        options["init_command"] = (
+            f"SET group_concat_max_len = {2**20}"  # for searches; MySQL's default is 1 kB
+        )
         if target.password:
             options["password"] = str(target.password).encode()  # the driver would use Latin-1
         return create_engine(

@@ -20,6 +20,10 @@ def folded(text: str) -> str:
     return composed(text.casefold())
 
 
+def printable(text: str) -> str:
+    return "".join(each if each.isprintable() else "_" for each in text)
+
+
 def is_usable(name: str) -> bool:
     return 0 < len(name) <= MAX_NAME and name.isprintable() and not re.search(_UNUSABLE, name)
 
@@ -29,8 +33,7 @@ def usable_name(stem: str) -> str:
     stem = composed(stem)
     if is_usable(stem):
         return stem
-    printable = "".join(each if each.isprintable() else " " for each in stem)
-    return re.sub(r"[\s=,$()\[\]{}'\"_]+", "_", printable).strip("_-")[:MAX_NAME] or "clip"
+    return re.sub(r"[\s=,$()\[\]{}'\"_]+", "_", printable(stem)).strip("_-")[:MAX_NAME] or "clip"
 
 
 def checked_name(name: str) -> str:

@@ -2,10 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import ColumnElement
 
 from ahmss_core.errors import InputError
 from ahmss_motions.library import values
@@ -32,18 +32,17 @@ class Condition:
     low: float | None = None
     high: float | None = None
 
-    def clips(self) -> Select[Any]:
-        """The ids of the clips that have such a link."""
-        found = select(annotations.c.clip_id).where(annotations.c.type_id.in_(self.types))
+    def clauses(self) -> Iterator[ColumnElement[bool]]:
+        """What `holds` asks, in SQL."""
+        yield annotations.c.type_id.in_(self.types)
         if self.words:
-            found = found.where(annotations.c.words.contains(self.words, autoescape=True))
+            yield annotations.c.words.contains(self.words, autoescape=True)
         if self.exactly:
-            found = found.where(annotations.c.description == self.exactly)
+            yield annotations.c.description == self.exactly
         if self.low is not None:
-            found = found.where(annotations.c.value >= self.low)
+            yield annotations.c.value >= self.low
         if self.high is not None:
-            found = found.where(annotations.c.value <= self.high)
-        return found
+            yield annotations.c.value <= self.high
 
     def holds(self, link: Link, vocabulary: Vocabulary) -> bool:
         description, value = link.fields()
@@ -73,8 +72,8 @@ def _condition(vocabulary: Vocabulary, term: str) -> Condition:
     if not detail:
         return Condition(term, types)
     if kind in ("body_part", *values.ARRAYS):
-        link = Link(category, kind, *values.parse(kind, detail))
-        return Condition(term, types, exactly=link.fields()[0])
+        text, number = Link(category, kind, *values.parse(kind, detail)).fields()
+        return Condition(term, types, exactly=text if number is None else "", low=number, high=number)
     *label, last = re.split("[:=]", detail)
     if kind != "string" and (span := _RANGE.fullmatch(last)):
         low, high = (span["just"] or span[end] for end in ("low", "high"))

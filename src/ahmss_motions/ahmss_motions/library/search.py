@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, case, select
+import numpy as np
+from sqlalchemy import Connection, bindparam, func, select
 
 from ahmss_motions.library.query import Condition
-from ahmss_motions.library.schema import clips
+from ahmss_motions.library.schema import annotations, clips
+
+PAGE = 1000  # clips a row, which keeps it under 1 MB
 
 
 class Match(NamedTuple):
@@ -17,15 +20,37 @@ class Match(NamedTuple):
 
 def ranked(connection: Connection, conditions: list[Condition], minimum: float) -> list[Match]:
     """Best first, and by name among equals. A clip that matches no term is left out."""
-    # One pass over the clips gives each a bit for every term that it matches.
-    first, *rest = (
-        case((clips.c.id.in_(each.clips()), 1 << bit), else_=0) for bit, each in enumerate(conditions)
-    )
-    rows = connection.execute(select(clips.c.name, sum(rest, start=first)).order_by(clips.c.name)).all()
-    verdicts = {}
-    for bits in {bits for _, bits in rows if bits}:
-        matched = tuple(each.text for bit, each in enumerate(conditions) if bits >> bit & 1)
-        if (percent := 100 * len(matched) / len(conditions)) >= minimum:
-            verdicts[bits] = percent, matched
-    found = [Match(name, *verdicts[bits]) for name, bits in rows if bits in verdicts]
-    return sorted(found, key=lambda match: -match.percent)
+    names, patterns = _patterns(connection, conditions)
+    matched = {}
+    for pattern in set(patterns) - {0}:
+        terms = tuple(each.text for bit, each in enumerate(conditions) if pattern >> bit & 1)
+        if (percent := 100 * len(terms) / len(conditions)) >= minimum:
+            matched[pattern] = percent, terms
+    order = [index for index, pattern in enumerate(patterns) if pattern in matched]
+    order.sort(key=names.__getitem__)
+    order.sort(key=lambda index: -patterns[index].bit_count())
+    return [Match(names[index], *matched[patterns[index]]) for index in order]
+
+
+def _patterns(connection: Connection, conditions: list[Condition]) -> tuple[list[str], list[int]]:
+    """Each clip's name, and a number with a bit for each term that it matches.
+
+    They come as lists joined by commas, which no name has. A row for each clip takes twice as long.
+    """
+    page = bindparam("first", 0), bindparam("last", 0)
+    having = select(func.group_concat(annotations.c.clip_id.distinct()))
+    having = having.where(annotations.c.clip_id.between(*page))
+    hits = [having.where(*each.clauses()).scalar_subquery() for each in conditions]
+    query = select(func.group_concat(clips.c.name), func.group_concat(clips.c.id), *hits)
+    query = query.where(clips.c.id.between(*page))
+    names, patterns = [], []
+    for first in range(1, (connection.scalar(select(func.max(clips.c.id))) or 0) + 1, PAGE):
+        listed, *numbers = connection.execute(query, {"first": first, "last": first + PAGE - 1}).one()
+        if listed:
+            ids, *found = (np.fromstring(each or "", dtype=int, sep=",") - first for each in numbers)
+            bits = np.zeros(PAGE, dtype=np.int64)
+            for bit, places in enumerate(found):
+                bits[places] |= 1 << bit
+            names += listed.split(",")
+            patterns += bits[ids].tolist()
+    return names, patterns

@@ -74,6 +74,12 @@ class Library:
             chains.add(connection, vocabulary, clip.id, wanted)
         return clip.entry
 
+    def check_room(self, name: str, *, replace: bool = False) -> None:
+        """Raises what `add` would about the name or the library, before a motion is worked out."""
+        name = names.checked_name(name)
+        with self._database.reading(missing_ok=True) as connection:
+            clips.replaced(connection, name, replace)
+
     def annotate(
         self,
         name: str,
@@ -142,9 +148,9 @@ class Library:
         with self._database.reading() as connection:
             return excerpts.answer(connection, request, str(self))
 
-    def vocabulary(self) -> dict[str, list[str]]:
-        """Each category's subcategories."""
-        with self._database.reading() as connection:
+    def vocabulary(self, *, missing_ok: bool = False) -> dict[str, list[str]]:
+        """Each category's subcategories. With `missing_ok`, those that a new library would have."""
+        with self._database.reading(missing_ok=missing_ok) as connection:
             return {category: list(words) for category, words in Vocabulary(connection).ids.items()}
 
     def extend_vocabulary(self, *types: str) -> list[str]:

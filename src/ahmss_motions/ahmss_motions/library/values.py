@@ -15,11 +15,11 @@ Span = tuple[float, float]
 Value = float | str | tuple[float, ...] | tuple[Span, ...] | None
 
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
-LARGEST_INTEGER = 2**53  # that a double holds exactly
+INTEGER_LIMIT = 2**53  # a double holds those below it exactly
 UNIT_TOLERANCE = 0.01
 SCALARS, TEXTS, ARRAYS = ("integer", "double"), ("string", "body_part"), ("vector", "quaternion")
 FORMS = {
-    "integer": "a whole number within ±2^53, as in integer:3 or integer:take:3",
+    "integer": "a whole number between -2^53 and 2^53, as in integer:3 or integer:take:3",
     "double": "a finite number, as in double:0.5 or double:load:12.5",
     "string": "some text, as in string:second_take",
     "body_part": "a body part, as in body_part:left_arm",
@@ -61,7 +61,7 @@ def checked(kind: str, value: Any) -> Value:
         raise _not_a(kind, value)
     if kind == "double" and isinstance(value, Real):
         return float(value) + 0.0  # a server does not keep the sign of zero
-    if kind == "integer" and isinstance(value, Real) and value % 1 == 0 and abs(value) <= LARGEST_INTEGER:
+    if kind == "integer" and isinstance(value, Real) and numbers % 1 == 0 and abs(numbers) < INTEGER_LIMIT:
         return int(numbers)
     if kind == "vector" and numbers.shape == (3,):
         return tuple(numbers.tolist())
@@ -84,9 +84,11 @@ def written(kind: str, value: Any) -> str:
 
 
 def sequentialized(kind: str, description: str, value: Any) -> tuple[str, float | None]:
-    """The two atomic fields. A time sequence's value is its seconds in all, so that a search can ask."""
+    """The two atomic fields. The value is what a search can ask of the index alone."""
     if kind in SCALARS:
         return description, value
+    if kind == "body_part":
+        return value, BODY_PARTS.index(value)
     total = sum(end - start for start, end in value) if kind == "time_sequence" else None
     return written(kind, value), total
 
