@@ -6,16 +6,16 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import Table, smoothstep, time_grid
-from ahmss_algorithms.planar import turned, wrapped
 from ahmss_algorithms.reaching import drives, targets
 from ahmss_algorithms.reaching.arm_motion import ArmMotion, HandCourse
 from ahmss_algorithms.reaching.staying import meet_in_place
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
+from ahmss_core.curves import Table, smoothstep, time_grid
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import HandGoal, Proposal
+from ahmss_core.planar import turned, wrapped
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
 from ahmss_core.references import GripName, StateName, SurfaceName
 from ahmss_core.seats import seat_for

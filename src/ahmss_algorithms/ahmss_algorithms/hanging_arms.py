@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, smoothed
-from ahmss_algorithms.planar import from_segment
 from ahmss_algorithms.reaching.arm_fit import arm_slots
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import TABLE_RATE, smoothed
+from ahmss_core.planar import from_segment
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
 
 GAP = 0.027

@@ -6,7 +6,6 @@ import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.hanging_arms import give_way
-from ahmss_algorithms.planar import turned, wrapped
 from ahmss_algorithms.reaching.staying import meet_in_place
 from ahmss_algorithms.reaching.targets import look_up
 from ahmss_algorithms.surroundings import Surroundings
@@ -17,6 +16,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import FootGoal, HandGoal, Proposal
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import turned, wrapped
 from ahmss_core.planning import Alternatives, Cue, Route, Task
 from ahmss_core.references import SurfaceName
 from ahmss_core.seats import seat_for

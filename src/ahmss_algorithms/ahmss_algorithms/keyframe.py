@@ -5,12 +5,12 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ahmss_algorithms.curves import smoothstep, time_grid
 from ahmss_algorithms.reaching import drives, targets
 from ahmss_algorithms.reaching.arm_motion import ArmMotion, HandCourse, ready_fingers
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
+from ahmss_core.curves import smoothstep, time_grid
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Proposal
 from ahmss_core.planning import Claim, Cue, Requirement, Task, Touch

@@ -5,13 +5,13 @@ from math import asin, radians
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.planar import flat
 from ahmss_algorithms.reaching import targets
 from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, fit_arm
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
 from ahmss_core.goals import HandGoal, Proposal
+from ahmss_core.planar import flat
 from ahmss_core.planning import Cue
 from ahmss_core.skeleton import OUTWARD, SLOT
 from ahmss_core.spatial import Pose, about_y, about_z, clamp, multiply

@@ -6,11 +6,11 @@ from zlib import crc32
 
 import numpy as np
 
-from ahmss_algorithms.planar import direction, turned, wrapped
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.goals import FootGoal
+from ahmss_core.planar import direction, turned, wrapped
 from ahmss_core.skeleton import HEADING, OUTWARD, POSTURE_SIZE, SIDES, SLOT, SPINE, Side, mirrored
 from ahmss_core.spatial import Place
 from ahmss_core.world import Person

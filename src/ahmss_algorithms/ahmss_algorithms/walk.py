@@ -7,7 +7,6 @@ from math import radians
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, Table, interpolated, smoothed
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.destinations import Goal, blocked, check_room, goal_at_object, goal_at_spot
@@ -19,6 +18,7 @@ from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.visits import VisitPlanner, plans
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
+from ahmss_core.curves import TABLE_RATE, Table, interpolated, smoothed
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import FootGoal, Proposal

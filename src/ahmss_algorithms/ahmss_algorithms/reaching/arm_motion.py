@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import Table, interpolated, minimum_jerk, smoothstep, time_grid
 from ahmss_algorithms.hanging_arms import give_way
-from ahmss_algorithms.planar import composed, inverted, placed, seen_from, turned
 from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import bent, leg_bones
 from ahmss_algorithms.reaching.clearance import Way
@@ -17,9 +15,11 @@ from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import Table, interpolated, minimum_jerk, smoothstep, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.goals import Anchor, GazeGoal, HandGoal, Proposal
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import composed, inverted, placed, seen_from, turned
 from ahmss_core.planning import Cue, Task
 from ahmss_core.scene import Grip
 from ahmss_core.skeleton import HEADING, OTHER, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT

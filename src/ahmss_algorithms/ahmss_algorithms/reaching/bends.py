@@ -11,11 +11,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.planar import from_segment
 from ahmss_algorithms.reaching.arm_fit import carrying_spheres
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.planar import from_segment
 from ahmss_core.skeleton import INDEX, LEG, OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side
 from ahmss_core.solve.legs import plant
 from ahmss_core.spatial import Place

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.planar import from_segment, turned
 from ahmss_algorithms.reaching.arm_fit import arm_to, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import from_legs, leg_bones
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import from_segment, turned
 from ahmss_core.skeleton import OTHER, POSTURE_SIZE, SIDES, SLOT, Side
 
 GAP = 0.035  # wanted from things

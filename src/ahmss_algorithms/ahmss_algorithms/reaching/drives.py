@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from ahmss_algorithms.curves import minimum_jerk
 from ahmss_algorithms.reaching.targets import acting_side, grip_wrists
 from ahmss_core.arrays import Array
+from ahmss_core.curves import minimum_jerk
 from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.planning import Cue, Requirement, Task, Touch
 from ahmss_core.references import StateName

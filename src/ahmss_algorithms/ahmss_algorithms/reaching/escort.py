@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ahmss_algorithms.planar import turned, wrapped
 from ahmss_algorithms.reaching.arm_fit import IMPOSSIBLE
 from ahmss_algorithms.reaching.stances import ARM_GAP, Indices, Reacher, Stance, around
 from ahmss_core.arrays import Array
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import turned, wrapped
 from ahmss_core.planning import Touch
 from ahmss_core.world import World
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.planar import direction, seen_from, turned, wrapped
 from ahmss_algorithms.reaching.arm_fit import FARTHEST, IMPOSSIBLE, NEAREST, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import Manner, bend_table, from_legs
 from ahmss_algorithms.surroundings import Surroundings
@@ -16,6 +15,7 @@ from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import direction, seen_from, turned, wrapped
 from ahmss_core.planning import Demand, Task, Touch
 from ahmss_core.skeleton import OTHER, OUTWARD, Side
 

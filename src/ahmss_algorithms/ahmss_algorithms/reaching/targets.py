@@ -7,13 +7,13 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ahmss_algorithms.planar import composed, flat
 from ahmss_core import hands, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Anchor
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import composed, flat
 from ahmss_core.planning import Task
 from ahmss_core.references import FrameOrWord, GripName, SurfaceName
 from ahmss_core.scene import Grip

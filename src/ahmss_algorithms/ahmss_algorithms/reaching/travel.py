@@ -5,14 +5,14 @@ from itertools import product
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, smoothed, smoothstep
-from ahmss_algorithms.planar import composed, inverted
 from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, fit_arm
 from ahmss_algorithms.reaching.clearance import GAP, Arms, Clearance, Way, with_midpoints
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import TABLE_RATE, smoothed, smoothstep
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import composed, inverted
 from ahmss_core.skeleton import OUTWARD, Side
 
 LOOKS = 17

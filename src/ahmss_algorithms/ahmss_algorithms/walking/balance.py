@@ -3,11 +3,11 @@
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, convolved, interpolated, smoothed, smoothstep
-from ahmss_algorithms.planar import direction
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import TABLE_RATE, convolved, interpolated, smoothed, smoothstep
+from ahmss_core.planar import direction
 
 WEIGHT_SHIFT = 0.24  # seconds before a first step
 TAKING_WEIGHT = 0.2  # seconds after a last one

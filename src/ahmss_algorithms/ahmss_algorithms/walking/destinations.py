@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ahmss_algorithms.planar import direction
 from ahmss_algorithms.walking.floor_map import FloorMap, merged
 from ahmss_algorithms.walking.path import arc_lengths
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import direction
 from ahmss_core.planning import Task
 from ahmss_core.spatial import heading_of
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.curves import interpolated, smoothstep
-from ahmss_algorithms.planar import direction
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import interpolated, smoothstep
+from ahmss_core.planar import direction
 
 SWING = np.linspace(0.0, 1.0, 401)  # shares of a swing's time
 SHUFFLE_LIFT = 0.034 * np.sin(np.pi * SWING)  # of the leg's length, in a step that goes nowhere much

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import interpolated, smoothed, smoothstep
-from ahmss_algorithms.planar import direction, turned
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.timing import Move
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import interpolated, smoothed, smoothstep
+from ahmss_core.planar import direction, turned
 from ahmss_core.spatial import Place, clamp
 
 SHUFFLE_SECONDS = 0.48

@@ -8,9 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, smooth_ceiling, smoothed, smoothstep
 from ahmss_algorithms.hanging_arms import give_way
-from ahmss_algorithms.planar import direction, turned
 from ahmss_algorithms.reaching.arm_fit import arm_slots
 from ahmss_algorithms.reaching.bends import bent
 from ahmss_algorithms.surroundings import Surroundings
@@ -20,6 +18,8 @@ from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import TABLE_RATE, smooth_ceiling, smoothed, smoothstep
+from ahmss_core.planar import direction, turned
 from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT, SPINE, Side
 
 LONGEST_LEG = 0.9985  # share of its length; the knee never locks

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import interpolated, smoothed, time_grid
 from ahmss_algorithms.reaching.escort import stations
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
@@ -14,6 +13,7 @@ from ahmss_algorithms.walking.steering import HARMLESS, Walker
 from ahmss_algorithms.walking.timing import escort_along
 from ahmss_algorithms.walking.visits import Visit
 from ahmss_core.arrays import Array
+from ahmss_core.curves import interpolated, smoothed, time_grid
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Changes
 from ahmss_core.skeleton import Side

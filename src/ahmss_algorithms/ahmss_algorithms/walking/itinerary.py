@@ -9,8 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import interpolated, time_grid
-from ahmss_algorithms.planar import direction
 from ahmss_algorithms.reaching.escort import stations
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.reaching.staying import arrival_at, first_contact, lead_seconds
@@ -25,7 +23,9 @@ from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.timing import Move, SlowZone, walk_along
 from ahmss_algorithms.walking.visits import Visit
 from ahmss_core.arrays import Array
+from ahmss_core.curves import interpolated, time_grid
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import direction
 from ahmss_core.planning import Arrival, Changes, Demand, Task
 
 RETREAT = 0.2

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ahmss_algorithms.curves import TABLE_RATE, smooth_push, smoothstep
-from ahmss_algorithms.planar import capped, direction, turned, wrapped
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.feet import FootPath
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import TABLE_RATE, smooth_push, smoothstep
+from ahmss_core.planar import capped, direction, turned, wrapped
 from ahmss_core.skeleton import HEADING, SIDES
 from ahmss_core.solve.legs import MOST_SPLAY, SPLAY_GAIN
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from ahmss_algorithms.curves import interpolated
-from ahmss_algorithms.planar import direction, wrapped
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_core.arrays import Array
+from ahmss_core.curves import interpolated
+from ahmss_core.planar import direction, wrapped
 
 SPACING = 0.1
 ROUNDS = 14

@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
-from ahmss_algorithms.planar import capped, direction, turned
 from ahmss_algorithms.reaching.arm_fit import carrying_spheres
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
@@ -18,6 +16,8 @@ from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.timing import Move
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
+from ahmss_core.planar import capped, direction, turned
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
 
 ROUNDS = 5

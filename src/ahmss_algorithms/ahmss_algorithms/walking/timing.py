@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.curves import TABLE_RATE, interpolated, smooth_ceiling, smoothed, smoothstep
-from ahmss_algorithms.planar import direction, turned, wrapped
 from ahmss_algorithms.walking.path import arc_lengths, resampled
 from ahmss_core.arrays import Array
+from ahmss_core.curves import TABLE_RATE, interpolated, smooth_ceiling, smoothed, smoothstep
+from ahmss_core.planar import direction, turned, wrapped
 from ahmss_motions.interpolation import cubic
 
 BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.72, 0.46, 2.6  # m/s and rad/s, at most

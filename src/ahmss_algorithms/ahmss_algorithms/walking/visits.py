@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.planar import wrapped
 from ahmss_algorithms.reaching.arm_fit import IMPOSSIBLE
 from ahmss_algorithms.reaching.escort import escorts, is_long, stations
 from ahmss_algorithms.reaching.stances import Reacher, Stance
@@ -19,6 +18,7 @@ from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import wrapped
 from ahmss_core.planning import Alternatives, Demand, Task
 
 # Walking and turning, in the units of strain.
