@@ -1,10 +1,13 @@
 """Where the shipped databases and scenarios are."""
 
 import os.path
+from functools import lru_cache
 from pathlib import Path
 
+from ahmss_core.body import Body
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.files.document import is_file
+from ahmss_core.files.human_file import build_body, read_human
 
 CONFIG = Path(__file__).parent / "config"
 
@@ -18,3 +21,9 @@ def find_scenario(name_or_path: str | Path) -> Path:
     if str(name_or_path) not in shipped:
         raise InputError(f"{unknown_name('scenario', name_or_path, shipped)} There is no such file either")
     return shipped[str(name_or_path)]
+
+
+@lru_cache(maxsize=128)
+def stock_body(stature: float) -> Body:
+    """The default human at a height."""
+    return build_body(read_human(CONFIG / "humans" / "default.yaml"), stature)

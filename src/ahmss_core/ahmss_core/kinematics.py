@@ -10,6 +10,7 @@ from ahmss_core.body import Body
 from ahmss_core.skeleton import (
     ALL_JOINTS,
     ANGLES,
+    HEADING,
     INDEX,
     JOINTS,
     OUTWARD,
@@ -65,12 +66,16 @@ def finger_rotations(channels: Array, side: Side) -> Array:
     return np.concatenate([thumbs, rotations.join(np.cos(half), np.sin(half), 0.0, 0.0)], axis=-2)
 
 
+def pelvis_rotations(postures: Array) -> Array:
+    tilt = rotations.from_swing_twist(postures[..., SLOT["pelvis"]] * (1.0, 1.0, 0.0))
+    return rotations.multiply(rotations.about_z(postures[..., HEADING]), tilt)
+
+
 def local_rotations(postures: Array, *, fingers: bool = True) -> Array:
     """Each joint's rotation in its parent (..., joint, 4); the pelvis's is in the world."""
     angles = postures[..., ANGLES].reshape(*postures.shape[:-1], len(JOINTS), 3)
     local = rotations.from_swing_twist(angles)
-    tilt = rotations.from_swing_twist(angles[..., 0, :] * (1.0, 1.0, 0.0))
-    local[..., 0, :] = rotations.multiply(rotations.about_z(angles[..., 0, 2]), tilt)
+    local[..., 0, :] = pelvis_rotations(postures)
     if not fingers:
         return local
     hands = [finger_rotations(postures[..., SLOT[f"{side}_fingers"]], side) for side in SIDES]

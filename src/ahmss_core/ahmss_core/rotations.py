@@ -101,3 +101,28 @@ def without_flips(q: Array) -> Array:
     """Choose signs so that each quaternion along the first axis is near the one before."""
     steps = np.where(np.sum(q[1:] * q[:-1], axis=-1, keepdims=True) < 0, -1.0, 1.0)
     return np.concatenate([q[:1], q[1:] * np.cumprod(steps, axis=0)])
+
+
+def unit(vectors: ArrayLike) -> Array:
+    return np.asarray(vectors) / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def between(a: ArrayLike, b: ArrayLike) -> Array:
+    """The shortest turn from one direction to another. Opposites are half a turn about x, or else y."""
+    first, second = unit(a), unit(b)
+    cosine = (first * second).sum(axis=-1)
+    across = np.cross(first, np.where(np.abs(first[..., 1:2]) < 0.9, (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)))
+    axis = np.where(cosine[..., None] > 1e-12 - 1.0, np.cross(first, second), across)
+    return unit(join(1.0 + cosine, *split(axis)))
+
+
+def from_axes(*, z: ArrayLike, y: ArrayLike) -> Array:
+    """The turn that takes the z axis to one direction, and the y axis as near as it can to another."""
+    swing = between((0.0, 0.0, 1.0), z)
+    across, along, _ = split(rotate(conjugate(swing), y))
+    return multiply(swing, about_z(np.arctan2(-across, along)))
+
+
+def mean(q: Array) -> Array:
+    """Along the first axis, whatever the signs."""
+    return np.linalg.eigh(np.einsum("n...i,n...j->...ij", q, q))[1][..., -1]

@@ -1,0 +1,87 @@
+"""Imports BVH and ASF/AMC files onto our body."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.body import Body
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.motion import Motion
+from ahmss_core.skeleton import JOINTS
+from ahmss_motions.capture import survey
+from ahmss_motions.capture.amc import read_amc
+from ahmss_motions.capture.bvh import read_bvh
+from ahmss_motions.capture.neutral import find_neutral
+from ahmss_motions.capture.options import ImportOptions, read_mapping
+from ahmss_motions.capture.retarget import retarget
+from ahmss_motions.capture.rig import find_rig
+from ahmss_motions.capture.take import Take, size_objection
+from ahmss_motions.planting import planted
+
+__all__ = ["ImportOptions", "Imported", "import_capture", "read_take"]
+
+
+class Imported(NamedTuple):
+    motion: Motion
+    report: dict[str, str]
+    """What was worked out, in words."""
+    joints: dict[str, str]
+    """The file's name for each of our joints that it has."""
+
+
+def read_take(path: Path, skeleton: Path | None = None) -> Take:
+    suffix = path.suffix.lower()
+    if suffix == ".asf":
+        raise InputError("an ASF file is only a skeleton. Import its .amc, with --skeleton", str(path))
+    if suffix not in (".bvh", ".amc"):
+        raise InputError(unknown_name("extension", path.suffix, (".bvh", ".amc")), str(path))
+    return read_bvh(path) if suffix == ".bvh" else read_amc(path, skeleton)
+
+
+def import_capture(path: Path, body_of: Callable[[float], Body], options: ImportOptions) -> Imported:
+    """`body_of` gives our body at a stature. Raises InputError."""
+    take = read_take(path, options.skeleton)
+    take = replace(take, rate=options.rate or take.rate)
+    try:
+        if objection := size_objection(*take.positions.shape[:2], take.rate):
+            raise InputError(objection)
+        return _on_our_body(take, body_of, options)
+    except InputError as error:
+        raise InputError(error.problem, error.where or str(path)) from None
+
+
+def _on_our_body(take: Take, body_of: Callable[[float], Body], options: ImportOptions) -> Imported:
+    rig = find_rig(take, read_mapping(options.mapping, take) if options.mapping else {})
+    leg = survey.leg_length(take, rig)
+    height = leg / body_of(survey.USUAL_STATURE).leg * survey.USUAL_STATURE
+    stature, units = survey.find_stature(height, take.unit, options.metres)
+    body, rest = body_of(round(stature, 2)), options.rest and options.rest.lower()
+    before, after = survey.added_frames(take, rig)
+    kept = slice(before, len(take.positions) - after)
+
+    up = options.up.lower() if options.up else survey.find_up(_cut(take, kept), rig)
+    take = survey.upright(take, up, body.leg / leg)
+    report = {"units": units, "stature": f"{body.height:.2f} m", "up": up + " (given)" * bool(options.up)}
+    if survey.is_mirrored(take, rig):
+        take, report["axes"] = survey.unmirrored(take), "left-handed"
+    first, take = (take.positions[0], take.rotations[0]), _cut(take, kept)
+    neutral = find_neutral(take, rig, first, before > 0, rest)
+    report |= {"rest": neutral.report, "rate": f"{take.rate:g} frames a second"}
+    if before or after:
+        report["left out"] = f"added frames: {before} at the start and {after} at the end"
+    if (travel := survey.lost_travel(take, rig)) is not None:
+        take = replace(take, positions=take.positions + travel[:, None])
+        report["travel"] = "the clip walks on the spot, and was given the travel that its steps make"
+
+    postures = retarget(take, rig, neutral)
+    postures[:, :2] -= postures[0, :2]
+    postures = planted(body, np.repeat(postures, 2 if len(postures) == 1 else 1, axis=0), take.rate)
+    joints = {name: take.names[rig.joints[name]] or "End Site" for name in JOINTS if name in rig.joints}
+    return Imported(Motion(take.rate, postures, body.height, body.offsets), report, joints)
+
+
+def _cut(take: Take, frames: slice) -> Take:
+    return replace(take, positions=take.positions[frames], rotations=take.rotations[frames])

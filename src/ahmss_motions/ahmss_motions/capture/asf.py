@@ -1,0 +1,127 @@
+"""Reads an Acclaim skeleton. Its joints lie at the starts of the bones that they turn."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from ahmss_core.arrays import Array
+from ahmss_core.errors import unknown_name
+from ahmss_motions.capture.take import MAX_DEPTH, MAX_JOINTS, euler_turns
+from ahmss_motions.capture.text import Text
+
+FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
+INCH = 0.0254
+Statement = tuple[int, str, list[str]]
+"""A line's number, its first word in lower case, and the rest."""
+
+
+@dataclass
+class Bone:
+    name: str
+    line: int
+    span: Array = field(default_factory=lambda: np.zeros(3))
+    axes: Array = field(default_factory=lambda: np.array([1.0, 0.0, 0.0, 0.0]))
+    """The frame in which its freedoms are given."""
+    freedoms: tuple[str, ...] = ()
+    parent: str = ""
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    bones: dict[str, Bone]
+    """By name in lower case, parents first."""
+    unit: float
+    degrees: bool
+
+
+def statements(text: Text) -> list[Statement]:
+    split = (re.sub(r"[()]", " ", line.partition("#")[0]).split() for line in text.lines)
+    return [(line, words[0].lower(), words[1:]) for line, words in enumerate(split) if words]
+
+
+def read_asf(path: Path) -> Skeleton:
+    text = Text(path)
+    sections: dict[str, list[Statement]] = {}
+    section: list[Statement] = []
+    for statement in statements(text):
+        if statement[1].startswith(":"):
+            section = sections.setdefault(statement[1], [])
+        else:
+            section.append(statement)
+    for name in (":root", ":bonedata", ":hierarchy"):
+        if not sections.get(name):
+            raise text.error(f"not an ASF file, or cut short: it has no {name}", len(text.lines) - 1)
+    units = {key: (line, words) for line, key, words in sections.get(":units", [])}
+    line, words = units.get("length", (0, ["1"]))
+    if (scale := float(text.numbers(words, line, 1, "length")[0])) <= 0.0:
+        raise text.error("the unit of length must be above zero", line)
+    degrees = not "".join(units.get("angle", (0, []))[1]).lower().startswith("rad")
+    bones = {"root": _root(text, sections[":root"], degrees)}
+    block: list[Statement] = []
+    for statement in sections[":bonedata"]:
+        block.append(statement)
+        if statement[1] == "end":
+            bone, block = _bone(text, block, degrees), []
+            if bone.name.lower() in bones or len(bones) >= MAX_JOINTS:
+                raise text.error(f"a skeleton has at most {MAX_JOINTS} bones, each named once", bone.line)
+            bones[bone.name.lower()] = bone
+    return Skeleton(_linked(text, bones, sections[":hierarchy"]), INCH / scale, degrees)
+
+
+def _root(text: Text, block: list[Statement], degrees: bool) -> Bone:
+    given = {key: (line, words) for line, key, words in block}
+    line, angles = given.get("orientation", (0, ["0"] * 3))
+    axes = _axes(text, line, angles + given.get("axis", (0, ["xyz"]))[1], degrees)
+    return Bone("root", block[0][0], axes=axes, freedoms=_freedoms(text, *given.get("order", (0, []))))
+
+
+def _bone(text: Text, block: list[Statement], degrees: bool) -> Bone:
+    given, first = {key: (line, words) for line, key, words in block}, block[0][0]
+    for key in ("name", "direction", "length", "axis"):
+        if not given.get(key, (0, []))[1]:
+            raise text.error(f"this bone has no {key}", first)
+    direction, length = (
+        text.numbers(given[key][1], given[key][0], count, key)
+        for key, count in (("direction", 3), ("length", 1))
+    )
+    axes, freedoms = _axes(text, *given["axis"], degrees), _freedoms(text, *given.get("dof", (0, [])))
+    return Bone(given["name"][1][0], first, direction * length, axes, freedoms)
+
+
+def _axes(text: Text, line: int, words: list[str], degrees: bool) -> Array:
+    order = words[-1].lower()
+    if sorted(order) != ["x", "y", "z"]:
+        raise text.error("an axis ends with an order such as XYZ", line)
+    angles = text.numbers(words[:-1], line, 3, "an axis")[["xyz".index(axis) for axis in order]]
+    return euler_turns(order, (np.radians(angles) if degrees else angles)[None])[0]
+
+
+def _freedoms(text: Text, line: int, words: list[str]) -> tuple[str, ...]:
+    names = tuple(word.lower() for word in words)
+    for name in names:
+        if name not in FREEDOMS:
+            raise text.error(unknown_name("freedom", name[:40], FREEDOMS), line)
+        if names.count(name) > 1:
+            raise text.error(f"{name} is given twice", line)
+    return names
+
+
+def _linked(text: Text, bones: dict[str, Bone], hierarchy: list[Statement]) -> dict[str, Bone]:
+    for line, parent, children in hierarchy:
+        for name in [] if parent in ("begin", "end") else [parent, *map(str.lower, children)]:
+            if name not in bones:
+                raise text.error(unknown_name("bone", name[:40], bones), line)
+            if name != parent:
+                if bones[name].parent or name == "root":
+                    raise text.error(f"{name} cannot have {parent} as a further parent", line)
+                bones[name].parent = parent
+    ordered = level = {"root": bones["root"]}
+    for _ in range(MAX_DEPTH - 1):
+        level = {name: bone for name, bone in bones.items() if bone.parent in level}
+        ordered = ordered | level
+    for name in sorted(bones.keys() - ordered.keys()):
+        problem = f"the hierarchy does not join {name} to the root in {MAX_DEPTH} steps. Is it cut short?"
+        raise text.error(problem, bones[name].line)
+    return ordered

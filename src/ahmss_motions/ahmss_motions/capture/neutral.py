@@ -1,0 +1,83 @@
+"""How each of a rig's joints is turned when its person stands straight."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.errors import InputError
+from ahmss_core.skeleton import SIDES
+from ahmss_motions.capture.rig import Rig
+from ahmss_motions.capture.survey import DIRECTIONS, between_sides
+from ahmss_motions.capture.take import Take
+
+UPRIGHT = np.cos(np.radians(32))
+MOST_UPRIGHT = 0.03  # frames within this of the best are averaged
+
+
+class Neutral(NamedTuple):
+    axes: Array
+    """(joint, 4): from forward, left and up into each joint's own frame."""
+    pose: Array | None
+    """(joint, 3), along forward, left and up. None where it is only an average of the motion."""
+    report: str
+
+
+def find_neutral(take: Take, rig: Rig, first: tuple[Array, Array], added: bool, given: str | None) -> Neutral:
+    """`first` has the positions and rotations of the file's first frame, which may have been `added`."""
+    poses = {"offsets": (take.rest, np.array([1.0, 0.0, 0.0, 0.0])), "first-frame": first}
+    for source in [given] if given else list(poses)[: 1 + added]:
+        if source in poses:
+            positions, turns = poses[source]
+            if (facing := _facing(positions, rig)) is not None:
+                pose = rotations.rotate(rotations.conjugate(facing), positions)
+                axes = rotations.multiply(rotations.conjugate(turns), facing)
+                return Neutral(
+                    np.broadcast_to(axes, (len(pose), 4)), pose, f"{_kind(pose, rig)}, from the {source}"
+                )
+            if given:
+                raise InputError(f"the pose of the {given} is not a person standing. Try --rest motion")
+    return Neutral(_averaged(take, rig), None, "none in the file; from the most upright frames of the motion")
+
+
+def _line(positions: Array, rig: Rig, start: str, end: str) -> Array:
+    return rotations.unit(positions[..., rig.joints[end], :] - positions[..., rig.joints[start], :])
+
+
+def _trunk(positions: Array, rig: Rig) -> Array:
+    return rotations.unit(between_sides(positions, rig, "shoulder") - between_sides(positions, rig, "hip"))
+
+
+def _straightness(positions: Array, rig: Rig, up: Array) -> Array:
+    """The cosines of trunk, thighs and shanks to the vertical, along the last axis."""
+    bones = [
+        (f"{side}_{a}", f"{side}_{b}") for side in SIDES for a, b in (("knee", "hip"), ("ankle", "knee"))
+    ]
+    return np.stack([_trunk(positions, rig), *(_line(positions, rig, *bone) for bone in bones)], axis=-2) @ up
+
+
+def _facing(positions: Array, rig: Rig) -> Array | None:
+    """The way that a pose faces, if it is a person standing straight."""
+    up = DIRECTIONS[(DIRECTIONS @ _trunk(positions, rig)).argmax()]
+    hips, shoulders = (_line(positions, rig, f"right_{each}", f"left_{each}") for each in ("hip", "shoulder"))
+    arms = sum(_line(positions, rig, f"{side}_shoulder", f"{side}_elbow") for side in SIDES)
+    even = hips @ shoulders > UPRIGHT and abs(hips @ up) < 0.3 and abs(arms @ hips) < 0.5
+    if not even or _straightness(positions, rig, up).min() < UPRIGHT:
+        return None
+    square = DIRECTIONS[(DIRECTIONS @ hips).argmax()]
+    return rotations.from_axes(z=up, y=square if square @ hips > 0.97 else hips)
+
+
+def _kind(pose: Array, rig: Rig) -> str:
+    drop = -_line(pose, rig, "left_shoulder", "left_elbow")[2]
+    return "T-pose" if drop < 0.35 else "A-pose" if drop < 0.92 else "arms down"
+
+
+def _averaged(take: Take, rig: Rig) -> Array:
+    straightness = _straightness(take.positions, rig, DIRECTIONS[2]) @ (0.6, 0.1, 0.1, 0.1, 0.1)
+    chosen = straightness >= straightness.max() - MOST_UPRIGHT
+    points = take.positions[chosen]
+    left = sum(_line(points, rig, f"right_{each}", f"left_{each}") for each in ("hip", "shoulder"))
+    facing = rotations.from_axes(z=_trunk(points, rig), y=left)
+    return rotations.mean(rotations.multiply(rotations.conjugate(take.rotations[chosen]), facing[:, None]))

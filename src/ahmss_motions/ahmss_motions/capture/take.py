@@ -1,0 +1,81 @@
+"""A capture file as read: any skeleton, in the file's own units and axes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+
+MAX_JOINTS = 1000
+MAX_DEPTH = 100
+MAX_FRAMES = 200_000
+MAX_JOINT_FRAMES = 10_000_000
+MAX_SECONDS = 3600.0
+RATES = (1.0, 1000.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """Parents come before their children. The tip of a chain is a joint with no name."""
+
+    names: list[str]
+    parents: list[int]
+    rest: Array
+    """Positions (joint, 3) when every rotation is zero."""
+    positions: Array
+    rotations: Array
+    """In the world: (frame, joint, 3) and (frame, joint, 4)."""
+    rate: float
+    unit: float | None = None
+    """In metres, where the file says."""
+
+    @classmethod
+    def posed(
+        cls, names: list[str], parents: list[int], offsets: Array, shifts: Array, turns: Array, rate: float
+    ) -> Self:
+        """`shifts` and `turns` are each joint's in its parent, on every frame. They are used up."""
+        rest = offsets.copy()
+        for joint, parent in enumerate(parents):
+            if parent >= 0:
+                rest[joint] += rest[parent]
+                shifts[:, joint] = shifts[:, parent] + rotations.rotate(turns[:, parent], shifts[:, joint])
+                turns[:, joint] = rotations.multiply(turns[:, parent], turns[:, joint])
+        return cls(names, parents, rest, shifts, turns, rate)
+
+    def lineage(self, joint: int) -> list[int]:
+        """From the root down to the joint."""
+        return [*self.lineage(self.parents[joint]), joint] if joint >= 0 else []
+
+    def below(self, joint: int) -> list[int]:
+        found = {joint}
+        for each in range(joint + 1, len(self.parents)):
+            if self.parents[each] in found:
+                found.add(each)
+        return sorted(found - {joint})
+
+    def fork(self, first: int, second: int) -> int:
+        """The last joint that two chains share."""
+        return max(set(self.lineage(first)) & set(self.lineage(second)), default=-1)
+
+    def distance(self, first: int, second: int) -> float:
+        some = self.positions[:: len(self.positions) // 50 + 1]
+        return float(np.median(np.linalg.norm(some[:, first] - some[:, second], axis=-1)))
+
+
+def size_objection(frames: int, joints: int, rate: float) -> str:
+    """Why a take is past our limits, or ""."""
+    if frames > MAX_FRAMES or frames / rate > MAX_SECONDS + 1:
+        return f"a clip may have at most {MAX_FRAMES:,} frames and {MAX_SECONDS:g} seconds. Split it"
+    if frames * joints > MAX_JOINT_FRAMES:
+        return f"frames times joints may be at most {MAX_JOINT_FRAMES:,}. Split the clip"
+    return ""
+
+
+def euler_turns(axes: str, radians: Array) -> Array:
+    """Turns (frame, 4) from angles (frame, axis). Upper-case axes move with the joint; others stay fixed."""
+    if not axes:
+        return np.tile((1.0, 0.0, 0.0, 0.0), (len(radians), 1))
+    return np.roll(Rotation.from_euler(axes, radians).as_quat(), 1, axis=-1)

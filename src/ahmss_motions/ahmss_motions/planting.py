@@ -1,0 +1,64 @@
+"""Puts a motion on the floor, with feet that do not slide."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core import kinematics
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.skeleton import SIDES
+from ahmss_motions import feet, legs
+from ahmss_motions.contacts import Mask, eased, find_contacts
+
+FOLLOW_SECONDS = (0.25, 0.25, 0.05)  # over which the pelvis takes up what the feet were moved by
+
+
+class Footing(NamedTuple):
+    """Postures whose legs have yet to be bent to their feet."""
+
+    postures: Array
+    courses: Array
+    """(frame, side, 6), as in `feet`."""
+    knee_axes: Array
+    down: Mask
+
+
+def footing(body: Body, postures: Array, rate: float) -> Footing:
+    joints = kinematics.forward(body, postures, fingers=False)
+    contacts = find_contacts(body, joints, rate)
+    free = np.stack([feet.course_of(joints, side) for side in SIDES], axis=1)
+    fixed, down = free.copy(), np.zeros_like(contacts.down)
+    for foot in (0, 1):
+        spans = feet.stances(body, free[:, foot], contacts.down[:, foot], rate)
+        fixed[:, foot] = feet.held(body, free[:, foot], spans, rate)
+        for start, stop in spans:
+            down[start:stop, foot] = True
+
+    # The pelvis goes along with the planted ankles, so that the knees bend as they did.
+    shift = np.outer(-contacts.floor, (0.0, 0.0, 1.0))
+    if len(borne := np.flatnonzero(down.any(axis=1))):
+        moved = ((feet.ankles(body, fixed) - feet.ankles(body, free)) * down[..., None]).sum(axis=1)[borne]
+        moved /= down[borne].sum(axis=1, keepdims=True)
+        for axis, seconds in enumerate(FOLLOW_SECONDS):
+            shift[:, axis] = eased(np.interp(np.arange(len(down)), borne, moved[:, axis]), seconds, rate)
+    postures = postures.copy()
+    postures[:, :3] += shift
+    free[..., :3] += shift[:, None]
+    courses = [feet.with_swings(body, free[:, n], fixed[:, n], down[:, n], rate) for n in (0, 1)]
+    axes = [legs.knee_axes(joints, side) for side in SIDES]
+    return Footing(postures, np.stack(courses, axis=1), np.stack(axes, axis=1), down)
+
+
+def stood(body: Body, footing: Footing, rate: float, *, within_range: bool = False) -> Array:
+    """The postures with their legs bent."""
+    postures = footing.postures.copy()
+    legs.sink_to_reach(body, postures, footing.courses, footing.down, rate)
+    for foot, side in enumerate(SIDES):
+        bend = legs.bend_within_range if within_range else legs.bend
+        bend(body, postures, side, footing.courses[:, foot], footing.knee_axes[:, foot])
+    return np.clip(postures, body.lower, body.upper) if within_range else postures
+
+
+def planted(body: Body, postures: Array, rate: float) -> Array:
+    return stood(body, footing(body, postures, rate), rate)
