@@ -1,21 +1,13 @@
 """Clips for the library's tests, and a way to look into a database behind the library's back."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from sqlalchemy import URL, NullPool, create_engine, inspect, text
 
 import ahmss
-from ahmss.paths import CONFIG
-from ahmss_core.files.human_file import build_body, read_human
+from ahmss.paths import stock_body
 from ahmss_core.motion import Motion
 from ahmss_core.skeleton import ANGLES, HEADING, POSTURE_SIZE
-
-
-@cache
-def _body(stature):
-    return build_body(read_human(CONFIG / "humans" / "default.yaml"), stature, None)
 
 
 def motion(frames=41, *, rate=10.0, stature=1.72, seed=0):
@@ -24,7 +16,7 @@ def motion(frames=41, *, rate=10.0, stature=1.72, seed=0):
     postures[:, 0] = np.arange(frames) / rate
     postures[:, HEADING] = 0.1 * np.arange(frames)
     postures[:, ANGLES.stop :] %= 1.0
-    return Motion(rate, postures, stature, _body(stature).offsets)
+    return Motion(rate, postures, stature, stock_body(stature).offsets)
 
 
 def stock(library, **clips):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Integer, bindparam, func, select
 
 from ahmss_motions.library.query import Condition
 from ahmss_motions.library.schema import annotations, clips
@@ -37,7 +37,7 @@ def _patterns(connection: Connection, conditions: list[Condition]) -> tuple[list
 
     They come as lists joined by commas, which no name has. A row for each clip takes twice as long.
     """
-    page = bindparam("first", 0), bindparam("last", 0)
+    page = bindparam("first", type_=Integer()), bindparam("last", type_=Integer())
     having = select(func.group_concat(annotations.c.clip_id.distinct()))
     having = having.where(annotations.c.clip_id.between(*page))
     hits = [having.where(*each.clauses()).scalar_subquery() for each in conditions]
