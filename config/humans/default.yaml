@@ -44,7 +44,7 @@ face:
 # Degrees of swing about x (forward) and y (left), and of twist about z (up), for the left side.
 # Limbs follow the AAOS ranges. The trunk's and neck's are approximate, and shared among their joints.
 ranges:
-  pelvis:   {x: [-30, 30], y: [-30, 70]}
+  pelvis:   {x: [-180, 180], y: [-180, 180]}  # its tilt in the world, so that a clip can lie or crawl
   spine1:   {x: [-12, 12], y: [-9, 30], z: [-10, 10]}
   spine2:   {x: [-12, 12], y: [-8, 27], z: [-17, 17]}
   spine3:   {x: [-11, 11], y: [-8, 23], z: [-18, 18]}

@@ -22,22 +22,32 @@ while_supporting:
 affordances:
   sit:
     help: Turn round and sit down.
+    parameters: &captured
+      clip: {kind: word, optional: yes, help: a clip of the motion library to do it by}
+      query: {kind: word, optional: yes, help: "or the clip that matches these terms, joined by commas"}
     done_when: [$self.supports]
     when: {not $self.taken: someone else is sitting on $self}
     needs: [floor.supports]
     provides: [$self.supports]
     phases:
       - name: sit
-        human: {algorithm: clip, with: {clip: {include: ../clips/sit_down.yaml}, onto: $self.seat}}
+        human:
+          algorithm: clip
+          motion: {name: $clip, query: $query}
+          with: {clip: {include: ../clips/sit_down.yaml}, onto: $self.seat}
         weights: *seated
         then: {support: $self}
   stand_up:
     help: Rise from the chair.
+    parameters: *captured
     done_when: [floor.supports]
     when: {$self.supports: the person is sitting on something other than $self}
     provides: [floor.supports]
     phases:
       - name: stand_up
-        human: {algorithm: clip, with: {clip: {include: ../clips/stand_up.yaml}, off: $self.seat}}
+        human:
+          algorithm: clip
+          motion: {name: $clip, query: $query}
+          with: {clip: {include: ../clips/stand_up.yaml}, off: $self.seat}
         weights: *seated
         then: {support: floor}

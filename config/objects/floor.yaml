@@ -20,6 +20,21 @@ affordances:
       - name: walk
         human: {algorithm: walk, with: {to: $to, speed: $speed, heading: $heading}}
         weights: {all: 1}
+  play:
+    help: Play a clip of the motion library, from where the person is.
+    parameters:
+      clip: {kind: word, help: its name}
+      from: {optional: yes, range: [0, 3600], help: seconds into the clip}
+      until: {optional: yes, range: [0, 3600], help: seconds into the clip}
+      speed: {default: 1, range: [0.25, 4], help: times the clip's own}
+    passing_speed: 1.3
+    phases:
+      - name: play
+        human:
+          algorithm: clip
+          motion: {name: $clip, from: $from, until: $until}
+          with: {speed: $speed}
+        weights: {spine: 0.7, neck: 1, head: 1, in_use: 19}
   wait:
     help: Stay put.
     parameters:

@@ -10,6 +10,7 @@ from ahmss.paths import CONFIG, find_scenario
 from ahmss_core.engine import Offer
 from ahmss_core.errors import InputError
 from ahmss_core.files.scenario import Scenario, read_scenario
+from ahmss_core.motion import Excerpt, MotionRequest
 from ahmss_core.recording import Recording
 from ahmss_main import commands
 from ahmss_main.engine import MainEngine
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ahmss.quality import Report
 
 Source = str | Path | Scenario
+Location = str | Path | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,28 @@ class Run(Recording):
         return outputs.writer_for(Path(path), self.scene)(self, Path(path))
 
 
-def load(scenario: Source, *, object_folders: Sequence[str | Path] = ()) -> Scenario:
-    """Read a scenario file or a shipped name. Types in `object_folders` come before the stock ones."""
+class ScenarioLibrary:
+    """Opened only for as long as a request takes, so that a run without clips never loads a database."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._location = scenario.library
+
+    def excerpt(self, request: MotionRequest) -> Excerpt:
+        from ahmss_motions.library import Library
+
+        with Library(self._location) as library:
+            return library.excerpt(request)
+
+
+def load(
+    scenario: Source, *, object_folders: Sequence[str | Path] = (), library: Location = None
+) -> Scenario:
+    """Read a scenario file or a shipped name.
+
+    Types in `object_folders` come before the stock ones, and `library` takes the place of the file's own.
+    """
+    if library is not None:
+        return replace(load(scenario, object_folders=object_folders), library=library)
     if isinstance(scenario, Scenario):
         if object_folders:
             raise InputError("object_folders has no effect on a scenario that is already loaded")
@@ -46,15 +68,19 @@ def load(scenario: Source, *, object_folders: Sequence[str | Path] = ()) -> Scen
     return read_scenario(find_scenario(scenario), CONFIG.resolve(), folders)
 
 
-def start(scenario: Source, *, rate: float = 60.0, scripts: bool = True) -> MainEngine:
+def start(
+    scenario: Source, *, rate: float = 60.0, scripts: bool = True, library: Location = None
+) -> MainEngine:
     """An engine at time zero, to `tick` and to command with `perform`. Without `scripts`, all wait."""
-    loaded = load(scenario)
-    return MainEngine(loaded if scripts else replace(loaded, scripts={}), rate)
+    loaded = load(scenario, library=library)
+    return MainEngine(
+        loaded if scripts else replace(loaded, scripts={}), rate, motions=ScenarioLibrary(loaded)
+    )
 
 
-def run(scenario: Source, *, rate: float = 60.0) -> Run:
+def run(scenario: Source, *, rate: float = 60.0, library: Location = None) -> Run:
     """Play every script to its end. A failed action is in the records, not an exception."""
-    engine = start(scenario, rate=rate)
+    engine = start(scenario, rate=rate, library=library)
     frames = [engine.world]
     while engine.busy:
         frames.append(engine.tick())

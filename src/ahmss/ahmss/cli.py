@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ahmss
+from ahmss import motions_cli
 
 if TYPE_CHECKING:
     from ahmss_core.recording import ActionRecord
@@ -22,6 +23,12 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+app.add_typer(motions_cli.app, name="motions")
+
+LibraryOption = Annotated[
+    str | None,
+    typer.Option(metavar="PATH_OR_URL", help="The motion library, in place of the scenario's own."),
+]
 ScenarioArgument = Annotated[str, typer.Argument(help="A scenario file, or a shipped name such as 'room'.")]
 
 
@@ -34,6 +41,7 @@ def run(
     ] = None,
     rate: Annotated[float, typer.Option(metavar="HZ", help="Frames a second.")] = 60.0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the action records as JSON.")] = False,
+    library: LibraryOption = None,
     seed: Annotated[str | None, typer.Option(hidden=True)] = None,
     overrides: Annotated[list[str] | None, typer.Option("--set", hidden=True)] = None,
 ) -> None:
@@ -44,7 +52,7 @@ def run(
         raise ahmss.InputError("--seed is not supported: nothing in a scenario is random")
     if overrides:
         raise ahmss.InputError("--set is not supported: change the value in a copy of the scenario")
-    loaded = ahmss.load(scenario)
+    loaded = ahmss.load(scenario, library=library)
     for path in out or []:
         writer_for(path, loaded.world.scene)
     result = ahmss.run(loaded, rate=rate)
@@ -93,9 +101,10 @@ def actions(
 def check(
     scenario: ScenarioArgument,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    library: LibraryOption = None,
 ) -> None:
     """Run a scenario and measure the quality of its motion. Exit 1 past a limit."""
-    report = ahmss.check(scenario)
+    report = ahmss.check(ahmss.load(scenario, library=library))
     typer.echo(json.dumps(report.as_dict(), indent=2) if as_json else str(report))
     raise typer.Exit(0 if report.passed else 1)
 

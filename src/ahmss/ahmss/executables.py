@@ -5,10 +5,10 @@ import signal
 
 def main() -> None:
     _end_at_once_on_interrupt()
-    from ahmss.api import load
+    from ahmss.api import ScenarioLibrary, load
     from ahmss_main.node import serve
 
-    serve(load)
+    serve(load, ScenarioLibrary)
 
 
 def space_server() -> None:

@@ -47,6 +47,7 @@ def import_files(
     up: Annotated[str | None, typer.Option(help="x, y, z, -x, -y or -z.")] = None,
     rest: Annotated[str | None, typer.Option(help="offsets, first-frame or motion.")] = None,
     mapping: Annotated[Path | None, typer.Option(metavar="FILE", help="Names the file's joints.")] = None,
+    rate: Annotated[float | None, typer.Option(metavar="HZ", help="In place of the file's own.")] = None,
     origin: Annotated[str, typer.Option(help="captured, synthesized, key-framed or imported.")] = "imported",
     replace: Replace = False,
     as_json: Json = False,
@@ -58,7 +59,7 @@ def import_files(
     if name is not None and len(files) > 1:
         raise ahmss.InputError("--name names one clip, so give it one file")
     clips.check_origin(origin)
-    options = motions.ImportOptions(skeleton=skeleton, units=units, up=up, rest=rest, mapping=mapping)
+    options = motions.ImportOptions(skeleton, units, up, rest, mapping, rate)
     outcomes: list[text.Outcome] = []
     stored: set[str] = set()
     with _open(location) as library:

@@ -17,6 +17,7 @@ from ahmss_core.skeleton import GROUPS, SLOT
 Fade = Literal["none", "in", "out"]
 # The hand that the phase uses gives these their side.
 ACTING_GROUPS = ("arm", "other_arm", "fingers")
+IN_USE = "in_use"  # whatever the algorithm says that it moves, as a clip's annotation does
 # Every command has these, so no parameter may take their names.
 RESERVED = ("self", "hand", "delay")
 MAX_SECONDS = 3600.0
@@ -24,7 +25,7 @@ ANY_NUMBER = (-1e6, 1e6)
 
 
 def _weighable(name: str) -> str:
-    valid = (*SLOT, *GROUPS, *ACTING_GROUPS)
+    valid = (*SLOT, *GROUPS, *ACTING_GROUPS, IN_USE)
     if name not in valid:
         raise ValueError(unknown_name("joint or group", name, valid))
     return name
@@ -56,6 +57,8 @@ class Use(FileModel):
 
     algorithm: str
     settings: dict[str, Any] = Field(default={}, alias="with")
+    motion: dict[str, Any] | None = None
+    """What to ask of the motion library: a MotionRequest, once each `$name` is filled in."""
 
 
 class Effects(FileModel):
@@ -100,7 +103,7 @@ class Phase(FileModel):
 
 
 class Parameter(FileModel):
-    kind: Literal["number", "object", "place"] = "number"
+    kind: Literal["number", "object", "place", "word"] = "number"
     """A place is an object or X,Y."""
     help: str = ""
     default: float | None = None
@@ -118,8 +121,8 @@ class Parameter(FileModel):
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        if self.kind == "number" and self.offers:
-            raise ValueError("`offers` has no effect on a number. Add `kind: object`")
+        if self.kind in ("number", "word") and self.offers:
+            raise ValueError(f"`offers` has no effect on a {self.kind}. Give `kind: object`")
         if self.kind != "number" and (self.default is not None or self.range != ANY_NUMBER):
             raise ValueError("`default` and `range` are for numbers")
         if self.range[0] > self.range[1]:

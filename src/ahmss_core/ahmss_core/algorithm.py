@@ -20,6 +20,8 @@ class Algorithm:
 
     Settings: ClassVar[type[FileModel]] = FileModel
     """What an object file may write under `with`."""
+    plays_motions: ClassVar[bool] = False
+    """Whether an object file may give it a `motion`, which then comes as its task's `excerpt`."""
 
     def __init__(self, task: Task) -> None:
         self.task = task

@@ -7,7 +7,8 @@ from ahmss_core.skeleton import Side
 from ahmss_core.spatial import ORIGIN, Pose, Vec
 
 # `chest` is upright, at spine3, and turns with the chest. `head` is the head joint's frame.
-Anchor = Literal["world", "chest", "head"]
+# `posture` is the wrist's own as the blend has it, so it frees a hand from the goals before.
+Anchor = Literal["world", "chest", "head", "posture"]
 
 
 class FootGoal(NamedTuple):
@@ -17,6 +18,17 @@ class FootGoal(NamedTuple):
     yaw: float
     pitch: float = 0.0
     toe_pitch: float = 0.0
+
+
+class LegGoal(NamedTuple):
+    """A leg in the world, for feet that may point any way. The toes keep the posture's angles."""
+
+    ankle: Pose
+    knee_axis: Vec
+    """To the left, for a knee that points forward."""
+
+
+Feet = tuple[FootGoal, ...] | tuple[LegGoal, ...]
 
 
 class HandGoal(NamedTuple):
@@ -41,7 +53,7 @@ class Proposal(NamedTuple):
     posture: Array
     strength: float = 1.0
     """Scales the weights of the object file, from 0 to 1, as the phase fades in or out."""
-    feet: tuple[FootGoal, ...] = ()
+    feet: Feet = ()
     """Left and right, from the algorithm that has the legs."""
     hands: tuple[HandGoal, ...] = ()
     gaze: GazeGoal | None = None

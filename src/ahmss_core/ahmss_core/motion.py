@@ -43,6 +43,8 @@ class MotionRequest(FileModel):
     def _asks_for_one_thing(self) -> Self:
         if self.name and self.query:
             raise ValueError("give a clip's name or a query, not both")
+        if not (self.name or self.query) and (self.start, self.end) != (None, None):
+            raise ValueError("'from' and 'until' need a clip's name or a query")
         if self.end is not None and self.end <= (self.start or 0.0):
             raise ValueError("'until' must be later than 'from'")
         return self

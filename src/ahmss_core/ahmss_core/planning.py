@@ -13,6 +13,7 @@ import numpy as np
 from ahmss_core.affordance import Fade
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.motion import Excerpt
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Place
 from ahmss_core.world import Person, World
@@ -32,6 +33,8 @@ class Task:
     seconds: float | None = None
     fade: Fade = "none"
     touching: bool = False
+    excerpt: Excerpt | None = None
+    """The library's answer to the phase's `motion`."""
 
     @property
     def body(self) -> Body:
@@ -69,6 +72,12 @@ class Requirement:
     """Exactly where the person must stand when the phase begins."""
     outcome: dict[str, float] = field(default_factory=dict)
     """State values that the phase means to leave, so that later phases can plan on them."""
+    afoot: bool = False
+    """Whether the person must first be able to walk."""
+    takes_free_legs: bool = False
+    """Whether it claims the legs, and nothing else, if no other action of the line does."""
+    in_use: tuple[str, ...] = ()
+    """The joints and groups that the phase's `in_use` weight is for."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,6 +64,7 @@ def _naming(kind: Kind, *, or_word: bool = False) -> AfterValidator:
 StateName = Annotated[str, _naming("state")]
 GripName = Annotated[str, _naming("grip")]
 SurfaceName = Annotated[str, _naming("surface")]
+FrameName = Annotated[str, _naming("frame")]
 FrameOrWord = Annotated[str, _naming("frame", or_word=True)]
 
 
@@ -107,6 +108,7 @@ def in_phase(phase: Phase, keys: Keys) -> Iterator[Reference]:
     yield from _in_value(phase.seconds, (*keys, "seconds"))
     for slot, use in phase.uses.items():
         yield from _in_value(use.settings, (*keys, slot, "with"))
+        yield from _in_value(use.motion, (*keys, slot, "motion"))
 
 
 def _in_value(value: Any, keys: Keys) -> Iterator[Reference]:

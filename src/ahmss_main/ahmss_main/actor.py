@@ -112,7 +112,9 @@ class Actor:
             if phase is action.affordance.phases[0] and (reason := needs.objection(world, self.id, action)):
                 raise ActionFailed("condition", reason)
             self._waiting.remove(timed)
-            layer, weights = LEGS if timed.has_legs else ACTING, joint_weights(phase.weights, side)
+            layer, weights = ACTING, joint_weights(phase.weights, side, timed.in_use)
+            if timed.has_legs:  # it is what all else is mixed with, so it has a say over every joint
+                layer, weights = LEGS, weights.clip(min=1.0)
             running = Running(action.object, phase, side, layer, weights, timed.instance, timed=timed)
             self.running.append(running)
             if phase.touch and side:

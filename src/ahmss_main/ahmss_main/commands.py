@@ -33,9 +33,13 @@ class Action:
         defaults: dict[str, Argument] = {key: each.default for key, each in affordance.parameters.items()}
         return cls(name, thing, affordance, defaults, hand if affordance.hand == "free" else None)
 
+    @property
+    def names(self) -> dict[str, Argument]:
+        return self.arguments | {"self": self.object}
+
     def fill(self, value: Any) -> Any:
         """Put the object and the arguments in place of `$self` and `$NAME`, at any depth."""
-        return fill_in(value, self.arguments | {"self": self.object})
+        return fill_in(value, self.names)
 
 
 def offers(scene: Scene, thing: str | None = None) -> list[Offer]:
@@ -120,6 +124,8 @@ def _argument(scene: Scene, affordance: Affordance, key: str, text: str) -> Argu
     parameter = affordance.parameters[key]
     if parameter.kind == "number":
         return _number(key, parameter, text)
+    if parameter.kind == "word":
+        return text
     if parameter.kind == "place" and "," in text:
         if text.count(",") > 1:
             raise InputError(f"'{key}' is an object or X,Y, with a point in decimals, not '{text}'")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ahmss_core.host import Answer, Host, Query
 from ahmss_core.planning import Cue, Task
+from ahmss_main.motions import Motions
 
 
 class Instance(NamedTuple):
@@ -16,8 +17,8 @@ class Instance(NamedTuple):
 
 
 class AlgorithmControl:
-    def __init__(self, connect: Callable[[str], Host]) -> None:
-        self._connect = connect
+    def __init__(self, connect: Callable[[str], Host], motions: Motions) -> None:
+        self._connect, self.motions = connect, motions
         self._hosts: dict[str, Host] = {}
         self._active: set[str] = set()
         self._running: Counter[str] = Counter()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_core.affordance import Phase
-from ahmss_core.errors import ActionFailed
+from ahmss_core.errors import ActionFailed, InputError
 from ahmss_core.planning import Claim, Demand, Requirement, Task, Touch
 from ahmss_core.skeleton import OTHER, SIDES, Side
 from ahmss_core.world import World
@@ -74,7 +74,13 @@ def draft(control: AlgorithmControl, world: World, human: str, action: Action, h
             seconds /= world.scene.humans[human].pace
         side = OTHER[hand] if hand and phase.hand == "other" else hand
         settings = action.fill(phase.human.settings) if phase.human else {}
-        task = Task(world, human, action.object, settings, side, seconds, phase.fade, bool(phase.touch))
+        try:
+            excerpt = control.motions.excerpt_for(action, phase)
+        except InputError as error:
+            raise ActionFailed("condition", error.problem) from None
+        task = Task(
+            world, human, action.object, settings, side, seconds, phase.fade, bool(phase.touch), excerpt
+        )
         requirement = Requirement(seconds=seconds or 0.0)
         if phase.human:
             requirement = control.host(phase.human.algorithm).require(task)
@@ -96,11 +102,25 @@ def ways_to_share(
     drafts = [
         [draft(control, world, human, each, hand) for hand in _hands(world, human, each)] for each in actions
     ]
-    ways = list(product(*drafts))
+    ways = [_with_free_legs_taken(way) for way in product(*drafts)]
     clashes = [clash(way) for way in ways]
     if all(clashes):
         raise ActionFailed("conflict", clashes[0])
     return [way for way, trouble in zip(ways, clashes, strict=True) if not trouble]
+
+
+def _with_free_legs_taken(way: tuple[Draft, ...]) -> tuple[Draft, ...]:
+    """Not if another action has somewhere to reach, for which the legs may be needed."""
+    requirements = [each.requirement for drafted in way for each in drafted.phases]
+    if clash(way) or any("legs" in each.claims or each.touches for each in requirements):
+        return way
+    for index, drafted in enumerate(way):
+        for number, each in enumerate(drafted.phases):
+            if each.requirement.takes_free_legs:
+                taken = each._replace(requirement=replace(each.requirement, claims=("legs",), in_use=()))
+                phases = [*drafted.phases[:number], taken, *drafted.phases[number + 1 :]]
+                return (*way[:index], replace(drafted, phases=phases), *way[index + 1 :])
+    return way
 
 
 def clash(drafts: Sequence[Draft]) -> str:

@@ -10,6 +10,7 @@ from ahmss_core.errors import ActionFailed, InputError, unknown_name
 from ahmss_core.files.scenario import Scenario
 from ahmss_core.goals import Change, Fault, Proposal
 from ahmss_core.host import Host, LocalHost, Query
+from ahmss_core.motion import MotionSource
 from ahmss_core.recording import ActionRecord
 from ahmss_core.solve import restore_contacts
 from ahmss_core.world import Person, World
@@ -17,6 +18,7 @@ from ahmss_main import commands
 from ahmss_main.actor import NEVER, Actor
 from ahmss_main.control import AlgorithmControl, Instance
 from ahmss_main.mixer import SETTLE_SECONDS, Inertia, Mix, blend
+from ahmss_main.motions import Motions
 from ahmss_main.script import Line, Script
 
 MOMENT = 1e-3  # seconds over which velocity is taken when the mix changes
@@ -30,7 +32,11 @@ class MainEngine:
     """
 
     def __init__(
-        self, scenario: Scenario, rate: float = 60.0, connect: Callable[[str], Host] = LocalHost.named
+        self,
+        scenario: Scenario,
+        rate: float = 60.0,
+        connect: Callable[[str], Host] = LocalHost.named,
+        motions: MotionSource | None = None,
     ) -> None:
         if not MIN_RATE <= rate <= MAX_RATE:
             raise InputError(
@@ -40,14 +46,10 @@ class MainEngine:
         self.world = scenario.world
         self.records: list[ActionRecord] = []
         self._ticks = 0
-        self._control = control = AlgorithmControl(connect)
+        self._control = control = AlgorithmControl(connect, Motions(motions))
         self._actors = {id: Actor(Script(id, control, self.records), control) for id in self.world.people}
         self._failures: dict[Actor, ActionFailed] = {}
-        scene = self.world.scene
-        scripts = {
-            id: [Line(text, commands.bind(scene, text, where)) for text, where in lines]
-            for id, lines in scenario.scripts.items()
-        }
+        scripts = {id: [self._bound(*line) for line in lines] for id, lines in scenario.scripts.items()}
         with control.changing():
             for actor in self._actors.values():
                 self.world = actor.update(self.world)
@@ -70,7 +72,7 @@ class MainEngine:
     def perform(self, human: str, command: str) -> None:
         if human not in self._actors:
             raise InputError(unknown_name("human", human, self._actors))
-        self._queue(self._actors[human], Line(command, commands.bind(self.world.scene, command)))
+        self._queue(self._actors[human], self._bound(command))
 
     def tick(self) -> World:
         self._ticks += 1
@@ -79,6 +81,11 @@ class MainEngine:
             self._change_mix(first, first.due)
         self._pose(actors, time)
         return self.world
+
+    def _bound(self, text: str, where: str = "") -> Line:
+        actions = commands.bind(self.world.scene, text, where)
+        self._control.motions.check(actions, text, where)
+        return Line(text, actions)
 
     def _queue(self, actor: Actor, line: Line) -> None:
         actor.script.queue.append(line)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ahmss_core.affordance import IN_USE
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.goals import FootGoal, HandGoal, Proposal
+from ahmss_core.goals import Feet, HandGoal, Proposal
 from ahmss_core.skeleton import GROUPS, HEADING, OTHER, POSITION, POSTURE_SIZE, SLOT, Side
 from ahmss_core.solve.gaze import look
 from ahmss_core.spatial import ORIGIN, lerp
@@ -18,19 +19,19 @@ PELVIS_TILT = SLOT["pelvis"].start  # only a layer with a say over the pelvis ma
 
 class Mix(NamedTuple):
     posture: Array
-    feet: Sequence[FootGoal] = ()
+    feet: Feet = ()
     hands: Sequence[HandGoal] = ()
 
 
-def joint_weights(named: dict[str, float], side: Side | None) -> Array:
+def joint_weights(named: dict[str, float], side: Side | None, in_use: Sequence[str] = ()) -> Array:
     """Spread an object file's weights over a posture. Where the pelvis goes is for the legs alone."""
     acting = side or "right"
     sided = {"arm": f"{acting}_arm", "other_arm": f"{OTHER[acting]}_arm", "fingers": f"{acting}_fingers"}
     weights = np.zeros(POSTURE_SIZE)
     for name, weight in named.items():
-        name = sided.get(name, name)
-        for joint in GROUPS.get(name, [name]):
-            weights[SLOT[joint]] = weight
+        for group in in_use if name == IN_USE else [sided.get(name, name)]:
+            for joint in GROUPS.get(group, [group]):
+                weights[SLOT[joint]] = weight
     weights[POSITION] = weights[HEADING] = 0.0
     return weights
 

@@ -10,6 +10,7 @@ from std_srvs.srv import Trigger
 from ahmss_core.algorithm import installed_algorithms
 from ahmss_core.errors import InputError
 from ahmss_core.files.scenario import Scenario
+from ahmss_core.motion import MotionSource
 from ahmss_core.recording import ActionRecord
 from ahmss_main.engine import MainEngine
 from ahmss_msgs import msg
@@ -29,7 +30,7 @@ REPEAT_SECONDS = 1.0
 class MainNode:
     """Services are served between ticks only, so a command takes effect on a tick that can be named."""
 
-    def __init__(self, load: Callable[[str], Scenario]) -> None:
+    def __init__(self, load: Callable[[str], Scenario], library: Callable[[Scenario], MotionSource]) -> None:
         self._node = node = Node(names.MAIN, namespace=names.NAMESPACE)
         self._settings = settings = declare_settings(node)
         scenario = load(settings.scenario)
@@ -40,7 +41,7 @@ class MainNode:
         self._hosts = {name: RemoteHost(name, self._caller, settings) for name in installed_algorithms()}
         if not self._caller.wait_until(lambda: not self._missing(), settings.startup_timeout):
             node.get_logger().warning(f"going on without {', '.join(self._missing())}")
-        self._engine = MainEngine(scenario, settings.rate, self._host)
+        self._engine = MainEngine(scenario, settings.rate, self._host, library(scenario))
         self._started, self._tick = settings.autostart, 0
         node.create_service(ListActions, "list_actions", self._list_actions)
         node.create_service(StartCommand, "start_command", self._start_command)
@@ -126,7 +127,7 @@ class RecordPublisher:
         self._seen = len(records)
 
 
-def serve(load: Callable[[str], Scenario]) -> None:
-    """`load` reads the scenario that the parameter names."""
+def serve(load: Callable[[str], Scenario], library: Callable[[Scenario], MotionSource]) -> None:
+    """`load` reads the scenario that the parameter names, and `library` opens its motions."""
     with ros_running():
-        MainNode(load).run()
+        MainNode(load, library).run()

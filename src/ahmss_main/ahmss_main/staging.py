@@ -40,6 +40,7 @@ class TimedPhase:
     """When its posture is given up: at `end`, or later if it lasts until another phase."""
     has_legs: bool
     instance: Instance | None
+    in_use: tuple[str, ...]
 
 
 @dataclass
@@ -75,6 +76,10 @@ class Stager:
                     (each for each in jobs if (each.action.name, each.action.object) == wanted), first
                 )
         ways = ways_to_share(self.control, self.world, self.human, [job.action for job in jobs])
+        for job, drafted in zip(jobs, ways[0], strict=True):
+            afoot = any(each.requirement.afoot for each in drafted.phases)
+            if afoot and (first := self._prerequisite(job, needs.way_to_stances(self.world))):
+                return first
         leader = next((index for index, each in enumerate(ways[0]) if "legs" in each.claims), None)
         if leader is None:
             try:
@@ -202,7 +207,10 @@ class Stager:
                     phase.human.algorithm, each.task, Cue(start, end, route, arrival, each.start)
                 )
             stop, has_legs = spans[phase.lasts_until or phase.name][1], "legs" in each.requirement.claims
-            stage.phases.append(TimedPhase(job, phase, each.task.side, start, end, stop, has_legs, instance))
+            in_use = each.requirement.in_use
+            stage.phases.append(
+                TimedPhase(job, phase, each.task.side, start, end, stop, has_legs, instance, in_use)
+            )
         finish = arrival.scene_time(drafted.seconds) if arrival else late + drafted.seconds
         stage.ends[job] = max(round(finish, 9), self.world.time)
         if not job.implied:

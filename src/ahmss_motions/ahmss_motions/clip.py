@@ -58,6 +58,12 @@ class Clip(FileModel):
     def seconds(self) -> float:
         return self.keys[-1].time
 
+    @property
+    def travel(self) -> tuple[float, float]:
+        """When a drive starts and ends."""
+        marks = [key.time for key in self.keys if "travel" in key.signals] or [0.0, self.seconds]
+        return marks[0], marks[-1]
+
     def postures(self, shares: Array) -> Array:
         """At shares of the clip's length."""
         keys = np.array([as_posture(key.joints) for key in self.keys])

@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import binary_closing, binary_opening, gaussian_filter1d
+from scipy.ndimage import (
+    binary_closing,
+    binary_opening,
+    gaussian_filter1d,
+    maximum_filter1d,
+    minimum_filter1d,
+)
 
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
@@ -16,7 +22,8 @@ Mask = NDArray[np.bool_]
 STILL = 0.2  # m/s; a foot that is faster is moving, if the body is not
 PER_BODY_SPEED = 0.22
 SKATING = 0.55  # m/s; up to this, the foot that must be bearing the weight counts as still
-NEAR_FLOOR, ON_FLOOR = 0.1, 0.03
+ON_FLOOR, MOST_DRIFT = 0.03, 0.3
+LONGEST_FLIGHT = 0.7  # seconds
 SHORTEST = 0.045  # seconds on or off the floor
 
 
@@ -52,6 +59,19 @@ def treads(body: Body, joints: Joints) -> Array:
     return np.moveaxis(np.array(marks), 2, 0)
 
 
+def _floor(heights: Array, slow: Mask, standing: Mask, rate: float) -> Array:
+    """Where the lower foot rests or rebounds. Above the usual level, only a stretched leg shows that."""
+    lowest = heights.min(axis=1)
+    resting = np.where(slow, heights, np.inf).min(axis=1) < lowest + ON_FLOOR
+    span = round(LONGEST_FLIGHT * rate) | 1
+    resting |= (lowest == minimum_filter1d(lowest, span)) & ~maximum_filter1d(resting, span)
+    level = np.percentile(lowest[resting], 10, method="lower")
+    known = np.flatnonzero(resting & (np.abs(lowest - level) < np.where(standing, MOST_DRIFT, ON_FLOOR)))
+    return gaussian_filter1d(
+        np.interp(np.arange(len(lowest)), known, lowest[known]), 0.1 * rate, mode="nearest"
+    )
+
+
 def find_contacts(body: Body, joints: Joints, rate: float) -> Contacts:
     points = treads(body, joints)
     heights = points[..., 2].min(axis=2)
@@ -63,13 +83,8 @@ def find_contacts(body: Body, joints: Joints, rate: float) -> Contacts:
     )
     slow = speed < hurry + np.where(bearing, SKATING, STILL)
 
-    lowest = np.where(slow, heights, np.inf).min(axis=1)
-    level = np.percentile(lowest[slow.any(axis=1)] if slow.any() else heights.min(axis=1), 10)
-    known = np.flatnonzero(np.abs(lowest - level) < NEAR_FLOOR)
-    floor = (
-        np.interp(np.arange(len(points)), known, lowest[known]) if len(known) else np.full(len(points), level)
-    )
-    floor = gaussian_filter1d(floor, 0.1 * rate, mode="nearest")
+    standing = joints.point("pelvis")[:, 2] - heights.min(axis=1) > 0.93 * body.leg
+    floor = _floor(heights, slow, standing, rate)
     down = slow & (heights < floor[:, None] + ON_FLOOR)
     width = max(round(SHORTEST * rate), 1)
     span, padded = np.ones((width, 1), dtype=bool), np.pad(down, ((2 * width,) * 2, (0, 0)), mode="edge")

@@ -80,7 +80,9 @@ def _on_footprint(body: Body, course: Array, rate: float) -> Array:
     pitch = _beyond(tilt, LOOSE_PITCH / 2)
     turning = np.abs(np.diff(yaw, prepend=yaw[0])) * rate
     pitch += (
-        PIVOT_HEEL * np.clip(eased(np.minimum(turning / 0.1, 1.5), 0.05, rate), 0.0, 1.0) * (pitch > -0.02)
+        PIVOT_HEEL
+        * np.clip(eased(np.minimum(turning / 0.1, 1.5), 0.05, rate), 0.0, 1.0)
+        * np.tanh(pitch / 0.02 + 2.0)
     )
     heel = heel_from_ball(body)
     swung = np.diff(direction(yaw), axis=0, prepend=direction(yaw[:1])) * (pitch < 0.0)[:, None]
@@ -91,7 +93,7 @@ def _on_footprint(body: Body, course: Array, rate: float) -> Array:
     return np.column_stack([places, body.ball_height + rocked[:, 2], yaw, np.zeros(len(yaw)), pitch])
 
 
-def held(body: Body, course: Array, spans: list[tuple[int, int]], rate: float) -> Array:
+def on_footprints(body: Body, course: Array, spans: list[tuple[int, int]], rate: float) -> Array:
     """The course with each stance on its footprint. The swings are still as they were."""
     result = course.copy()
     for start, stop in spans:
@@ -111,7 +113,12 @@ def with_swings(body: Body, free: Array, fixed: Array, down: Mask, rate: float) 
             result[frames] += (fixed[end] - free[end]) * (1 - smoothstep(away / min(FADE_SECONDS, gap)))
         for end in ends:
             away = np.abs(frames - end) / rate / min(PEEL_SECONDS, gap / 2)
-            result[frames, :2] += (fixed[end, :2] - result[frames, :2]) * (1 - smoothstep(away))[:, None]
+            pivot = heel_from_ball(body) * (wrapped(fixed[end, PITCH]) < 0.0)
+            held, going = (
+                each[..., :3] + rotations.rotate(sole_turns(each), pivot)
+                for each in (fixed[end], result[frames])
+            )
+            result[frames, :2] += (held - going)[:, :2] * (1 - smoothstep(away))[:, None]
             clear = np.minimum(clear, np.sin(np.minimum(away, 1.0) * np.pi / 2))
         result[frames, 2] += np.maximum(CLEARANCE * clear - sole_heights(body, result[frames]), 0.0)
     return result

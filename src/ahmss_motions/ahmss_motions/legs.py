@@ -6,11 +6,12 @@ from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.planar import wrapped
-from ahmss_core.skeleton import SIDES, SLOT, Side
+from ahmss_core.skeleton import SIDES, SLOT, SPINE, Side
 from ahmss_motions import feet
 from ahmss_motions.contacts import eased
 
-STRAIGHT = 0.9995  # of the leg's length
+STRAIGHT = 0.9999  # of the leg's length
+MOST_LIST = np.radians(4)
 RANGE_ROUNDS = 4
 MARGIN = np.radians(1.5)
 
@@ -39,19 +40,50 @@ def bend(body: Body, postures: Array, side: Side, course: Array, axes: Array) ->
             rotations.multiply(rotations.conjugate(above), own)
         )
     # Toes lie on the floor while they can reach it.
-    room = np.clip((course[:, 2] - body.ball_height) / body.landmarks["left_toe"].offset[0], 0.0, 1.0)
-    pitch = np.maximum(wrapped(course[:, feet.PITCH]), 0.0)
-    postures[:, SLOT[f"{side}_foot"]] = np.outer(-pitch * (1.0 - room) ** 2, (0.0, 1.0, 0.0))
+    room = np.maximum(course[:, 2] - body.ball_height, 0.0) / body.landmarks["left_toe"].offset[0]
+    past = wrapped(course[:, feet.PITCH]) - room * np.maximum(room, 1.0) ** 2
+    postures[:, SLOT[f"{side}_foot"]] = np.outer(-np.maximum(past, 0.0), (0.0, 1.0, 0.0))
+
+
+def _lines(body: Body, postures: Array, courses: Array) -> Array:
+    """From each ankle to its hip. `courses` is (frame, side, 6)."""
+    sockets = np.array([body.offsets[f"{side}_hip"] for side in SIDES])
+    hips = postures[:, None, :3] + rotations.rotate(kinematics.pelvis_rotations(postures)[:, None], sockets)
+    return hips - feet.ankles(body, courses)
+
+
+def keep_knees(body: Body, postures: Array, courses: Array, down: Array, rate: float) -> None:
+    """Raise and list the pelvis so that two standing knees bend as they did. A millimetre shows in one."""
+    knees = postures[:, [SLOT[f"{side}_knee"].start + 1 for side in SIDES]]
+    wanted = np.sqrt(body.thigh**2 + body.shank**2 + 2 * body.thigh * body.shank * np.cos(knees))
+    lines = _lines(body, postures, courses)
+    short = (wanted - np.linalg.norm(lines, axis=-1)) * rotations.unit(lines)[..., 2]
+    short = eased(short * down.all(axis=1, keepdims=True), 0.15, rate)
+    listing = np.clip((short[:, 0] - short[:, 1]) / (2 * body.offsets["left_hip"][1]), -MOST_LIST, MOST_LIST)
+    postures[:, 2] += short.mean(axis=1)
+    postures[:, SLOT["pelvis"].start] += listing
+    postures[:, SLOT["spine1"].start] -= listing
 
 
 def sink_to_reach(body: Body, postures: Array, courses: Array, down: Array, rate: float) -> None:
-    """Lower the pelvis where a foot on the floor would be out of reach. `courses` is (frame, side, 6)."""
-    sockets = np.array([body.offsets[f"{side}_hip"] for side in SIDES])
-    hips = postures[:, None, :3] + rotations.rotate(kinematics.pelvis_rotations(postures)[:, None], sockets)
-    x, y, z = rotations.split(hips - feet.ankles(body, courses))
+    """Lower the pelvis where a foot on the floor would be out of reach."""
+    x, y, z = rotations.split(_lines(body, postures, courses))
     over = z - np.sqrt(np.maximum((STRAIGHT * body.leg) ** 2 - x * x - y * y, 0.1 * body.leg**2))
     needed = np.maximum(over * down, 0.0).max(axis=1)
     postures[:, 2] -= _covering(needed, rate)
+
+
+def ease_squat(body: Body, postures: Array, down: Array, rate: float) -> bool:
+    """Rise and roll the pelvis back where a knee or a hip is bent past its range. Return whether any was."""
+    knees, hips = ([SLOT[f"{side}_{joint}"].start + 1 for side in SIDES] for joint in ("knee", "hip"))
+    folded = np.maximum((postures[:, knees] - body.upper[knees] + MARGIN) * down, 0.0).max(axis=1)
+    flexed = np.maximum((body.lower[hips] + MARGIN - postures[:, hips]) * down, 0.0).max(axis=1)
+    postures[:, 2] += _covering(folded, rate) * body.thigh
+    roll = _covering(flexed, rate)
+    postures[:, SLOT["pelvis"].start + 1] -= roll
+    for joint in SPINE:
+        postures[:, SLOT[joint].start + 1] += roll / len(SPINE)
+    return bool(max(folded.max(), flexed.max()) > MARGIN / 2)
 
 
 def _covering(needed: Array, rate: float) -> Array:

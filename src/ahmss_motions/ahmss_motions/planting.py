@@ -9,7 +9,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.skeleton import SIDES
 from ahmss_motions import feet, legs
-from ahmss_motions.contacts import Mask, eased, find_contacts
+from ahmss_motions.contacts import Mask, eased, find_contacts, treads
 
 FOLLOW_SECONDS = (0.25, 0.25, 0.05)  # over which the pelvis takes up what the feet were moved by
 
@@ -31,7 +31,7 @@ def footing(body: Body, postures: Array, rate: float) -> Footing:
     fixed, down = free.copy(), np.zeros_like(contacts.down)
     for foot in (0, 1):
         spans = feet.stances(body, free[:, foot], contacts.down[:, foot], rate)
-        fixed[:, foot] = feet.held(body, free[:, foot], spans, rate)
+        fixed[:, foot] = feet.on_footprints(body, free[:, foot], spans, rate)
         for start, stop in spans:
             down[start:stop, foot] = True
 
@@ -45,19 +45,35 @@ def footing(body: Body, postures: Array, rate: float) -> Footing:
     postures = postures.copy()
     postures[:, :3] += shift
     free[..., :3] += shift[:, None]
-    courses = [feet.with_swings(body, free[:, n], fixed[:, n], down[:, n], rate) for n in (0, 1)]
+    courses = np.stack(
+        [feet.with_swings(body, free[:, n], fixed[:, n], down[:, n], rate) for n in (0, 1)], axis=1
+    )
+    legs.keep_knees(body, postures, courses, down, rate)
     axes = [legs.knee_axes(joints, side) for side in SIDES]
-    return Footing(postures, np.stack(courses, axis=1), np.stack(axes, axis=1), down)
+    return Footing(postures, courses, np.stack(axes, axis=1), down)
 
 
-def stood(body: Body, footing: Footing, rate: float, *, within_range: bool = False) -> Array:
+def stood(body: Body, footing: Footing, rate: float) -> Array:
     """The postures with their legs bent."""
     postures = footing.postures.copy()
     legs.sink_to_reach(body, postures, footing.courses, footing.down, rate)
     for foot, side in enumerate(SIDES):
-        bend = legs.bend_within_range if within_range else legs.bend
-        bend(body, postures, side, footing.courses[:, foot], footing.knee_axes[:, foot])
-    return np.clip(postures, body.lower, body.upper) if within_range else postures
+        legs.bend(body, postures, side, footing.courses[:, foot], footing.knee_axes[:, foot])
+    return postures
+
+
+def stood_within_range(body: Body, footing: Footing, rate: float) -> Array:
+    """What a joint cannot do, the body does some other way. Failing that, it still stays above the floor."""
+    postures = stood(body, footing, rate)
+    for _ in range(legs.RANGE_ROUNDS):
+        for foot, side in enumerate(SIDES):
+            legs.bend_within_range(body, postures, side, footing.courses[:, foot], footing.knee_axes[:, foot])
+        bent = np.clip(postures, body.lower, body.upper)
+        if not legs.ease_squat(body, postures, footing.down, rate):
+            break
+    sunk = -treads(body, kinematics.forward(body, bent, fingers=False))[..., 2].min(axis=(1, 2))
+    bent[:, 2] += np.maximum(sunk, 0.0)
+    return bent
 
 
 def planted(body: Body, postures: Array, rate: float) -> Array:

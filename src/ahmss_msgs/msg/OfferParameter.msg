@@ -1,5 +1,5 @@
 string name
-# number, object or place
+# number, object, place or word
 string kind
 string help
 bool required

@@ -1,6 +1,6 @@
 """Queries and answers as messages. Goals are unpacked whole, so a new field cannot be left behind unseen."""
 
-from ahmss_core.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, Proposal
+from ahmss_core.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
 from ahmss_core.host import Answer, Query
 from ahmss_msgs import msg
 from ahmss_ros.geometry import doubles, read_pose, read_posture, read_vec, write_pose, write_vec
@@ -46,7 +46,11 @@ def _write_proposal(proposal: Proposal) -> msg.Proposal:
         strength=float(strength),
         feet=[
             msg.FootGoal(ball=write_vec(ball), yaw=float(yaw), pitch=float(pitch), toe_pitch=float(toe_pitch))
-            for ball, yaw, pitch, toe_pitch in feet
+            for ball, yaw, pitch, toe_pitch in (each for each in feet if isinstance(each, FootGoal))
+        ],
+        legs=[
+            msg.LegGoal(ankle=write_pose(ankle), knee_axis=write_vec(axis))
+            for ankle, axis in (each for each in feet if isinstance(each, LegGoal))
         ],
         hands=[
             msg.HandGoal(
@@ -67,7 +71,8 @@ def _read_proposal(message: msg.Proposal) -> Proposal:
     return Proposal(
         read_posture(message.posture),
         message.strength,
-        tuple(FootGoal(read_vec(foot.ball), foot.yaw, foot.pitch, foot.toe_pitch) for foot in message.feet),
+        tuple(FootGoal(read_vec(foot.ball), foot.yaw, foot.pitch, foot.toe_pitch) for foot in message.feet)
+        or tuple(LegGoal(read_pose(leg.ankle), read_vec(leg.knee_axis)) for leg in message.legs),
         tuple(
             HandGoal(hand.side, hand.anchor, read_pose(hand.pose), hand.weight, hand.firmness)
             for hand in message.hands

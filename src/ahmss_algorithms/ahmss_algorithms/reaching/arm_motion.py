@@ -1,6 +1,7 @@
 """A planned motion of one hand and the body behind it. Key-framing, grasping and clips all make one."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +30,7 @@ from ahmss_motions.interpolation import cubic, postures_between
 KEY_SECONDS = 0.18  # between key postures
 # Before and after contact, in which the hand keeps to the world rather than to the body.
 STILL_SECONDS = {"in": 0.18, "out": 0.11}
-ELBOW_ROOM = 0.04
+ELBOW_ROOM, HAND_ROOM = 0.04, 0.18
 TAKE_OVER = 0.45  # the share of a fade by which the hand is wholly on its planned way
 TAKE_OVER_AT_ONCE = 0.33  # from an action that is still fading out
 OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])
@@ -39,6 +40,17 @@ def ready_fingers(body: Body, grip: Grip) -> Array:
     """Open just wide enough to take the grip."""
     closed = hands.closed_fingers(body, grip)
     return closed if grip.style == "press" else np.maximum(closed - OPENING, 0.0)
+
+
+class Manner(NamedTuple):
+    """How a fade departs from the plainest way, on each frame."""
+
+    progress: Array
+    """From 0 at rest to 1 on the target."""
+    detour: Array
+    """Of the wrist, along the body's heading."""
+    sway: Array
+    """Added to the posture."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +65,7 @@ class HandCourse:
     gaze: Array | float = 1.0
     carries: tuple[str, Grip] | None = None
     """The object that is in the hand on the way, and its grip."""
+    manner: Manner | None = None
 
 
 class ArmMotion:
@@ -74,6 +87,8 @@ class ArmMotion:
         strength = minimum_jerk(nearness**0.88 if task.fade == "in" else nearness)
 
         postures, shifts, swivel = self._postures()
+        if course.manner:
+            strength, postures = course.manner.progress, postures + course.manner.sway
         postures[:, SLOT[f"{self._side}_fingers"]] = course.fingers
         postures += rest.breath(task.human, times)[:, None] * rest.BREATH
         shifts *= strength[:, None] ** 0.5  # the back bends before the knees do
@@ -82,6 +97,8 @@ class ArmMotion:
         wrists, hold, firmness = course.wrists.copy(), strength, strength
         if task.fade != "none" and course.anchor != "head":
             wrists, postures[:, arm_slots(self._side)] = self._travel(strength, postures, shifts, swivel)
+            if course.manner:
+                wrists[:, :3] += self._clear(wrists[:, :3], turned(course.manner.detour, self._places[:, 3]))
             hold, firmness = (
                 smoothstep(nearness / (TAKE_OVER_AT_ONCE if self._resumes() else TAKE_OVER)),
                 smoothstep((nearness - 0.6) / 0.4),
@@ -100,6 +117,19 @@ class ArmMotion:
         hand = HandGoal(self._side, self._course.anchor, wrist, hold, clamp(firmness, 0.0, 1.0))
         gaze = GazeGoal((more[3], more[4], more[5]), more[6]) if more[6] > 0.0 else None
         return Proposal(row[:POSTURE_SIZE], strength, (), (hand,), gaze, (more[0], more[1], more[2]))
+
+    def _clear(self, wrists: Array, detour: Array) -> Array:
+        """As much of a detour as takes the hand no nearer to things, or to the body."""
+        room = np.minimum(self._obstacles.distance(wrists, 0.3), HAND_ROOM) - 0.01
+        from_body = (
+            np.minimum(np.linalg.norm((wrists - self._places[:, :3])[:, :2], axis=1), 2 * HAND_ROOM) - 0.01
+        )
+        for share in (1.0, 0.6, 0.3):
+            way = wrists + share * detour
+            outside = np.linalg.norm((way - self._places[:, :3])[:, :2], axis=1) >= from_body
+            if outside.all() and (self._obstacles.distance(way, 0.3) >= room).all():
+                return share * detour
+        return 0.0 * detour
 
     def _resumes(self) -> bool:
         """Whether the hand sets off while it is still on its way back from something else."""

@@ -10,9 +10,10 @@ from ahmss_core import references
 from ahmss_core.affordance import Affordance, Parameter, Phase, Use
 from ahmss_core.algorithm import HumanAlgorithm, ObjectAlgorithm, installed_algorithms, load_algorithm
 from ahmss_core.conditions import RELATIONS
-from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.errors import ActionFailed, InputError, unknown_name
 from ahmss_core.files.complaints import Keys, explain
 from ahmss_core.files.document import Document
+from ahmss_core.motion import MotionRequest
 from ahmss_core.references import Argument, Reference, fill_in
 from ahmss_core.scene import Thing
 
@@ -28,6 +29,16 @@ def check_knowledge(document: Document, thing: Thing, things: Mapping[str, Thing
             checker.lasting(phase, key)
     for name, affordance in thing.affordances.items():
         checker.affordance(affordance, ("affordances", name))
+
+
+def motion_request(use: Use, names: Mapping[str, Argument]) -> MotionRequest | None:
+    """None if nothing is asked of the library. Raises InputError."""
+    try:
+        given = {key: value for key, value in fill_in(use.motion or {}, names).items() if value is not None}
+        request = MotionRequest.model_validate(given)
+    except ValidationError as error:
+        raise InputError(explain(error, MotionRequest)[0]) from None
+    return request if request.name or request.query else None
 
 
 def objection_to_settings(
@@ -52,6 +63,8 @@ class _Checker:
             raise self.error(f"'{name}' has no effect in {key}", key, name)
         if phase.human is None:
             raise self.error(f"{key} needs a `human` algorithm", key)
+        if phase.human.motion is not None:
+            raise self.error(f"'motion' has no effect in {key}", key, "human", "motion")
         self._references(references.in_phase(phase, ()), {}, (key,))
         self._algorithms(phase, {}, (key,))
 
@@ -93,6 +106,8 @@ class _Checker:
         # Objects keep their `$names`, so that a complaint's keys are those of the file.
         samples: dict[str, Argument] = {name: f"${name}" for name in ("self", *parameters)}
         for name, parameter in parameters.items():
+            if parameter.kind == "word" and parameter.optional:
+                samples[name] = None
             if parameter.kind == "number":
                 samples[name] = parameter.default
                 if parameter.required:
@@ -105,6 +120,16 @@ class _Checker:
                     raise self.error(problem, *keys, slot, "algorithm")
             except ActionFailed as failure:
                 raise self.error(failure.reason, *keys, slot, "algorithm") from None
+            if use.motion is not None:
+                self._motion(use, samples, (*keys, slot, "motion"))
             look_up = partial(self._objection, parameters)
             if objection := objection_to_settings(use, fill_in(use.settings, samples), look_up):
                 raise self.error(objection[0], *keys, slot, "with", *objection[1])
+
+    def _motion(self, use: Use, samples: dict[str, Argument], keys: Keys) -> None:
+        if not load_algorithm(use.algorithm).plays_motions:
+            raise self.error(f"'motion' has no effect: {use.algorithm} plays none", *keys)
+        try:
+            motion_request(use, samples)
+        except InputError as error:
+            raise self.error(error.problem, *keys) from None

@@ -1,7 +1,8 @@
 """Reads a scenario into a starting world and a script for each person."""
 
+import os.path
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import radians
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,8 @@ class Scenario:
     world: World
     """People are only placed in it; the first tick gives them their postures."""
     scripts: dict[str, tuple[ScriptLine, ...]]
+    library: str | Path | None = field(default=None, repr=False)
+    """Where its motions are: a file, or a server's URL, which may hold a password."""
 
 
 def read_scenario(path: Path, config: Path, object_folders: Sequence[Path] = ()) -> Scenario:
@@ -61,7 +64,10 @@ def read_scenario(path: Path, config: Path, object_folders: Sequence[Path] = ())
         world = _with_person(document, id, entry, world, held)
         lines = enumerate(entry.script)
         scripts[id] = tuple(ScriptLine(text, document.where("humans", id, "script", n)) for n, text in lines)
-    return Scenario(world, scripts)
+    library = file.library
+    if library is None or "://" in library:
+        return Scenario(world, scripts, library)
+    return Scenario(world, scripts, path.parent.absolute() / os.path.expanduser(library))  # noqa: PTH111
 
 
 def _body(document: Document, id: str, entry: HumanEntry, config: Path) -> Body:

@@ -88,5 +88,6 @@ class ObjectEntry(FileModel):
 
 class ScenarioFile(FileModel):
     format: Format
+    library: str | None = None
     humans: Annotated[dict[Id, HumanEntry], _or_empty({})] = Field(default={})
     objects: Annotated[dict[Id, ObjectEntry], _or_empty({})] = Field(default={})

@@ -67,6 +67,8 @@ class Reach:
                 pose = Pose(chain.chest.position, about_z(heading_of(chain.chest.rotation))) @ pose
             elif goal.anchor == "head":
                 pose = chain.head(body, angles) @ pose
+            elif goal.anchor == "posture":
+                pose = self._wrist(self.shoulder) @ pose
             self.target = Pose(
                 lerp(self.target.position, pose.position, goal.weight),
                 nlerp(self.target.rotation, pose.rotation, goal.weight),

@@ -1,19 +1,41 @@
-"""Two-bone legs. Each knee points nearly the way that its foot does."""
+"""Two-bone legs. Each knee points nearly the way that its foot does, unless a goal says otherwise."""
 
 from collections.abc import Sequence
 from math import acos, asin, atan2, cos, hypot, radians, sin, sqrt, tanh
 
 from ahmss_core.body import Body
-from ahmss_core.goals import FootGoal
+from ahmss_core.goals import FootGoal, LegGoal
 from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, Side
 from ahmss_core.solve.trunk import pelvis_pose
-from ahmss_core.spatial import Pose, Vec, about_y, about_z, clamp, conjugate, multiply, to_swing_twist, wrap
+from ahmss_core.spatial import (
+    Pose,
+    Vec,
+    about_y,
+    about_z,
+    between,
+    clamp,
+    conjugate,
+    multiply,
+    rotate,
+    sub,
+    to_swing_twist,
+    wrap,
+)
 
 STRAIGHT = 0.999  # of the leg's length
 HEEL_ROUNDS, TIPTOE_ROUNDS = 8, 4
 HIGHEST_HEEL = radians(38)
 MOST_SPLAY = radians(12)  # of a foot from its knee; it spares the hip in a turn
 SPLAY_GAIN = 1.6
+
+
+def _corners(body: Body, length: float) -> tuple[float, float]:
+    """Of the triangle of thigh and shank, at the hip and at the ankle."""
+    thigh, shank, reach = body.thigh, body.shank, clamp(length, 0.1, body.leg)
+    return (
+        acos(min((thigh**2 + reach**2 - shank**2) / (2 * thigh * reach), 1.0)),
+        acos(min((shank**2 + reach**2 - thigh**2) / (2 * shank * reach), 1.0)),
+    )
 
 
 class _Leg:
@@ -57,14 +79,12 @@ class _Leg:
 
     def solve(self, angles: list[float], pelvis: Pose, sink: float) -> None:
         body, side, foot = self.body, self.side, self.foot
-        thigh, shank, pitch = body.thigh, body.shank, self.pitch
+        pitch = self.pitch
         most_flexed = body.ranges[f"{side}_ankle"][0][1] + 0.002
         for _ in range(HEEL_ROUNDS):
             x, y, z = self.ankle(pitch, sink)
             length = hypot(x, y, z)
-            reach = clamp(length, 0.1, body.leg)
-            at_hip = acos(min((thigh**2 + reach**2 - shank**2) / (2 * thigh * reach), 1.0))
-            at_ankle = acos(min((shank**2 + reach**2 - thigh**2) / (2 * shank * reach), 1.0))
+            at_hip, at_ankle = _corners(body, length)
             swing, roll = -asin(x / length), atan2(y, -z)
             rolled = (cos(roll / 2), sin(roll / 2), 0.0, 0.0)
             lower_leg = multiply(rolled, about_y(swing + at_ankle))
@@ -89,3 +109,15 @@ def plant(body: Body, angles: list[float], feet: Sequence[FootGoal]) -> None:
     angles[2] -= sink
     for leg in legs:
         leg.solve(angles, pelvis, sink)
+
+
+def place(body: Body, angles: list[float], side: Side, goal: LegGoal) -> None:
+    pelvis = pelvis_pose(angles)
+    line = sub(pelvis.apply(body.offsets[f"{side}_hip"]), goal.ankle.position)
+    swing = between((0.0, 0.0, 1.0), line)
+    x, y, _ = rotate(conjugate(swing), goal.knee_axis)
+    plane, (at_hip, at_ankle) = multiply(swing, about_z(atan2(-x, y))), _corners(body, hypot(*line))
+    thigh, shank = multiply(plane, about_y(-at_hip)), multiply(plane, about_y(at_ankle))
+    angles[SLOT[f"{side}_hip"]] = to_swing_twist(multiply(conjugate(pelvis.rotation), thigh))
+    angles[SLOT[f"{side}_knee"]] = 0.0, at_hip + at_ankle, 0.0
+    angles[SLOT[f"{side}_ankle"]] = to_swing_twist(multiply(conjugate(shank), goal.ankle.rotation))

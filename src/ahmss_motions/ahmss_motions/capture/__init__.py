@@ -46,7 +46,7 @@ def import_capture(path: Path, body_of: Callable[[float], Body], options: Import
     take = read_take(path, options.skeleton)
     take = replace(take, rate=options.rate or take.rate)
     try:
-        if objection := size_objection(*take.positions.shape[:2], take.rate):
+        if objection := size_objection(len(take.positions), len(take.names), take.rate):
             raise InputError(objection)
         return _on_our_body(take, body_of, options)
     except InputError as error:

@@ -53,8 +53,8 @@ def hint(name: str) -> Hint:
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", own)]
     side = next((SIDE_WORDS[word] for word in words if word in SIDE_WORDS), None)
     joined = "".join(word for word in words if word not in SIDE_WORDS)
-    if side is None and (glued := re.match(r"(left|right|l|r)(.*)", words[-1] if words else "")):
-        if glued[2].startswith(tuple(WORDS)):  # as in `lfemur`
+    for glued in filter(None, (re.match(r"(left|right|l|r)(.*)", word) for word in words)):
+        if side is None and glued[2].startswith(tuple(WORDS)):  # as in `lfemur`
             side = SIDE_WORDS[glued[1]]
     roles = next((WORDS[word] for word in _BY_PRECEDENCE if word in joined), ())
     return Hint(side, roles, not own or own.startswith("__") or bool(HELPER_WORDS & set(words)))

@@ -86,7 +86,11 @@ def _limb(take: Take, rig: Rig, neutral: Neutral, side: Side, limb: str) -> tupl
         turn, rotations.about_z(off * smoothstep((bend - PLANE_SHOWS[0]) / np.ptp(PLANE_SHOWS)))
     )
     x, _, z = rotations.split(rotations.rotate(rotations.conjugate(turn), lower))
-    return turn, rotations.multiply(turn, rotations.about_y(np.arctan2(x, z)))
+    fold = rotations.about_y(FOLDS[limb] * np.maximum(FOLDS[limb] * np.arctan2(x, z), 0.0))
+    # What a hinge cannot follow is shared between the bones.
+    ours = upper + rotations.rotate(rotations.multiply(turn, fold), Z)
+    turn = rotations.multiply(rotations.between(ours, upper + lower), turn)
+    return turn, rotations.multiply(turn, fold)
 
 
 def _foot(take: Take, rig: Rig, neutral: Neutral, side: Side) -> Array:

@@ -1,0 +1,1 @@
+"""The ways in which a clip is warped onto a person and an object."""

@@ -1,0 +1,154 @@
+"""A clip that touches nothing: by the whole body if it may have the legs, and else over whatever has them."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.playing.joining import between_stands, standing_on
+from ahmss_algorithms.playing.sampling import at_times, from_rest_to_rest, sampled, within_range
+from ahmss_algorithms.reaching.staying import meet_in_place
+from ahmss_core import kinematics, rotations
+from ahmss_core.arrays import Array
+from ahmss_core.curves import TABLE_RATE, Table, minimum_jerk, smoothstep
+from ahmss_core.errors import ActionFailed
+from ahmss_core.goals import HandGoal, LegGoal, Proposal
+from ahmss_core.motion import Excerpt
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Alternatives, Claim, Cue, Requirement, Route, Task
+from ahmss_core.scene import FLOOR
+from ahmss_core.skeleton import HEADING, POSTURE_SIZE, SIDES, SLOT, SPINE
+from ahmss_core.spatial import Place, Pose
+from ahmss_motions import legs, traits
+from ahmss_motions.contacts import eased
+from ahmss_motions.planting import footing, stood_within_range
+
+FADE_SECONDS = 0.75
+LEAD = (0.5, 0.2)  # seconds over which a faded clip gathers speed, and for which it waits before that
+GETS_ABOUT = ("walking", "running", "crawling")
+OVER_LAP = (0.2, 0.65)  # arm lengths above the hips
+GRAZE = 0.02  # metres
+GROUP_OF = {"head": ("neck", "head"), "trunk": ("spine", "pelvis"), "legs": ()}
+Step = Callable[[float], Proposal]
+
+
+class Free:
+    def __init__(self, task: Task, excerpt: Excerpt, speed: float, place: Place | None) -> None:
+        self._task, self._excerpt, self._place = task, excerpt, place
+        self._speed = excerpt.motion.seconds / task.seconds if task.seconds else speed
+        self._arms = [
+            side for side in SIDES if f"{side}_arm" in excerpt.parts and side not in task.person.holds
+        ]
+
+    def require(self) -> Requirement:
+        task, parts = self._task, self._excerpt.parts
+        measured = traits.measure(self._excerpt.motion, task.body)
+        travels, afoot = measured.locomotion in GETS_ABOUT, "legs" in parts and "legs" in measured.parts
+        if self._place or (afoot and travels):
+            return Requirement(("legs",), place=self._place, afoot=True)
+        full = [f"{side}_arm" for side in task.person.holds]
+        groups = tuple(name for part in parts if part not in full for name in GROUP_OF.get(part, (part,)))
+        claims: list[Claim] = ["left hand" if side == "left" else "right hand" for side in self._arms]
+        spare = not travels and (afoot or task.person.support == FLOOR)
+        seconds = self._excerpt.motion.seconds / self._speed + LEAD[0] + 2 * LEAD[1]
+        return Requirement(tuple(claims), seconds, in_use=groups, takes_free_legs=spare, afoot=afoot)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, postures = self._task, self._whole
+        times = task.world.time + np.arange(len(postures)) / TABLE_RATE
+        self._refuse_collisions(postures)
+        places = postures[:, [0, 1, 2, HEADING]]
+        choice, arrivals = meet_in_place(task, alternatives, places[-1], times[-1], seated=False)
+        return Route(times, places, rest.standing(task.body), float(times[-1]), False, choice, arrivals)
+
+    def plan(self, cue: Cue) -> None:
+        self.step = self._over(cue) if cue.arrival else self._alone(cue)
+
+    @cached_property
+    def _whole(self) -> Array:
+        body, person = self._task.body, self._task.person
+        clip = footing(body, sampled(self._excerpt.motion, body, self._speed), TABLE_RATE)
+        start = standing_on(body, rest.footprints_of(body, person), person.posture if person.posed else None)
+        return stood_within_range(body, between_stands(body, clip, start), TABLE_RATE)
+
+    def _refuse_collisions(self, postures: Array) -> None:
+        task, every = self._task, round(0.1 * TABLE_RATE)
+        obstacles = Obstacles.of(task.world).without(task.object)
+        joints = kinematics.forward(task.body, postures[::every], fingers=False)
+        capsules = [each for each in task.body.capsules if each.radius > GRAZE / 2]
+        shares = np.array([[0.0], [0.5], [1.0]])
+        points = np.stack(
+            [
+                joints.point(c.joint, at)
+                for c in capsules
+                for at in c.start + shares * np.subtract(c.end, c.start)
+            ],
+            axis=1,
+        )
+        gaps = obstacles.distance(points, 0.2) - np.repeat([each.radius for each in capsules], len(shares))
+        for frame in np.flatnonzero(gaps.min(axis=1) < min(gaps[0].min(), 0.0) - GRAZE)[:1]:
+            thing = obstacles.within(points[frame, gaps[frame].argmin()], 0.2)
+            raise ActionFailed(
+                "no_room",
+                f"{self._excerpt.name} runs into {thing} after {frame * every / TABLE_RATE:.1f} s. "
+                "Start it elsewhere, or play less of it",
+            )
+
+    def _alone(self, cue: Cue) -> Step:
+        postures = self._whole
+        joints = kinematics.forward(self._task.body, postures, fingers=False)
+        columns = [
+            each
+            for side in SIDES
+            for each in (
+                joints.point(f"{side}_ankle"),
+                rotations.without_flips(joints.rotation(f"{side}_ankle")),
+                legs.knee_axes(joints, side),
+            )
+        ]
+        table = Table(np.linspace(cue.start, cue.end, len(postures)), postures, *columns)
+
+        def step(time: float) -> Proposal:
+            row = table.at(time)
+            goals = tuple(
+                LegGoal(Pose((x, y, z), (w, i, j, k)), (a, b, c))
+                for x, y, z, w, i, j, k, a, b, c in row[POSTURE_SIZE:].reshape(2, -1).tolist()
+            )
+            return Proposal(row[:POSTURE_SIZE], 1.0, goals)
+
+        return step
+
+    def _over(self, cue: Cue) -> Step:
+        assert cue.route
+        body, postures = self._task.body, sampled(self._excerpt.motion, self._task.body, self._speed)
+        postures = at_times(postures, from_rest_to_rest(*LEAD, (len(postures) - 1) / TABLE_RATE))
+        # The pelvis is not the clip's, so the spine takes on its tilt.
+        tilt = postures[:, SLOT["pelvis"]] * (1.0, 1.0, 0.0) - cue.route.rest[SLOT["pelvis"]]
+        kept = tilt * (0.0, 0.7, 0.0) * ("trunk" in self._excerpt.parts)
+        for joint in SPINE:
+            postures[:, SLOT[joint]] += (tilt - kept) / len(SPINE)
+        postures[:, SLOT["pelvis"]] = cue.route.rest[SLOT["pelvis"]] + kept
+        postures = within_range(body, postures)
+        times = np.linspace(cue.start, cue.end, len(postures))
+        strength = minimum_jerk(np.minimum(times - cue.start, cue.end - times) / FADE_SECONDS)
+
+        # A seat holds the hands on the lap. Each leaves it only while the clip has it raised.
+        arms = self._arms if cue.route.seated else []
+        joints = kinematics.forward(body, postures, fingers=False)
+        rises = (joints.point(f"{side}_wrist")[:, 2] - postures[:, 2] for side in arms)
+        raised = (
+            eased(smoothstep((rise / body.arm - OVER_LAP[0]) / np.ptp(OVER_LAP)), 0.12, TABLE_RATE)
+            for rise in rises
+        )
+        table = Table(times, postures, strength, *(each * strength for each in raised))
+
+        def step(time: float) -> Proposal:
+            row = table.at(time)
+            share, *freed = row[POSTURE_SIZE:].clip(0.0, 1.0).tolist()
+            goals = tuple(
+                HandGoal(side, "posture", Pose(), each, 0.0) for side, each in zip(arms, freed, strict=True)
+            )
+            return Proposal(row[:POSTURE_SIZE], share, (), goals)
+
+        return step

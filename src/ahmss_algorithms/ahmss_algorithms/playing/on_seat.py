@@ -1,0 +1,95 @@
+"""A clip that ends or starts on a seat."""
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.playing.sitting import Sitting
+from ahmss_algorithms.reaching import targets
+from ahmss_algorithms.reaching.staying import meet_in_place
+from ahmss_core.arrays import Array
+from ahmss_core.curves import Table, smoothstep, time_grid
+from ahmss_core.goals import HandGoal, Proposal
+from ahmss_core.planar import turned, wrapped
+from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.seats import seat_for
+from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT
+from ahmss_core.spatial import Pose
+from ahmss_motions.clip import Clip
+
+CLIP_STATURE = 1.72
+
+
+class OnSeat:
+    """The feet stay put. The pelvis's path is stretched between the stance and the seat."""
+
+    def __init__(self, task: Task, clip: Clip | Sitting, seat: str, seconds: float, *, sits: bool) -> None:
+        self._task, self._clip, self._seconds, self._sits = task, clip, seconds, sits
+        self._seat = seat_for(task.body, task.world, *targets.look_up(task.world, seat, "surfaces"))
+        self._footprints = rest.footprints_of(task.body, task.person)
+
+    def require(self) -> Requirement:
+        return Requirement(("legs",), self._seconds, place=self._seat.stance if self._sits else None)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, now = self._task, self._task.world.time
+        times = time_grid(now, now + self._seconds)
+        places = self._warped(len(times))[:, [0, 1, 2, HEADING]]
+        choice, arrivals = meet_in_place(task, alternatives, places[-1], times[-1], seated=self._sits)
+        at_rest = rest.seated() if self._sits else rest.standing(task.body)
+        return Route(times, places, at_rest, float(times[-1]), self._sits, choice, arrivals)
+
+    def plan(self, cue: Cue) -> None:
+        body, times = self._task.body, time_grid(cue.start, cue.end)
+        postures = self._warped(len(times))
+        # A bow slides the hands on.
+        along = 0.5 + 0.3 * smoothstep((postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7)
+        places = postures[:, [0, 1, 2, HEADING]]
+        laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
+        weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
+        for side, lap in zip(
+            SIDES, laps, strict=True
+        ):  # each hand comes onto its thigh from above and outside
+            lap[:, :3] += (
+                turned((0.0, OUTWARD[side] * 0.12, 0.16), postures[:, HEADING])
+                * np.maximum(1.0 - weights, 0.0)[:, None] ** 0.75
+            )
+        self._table = Table(times, postures, weights, *laps)
+        self._feet = rest.flat_feet(body, self._footprints)
+
+    def step(self, time: float) -> Proposal:
+        row = self._table.at(time)
+        weight = min(max(float(row[POSTURE_SIZE]), 0.0), 1.0)
+        laps = zip(SIDES, row[POSTURE_SIZE + 1 :].reshape(2, 7).tolist(), strict=True)
+        goals = tuple(
+            HandGoal(side, "world", Pose((x, y, z), (w, i, j, k)), weight)
+            for side, (x, y, z, w, i, j, k) in laps
+        )
+        return Proposal(row[:POSTURE_SIZE], 1.0, self._feet, goals)
+
+    def _warped(self, count: int) -> Array:
+        body, seat = self._task.body, self._seat
+        standing, seated = rest.standing(body).copy(), rest.seated()
+        standing[0], standing[1], heading = rest.place_over(body, self._footprints)
+        standing[HEADING] = heading
+        seated[POSITION], seated[HEADING] = seat.pelvis, heading + wrapped(seat.stance.heading - heading)
+        first, last = (standing, seated) if self._sits else (seated, standing)
+
+        shares = np.linspace(0.0, 1.0, count)
+        clip = self._clip.postures(shares)
+        late = smoothstep(shares)[:, None]
+        # The less far the hips have to go, the less the trunk needs to bow.
+        bow = np.clip(
+            0.3 + 0.75 * (last - first)[2] / (clip[-1, 2] - clip[0, 2] or 1.0) * CLIP_STATURE / body.height,
+            0.5,
+            1.12,
+        )
+        plain = clip[0] * (1 - late) + clip[-1] * late
+        clip[:, ANGLES] = (plain + bow * (clip - plain))[:, ANGLES]
+        postures = clip + (first - clip[0]) * (1 - late) + (last - clip[-1]) * late
+        travelled = clip[:, POSITION] - clip[0, POSITION]
+        ahead, up = (travelled[:, axis] / (travelled[-1, axis] or 1.0) for axis in (0, 2))
+        postures[:, POSITION] = (
+            first[POSITION] + np.column_stack([ahead, ahead, up]) * (last - first)[POSITION]
+        )
+        postures[:, POSITION] += turned(travelled * (0.0, 1.0, 0.0) * (1 - late), heading)
+        return postures
