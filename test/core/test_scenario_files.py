@@ -59,7 +59,12 @@ BOMB = "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         (b"```yaml\nformat: 1\n```", 1, "Take out the lines with ```"),
         (b"format: 2", 1, "format 2 is not known"),
         (b"humans: {}", 1, "'format' is missing"),
-        (b"format: 1\nhuman: {}", 2, "Did you mean 'humans'? Valid choices: format, humans, objects."),
+        (
+            b"format: 1\nhuman: {}",
+            2,
+            "Did you mean 'humans'? Valid choices: format, humans, library, objects.",
+        ),
+        (b"format: 1\nlibrary: mysql://u:secret@127.0.0.1/db", 2, "Give a server by --library"),
         (b"format: 1\nseed: 3", 2, "'seed' is not supported"),
         (b"format: 1\nduration: 3", 2, "'duration' is not supported"),
         (b"format: 1\nhumans:\n  a: {at: [0, 0]}\n  a: {at: [1, 1]}", 4, "given twice; first on line 3"),

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from ahmss_core.goals import FootGoal, GazeGoal, HandGoal, Proposal
+from ahmss_core.goals import FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
 from ahmss_core.host import Query
 from ahmss_core.recording import ActionRecord, PhaseRecord
 from ahmss_core.world import Activity, Person
 
 MESSAGES = Path(__file__).resolve().parents[2] / "src/ahmss_msgs/msg"
-SAME_NAME = (Activity, FootGoal, GazeGoal, HandGoal, PhaseRecord, Proposal, Query)
+SAME_NAME = (Activity, FootGoal, GazeGoal, HandGoal, LegGoal, PhaseRecord, Proposal, Query)
 
 
 @pytest.mark.parametrize(

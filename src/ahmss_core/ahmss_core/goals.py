@@ -28,9 +28,6 @@ class LegGoal(NamedTuple):
     """To the left, for a knee that points forward."""
 
 
-Feet = tuple[FootGoal, ...] | tuple[LegGoal, ...]
-
-
 class HandGoal(NamedTuple):
     """Draws a wrist by `weight` from where it would be to `pose`."""
 
@@ -53,12 +50,14 @@ class Proposal(NamedTuple):
     posture: Array
     strength: float = 1.0
     """Scales the weights of the object file, from 0 to 1, as the phase fades in or out."""
-    feet: Feet = ()
+    feet: tuple[FootGoal, ...] = ()
     """Left and right, from the algorithm that has the legs."""
     hands: tuple[HandGoal, ...] = ()
     gaze: GazeGoal | None = None
     shift: Vec = ORIGIN
     """Moves the pelvis from where the legs put it, as a stoop or squat does."""
+    legs: tuple[LegGoal, ...] = ()
+    """In place of `feet`."""
 
 
 class Change(NamedTuple):

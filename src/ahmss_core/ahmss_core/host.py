@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from ahmss_core.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
-from ahmss_core.goals import Change, Fault, LegGoal, Proposal
+from ahmss_core.goals import Change, Fault, Proposal
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
 from ahmss_core.skeleton import POSTURE_SIZE
 from ahmss_core.spatial import Pose
@@ -140,10 +140,9 @@ def _sum_of(proposal: Proposal) -> float:
         raise ValueError(f"a posture has {POSTURE_SIZE} numbers, not the shape {proposal.posture.shape}")
     total = float(proposal.posture @ proposal.posture) + proposal.strength + sum(proposal.shift)
     for foot in proposal.feet:
-        if isinstance(foot, LegGoal):
-            total += sum(foot.ankle.position) + sum(foot.ankle.rotation) + sum(foot.knee_axis)
-        else:
-            total += sum(foot.ball) + foot.yaw + foot.pitch + foot.toe_pitch
+        total += sum(foot.ball) + foot.yaw + foot.pitch + foot.toe_pitch
+    for leg in proposal.legs:
+        total += sum(leg.ankle.position) + sum(leg.ankle.rotation) + sum(leg.knee_axis)
     for hand in proposal.hands:
         total += sum(hand.pose.position) + sum(hand.pose.rotation) + hand.weight
     return total + sum(proposal.gaze.point) + proposal.gaze.weight if proposal.gaze else total

@@ -124,7 +124,7 @@ class MainEngine:
                 elif isinstance(answer, Fault):
                     self._fault(actor, each.human_instance, answer)
                     whole = False
-            if not (whole and layers and layers[0][1].feet):
+            if not (whole and layers and (layers[0][1].feet or layers[0][1].legs)):
                 mixes.append(Mix(people[actor.id].posture))
                 continue
             mix = blend(self.world.scene.humans[actor.id].body, layers)

@@ -8,7 +8,7 @@ import numpy as np
 from ahmss_core.affordance import IN_USE
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.goals import Feet, HandGoal, Proposal
+from ahmss_core.goals import FootGoal, HandGoal, LegGoal, Proposal
 from ahmss_core.skeleton import GROUPS, HEADING, OTHER, POSITION, POSTURE_SIZE, SLOT, Side
 from ahmss_core.solve.gaze import look
 from ahmss_core.spatial import ORIGIN, lerp
@@ -19,8 +19,9 @@ PELVIS_TILT = SLOT["pelvis"].start  # only a layer with a say over the pelvis ma
 
 class Mix(NamedTuple):
     posture: Array
-    feet: Feet = ()
+    feet: Sequence[FootGoal] = ()
     hands: Sequence[HandGoal] = ()
+    legs: Sequence[LegGoal] = ()
 
 
 def joint_weights(named: dict[str, float], side: Side | None, in_use: Sequence[str] = ()) -> Array:
@@ -56,7 +57,7 @@ def blend(body: Body, layers: Sequence[tuple[Array, Proposal]]) -> Mix:
         posture[POSITION] += shift
     if gazes:
         look(body, posture, gazes)
-    return Mix(posture, base.feet, hands)
+    return Mix(posture, base.feet, hands, base.legs)
 
 
 class Inertia(NamedTuple):

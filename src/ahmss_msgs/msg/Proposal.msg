@@ -2,7 +2,7 @@
 float64[] posture
 float64 strength
 FootGoal[<=2] feet
-LegGoal[<=2] legs  # in place of feet
 HandGoal[] hands
 GazeGoal[<=1] gaze
 float64[3] shift
+LegGoal[<=2] legs

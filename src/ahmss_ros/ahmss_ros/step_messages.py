@@ -40,18 +40,15 @@ def read_answer(message: msg.Answer) -> Answer:
 
 
 def _write_proposal(proposal: Proposal) -> msg.Proposal:
-    posture, strength, feet, hands, gaze, shift = proposal
+    posture, strength, feet, hands, gaze, shift, legs = proposal
     return msg.Proposal(
         posture=doubles(posture),
         strength=float(strength),
         feet=[
             msg.FootGoal(ball=write_vec(ball), yaw=float(yaw), pitch=float(pitch), toe_pitch=float(toe_pitch))
-            for ball, yaw, pitch, toe_pitch in (each for each in feet if isinstance(each, FootGoal))
+            for ball, yaw, pitch, toe_pitch in feet
         ],
-        legs=[
-            msg.LegGoal(ankle=write_pose(ankle), knee_axis=write_vec(axis))
-            for ankle, axis in (each for each in feet if isinstance(each, LegGoal))
-        ],
+        legs=[msg.LegGoal(ankle=write_pose(ankle), knee_axis=write_vec(axis)) for ankle, axis in legs],
         hands=[
             msg.HandGoal(
                 side=side,
@@ -71,12 +68,12 @@ def _read_proposal(message: msg.Proposal) -> Proposal:
     return Proposal(
         read_posture(message.posture),
         message.strength,
-        tuple(FootGoal(read_vec(foot.ball), foot.yaw, foot.pitch, foot.toe_pitch) for foot in message.feet)
-        or tuple(LegGoal(read_pose(leg.ankle), read_vec(leg.knee_axis)) for leg in message.legs),
+        tuple(FootGoal(read_vec(foot.ball), foot.yaw, foot.pitch, foot.toe_pitch) for foot in message.feet),
         tuple(
             HandGoal(hand.side, hand.anchor, read_pose(hand.pose), hand.weight, hand.firmness)
             for hand in message.hands
         ),
         next((GazeGoal(read_vec(gaze.point), gaze.weight) for gaze in message.gaze), None),
         read_vec(message.shift),
+        tuple(LegGoal(read_pose(leg.ankle), read_vec(leg.knee_axis)) for leg in message.legs),
     )

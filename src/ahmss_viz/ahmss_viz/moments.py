@@ -1,6 +1,7 @@
 """Picks the moments that tell the story of a run."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +80,8 @@ def _moments_of(recording: Recording, action: ActionRecord) -> Iterator[Moment]:
         else:
             yield Moment(middle, action, phase.name, 1.0 + 0.1 * min(seconds, 3.0))
         if seconds > 4 * APART:
-            yield from (Moment((end + middle) // 2, action, phase.name, 0.5) for end in (first, last))
+            spread = np.linspace(first, last, 1 + 4 * ceil(seconds / (12 * APART)))[1:-1]
+            yield from (Moment(int(each), action, phase.name, 0.5) for each in spread)
 
 
 def _state_change(before: World, after: World, thing: str) -> float:

@@ -115,7 +115,7 @@ class Free:
                 LegGoal(Pose((x, y, z), (w, i, j, k)), (a, b, c))
                 for x, y, z, w, i, j, k, a, b, c in row[POSTURE_SIZE:].reshape(2, -1).tolist()
             )
-            return Proposal(row[:POSTURE_SIZE], 1.0, goals)
+            return Proposal(row[:POSTURE_SIZE], legs=goals)
 
         return step
 

@@ -82,7 +82,11 @@ def _from_best_frame(clip: Footing, most: int) -> tuple[Footing, int]:
 
 def _moved(clip: Footing, start: Footing, anchor: int) -> Footing:
     """Turned to face as the person does, with the bearing foot on its footprint."""
-    turn = start.postures[0, HEADING] - clip.postures[: round(0.5 * TABLE_RATE), HEADING].mean()
+    heading = clip.postures[: round(0.5 * TABLE_RATE), HEADING].mean()
+    ahead, aside = turned(clip.postures[: round(2 * TABLE_RATE), :2][-1] - clip.postures[0, :2], -heading)
+    if ahead > 1.0 and abs(aside) < 0.15 * ahead:  # hips wag, so a straight walk is aimed by its path
+        heading += np.arctan2(aside, ahead)
+    turn = start.postures[0, HEADING] - heading
     postures, courses = clip.postures.copy(), clip.courses.copy()
     origin, target = clip.courses[0, anchor, :2], start.courses[0, anchor, :2]
     for rows in (postures, courses):

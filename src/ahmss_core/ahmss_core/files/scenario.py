@@ -64,10 +64,13 @@ def read_scenario(path: Path, config: Path, object_folders: Sequence[Path] = ())
         world = _with_person(document, id, entry, world, held)
         lines = enumerate(entry.script)
         scripts[id] = tuple(ScriptLine(text, document.where("humans", id, "script", n)) for n, text in lines)
-    library = file.library
-    if library is None or "://" in library:
-        return Scenario(world, scripts, library)
-    return Scenario(world, scripts, path.parent.absolute() / os.path.expanduser(library))  # noqa: PTH111
+    if file.library is None:
+        return Scenario(world, scripts)
+    if "://" in file.library:  # scenarios get passed around, so they hold no password and open no connection
+        raise document.error(
+            "'library' is a file here. Give a server by --library or AHMSS_LIBRARY", "library"
+        )
+    return Scenario(world, scripts, path.parent.absolute() / os.path.expanduser(file.library))  # noqa: PTH111
 
 
 def _body(document: Document, id: str, entry: HumanEntry, config: Path) -> Body:

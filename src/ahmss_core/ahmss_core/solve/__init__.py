@@ -9,7 +9,7 @@ import numpy as np
 
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.goals import Feet, FootGoal, HandGoal, LegGoal
+from ahmss_core.goals import FootGoal, HandGoal, LegGoal
 from ahmss_core.skeleton import SIDES, Side
 from ahmss_core.solve import arms, legs, trunk
 from ahmss_core.spatial import Pose
@@ -18,15 +18,18 @@ LEAN_ROUNDS = 3
 
 
 def restore_contacts(
-    body: Body, posture: Array, feet: Feet, hands: Sequence[HandGoal]
+    body: Body,
+    posture: Array,
+    feet: Sequence[FootGoal],
+    hands: Sequence[HandGoal],
+    posed: Sequence[LegGoal] = (),
 ) -> tuple[Array, dict[Side, Pose]]:
     """Return the solved posture, and the world pose of each wrist that had a goal."""
     angles: list[float] = np.minimum(np.maximum(posture, body.lower), body.upper).tolist()
-    if flat := [goal for goal in feet if isinstance(goal, FootGoal)]:
-        legs.plant(body, angles, flat)
-    for side, goal in zip(SIDES, feet, strict=False):
-        if isinstance(goal, LegGoal):
-            legs.place(body, angles, side, goal)
+    if feet:
+        legs.plant(body, angles, feet)
+    for side, goal in zip(SIDES, posed, strict=False):
+        legs.place(body, angles, side, goal)
     wrists: dict[Side, Pose] = {}
     if hands:
         sides = [side for side in SIDES if any(goal.side == side for goal in hands)]
