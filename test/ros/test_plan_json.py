@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ahmss
+from ahmss_core import plan_json
 from ahmss_core.host import LocalHost
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
 from ahmss_main.engine import MainEngine
-from ahmss_ros import plan_json
 
 
 def crossed(kind, value):

@@ -9,6 +9,7 @@ from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.logging import get_logger
 from rclpy.utilities import remove_ros_args
 
+from ahmss_core import plan_json
 from ahmss_core.algorithm import installed_algorithms
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
 from ahmss_core.host import LocalHost
@@ -16,7 +17,7 @@ from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
 from ahmss_core.scene import Scene
 from ahmss_msgs.msg import Answer
 from ahmss_msgs.srv import Plan, Step
-from ahmss_ros import names, plan_json
+from ahmss_ros import names
 from ahmss_ros.process import ros_running, spin
 from ahmss_ros.step_messages import read_query, write_answer
 

@@ -41,6 +41,8 @@ class ActionRecord:
     """The kind of failure, for programs; `reason` words it for people."""
     reason: str = ""
     phases: list[PhaseRecord] = field(default_factory=list)
+    command_id: int = 0
+    """Counts a run's lines from 1. The actions of one line share it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,3 +17,5 @@ string status
 string code
 string reason
 PhaseRecord[] phases
+# Counts the run's lines from 1. The actions of one line share it.
+uint32 command_id

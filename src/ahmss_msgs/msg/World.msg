@@ -1,5 +1,7 @@
-# The world at one tick. The stamp is the ROS time at which the main node sent it.
+# The world at one tick, in the scenario's own coordinates. The header names that frame, which is the floor's.
 std_msgs/Header header
+# What comes before the name of each of our frames.
+string tf_prefix
 string scene_id
 uint64 tick
 # Scene seconds.

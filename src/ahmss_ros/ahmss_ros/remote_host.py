@@ -10,13 +10,13 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 from rclpy.client import Client
 
+from ahmss_core import plan_json
 from ahmss_core.errors import ActionFailed
 from ahmss_core.goals import Fault
 from ahmss_core.host import Answer, Query
 from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import Plan, Step
-from ahmss_ros import plan_json
 from ahmss_ros.calls import Call, Caller, NoResponse
 from ahmss_ros.names import algorithm_node
 from ahmss_ros.settings import Settings

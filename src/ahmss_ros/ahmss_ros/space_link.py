@@ -2,11 +2,11 @@
 
 from builtin_interfaces.msg import Time
 
+from ahmss_core.plan_json import dump_scene
 from ahmss_core.world import World
 from ahmss_msgs.srv import PutWorld
 from ahmss_ros.calls import Call, Caller, NoResponse
 from ahmss_ros.names import PUT_WORLD
-from ahmss_ros.plan_json import dump_scene
 from ahmss_ros.settings import Settings
 from ahmss_ros.world_messages import WorldWriter
 

@@ -2,12 +2,12 @@
 
 from math import isfinite
 
+from ahmss_core.plan_json import dump_scene
 from ahmss_core.ros_names import ROOT_FRAME
 from ahmss_core.scene import Scene
 from ahmss_core.world import Activity, Hold, Person, ThingState, World
 from ahmss_msgs import msg
 from ahmss_ros.geometry import doubles, read_pose, read_posture, write_pose
-from ahmss_ros.plan_json import dump_scene
 
 
 class WorldWriter:

@@ -3,11 +3,12 @@
 from rclpy.node import Node
 from tf2_msgs.msg import TFMessage
 
+from ahmss_core import plan_json
 from ahmss_core.scene import Scene
 from ahmss_export.topics import moving_transforms, static_transforms
 from ahmss_msgs import msg
 from ahmss_msgs.srv import GetWorld, PutWorld
-from ahmss_ros import names, plan_json, qos
+from ahmss_ros import names, qos
 from ahmss_ros.process import ros_running, spin
 from ahmss_ros.transforms import TransformWriter
 from ahmss_ros.world_messages import read_world

@@ -7,11 +7,11 @@ from lifecycle_msgs.srv import ChangeState
 from probe import Probe, report
 
 import ahmss
+from ahmss_core import plan_json
 from ahmss_core.host import Query
 from ahmss_core.planning import Cue, Task
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import GetWorld, Plan, PutWorld, Step
-from ahmss_ros import plan_json
 from ahmss_ros.step_messages import write_query
 from ahmss_ros.world_messages import WorldWriter
 

@@ -2,8 +2,8 @@
 
 import json
 
+from ahmss_core import plan_json
 from ahmss_core.world import Person, ThingState
-from ahmss_ros import plan_json
 
 
 def plain(world):

@@ -11,10 +11,10 @@ from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
 from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.plan_json import KnownScenes
 from ahmss_msgs.msg import Scene, World
 from ahmss_msgs.srv import GetWorld, ListActions, StartCommand
 from ahmss_ros import qos
-from ahmss_ros.plan_json import KnownScenes
 from ahmss_ros.world_messages import read_world
 
 TF_SAMPLES = 25

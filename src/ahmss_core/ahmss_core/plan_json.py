@@ -1,4 +1,4 @@
-"""Scenes and planning data as JSON, to the last bit of every float. This needs no ROS.
+"""Scenes and planning data as JSON, to the last bit of every float.
 
 The dataclasses are not spelt out here, so a field that is added to one travels too.
 """

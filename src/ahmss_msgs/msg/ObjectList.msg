@@ -1,0 +1,3 @@
+# Every object, in the root frame.
+std_msgs/Header header
+ObjectInfo[] objects
