@@ -1,0 +1,114 @@
+"""Publications as one MCAP file that `ros2 bag play` takes."""
+
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from rosbags import interfaces
+from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
+
+from ahmss_core.errors import InputError
+from ahmss_export.signals import signals_held
+from ahmss_export.topics import Publication, Topic
+from ahmss_export.topics.cdr import typestore
+
+VOLATILE_DEPTH = 100
+FOREVER = interfaces.QosTime(9223372036, 854775807)  # as rmw writes it
+
+
+class Bag:
+    """A context manager. However its block is left, `path` is then an indexed bag of whole `write`s.
+
+    A thread does the writing, since Ctrl-C only ever interrupts the main one, and a tick should not
+    wait for the disk. Until the end the file lies in a hidden folder beside `path`.
+    """
+
+    def __init__(self, path: Path, namespace: str) -> None:
+        self._path = path
+        self._namespace = "".join(f"/{word}" for word in namespace.split("/") if word)
+        self._queue: SimpleQueue[tuple[int, list[Publication]] | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._record, name="bag")
+        self._opened = threading.Event()
+        self._error: Exception | None = None
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        self._opened.wait()
+        self._check()
+        return self
+
+    def write(self, stamp: int, publications: Iterable[Publication]) -> None:
+        """`stamp` is in nanoseconds. Raises InputError once the file cannot be written."""
+        self._check()
+        self._queue.put((stamp, list(publications)))
+
+    def __exit__(self, *_: object) -> None:
+        with signals_held():
+            self._queue.put(None)
+            self._thread.join()
+        self._check()
+
+    def _check(self) -> None:
+        error = self._error
+        if isinstance(error, OSError):
+            raise InputError(f"cannot be written: {error.strerror or error}", str(self._path)) from error
+        if error:
+            raise error
+
+    def _record(self) -> None:
+        try:
+            target = self._path.resolve()
+            if target.is_dir():
+                raise InputError("is a folder", str(self._path))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(prefix=".bag-", dir=target.parent) as scratch:
+                # rosbags makes a folder, and names the file after it. The file holds the metadata too.
+                folder = Path(scratch, target.stem)
+                writer = Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP)
+                writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
+                with writer:
+                    self._opened.set()
+                    self._drain(writer)
+                (folder / f"{folder.name}.mcap").replace(target)
+        except Exception as error:
+            self._error = error
+        finally:
+            self._opened.set()
+
+    def _drain(self, writer: Writer) -> None:
+        connections: dict[Topic, interfaces.Connection] = {}
+        while batch := self._next():
+            stamp, publications = batch
+            for topic, data in publications:
+                if topic not in connections:
+                    name = topic.name if topic.name.startswith("/") else f"{self._namespace}/{topic.name}"
+                    connections[topic] = writer.add_connection(
+                        name, topic.type, typestore=typestore(), offered_qos_profiles=[_qos(topic)]
+                    )
+                writer.write(connections[topic], stamp, data)
+
+    def _next(self) -> tuple[int, list[Publication]] | None:
+        """None at the end, which is also when the program ends without having left the block."""
+        while threading.main_thread().is_alive() or not self._queue.empty():
+            with suppress(Empty):
+                return self._queue.get(timeout=0.2)
+        return None
+
+
+def _qos(topic: Topic) -> interfaces.Qos:
+    durability = interfaces.QosDurability
+    return interfaces.Qos(
+        history=interfaces.QosHistory.KEEP_LAST,
+        depth=topic.latched or VOLATILE_DEPTH,
+        reliability=interfaces.QosReliability.RELIABLE,
+        durability=durability.TRANSIENT_LOCAL if topic.latched else durability.VOLATILE,
+        deadline=FOREVER,
+        lifespan=FOREVER,
+        liveliness=interfaces.QosLiveliness.AUTOMATIC,
+        liveliness_lease_duration=FOREVER,
+        avoid_ros_namespace_conventions=False,
+    )

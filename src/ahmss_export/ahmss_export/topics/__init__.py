@@ -1,0 +1,8 @@
+"""The one mapping of the world to ROS 2 topics. It gives CDR bytes, for nodes and bags alike."""
+
+from ahmss_export.topics.marker_topic import MarkerTopic
+from ahmss_export.topics.naming import Naming
+from ahmss_export.topics.topic import Publication, Snapshot, Topic
+from ahmss_export.topics.world_topics import WorldTopics
+
+__all__ = ["MarkerTopic", "Naming", "Publication", "Snapshot", "Topic", "WorldTopics"]

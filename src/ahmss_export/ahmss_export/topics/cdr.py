@@ -1,0 +1,61 @@
+"""Messages and their bytes, through rosbags' types for Jazzy and our own .msg files."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from ahmss_core.arrays import Array
+from ahmss_core.spatial import Pose
+
+OWN_TYPES = (
+    *("ActionRecord", "Activity", "Hold", "ObjectInfo", "ObjectList"),
+    *("ObjectState", "PersonState", "PhaseRecord", "Scene", "World"),
+)
+HRI_TYPES = {
+    "IdsList": "std_msgs/Header header\nstring[] ids",
+    "BodyPosture": "std_msgs/Header header\nuint8 posture",
+}
+
+
+@cache
+def typestore() -> Typestore:
+    folder = files("ahmss_export") / "msg"
+    texts = {f"ahmss_msgs/msg/{name}": (folder / f"{name}.msg").read_text("utf-8") for name in OWN_TYPES}
+    texts |= {f"hri_msgs/msg/{name}": text for name, text in HRI_TYPES.items()}
+    store = get_typestore(Stores.ROS2_JAZZY)
+    store.register({n: t for name, text in texts.items() for n, t in get_types_from_msg(text, name).items()})
+    return store
+
+
+@cache
+def kind(name: str) -> Any:
+    """The class of a type such as `std_msgs/Header`. It takes every field."""
+    return typestore().types[name.replace("/", "/msg/")]
+
+
+def serialize(message: Any) -> bytes:
+    return bytes(typestore().serialize_cdr(message, message.__msgtype__, little_endian=True))
+
+
+def doubles(values: ArrayLike) -> Array:
+    return np.ascontiguousarray(values, dtype=np.float64)
+
+
+def time(stamp: int) -> Any:
+    return kind("builtin_interfaces/Time")(*divmod(stamp, 10**9))
+
+
+def header(stamp: int, frame: str) -> Any:
+    return kind("std_msgs/Header")(time(stamp), frame)
+
+
+def pose(value: Pose) -> Any:
+    w, x, y, z = value.rotation
+    return kind("geometry_msgs/Pose")(
+        kind("geometry_msgs/Point")(*value.position), kind("geometry_msgs/Quaternion")(x, y, z, w)
+    )

@@ -1,0 +1,141 @@
+"""The world as RViz markers. Each is locked to a frame of /tf, so motion alone sends none."""
+
+from dataclasses import replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from ahmss_core.ros_names import ROOT_FRAME, ros_name
+from ahmss_core.scene import Scene, Shape, Thing
+from ahmss_core.spatial import Pose, Vec, conjugate, rotate
+from ahmss_core.world import World
+from ahmss_export.topics import cdr
+from ahmss_export.topics.cdr import kind
+from ahmss_export.topics.naming import Naming
+from ahmss_export.topics.primitives import dressed
+from ahmss_export.topics.topic import Publication, Topic
+
+TYPES = {"box": 1, "sphere": 2, "cylinder": 3}
+TEXT = 9
+ADD, DELETE, DELETE_ALL = 0, 2, 3
+
+WALL_OPACITY = 0.25
+STRETCH_STEPS = 32  # so that rising water does not send the whole array on every tick
+LABEL_RISE, LABEL_HEIGHT = 0.22, 0.09
+_BLANK = Shape("", "box", "", Pose(), (1.0, 1.0, 1.0), (1.0, 1.0, 1.0, 1.0))
+
+
+class MarkerTopic:
+    TOPIC = Topic("markers", "visualization_msgs/msg/MarkerArray", 1)
+
+    def __init__(self) -> None:
+        self._setting: tuple[Scene, Naming] | None = None
+        self._looks: object = None
+        self._people: list[Any] = []
+        cdr.typestore()  # now, and not on the first tick
+
+    def publications(
+        self,
+        world: World,
+        tf_prefix: str,
+        stamp: int,
+        *,
+        everything: bool = False,
+        root_frame: str = ROOT_FRAME,
+    ) -> list[Publication]:
+        """The whole array if more than poses has changed, or if `everything` is set; else nothing.
+
+        `root_frame` matters only where one of our frames would have had its name.
+        """
+        scene, naming = world.scene, Naming(root_frame, tf_prefix=tf_prefix)
+        scales = {id: _scales(thing, world.things[id].values) for id, thing in scene.things.items()}
+        labels = {id: _label(world, id) for id in world.people}
+        afresh = everything or self._setting != (scene, naming)
+        if not afresh and self._looks == (scales, labels):
+            return []
+        markers = [_marker("", "", 0, _BLANK, DELETE_ALL)] if afresh else []
+        if afresh:
+            self._people = [
+                _marker(naming.frame(id, shape.part), f"people/{ros_name(id)}", n, shape)
+                for id, human in scene.humans.items()
+                for n, shape in enumerate(dressed(human))
+            ]
+        self._setting, self._looks = (scene, naming), (scales, labels)
+        for id, thing in scene.things.items():
+            markers += _thing_markers(thing, scales[id], naming)
+        markers += self._people
+        for n, (id, text) in enumerate(labels.items()):
+            above = Pose((0.0, 0.0, scene.humans[id].body.landmarks["crown"].offset[2] + LABEL_RISE))
+            shape = replace(_BLANK, pose=above, size=(0.0, 0.0, LABEL_HEIGHT))
+            markers.append(_marker(naming.frame(id, "head"), "labels", n, shape, text=text))
+        time = cdr.time(stamp)
+        for marker in markers:
+            marker.header.stamp = time
+        return [Publication(self.TOPIC, cdr.serialize(kind("visualization_msgs/MarkerArray")(markers)))]
+
+
+def _scales(thing: Thing, values: dict[str, float]) -> dict[str, Vec]:
+    return {
+        name: part.scale(ceil(values[part.state] * STRETCH_STEPS) / STRETCH_STEPS)
+        for name, part in thing.parts.items()
+        if part.joint == "stretch"
+    }
+
+
+def _label(world: World, id: str) -> str:
+    """The person's id, and below it each phase that is more than standing, sitting or holding."""
+    person, lines = world.people[id], [id]
+    for _, target, phase in person.activities:
+        thing = world.scene.things.get(target)
+        if thing is None:
+            continue
+        if phase not in [each.name for each in (thing.while_held, thing.while_supporting) if each]:
+            lines.append(f"{phase} ({target})" if thing.shapes else phase)
+    return "\n".join(dict.fromkeys(lines))
+
+
+def _thing_markers(thing: Thing, scales: dict[str, Vec], naming: Naming) -> list[Any]:
+    markers = []
+    for n, shape in enumerate(thing.shapes):
+        scale = scales.get(shape.part, (1.0, 1.0, 1.0))
+        if shape.part in scales:
+            shape = _stretched(shape, scale)
+        if thing.type == "wall":
+            shape = replace(shape, color=(*shape.color[:3], min(shape.color[3], WALL_OPACITY)))
+        frame, action = naming.frame(thing.id, shape.part), ADD if min(scale) > 0 else DELETE
+        markers.append(_marker(frame, f"objects/{ros_name(thing.id)}", n, shape, action))
+    return markers
+
+
+def _stretched(shape: Shape, scale: Vec) -> Shape:
+    """Exact where the stretch lies along one of the shape's axes; a marker cannot shear."""
+    position, rotation = shape.pose
+    axes = np.array([rotate(conjugate(rotation), tuple(axis)) for axis in np.diag(scale).tolist()])
+    size = np.linalg.norm(axes, axis=0) * shape.size
+    return replace(shape, pose=Pose(tuple(np.multiply(position, scale)), rotation), size=tuple(size))
+
+
+def _marker(frame: str, group: str, id: int, shape: Shape, action: int = ADD, text: str = "") -> Any:
+    no_bytes = np.empty(0, dtype=np.uint8)
+    return kind("visualization_msgs/Marker")(
+        header=cdr.header(0, frame),
+        ns=group,
+        id=id,
+        type=TEXT if text else TYPES[shape.kind],
+        action=action,
+        pose=cdr.pose(shape.pose),
+        scale=kind("geometry_msgs/Vector3")(*shape.size),
+        color=kind("std_msgs/ColorRGBA")(*shape.color),
+        lifetime=kind("builtin_interfaces/Duration")(0, 0),
+        frame_locked=True,
+        points=[],
+        colors=[],
+        texture_resource="",
+        texture=kind("sensor_msgs/CompressedImage")(cdr.header(0, ""), "", no_bytes),
+        uv_coordinates=[],
+        text=text,
+        mesh_resource="",
+        mesh_file=kind("visualization_msgs/MeshFile")("", no_bytes),
+        mesh_use_embedded_materials=False,
+    )

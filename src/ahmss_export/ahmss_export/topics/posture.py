@@ -1,0 +1,34 @@
+"""Which of hri_msgs' postures a person is in."""
+
+from enum import IntEnum
+from math import cos, hypot, radians
+
+from ahmss_core.body import Body
+from ahmss_core.scene import FLOOR
+from ahmss_core.skeleton import SIDES, SLOT
+from ahmss_core.world import Person
+
+MOST_TILT = radians(70)  # of the pelvis; beyond it one lies or crawls
+CROUCHED_KNEE = radians(60)
+# Heights of the pelvis, as shares of its height when standing.
+LOWEST_STANDING, LOWEST_CROUCHING = 0.8, 0.25
+
+
+class Posture(IntEnum):
+    OTHER = 0
+    STANDING = 1
+    SITTING = 2
+    CROUCHING = 3
+
+
+def posture_of(person: Person, body: Body) -> Posture:
+    values = person.posture.tolist()
+    height = values[2] / body.offsets["pelvis"][2]
+    if cos(hypot(*values[SLOT["pelvis"]][:2])) < cos(MOST_TILT):
+        return Posture.OTHER
+    if person.support != FLOOR or height < LOWEST_CROUCHING:
+        return Posture.SITTING
+    if height >= LOWEST_STANDING:
+        return Posture.STANDING
+    bent = min(values[SLOT[f"{side}_knee"]][1] for side in SIDES) >= CROUCHED_KNEE
+    return Posture.CROUCHING if bent else Posture.OTHER

@@ -1,0 +1,84 @@
+"""A person as spheres, cylinders and boxes, each on a joint. Markers and the URDF both draw these."""
+
+from functools import lru_cache
+from math import dist
+
+from ahmss_core.body import Body, Capsule
+from ahmss_core.scene import Human, Shape
+from ahmss_core.skeleton import SIDES
+from ahmss_core.spatial import Pose, Vec, add, between, lerp, sub
+from ahmss_export.mannequin.outfit import MATERIALS, outfit_of
+from ahmss_export.mesh import Color
+
+
+def capsule_shapes(capsule: Capsule, color: Color) -> list[Shape]:
+    """A shape's `part` is its joint."""
+    name, joint, start, end, radius = capsule
+    width = 2 * radius
+    middle = Pose(lerp(start, end, 0.5), between((0.0, 0.0, 1.0), sub(end, start)))
+    ends = [Shape(name, "sphere", joint, Pose(at), (width, width, width), color) for at in (start, end)]
+    return [Shape(name, "cylinder", joint, middle, (width, width, dist(start, end)), color), *ends]
+
+
+@lru_cache(maxsize=256)
+def dressed(human: Human) -> tuple[Shape, ...]:
+    """In the mannequin's colours. Spheres and cylinders are round, as URDF needs them."""
+    outfit, body = outfit_of(human.id), human.body
+    colors = dict(zip(MATERIALS, outfit.colors, strict=True))
+    cloth = {
+        **dict.fromkeys(("pelvis", "thigh", "shank"), "trousers"),
+        **dict.fromkeys(("waist", "back", "chest", "yoke", "upper_arm"), "shirt"),
+        **dict.fromkeys(("foot", "toes"), "shoe"),
+        "forearm": "shirt" if outfit.long_sleeves else "skin",
+    }
+    shapes = []
+    for capsule in (*body.capsules, *_filling(body)):
+        material = cloth.get(capsule.name.removeprefix("left_").removeprefix("right_"), "skin")
+        shapes += capsule_shapes(capsule, colors[material])
+    return (*shapes, *_face(body, colors))
+
+
+def _filling(body: Body) -> list[Capsule]:
+    """Closes the gaps that the collision capsules leave in the back and over the shoulders."""
+    radii, offsets = body.radii, body.offsets
+    waist = next(capsule for capsule in body.capsules if capsule.name == "waist")
+    yokes = [
+        Capsule(
+            "yoke",
+            f"{side}_collar",
+            (0.0, 0.0, -0.7 * radii["neck"]),
+            offsets[f"{side}_shoulder"],
+            1.15 * radii[f"{side}_upper_arm"],
+        )
+        for side in SIDES
+    ]
+    rise = 0.5 * offsets["left_collar"][2]
+    half = 0.36 * offsets["left_shoulder"][1]
+    return [
+        waist._replace(name="back", joint="spine2"),
+        Capsule("chest", "spine3", (0.0, -half, rise), (0.0, half, rise), 0.92 * radii["chest"]),
+        *yokes,
+    ]
+
+
+def _face(body: Body, colors: dict[str, Color]) -> list[Shape]:
+    head = next(capsule for capsule in body.capsules if capsule.name == "head")
+    marks, radius = {name: mark.offset for name, mark in body.landmarks.items()}, head.radius
+
+    def ball(material: str, at: Vec, forward: float, width: float) -> Shape:
+        """`forward` and `width` are in radii of the head."""
+        place, size = add(at, (forward * radius, 0.0, 0.0)), width * radius
+        return Shape(material, "sphere", "head", Pose(place), (size, size, size), colors[material])
+
+    lips = Pose(add(marks["mouth"], (-0.2 * radius, 0.0, 0.0)))
+    shapes = [
+        ball("hair", add(head.end, (0.0, 0.0, 0.08 * radius)), -0.12, 2.1),
+        ball("hair", lerp(head.start, head.end, 0.5), -0.25, 1.95),
+        ball("skin", marks["nose"], -0.25, 0.4),
+        Shape("lips", "box", "head", lips, (0.2 * radius, 0.45 * radius, 0.1 * radius), colors["lips"]),
+    ]
+    for side in SIDES:
+        eye = marks[f"{side}_eye"]
+        shapes += [ball("eye", eye, -0.1, 0.34), ball("iris", eye, 0.02, 0.18)]
+        shapes.append(ball("skin", marks[f"{side}_ear"], 0.0, 0.45))
+    return shapes

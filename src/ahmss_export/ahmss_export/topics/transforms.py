@@ -1,0 +1,30 @@
+"""Objects as frames, and frames as a message of /tf."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ahmss_core.world import World
+from ahmss_export.topics import cdr
+from ahmss_export.topics.cdr import kind
+from ahmss_export.topics.figure import Transform
+from ahmss_export.topics.naming import Naming
+
+
+def thing_transforms(world: World, id: str, naming: Naming) -> list[Transform]:
+    values = world.things[id].values
+    parts: list[Transform] = [
+        (naming.frame(id, part.parent), naming.frame(id, name), *part.pose(values[part.state]))
+        for name, part in world.scene.things[id].parts.items()
+    ]
+    return [(naming.root_frame, naming.frame(id), *(naming.origin.pose() @ world.pose(id))), *parts]
+
+
+def tf_message(transforms: Iterable[Transform], stamp: int) -> Any:
+    time, header, stamped = cdr.time(stamp), kind("std_msgs/Header"), kind("geometry_msgs/TransformStamped")
+    rigid, vector, turn = (kind(f"geometry_msgs/{name}") for name in ("Transform", "Vector3", "Quaternion"))
+    return kind("tf2_msgs/TFMessage")(
+        [
+            stamped(header(time, parent), child, rigid(vector(*position), turn(x, y, z, w)))
+            for parent, child, position, (w, x, y, z) in transforms
+        ]
+    )

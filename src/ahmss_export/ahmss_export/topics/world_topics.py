@@ -1,0 +1,114 @@
+"""Which topics a world has, and what goes on each."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from ahmss_core.ros_names import ros_name
+from ahmss_core.scene import FLOOR, Scene
+from ahmss_export.topics import cdr, messages
+from ahmss_export.topics.cdr import kind
+from ahmss_export.topics.figure import Figure, Transform
+from ahmss_export.topics.naming import Naming
+from ahmss_export.topics.posture import posture_of
+from ahmss_export.topics.topic import Publication, Snapshot, Topic
+from ahmss_export.topics.transforms import tf_message, thing_transforms
+from ahmss_export.topics.urdf import urdf_of
+
+TF = Topic("/tf", "tf2_msgs/msg/TFMessage", 0)
+TF_STATIC = Topic("/tf_static", "tf2_msgs/msg/TFMessage", 1)
+SCENE = Topic("scene", "ahmss_msgs/msg/Scene", 1)
+WORLD = Topic("world", "ahmss_msgs/msg/World", 0)
+OBJECTS = Topic("objects", "ahmss_msgs/msg/ObjectList", 1)
+ACTIONS = Topic("actions", "ahmss_msgs/msg/ActionRecord", 1000)
+TRACKED = Topic("humans/bodies/tracked", "hri_msgs/msg/IdsList", 1)
+# One of each for every person.
+URDF = Topic("urdf", "std_msgs/msg/String", 1)
+JOINT_STATES = Topic("joint_states", "sensor_msgs/msg/JointState", 0)
+POSTURE = Topic("posture", "hri_msgs/msg/BodyPosture", 0)
+
+Messages = Iterator[tuple[Topic, Any]]
+
+
+class WorldTopics:
+    """Remembers what it has latched. `hri` adds the topics whose types are in hri_msgs."""
+
+    def __init__(self, naming: Naming, *, hri: bool) -> None:
+        self._naming, self._hri = naming, hri
+        self._scene: Scene | None = None
+        self._figures: dict[str, Figure] = {}
+        self._latched: dict[Topic, object] = {}
+        cdr.typestore()  # now, and not on the first tick
+
+    def topics(self, scene: Scene) -> list[Topic]:
+        personal = [URDF, JOINT_STATES, *[POSTURE] * self._hri]
+        shared = [TF, TF_STATIC, SCENE, WORLD, OBJECTS, ACTIONS, *[TRACKED] * self._hri]
+        return shared + [_of(ros_name(id), topic) for id in scene.humans for topic in personal]
+
+    def publications(self, snapshot: Snapshot) -> list[Publication]:
+        """What describes the scene comes before what refers to it."""
+        each = (*self._of_scene(snapshot), *self._of_frame(snapshot))
+        return [Publication(topic, cdr.serialize(message)) for topic, message in each]
+
+    def world_message(self, snapshot: Snapshot) -> bytes:
+        return cdr.serialize(messages.world_message(snapshot, self._naming))
+
+    def objects_message(self, snapshot: Snapshot) -> bytes:
+        return cdr.serialize(messages.objects_message(snapshot, self._naming))
+
+    def _of_scene(self, snapshot: Snapshot) -> Messages:
+        world, stamp = snapshot.world, snapshot.stamp
+        if world.scene is self._scene:
+            return
+        scene = self._scene = world.scene
+        # A topic that comes back has a new publisher, which has latched nothing.
+        self._latched = {each: self._latched[each] for each in self.topics(scene) if each in self._latched}
+        kept = {id: each for id, each in self._figures.items() if each.human == scene.humans.get(id)}
+        self._figures = {id: kept.get(id) or Figure(one, self._naming) for id, one in scene.humans.items()}
+        described = messages.scene_message(scene)
+        yield from self._if_changed(SCENE, described.id, lambda: described)
+        # Only the floor can never be moved or removed, and /tf_static cannot take a frame back.
+        floor = thing_transforms(world, FLOOR, self._naming)
+        yield from self._if_changed(TF_STATIC, floor, lambda: tf_message(floor, stamp))
+        for id in [id for id in scene.humans if id not in kept]:
+            text, topic = urdf_of(self._figures[id]), _of(ros_name(id), URDF)
+            yield from self._if_changed(topic, text, partial(kind("std_msgs/String"), text))
+        if self._hri:
+            ids, header = list(map(ros_name, scene.humans)), cdr.header(stamp, self._naming.root_frame)
+            yield from self._if_changed(TRACKED, ids, lambda: kind("hri_msgs/IdsList")(header, ids))
+
+    def _of_frame(self, snapshot: Snapshot) -> Messages:
+        world, stamp, naming = snapshot.world, snapshot.stamp, self._naming
+        transforms: list[Transform] = []
+        personal, unknown = [], cdr.doubles(())
+        for id, person in world.people.items():
+            figure = self._figures[id]
+            frames, angles = figure.posed(person.posture)
+            transforms += frames
+            header = cdr.header(stamp, figure.body_frame)
+            state = kind("sensor_msgs/JointState")(
+                header, figure.hinges, cdr.doubles(angles), unknown, unknown
+            )
+            personal.append((_of(figure.name, JOINT_STATES), state))
+            if self._hri:
+                posture = kind("hri_msgs/BodyPosture")(header, posture_of(person, figure.human.body))
+                personal.append((_of(figure.name, POSTURE), posture))
+        for id in world.things:
+            transforms += thing_transforms(world, id, naming) if id != FLOOR else []
+        yield TF, tf_message(transforms, stamp)
+        yield WORLD, messages.world_message(snapshot, naming)
+        yield from personal
+        kinds = [(thing.type, *thing.affordances) for thing in world.scene.things.values()]
+        content = kinds, world.things, messages.carriers(world)
+        yield from self._if_changed(OBJECTS, content, lambda: messages.objects_message(snapshot, naming))
+        for index, record in snapshot.records:
+            yield ACTIONS, messages.record_message(index, record)
+
+    def _if_changed(self, topic: Topic, content: object, message: Callable[[], Any]) -> Messages:
+        if self._latched.get(topic) != content:
+            self._latched[topic] = content
+            yield topic, message()
+
+
+def _of(body: str, topic: Topic) -> Topic:
+    return Topic(f"humans/bodies/{body}/{topic.name}", topic.type, topic.latched)
