@@ -1,14 +1,13 @@
 """Joint positions from captured BVH files, and the curves of a straight stride, for fitting and comparing."""
 
-import re
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from ahmss_core.arrays import Array
 from ahmss_core.kinematics import Joints
+from ahmss_motions.capture import read_take
 
 Markers = dict[str, Array]
 """Positions (frame, 3) by our joint names, z up, in leg lengths."""
@@ -32,28 +31,10 @@ CYCLE = np.linspace(0.0, 1.0, 50, endpoint=False)
 
 def read_markers(path: Path) -> tuple[Markers, float]:
     """From a Y-up file with CMU's joint names. Also returns the frames a second."""
-    skeleton, motion = path.read_text().split("MOTION")
-    _, _, timing, *rows = motion.splitlines()
-    columns = iter(np.loadtxt(rows)[1:].T)  # the first frame may be an added T-pose
-    above: list[tuple[Array, Rotation]] = [(np.zeros(3), Rotation.identity())]
-    found = {}
-    joint = r"(?:ROOT|JOINT)\s+(\S+)\s*\{\s*OFFSET([^C]*)CHANNELS\s+\d+((?:\s+[XYZ]\w+)*)"
-    for match in re.finditer(joint + r"|End Site\s*\{[^}]*\}|(\})", skeleton):
-        if match[4]:
-            above.pop()
-        elif match[1]:
-            channels = {name: next(columns) for name in match[3].split()}
-            turns = [name for name in channels if name.endswith("rotation")]
-            angles = np.column_stack([channels[name] for name in turns])
-            offset = np.array(match[2].split(), dtype=float)
-            if "Xposition" in channels:
-                offset = np.column_stack([channels[f"{axis}position"] for axis in "XYZ"])
-            origin, frame = above[-1]
-            found[match[1]] = origin + frame.apply(offset)
-            turn = Rotation.from_euler("".join(name[0] for name in turns), angles, degrees=True)
-            above.append((found[match[1]], frame * turn))
-    markers = {ours: found[theirs][:, [2, 0, 1]] for ours, theirs in NAMES.items()}
-    return _in_leg_lengths(markers), 1 / float(timing.split()[-1])
+    take = read_take(path)
+    points = take.positions[1:, :, [2, 0, 1]]  # the first frame may be an added T-pose
+    markers = {ours: points[:, take.names.index(theirs)] for ours, theirs in NAMES.items()}
+    return _in_leg_lengths(markers), take.rate
 
 
 def markers_of(joints: Joints) -> Markers:

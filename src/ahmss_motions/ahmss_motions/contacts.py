@@ -12,6 +12,7 @@ from scipy.ndimage import (
     minimum_filter1d,
 )
 
+from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.kinematics import Joints
@@ -25,6 +26,8 @@ SKATING = 0.55  # m/s; up to this, the foot that must be bearing the weight coun
 ON_FLOOR, MOST_DRIFT = 0.03, 0.3
 LONGEST_FLIGHT = 0.7  # seconds
 SHORTEST = 0.045  # seconds on or off the floor
+TRUNK_DEPTH = 0.08  # metres from the spine to the floor, at least
+ON_EDGE = np.radians(55)  # a foot that is rolled further is lying on its side
 
 
 class Contacts(NamedTuple):
@@ -59,6 +62,11 @@ def treads(body: Body, joints: Joints) -> Array:
     return np.moveaxis(np.array(marks), 2, 0)
 
 
+def under_trunk(joints: Joints) -> Array:
+    """The height of the underside of the trunk and head."""
+    return np.min([joints.point(name)[:, 2] for name in ("pelvis", "spine3", "head")], axis=0) - TRUNK_DEPTH
+
+
 def _floor(heights: Array, slow: Mask, standing: Mask, rate: float) -> Array:
     """Where the lower foot rests or rebounds. Above the usual level, only a stretched leg shows that."""
     lowest = heights.min(axis=1)
@@ -85,7 +93,11 @@ def find_contacts(body: Body, joints: Joints, rate: float) -> Contacts:
 
     standing = joints.point("pelvis")[:, 2] - heights.min(axis=1) > 0.93 * body.leg
     floor = _floor(heights, slow, standing, rate)
-    down = slow & (heights < floor[:, None] + ON_FLOOR)
+    floor = np.minimum(floor, under_trunk(joints))  # someone who lies may never put a foot down
+    rolls = np.stack(
+        [rotations.rotate(joints.rotation(f"{s}_ankle"), (0, 1, 0))[:, 2] for s in SIDES], axis=1
+    )
+    down = slow & (heights < floor[:, None] + ON_FLOOR) & (np.abs(rolls) < np.sin(ON_EDGE))
     width = max(round(SHORTEST * rate), 1)
     span, padded = np.ones((width, 1), dtype=bool), np.pad(down, ((2 * width,) * 2, (0, 0)), mode="edge")
     return Contacts(binary_opening(binary_closing(padded, span), span)[2 * width : -2 * width], floor)

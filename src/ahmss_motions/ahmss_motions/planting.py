@@ -9,7 +9,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.skeleton import SIDES
 from ahmss_motions import feet, legs
-from ahmss_motions.contacts import Mask, eased, find_contacts, treads
+from ahmss_motions.contacts import Mask, eased, find_contacts, treads, under_trunk
 
 FOLLOW_SECONDS = (0.25, 0.25, 0.05)  # over which the pelvis takes up what the feet were moved by
 
@@ -42,6 +42,7 @@ def footing(body: Body, postures: Array, rate: float) -> Footing:
         moved /= down[borne].sum(axis=1, keepdims=True)
         for axis, seconds in enumerate(FOLLOW_SECONDS):
             shift[:, axis] = eased(np.interp(np.arange(len(down)), borne, moved[:, axis]), seconds, rate)
+    shift[:, 2] = np.maximum(shift[:, 2], -under_trunk(joints))
     postures = postures.copy()
     postures[:, :3] += shift
     free[..., :3] += shift[:, None]

@@ -20,7 +20,7 @@ IN_USE_SECONDS = 0.6
 HAND_RAISED = 0.33  # arm lengths
 HEAD_TURNED, TRUNK_BENT = np.radians(28), np.radians(28)
 # The first kind that takes its share of the time names the clip.
-SHARES = {"crawling": 0.3, "sitting": 0.15, "running": 0.3, "jumping": 0.08, "walking": 0.3}
+SHARES = {"crawling": 0.3, "lying": 0.3, "sitting": 0.15, "running": 0.3, "jumping": 0.08, "walking": 0.3}
 
 
 class Traits(NamedTuple):
@@ -78,6 +78,7 @@ def _kinds(
     kinds["running"] |= speed > 2.3
     low = joints.point("neck")[:, 2] < 0.45 * body.height
     kinds["crawling"] = low & (speed > TRAVELLING / 3) & (postures[:, 2] < 0.7 * body.leg)
+    kinds["lying"] = joints.point("neck")[:, 2] < 0.2 * body.height
     kinds["sitting"] = seated(body, postures, joints, rate)
     kinds["walking"] = speed > TRAVELLING
     return kinds

@@ -14,11 +14,11 @@ from ahmss_core.skeleton import JOINTS
 from ahmss_motions.capture import survey
 from ahmss_motions.capture.amc import read_amc
 from ahmss_motions.capture.bvh import read_bvh
-from ahmss_motions.capture.neutral import find_neutral
+from ahmss_motions.capture.neutral import find_neutral, is_mirrored
 from ahmss_motions.capture.options import ImportOptions, read_mapping
 from ahmss_motions.capture.retarget import retarget
 from ahmss_motions.capture.rig import find_rig
-from ahmss_motions.capture.take import Take, size_objection
+from ahmss_motions.capture.take import Take
 from ahmss_motions.planting import planted
 
 __all__ = ["ImportOptions", "Imported", "import_capture", "read_take"]
@@ -30,24 +30,23 @@ class Imported(NamedTuple):
     """What was worked out, in words."""
     joints: dict[str, str]
     """The file's name for each of our joints that it has."""
+    frames: slice
+    """Those of the file that were kept."""
 
 
-def read_take(path: Path, skeleton: Path | None = None) -> Take:
+def read_take(path: Path, skeleton: Path | None = None, rate: float | None = None) -> Take:
     suffix = path.suffix.lower()
     if suffix == ".asf":
         raise InputError("an ASF file is only a skeleton. Import its .amc, with --skeleton", str(path))
     if suffix not in (".bvh", ".amc"):
         raise InputError(unknown_name("extension", path.suffix, (".bvh", ".amc")), str(path))
-    return read_bvh(path) if suffix == ".bvh" else read_amc(path, skeleton)
+    return read_bvh(path, rate) if suffix == ".bvh" else read_amc(path, skeleton, rate)
 
 
 def import_capture(path: Path, body_of: Callable[[float], Body], options: ImportOptions) -> Imported:
     """`body_of` gives our body at a stature. Raises InputError."""
-    take = read_take(path, options.skeleton)
-    take = replace(take, rate=options.rate or take.rate)
+    take = read_take(path, options.skeleton, options.rate)
     try:
-        if objection := size_objection(len(take.positions), len(take.names), take.rate):
-            raise InputError(objection)
         return _on_our_body(take, body_of, options)
     except InputError as error:
         raise InputError(error.problem, error.where or str(path)) from None
@@ -65,7 +64,7 @@ def _on_our_body(take: Take, body_of: Callable[[float], Body], options: ImportOp
     up = options.up.lower() if options.up else survey.find_up(_cut(take, kept), rig)
     take = survey.upright(take, up, body.leg / leg)
     report = {"units": units, "stature": f"{body.height:.2f} m", "up": up + " (given)" * bool(options.up)}
-    if survey.is_mirrored(take, rig):
+    if is_mirrored(take, rig):
         take, report["axes"] = survey.unmirrored(take), "left-handed"
     first, take = (take.positions[0], take.rotations[0]), _cut(take, kept)
     neutral = find_neutral(take, rig, first, before > 0, rest)
@@ -80,7 +79,7 @@ def _on_our_body(take: Take, body_of: Callable[[float], Body], options: ImportOp
     postures[:, :2] -= postures[0, :2]
     postures = planted(body, np.repeat(postures, 2 if len(postures) == 1 else 1, axis=0), take.rate)
     joints = {name: take.names[rig.joints[name]] or "End Site" for name in JOINTS if name in rig.joints}
-    return Imported(Motion(take.rate, postures, body.height, body.offsets), report, joints)
+    return Imported(Motion(take.rate, postures, body.height, body.offsets), report, joints, kept)
 
 
 def _cut(take: Take, frames: slice) -> Take:

@@ -1,5 +1,6 @@
 """Reads Acclaim motion, for a skeleton from its own file."""
 
+from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,18 +17,18 @@ USUAL_RATE = 120.0  # most files do not say
 
 
 def skeleton_beside(path: Path) -> Path:
-    """The one of the same name, or the one whose name starts it as `14.asf` does `14_37.amc`."""
+    """The one of the same name, or with the longest name that starts it as `14.asf` does `14_37.amc`."""
     found = {each.stem.lower(): each for each in path.parent.glob("*.[aA][sS][fF]")}
-    for stem in (path.stem.lower(), path.stem.lower().partition("_")[0]):
-        if stem in found:
-            return found[stem]
+    if fitting := [stem for stem in found if f"{path.stem.lower()}_".startswith(f"{stem}_")]:
+        return found[max(fitting, key=len)]
     raise InputError("an AMC file needs its skeleton: give --skeleton FILE.asf", str(path))
 
 
-def read_amc(path: Path, skeleton_path: Path | None = None) -> Take:
+def read_amc(path: Path, skeleton_path: Path | None = None, rate: float | None = None) -> Take:
+    """A `rate` replaces the file's own."""
     text = Text(path)
     skeleton = read_asf(skeleton_path or skeleton_beside(path))
-    values, degrees, rate = _frames(text, skeleton)
+    values, degrees, rate = _frames(text, skeleton, rate)
     bones, count = list(skeleton.bones.values()), len(values["root"])
     index = {name: number for number, name in enumerate(skeleton.bones)}
     parents = [index.get(bone.parent, -1) for bone in bones]
@@ -49,12 +50,14 @@ def read_amc(path: Path, skeleton_path: Path | None = None) -> Take:
     return replace(Take.posed(names, parents, offsets, shifts, turns, rate), unit=skeleton.unit)
 
 
-def _frames(text: Text, skeleton: Skeleton) -> tuple[dict[str, Array], bool, float]:
+def _frames(text: Text, skeleton: Skeleton, given: float | None) -> tuple[dict[str, Array], bool, float]:
     """Each bone's values (frame, freedom), whether angles are in degrees, and the frames a second."""
-    degrees, rate = skeleton.degrees, USUAL_RATE
+    degrees, rate = skeleton.degrees, given or USUAL_RATE
+    frames = sum(line.strip().isdecimal() for line in text.lines)
     rows: dict[str, list[Array]] = {name: [] for name, bone in skeleton.bones.items() if bone.freedoms}
     rows.setdefault("root", [])
-    count, number, last_words = 0, 0, []
+    count, number = 0, 0
+    last_words: deque[str] = deque(maxlen=60)
 
     def check_whole(line: int, hint: str = "") -> None:
         for name in (name for name, each in rows.items() if len(each) < count):
@@ -63,7 +66,7 @@ def _frames(text: Text, skeleton: Skeleton) -> tuple[dict[str, Array], bool, flo
     for line, key, words in statements(text):
         if key in (":degrees", ":radians"):
             degrees = key == ":degrees"
-        elif key == ":samples-per-second":
+        elif key == ":samples-per-second" and not given:
             if not RATES[0] <= (rate := float(text.numbers(words, line, 1, key)[0])) <= RATES[1]:
                 raise text.error("the rate must be from {:g} to {:g}".format(*RATES), line)
         elif key.isdecimal() and len(key) < 10 and not words:
@@ -71,7 +74,7 @@ def _frames(text: Text, skeleton: Skeleton) -> tuple[dict[str, Array], bool, flo
             if count and int(key) != number + 1:
                 raise text.error(f"frame {key} follows frame {number}", line)
             count, number = count + 1, int(key)
-            if objection := size_objection(count, len(skeleton.bones), rate):
+            if objection := size_objection(max(count, frames), len(skeleton.bones), rate):
                 raise text.error(objection, line)
         elif key in rows and len(rows[key]) == count - 1:
             rows[key].append(text.numbers(words, line, len(skeleton.bones[key].freedoms), key))
@@ -83,5 +86,5 @@ def _frames(text: Text, skeleton: Skeleton) -> tuple[dict[str, Array], bool, flo
     if not count:
         raise text.error("not an AMC file, or cut short: it has no frame", len(text.lines) - 1)
     check_whole(len(text.lines) - 1, ": the file is cut short")
-    text.refuse_cut_number(last_words[-60:-1])
+    text.refuse_cut_number(list(last_words)[:-1])
     return {name: np.array(each) for name, each in rows.items()}, degrees, rate

@@ -1,6 +1,6 @@
 """Reads an Acclaim skeleton. Its joints lie at the starts of the bones that they turn."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 from ahmss_core.arrays import Array
 from ahmss_core.errors import unknown_name
 from ahmss_motions.capture.take import MAX_DEPTH, MAX_JOINTS, euler_turns
-from ahmss_motions.capture.text import Text
+from ahmss_motions.capture.text import LARGEST, MAX_SKELETON_BYTES, Text
 
 FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
 INCH = 0.0254
@@ -36,13 +36,13 @@ class Skeleton:
     degrees: bool
 
 
-def statements(text: Text) -> list[Statement]:
-    split = (re.sub(r"[()]", " ", line.partition("#")[0]).split() for line in text.lines)
-    return [(line, words[0].lower(), words[1:]) for line, words in enumerate(split) if words]
+def statements(text: Text) -> Iterator[Statement]:
+    split = (line.partition("#")[0].replace("(", " ").replace(")", " ").split() for line in text.lines)
+    return ((line, words[0].lower(), words[1:]) for line, words in enumerate(split) if words)
 
 
 def read_asf(path: Path) -> Skeleton:
-    text = Text(path)
+    text = Text(path, MAX_SKELETON_BYTES)
     sections: dict[str, list[Statement]] = {}
     section: list[Statement] = []
     for statement in statements(text):
@@ -55,7 +55,7 @@ def read_asf(path: Path) -> Skeleton:
             raise text.error(f"not an ASF file, or cut short: it has no {name}", len(text.lines) - 1)
     units = {key: (line, words) for line, key, words in sections.get(":units", [])}
     line, words = units.get("length", (0, ["1"]))
-    if (scale := float(text.numbers(words, line, 1, "length")[0])) <= 0.0:
+    if (scale := float(text.numbers(words, line, 1, "length")[0])) < 1 / LARGEST:
         raise text.error("the unit of length must be above zero", line)
     degrees = not "".join(units.get("angle", (0, []))[1]).lower().startswith("rad")
     bones = {"root": _root(text, sections[":root"], degrees)}
@@ -67,6 +67,8 @@ def read_asf(path: Path) -> Skeleton:
             if bone.name.lower() in bones or len(bones) >= MAX_JOINTS:
                 raise text.error(f"a skeleton has at most {MAX_JOINTS} bones, each named once", bone.line)
             bones[bone.name.lower()] = bone
+    if block:
+        raise text.error("this bone has no end", block[0][0])
     return Skeleton(_linked(text, bones, sections[":hierarchy"]), INCH / scale, degrees)
 
 
@@ -79,6 +81,8 @@ def _root(text: Text, block: list[Statement], degrees: bool) -> Bone:
 
 def _bone(text: Text, block: list[Statement], degrees: bool) -> Bone:
     given, first = {key: (line, words) for line, key, words in block}, block[0][0]
+    if sum(key == "name" for _, key, _ in block) > 1:
+        raise text.error("this bone has no end", first)
     for key in ("name", "direction", "length", "axis"):
         if not given.get(key, (0, []))[1]:
             raise text.error(f"this bone has no {key}", first)

@@ -10,10 +10,9 @@ import numpy as np
 from ahmss_core.arrays import Array
 from ahmss_core.errors import unknown_name
 from ahmss_motions.capture.take import MAX_DEPTH, MAX_JOINTS, RATES, Take, euler_turns, size_objection
-from ahmss_motions.capture.text import Text
+from ahmss_motions.capture.text import MAX_SKELETON_BYTES, Text
 
 CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation", "scale") for axis in "XYZ"]
-MAX_HIERARCHY_BYTES = 2_000_000
 # A name runs to the end of its line, or to a brace on it.
 _STATEMENT = re.compile(
     r"[{}]|(?:root|joint|end\s*site)[^{}]*|(?:offset|channels)(?:\s+(?!(?:offset|channels|joint|end)\b)[^\s{}]+)*|\S+",
@@ -30,13 +29,14 @@ class _Joint:
     columns: dict[str, int] = field(default_factory=dict)
 
 
-def read_bvh(path: Path) -> Take:
+def read_bvh(path: Path, rate: float | None = None) -> Take:
+    """A `rate` replaces the file's own."""
     text = Text(path)
     start = next((n for n, line in enumerate(text.lines) if line.strip().upper() == "MOTION"), None)
     joints = _hierarchy(text, len(text.lines) if start is None else start)
     if start is None:
         raise text.error("there is no MOTION section: the file is cut short", len(text.lines) - 1)
-    values, rate = _motion(text, start, joints)
+    values, rate = _motion(text, start, joints, rate)
     offsets = np.array([joint.offset for joint in joints])
     shifts, turns = np.tile(offsets, (len(values), 1, 1)), np.empty((len(values), len(joints), 4))
     for index, joint in enumerate(joints):
@@ -47,7 +47,7 @@ def read_bvh(path: Path) -> Take:
             moved = values[:, [joint.columns[CHANNELS[axis]] for axis in axes]]
             usual, given = np.median(moved, axis=0), offsets[index, axes]
             # Most exporters repeat the offset in the position channels. Some give only the change from it.
-            is_change = np.linalg.norm(usual) < np.linalg.norm(usual - given)
+            is_change = joint.parent >= 0 and np.linalg.norm(usual) < np.linalg.norm(usual - given)
             shifts[:, index, axes] = moved + given * is_change
             if not offsets[index].any():
                 offsets[index, axes] = usual
@@ -58,8 +58,8 @@ def _statements(text: Text, end: int) -> Iterator[tuple[int, str, str]]:
     """Each one's line, its keyword in capitals, and the rest of it."""
     size = 0
     for line, content in enumerate(text.lines[:end]):
-        if (size := size + len(content) + 1) > MAX_HIERARCHY_BYTES:
-            raise text.error(f"no MOTION section in the first {MAX_HIERARCHY_BYTES:,} bytes", line)
+        if (size := size + len(content) + 1) > MAX_SKELETON_BYTES:
+            raise text.error(f"no MOTION section in the first {MAX_SKELETON_BYTES:,} bytes", line)
         for statement in [] if content.lstrip().startswith(("#", "//")) else _STATEMENT.findall(content):
             keyword, *rest = statement.split(maxsplit=1)
             yield line, keyword.upper(), "".join(rest).strip()
@@ -74,7 +74,8 @@ def _hierarchy(text: Text, end: int) -> list[_Joint]:
     inside: list[int] = []
     columns = 0
     for line, keyword, rest in statements:
-        if keyword in ("JOINT", "END", "ENDSITE") if inside else keyword == "ROOT":
+        is_root = keyword == "ROOT" or (keyword == "JOINT" and not joints)
+        if keyword in ("JOINT", "END", "ENDSITE") if inside else is_root:
             if len(joints) >= MAX_JOINTS or len(inside) >= MAX_DEPTH:
                 raise text.error(f"a skeleton may have at most {MAX_JOINTS} joints, {MAX_DEPTH} deep", line)
             name = "" if keyword.startswith("END") else rest or f"joint {len(joints)}"
@@ -115,7 +116,7 @@ def _channels(text: Text, words: list[str], line: int) -> list[str]:
     return names
 
 
-def _motion(text: Text, start: int, joints: list[_Joint]) -> tuple[Array, float]:
+def _motion(text: Text, start: int, joints: list[_Joint], rate: float | None) -> tuple[Array, float]:
     """The values (frame, channel), and the frames a second."""
     lines = [line for line in range(start + 1, len(text.lines)) if text.lines[line].strip()]
     header = []
@@ -126,11 +127,12 @@ def _motion(text: Text, start: int, joints: list[_Joint]) -> tuple[Array, float]
             raise text.error(f"here should come '{label}: NUMBER'. Is the file cut short?", line)
         header.append(float(text.numbers(value.split(), line, 1, label)[0]))
     (count, period), rows = header, lines[2:]
-    if not 1 / RATES[1] <= period <= 1 / RATES[0]:
-        problem = f"Frame Time is in seconds, from {1 / RATES[1]:g} to {1 / RATES[0]:g}, not {period:g}"
-        raise text.error(problem, lines[1])
-    # 0.0083333 and 0.00833 both mean 120.
-    rate = round(1 / period) if abs(round(1 / period) * period - 1.0) < 5e-4 else 1 / period
+    if rate is None:
+        if not 1 / RATES[1] <= period <= 1 / RATES[0]:
+            problem = f"Frame Time is in seconds, from {1 / RATES[1]:g} to {1 / RATES[0]:g}, not {period:g}"
+            raise text.error(f"{problem}. Mend it, or give --rate", lines[1])
+        # 0.0083333 and 0.00833 both mean 120.
+        rate = round(1 / period) if abs(round(1 / period) * period - 1.0) < 5e-4 else 1 / period
     if objection := size_objection(max(int(count), len(rows)), len(joints), rate):
         raise text.error(objection, lines[0])
     width = sum(len(joint.columns) for joint in joints)

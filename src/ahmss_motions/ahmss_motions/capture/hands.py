@@ -17,21 +17,27 @@ from ahmss_motions.capture.take import Take
 EASY_TWIST = np.radians(25)  # of a forearm, palm backward
 STILL_FINGERS = 0.02
 Fingers = dict[str, list[int]]
-"""Each finger's joints, from the hand to its tip."""
+"""Each finger's joints, from its knuckle to its tip."""
 
 
 def fingers_of(take: Take, wrist: int) -> Fingers:
     found: Fingers = {}
     names = without_shared_prefix(take.names)
-    for joint in take.below(wrist):
+    matches = {joint: re.search(r"finger[-_ ]?([0-5])", names[joint].lower()) for joint in take.below(wrist)}
+    numbers = {joint: int(match[1]) for joint, match in matches.items() if match}
+    thumb = 1 if 5 in numbers.values() else 0  # MakeHuman counts from one, and Biped from zero
+    for joint in matches:
         role = next(iter(hint(names[joint]).roles), "")
-        if role == "finger" and (numbered := re.search(r"finger_?([0-4])", names[joint].lower())):
-            role = FINGERS[int(numbered[1])]  # as in Biped
+        if role == "finger" and joint in numbers:
+            role = FINGERS[max(numbers[joint] - thumb, 0)]
         if role in FINGERS or not names[joint]:
             for name, chain in found.items():
                 role = name if take.parents[joint] == chain[-1] else role
             if role in FINGERS:
                 found.setdefault(role, []).append(joint)
+    for chain in found.values():
+        if len(chain) > 4 and take.distance(wrist, chain[0]) < take.distance(*chain[:2]):
+            del chain[0]  # it lies in the palm
     return found
 
 
@@ -43,7 +49,7 @@ def palm_rotations(take: Take, rig: Rig, neutral: Neutral, side: Side, forearm: 
     def seen(vectors: Array) -> Array:
         return rotations.rotate(back, vectors).mean(axis=0)
 
-    knuckles = {name: chain[max(len(chain) - 4, 0)] for name, chain in fingers.items() if name != "thumb"}
+    knuckles = {name: chain[0] for name, chain in fingers.items() if name != "thumb"}
     if neutral.pose is None:
         usual = rotations.multiply(forearm, rotations.about_z(-OUTWARD[side] * EASY_TWIST))
         z, y = (seen(rotations.rotate(usual, axis)) for axis in ((0.0, 0.0, 1.0), (0.0, 1.0, 0.0)))
@@ -67,7 +73,7 @@ def finger_channels(take: Take, rig: Rig, side: Side, palm: Array) -> Array:
     channels = np.tile(SHAPES["relaxed"], (len(palm), 1))
     for name, chain in fingers_of(take, rig.joints[f"{side}_wrist"]).items():
         if name != "thumb" and len(chain) >= 4:
-            bones = np.diff(take.positions[:, chain[-4:]], axis=1)
+            bones = np.diff(take.positions[:, chain[:3]], axis=1)
             _, y, z = rotations.split(rotations.rotate(rotations.conjugate(palm)[:, None], bones))
             angles = np.unwrap(np.arctan2(-OUTWARD[side] * y, -z), axis=1)
             curl = np.clip(angles[:, 1] / FULL_CURL[:2].sum(), 0.0, 1.0)

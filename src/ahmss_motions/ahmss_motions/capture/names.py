@@ -45,6 +45,8 @@ class Hint(NamedTuple):
     roles: tuple[str, ...]
     helper: bool
     """Whether it is there for the skin or the animator rather than for the anatomy."""
+    stem: str
+    """Its letters in lower case, without the words for a side."""
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +59,7 @@ def hint(name: str) -> Hint:
         if side is None and glued[2].startswith(tuple(WORDS)):  # as in `lfemur`
             side = SIDE_WORDS[glued[1]]
     roles = next((WORDS[word] for word in _BY_PRECEDENCE if word in joined), ())
-    return Hint(side, roles, not own or own.startswith("__") or bool(HELPER_WORDS & set(words)))
+    return Hint(side, roles, not own or own.startswith("__") or bool(HELPER_WORDS & set(words)), joined)
 
 
 def without_shared_prefix(names: list[str]) -> list[str]:

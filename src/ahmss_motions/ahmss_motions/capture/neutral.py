@@ -8,12 +8,13 @@ from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
 from ahmss_core.skeleton import SIDES
-from ahmss_motions.capture.rig import Rig
-from ahmss_motions.capture.survey import DIRECTIONS, between_sides
+from ahmss_motions.capture.rig import LIMBS, Rig
+from ahmss_motions.capture.survey import DIRECTIONS, between_sides, leg_length
 from ahmss_motions.capture.take import Take
 
 UPRIGHT = np.cos(np.radians(32))
 MOST_UPRIGHT = 0.03  # frames within this of the best are averaged
+CLEARLY_AHEAD = 0.08  # leg lengths
 
 
 class Neutral(NamedTuple):
@@ -39,6 +40,26 @@ def find_neutral(take: Take, rig: Rig, first: tuple[Array, Array], added: bool, 
             if given:
                 raise InputError(f"the pose of the {given} is not a person standing. Try --rest motion")
     return Neutral(_averaged(take, rig), None, "none in the file; from the most upright frames of the motion")
+
+
+def is_mirrored(take: Take, rig: Rig) -> bool:
+    """Whether the axes are left-handed, which shows in toes and knees that point backward."""
+    leg = leg_length(take, rig)
+    at_rest = _ahead(take.rest[None], rig) / leg if _facing(take.rest, rig) is not None else 0.0
+    return (
+        at_rest if abs(at_rest) > CLEARLY_AHEAD else _ahead(take.positions, rig) / leg
+    ) < -CLEARLY_AHEAD / 4
+
+
+def _ahead(points: Array, rig: Rig) -> float:
+    """How far the toes and knees stand out in front of the legs, on average."""
+    total, left = 0.0, _line(points, rig, "right_hip", "left_hip")
+    for side in SIDES:
+        hip, knee, ankle = (points[:, rig.joints[f"{side}_{role}"]] for role in LIMBS["leg"])
+        toes = points[:, rig.joints.get(f"{side}_foot", rig.joints[f"{side}_ankle"])] - ankle
+        forward = np.cross(left, rotations.unit(hip - ankle))
+        total += float((forward * (toes + 2 * knee - hip - ankle)).sum(axis=1).mean())
+    return total / 2
 
 
 def _line(positions: Array, rig: Rig, start: str, end: str) -> Array:

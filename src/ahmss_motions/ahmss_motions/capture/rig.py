@@ -48,11 +48,14 @@ def find_rig(take: Take, given: Mapping[str, int]) -> Rig:
             joints.setdefault(f"{side}_collar", above)
         if (ball := finder.ball(joints[f"{side}_ankle"])) is not None:
             joints.setdefault(f"{side}_foot", ball)
-    while finder.hints[chest].roles == ("neck",) and take.parents[chest] >= 0:  # as in Biped
+    while finder.hints[chest].roles == ("neck",) and take.parents[chest] > pelvis:  # as in Biped
         chest = take.parents[chest]
+    waist = [finder.hints[joint].stem for joint in take.lineage(pelvis)[-2:]]
+    if waist[0].endswith("pelvis") and waist[-1].endswith("spine"):  # Biped hangs the thighs from it
+        pelvis = take.parents[pelvis]
     if (head := given.get("head", finder.head(chest))) is not None:
         joints["head"] = head
-    neck = [] if head is None else [each for each in take.lineage(head)[:-1] if each > chest]
+    neck = [] if head is None else [each for each in take.lineage(head)[:-1] if each > take.fork(chest, head)]
     spine = [each for each in take.lineage(chest) if each > take.fork(pelvis, chest)] or [chest]
     joints |= {"pelvis": pelvis, "spine3": chest} | ({"neck": neck[0]} if neck else {})
     return Rig(joints, spine, neck, {side: finder.hand(joints[f"{side}_wrist"]) for side in SIDES})
@@ -60,7 +63,7 @@ def find_rig(take: Take, given: Mapping[str, int]) -> Rig:
 
 class _Finder:
     def __init__(self, take: Take) -> None:
-        self.take, self.distance = take, cache(take.distance)
+        self.take, self.distance, self.lineage = take, cache(take.distance), cache(take.lineage)
         self.hints = [hint(name) for name in without_shared_prefix(take.names)]
 
     def limb(self, side: Side, limb: str, given: list[int | None]) -> tuple[int, ...]:
@@ -70,7 +73,7 @@ class _Finder:
         own |= {joint for joint in given if joint is not None}
         # A limb may end in a bare tip, or in a joint that is named for the hand's or foot's far end.
         own |= {joint for joint, parent in enumerate(self.take.parents) if parent in own}
-        chains = {tuple(each for each in self.take.lineage(joint) if each in own) for joint in own}
+        chains = {tuple(each for each in self.lineage(joint) if each in own) for joint in own}
         triples = {
             triple
             for chain in chains
@@ -95,10 +98,15 @@ class _Finder:
         upper, lower = (self.distance(*bone) for bone in pairwise(triple))
         if not (upper > 0.0 and 1 / MOST_UNEVEN < lower / upper < MOST_UNEVEN):
             return None
-        passed = set(self.take.lineage(triple[2])) - set(self.take.lineage(triple[0])) - set(triple)
         names = sum(self._named(joint, role) for joint, role in zip(triple, roles, strict=True))
-        skipped = sum(not self.hints[joint].helper for joint in passed)
-        return names - abs(log(lower / upper)) - 0.6 * skipped
+        passed = set(self.lineage(triple[2])) - set(self.lineage(triple[0])) - set(triple)
+        skipped = sum(not (self.hints[joint].helper or self._continues(joint)) for joint in passed)
+        return names - abs(log(lower / upper)) - 0.6 * (skipped + sum(map(self._continues, triple)))
+
+    def _continues(self, joint: int) -> bool:
+        """Whether it is a further piece of its parent's bone, as `upperleg02` is of `upperleg01`."""
+        parent = self.take.parents[joint]
+        return parent >= 0 and self.hints[joint].stem == self.hints[parent].stem
 
     def ball(self, ankle: int) -> int | None:
         beyond = [joint for joint in self.take.below(ankle) if self.distance(ankle, joint) > 0.0]
@@ -108,7 +116,10 @@ class _Finder:
         middle = [n for n in self.take.below(chest) if not (self.hints[n].side or self.hints[n].helper)]
         named = [joint for joint in middle if "head" in self.hints[joint].roles]
         necks = [joint for joint in middle if "neck" in self.hints[joint].roles]
-        return next(iter(named or necks[::-1]), None)
+        spine = [
+            joint for joint in middle if self.hints[joint].stem == self.hints[chest].stem
+        ]  # as in Rigify
+        return next(iter(named or necks[::-1] or spine[::-1]), None)
 
     def hand(self, wrist: int) -> int:
         """Some rigs twist the forearm at the wrist's joint, and bend the hand at the next."""

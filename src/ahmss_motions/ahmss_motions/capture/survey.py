@@ -17,8 +17,9 @@ USUAL_STATURE = 1.72
 LIKELY_STATURES = (1.42, 2.1)
 STATURES = (1.2, 2.2)
 DIRECTIONS = np.vstack([np.eye(3), -np.eye(3)])
-MOST_ADDED = 5  # frames at either end
-JUMP = 0.1  # leg lengths by which the limbs' joints move, on average, from an added frame to the next
+MOST_ADDED = 10  # frames at either end
+# From an added frame to the next, the limbs' joints move at least so far and so fast, on average.
+JUMP, JUMP_SPEED = 0.04, 2.0  # leg lengths, and leg lengths a second
 IN_PLACE = 0.35  # leg lengths that the hips move, at most, in a clip whose travel was taken out
 
 
@@ -62,7 +63,7 @@ def find_up(take: Take, rig: Rig) -> str:
     score = (
         uprightness(take.positions).mean(axis=0)
         + 0.75 * grounded
-        + 0.35 * uprightness(take.rest)
+        + 0.5 * uprightness(take.rest)
         + 0.1 * usual
     )
     return AXES[int(score.argmax())]
@@ -72,16 +73,20 @@ def added_frames(take: Take, rig: Rig) -> tuple[int, int]:
     """How many frames at the start and at the end are a pose that the motion jumps from or to."""
     limbs = [rig.joints[f"{side}_{role}"] for side in SIDES for roles in LIMBS.values() for role in roles]
     points = take.positions[:, limbs] / leg_length(take, rig)
-    steps = np.linalg.norm(np.diff(points, axis=0), axis=-1).mean(axis=1)
+    # In a fast run, the travel hides a jump that the pose alone shows.
+    moves = np.diff([points, points - points.mean(axis=1, keepdims=True)], axis=1)
+    steps = np.linalg.norm(moves, axis=-1).mean(axis=-1).T
+    least = max(JUMP, JUMP_SPEED / take.rate)
 
     def count(steps: Array) -> int:
-        for index, step in enumerate(steps[:MOST_ADDED]):
-            after = steps[index + 1 : index + 8]
-            if len(after) and step > max(JUMP, 3.0 * float(np.median(after))):
-                return index + 1
-            if step > 1e-4:
+        added = 0
+        for index, step in enumerate(steps[:-1][:MOST_ADDED]):
+            usual = np.median(steps[index + 1 : index + 8], axis=0)
+            if (step > np.maximum(least, 3.0 * usual)).any():
+                added = index + 1
+            elif step[0] > 1e-4:
                 break
-        return 0
+        return added
 
     first, last = count(steps), count(steps[::-1])
     return first, last if first + last < len(steps) else 0
@@ -97,18 +102,6 @@ def upright(take: Take, up: str, metres: float) -> Take:
         positions=rotations.rotate(turn, take.positions * metres),
         rotations=rotations.multiply(turn, take.rotations),
     )
-
-
-def is_mirrored(take: Take, rig: Rig) -> bool:
-    """Whether the axes are left-handed, which shows in toes and knees that point backward."""
-    points, joints = take.positions, rig.joints
-    ahead = 0.0
-    for side in SIDES:
-        hip, knee, ankle = (points[:, joints[f"{side}_{role}"]] for role in LIMBS["leg"])
-        forward = np.cross(points[:, joints["left_hip"]] - points[:, joints["right_hip"]], hip - ankle)
-        toes = points[:, joints.get(f"{side}_foot", joints[f"{side}_ankle"])] - ankle
-        ahead += float((forward * (toes + 2 * knee - hip - ankle)).sum())
-    return ahead < -0.005 * len(points) * leg_length(take, rig) ** 3
 
 
 def unmirrored(take: Take) -> Take:
@@ -131,6 +124,8 @@ def lost_travel(take: Take, rig: Rig) -> Array | None:
     low = heights < heights.min() + 0.035 * leg
     velocity = -np.median(speeds[low], axis=0)
     agreeing = np.mean(speeds[low] @ -velocity > 0.3 * velocity @ velocity)
-    if np.hypot(*velocity) < 0.25 * leg or agreeing < 0.6:
+    # Each foot must come forward again. Feet that only slip one way are not stepping.
+    swings = np.maximum(speeds @ rotations.unit(velocity), 0.0).sum(axis=0) / take.rate
+    if np.hypot(*velocity) < 0.25 * leg or agreeing < 0.6 or swings.min() < 0.15 * leg:
         return None
     return np.outer(np.arange(len(hips)) / take.rate, (*velocity, 0.0))

@@ -11,19 +11,23 @@ from ahmss_core.errors import InputError
 from ahmss_core.files.document import is_file
 
 MAX_BYTES = 256_000_000
+MAX_SKELETON_BYTES = 2_000_000
 MAX_LINES = 8_000_000
+MAX_LINE_LENGTH = 1_000_000
 LARGEST = 1e9
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 class Text:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, max_bytes: int = MAX_BYTES) -> None:
         self.path = path
         if not is_file(path):
             raise InputError("there is no such file", str(path))
         try:
-            if path.stat().st_size > MAX_BYTES:
-                raise InputError(f"the file is larger than {MAX_BYTES:,} bytes. Split it", str(path))
+            if path.stat().st_size > max_bytes:
+                raise InputError(
+                    f"the file is larger than {max_bytes:,} bytes, which is the limit", str(path)
+                )
             # Only joint names can be other than ASCII, and a mangled letter in one does no harm.
             content = path.read_text(encoding="utf-8-sig", errors="replace")
         except OSError as error:
@@ -34,6 +38,9 @@ class Text:
             raise InputError(f"the file has more than {MAX_LINES:,} lines. Split it", str(path))
         self.ends_whole = content[-1:].isspace()
         self.lines = content.rstrip(" \t\n\0\x1a").split("\n")
+        if len(longest := max(self.lines, key=len)) > MAX_LINE_LENGTH:
+            problem = f"a line may have at most {MAX_LINE_LENGTH:,} characters"
+            raise self.error(problem, self.lines.index(longest))
 
     def error(self, problem: str, line: int) -> InputError:
         """`line` counts from zero."""
