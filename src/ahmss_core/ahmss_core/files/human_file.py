@@ -210,7 +210,7 @@ def _capsules(
         across("waist", "spine1", 0.24 * size["hip_width"], 0.14 * trunk),
         across("chest", "spine3", 0.12 * size["shoulder_width"], 0.06 * trunk),
         Capsule("neck", "neck", ORIGIN, offsets["head"], radius["neck"]),
-        Capsule("head", "head", (0.1 * head, 0, 0.3 * head), (0.0, 0.0, size["head"] - head), head),
+        Capsule("head", "head", (0.1 * head, 0.0, 0.3 * head), (0.0, 0.0, size["head"] - head), head),
     )
     heel, toe = landmarks["left_heel"].offset, landmarks["left_toe"].offset
     foot, toes = radius["foot"], radius["toes"]
