@@ -7,6 +7,7 @@
   <license>MIT</license>
 
   <exec_depend>ahmss_core</exec_depend>
+  <!-- rosbags comes from pip; see docs/ros.md. The .msg files of ahmss_msgs are copied in as data. -->
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
 

@@ -1,6 +1,6 @@
 """The Python API: the command line is a thin layer over these."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from ahmss_core.errors import InputError
 from ahmss_core.files.scenario import Scenario, read_scenario
 from ahmss_core.motion import Excerpt, MotionRequest
 from ahmss_core.recording import Recording
+from ahmss_core.world import World
 from ahmss_main import commands
 from ahmss_main.engine import MainEngine
 
@@ -78,12 +79,28 @@ def start(
     )
 
 
-def run(scenario: Source, *, rate: float = 60.0, library: Location = None) -> Run:
-    """Play every script to its end. A failed action is in the records, not an exception."""
+def run(
+    scenario: Source, *, rate: float = 60.0, library: Location = None, bags: Sequence[str | Path] = ()
+) -> Run:
+    """Play every script to its end. A failed action is in the records, not an exception.
+
+    `bags` are MCAP files to write as it plays, so that they keep the frames of an interrupted run.
+    """
     engine = start(scenario, rate=rate, library=library)
     frames = [engine.world]
-    while engine.busy:
-        frames.append(engine.tick())
+
+    def played() -> Iterator[tuple[World, bool]]:
+        yield engine.world, engine.busy
+        while engine.busy:
+            frames.append(engine.tick())
+            yield frames[-1], engine.busy
+
+    if bags:
+        from ahmss_export.mcap import stream_mcap
+
+        stream_mcap(played(), engine.records, [Path(path) for path in bags])
+    else:
+        list(played())
     return Run(rate, frames, engine.records)
 
 

@@ -37,7 +37,9 @@ def run(
     scenario: ScenarioArgument,
     out: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="A .glb, .bvh, .npz, .png, .webp or .mp4 to write. Repeatable."),
+        typer.Option(
+            metavar="FILE", help="A .glb, .bvh, .npz, .mcap, .png, .webp or .mp4 to write. Repeatable."
+        ),
     ] = None,
     rate: Annotated[float, typer.Option(metavar="HZ", help="Frames a second.")] = 60.0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the action records as JSON.")] = False,
@@ -46,7 +48,7 @@ def run(
     overrides: Annotated[list[str] | None, typer.Option("--set", hidden=True)] = None,
 ) -> None:
     """Synthesize a scenario."""
-    from ahmss.outputs import writer_for
+    from ahmss.outputs import BAG, writer_for
 
     if seed is not None:
         raise ahmss.InputError("--seed is not supported: nothing in a scenario is random")
@@ -55,8 +57,9 @@ def run(
     loaded = ahmss.load(scenario, library=library)
     for path in out or []:
         writer_for(path, loaded.world.scene)
-    result = ahmss.run(loaded, rate=rate)
-    written = [file for path in out or [] for file in result.save(path)]
+    bags = [path for path in out or [] if path.suffix.lower() == BAG]
+    result = ahmss.run(loaded, rate=rate, bags=bags)
+    written = [file for path in out or [] for file in ([path] if path in bags else result.save(path))]
     if as_json:
         typer.echo(json.dumps([asdict(record) for record in result.actions], indent=2))
     for record, (joins, doing) in zip(result.actions, _as_written(result.actions), strict=True):

@@ -10,9 +10,11 @@ from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.recording import Recording
 from ahmss_core.scene import Scene
 
+BAG = ".mcap"
 WRITERS = {
     ".bvh": "ahmss_export.bvh:write_bvh",
     ".glb": "ahmss_export.glb:write_glb",
+    BAG: "ahmss_export.mcap:write_mcap",
     ".mp4": "ahmss_viz.movie:write_movie",
     ".npz": "ahmss_export.npz:write_npz",
     ".png": "ahmss_viz.film_strip:write_film_strip",

@@ -37,7 +37,11 @@ class Bag:
 
     def __enter__(self) -> Self:
         self._thread.start()
-        self._opened.wait()
+        try:
+            self._opened.wait()
+        except BaseException:
+            self.__exit__()
+            raise
         self._check()
         return self
 

@@ -6,7 +6,7 @@ from math import dist
 from ahmss_core.body import Body, Capsule
 from ahmss_core.scene import Human, Shape
 from ahmss_core.skeleton import SIDES
-from ahmss_core.spatial import Pose, Vec, add, between, lerp, sub
+from ahmss_core.spatial import ORIGIN, Pose, Vec, add, between, lerp, sub
 from ahmss_export.mannequin.outfit import MATERIALS, outfit_of
 from ahmss_export.mesh import Color
 
@@ -39,18 +39,29 @@ def dressed(human: Human) -> tuple[Shape, ...]:
 
 
 def _filling(body: Body) -> list[Capsule]:
-    """Closes the gaps that the collision capsules leave in the back and over the shoulders."""
+    """Closes the gaps that the collision capsules leave at the back, shoulders, wrists and ankles."""
     radii, offsets = body.radii, body.offsets
     waist = next(capsule for capsule in body.capsules if capsule.name == "waist")
     yokes = [
         Capsule(
             "yoke",
             f"{side}_collar",
-            (0.0, 0.0, -0.7 * radii["neck"]),
+            (0.0, 0.0, 0.1 * radii["neck"]),
             offsets[f"{side}_shoulder"],
             1.15 * radii[f"{side}_upper_arm"],
         )
         for side in SIDES
+    ]
+    ends = [
+        Capsule(
+            name,
+            f"{side}_{joint}",
+            ORIGIN,
+            (0.0, 0.0, radii[f"{side}_{limb}"]),
+            0.7 * radii[f"{side}_{limb}"],
+        )
+        for side in SIDES
+        for name, joint, limb in (("wrist", "wrist", "forearm"), ("foot", "ankle", "shank"))
     ]
     rise = 0.5 * offsets["left_collar"][2]
     half = 0.36 * offsets["left_shoulder"][1]
@@ -58,6 +69,7 @@ def _filling(body: Body) -> list[Capsule]:
         waist._replace(name="back", joint="spine2"),
         Capsule("chest", "spine3", (0.0, -half, rise), (0.0, half, rise), 0.92 * radii["chest"]),
         *yokes,
+        *ends,
     ]
 
 

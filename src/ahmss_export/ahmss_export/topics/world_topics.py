@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from ahmss_core.plan_json import dump
 from ahmss_core.ros_names import ros_name
-from ahmss_core.scene import FLOOR, Scene
+from ahmss_core.scene import FLOOR, Human, Scene
 from ahmss_export.topics import cdr, messages
 from ahmss_export.topics.cdr import kind
 from ahmss_export.topics.figure import Figure, Transform
@@ -36,6 +37,7 @@ class WorldTopics:
     def __init__(self, naming: Naming, *, hri: bool) -> None:
         self._naming, self._hri = naming, hri
         self._scene: Scene | None = None
+        self._humans: dict[str, str] = {}
         self._figures: dict[str, Figure] = {}
         self._latched: dict[Topic, object] = {}
         cdr.typestore()  # now, and not on the first tick
@@ -63,7 +65,10 @@ class WorldTopics:
         scene = self._scene = world.scene
         # A topic that comes back has a new publisher, which has latched nothing.
         self._latched = {each: self._latched[each] for each in self.topics(scene) if each in self._latched}
-        kept = {id: each for id, each in self._figures.items() if each.human == scene.humans.get(id)}
+        # A scene that was parsed again has new bodies, and a URDF is too slow to make on every edit.
+        humans = {id: dump(Human, human) for id, human in scene.humans.items()}
+        kept = {id: each for id, each in self._figures.items() if self._humans[id] == humans.get(id)}
+        self._humans = humans
         self._figures = {id: kept.get(id) or Figure(one, self._naming) for id, one in scene.humans.items()}
         described = messages.scene_message(scene)
         yield from self._if_changed(SCENE, described.id, lambda: described)
@@ -93,8 +98,9 @@ class WorldTopics:
             if self._hri:
                 posture = kind("hri_msgs/BodyPosture")(header, posture_of(person, figure.human.body))
                 personal.append((_of(figure.name, POSTURE), posture))
-        for id in world.things:
-            transforms += thing_transforms(world, id, naming) if id != FLOOR else []
+        transforms += [
+            each for id in world.things if id != FLOOR for each in thing_transforms(world, id, naming)
+        ]
         yield TF, tf_message(transforms, stamp)
         yield WORLD, messages.world_message(snapshot, naming)
         yield from personal
