@@ -68,6 +68,7 @@ def test_a_motion_cut_inside_a_frame_is_refused_at_its_last_line(tmp_path):
     ("old", "new", "problem"),
     [
         ("length 1\n", "length 0\n", "above zero"),
+        (" order TX", " ordre TX", "no order"),
         ("length 20.000000", "length nan", "not a finite"),
         ("dof rx ry rz", "dof rx rw", "unknown freedom"),
         ("0.000000 XYZ", "0.000000 XYX", "order"),

@@ -74,9 +74,11 @@ def read_asf(path: Path) -> Skeleton:
 
 def _root(text: Text, block: list[Statement], degrees: bool) -> Bone:
     given = {key: (line, words) for line, key, words in block}
+    if "order" not in given:
+        raise text.error("the root has no order, such as: order TX TY TZ RX RY RZ", block[0][0])
     line, angles = given.get("orientation", (0, ["0"] * 3))
     axes = _axes(text, line, angles + given.get("axis", (0, ["xyz"]))[1], degrees)
-    return Bone("root", block[0][0], axes=axes, freedoms=_freedoms(text, *given.get("order", (0, []))))
+    return Bone("root", block[0][0], axes=axes, freedoms=_freedoms(text, *given["order"]))
 
 
 def _bone(text: Text, block: list[Statement], degrees: bool) -> Bone:
