@@ -128,7 +128,7 @@ def as_run(library: Library, name: str, *, rate: float | None = None) -> Run:
     if rate != motion.rate:
         postures = _sampled(postures, np.arange(int(motion.seconds * rate + 1e-6) + 1) * motion.rate / rate)
     objects = CONFIG.resolve() / "objects"
-    bare = lay_out(Document(objects, {}, {(): str(objects)}), {}, ObjectDatabase([objects]), held=())
+    bare = lay_out(Document(objects, {}, {(): str(objects)}), {}, ObjectDatabase([objects]), held=()).world
     scene = Scene(bare.scene.things, {PERFORMER: Human(PERFORMER, body)})
     frames = [World(scene, n / rate, {PERFORMER: Person(one)}, bare.things) for n, one in enumerate(postures)]
     end = frames[-1].time

@@ -85,5 +85,8 @@ class PlayClip(HumanAlgorithm):
     def plan(self, cue: Cue) -> None:
         self._warp.plan(cue)
 
+    def halt(self, time: float) -> Route | None:
+        return self._warp.halt(time) if isinstance(self._warp, Free) else None
+
     def step(self, time: float, posture: Array) -> Proposal:
         return self._warp.step(time)

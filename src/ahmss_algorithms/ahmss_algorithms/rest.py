@@ -102,6 +102,13 @@ def footprints_at(body: Body, place: Place) -> Array:
     return np.column_stack([turned(local, place.heading) + place[:2], place.heading + outward * TOE_OUT])
 
 
+def footprint_beside(body: Body, other: Array, foot: int, heading: float | None = None) -> Array:
+    """Where the left (0) or right foot stands, given the other's footprint."""
+    facing = other[2] + OUTWARD[SIDES[foot]] * TOE_OUT if heading is None else heading
+    usual = footprints_at(body, Place(0.0, 0.0, facing))
+    return np.r_[(other + usual[foot] - usual[1 - foot])[:2], usual[foot, 2]]
+
+
 def footprints_of(body: Body, person: Person) -> Array:
     """Where the feet are or, if lifted, would come down."""
     if not person.posed:

@@ -1,6 +1,7 @@
 """Walking to any place and heading, around obstacles, meeting other actions' demands on the way."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from math import radians
 
@@ -9,11 +10,13 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.surroundings import Surroundings
+from ahmss_algorithms.walking.balance import pelvis_path
 from ahmss_algorithms.walking.destinations import Goal, blocked, check_room, goal_at_object, goal_at_spot
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.gait import gait
-from ahmss_algorithms.walking.itinerary import Itinerary
+from ahmss_algorithms.walking.itinerary import COASTING, SETTLING, Itinerary
 from ahmss_algorithms.walking.steering import HARMLESS
+from ahmss_algorithms.walking.stopping import cut_short
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.visits import VisitPlanner, plans
 from ahmss_core.algorithm import HumanAlgorithm
@@ -88,7 +91,20 @@ class Walk(HumanAlgorithm):
 
     def plan(self, cue: Cue) -> None:
         assert cue.route
-        body, route = self.task.body, cue.route
+        self._follow(cue.route)
+
+    def halt(self, time: float) -> Route:
+        body, route = self.task.body, self._route
+        start = rest.footprints_of(body, self.task.person)
+        steps = cut_short(body, start, route.footsteps, time)
+        end = max(time, steps[:, 2].max(initial=0.0) + SETTLING)
+        times = np.arange(route.times[0], end + COASTING, route.times[1] - route.times[0])
+        places = np.insert(pelvis_path(body, self.style, start, steps, times), 2, route.rest[2], axis=1)
+        self._follow(replace(route, times=times, places=places, end=end, footsteps=steps))
+        return self._route
+
+    def _follow(self, route: Route) -> None:
+        body, self._route = self.task.body, route
         start = rest.footprints_of(body, self.task.person)
         around = Surroundings(self.task.world, Obstacles.of(self.task.world), route.changes)
         bends = np.zeros((len(route.times), 4))

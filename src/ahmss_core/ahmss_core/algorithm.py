@@ -40,6 +40,13 @@ class HumanAlgorithm(Algorithm, ABC):
         """Meet the demands of the actions in the mix. Only an algorithm with the legs is asked."""
         raise ActionFailed("algorithm", f"{type(self).__name__} cannot move the legs")
 
+    def halt(self, time: float) -> Route | None:
+        """Come to a stand as soon after a time as is natural, and return that route.
+
+        Only a planned instance with the legs is asked. None means that it must run to its end.
+        """
+        return None
+
     @abstractmethod
     def step(self, time: float, posture: Array) -> Proposal:
         """`posture` is the person's latest. Times need not rise, and may lie just outside the cue."""

@@ -1,6 +1,6 @@
 """What a front end needs from a running world, however it is reached."""
 
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from ahmss_core.affordance import Parameter
 from ahmss_core.recording import ActionRecord
@@ -17,6 +17,8 @@ class Offer(NamedTuple):
     help: str
     parameters: dict[str, Parameter]
     uses_hand: bool
+    hindrance: str = ""
+    """Why it cannot be done now, or need not be. Only a running engine says."""
 
     @property
     def usage(self) -> str:
@@ -27,6 +29,16 @@ class Offer(NamedTuple):
             word = f"{name}={kind if parameter.default is None else format(parameter.default, 'g')}"
             words.append(word if parameter.required else f"[{word}]")
         return " ".join([*words, "[hand=left|right]"] if self.uses_hand else words)
+
+
+IfBusy = Literal["queue", "join", "refuse"]
+"""Wait for the person's other commands; or join them if the body allows, and else queue or be refused."""
+
+
+class Ticket(NamedTuple):
+    command_id: int
+    queued_because: str = ""
+    """Empty if the command has joined the mix, or is the next to start."""
 
 
 class Engine(Protocol):
@@ -42,11 +54,14 @@ class Engine(Protocol):
     def busy(self) -> bool:
         """Whether anyone has anything left to do or to finish."""
 
-    def offers(self, thing: str | None = None) -> list[Offer]:
+    def offers(self, thing: str | None = None, human: str | None = None) -> list[Offer]:
         """What one object affords, or all of them. Raises InputError for an unknown object."""
 
-    def perform(self, human: str, command: str) -> None:
-        """Queue a line for a person, from the next tick on. Raises InputError for a mistake in it."""
+    def perform(self, human: str, command: str, *, if_busy: IfBusy = "queue") -> Ticket:
+        """Give a person a line. Raises InputError for a mistake in it, and ActionFailed if it is refused."""
+
+    def cancel(self, human: str, command_id: int | None = None) -> list[int]:
+        """End one of a person's commands early, or all of them. Return the ids of those that were found."""
 
     def tick(self) -> World:
         """Advance by one frame."""

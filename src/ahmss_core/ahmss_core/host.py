@@ -39,6 +39,8 @@ class Host(Protocol):
 
     def start(self, instance: int, task: Task, cue: Cue) -> None: ...
 
+    def halt(self, instance: int, time: float) -> Route | None: ...
+
     def stop(self, instance: int) -> None: ...
 
     def step(self, request: int, queries: Sequence[Query]) -> Callable[[], list[Answer]]:
@@ -82,6 +84,13 @@ class LocalHost:
             algorithm = self._algorithm(task)
             algorithm.plan(cue)
         self._instances[instance] = algorithm
+
+    def halt(self, instance: int, time: float) -> Route | None:
+        with self._guarded():
+            algorithm = self._instances.get(instance)
+            route = algorithm.halt(time) if isinstance(algorithm, HumanAlgorithm) else None
+            self._refuse_unless_finite(route.end if route else 0.0)
+            return route
 
     def stop(self, instance: int) -> None:
         self._instances.pop(instance, None)

@@ -83,6 +83,12 @@ class World:
     def carried(self) -> set[str]:
         return {hold.object for one in self.people.values() for hold in one.holds.values() if hold.carried}
 
+    def with_riders(self, thing: str) -> set[str]:
+        """It, and all that rests or is mounted on it."""
+        return {thing}.union(
+            *(self.with_riders(id) for id, state in self.things.items() if state.parent == thing)
+        )
+
     def with_thing(self, thing: str, state: ThingState) -> "World":
         return World(self.scene, self.time, self.people, self.things | {thing: state})
 

@@ -1,47 +1,27 @@
 """What is running for one person: the phases of their actions, and what they hold and rest on."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 
 from ahmss_core.affordance import Phase
-from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.planning import Cue, Task
+from ahmss_core.recording import STOPPING, PhaseRecord
 from ahmss_core.references import fill_in
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Pose
 from ahmss_core.world import Activity, World
 from ahmss_main import effects, needs
 from ahmss_main.control import AlgorithmControl, Instance
+from ahmss_main.jobs import Job, Stage, TimedPhase
 from ahmss_main.mixer import Inertia, joint_weights
-from ahmss_main.script import Script
-from ahmss_main.staging import TimedPhase
+from ahmss_main.running import ACTING, HELD, LEAVING_SECONDS, LEGS, NEVER, Running
+from ahmss_main.script import CANCELLED, Script, cut_phases
 
-NEVER = float("inf")
-# The order of layers: the legs at the bottom, then what is held, then actions as they began.
-LEGS, HELD, ACTING = range(3)
 # After this many, a lasting phase goes without its algorithm until the next line. Or a run would never end.
 MOST_FAULTS = 2
-
-
-@dataclass(eq=False)
-class Running:
-    """A phase under way, with its human and object algorithms."""
-
-    object: str
-    phase: Phase
-    side: Side | None
-    layer: int
-    weights: Array
-    human_instance: Instance | None
-    object_instance: Instance | None = None
-    timed: TimedPhase | None = None
-    """None for one that lasts as long as something is held or rested on."""
-    ended: bool = False
-
-    @property
-    def next_event(self) -> float:
-        return NEVER if self.timed is None else self.timed.stop if self.ended else self.timed.end
+TOO_LATE = 0.7  # seconds before a hand moves something, when the legs are already set to go along
 
 
 class Actor:
@@ -56,6 +36,25 @@ class Actor:
         """Algorithms that have failed since the last update."""
         self._waiting: list[TimedPhase] = []
         self._faults: Counter[str] = Counter()  # since a line last ran
+        self._cancelled: set[int] = set()  # commands that are to be broken off as soon as they can be
+        self._replanning = False
+
+    def cancel(self, ids: Collection[int], now: float) -> None:
+        self.script.drop_queued(ids, "cancelled", CANCELLED, now)
+        self._cancelled |= set(ids)
+
+    def plan_afresh(self) -> None:
+        """Stop the legs, and plan what has need of them again from there."""
+        self._replanning = True
+
+    def expect(self, stage: Stage) -> None:
+        self._waiting += stage.phases
+
+    def drop_everything(self, reason: str, now: float) -> None:
+        self.script.drop_all(reason, now)
+        self._unplan(self._waiting)
+        for each in list(self.running):
+            self._stop(each)
 
     def update(self, world: World, failure: ActionFailed | None = None) -> World:
         """End and start whatever is due at the world's time."""
@@ -69,10 +68,13 @@ class Actor:
             try:
                 if failure:
                     world = self._abandon(world, failure)
+                self._interrupt(world.time)
                 while self._next_event(world.time) <= world.time:
                     world = self._end_due(world)
+                    self.script.close_due(world.time)
+                    self._interrupt(world.time)
                     if stage := self.script.advance(world):
-                        self._waiting += stage.phases
+                        self.expect(stage)
                     world = self._start_due(world)
                 self._sustain(world)
                 break
@@ -90,6 +92,59 @@ class Actor:
     def _next_event(self, now: float) -> float:
         starts = (timed.start for timed in self._waiting)
         return min(self.script.next_event(now), NEVER, *starts, *(each.next_event for each in self.running))
+
+    def _interrupt(self, now: float) -> None:
+        """Break off what was cancelled or must be planned afresh, once none of it is committed."""
+        script = self.script
+        if not (self._cancelled or self._replanning):
+            return
+        dropped = [job for job in script.jobs if job.record.command_id in self._cancelled]
+        tied = [job for job in script.ends if not job.roams]
+        halting = self._replanning or any("legs" in job.claims for job in dropped if job in tied)
+        jobs = list(dict.fromkeys([*dropped, *(tied if halting else ())]))
+        about_to_touch = {timed.job for timed in self._waiting if timed.phase.touch and timed.start < now + TOO_LATE}
+        committed = any(job.committed or job in about_to_touch for job in jobs)
+        rested = None if committed else self._break_off(jobs, now)
+        if rested is None:
+            return
+        self._unplan([timed for timed in self._waiting if timed.job in jobs])
+        for job in jobs:
+            job.outcome, job.committed = "cancelled" if job in dropped else "again", True
+            script.ends[job] = rested
+            cut_phases(job.record, now)
+            if job.record.phases and rested > now and not job.implied:
+                job.record.phases.append(PhaseRecord(STOPPING, now, rested, implied=True))
+        for job in script.jobs:
+            job.tried.discard("place")
+        self._cancelled, self._replanning = set(), False
+        script.close_due(now)
+
+    def _break_off(self, jobs: list[Job], now: float) -> float | None:
+        """When the body will be free of them. None if the legs must see their part through first."""
+        rested = now
+        for each in sorted(self.running, key=lambda each: each.layer):
+            if not (each.timed and each.timed.job in jobs) or each.ended:
+                continue
+            if each.layer == LEGS and each.human_instance:
+                route = self._control.halt(each.human_instance, now)
+                if route is None:
+                    each.timed.job.committed = True
+                    return None
+                self.script.route = route
+                each.timed.stop = rested = max(route.end, now)
+            else:
+                leaving = LEAVING_SECONDS * bool(each.human_instance)
+                each.broken_off, each.timed.stop, rested = now, now + leaving, max(rested, now + leaving)
+            if each.object_instance:
+                self._control.stop(each.object_instance)
+            each.ended, each.object_instance = True, None
+        return rested
+
+    def _unplan(self, phases: list[TimedPhase]) -> None:
+        for timed in list(phases):
+            self._waiting.remove(timed)
+            if timed.instance:
+                self._control.stop(timed.instance)
 
     def _end_due(self, world: World) -> World:
         for each in list(self.running):
@@ -112,6 +167,8 @@ class Actor:
             if phase is action.affordance.phases[0] and (reason := needs.objection(world, self.id, action)):
                 raise ActionFailed("condition", reason)
             self._waiting.remove(timed)
+            # To stop halfway would leave a door swinging or a tap running, or would save no time.
+            timed.job.committed |= bool(phase.touch or phase.lasts_until) or phase.fade == "out"
             layer, weights = ACTING, joint_weights(phase.weights, side, timed.in_use)
             if timed.has_legs:  # it is what all else is mixed with, so it has a say over every joint
                 layer, weights = LEGS, weights.clip(min=1.0)
@@ -161,10 +218,7 @@ class Actor:
     def _abandon(self, world: World, failure: ActionFailed) -> World:
         """Drop the line. What is carried stays held, and earlier actions' last phases still fade out."""
         self.script.fail(failure, world.time)
-        for timed in self._waiting:
-            if timed.instance:
-                self._control.stop(timed.instance)
-        self._waiting = []
+        self._unplan(self._waiting)
         for each in list(self.running):
             if failure.code == "algorithm" or (each.timed and each.timed.job.record.status == "failed"):
                 self._stop(each)

@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ahmss_core.host import Answer, Host, Query
-from ahmss_core.planning import Cue, Task
+from ahmss_core.planning import Cue, Route, Task
 from ahmss_main.motions import Motions
 
 
@@ -50,6 +50,9 @@ class AlgorithmControl:
         self.host(algorithm).start(instance.number, task, cue)
         self._running[algorithm] += 1
         return instance
+
+    def halt(self, instance: Instance, time: float) -> Route | None:
+        return self._hosts[instance.algorithm].halt(instance.number, time)
 
     def stop(self, instance: Instance) -> None:
         self._running[instance.algorithm] -= 1

@@ -1,6 +1,6 @@
 """Asks an action's phases what they require, and sums that up for the legs."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
@@ -51,6 +51,12 @@ class Draft:
             for each in self.phases
         )
 
+    @property
+    def roams(self) -> bool:
+        """Whether it can be done wherever the legs go."""
+        demand = self.demand(0.0)
+        return not ("legs" in self.claims or demand.touches or (demand.seconds and not demand.max_speed))
+
     def demand(self, now: float) -> Demand:
         courses: dict[str, list[Touch]] = {}
         for each in self.phases:
@@ -93,7 +99,7 @@ def draft(control: AlgorithmControl, world: World, human: str, action: Action, h
 
 
 def ways_to_share(
-    control: AlgorithmControl, world: World, human: str, actions: Sequence[Action]
+    control: AlgorithmControl, world: World, human: str, actions: Sequence[Action], busy: Set[Claim]
 ) -> list[tuple[Draft, ...]]:
     """Each way to give out the hands in which no two actions claim the same part of the body."""
     for action in actions:
@@ -102,8 +108,8 @@ def ways_to_share(
     drafts = [
         [draft(control, world, human, each, hand) for hand in _hands(world, human, each)] for each in actions
     ]
-    ways = [_with_free_legs_taken(way) for way in product(*drafts)]
-    clashes = [clash(way) for way in ways]
+    ways = [way if busy else _with_free_legs_taken(way) for way in product(*drafts)]
+    clashes = [clash(way) or _taken(way, busy) for way in ways]
     if all(clashes):
         raise ActionFailed("conflict", clashes[0])
     return [way for way, trouble in zip(ways, clashes, strict=True) if not trouble]
@@ -121,6 +127,11 @@ def _with_free_legs_taken(way: tuple[Draft, ...]) -> tuple[Draft, ...]:
                 phases = [*drafted.phases[:number], taken, *drafted.phases[number + 1 :]]
                 return (*way[:index], replace(drafted, phases=phases), *way[index + 1 :])
     return way
+
+
+def _taken(way: Sequence[Draft], busy: Set[Claim]) -> str:
+    wanted = ((each.action.name, part) for each in way for part in sorted(each.claims & busy))
+    return next((f"{action} needs the {part}, which another action has" for action, part in wanted), "")
 
 
 def clash(drafts: Sequence[Draft]) -> str:

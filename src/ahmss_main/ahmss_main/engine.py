@@ -1,35 +1,32 @@
-"""The tick loop: algorithms propose, the mixer blends, contacts are restored, objects follow."""
+"""A running scenario, with all that can be asked of it between ticks."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
+from itertools import count
 
-import numpy as np
-
-from ahmss_core.engine import MAX_RATE, MIN_RATE, Offer
+from ahmss_core.engine import MAX_RATE, MIN_RATE, IfBusy, Offer, Ticket
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
 from ahmss_core.files.scenario import Scenario
-from ahmss_core.goals import Change, Fault, Proposal
-from ahmss_core.host import Host, LocalHost, Query
+from ahmss_core.files.workshop import Entry, Workshop
+from ahmss_core.host import Host, LocalHost
 from ahmss_core.motion import MotionSource
 from ahmss_core.recording import ActionRecord
-from ahmss_core.solve import restore_contacts
-from ahmss_core.world import Person, World
-from ahmss_main import commands
-from ahmss_main.actor import NEVER, Actor
-from ahmss_main.control import AlgorithmControl, Instance
-from ahmss_main.mixer import SETTLE_SECONDS, Inertia, Mix, blend
+from ahmss_core.scene import Scene
+from ahmss_core.world import World
+from ahmss_main import commands, editing, joining, needs
+from ahmss_main.actor import Actor
+from ahmss_main.control import AlgorithmControl
+from ahmss_main.loop import Loop
+from ahmss_main.mixer import SETTLE_SECONDS
 from ahmss_main.motions import Motions
+from ahmss_main.running import NEVER
 from ahmss_main.script import Line, Script
 
-MOMENT = 1e-3  # seconds over which velocity is taken when the mix changes
+MAX_QUEUED = 10_000
 
 
 class MainEngine:
-    """Runs a scenario. `connect` gives the host of an algorithm, here or on the graph.
-
-    Phases start and end at their own exact times, between frames if need be, so the rate only
-    samples the motion.
-    """
+    """`connect` gives the host of an algorithm, here or on the graph."""
 
     def __init__(
         self,
@@ -42,21 +39,19 @@ class MainEngine:
             raise InputError(
                 f"the rate must be from {MIN_RATE:g} to {MAX_RATE:g} frames a second, not {rate:g}"
             )
-        self.rate = rate
-        self.world = scenario.world
+        self.rate, self._scenario, self._ids = rate, scenario, count(1)
         self.records: list[ActionRecord] = []
-        self._ticks = 0
-        self._control = control = AlgorithmControl(connect, Motions(motions))
-        self._actors = {id: Actor(Script(id, control, self.records), control) for id in self.world.people}
-        self._failures: dict[Actor, ActionFailed] = {}
-        scripts = {id: [self._bound(*line) for line in lines] for id, lines in scenario.scripts.items()}
-        with control.changing():
-            for actor in self._actors.values():
-                self.world = actor.update(self.world)
-        self._pose(list(self._actors.values()), 0.0)
-        for id, lines in scripts.items():
-            for line in lines:
-                self._queue(self._actors[id], line)
+        self._control = AlgorithmControl(connect, Motions(motions))
+        self._actors: dict[str, Actor] = {}
+        self._begin(self._scripts())
+
+    @property
+    def world(self) -> World:
+        return self._loop.world
+
+    @property
+    def ticks(self) -> int:
+        return self._loop.ticks
 
     @property
     def busy(self) -> bool:
@@ -66,109 +61,126 @@ class MainEngine:
             for actor in self._actors.values()
         )
 
-    def offers(self, thing: str | None = None) -> list[Offer]:
-        return commands.offers(self.world.scene, thing)
-
-    def perform(self, human: str, command: str) -> None:
-        if human not in self._actors:
-            raise InputError(unknown_name("human", human, self._actors))
-        self._queue(self._actors[human], self._bound(command))
-
     def tick(self) -> World:
-        self._ticks += 1
-        time, actors = self._ticks / self.rate, list(self._actors.values())
-        while actors and (first := min(actors, key=lambda actor: actor.due)).due <= time:
-            self._change_mix(first, first.due)
-        self._pose(actors, time)
+        self._loop.tick(list(self._actors.values()))
         return self.world
 
-    def _bound(self, text: str, where: str = "") -> Line:
-        actions = commands.bind(self.world.scene, text, where)
-        self._control.motions.check(actions, text, where)
-        return Line(text, actions)
+    def reset(self) -> None:
+        """Back to time zero, as the scenario has it. Records and their ids go on."""
+        scripts = self._scripts()
+        with self._control.changing():
+            for actor in self._actors.values():
+                actor.drop_everything("the scenario was reset", self.world.time)
+        self._begin(scripts)
 
-    def _queue(self, actor: Actor, line: Line) -> None:
-        actor.script.queue.append(line)
+    def offers(self, thing: str | None = None, human: str | None = None) -> list[Offer]:
+        """With no `human`, an action is hindered only if it is for everyone."""
+        world, people = self.world, [self._actor(human).id] if human else list(self._actors)
+
+        def hindrance(offer: Offer) -> str:
+            action = commands.Action.with_defaults(world.scene, offer.object, offer.action)
+            reasons = [needs.hindrance(world, id, action) for id in people] or ["nobody is here"]
+            return reasons[0] if all(reasons) else ""
+
+        return [each._replace(hindrance=hindrance(each)) for each in commands.offers(world.scene, thing)]
+
+    def perform(self, human: str, command: str, *, if_busy: IfBusy = "queue") -> Ticket:
+        actor, line = self._actor(human), self._bound(self.world.scene, command)
+        script, now = actor.script, self.world.time
+        if len(script.queue) >= MAX_QUEUED:
+            raise ActionFailed("conflict", f"{human} has {MAX_QUEUED:,} commands waiting already")
+        if if_busy != "queue" and actor.due <= now:
+            self._loop.change_mix(actor, now)  # what was to start on the next tick is there to be joined
+        reason = f"{human} has other commands first" if script.busy else ""
+        if reason and if_busy != "queue":
+            try:
+                self._loop.change_mix(actor, now, partial(joining.join, actor, line))
+                return Ticket(line.id)
+            except ActionFailed as failure:
+                if if_busy == "refuse":
+                    raise
+                reason = failure.reason
+        self._queue(actor, [line])
+        return Ticket(line.id, reason)
+
+    def cancel(self, human: str, command_id: int | None = None) -> list[int]:
+        actor = self._actor(human)
+        pending = {line.id for line in actor.script.queue} | {
+            job.record.command_id for job in actor.script.jobs
+        }
+        found = {id for id in pending if command_id in (None, id)}
+        if found:
+            self._loop.change_mix(actor, self.world.time, lambda world: actor.cancel(found, world.time))
+        return sorted(found)
+
+    def add_object(self, id: str, entry: Entry) -> None:
+        self._take(self._workshop.at(self.world).add_object(id, entry))
+        self._make_way_for(id)
+
+    def add_human(self, id: str, entry: Entry) -> None:
+        workshop, script = self._workshop.at(self.world).add_human(id, entry)
+        lines = [self._bound(workshop.world.scene, text) for text in script]
+        for hold in workshop.world.people[id].holds.values():
+            editing.refuse_if_in_use(self._actors.values(), self.world, hold.object)
+        self._take(workshop)
+        self._bring_in({id: lines})
+
+    def move(self, id: str, entry: Entry) -> None:
+        workshop = self._workshop.at(self.world).move(id, entry)
+        self._release(id, f"{id} was moved")
+        self._take(workshop)
+        if id in self._actors:
+            self._bring_in({id: []})
+        else:
+            self._make_way_for(id)
+
+    def remove(self, id: str) -> None:
+        workshop = self._workshop.at(self.world).remove(id)
+        self._release(id, f"{id} was removed")
+        self._take(workshop)
+        self._actors.pop(id, None)
+
+    def _scripts(self) -> dict[str, list[Line]]:
+        world, scripts = self._scenario.world, self._scenario.scripts
+        return {id: [self._bound(world.scene, *each) for each in scripts.get(id, ())] for id in world.people}
+
+    def _begin(self, scripts: dict[str, list[Line]]) -> None:
+        self._workshop, self._actors = self._scenario.workshop, {}
+        self._loop = Loop(self._scenario.world, self.rate, self._control)
+        self._bring_in(scripts)
+
+    def _bring_in(self, scripts: dict[str, list[Line]]) -> None:
+        self._actors |= {id: Actor(Script(id, self._control, self.records), self._control) for id in scripts}
+        self._loop.bring_in([self._actors[id] for id in scripts])
+        for id, lines in scripts.items():
+            self._queue(self._actors[id], lines)
+
+    def _actor(self, human: str) -> Actor:
+        if human not in self._actors:
+            raise InputError(unknown_name("human", human, self._actors))
+        return self._actors[human]
+
+    def _bound(self, scene: Scene, text: str, where: str = "") -> Line:
+        actions = commands.bind(scene, text, where)
+        self._control.motions.check(actions, text, where)
+        return Line(next(self._ids), text, actions, scene)
+
+    def _queue(self, actor: Actor, lines: list[Line]) -> None:
+        actor.script.queue += lines
         actor.due = min(actor.due, actor.script.next_event(self.world.time))
 
-    def _change_mix(self, actor: Actor, time: float) -> None:
-        """Let an actor end and start phases. The new mix takes over the old one's posture and velocity."""
-        before = self._mix([actor], time - MOMENT)[0].posture
-        old = self._pose([actor], time)[0].posture
-        failure = self._failures.pop(actor, None)
-        with self._control.changing():
-            self.world = actor.update(self.world, failure)
-        actor.inertia = None
-        new, after = (self._mix([actor], time + ahead)[0].posture for ahead in (0.0, MOMENT))
-        if failure:  # the goals went with the algorithm, so the solved posture is what must carry on
-            old = before = self.world.people[actor.id].posture
-        actor.inertia = Inertia(time, old - new, ((old - before) - (after - new)) / MOMENT)
+    def _release(self, id: str, reason: str) -> None:
+        if id in self._actors:
+            with self._control.changing():
+                self._actors[id].drop_everything(reason, self.world.time)
+        else:
+            editing.refuse_if_in_use(self._actors.values(), self.world, id)
 
-    def _mix(self, actors: Sequence[Actor], time: float) -> list[Mix]:
-        people = self.world.people
-        answers = self._control.step(
-            (each.human_instance.algorithm, Query(each.human_instance.number, time, people[actor.id].posture))
-            for actor in actors
-            for each in actor.running
-            if each.human_instance
-        )
-        mixes = []
-        for actor in actors:
-            layers, whole = [], True
-            for each in actor.running:
-                if each.human_instance is None:
-                    continue
-                answer = answers[each.human_instance.number]
-                if isinstance(answer, Proposal):
-                    layers.append((each.weights, answer))
-                elif isinstance(answer, Fault):
-                    self._fault(actor, each.human_instance, answer)
-                    whole = False
-            if not (whole and layers and (layers[0][1].feet or layers[0][1].legs)):
-                mixes.append(Mix(people[actor.id].posture))
-                continue
-            mix = blend(self.world.scene.humans[actor.id].body, layers)
-            if actor.inertia:
-                np.add(mix.posture, actor.inertia.at(time), out=mix.posture)
-            mixes.append(mix)
-        return mixes
+    def _take(self, workshop: Workshop) -> None:
+        self._workshop, self._loop.world = workshop, workshop.world
 
-    def _pose(self, actors: Sequence[Actor], time: float) -> list[Mix]:
-        """Bring some people, and the objects that they move, to a time. Return their unsolved mixes."""
-        world, mixes = self.world, self._mix(actors, time)
-        people = dict(world.people)
-        for actor, mix in zip(actors, mixes, strict=True):
-            posture, wrists = restore_contacts(world.scene.humans[actor.id].body, *mix)
-            actor.wrists |= wrists
-            was = people[actor.id]
-            people[actor.id] = Person(posture, was.support, was.holds, was.activities)
-        world = World(world.scene, time, people, world.things)
-
-        movers = [
-            (a, each, each.object_instance) for a in actors for each in a.running if each.object_instance
-        ]
-        answers = self._control.step(
-            (
-                instance.algorithm,
-                Query(instance.number, time, people[actor.id].posture, actor.wrist(each.side)),
-            )
-            for actor, each, instance in movers
-        )
-        for actor, each, instance in movers:
-            answer = answers[instance.number]
-            if isinstance(answer, Change):
-                world = world.with_values(answer.values)
-                if answer.pose:
-                    world = world.with_thing(
-                        each.object, replace(world.things[each.object], pose=answer.pose)
-                    )
-            elif isinstance(answer, Fault):
-                self._fault(actor, instance, answer)
-        self.world = world
-        return mixes
-
-    def _fault(self, actor: Actor, instance: Instance, fault: Fault) -> None:
-        actor.faulty.add(instance.algorithm)
-        if actor not in self._failures:
-            self._failures[actor] = ActionFailed("algorithm", fault.reason)
-            actor.due = min(actor.due, (self._ticks + 0.5) / self.rate)
+    def _make_way_for(self, thing: str) -> None:
+        for actor in self._actors.values():
+            if editing.now_blocked(actor, self.world, thing):
+                actor.plan_afresh()
+                self._loop.change_mix(actor, self.world.time)

@@ -29,6 +29,22 @@ def unmet_need(world: World, human: str, action: Action) -> str:
     return next((text for text in action.fill(action.affordance.needs) if not holds(world, human, text)), "")
 
 
+def hindrance(world: World, human: str, action: Action) -> str:
+    """Why an action cannot be done now or need not be, as far as can be told with its default arguments."""
+    affordance = action.affordance
+    conditions = " ".join([*affordance.done_when, *affordance.when, *affordance.needs])
+    if any(f"${name}" in conditions for name, value in action.arguments.items() if value is None):
+        return ""
+    if is_done(world, human, action):
+        return "it is so already"
+    try:
+        if need := unmet_need(world, human, action):
+            provider(world, human, need, action)
+    except ActionFailed as failure:
+        return failure.reason
+    return objection(world, human, action)
+
+
 def provider(world: World, human: str, need: str, asking: Action) -> Action:
     """An action that needs no arguments, can be done now, and makes the condition hold."""
     wanted, reason = Condition.parse(need), "nothing here provides that"

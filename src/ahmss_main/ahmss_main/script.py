@@ -1,21 +1,30 @@
 """One person's queue of lines, and the record of each action in them."""
 
 from collections import deque
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ahmss_core.errors import ActionFailed
+from ahmss_core.errors import ActionFailed, InputError
+from ahmss_core.planning import Route
 from ahmss_core.recording import ActionRecord, Status
+from ahmss_core.scene import Scene
 from ahmss_core.world import World
-from ahmss_main import needs
+from ahmss_main import commands, needs
 from ahmss_main.commands import Action
 from ahmss_main.control import AlgorithmControl
-from ahmss_main.staging import Job, Stage, Stager
+from ahmss_main.jobs import Job, Stage
+from ahmss_main.staging import Stager
+
+CANCELLED = "it was cancelled"
 
 
 class Line(NamedTuple):
+    id: int
     text: str
     actions: list[Action]
+    scene: Scene
+    """That its actions were bound in."""
 
 
 class Script:
@@ -24,78 +33,135 @@ class Script:
     def __init__(self, human: str, control: AlgorithmControl, records: list[ActionRecord]) -> None:
         self.human, self._control, self._records = human, control, records
         self.queue: deque[Line] = deque()
-        self._stack: list[list[Job]] = []  # the line at the bottom; what it needs first above it
-        self._ends: dict[Job, float] = {}
+        self.stack: list[list[Job]] = []
+        """The running line at the bottom, with any that joined it. What it needs first is above."""
+        self.ends: dict[Job, float] = {}
+        """Of the jobs that are under way."""
+        self.route: Route | None = None
         self._held_until = 0.0
 
     @property
     def busy(self) -> bool:
-        return bool(self._stack or self.queue)
+        return bool(self.stack or self.queue or self.ends)
+
+    @property
+    def jobs(self) -> list[Job]:
+        return list(dict.fromkeys([*self.ends, *(job for jobs in self.stack for job in jobs)]))
+
+    @property
+    def unstaged(self) -> list[Job]:
+        return [job for jobs in self.stack[-1:] for job in jobs if job not in self.ends]
 
     def next_event(self, now: float) -> float:
-        if self._ends:
-            return min(self._ends.values())
-        return max(now, self._held_until) if self.busy else float("inf")
+        due = max(now, self._held_until if self.stack else now) if self._may_plan else float("inf")
+        return min([due, *self.ends.values()])
+
+    def stager(self, world: World) -> Stager:
+        return Stager(self._control, world, self.human, {part for job in self.ends for part in job.claims})
+
+    def close_due(self, now: float) -> None:
+        for job, end in list(self.ends.items()):
+            if end <= now:
+                del self.ends[job]
+                self._finish(job, now)
 
     def advance(self, world: World) -> Stage | None:
-        """Close what has ended by the world's time. Return the next stage once the last is over."""
+        """The next stage, once nothing that is under way stands in its way."""
         now = world.time
-        for job, end in list(self._ends.items()):
-            if end <= now:
-                del self._ends[job]
-                self._finish(job, now)
-        while not self._ends and self.busy:
-            if not self._stack:
-                self._stack.append(self._begin(self.queue.popleft(), now))
+        while self._may_plan:
+            if not self.stack:
+                self._begin(self.queue.popleft(), world)
             if now < self._held_until:
                 break
-            for job in [job for job in self._stack[-1] if needs.is_done(world, self.human, job.action)]:
-                self._finish(job, now)
-            if not self._stack or not self._stack[-1]:
+            if done := [job for job in self.unstaged if needs.is_done(world, self.human, job.action)]:
+                for job in done:
+                    self._finish(job, now)
                 continue
-            planned = Stager(self._control, world, self.human).next_stage(self._stack[-1])
+            planned = self.stager(world).next_stage(self.unstaged)
             if isinstance(planned, Stage):
-                self._ends = planned.ends
+                self.ends, self.route = self.ends | planned.ends, planned.route
                 return planned
-            self._stack.append([planned])
+            self.stack.append([planned])
         return None
+
+    def join(self, jobs: list[Job], stage: Stage | None = None) -> None:
+        self.stack[0] += jobs
+        self._records += [job.record for job in jobs]
+        self.ends |= stage.ends if stage else {}
+
+    def drop_queued(self, ids: Collection[int], status: Status, reason: str, now: float) -> None:
+        lines, self.queue = self.queue, deque(line for line in self.queue if line.id not in ids)
+        for line in (line for line in lines if line.id in ids):
+            self._close(self._opened(line, now), status, now, reason)
 
     def fail(self, failure: ActionFailed, now: float) -> None:
         """Fail the running line, and skip those queued after it."""
-        if not self._stack:
+        if not self.stack:
             return
-        for job in self._stack[0]:
-            self._close(job.record, "failed", now)
-            job.record.code, job.record.reason = failure.code, failure.reason
-        self._stack, self._ends, self._held_until = [], {}, now
-        while self.queue:
-            for job in self._open(self.queue.popleft(), now):
-                self._close(job.record, "skipped", now)
-                job.record.reason = "an earlier action failed"
+        for job in self.stack[0]:
+            job.record.code = failure.code
+        self._close(self.stack[0], "failed", now, failure.reason)
+        self.stack, self.ends = [], {}
+        self.drop_queued({line.id for line in self.queue}, "skipped", "an earlier action failed", now)
 
-    def _begin(self, line: Line, now: float) -> list[Job]:
-        """The delay that all its actions share holds back the whole line, with what must come first."""
-        shared = min(action.delay for action in line.actions)
-        self._held_until = now + shared
-        actions = [replace(action, delay=action.delay - shared) for action in line.actions]
-        return self._open(Line(line.text, actions), self._held_until)
+    def drop_all(self, reason: str, now: float) -> None:
+        self._close(self.stack[0] if self.stack else [], "cancelled", now, reason)
+        self.stack, self.ends = [], {}
+        self.drop_queued({line.id for line in self.queue}, "cancelled", reason, now)
 
-    def _open(self, line: Line, now: float) -> list[Job]:
-        records = [
-            ActionRecord(self.human, line.text, each.name, each.object, start=now) for each in line.actions
+    def jobs_of(self, line: Line, now: float) -> list[Job]:
+        return [
+            Job(
+                each,
+                ActionRecord(self.human, line.text, each.name, each.object, start=now, command_id=line.id),
+            )
+            for each in line.actions
         ]
-        self._records += records
-        return [Job(action, record) for action, record in zip(line.actions, records, strict=True)]
+
+    @property
+    def _may_plan(self) -> bool:
+        if self.stack:
+            return bool(self.unstaged) and all(job.roams and job.outcome == "done" for job in self.ends)
+        return bool(self.queue) and not self.ends
+
+    def _begin(self, line: Line, world: World) -> None:
+        """The delay that all its actions share holds back the whole line, with what must come first."""
+        try:
+            actions = line.actions if line.scene is world.scene else commands.bind(world.scene, line.text)
+        except InputError as error:  # the world has been edited since
+            self.stack.append(self._opened(line, world.time))
+            raise ActionFailed("condition", error.problem) from None
+        shared = min(action.delay for action in actions)
+        self._held_until = world.time + shared
+        actions = [replace(action, delay=action.delay - shared) for action in actions]
+        self.stack.append(self._opened(line._replace(actions=actions), self._held_until))
+
+    def _opened(self, line: Line, now: float) -> list[Job]:
+        jobs = self.jobs_of(line, now)
+        self._records += [job.record for job in jobs]
+        return jobs
 
     def _finish(self, job: Job, now: float) -> None:
-        self._stack = [rest for jobs in self._stack if (rest := [each for each in jobs if each is not job])]
-        if not job.implied:
-            self._close(job.record, "done", now)
+        outcome, job.outcome, job.committed = job.outcome, "done", False
+        if outcome != "again":
+            self.stack = [rest for jobs in self.stack if (rest := [each for each in jobs if each is not job])]
+            if not job.implied:
+                self._close([job], outcome, now, CANCELLED if outcome == "cancelled" else "")
 
     @staticmethod
-    def _close(record: ActionRecord, status: Status, now: float) -> None:
-        record.status, record.start, record.end = status, min(record.start, now), now
-        if status != "done":
-            record.phases = [phase for phase in record.phases if phase.start < now]
-            for phase in record.phases:
-                phase.end = min(phase.end, now)
+    def _close(jobs: Iterable[Job], status: Status, now: float, reason: str) -> None:
+        for record in (job.record for job in jobs):
+            record.status, record.reason, record.start, record.end = (
+                status,
+                reason,
+                min(record.start, now),
+                now,
+            )
+            if status != "done":
+                cut_phases(record, now)
+
+
+def cut_phases(record: ActionRecord, now: float) -> None:
+    record.phases = [phase for phase in record.phases if phase.start < now]
+    for phase in record.phases:
+        phase.end = min(phase.end, now)

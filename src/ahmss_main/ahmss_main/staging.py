@@ -1,59 +1,40 @@
 """Turns a line of actions into stages: what must come first, then the line itself, timed by the legs."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from ahmss_core.affordance import Phase
+import numpy as np
+
 from ahmss_core.errors import ActionFailed
-from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Route, Task
-from ahmss_core.recording import ActionRecord, PhaseRecord
+from ahmss_core.planning import Alternatives, Arrival, Claim, Cue, Demand, Route, Task
+from ahmss_core.recording import PhaseRecord
 from ahmss_core.references import fill_in
-from ahmss_core.skeleton import Side
 from ahmss_core.world import World
 from ahmss_main import needs
 from ahmss_main.commands import Action
-from ahmss_main.control import AlgorithmControl, Instance
+from ahmss_main.control import AlgorithmControl
 from ahmss_main.demands import Draft, clash, draft, refuse_too_few_hands, ways_to_share
 from ahmss_main.freeing import way_to_free_hand
-
-
-@dataclass(eq=False)
-class Job:
-    """An action, and the user's record that its phases go into."""
-
-    action: Action
-    record: ActionRecord
-    implied: bool = False
-    tried: set[str] = field(default_factory=set)
-    """What has been done to get ready, so that nothing is tried for ever."""
-
-
-@dataclass(eq=False)
-class TimedPhase:
-    job: Job
-    phase: Phase
-    side: Side | None
-    start: float
-    end: float
-    stop: float
-    """When its posture is given up: at `end`, or later if it lasts until another phase."""
-    has_legs: bool
-    instance: Instance | None
-    in_use: tuple[str, ...]
-
-
-@dataclass
-class Stage:
-    phases: list[TimedPhase]
-    ends: dict[Job, float]
+from ahmss_main.jobs import Job, Stage, TimedPhase
 
 
 class Stager:
     """Plans for one person, from one moment."""
 
-    def __init__(self, control: AlgorithmControl, world: World, human: str) -> None:
-        self.control, self.world, self.human = control, world, human
+    def __init__(
+        self, control: AlgorithmControl, world: World, human: str, busy: Set[Claim] = frozenset()
+    ) -> None:
+        """`busy` are the parts of the body that running actions have."""
+        self.control, self.world, self.human, self.busy = control, world, human, busy
+
+    def ways(self, jobs: Sequence[Job]) -> list[tuple[Draft, ...]]:
+        return ways_to_share(self.control, self.world, self.human, [job.action for job in jobs], self.busy)
+
+    def alongside(self, jobs: Sequence[Job], way: Sequence[Draft], route: Route) -> Stage:
+        """For jobs that ask nothing of the legs, which are already on a route."""
+        arrivals = tuple(Arrival(np.zeros(1), np.array([self.world.time + job.action.delay])) for job in jobs)
+        return self._stage(None, replace(route, arrivals=arrivals), list(zip(jobs, way, strict=True)))
 
     def next_stage(self, jobs: Sequence[Job]) -> Stage | Job:
         """The jobs' own stage, a stage that gets the person into place, or a job that must come first."""
@@ -75,7 +56,7 @@ class Stager:
                 return next(
                     (each for each in jobs if (each.action.name, each.action.object) == wanted), first
                 )
-        ways = ways_to_share(self.control, self.world, self.human, [job.action for job in jobs])
+        ways = self.ways(jobs)
         for job, drafted in zip(jobs, ways[0], strict=True):
             afoot = any(each.requirement.afoot for each in drafted.phases)
             if afoot and (first := self._prerequisite(job, needs.way_to_stances(self.world))):
@@ -168,7 +149,7 @@ class Stager:
 
     def _stage(self, leader: tuple[Job, Draft] | None, route: Route, mixed: list[tuple[Job, Draft]]) -> Stage:
         """Plan every phase against the route. If one refuses, none is left running."""
-        stage = Stage([], {})
+        stage = Stage([], {}, route)
         try:
             if leader:
                 self._add(stage, *leader, route, None)
@@ -213,6 +194,7 @@ class Stager:
             )
         finish = arrival.scene_time(drafted.seconds) if arrival else late + drafted.seconds
         stage.ends[job] = max(round(finish, 9), self.world.time)
+        job.claims, job.roams = drafted.claims, drafted.roams
         if not job.implied:
             job.record.hand = drafted.hand
 

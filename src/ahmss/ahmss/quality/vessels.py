@@ -7,6 +7,7 @@ import numpy as np
 from ahmss.quality.gauge import Gauge
 from ahmss.quality.tracks import Course, Stretch, Tracks
 from ahmss_core import rotations
+from ahmss_core.recording import STOPPING
 from ahmss_core.scene import Vessel
 
 EMPTY = 0.01  # of a full vessel
@@ -50,6 +51,8 @@ def tilt(tracks: Tracks) -> list[Gauge]:
         )
         for stretch in drinking:
             tilts[stretch.frames] = 0.0
+            for phase in (each for each in stretch.action.phases if each.name == STOPPING):
+                tilts[(tracks.times >= phase.start) & (tracks.times <= phase.end)] = 0.0
         worst = int(tilts.argmax())
         gauge.read(tilts[worst], worst, tracks.carrier(id, worst), f"{id} is tilted")
     return [gauge]

@@ -1,12 +1,14 @@
 """A clip that touches nothing: by the whole body if it may have the legs, and else over whatever has them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
 from ahmss_algorithms import rest
-from ahmss_algorithms.playing.joining import between_stands, standing_on
+from ahmss_algorithms.playing.joining import between_stands, standing_on, to_a_stand
 from ahmss_algorithms.playing.sampling import at_times, from_rest_to_rest, sampled, within_range
 from ahmss_algorithms.reaching.staying import meet_in_place
 from ahmss_core import kinematics, rotations
@@ -22,12 +24,13 @@ from ahmss_core.skeleton import HEADING, POSTURE_SIZE, SIDES, SLOT, SPINE
 from ahmss_core.spatial import Place, Pose
 from ahmss_motions import legs, traits
 from ahmss_motions.contacts import eased
-from ahmss_motions.planting import footing, stood_within_range
+from ahmss_motions.planting import Footing, footing, stood_within_range
 
 FADE_SECONDS = 0.75
 LEAD = (0.5, 0.2)  # seconds over which a faded clip gathers speed, and for which it waits before that
 GETS_ABOUT = ("walking", "running", "crawling")
 OVER_LAP = (0.2, 0.65)  # arm lengths above the hips
+STOPPING_FRAMES = round(1.2 * TABLE_RATE)
 GRAZE = 0.02  # metres
 GROUP_OF = {"head": ("neck", "head"), "trunk": ("spine", "pelvis"), "legs": ()}
 Step = Callable[[float], Proposal]
@@ -55,22 +58,40 @@ class Free:
         return Requirement(tuple(claims), seconds, in_use=groups, takes_free_legs=spare, afoot=afoot)
 
     def route(self, alternatives: Alternatives) -> Route:
-        task, postures = self._task, self._whole
-        times = task.world.time + np.arange(len(postures)) / TABLE_RATE
+        task, postures = self._task, stood_within_range(self._task.body, self._whole, TABLE_RATE)
         self._refuse_collisions(postures)
-        places = postures[:, [0, 1, 2, HEADING]]
-        choice, arrivals = meet_in_place(task, alternatives, places[-1], times[-1], seated=False)
-        return Route(times, places, rest.standing(task.body), float(times[-1]), False, choice, arrivals)
+        route = self._route(postures, task.world.time)
+        choice, arrivals = meet_in_place(task, alternatives, route.places[-1], route.end, seated=False)
+        return replace(route, choice=choice, arrivals=arrivals)
 
     def plan(self, cue: Cue) -> None:
-        self.step = self._over(cue) if cue.arrival else self._alone(cue)
+        self._start = cue.start
+        if cue.arrival:
+            self.step = self._over(cue)
+        else:
+            self.step = self._alone(stood_within_range(self._task.body, self._whole, TABLE_RATE))
+
+    def halt(self, time: float) -> Route | None:
+        body, now = self._task.body, max(ceil((time - self._start) * TABLE_RATE), 0) + 2
+        if now + 2 * STOPPING_FRAMES > len(self._whole.down):
+            return None
+        tail = Footing(*(each[now : now + STOPPING_FRAMES] for each in self._whole))
+        tail = to_a_stand(body, tail, STOPPING_FRAMES // 2)
+        whole = Footing(*(np.concatenate([a[:now], b]) for a, b in zip(self._whole, tail, strict=True)))
+        postures = stood_within_range(body, whole, TABLE_RATE)
+        self.step = self._alone(postures)
+        return self._route(postures, self._start)
 
     @cached_property
-    def _whole(self) -> Array:
+    def _whole(self) -> Footing:
         body, person = self._task.body, self._task.person
         clip = footing(body, sampled(self._excerpt.motion, body, self._speed), TABLE_RATE)
         start = standing_on(body, rest.footprints_of(body, person), person.posture if person.posed else None)
-        return stood_within_range(body, between_stands(body, clip, start), TABLE_RATE)
+        return between_stands(body, clip, start)
+
+    def _route(self, postures: Array, start: float) -> Route:
+        times = start + np.arange(len(postures)) / TABLE_RATE
+        return Route(times, postures[:, [0, 1, 2, HEADING]], rest.standing(self._task.body), float(times[-1]))
 
     def _refuse_collisions(self, postures: Array) -> None:
         task, every = self._task, round(0.1 * TABLE_RATE)
@@ -95,8 +116,7 @@ class Free:
                 "Start it elsewhere, or play less of it",
             )
 
-    def _alone(self, cue: Cue) -> Step:
-        postures = self._whole
+    def _alone(self, postures: Array) -> Step:
         joints = kinematics.forward(self._task.body, postures, fingers=False)
         columns = [
             each
@@ -107,7 +127,7 @@ class Free:
                 legs.knee_axes(joints, side),
             )
         ]
-        table = Table(np.linspace(cue.start, cue.end, len(postures)), postures, *columns)
+        table = Table(self._route(postures, self._start).times, postures, *columns)
 
         def step(time: float) -> Proposal:
             row = table.at(time)

@@ -13,7 +13,6 @@ from ahmss_core.body import Body
 from ahmss_core.curves import TABLE_RATE, minimum_jerk, smoothstep
 from ahmss_core.planar import direction, turned, wrapped
 from ahmss_core.skeleton import ANGLES, HEADING, POSITION, SIDES
-from ahmss_core.spatial import Place
 from ahmss_motions import feet, legs
 from ahmss_motions.contacts import runs
 from ahmss_motions.feet import PITCH, YAW
@@ -43,12 +42,14 @@ def between_stands(body: Body, clip: Footing, start: Footing) -> Footing:
     """The clip, moved to set off from a stand, and ending in another."""
     most = min(round(SEARCH_SECONDS * TABLE_RATE), len(clip.down) // 4)
     clip, anchor = _from_best_frame(clip, most)
-    clip, anchor_out = _from_best_frame(_reversed(clip), most)
-    clip = _moved(_reversed(clip), start, anchor)
-    back = _reversed(_joined(body, clip, start, anchor))
-    return _reversed(
-        _joined(body, back, standing_on(body, _last_footprints(body, back, anchor_out)), anchor_out)
-    )
+    return to_a_stand(body, _joined(body, _moved(clip, start, anchor), start, anchor, NEAR_ENOUGH), most)
+
+
+def to_a_stand(body: Body, clip: Footing, most: int) -> Footing:
+    """The clip, less `most` frames at most, and then a stand. Its first frame stays as it is."""
+    back, anchor = _from_best_frame(_reversed(clip), most)
+    stand = standing_on(body, _last_footprints(body, back, anchor))
+    return _reversed(_joined(body, back, stand, anchor, (1e-6, 1e-6)))
 
 
 def _reversed(clip: Footing) -> Footing:
@@ -103,13 +104,12 @@ def _last_footprints(body: Body, back: Footing, anchor: int) -> Array:
     prints = np.column_stack([now[:, :2] - body.offsets["left_foot"][0] * direction(yaws), yaws])
     ahead, apart = np.abs(turned(prints[0, :2] - prints[1, :2], -heading) - (0.0, 0.23))
     if not (back.down[0].all() and ahead < 0.12 and apart < 0.1 and abs(yaws[0] - yaws[1] - 0.25) < 0.55):
-        toe_out = np.clip(yaws[anchor] - heading, -0.3, 0.3)
-        usual = rest.footprints_at(body, Place(0.0, 0.0, yaws[anchor] - toe_out))
-        prints[1 - anchor] = *(usual[1 - anchor] - usual[anchor] + prints[anchor])[:2], usual[1 - anchor, 2]
+        facing = yaws[anchor] - np.clip(yaws[anchor] - heading, -0.3, 0.3)
+        prints[1 - anchor] = rest.footprint_beside(body, prints[anchor], 1 - anchor, facing)
     return prints
 
 
-def _joined(body: Body, clip: Footing, stand: Footing, anchor: int) -> Footing:
+def _joined(body: Body, clip: Footing, stand: Footing, anchor: int, slack: tuple[float, float]) -> Footing:
     speed = np.linalg.norm(np.diff(clip.postures[:10, POSITION], axis=0), axis=1).mean() * TABLE_RATE
     apart = np.abs(clip.postures[0] - stand.postures[0])
     seconds = JOIN_SECONDS + 1.5 * apart[2] + 0.15 * max(apart[ANGLES].max() - 1.0, 0.0)
@@ -123,7 +123,7 @@ def _joined(body: Body, clip: Footing, stand: Footing, anchor: int) -> Footing:
         course, there = courses[:, foot], stand.courses[0, foot]
         course[:, YAW:] += 2 * np.pi * np.round((there[YAW:] - course[0, YAW:]) / (2 * np.pi))
         off = there - course[0]
-        near = np.hypot(*off[:2]) < NEAR_ENOUGH[0] and abs(off[YAW]) < NEAR_ENOUGH[1]
+        near = np.hypot(*off[:2]) < slack[0] and abs(off[YAW]) < slack[1]
         if down[0, foot] and (foot == anchor or near):
             # It keeps its own footprint until the clip lifts it.
             lift, land = next(iter(runs(~down[:, foot])), (len(own), len(own) + 1))

@@ -45,7 +45,16 @@ class Document:
 
     @classmethod
     def read(cls, path: Path) -> "Document":
-        root = _compose(path)
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise InputError(f"the file is larger than {MAX_BYTES:,} bytes", str(path))
+            return cls.of(path.read_bytes(), path)
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
+
+    @classmethod
+    def of(cls, content: bytes, path: Path) -> "Document":
+        root = _compose(content, path)
         reader = _Reader(path, set())
         data = reader.plain(root, ())
         # Where the file names something `null`, the word refers to that.
@@ -97,15 +106,10 @@ class Document:
             raise self.error(problem, *location) from None
 
 
-def _compose(path: Path) -> yaml.Node:
+def _compose(content: bytes, path: Path) -> yaml.Node:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"the file is larger than {MAX_BYTES:,} bytes", str(path))
-        content = path.read_bytes()
         _refuse_deep_nesting(content, path)
         root = yaml.compose(content, yaml.CSafeLoader)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         begun = f" from line {error.context_mark.line + 1}" if error.context_mark else ""

@@ -1,10 +1,11 @@
 """Puts a scenario's objects into the world: on the floor, on each other, or mounted."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 from dataclasses import replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from math import degrees, radians
+from typing import NamedTuple
 
 from ahmss_core.errors import unknown_name
 from ahmss_core.files.document import Document
@@ -22,25 +23,48 @@ PLACING_KEYS = ("at", "heading", "rests_on", "attached_to", "offset", "rpy")
 MOST_SKEW = radians(5)  # between a doorway and its wall
 
 
+class Layout(NamedTuple):
+    """A world, and what its objects were made from."""
+
+    world: World
+    types: dict[str, ObjectType]
+    files: dict[str, ObjectFile]
+
+
+NOTHING = Layout(World(Scene({}, {}), 0.0, {}, {}), {}, {})
+
+
 def lay_out(
     document: Document, entries: dict[str, ObjectEntry], database: ObjectDatabase, held: Container[str]
-) -> World:
+) -> Layout:
     """A world with no people in it yet. What starts out `held` needs no place."""
     entries = {FLOOR: ObjectEntry(type=FLOOR)} | entries
     types = {
         id: database.find(entry.type, document.path.parent, document.where("objects", id, "type"))
         for id, entry in entries.items()
     }
+    return with_objects(NOTHING, document, entries, types, held)
+
+
+def with_objects(
+    layout: Layout,
+    document: Document,
+    entries: dict[str, ObjectEntry],
+    types: dict[str, ObjectType],
+    held: Container[str] = (),
+) -> Layout:
     for id in entries:
         if (id == FLOOR) != (types[id].name == FLOOR):
             raise document.error(f"there is always one floor, and its id is '{FLOOR}'", "objects", id)
     files = {id: _work_out(document, id, entry, types[id]) for id, entry in entries.items()}
-    things = {id: build_thing(id, types[id].name, file) for id, file in files.items()}
+    things = layout.world.scene.things | {
+        id: build_thing(id, types[id].name, file) for id, file in files.items()
+    }
     for type_, id in {type_: id for id, type_ in types.items()}.items():
         check_knowledge(type_.document, things[id], things)
 
-    world = World(Scene(things, {}), 0.0, {}, {})
-    for id in _parents_first(document, entries):
+    world = replace(layout.world, scene=replace(layout.world.scene, things=things))
+    for id in parents_first(document, entries, things):
         entry = entries[id]
         if id in held and things[id].while_held:
             _refuse(
@@ -48,14 +72,22 @@ def lay_out(
             )
         elif not (entry.at or entry.rests_on or entry.attached_to or files[id].placement or id in held):
             raise document.error(f"{id} needs a place: give at, rests_on or attached_to", "objects", id)
-        placed = _place(document, id, entry, files[id], world)
+        placed = place(document, id, entry, files[id], world)
         world = world.with_thing(id, replace(placed, values=files[id].state | entry.state))
-    things = things | {
-        id: _with_openings(document, id, files, world)
-        for id, file in files.items()
-        if any(shape.takes_openings for shape in file.shapes.values())
-    }
-    return World(Scene(things, {}), 0.0, {}, {id: world.things[id] for id in entries})
+    world = replace(world, things={id: world.things[id] for id in things})
+    return with_doorways(Layout(world, layout.types | types, layout.files | files), document)
+
+
+def with_doorways(layout: Layout, document: Document) -> Layout:
+    """Cuts the walls afresh. The scene stays the same one where nothing about it has changed."""
+    world, things = layout.world, layout.world.scene.things
+    walls = [
+        id for id, file in layout.files.items() if any(each.takes_openings for each in file.shapes.values())
+    ]
+    cut = {id: _with_openings(document, id, layout.files, world) for id in walls}
+    if changed := {id: wall for id, wall in cut.items() if wall.shapes != things[id].shapes}:
+        return layout._replace(world=replace(world, scene=replace(world.scene, things=things | changed)))
+    return layout
 
 
 def _with_openings(document: Document, id: str, files: dict[str, ObjectFile], world: World) -> Thing:
@@ -85,17 +117,17 @@ def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType
     return file
 
 
-def _parents_first(document: Document, entries: dict[str, ObjectEntry]) -> list[str]:
+def parents_first(document: Document, entries: dict[str, ObjectEntry], known: Collection[str]) -> list[str]:
     parents: dict[str, list[str]] = {}
     for id, entry in entries.items():
         parents[id] = []
         for key in ("rests_on", "attached_to"):
             if (name := getattr(entry, key)) is not None:
                 parents[id].append(name.partition(".")[0])
-                if parents[id][-1] not in entries:
-                    raise document.error(unknown_name("object", parents[id][-1], entries), "objects", id, key)
+                if parents[id][-1] not in known:
+                    raise document.error(unknown_name("object", parents[id][-1], known), "objects", id, key)
     try:
-        return list(TopologicalSorter(parents).static_order())
+        return [id for id in TopologicalSorter(parents).static_order() if id in entries]
     except CycleError as error:
         ring = error.args[1]
         raise document.error(f"these hold each other up: {', '.join(ring[1:])}", "objects", ring[0]) from None
@@ -107,7 +139,7 @@ def _refuse(document: Document, id: str, entry: ObjectEntry, keys: tuple[str, ..
             raise document.error(f"'{key}' has no effect {because}", "objects", id, key)
 
 
-def _place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
+def place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
     refuse = partial(_refuse, document, id, entry)
     if file.placement:
         refuse(PLACING_KEYS, f"on a {entry.type}")

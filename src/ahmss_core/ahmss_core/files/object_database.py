@@ -67,6 +67,10 @@ class ObjectDatabase:
         }
         self._types: dict[Path, ObjectType] = {}
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._paths)
+
     def find(self, name: str, beside: Path, where: str) -> ObjectType:
         """`name` is a type's, or the path of its file from the folder `beside`."""
         if name.lower().endswith(SUFFIXES):

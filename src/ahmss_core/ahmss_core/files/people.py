@@ -1,0 +1,90 @@
+"""Puts a scenario's people into the world."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from math import radians
+from pathlib import Path
+
+import numpy as np
+
+from ahmss_core import hands
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.errors import unknown_name
+from ahmss_core.files.document import Document, is_file
+from ahmss_core.files.human_file import build_body, read_human
+from ahmss_core.files.scenario_file import HumanEntry
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.scene import FLOOR, Human
+from ahmss_core.skeleton import HEADING, POSITION, POSTURE_SIZE
+from ahmss_core.world import Hold, Person, World
+
+
+def with_human(
+    document: Document, id: str, entry: HumanEntry, world: World, config: Path, held: Collection[str]
+) -> World:
+    """`held` are the objects that start out in someone's hand."""
+    if id in world.things:
+        raise document.error(f"'{id}' is the id of an object too", "humans", id)
+    humans = world.scene.humans | {id: Human(id, _body(document, id, entry, config), entry.pace)}
+    return with_person(document, id, entry, replace(world, scene=replace(world.scene, humans=humans)), held)
+
+
+def stock_bodies(config: Path) -> dict[str, Path]:
+    return {path.stem: path for path in (config / "humans").glob("*.yaml")}
+
+
+def inside_of(obstacles: Obstacles, body: Body, posture: Array) -> str:
+    """The object that someone who stands there would be inside, or ""."""
+    axis = np.linspace((*posture[:2], 0.2), (*posture[:2], body.height - 0.1), 16)
+    return obstacles.within(axis, body.radii["waist"])
+
+
+def _body(document: Document, id: str, entry: HumanEntry, config: Path) -> Body:
+    stock = stock_bodies(config)
+    own = None
+    if entry.body is not None:
+        beside = document.path.parent / entry.body
+        own = beside if is_file(beside) else stock.get(entry.body.removesuffix(".yaml"))
+        if own is None:
+            problem = f"{unknown_name('body', entry.body, stock)} There is no file {beside} either"
+            raise document.error(problem, "humans", id, "body")
+    return build_body(read_human(stock["default"], own), entry.height, entry.mass)
+
+
+def with_person(document: Document, id: str, entry: HumanEntry, world: World, held: Collection[str]) -> World:
+    def chosen(key: str, name: str, valid: list[str]) -> str:
+        if name not in valid:
+            problem = unknown_name("object", name, valid)
+            if name in world.things:
+                choices = ", ".join(valid) or "none"
+                problem = f"{name} is taken, or cannot serve as '{key}'. Valid choices: {choices}."
+            raise document.error(problem, "humans", id, key)
+        return name
+
+    body, things = world.scene.humans[id].body, world.scene.things
+    posture = np.zeros(POSTURE_SIZE)
+    person = Person(posture)
+    if entry.seated_on is not None:
+        for key in ("at", "heading"):
+            if getattr(entry, key) is not None:
+                raise document.error(f"'{key}' has no effect with seated_on", "humans", id, key)
+        taken = {FLOOR, *(other.support for other in world.people.values())}
+        seats = [name for name, thing in things.items() if thing.while_supporting and name not in taken]
+        person = replace(person, support=chosen("seated_on", entry.seated_on, seats))
+        posture[POSITION] = world.pose(person.support).position
+    elif entry.at is None:
+        raise document.error(f"{id} needs a place: give at or seated_on", "humans", id)
+    else:
+        posture[POSITION] = *entry.at, body.offsets["pelvis"][2]
+        posture[HEADING] = radians(entry.heading or 0.0)
+        if inside := inside_of(Obstacles.of(world).without(*held), body, posture):
+            raise document.error(f"{id} stands inside {inside}", "humans", id, "at")
+    if entry.holding is not None:
+        free = [
+            n for n, thing in things.items() if thing.while_held and thing.grips and n not in world.carried()
+        ]
+        name, (grip, *_) = next(iter(things[chosen("holding", entry.holding, free)].grips.items()))
+        hold = Hold(entry.holding, name, hands.wrist_on(body, grip, "right").inverse(), carried=True)
+        person = replace(person, holds={"right": hold})
+    return world.with_person(id, person)

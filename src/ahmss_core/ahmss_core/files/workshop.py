@@ -1,0 +1,155 @@
+"""Changes a running world by entries such as a scenario has.
+
+An edit may come from the network, so it names no file: only stock types and bodies, and types in use.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ahmss_core import references
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.files import layout, people
+from ahmss_core.files.document import Document
+from ahmss_core.files.layout import PLACING_KEYS, Layout
+from ahmss_core.files.object_database import ObjectDatabase
+from ahmss_core.files.scenario_file import HumanEntry, ObjectEntry, ScenarioFile
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.scene import FLOOR, Scene
+from ahmss_core.world import ThingState, World
+
+MAX_ENTRY_BYTES = 100_000
+MOST = {"objects": 2000, "humans": 500}
+PERSON_KEYS = ("at", "heading", "seated_on")
+Entry = Mapping[str, Any] | str
+"""Keys and values, or the YAML of them with or without its braces."""
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """Each edit gives the workshop whose `world` has it. A mistake raises InputError."""
+
+    layout: Layout
+    database: ObjectDatabase
+    config: Path
+
+    @property
+    def world(self) -> World:
+        return self.layout.world
+
+    def at(self, world: World) -> "Workshop":
+        return replace(self, layout=self.layout._replace(world=world))
+
+    def add_object(self, id: str, given: Entry) -> "Workshop":
+        document, file = self._new("objects", id, given, len(self.world.things))
+        name, in_use = file.objects[id].type, {each.name: each for each in self.layout.types.values()}
+        if name not in (*in_use, *self.database.names):
+            raise InputError(unknown_name("type", name, {*in_use, *self.database.names} - {FLOOR}))
+        type_ = in_use.get(name) or self.database.find(name, self.config, "")
+        return self._clear_of_people(
+            layout.with_objects(self.layout, document, file.objects, {id: type_}), id
+        )
+
+    def add_human(self, id: str, given: Entry) -> tuple["Workshop", list[str]]:
+        """Also the person's script."""
+        document, file = self._new("humans", id, given, len(self.world.people))
+        entry, stock, world = file.humans[id], people.stock_bodies(self.config), self.world
+        if entry.body is not None and entry.body not in stock:
+            raise InputError(unknown_name("body", entry.body, stock))
+        if (held := entry.holding) in world.things and held:
+            self._refuse_if_loaded(held)
+            world = world.with_thing(held, ThingState(world.pose(held), world.things[held].values))
+        return self.at(people.with_human(document, id, entry, world, self.config, ())), entry.script
+
+    def move(self, id: str, given: Entry) -> "Workshop":
+        """What rests on an object goes along, and so does what a person carries."""
+        world, data = self.world, _data(given)
+        self._refuse_unknown(id)
+        keys = PERSON_KEYS if id in world.people else PLACING_KEYS
+        for key in data.keys() - set(keys):
+            raise InputError(unknown_name("key", key, keys))
+        document = self._document(data)
+        if id in world.people:
+            others = replace(world, people=_without(world.people, id))
+            placed = people.with_person(document, id, document.parse(HumanEntry), others, world.carried())
+            holds = {side: hold for side, hold in world.people[id].holds.items() if hold.carried}
+            return self.at(world.with_person(id, replace(placed.people[id], holds=holds)))
+        entry = document.parse(ObjectEntry, data | {"type": world.scene.things[id].type})
+        if not (entry.at or entry.rests_on or entry.attached_to):
+            raise InputError(f"{id} needs a place: give at, rests_on or attached_to")
+        if (bearer := (entry.rests_on or entry.attached_to or "").partition(".")[0]) in world.with_riders(id):
+            raise InputError(f"{id} and {bearer} would hold each other up")
+        layout.parents_first(document, {id: entry}, world.things)
+        state = layout.place(document, id, entry, self.layout.files[id], world)
+        moved = self.at(world.with_thing(id, replace(state, values=world.things[id].values)))
+        return self._clear_of_people(layout.with_doorways(moved.layout, document), id)
+
+    def remove(self, id: str) -> "Workshop":
+        """What a person carries is left on the floor."""
+        world, scene = self.world, self.world.scene
+        self._refuse_unknown(id)
+        if person := world.people.get(id):
+            for thing in (hold.object for hold in person.holds.values() if hold.carried):
+                world = world.with_thing(thing, ThingState(person.place.pose(), world.things[thing].values))
+            scene = Scene(scene.things, _without(scene.humans, id))
+            return self.at(replace(world, scene=scene, people=_without(world.people, id)))
+        self._refuse_if_loaded(id)
+        things = _without(scene.things, id)
+        for other in things.values():
+            if any(
+                id == found.owner
+                for each in other.affordances.values()
+                for found in references.in_affordance(each)
+            ):
+                raise InputError(f"what {other.id} affords depends on {id}. Remove {other.id} first")
+        world = replace(world, scene=Scene(things, scene.humans), things=_without(world.things, id))
+        rest = Layout(world, _without(self.layout.types, id), _without(self.layout.files, id))
+        return replace(self, layout=layout.with_doorways(rest, self._document({})))
+
+    def _new(self, section: str, id: str, given: Entry, count: int) -> tuple[Document, ScenarioFile]:
+        if id in (*self.world.things, *self.world.people):
+            raise InputError(f"'{id}' is there already. Choose another id")
+        if count >= MOST[section]:
+            raise InputError(f"edits may make no more than {MOST[section]} {section}")
+        document = self._document({"format": 1, section: {id: _data(given)}})
+        return document, document.parse(ScenarioFile)
+
+    def _document(self, data: dict[str, Any]) -> Document:
+        return Document(self.config / "edit", data, {(): ""})
+
+    def _refuse_unknown(self, id: str) -> None:
+        known = {*self.world.things, *self.world.people} - {FLOOR}
+        if id not in known:
+            raise InputError("the floor stays as it is" if id == FLOOR else unknown_name("id", id, known))
+
+    def _refuse_if_loaded(self, id: str) -> None:
+        if riders := sorted(self.world.with_riders(id) - {id}):
+            raise InputError(f"{id} bears {', '.join(riders)}. Move or remove that first")
+
+    def _clear_of_people(self, edited: Layout, id: str) -> "Workshop":
+        world = edited.world
+        obstacles = Obstacles.of(world, world.with_riders(id) - world.carried())
+        for human, person in world.people.items():
+            if person.support != id and people.inside_of(
+                obstacles, world.scene.humans[human].body, person.posture
+            ):
+                raise InputError(f"{human} is where {id} would be")
+        return replace(self, layout=edited)
+
+
+def _data(given: Entry) -> dict[str, Any]:
+    if not isinstance(given, str):
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
+    text = given.strip()
+    content = (text if text.startswith("{") or "\n" in text else f"{{{text}}}").encode(errors="replace")
+    if len(content) > MAX_ENTRY_BYTES:
+        raise InputError(f"an entry may have at most {MAX_ENTRY_BYTES:,} bytes")
+    data = Document.of(content, Path("entry")).data
+    if not isinstance(data, dict):
+        raise InputError("an entry holds `key: value` pairs")
+    return data
+
+
+def _without(items: dict[str, Any], id: str) -> dict[str, Any]:
+    return {key: value for key, value in items.items() if key != id}
