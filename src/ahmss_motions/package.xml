@@ -8,6 +8,7 @@
 
   <exec_depend>ahmss_core</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -45,6 +45,16 @@ def heel_from_ball(body: Body) -> Array:
     return np.subtract(body.landmarks["left_heel"].offset, body.offsets["left_foot"])
 
 
+def rocked(body: Body, course: Array, angles: Array) -> Array:
+    """With the toes further down: about the heel until the foot is flat, and then about the ball."""
+    result = course.copy()
+    result[:, PITCH] += np.minimum(angles, np.maximum(-wrapped(course[:, PITCH]), 0.0))
+    before, after = (rotations.rotate(sole_turns(each), heel_from_ball(body)) for each in (course, result))
+    result[:, :3] += before - after
+    result[:, PITCH] = course[:, PITCH] + angles
+    return result
+
+
 def sole_heights(body: Body, course: Array) -> Array:
     """Of the heel or the ball, whichever is lower."""
     heel = rotations.rotate(sole_turns(course), heel_from_ball(body))[..., 2]

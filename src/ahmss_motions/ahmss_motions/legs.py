@@ -5,13 +5,16 @@ import numpy as np
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import smooth_ceiling
 from ahmss_core.planar import wrapped
 from ahmss_core.skeleton import SIDES, SLOT, SPINE, Side
 from ahmss_motions import feet
-from ahmss_motions.contacts import eased
+from ahmss_motions.contacts import eased, runs
 
 STRAIGHT = 0.9999  # of the leg's length
 MOST_LIST = np.radians(4)
+EASING_SECONDS = 0.12
+PUSHING_OFF, SLACK = np.radians(20), 0.004  # the foot's pitch, and metres of leg
 RANGE_ROUNDS = 4
 MARGIN = np.radians(1.5)
 
@@ -52,6 +55,18 @@ def _lines(body: Body, postures: Array, courses: Array) -> Array:
     return hips - feet.ankles(body, courses)
 
 
+def left_behind(body: Body, postures: Array, free: Array, fixed: Array, down: Array) -> Array:
+    """Where a foot that pushes off would hold its leg back. A real one rolls on over its toes."""
+    own, held = (np.linalg.norm(_lines(body, postures, each), axis=-1) for each in (free, fixed))
+    pulled = (held > np.minimum(own + 3 * SLACK, body.leg - SLACK)) & (wrapped(fixed[..., feet.PITCH]) > PUSHING_OFF)
+    late = np.zeros_like(down)
+    for foot in (0, 1):
+        for start, stop in runs(down[:, foot] & down[:, 1 - foot]):
+            if stop < len(down) and not down[stop, foot]:
+                late[start:stop, foot] = np.logical_and.accumulate(pulled[start:stop, foot][::-1])[::-1]
+    return late
+
+
 def keep_knees(body: Body, postures: Array, courses: Array, down: Array, rate: float) -> None:
     """Raise and list the pelvis so that two standing knees bend as they did. A millimetre shows in one."""
     knees = postures[:, [SLOT[f"{side}_knee"].start + 1 for side in SIDES]]
@@ -73,37 +88,34 @@ def sink_to_reach(body: Body, postures: Array, courses: Array, down: Array, rate
     postures[:, 2] -= _covering(needed, rate)
 
 
-def ease_squat(body: Body, postures: Array, down: Array, rate: float) -> bool:
-    """Rise and roll the pelvis back where a knee or a hip is bent past its range. Return whether any was."""
+def ease_hips_and_knees(body: Body, postures: Array, down: Array, rate: float) -> bool:
+    """Rise and roll the pelvis where a knee or a hip is bent past its range. Return whether any was."""
     knees, hips = ([SLOT[f"{side}_{joint}"].start + 1 for side in SIDES] for joint in ("knee", "hip"))
     folded = np.maximum((postures[:, knees] - body.upper[knees] + MARGIN) * down, 0.0).max(axis=1)
     flexed = np.maximum((body.lower[hips] + MARGIN - postures[:, hips]) * down, 0.0).max(axis=1)
+    trailing = np.maximum((postures[:, hips] - body.upper[hips] + MARGIN) * (flexed[:, None] == 0.0), 0.0).max(axis=1)
     postures[:, 2] += _covering(folded, rate) * body.thigh
-    roll = _covering(flexed, rate)
+    roll = _covering(flexed, rate) - _covering(trailing, rate)
     postures[:, SLOT["pelvis"].start + 1] -= roll
     for joint in SPINE:
         postures[:, SLOT[joint].start + 1] += roll / len(SPINE)
-    return bool(max(folded.max(), flexed.max()) > MARGIN / 2)
+    return bool(max(folded.max(), flexed.max(), trailing.max()) > MARGIN / 2)
 
 
 def _covering(needed: Array, rate: float) -> Array:
-    """A smooth curve that is hardly anywhere below the values."""
-    curve = needed
-    for _ in range(4):
-        curve = np.maximum(eased(curve, 0.05, rate), needed)
-    return np.maximum(eased(curve, 0.015, rate), needed)
+    return smooth_ceiling(needed, max(round(EASING_SECONDS * rate), 1))
 
 
 def bend_within_range(body: Body, postures: Array, side: Side, course: Array, axes: Array) -> None:
     """As `bend`, but the heel rises and the knee swivels rather than take the ankle out of its range."""
-    course, ankle, hip = course.copy(), SLOT[f"{side}_ankle"], SLOT[f"{side}_hip"]
+    ankle, hip = SLOT[f"{side}_ankle"], SLOT[f"{side}_hip"]
     for _ in range(RANGE_ROUNDS):
         bend(body, postures, side, course, axes)
         angles = postures[:, ankle]
         past = angles - np.clip(angles, body.lower[ankle] + MARGIN, body.upper[ankle] - MARGIN)
         twist = postures[:, hip][:, 2]
         twisted = twist - np.clip(twist, body.lower[hip][2] + MARGIN, body.upper[hip][2] - MARGIN)
-        course[:, feet.PITCH] -= np.minimum(past[:, 1], 0.0)
+        course = feet.rocked(body, course, -np.minimum(past[:, 1], 0.0))
         line = rotations.unit(postures[:, :3] - course[:, :3])
         axes = rotations.rotate(rotations.from_rotation_vector(line * (past[:, 2] - twisted)[:, None]), axes)
     bend(body, postures, side, course, axes)

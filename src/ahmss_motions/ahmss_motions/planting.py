@@ -46,6 +46,7 @@ def footing(body: Body, postures: Array, rate: float) -> Footing:
     postures = postures.copy()
     postures[:, :3] += shift
     free[..., :3] += shift[:, None]
+    down &= ~legs.left_behind(body, postures, free, fixed, down)
     courses = np.stack(
         [feet.with_swings(body, free[:, n], fixed[:, n], down[:, n], rate) for n in (0, 1)], axis=1
     )
@@ -70,7 +71,7 @@ def stood_within_range(body: Body, footing: Footing, rate: float) -> Array:
         for foot, side in enumerate(SIDES):
             legs.bend_within_range(body, postures, side, footing.courses[:, foot], footing.knee_axes[:, foot])
         bent = np.clip(postures, body.lower, body.upper)
-        if not legs.ease_squat(body, postures, footing.down, rate):
+        if not legs.ease_hips_and_knees(body, postures, footing.down, rate):
             break
     sunk = -treads(body, kinematics.forward(body, bent, fingers=False))[..., 2].min(axis=(1, 2))
     bent[:, 2] += np.maximum(sunk, 0.0)
