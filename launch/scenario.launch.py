@@ -17,7 +17,7 @@ def nodes(context: LaunchContext) -> list[Node]:
     given = {name: context.launch_configurations[name] for name in graph.ARGUMENTS}
     return [
         Node(
-            package=graph.PACKAGE,
+            package=process.package,
             executable=process.executable,
             namespace=process.namespace,
             arguments=list(process.arguments),

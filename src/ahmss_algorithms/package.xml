@@ -12,6 +12,7 @@
   <exec_depend>ahmss_ros</exec_depend>
   <exec_depend>lifecycle_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rclpy</exec_depend>
 
   <export>

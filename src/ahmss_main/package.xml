@@ -6,11 +6,14 @@
   <maintainer email="maintainers@example.org">AHMSS maintainers</maintainer>
   <license>MIT</license>
 
+  <exec_depend>action_msgs</exec_depend>
   <exec_depend>ahmss_core</exec_depend>
   <exec_depend>ahmss_msgs</exec_depend>
   <exec_depend>ahmss_ros</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 
   <export>

@@ -8,8 +8,12 @@
 
   <exec_depend>ahmss_core</exec_depend>
   <exec_depend>ahmss_export</exec_depend>
+  <exec_depend>ahmss_msgs</exec_depend>
+  <exec_depend>ahmss_ros</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -1,23 +1,18 @@
 """Fixtures for tests that run on real rclpy."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from testbed import Bed, BedUnavailable, Graph, prepare
+from running import unless_unavailable
+from testbed import Bed, Graph, prepare
 
 
 @pytest.fixture(scope="session")
 def bed() -> Bed:
     """ROS with the repository's packages built on it, set up on first use."""
-    try:
+    with unless_unavailable():
         return prepare()
-    except BedUnavailable as error:
-        reason = f"no ROS test bed: {error}"
-    if os.environ.get("CI") == "true":
-        pytest.fail(reason, pytrace=False)
-    pytest.skip(reason)
 
 
 @pytest.fixture

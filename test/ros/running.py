@@ -1,9 +1,13 @@
 """Starts the processes that the launch file would, and the scripts that play a user."""
 
 import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from testbed import Graph, Process
+import pytest
+from testbed import BedUnavailable, Graph, Process
 
 from ahmss import graph as description
 
@@ -12,22 +16,60 @@ SCRIPTS = Path(__file__).with_name("scripts")
 PATIENT = {"call_timeout": "60", "plan_timeout": "120", "startup_timeout": "180"}
 
 
-def start(graph: Graph, process: description.Process) -> Process:
-    settings = [word for name, value in process.parameters.items() for word in ("-p", f"{name}:={value}")]
+@contextmanager
+def unless_unavailable() -> Iterator[None]:
+    """What this machine cannot do is skipped, but in CI it must run."""
+    try:
+        yield
+    except BedUnavailable as error:
+        if os.environ.get("CI") == "true":
+            pytest.fail(f"no ROS test bed: {error}", pytrace=False)
+        pytest.skip(f"no ROS test bed: {error}")
+
+
+def processes(**arguments: object) -> dict[str, description.Process]:
+    """By executable."""
+    given = PATIENT | {name: str(value) for name, value in arguments.items()}
+    return {each.executable: each for each in description.describe(given, {})}
+
+
+def start(graph: Graph, process: description.Process, host: Sequence[str] = ()) -> Process:
+    settings = [
+        word for name, value in process.parameters.items() for word in ("-p", f"{name}:={json.dumps(value)}")
+    ]
     arguments = [*process.arguments, "--ros-args", "-r", f"__ns:={process.namespace}", *settings]
-    return graph.node(description.PACKAGE, process.executable, *arguments, env=process.environment)
+    program = graph.bed.executable(process.package, process.executable)
+    return graph.start(*host, program, *arguments, name=process.executable, env=process.environment)
 
 
 class Script:
     """One of scripts/, whose first argument is the file for its results."""
 
-    def __init__(self, graph: Graph, name: str, *arguments: str) -> None:
+    def __init__(
+        self, graph: Graph, name: str, *arguments: object, host: Sequence[str] = (), env=None
+    ) -> None:
         self._out = graph.folder / f"{len(graph.processes)}-{name}.json"
-        self.process = graph.script(SCRIPTS / f"{name}.py", self._out, *arguments)
+        words = [graph.bed.python, SCRIPTS / f"{name}.py", self._out, *map(str, arguments)]
+        self.process = graph.start(*host, *words, name=name, env=env)
 
     def results(self) -> dict:
         self.process.finish(timeout=600)
         return json.loads(self._out.read_text())
+
+
+def assert_close(actual, expected, where=""):
+    if isinstance(expected, dict):
+        assert actual.keys() == expected.keys(), where
+        for key in expected:
+            assert_close(actual[key], expected[key], f"{where}.{key}")
+    elif isinstance(expected, list):
+        assert len(actual) == len(expected), where
+        for index, pair in enumerate(zip(actual, expected, strict=True)):
+            assert_close(*pair, f"{where}[{index}]")
+    elif isinstance(expected, float):
+        assert abs(actual - expected) <= 1e-6, where
+    else:
+        assert actual == expected, where
 
 
 def assert_ends_quietly(*processes: Process) -> None:
@@ -37,3 +79,4 @@ def assert_ends_quietly(*processes: Process) -> None:
     for process in processes:
         assert process.wait(timeout=60) == 0, process.log
         assert "Traceback" not in process.log
+        assert not process.has_descendants

@@ -16,6 +16,7 @@ from ahmss import InputError
 from ahmss.graph import describe
 from ahmss_core.algorithm import installed_algorithms
 from ahmss_core.ros_names import ros_name
+from ahmss_ros.network import RANGE, discovery_range
 
 ROOT = Path(__file__).resolve().parents[2]
 MANIFESTS = sorted(ROOT.glob("src/*/package.xml"))
@@ -45,13 +46,52 @@ def test_each_algorithm_is_hosted_once(mode, count):
     assert sorted(name for group in groups for name in group) == sorted(installed_algorithms())
 
 
-def test_discovery_stays_on_this_machine_by_default():
-    assert {each.environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] for each in describe({})} == {"LOCALHOST"}
+@pytest.mark.parametrize(
+    ("given", "environment", "reach"),
+    [
+        ({}, {}, "LOCALHOST"),
+        ({}, {"ROS_DISTRO": "jazzy", RANGE: "SUBNET"}, "LOCALHOST"),  # what sourcing ROS leaves behind
+        ({}, {RANGE: "subnet"}, "LOCALHOST"),
+        ({}, {RANGE: "SUBNET"}, "SUBNET"),
+        ({}, {"ROS_DISTRO": "jazzy", RANGE: "SYSTEM_DEFAULT"}, "SYSTEM_DEFAULT"),
+        ({}, {"ROS_DISTRO": "jazzy", "AHMSS_DISCOVERY": "SUBNET"}, "SUBNET"),
+        ({"discovery": "SUBNET"}, {RANGE: "LOCALHOST"}, "SUBNET"),
+    ],
+)
+def test_discovery_stays_on_this_machine_unless_the_user_asks(given, environment, reach):
+    started = describe(given | {"rviz": "true"}, environment)
+    assert {each.environment[RANGE] for each in started} == {reach}
+    assert {discovery_range(environment | each.environment) for each in started} == {reach}
+
+
+def test_a_machine_runs_only_its_roles():
+    assert [each.executable for each in describe({"roles": "main, graphics"})] == ["viz", "main"]
+    viz, rviz = describe({"roles": "graphics", "rviz": "true", "root_frame": "odom", "use_sim_time": "true"})
+    assert (rviz.package, rviz.namespace, rviz.parameters) == ("rviz2", viz.namespace, {"use_sim_time": True})
+    assert Path(rviz.arguments[1]).is_file()
+    assert rviz.arguments[2:] == ("-f", "odom")
 
 
 @pytest.mark.parametrize(
     "mistake",
-    [{"rate": "fast"}, {"rate": "nan"}, {"call_timeout": "0"}, {"lockstep": "2"}, {"algorithms": "x"}],
+    [
+        {"rate": "fast"},
+        {"rate": "nan"},
+        {"call_timeout": "0"},
+        {"lockstep": "2"},
+        {"algorithms": "x"},
+        {"roles": "mian"},
+        {"roles": ""},
+        {"origin": "1,2"},
+        {"origin": "1,2,90"},
+        {"origin": "nan,0,0"},
+        {"root_frame": ""},
+        {"tf_prefix": "/a b"},
+        {"namespace": "my lab"},
+        {"record": "run.bag"},
+        {"record": "run.mcap", "roles": "main"},
+        {"lockstep": "true", "use_sim_time": "true"},
+    ],
 )
 def test_a_bad_argument_is_named(mistake):
     with pytest.raises(InputError, match=next(iter(mistake))):

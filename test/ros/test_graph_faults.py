@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from running import PATIENT, Script, assert_ends_quietly, start
-
-from ahmss.graph import describe
+from running import Script, assert_ends_quietly, processes, start
 
 OPEN_FLOOR = """
 format: 1
@@ -19,9 +17,7 @@ objects:
 def test_a_dead_node_fails_its_action_and_serves_again_once_back(graph, tmp_path):
     scenario = tmp_path / "floor.yaml"
     scenario.write_text(OPEN_FLOOR)
-    server, shared, main = describe(
-        {"scenario": str(scenario), "rate": "10", **PATIENT, "call_timeout": "10"}
-    )
+    server, shared, _, main = processes(scenario=scenario, rate=10, call_timeout=10).values()
     walk = replace(shared, arguments=("walk",))
     others = replace(shared, arguments=tuple(set(shared.arguments) - {"walk"}))
     server_node, walk_node, other_nodes, main_node = (
@@ -48,11 +44,34 @@ def test_a_dead_node_fails_its_action_and_serves_again_once_back(graph, tmp_path
     again = Script(graph, "give_command", f"walk to={x},{y}").results()
     assert again["record"]["status"] == "done"
     assert np.allclose(again["posture"][:2], (x, y), atol=0.15)
+    assert again["statuses"] == ["failed", "failed", "done"], "the new server has the earlier records too"
     assert_ends_quietly(main_node, server_node, walk_node, other_nodes)
 
 
+def test_an_algorithm_that_starts_late_is_used_without_a_restart(graph, tmp_path):
+    scenario = tmp_path / "floor.yaml"
+    scenario.write_text(OPEN_FLOOR)
+    server, shared, _, main = processes(
+        scenario=scenario, rate=10, call_timeout=10, startup_timeout=1
+    ).values()
+    early = start(graph, server), start(graph, replace(shared, arguments=("idle",)))
+    for node in early:
+        node.wait_for("ready$", timeout=240)
+    main_node = start(graph, main)
+    before = Script(graph, "give_command", "walk to=1,0").results()
+    assert "Start the node of 'walk'" in before["record"]["reason"]
+    assert "walk_algorithm" in before["health"]
+
+    walk = start(graph, replace(shared, arguments=("walk",)))
+    walk.wait_for("ready$", timeout=240)
+    after = Script(graph, "give_command", "walk to=0,1").results()
+    assert after["record"]["status"] == "done"
+    assert "walk_algorithm" not in after["health"]
+    assert_ends_quietly(main_node, walk, *early)
+
+
 def test_nodes_refuse_wrong_requests_and_answer_a_retry_as_before(graph):
-    server, shared, _ = describe({})
+    server, shared, *_ = processes().values()
     nodes = start(graph, server), start(graph, replace(shared, arguments=("idle",)))
     got = Script(graph, "misuse_nodes").results()
 
@@ -80,7 +99,7 @@ def test_nodes_refuse_wrong_requests_and_answer_a_retry_as_before(graph):
 
 
 def test_a_mistake_in_the_arguments_gets_status_2_and_no_traceback(graph):
-    _, shared, main = describe({"scenario": "rooom"})
+    _, shared, _, main = processes(scenario="rooom").values()
     mistakes = {"room": start(graph, main), "walk": start(graph, replace(shared, arguments=("wlak",)))}
     for meant, node in mistakes.items():
         assert node.wait(timeout=240) == 2

@@ -4,22 +4,23 @@ import re
 
 import numpy as np
 import pytest
-from running import PATIENT, Script, assert_ends_quietly, start
+from running import Script, assert_close, assert_ends_quietly, processes, start
 from testbed import Graph
 
 import ahmss
-from ahmss.graph import describe
 from ahmss_core import kinematics
 from ahmss_core.skeleton import ALL_JOINTS
 from ahmss_core.spatial import Pose
 
-RATE = "10"
+RATE = "5"
 AFTERWARDS = "stand_up"
 
 
 @pytest.fixture(scope="module")
 def runs(bed, tmp_path_factory):
-    *servers, main = describe({"rate": RATE, "lockstep": "true", "autostart": "false", **PATIENT})
+    *servers, main = processes(
+        rate=RATE, lockstep=True, autostart=False, roles="server,algorithms,main"
+    ).values()
     with Graph(bed, tmp_path_factory.mktemp("room")) as graph:
         try:
             nodes = [start(graph, process) for process in servers]
@@ -46,21 +47,6 @@ def embedded(runs):
     return runs[1]
 
 
-def assert_close(actual, expected, where=""):
-    if isinstance(expected, dict):
-        assert actual.keys() == expected.keys(), where
-        for key in expected:
-            assert_close(actual[key], expected[key], f"{where}.{key}")
-    elif isinstance(expected, list):
-        assert len(actual) == len(expected), where
-        for index, pair in enumerate(zip(actual, expected, strict=True)):
-            assert_close(*pair, f"{where}[{index}]")
-    elif isinstance(expected, float):
-        assert abs(actual - expected) <= 1e-6, where
-    else:
-        assert actual == expected, where
-
-
 def test_the_frames_are_the_embedded_engines(seen, embedded):
     assert embedded["frames"][-1]["time"] > 20
     assert_close(seen["frames"], embedded["frames"], "frames")
@@ -80,7 +66,7 @@ def test_tf_agrees_with_forward_kinematics(seen):
         joints = kinematics.forward(body, np.array(frame["people"]["instructor"]["posture"]))
         expected = {f"instructor/{name}": pose for name, *pose in zip(ALL_JOINTS, *joints, strict=True)}
         expected |= frame["poses"]
-        assert links.keys() == expected.keys()
+        assert links.keys() >= expected.keys()
         for name, (position, rotation) in expected.items():
             pose = in_map(links, name)
             assert pose.position == pytest.approx(position, abs=1e-9), name

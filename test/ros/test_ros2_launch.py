@@ -14,11 +14,11 @@ ROS2 = shutil.which("ros2")
 def test_launch_plays_the_room_and_ctrl_c_ends_it(graph):
     settings = {"scenario": "room", "rate": "10", "namespace": "lab", **PATIENT}
     launch = graph.start(ROS2, "launch", "ahmss", "scenario.launch.py", *map(":=".join, settings.items()))
-    outcome = launch.wait_for(r"\[lab\.main\].* open door: (\w+)", timeout=300)
+    outcome = launch.wait_for(r"\[lab\.main\].* instructor: open: (\w+)", timeout=300)
     assert outcome[1] == "done"
 
     assert launch.stop(timeout=60) == 0
     children = re.findall(r"process started with pid \[(\d+)\]", launch.log)
-    assert len(children) == 3
+    assert len(children) == 4
     assert [pid for pid in children if Path("/proc", pid).exists()] == []
     assert "Traceback" not in launch.log

@@ -13,6 +13,7 @@ TESTS = Path(__file__).resolve().parents[1]
 REPOSITORY = TESTS.parent
 # The caller's settings that could take traffic off this machine.
 NETWORK_SETTINGS = (
+    "AHMSS_DISCOVERY",
     "CYCLONEDDS_",
     "FASTDDS_",
     "FASTRTPS_",

@@ -42,6 +42,15 @@ class Process:
         return self._child.poll() is None
 
     @property
+    def has_descendants(self) -> bool:
+        """Whether anything is left of its process group."""
+        try:
+            os.killpg(self.pid, 0)
+        except ProcessLookupError:
+            return False
+        return True
+
+    @property
     def log(self) -> str:
         return self.log_file.read_text(errors="replace")
 

@@ -74,7 +74,7 @@ def _from_wheels(pyproject: Path) -> Ros:
             "PYTHONPATH": str(prefix / "generators"),
         },
         cmake_args=_cmake_args(host_python, headers),
-        missing_packages=(Path(__file__).with_name("tf2_msgs"),),
+        missing_packages=tuple(Path(__file__).with_name(name) for name in ("hri_msgs", "tf2_msgs")),
         emulated=emulated,
     )
 

@@ -74,7 +74,7 @@ def _workspace(ros: Ros, repository: Path) -> Path:
 
 
 def _colcon(ros: Ros, repository: Path, workspace: Path, verb: str, *options: str) -> str:
-    sources = (repository / "src", *ros.missing_packages)
+    sources = (repository, *ros.missing_packages)
     # Without this, packages are installed without byte code, and slow to start under emulation.
     env = {name: value for name, value in ros.build_env.items() if name != "PYTHONDONTWRITEBYTECODE"}
     return run("colcon", verb, "--base-paths", *sources, *options, env=env, cwd=workspace, error=BuildFailed)

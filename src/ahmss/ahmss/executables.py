@@ -1,10 +1,14 @@
 """What `ros2 run ahmss NAME` starts. Each imports its node only after Ctrl-C has been made quiet."""
 
+import os
 import signal
+from pathlib import Path
+
+PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 
 
 def main() -> None:
-    _end_at_once_on_interrupt()
+    _prepare()
     from ahmss.api import ScenarioLibrary, load
     from ahmss_main.node import serve
 
@@ -12,19 +16,28 @@ def main() -> None:
 
 
 def space_server() -> None:
-    _end_at_once_on_interrupt()
+    _prepare()
     from ahmss_space_server.node import serve
 
     serve()
 
 
 def algorithms() -> None:
-    _end_at_once_on_interrupt()
+    _prepare()
     from ahmss_algorithms.node import serve
 
     serve()
 
 
-def _end_at_once_on_interrupt() -> None:
-    """Until ROS is up there is nothing to clean, and an interrupted import would print a traceback."""
+def viz() -> None:
+    _prepare()
+    from ahmss_viz.node import serve
+
+    serve()
+
+
+def _prepare() -> None:
+    # Until ROS is up there is nothing to clean, and an interrupted import would print a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if not any(name in os.environ for name in PROFILE_VARIABLES):
+        os.environ[PROFILE_VARIABLES[0]] = str(Path(__file__).with_name("config") / "fastdds.xml")

@@ -3,16 +3,22 @@
 This imports neither ROS nor numpy: `ros2 launch` runs on the system's Python, not in our venv.
 """
 
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import NamedTuple
 
 from ahmss_core.errors import InputError, unknown_name
+from ahmss_ros import network
 from ahmss_ros.names import NAMESPACE
-from ahmss_ros.settings import Settings
+from ahmss_ros.settings import MainSettings, ServerSettings, as_flag
 
 PACKAGE = "ahmss"
+ROLES = ("server", "algorithms", "graphics", "main")
+RVIZ_CONFIG = Path(__file__).with_name("config") / "ahmss.rviz"
 
 
 class Argument(NamedTuple):
@@ -21,15 +27,16 @@ class Argument(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-ARGUMENTS = {each.name: Argument(str(each.default), each.metadata["help"]) for each in fields(Settings)} | {
+ARGUMENTS = {
+    each.name: Argument(str(each.default), each.metadata["help"])
+    for kind in (MainSettings, ServerSettings)
+    for each in fields(kind)
+} | {
+    "roles": Argument(",".join(ROLES), "Which of these this machine runs."),
     "algorithms": Argument("shared", "One process for all algorithms, or one each.", ("shared", "separate")),
-    "namespace": Argument(NAMESPACE, "Of every node, service and topic but /tf and /tf_static."),
-    # Not taken from the environment, where SUBNET need not be the user's own choice.
-    "discovery": Argument(
-        "LOCALHOST",
-        "Who can find the nodes, and so command them.",
-        ("LOCALHOST", "SUBNET", "SYSTEM_DEFAULT"),
-    ),
+    "rviz": Argument("False", "Start RViz too."),
+    "namespace": Argument(NAMESPACE, "Of all but /tf, /tf_static, /clock and /diagnostics."),
+    "discovery": Argument("auto", "Who can find the nodes, and so command them.", ("auto", *network.RANGES)),
 }
 
 
@@ -42,9 +49,10 @@ class Process:
     parameters: dict[str, str | float | bool] = field(default_factory=dict)
     essential: bool = False
     """Whether the others should end when it does."""
+    package: str = PACKAGE
 
 
-def describe(given: Mapping[str, str]) -> list[Process]:
+def describe(given: Mapping[str, str], environment: Mapping[str, str] = os.environ) -> list[Process]:
     """`given` has some of ARGUMENTS, as text. Raises InputError for a mistake in them."""
     for name, value in given.items():
         if name not in ARGUMENTS:
@@ -52,12 +60,45 @@ def describe(given: Mapping[str, str]) -> list[Process]:
         if ARGUMENTS[name].choices and value not in ARGUMENTS[name].choices:
             raise InputError(unknown_name(name, value, ARGUMENTS[name].choices))
     values = {name: given.get(name, argument.default) for name, argument in ARGUMENTS.items()}
-    namespace = "/" + values["namespace"].strip("/")
-    environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": values["discovery"]}
+    main, server = MainSettings.parse(values), ServerSettings.parse(values)
+    roles, namespace = _roles(values["roles"]), _namespace(values["namespace"])
+    if server.record and "server" not in roles:
+        raise InputError("'record' has no effect here: the machine with the role 'server' records")
+    reach = network.discovery_range(environment) if values["discovery"] == "auto" else values["discovery"]
+    variables = {network.RANGE: reach, network.OUR_RANGE: reach}
+
     installed = sorted(entry_points(group="ahmss.algorithms").names)
     groups = [tuple(installed)] if values["algorithms"] == "shared" else [(name,) for name in installed]
-    return [
-        Process("space_server", namespace, environment),
-        *(Process("algorithms", namespace, environment, group) for group in groups),
-        Process("main", namespace, environment, parameters=asdict(Settings.parse(values)), essential=True),
-    ]
+    by_role = {
+        "server": [Process("space_server", namespace, variables, parameters=asdict(server))],
+        "algorithms": [Process("algorithms", namespace, variables, group) for group in groups],
+        "graphics": [Process("viz", namespace, variables)],
+        "main": [Process("main", namespace, variables, parameters=asdict(main), essential=True)],
+    }
+    processes = [process for role in ROLES if role in roles for process in by_role[role]]
+    if as_flag("rviz", values["rviz"]):
+        arguments, simulated = (
+            ("-d", str(RVIZ_CONFIG), "-f", server.root_frame),
+            main.use_sim_time or main.publish_clock,
+        )
+        processes.append(
+            Process("rviz2", namespace, variables, arguments, {"use_sim_time": simulated}, package="rviz2")
+        )
+    return processes
+
+
+def _roles(text: str) -> list[str]:
+    roles = re.findall(r"[^\s,\[\]]+", text)
+    for role in roles:
+        if role not in ROLES:
+            raise InputError(unknown_name("role in 'roles',", role, ROLES))
+    if not roles:
+        raise InputError(f"'roles' should be some of {','.join(ROLES)}")
+    return roles
+
+
+def _namespace(text: str) -> str:
+    words = [word for word in text.split("/") if word]
+    if not all(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", word) for word in words):
+        raise InputError(f"'namespace' should be words of letters, digits and _ parted by /, not '{text}'")
+    return "/" + "/".join(words)

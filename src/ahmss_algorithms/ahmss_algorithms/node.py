@@ -1,8 +1,6 @@
 """The lifecycle node that hosts one algorithm. Any number of them may share a process."""
 
 import sys
-from collections.abc import Callable
-from typing import Any
 
 from lifecycle_msgs.srv import ChangeState
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
@@ -18,11 +16,11 @@ from ahmss_core.scene import Scene
 from ahmss_msgs.msg import Answer
 from ahmss_msgs.srv import Plan, Step
 from ahmss_ros import names
+from ahmss_ros.calls import Callback, once_per_request
 from ahmss_ros.process import ros_running, spin
 from ahmss_ros.step_messages import read_query, write_answer
 
-Callback = Callable[[Any, Any], Any]
-PLAN_METHODS = ("require", "route", "start", "stop")
+PLAN_METHODS = ("require", "route", "start", "halt", "stop")
 
 
 class AlgorithmNode(LifecycleNode):
@@ -38,8 +36,8 @@ class AlgorithmNode(LifecycleNode):
         for service in self.services:
             if service.srv_type is ChangeState:
                 service.callback = _refusing_invalid_transitions(service.callback)
-        self.create_service(Plan, "~/plan", _once_per_request(self._plan))
-        self.create_service(Step, "~/step", _once_per_request(self._step))
+        self.create_service(Plan, "~/plan", once_per_request(self._plan))
+        self.create_service(Step, "~/step", once_per_request(self._step))
 
     def on_activate(self, _: object) -> TransitionCallbackReturn:
         self._host.activate()
@@ -61,6 +59,9 @@ class AlgorithmNode(LifecycleNode):
                 raise ValueError(unknown_name("method", request.method, PLAN_METHODS))
             elif request.method == "stop":
                 self._host.stop(request.instance)
+            elif request.method == "halt":
+                route = self._host.halt(request.instance, plan_json.load(float, request.argument))
+                response.result = plan_json.dump(Route | None, route)
             elif scene := self._scenes.find(request.scene.id, request.scene.json):
                 response.result = self._planned(request, plan_json.load_task(request.task, scene))
             else:
@@ -101,20 +102,6 @@ class AlgorithmNode(LifecycleNode):
         return f"{self.get_name()} could not serve a request: {type(error).__name__}: {error}"
 
 
-def _once_per_request(callback: Callback) -> Callback:
-    """Give a retry the first response. A caller's requests come in order, so only the last is kept."""
-    last: dict[tuple[str, int], Any] = {}
-
-    def serve(request: Any, response: Any) -> Any:
-        key = request.caller, request.number
-        if key not in last:
-            last.clear()
-            last[key] = callback(request, response)
-        return last[key]
-
-    return serve
-
-
 def _refusing_invalid_transitions(callback: Callback) -> Callback:
     """Asked by id for a transition that the state does not allow, rclpy raises and ends the process."""
 
@@ -135,7 +122,7 @@ def serve() -> None:
         for name in algorithms:
             if name not in installed_algorithms():
                 raise InputError(unknown_name("algorithm", name, installed_algorithms()))
-        plan_json.prepare(Scene, Task, Requirement, Alternatives, Route, Cue)
+        plan_json.prepare(Scene, Task, Requirement, Alternatives, Route, Route | None, Cue)
         scenes = plan_json.KnownScenes()
         nodes = []
         for name in algorithms:

@@ -88,8 +88,13 @@ class Obstacles:
 
     def within(self, points: Array, margin: float) -> str:
         """The object that comes closest to the points, if it is within the margin; else ""."""
+        owner, gap = self.nearest(points)
+        return owner if gap < margin else ""
+
+    def nearest(self, points: Array) -> tuple[str, float]:
+        """The object that comes closest to the points, and how close. It is "" where there is none."""
         gaps = _distances(self.solids, points.reshape(-1, 3).T).min(axis=1)
-        return str(self.owners[gaps.argmin()]) if gaps.min(initial=FAR) < margin else ""
+        return (str(self.owners[gaps.argmin()]), float(gaps.min())) if len(gaps) else ("", FAR)
 
     def outlines(self, low: float, high: float) -> Array:
         """A polygon on the floor for each solid that has any part between two heights."""

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from ahmss_core.planning import Task
 from ahmss_core.scene import Scene
+from ahmss_core.world import World
 
 SCENES_KEPT = 4
 
@@ -32,7 +33,7 @@ def prepare(*kinds: Any) -> None:
         _adapter(kind)
 
 
-def dump(kind: Any, value: Any, exclude: dict[str, set[str]] | None = None) -> str:
+def dump(kind: Any, value: Any, exclude: Any = None) -> str:
     # The json module keeps infinity, where pydantic writes null. A numpy scalar may stand for a number.
     data = _adapter(kind).dump_python(value, exclude=exclude, warnings=False)
     return json.dumps(data, separators=(",", ":"), default=lambda scalar: scalar.tolist())
@@ -42,8 +43,19 @@ def load(kind: Any, text: str) -> Any:
     return _adapter(kind).validate_python(json.loads(text))
 
 
-def dump_task(task: Task) -> str:
+def dump_world(world: World) -> str:
     """Without its scene, which is large and the same on every call."""
+    return dump(World, world, exclude={"scene"})
+
+
+def load_world(text: str, scene: Scene) -> World:
+    """Raises ValueError if it is not a whole frame of that scene, in finite numbers."""
+    world: World = _adapter(World).validate_python(json.loads(text) | {"scene": scene})
+    world.check()
+    return world
+
+
+def dump_task(task: Task) -> str:
     return dump(Task, task, exclude={"world": {"scene"}})
 
 

@@ -1,11 +1,12 @@
 """The world at one moment. A snapshot never changes; the next one shares what stayed the same."""
 
 from dataclasses import dataclass, field, replace
+from math import isfinite
 from typing import NamedTuple
 
 from ahmss_core.arrays import Array
 from ahmss_core.scene import FLOOR, Scene
-from ahmss_core.skeleton import HEADING, Side
+from ahmss_core.skeleton import HEADING, POSTURE_SIZE, Side
 from ahmss_core.spatial import Place, Pose
 
 
@@ -62,6 +63,19 @@ class World:
     time: float
     people: dict[str, Person]
     things: dict[str, ThingState]
+
+    def check(self) -> None:
+        """For one that comes from outside. Raises ValueError unless it is whole, and in finite numbers."""
+        if self.people.keys() != self.scene.humans.keys() or self.things.keys() != self.scene.things.keys():
+            raise ValueError("the people and objects are not those of the scene")
+        for id, person in self.people.items():
+            if person.posture.shape != (POSTURE_SIZE,) or not isfinite(person.posture.sum() + self.time):
+                raise ValueError(
+                    f"the time and the posture of {id} must be {POSTURE_SIZE + 1} finite numbers"
+                )
+        for id, state in self.things.items():
+            if not isfinite(sum((*state.pose.position, *state.pose.rotation, *state.values.values()))):
+                raise ValueError(f"{id} has a number that is not finite")
 
     def pose(self, thing: str, part: str = "") -> Pose:
         """Of an object or one of its parts, in the world."""

@@ -102,7 +102,9 @@ class Actor:
         tied = [job for job in script.ends if not job.roams]
         halting = self._replanning or any("legs" in job.claims for job in dropped if job in tied)
         jobs = list(dict.fromkeys([*dropped, *(tied if halting else ())]))
-        about_to_touch = {timed.job for timed in self._waiting if timed.phase.touch and timed.start < now + TOO_LATE}
+        about_to_touch = {
+            timed.job for timed in self._waiting if timed.phase.touch and timed.start < now + TOO_LATE
+        }
         committed = any(job.committed or job in about_to_touch for job in jobs)
         rested = None if committed else self._break_off(jobs, now)
         if rested is None:

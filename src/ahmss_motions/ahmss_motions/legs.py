@@ -58,7 +58,9 @@ def _lines(body: Body, postures: Array, courses: Array) -> Array:
 def left_behind(body: Body, postures: Array, free: Array, fixed: Array, down: Array) -> Array:
     """Where a foot that pushes off would hold its leg back. A real one rolls on over its toes."""
     own, held = (np.linalg.norm(_lines(body, postures, each), axis=-1) for each in (free, fixed))
-    pulled = (held > np.minimum(own + 3 * SLACK, body.leg - SLACK)) & (wrapped(fixed[..., feet.PITCH]) > PUSHING_OFF)
+    pulled = (held > np.minimum(own + 3 * SLACK, body.leg - SLACK)) & (
+        wrapped(fixed[..., feet.PITCH]) > PUSHING_OFF
+    )
     late = np.zeros_like(down)
     for foot in (0, 1):
         for start, stop in runs(down[:, foot] & down[:, 1 - foot]):
@@ -93,7 +95,9 @@ def ease_hips_and_knees(body: Body, postures: Array, down: Array, rate: float) -
     knees, hips = ([SLOT[f"{side}_{joint}"].start + 1 for side in SIDES] for joint in ("knee", "hip"))
     folded = np.maximum((postures[:, knees] - body.upper[knees] + MARGIN) * down, 0.0).max(axis=1)
     flexed = np.maximum((body.lower[hips] + MARGIN - postures[:, hips]) * down, 0.0).max(axis=1)
-    trailing = np.maximum((postures[:, hips] - body.upper[hips] + MARGIN) * (flexed[:, None] == 0.0), 0.0).max(axis=1)
+    trailing = np.maximum(
+        (postures[:, hips] - body.upper[hips] + MARGIN) * (flexed[:, None] == 0.0), 0.0
+    ).max(axis=1)
     postures[:, 2] += _covering(folded, rate) * body.thigh
     roll = _covering(flexed, rate) - _covering(trailing, rate)
     postures[:, SLOT["pelvis"].start + 1] -= roll

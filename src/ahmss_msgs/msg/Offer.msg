@@ -6,3 +6,5 @@ string help
 string usage
 bool uses_hand
 OfferParameter[] parameters
+# Why it cannot be done now, or need not be. Empty if it can be. Reach and room are tested when it is planned.
+string hindrance

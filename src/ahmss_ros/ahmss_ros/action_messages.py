@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from ahmss_core.affordance import Parameter
 from ahmss_core.engine import Offer
 from ahmss_core.recording import ActionRecord, PhaseRecord
 from ahmss_msgs import msg
@@ -22,6 +23,22 @@ def write_offer(offer: Offer) -> msg.Offer:
         for name, parameter in offer.parameters.items()
     ]
     return msg.Offer(**offer._asdict() | {"usage": offer.usage, "parameters": parameters})
+
+
+def read_offer(message: msg.Offer) -> Offer:
+    parameters = {
+        each.name: Parameter(
+            kind=each.kind,
+            help=each.help,
+            default=next(iter(each.default_value), None),
+            optional=not (each.required or each.default_value),
+            range=(each.minimum, each.maximum),
+        )
+        for each in message.parameters
+    }
+    return Offer(
+        message.object, message.action, message.help, parameters, message.uses_hand, message.hindrance
+    )
 
 
 def write_record(index: int, record: ActionRecord) -> msg.ActionRecord:

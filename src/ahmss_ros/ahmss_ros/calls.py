@@ -12,6 +12,7 @@ from ahmss_ros.process import executor_for, spin_once
 
 ATTEMPTS = 4
 POLL_SECONDS = 0.05
+Callback = Callable[[Any, Any], Any]
 
 
 class NoResponse(Exception):
@@ -87,3 +88,17 @@ class Call:
         while (response := self.poll()) is None:
             self._caller.spin()
         return response
+
+
+def once_per_request(callback: Callback) -> Callback:
+    """Give a retry the first response. A caller's requests come in order, so only the last is kept."""
+    last: dict[tuple[str, int], Any] = {}
+
+    def serve(request: Any, response: Any) -> Any:
+        key = request.caller, request.number
+        if key not in last:
+            last.clear()
+            last[key] = callback(request, response)
+        return last[key]
+
+    return serve

@@ -35,14 +35,11 @@ def read_posture(values: "array[float]") -> Array:
     return posture
 
 
-def fill_pose(position: msg.Point | msg.Vector3, rotation: msg.Quaternion, pose: Pose) -> None:
-    position.x, position.y, position.z = map(float, pose.position)
-    rotation.w, rotation.x, rotation.y, rotation.z = map(float, pose.rotation)
-
-
 def write_pose(pose: Pose) -> msg.Pose:
     message = msg.Pose()
-    fill_pose(message.position, message.orientation, pose)
+    at, turn = message.position, message.orientation
+    at.x, at.y, at.z = map(float, pose.position)
+    turn.w, turn.x, turn.y, turn.z = map(float, pose.rotation)
     return message
 
 

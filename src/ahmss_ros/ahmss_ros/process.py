@@ -1,23 +1,28 @@
 """The life of a process that holds nodes."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from typing import TypeVar
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.logging import get_logger
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from ahmss_core.errors import InputError
-from ahmss_ros.settings import Settings
+from ahmss_ros.network import OUR_RANGE, RANGE, confined, discovery_range
+from ahmss_ros.settings import NodeSettings
 
 LONGEST_WAIT = 0.5
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _signals_received: list[int] = []
+Settings = TypeVar("Settings", bound=NodeSettings)
 
 
 class Interrupted(BaseException):
@@ -31,8 +36,11 @@ def ros_running() -> Iterator[None]:
     # Ours only take note, and so a second signal, which `ros2 launch` may send, does no harm.
     for number in ENDING_SIGNALS:
         signal.signal(number, lambda received, _: _signals_received.append(received))
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
+        with confined():
+            rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        if os.environ[RANGE] == "SUBNET" != discovery_range(os.environ) and OUR_RANGE not in os.environ:
+            get_logger("ahmss").info(f"discovery stays on this machine. For more, set {OUR_RANGE}=SUBNET")
         yield
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -65,10 +73,13 @@ def spin(*nodes: Node) -> None:
         spin_once(executor, LONGEST_WAIT)
 
 
-def declare_settings(node: Node) -> Settings:
+def declare_settings(node: Node, kind: type[Settings]) -> Settings:
     """As read-only parameters. They are typed dynamically, so that `rate:=30` need not be `30.0`."""
     given = {}
-    for each in fields(Settings):
+    for each in fields(kind):
         about = ParameterDescriptor(description=each.metadata["help"], read_only=True, dynamic_typing=True)
-        given[each.name] = node.declare_parameter(each.name, each.default, about).value
-    return Settings.parse(given)
+        if not node.has_parameter(each.name):  # every node has use_sim_time
+            node.declare_parameter(each.name, each.default, about)
+        value = node.get_parameter(each.name).value
+        given[each.name] = value.tolist() if hasattr(value, "tolist") else value
+    return kind.parse(given)

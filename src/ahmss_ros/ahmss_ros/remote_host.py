@@ -19,7 +19,7 @@ from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import Plan, Step
 from ahmss_ros.calls import Call, Caller, NoResponse
 from ahmss_ros.names import algorithm_node
-from ahmss_ros.settings import Settings
+from ahmss_ros.settings import MainSettings
 from ahmss_ros.step_messages import read_answer, write_query
 
 # The transitions that lead from each state to a fresh `active`. A node that is active already
@@ -32,7 +32,7 @@ WAYS_TO_ACTIVE = {
 
 
 class RemoteHost:
-    def __init__(self, algorithm: str, caller: Caller, settings: Settings) -> None:
+    def __init__(self, algorithm: str, caller: Caller, settings: MainSettings) -> None:
         self._algorithm, self._caller, self._settings = algorithm, caller, settings
         self._node = node = algorithm_node(algorithm)
         self._get_state = caller.client(GetState, f"{node}/get_state")
@@ -68,6 +68,10 @@ class RemoteHost:
 
     def start(self, instance: int, task: Task, cue: Cue) -> None:
         self._planned("start", task, plan_json.dump(Cue, cue), instance)
+
+    def halt(self, instance: int, time: float) -> Route | None:
+        fields = {"method": "halt", "instance": instance, "argument": plan_json.dump(float, time)}
+        return plan_json.load(Route | None, _result(self._ask_plan(self._settings.plan_timeout, **fields)))
 
     def stop(self, instance: int) -> None:
         with suppress(ActionFailed):
@@ -106,9 +110,7 @@ class RemoteHost:
             response = self._ask_plan(seconds, **fields)
         if response.outcome == Plan.Response.UNKNOWN_SCENE:
             response = self._ask_plan(seconds, **fields | {"scene": Scene(**scene._asdict())})
-        if response.outcome != Plan.Response.DONE:
-            raise ActionFailed(response.code or "algorithm", response.reason)
-        return response.result
+        return _result(response)
 
     def _ask_plan(self, seconds: float, **fields: Any) -> Plan.Response:
         request = Plan.Request(caller=self._caller.id, number=next(self._numbers), **fields)
@@ -132,3 +134,9 @@ class RemoteHost:
             raise ActionFailed("algorithm", self._silence)
 
         return response
+
+
+def _result(response: Plan.Response) -> str:
+    if response.outcome != Plan.Response.DONE:
+        raise ActionFailed(response.code or "algorithm", response.reason)
+    return response.result

@@ -1,11 +1,17 @@
-"""The main node's parameters. Only the standard library is used, since `ros2 launch` reads this too."""
+"""The nodes' parameters. Only the standard library is used, since `ros2 launch` reads this too."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from math import inf
 from typing import Any, Self
 
 from ahmss_core.errors import InputError
+from ahmss_core.ros_names import ROOT_FRAME
+
+FURTHEST_ORIGIN = 1e7  # metres, which is enough for UTM
+_FRAME = re.compile(r"(\w[\w/-]{0,99})?", re.ASCII)
 
 
 def _setting(default: object, help: str) -> Any:
@@ -13,15 +19,7 @@ def _setting(default: object, help: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Settings:
-    scenario: str = _setting("room", "A scenario file, or a shipped name.")
-    rate: float = _setting(60.0, "Frames per scene second.")
-    lockstep: bool = _setting(False, "Tick as fast as the nodes answer, and only while anyone is busy.")
-    autostart: bool = _setting(True, "If false, time stands at zero until the start service is called.")
-    call_timeout: float = _setting(2.0, "Seconds that a node may take over a step, a transition or a frame.")
-    plan_timeout: float = _setting(20.0, "Seconds that an algorithm may take over a plan.")
-    startup_timeout: float = _setting(30.0, "Seconds to wait for the other nodes before going on anyway.")
-
+class NodeSettings:
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
         """Values may be text, as launch arguments are. Raises InputError."""
@@ -33,16 +31,59 @@ class Settings:
         return cls(**values)
 
 
+@dataclass(frozen=True)
+class MainSettings(NodeSettings):
+    scenario: str = _setting("room", "A scenario file, or a shipped name.")
+    rate: float = _setting(60.0, "Frames per scene second.")
+    lockstep: bool = _setting(False, "Tick as fast as the nodes answer, and only while anyone is busy.")
+    autostart: bool = _setting(True, "If false, the scene starts paused.")
+    use_sim_time: bool = _setting(False, "Follow /clock.")
+    publish_clock: bool = _setting(False, "Publish scene time on /clock, and stamp messages with it.")
+    call_timeout: float = _setting(2.0, "Seconds that a node may take over a step, a transition or a frame.")
+    plan_timeout: float = _setting(20.0, "Seconds that an algorithm may take over a plan.")
+    startup_timeout: float = _setting(30.0, "Seconds to wait for the other nodes before going on anyway.")
+
+    def __post_init__(self) -> None:
+        for name in ("lockstep", "publish_clock"):
+            if self.use_sim_time and getattr(self, name):
+                raise InputError(f"with use_sim_time, /clock sets the pace. Leave out {name}")
+
+
+@dataclass(frozen=True)
+class ServerSettings(NodeSettings):
+    root_frame: str = _setting(ROOT_FRAME, "The frame that all of ours hang from.")
+    origin: str = _setting("0,0,0", "X,Y,YAW of the scenario's origin in that frame, in metres and radians.")
+    tf_prefix: str = _setting("", "Goes before every frame's name but the root's, as in sim/")
+    record: str = _setting("", "A new .mcap file to record our topics in.")
+
+    def __post_init__(self) -> None:
+        for name in ("root_frame", "tf_prefix"):
+            if not (_FRAME.fullmatch(getattr(self, name)) and self.root_frame):
+                raise InputError(f"'{name}' should be letters, digits, _ and /, and not start with /")
+        if self.record and not self.record.lower().endswith(".mcap"):
+            raise InputError(f"'record' should name a file that ends in .mcap, not '{self.record}'")
+        self.place()
+
+    def place(self) -> tuple[float, float, float]:
+        with suppress(ValueError):
+            x, y, yaw = map(float, self.origin.strip("[]() ").split(","))
+            if abs(x) + abs(y) < FURTHEST_ORIGIN and abs(yaw) < 6.3:
+                return x, y, yaw
+        raise InputError(f"'origin' should be X,Y,YAW in metres and radians, not '{self.origin}'")
+
+
+def as_flag(name: str, text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise InputError(f"'{name}' should be true or false, not '{text}'")
+    return text.lower() == "true"
+
+
 def _converted(name: str, kind: object, text: str) -> str | float | bool:
     if kind is bool:
-        if text.lower() not in ("true", "false"):
-            raise InputError(f"'{name}' should be true or false, not '{text}'")
-        return text.lower() == "true"
+        return as_flag(name, text)
     if kind is float:
-        try:
+        with suppress(ValueError):
             if 0.0 < float(text) < inf:
                 return float(text)
-        except ValueError:
-            pass
         raise InputError(f"'{name}' should be a number above zero, not '{text}'")
     return text

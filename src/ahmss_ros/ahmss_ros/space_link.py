@@ -1,60 +1,105 @@
 """How the main node hands its frames to the space server."""
 
-from builtin_interfaces.msg import Time
+from copy import deepcopy
+from itertools import count
 
-from ahmss_core.plan_json import dump_scene
+from rclpy.time import Time
+
+from ahmss_core import plan_json
+from ahmss_core.recording import ActionRecord
 from ahmss_core.world import World
+from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import PutWorld
 from ahmss_ros.calls import Call, Caller, NoResponse
 from ahmss_ros.names import PUT_WORLD
-from ahmss_ros.settings import Settings
-from ahmss_ros.world_messages import WorldWriter
+from ahmss_ros.settings import MainSettings
+
+Records = list[tuple[int, ActionRecord]]
+RECORDS_KEPT = 1000
 
 
 class SpaceLink:
-    """One frame is under way at a time. Lockstep waits for it; real time skips frames meanwhile.
+    """One frame is under way at a time. A newer one takes the place of any that is waiting for its turn.
 
     A silent server holds nothing up after its first deadline, and gets the world again once it is back.
     """
 
-    def __init__(self, caller: Caller, settings: Settings) -> None:
-        self._caller, self._settings = caller, settings
+    def __init__(self, caller: Caller, settings: MainSettings) -> None:
+        self._caller, self._settings, self._numbers = caller, settings, count(1)
         self._client = caller.client(PutWorld, PUT_WORLD)
-        self._writer = WorldWriter()
         self._call: Call | None = None
-        self._needs_scene = True
-        self._silent = False
+        self._latest: tuple[World, int, bool, int] | None = None
+        self._due = False
+        self._scene_known = ""
+        self._records: dict[int, ActionRecord] = {}
+        self._unsent: set[int] = set()
+        self.silent = False
+        self.skipped = 0
 
     @property
     def ready(self) -> bool:
         return self._client.service_is_ready()
 
-    def put(self, world: World, stamp: Time, *, tick: int, busy: bool) -> None:
-        if self._still_waiting():
-            return
-        request = PutWorld.Request(world=self._writer.write(world))
-        request.world.header.stamp, request.world.tick, request.world.busy = stamp, tick, busy
-        request.scene_json = dump_scene(world.scene).json if self._needs_scene else ""
-        seconds = self._settings.plan_timeout if self._needs_scene else self._settings.call_timeout
-        self._call = Call(self._caller, self._client, request, seconds)
+    @property
+    def pending(self) -> bool:
+        return self._due or self._call is not None
 
-    def _still_waiting(self) -> bool:
-        if self._call is None:
-            return False
-        try:
-            if self._settings.lockstep and not self._silent:
-                response = self._call.wait()
-            else:
-                self._caller.spin(0.0)
-                response = self._call.poll()
-        except NoResponse as error:
-            if not self._silent:
-                self._caller.logger.error(f"{error}. Going on without the space server")
-            self._silent, self._needs_scene = True, False
-            return False
-        if response is None:
-            return True
+    def put(self, world: World, records: Records, *, tick: int, busy: bool, stamp: int) -> None:
+        """`records` are those that have changed. `stamp` is in nanoseconds."""
+        self.skipped += self._due and not self.silent
+        self._latest, self._due = (world, tick, busy, stamp), True
+        self._records |= deepcopy(dict(records))
+        self._unsent |= {index for index, _ in records}
+        while len(self._records) > RECORDS_KEPT:
+            del self._records[min(self._records)]
+
+    def pump(self, *, wait: bool = False) -> None:
+        """Take in the answer to the last frame, and send the next."""
+        if self._call:
+            try:
+                if wait and not self.silent:
+                    response = self._call.wait()
+                else:
+                    self._caller.spin(0.0)
+                    response = self._call.poll()
+                if response is None:
+                    return
+                self._answered(response)
+            except NoResponse as error:
+                if not self.silent:
+                    self._caller.logger.error(f"{error}. Going on without the space server")
+                self.silent = True
+            self._call = None
+        if self._due and self._latest:
+            self._send(*self._latest)
+
+    def flush(self) -> None:
+        """Wait until the server has the latest frame, unless it is silent."""
+        self.pump(wait=True)
+        while self.pending and not self.silent:
+            self.pump(wait=True)
+
+    def _answered(self, response: PutWorld.Response) -> None:
         if response.reason:
             self._caller.logger.error(f"a frame was refused: {response.reason}", throttle_duration_sec=5.0)
-        self._silent, self._needs_scene = False, response.needs_scene
-        return False
+        if response.needs_scene or self.silent:
+            self._unsent, self._due = set(self._records), True
+        self._scene_known, self.silent = "" if response.needs_scene else self._scene_known, False
+
+    def _send(self, world: World, tick: int, busy: bool, stamp: int) -> None:
+        scene = plan_json.dump_scene(world.scene)
+        new = scene.id != self._scene_known
+        records = [(index, self._records[index]) for index in sorted(self._unsent & self._records.keys())]
+        request = PutWorld.Request(
+            caller=self._caller.id,
+            number=next(self._numbers),
+            stamp=Time(nanoseconds=stamp).to_msg(),
+            tick=tick,
+            busy=busy,
+            scene=Scene(id=scene.id, json=scene.json if new else ""),
+            world=plan_json.dump_world(world),
+            records=plan_json.dump(Records, records),
+        )
+        seconds = self._settings.plan_timeout if new else self._settings.call_timeout
+        self._call = Call(self._caller, self._client, request, seconds)
+        self._scene_known, self._unsent, self._due = scene.id, set(), False

@@ -1,68 +1,124 @@
-"""The space server's node: it keeps the main node's latest frame, and publishes it."""
+"""The space server's node: it keeps the main node's latest frame, publishes it, and answers queries."""
 
+from contextlib import ExitStack
+from importlib.util import find_spec
+from math import isfinite
+from os.path import expanduser, lexists
+from pathlib import Path
+
+import numpy as np
 from rclpy.node import Node
-from tf2_msgs.msg import TFMessage
+from rclpy.serialization import deserialize_message
+from rclpy.time import Time
 
 from ahmss_core import plan_json
+from ahmss_core.errors import InputError
+from ahmss_core.obstacles import Obstacles
 from ahmss_core.scene import Scene
-from ahmss_export.topics import moving_transforms, static_transforms
+from ahmss_core.spatial import Place
+from ahmss_core.world import World
+from ahmss_export.bag import Bag
+from ahmss_export.topics import MarkerTopic, Naming, Publication, Snapshot, WorldTopics
 from ahmss_msgs import msg
-from ahmss_msgs.srv import GetWorld, PutWorld
-from ahmss_ros import names, qos
-from ahmss_ros.process import ros_running, spin
-from ahmss_ros.transforms import TransformWriter
-from ahmss_ros.world_messages import read_world
+from ahmss_msgs.srv import FindNearest, GetWorld, ListObjects, PutWorld
+from ahmss_ros import names
+from ahmss_ros.calls import once_per_request
+from ahmss_ros.process import declare_settings, ros_running, spin
+from ahmss_ros.raw import RawPublishers
+from ahmss_ros.settings import ServerSettings
+from ahmss_ros.space_link import Records
+
+NO_FRAME = "the main node has sent no frame yet"
 
 
 class SpaceServer:
-    def __init__(self) -> None:
-        plan_json.prepare(Scene)
-        self._scenes = plan_json.KnownScenes()
-        self._scene = msg.Scene()
-        self._latest: msg.World | None = None
-        self._transforms = TransformWriter()
+    def __init__(self, cleanup: ExitStack) -> None:
         self.node = node = Node(names.SPACE_SERVER, namespace=names.NAMESPACE)
-        self._tf = node.create_publisher(TFMessage, "/tf", qos.STREAM)
-        self._tf_static = node.create_publisher(TFMessage, "/tf_static", qos.latched())
-        self._world_topic = node.create_publisher(msg.World, "world", qos.STREAM)
-        self._scene_topic = node.create_publisher(msg.Scene, "scene", qos.latched())
-        node.create_service(PutWorld, names.PUT_WORLD, self._put_world)
+        settings = declare_settings(node, ServerSettings)
+        plan_json.prepare(Scene, World, Records)
+        self._naming = Naming(settings.root_frame, Place(*settings.place()), settings.tf_prefix)
+        self._topics = WorldTopics(self._naming, hri=find_spec("hri_msgs") is not None)
+        self._scenes, self._publishers = plan_json.KnownScenes(), RawPublishers(node)
+        self._publishers.keep(
+            self._topics.topics(Scene({}, {}))
+        )  # so that listeners match before the first frame
+        self._latest: Snapshot | None = None
+        self._bag, self._markers = _new_bag(settings.record, node, cleanup), MarkerTopic()
+        node.create_service(PutWorld, names.PUT_WORLD, once_per_request(self._put_world))
         node.create_service(GetWorld, "get_world", self._get_world)
+        node.create_service(ListObjects, "list_objects", self._list_objects)
+        node.create_service(FindNearest, "find_nearest", self._find_nearest)
 
-    def _put_world(self, request: PutWorld.Request, response: PutWorld.Response) -> PutWorld.Response:
-        frame, stamp = request.world, request.world.header.stamp
-        if self._latest is not None and (frame.tick, stamp) == (self._latest.tick, self._latest.header.stamp):
-            return response  # a retry
-        new_scene = frame.scene_id != self._scene.id
+    def _put_world(self, request: PutWorld.Request, _: object) -> PutWorld.Response:
         try:
-            scene = self._scenes.find(frame.scene_id, request.scene_json)
-            if scene is None or (new_scene and not request.scene_json):
-                response.needs_scene = True
-                return response
-            world = read_world(frame, scene)
-            moving = self._transforms.write(moving_transforms(world), stamp)
-            static = TransformWriter().write(static_transforms(world), stamp) if new_scene else None
+            scene = self._scenes.find(request.scene.id, request.scene.json)
+            if scene is None:
+                return PutWorld.Response(needs_scene=True)
+            world, records = (
+                plan_json.load_world(request.world, scene),
+                plan_json.load(Records, request.records),
+            )
+            snapshot = Snapshot(
+                world, request.tick, request.busy, Time.from_msg(request.stamp).nanoseconds, records
+            )
+            publications = self._topics.publications(snapshot)
         except Exception as error:  # whatever a request holds, the last good frame stands
-            response.reason = f"{type(error).__name__}: {error}"
-            return response
-        if static is not None:
-            self._scene = msg.Scene(id=frame.scene_id, json=request.scene_json)
-            self._scene_topic.publish(self._scene)
-            self._tf_static.publish(static)
-        self._latest = frame
-        self._tf.publish(moving)
-        self._world_topic.publish(frame)
-        return response
+            return PutWorld.Response(reason=f"{type(error).__name__}: {error}")
+        if self._is_new(scene):
+            self._publishers.keep(self._topics.topics(scene))
+        self._latest = snapshot
+        self._publishers.publish(publications)
+        self._record(snapshot, publications)
+        return PutWorld.Response()
 
-    def _get_world(self, request: GetWorld.Request, response: GetWorld.Response) -> GetWorld.Response:
-        if self._latest is not None:
-            response.available, response.world = True, self._latest
-            response.scene = self._scene if request.with_scene else msg.Scene(id=self._scene.id)
-        return response
+    def _is_new(self, scene: Scene) -> bool:
+        return self._latest is None or self._latest.world.scene is not scene
+
+    def _record(self, snapshot: Snapshot, publications: list[Publication]) -> None:
+        if self._bag:
+            markers = self._markers.publications(
+                snapshot.world, self._naming.tf_prefix, snapshot.stamp, root_frame=self._naming.root_frame
+            )
+            try:
+                self._bag.write(snapshot.stamp, [*publications, *markers])
+            except InputError as error:
+                self._bag = None
+                self.node.get_logger().error(f"{error}. Going on without recording")
+
+    def _get_world(self, request: GetWorld.Request, _: object) -> GetWorld.Response:
+        if self._latest is None:
+            return GetWorld.Response()
+        id, text = plan_json.dump_scene(self._latest.world.scene)
+        world = deserialize_message(self._topics.world_message(self._latest), msg.World)
+        return GetWorld.Response(
+            available=True, world=world, scene=msg.Scene(id=id, json=text * request.with_scene)
+        )
+
+    def _list_objects(self, *_: object) -> ListObjects.Response:
+        if self._latest is None:
+            return ListObjects.Response()
+        objects = deserialize_message(self._topics.objects_message(self._latest), msg.ObjectList)
+        return ListObjects.Response(available=True, list=objects, humans=list(self._latest.world.people))
+
+    def _find_nearest(self, request: FindNearest.Request, _: object) -> FindNearest.Response:
+        point = request.point.x, request.point.y, request.point.z
+        if self._latest is None or not isfinite(sum(each * each for each in point)):
+            return FindNearest.Response(reason="the point must be finite" if self._latest else NO_FRAME)
+        world, local = self._latest.world, self._naming.origin.pose().inverse().apply(point)
+        thing, distance = Obstacles.of(world, world.things).nearest(np.array(local))
+        if not thing:
+            return FindNearest.Response(reason="there is nothing but the floor")
+        return FindNearest.Response(success=True, object=thing, distance=distance)
+
+
+def _new_bag(name: str, node: Node, cleanup: ExitStack) -> Bag | None:
+    if name and lexists(path := Path(expanduser(name))):  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+        raise InputError("exists already, and a recording never overwrites. Name another file", name)
+    return cleanup.enter_context(Bag(path, node.get_namespace())) if name else None
 
 
 def serve() -> None:
-    with ros_running():
-        server = SpaceServer()
+    with ros_running(), ExitStack() as cleanup:
+        server = SpaceServer(cleanup)
         server.node.get_logger().info("ready")
         spin(server.node)

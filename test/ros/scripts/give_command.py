@@ -2,6 +2,7 @@
 
 import sys
 
+from diagnostic_msgs.msg import DiagnosticArray
 from probe import Probe, report
 
 from ahmss_msgs.msg import World
@@ -19,5 +20,12 @@ def record():
 probe.until(lambda: record() and worlds and worlds[-1].time > record()["start"])
 print("under way")
 probe.until(lambda: record()["status"] != "running" and worlds[-1].time > record()["end"])
-person = worlds[-1].people[0]
-report(record=record(), posture=list(person.posture), running=[each.algorithm for each in person.activities])
+person, health = worlds[-1].people[0], probe.listen(DiagnosticArray, "/diagnostics")
+probe.until(lambda: health)
+report(
+    record=record(),
+    statuses=[each["status"] for each in probe.records],
+    health=health[-1].status[0].message,
+    posture=list(person.posture),
+    running=[each.algorithm for each in person.activities],
+)

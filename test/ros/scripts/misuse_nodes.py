@@ -1,5 +1,6 @@
 """OUT: stand in for the main node, and ask the idle algorithm and the space server for right and wrong."""
 
+import json
 from itertools import count
 
 from lifecycle_msgs.msg import Transition
@@ -13,7 +14,6 @@ from ahmss_core.planning import Cue, Task
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import GetWorld, Plan, PutWorld, Step
 from ahmss_ros.step_messages import write_query
-from ahmss_ros.world_messages import WorldWriter
 
 probe, numbers = Probe(), count(1)
 world = ahmss.load("room").world
@@ -41,19 +41,19 @@ def step(time, number=None, posture=task.person.posture):
 
 
 def put(tick, scene_json="", spoil=lambda _: None):
-    message = WorldWriter().write(world)
-    message.tick = tick
-    spoil(message)
-    response = probe.call(PutWorld, "space_server/put_world", world=message, scene_json=scene_json)
+    data = json.loads(plan_json.dump_world(world))
+    spoil(data)
+    fields = {"scene": Scene(id=scene.id, json=scene_json), "world": json.dumps(data), "records": "[]"}
+    response = probe.call(PutWorld, "space_server/put_world", number=tick, tick=tick, **fields)
     return response.needs_scene, response.reason
 
 
-def not_a_number(message):
-    message.people[0].posture[0] = float("nan")
+def not_a_number(data):
+    data["people"]["instructor"]["posture"][0] = float("nan")
 
 
-def own_parent(message):
-    message.objects[-1].parent = message.objects[-1].id
+def own_parent(data):
+    data["things"]["chair"]["parent"] = "chair"
 
 
 report(

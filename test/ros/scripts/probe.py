@@ -19,9 +19,9 @@ EVERYTHING = QoSProfile(depth=5000)
 
 
 class Probe:
-    def __init__(self):
+    def __init__(self, namespace="ahmss"):
         rclpy.init()
-        self.node = rclpy.create_node("probe", namespace="ahmss", start_parameter_services=False)
+        self.node = rclpy.create_node("probe", namespace=namespace, start_parameter_services=False)
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
         self._records = self.listen(ActionRecord, "actions", qos.latched(1000))
@@ -43,16 +43,32 @@ class Probe:
             assert time.monotonic() < deadline, "waited in vain"
             self._executor.spin_once(0.1)
 
+    def wait(self, seconds):
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
+
     def call(self, kind, name, **fields):
         client = self.node.create_client(kind, name)
         self.until(client.service_is_ready)
         # A new client's first response is lost if the server has yet to hear of the client.
-        settled = time.monotonic() + 0.5
-        self.until(lambda: time.monotonic() > settled)
+        self.wait(0.5)
         future = client.call_async(kind.Request(**fields))
         self.until(future.done)
         self.node.destroy_client(client)
         return future.result()
+
+
+def as_plain(message):
+    """Any message as what JSON can hold."""
+    if hasattr(message, "get_fields_and_field_types"):
+        return {name: as_plain(getattr(message, name)) for name in message.get_fields_and_field_types()}
+    if hasattr(message, "tolist"):
+        return message.tolist()
+    return [*map(as_plain, message)] if isinstance(message, list) else message
+
+
+def nanoseconds(stamp):
+    return stamp.sec * 10**9 + stamp.nanosec
 
 
 def report(**results):

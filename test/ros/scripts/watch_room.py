@@ -5,7 +5,7 @@ import sys
 from lifecycle_msgs.msg import TransitionEvent
 from lifecycle_msgs.srv import GetState
 from plain_frames import plain
-from probe import Probe, report
+from probe import Probe, nanoseconds, report
 from rclpy.serialization import deserialize_message
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
@@ -33,10 +33,6 @@ def links(message):
     }
 
 
-def nanoseconds(header):
-    return header.stamp.sec * 10**9 + header.stamp.nanosec
-
-
 probe = Probe()
 worlds = probe.listen(World, "world")
 raw_tf = probe.listen(TFMessage, "/tf", raw=True)
@@ -61,10 +57,10 @@ refusals = [
     for human, command in (("", "fly door"), ("", "walk to=nan,1"), ("", ""), ("nobody", "open door"))
 ]
 tick_before_start = worlds[-1].tick
-probe.call(Trigger, "start")
+probe.call(Trigger, "resume")
 probe.until(lambda: not worlds[-1].busy)
 last_of_script = worlds[-1].tick
-started = probe.call(StartCommand, "start_command", command=sys.argv[2])
+started = probe.call(StartCommand, "start_command", command=sys.argv[2], if_busy="queue")
 probe.until(lambda: worlds[-1].tick > last_of_script and not worlds[-1].busy)
 snapshot = probe.call(GetWorld, "get_world", with_scene=True)
 scenes = probe.listen(Scene, "scene", qos.latched())
@@ -73,9 +69,9 @@ states_after = states()
 probe.until(lambda: scenes and static)
 
 scene = KnownScenes().find(scenes[0].id, scenes[0].json)
-ticks = {nanoseconds(world.header): world.tick for world in worlds}
+ticks = {nanoseconds(world.header.stamp): world.tick for world in worlds}
 sampled = [deserialize_message(raw, TFMessage) for raw in raw_tf[:: len(raw_tf) // TF_SAMPLES]]
-stamped = [(ticks.get(nanoseconds(message.transforms[0].header)), message) for message in sampled]
+stamped = [(ticks.get(nanoseconds(message.transforms[0].header.stamp)), message) for message in sampled]
 report(
     frames=[plain(read_world(world, scene)) for world in {world.tick: world for world in worlds}.values()],
     records=probe.records,

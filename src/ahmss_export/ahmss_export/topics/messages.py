@@ -21,6 +21,7 @@ def world_message(snapshot: Snapshot, naming: Naming) -> Any:
     world = snapshot.world
     return kind("ahmss_msgs/World")(
         header=cdr.header(snapshot.stamp, naming.frame(FLOOR)),
+        root_frame=naming.root_frame,
         tf_prefix=naming.tf_prefix,
         scene_id=dump_scene(world.scene).id,
         tick=snapshot.tick,

@@ -1,0 +1,177 @@
+"""The main node: the engine, with its algorithms and its world on the graph."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from rclpy.time import Time
+from rosgraph_msgs.msg import Clock
+from std_srvs.srv import Trigger
+
+from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.errors import InputError
+from ahmss_core.files.scenario import Scenario
+from ahmss_core.motion import MotionSource
+from ahmss_main.engine import MainEngine
+from ahmss_main.node.diagnostics import Diagnostics
+from ahmss_main.node.perform import PerformServer
+from ahmss_main.node.services import EngineServices
+from ahmss_main.pacing import NANO, ClockPace, Latencies, WallPace
+from ahmss_main.watching import RecordChanges
+from ahmss_msgs.srv import Advance
+from ahmss_ros import names
+from ahmss_ros.calls import Caller
+from ahmss_ros.process import declare_settings, executor_for, ros_running, spin_once
+from ahmss_ros.remote_host import RemoteHost
+from ahmss_ros.settings import MainSettings
+from ahmss_ros.space_link import SpaceLink
+
+# While time stands still the frame is sent again this often, for late joiners and a restarted server.
+REPEAT_SECONDS = 0.5
+ANSWER_SECONDS = 0.005  # between looks for the space server's answer, when there is no tick to do
+MOST_STEP_SECONDS = 60.0  # of scene time, since nothing else is served meanwhile
+
+
+class MainNode:
+    """Requests are served between ticks only, so each takes effect on a tick that can be named."""
+
+    def __init__(self, load: Callable[[str], Scenario], library: Callable[[Scenario], MotionSource]) -> None:
+        self._node = node = Node(names.MAIN, namespace=names.NAMESPACE)
+        self._settings = settings = declare_settings(node, MainSettings)
+        scenario = load(settings.scenario)
+        self._caller = Caller(node)
+        self._space = SpaceLink(self._caller, settings)
+        # Clients are made now, so that discovery is over by the time an action calls for one.
+        self._hosts = {name: RemoteHost(name, self._caller, settings) for name in installed_algorithms()}
+        self._clock = (
+            node.create_publisher(Clock, "/clock", QoSProfile(depth=10)) if settings.publish_clock else None
+        )
+        if not self._caller.wait_until(lambda: not self._missing(), settings.startup_timeout):
+            node.get_logger().warning(f"going on without {', '.join(self._missing())}")
+        self._engine = engine = MainEngine(
+            scenario, settings.rate, self._hosts.__getitem__, library(scenario)
+        )
+        self._wall, self._sim = (
+            WallPace(0.0 if settings.lockstep else 1 / settings.rate),
+            ClockPace(settings.rate),
+        )
+        self._paused, self._changes, self._latencies = not settings.autostart, RecordChanges(), Latencies()
+        self._repeat_at = 0.0
+
+        self._goals = PerformServer(node, EngineServices(node, engine, self._changed))
+        self._diagnostics = Diagnostics(node)
+        node.create_service(Trigger, "pause", lambda *_: self._set_paused(True))
+        node.create_service(Trigger, "resume", lambda *_: self._set_paused(False))
+        node.create_service(Trigger, "reset", lambda *_: self._reset())
+        node.create_service(Advance, "step", self._step)
+        self._executor = executor_for(node)
+
+    def run(self) -> None:
+        self._changed()
+        self._node.get_logger().info("ready")
+        while True:
+            spin_once(self._executor, self._wait())
+            if self._settings.use_sim_time and self._sim.read(self._node.get_clock().now().nanoseconds):
+                self._reset()
+            if not self._ticking:
+                self._wall.hold()
+                self._sim.hold()
+            if self._tick_is_due:
+                self._sim.ticked()
+                self._tick(wait=self._settings.lockstep)
+                self._wall.ticked(monotonic())
+            elif monotonic() >= self._repeat_at:
+                self._hand_over()
+            self._space.pump()
+            if self._diagnostics.due:
+                self._report()
+
+    @property
+    def _ticking(self) -> bool:
+        return not self._paused and (self._engine.busy or not self._settings.lockstep)
+
+    @property
+    def _tick_is_due(self) -> bool:
+        return self._ticking and (
+            self._sim.due if self._settings.use_sim_time else not self._wall.wait(monotonic())
+        )
+
+    def _wait(self) -> float:
+        if self._tick_is_due or (self._ticking and not self._settings.use_sim_time):
+            return 0.0 if self._settings.use_sim_time else self._wall.wait(monotonic())
+        return ANSWER_SECONDS if self._space.pending and not self._space.silent else REPEAT_SECONDS / 5
+
+    def _tick(self, *, wait: bool) -> None:
+        began = monotonic()
+        self._engine.tick()
+        self._hand_over(wait=wait)
+        self._latencies.add(monotonic() - began)
+
+    def _changed(self) -> None:
+        """A request is answered only once the space server knows what came of it."""
+        self._hand_over()
+        self._space.flush()
+
+    def _hand_over(self, *, wait: bool = False) -> None:
+        engine, stamp = self._engine, self._stamp()
+        records = self._changes.since_last(engine.records)
+        for record in (record for _, record in records if record.status != "running"):
+            outcome = f"{record.status}. {record.reason}" if record.reason else record.status
+            self._node.get_logger().info(f"{record.end:.2f} s, {record.human}: {record.action}: {outcome}")
+        if self._clock:
+            self._clock.publish(Clock(clock=Time(nanoseconds=stamp).to_msg()))
+        self._space.pump(wait=wait)
+        self._space.put(engine.world, records, tick=engine.ticks, busy=engine.busy, stamp=stamp)
+        self._space.pump()
+        self._goals.update(records, engine.world.time)
+        self._repeat_at = monotonic() + REPEAT_SECONDS
+
+    def _stamp(self) -> int:
+        if self._clock:
+            return round(self._engine.world.time * NANO)
+        return self._sim.stamp if self._settings.use_sim_time else self._node.get_clock().now().nanoseconds
+
+    def _missing(self) -> list[str]:
+        links: dict[str, RemoteHost | SpaceLink] = {names.SPACE_SERVER: self._space}
+        links |= {names.algorithm_node(name): host for name, host in self._hosts.items()}
+        return [name for name, link in links.items() if not link.ready]
+
+    def _report(self) -> None:
+        missed = self._sim.missed if self._settings.use_sim_time else self._wall.missed
+        missing = sorted({*self._missing(), *[names.SPACE_SERVER] * self._space.silent})
+        self._diagnostics.report(self._latencies, missed, self._space.skipped, missing, paused=self._paused)
+
+    def _set_paused(self, paused: bool) -> Trigger.Response:
+        self._paused = paused
+        self._changed()
+        return Trigger.Response(success=True, message=f"at tick {self._engine.ticks}")
+
+    def _reset(self) -> Trigger.Response:
+        try:
+            self._engine.reset()
+        except InputError as error:  # the library no longer has what a script asks for
+            self._node.get_logger().error(str(error))
+            return Trigger.Response(message=str(error))
+        self._node.get_logger().info("back at the start")
+        self._changed()
+        return Trigger.Response(success=True)
+
+    def _step(self, request: Advance.Request, _: object) -> Advance.Response:
+        ticks, most = max(request.ticks, 1), round(MOST_STEP_SECONDS * self._settings.rate)
+        reason = f"one call may step {most} ticks at most" if ticks > most else ""
+        if not reason:
+            self._paused = True
+            for _ in range(ticks):
+                self._tick(wait=True)
+            self._space.flush()
+        engine = self._engine
+        return Advance.Response(
+            success=not reason, reason=reason, tick=engine.ticks, time=float(engine.world.time)
+        )
+
+
+def serve(load: Callable[[str], Scenario], library: Callable[[Scenario], MotionSource]) -> None:
+    """`load` reads the scenario that the parameter names, and `library` opens its motions."""
+    with ros_running():
+        MainNode(load, library).run()

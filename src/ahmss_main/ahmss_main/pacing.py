@@ -1,0 +1,85 @@
+"""When the next tick is due on the graph: by the wall, by someone else's clock, or at once."""
+
+from dataclasses import dataclass
+
+NANO = 10**9
+MOST_OWED = 5.0  # seconds that the scene catches up on, at most
+NEAR_START = 1.0  # seconds after a clock's first reading, up to which a jump back is a reset
+
+
+class WallPace:
+    """After a slow tick scene time slips, so that the motion does not race to catch up."""
+
+    def __init__(self, period: float) -> None:
+        self._period, self.missed = period, 0
+        self._due: float | None = None
+
+    def wait(self, now: float) -> float:
+        """Seconds until a tick is due."""
+        return 0.0 if self._due is None else max(self._due - now, 0.0)
+
+    def ticked(self, now: float) -> None:
+        self._due = (now if self._due is None else self._due) + self._period
+        late = int((now - self._due) / self._period) if self._period else 0
+        if late > 0:
+            self._due, self.missed = self._due + late * self._period, self.missed + late
+
+    def hold(self) -> None:
+        self._due = None
+
+
+class ClockPace:
+    """Follows a simulation's clock, in nanoseconds. That reads zero until its first message."""
+
+    def __init__(self, rate: float) -> None:
+        self._period, self.missed = NANO / rate, 0
+        self._first: int | None = None
+        self._now, self._owed = 0, 0.0
+
+    @property
+    def due(self) -> bool:
+        return self._owed >= self._period - 1
+
+    @property
+    def stamp(self) -> int:
+        """The clock's time at the latest tick."""
+        return round(self._now - self._owed)
+
+    def read(self, now: int) -> bool:
+        """Return whether the simulation has been reset."""
+        passed, self._now = now - self._now, now
+        if self._first is None:
+            self._first = now or None
+            return False
+        self._owed += passed
+        if self._owed > MOST_OWED * NANO:
+            self.missed += int(self._owed / self._period)
+        if passed < 0 or self._owed > MOST_OWED * NANO:
+            self._owed = 0.0
+        return passed < 0 and now <= self._first + NEAR_START * NANO
+
+    def ticked(self) -> None:
+        self._owed -= self._period
+
+    def hold(self) -> None:
+        self._owed = 0.0
+
+
+@dataclass
+class Latencies:
+    """Of ticks, in seconds."""
+
+    count: int = 0
+    total: float = 0.0
+    longest: float = 0.0
+
+    def add(self, seconds: float) -> None:
+        self.count, self.total, self.longest = (
+            self.count + 1,
+            self.total + seconds,
+            max(self.longest, seconds),
+        )
+
+    @property
+    def mean(self) -> float:
+        return self.total / max(self.count, 1)

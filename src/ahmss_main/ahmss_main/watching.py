@@ -1,0 +1,44 @@
+"""What has changed in a run's records, and how far a command has got."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import NamedTuple
+
+from ahmss_core.recording import ActionRecord
+
+STILL_TO_PLAN = 3.0  # seconds that an action is taken to need, while only what comes first is planned
+
+
+class RecordChanges:
+    def __init__(self) -> None:
+        self._seen = 0
+        self._running: dict[int, ActionRecord] = {}
+
+    def since_last(self, records: Sequence[ActionRecord]) -> list[tuple[int, ActionRecord]]:
+        """Those that are new or have changed, each after its index."""
+        indices, self._seen = [*self._running, *range(self._seen, len(records))], len(records)
+        changed = [(index, records[index]) for index in indices if records[index] != self._running.get(index)]
+        for index, record in changed:
+            self._running.pop(index, None)
+            if record.status == "running":
+                self._running[index] = deepcopy(record)
+        return changed
+
+
+class Progress(NamedTuple):
+    action: str = ""
+    phase: str = ""
+    share: float = 0.0
+
+
+def progress(records: Sequence[ActionRecord], now: float) -> Progress:
+    """Of one command's records. Where phases overlap, the one that began last is named."""
+    running = [each for each in records if each.status == "running"]
+    phases = [(phase, each.action) for each in running for phase in each.phases]
+    if not phases:
+        return Progress()
+    start, end = min(each.start for each in records), max(phase.end for phase, _ in phases)
+    end += STILL_TO_PLAN * any(all(phase.implied for phase in each.phases) for each in running)
+    under_way = [pair for pair in phases if pair[0].start <= now < pair[0].end] or phases[:1]
+    phase, action = max(under_way, key=lambda pair: pair[0].start)
+    return Progress(action, phase.name, min(max((now - start) / max(end - start, 1e-9), 0.0), 1.0))

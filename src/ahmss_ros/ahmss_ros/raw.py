@@ -1,0 +1,48 @@
+"""Publishes messages that are serialized already."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any, Protocol
+
+from rclpy.node import Node
+from rclpy.publisher import Publisher
+
+from ahmss_ros import qos
+
+
+class Topic(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def type(self) -> str: ...
+    @property
+    def latched(self) -> int: ...
+
+
+def message_class(type_name: str) -> Any:
+    package, _, name = type_name.split("/")
+    return getattr(import_module(f"{package}.msg"), name)
+
+
+class RawPublishers:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._publishers: dict[Topic, Publisher] = {}
+
+    def keep(self, topics: Iterable[Topic]) -> None:
+        """Have a publisher for each of these, and for no other."""
+        wanted = dict.fromkeys(topics)
+        for topic in self._publishers.keys() - wanted.keys():
+            self._node.destroy_publisher(self._publishers.pop(topic))
+        for topic in (topic for topic in wanted if topic not in self._publishers):
+            quality = qos.latched(topic.latched) if topic.latched else qos.STREAM
+            self._publishers[topic] = self._node.create_publisher(
+                message_class(topic.type), topic.name, quality
+            )
+
+    def publish(self, publications: Iterable[tuple[Topic, bytes]]) -> None:
+        for topic, data in publications:
+            self._publishers[topic].publish(bytes(data))
+
+    def listeners(self, topic: Topic) -> int:
+        return self._publishers[topic].get_subscription_count()

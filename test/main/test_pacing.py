@@ -1,0 +1,51 @@
+"""When ticks are due on the graph, and how progress is told. Clocks here are plain numbers."""
+
+import pytest
+
+from ahmss_core.recording import ActionRecord, PhaseRecord
+from ahmss_main.pacing import NANO, ClockPace, WallPace
+from ahmss_main.watching import RecordChanges, progress
+
+
+def test_the_wall_pace_keeps_its_beat_and_counts_what_a_slow_tick_missed():
+    pace = WallPace(0.1)
+    pace.ticked(5.0)
+    pace.ticked(5.13)
+    assert (pace.wait(5.15), pace.missed) == (pytest.approx(0.05), 0)
+    pace.ticked(5.65)
+    assert (pace.wait(5.65), pace.missed) == (0.0, 3)
+    pace.ticked(5.66)
+    assert pace.wait(5.66) == pytest.approx(0.04)
+
+
+def test_a_pause_misses_nothing():
+    pace = WallPace(0.1)
+    pace.ticked(5.0)
+    pace.hold()
+    pace.ticked(60.0)
+    assert pace.missed == 0
+
+
+@pytest.mark.parametrize("step_ms", [1, 7, 250])
+def test_a_followed_clock_gives_the_rate_whatever_its_own_steps(step_ms):
+    pace, stamps = ClockPace(60), []
+    for now in range(3 * NANO, 10 * NANO + 1, step_ms * 10**6):
+        assert not pace.read(now)
+        while pace.due:
+            pace.ticked()
+            stamps.append(pace.stamp)
+    assert stamps == pytest.approx([NANO * (3 + tick / 60) for tick in range(1, 421)], abs=2)
+
+
+def test_records_are_told_once_for_each_change():
+    changes, records = RecordChanges(), [ActionRecord("ann", "wait", "wait", "floor")]
+    assert [len(changes.since_last(records)) for _ in range(2)] == [1, 0]
+    records[0].status = "done"
+    assert [len(changes.since_last(records)) for _ in range(2)] == [1, 0]
+
+
+def test_progress_leaves_room_for_what_is_not_planned_yet():
+    record = ActionRecord("ann", "sit", "sit", "chair", phases=[PhaseRecord("walk", 0, 3, implied=True)])
+    assert progress([record], 2.4) == ("sit", "walk", pytest.approx(0.4))
+    record.phases.append(PhaseRecord("sit", 3, 5))
+    assert progress([record], 4.0) == ("sit", "sit", pytest.approx(0.8))

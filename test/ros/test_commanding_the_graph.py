@@ -1,0 +1,126 @@
+"""Services, the Perform action and the client, on one graph that is set into a user's own frames."""
+
+from math import pi
+
+import pytest
+from running import Script, assert_ends_quietly, processes, start
+from testbed import Graph
+
+SUCCEEDED, CANCELED, ABORTED = 4, 5, 6
+SCENARIO = """
+format: 1
+humans:
+  ann: {at: [0, 0], holding: cup}
+objects:
+  cup: {type: cup, state: {level: 1}}
+  chair: {type: chair, at: [2, -3]}
+"""
+
+
+@pytest.fixture(scope="module")
+def got(bed, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("commands")
+    (folder / "lab.yaml").write_text(SCENARIO)
+    place = {
+        "namespace": "lab/people",
+        "root_frame": "site",
+        "origin": f"10,20,{pi / 2}",
+        "tf_prefix": "sim/",
+    }
+    with Graph(bed, folder) as graph:
+        try:
+            described = processes(scenario="lab.yaml", rate=10, autostart=False, **place)
+            nodes = [start(graph, each) for each in described.values()]
+            results = Script(graph, "use_client").results()
+            assert_ends_quietly(*nodes)
+        finally:
+            print(graph.logs())
+    return results
+
+
+def test_a_step_advances_a_paused_scene_and_the_server_has_it_at_once(got):
+    assert got["stepped"] == [1.0, 1.0]
+
+
+def test_offers_say_what_can_be_done_now(got):
+    assert (got["hindrances"]["drink"], got["hindrances"]["pick_up"]) == ("", "it is so already")
+
+
+def test_a_second_command_joins_the_mix_where_the_body_allows(got):
+    (walk,), (drink,) = got["walk"]["records"], got["drink"]["records"]
+    assert (got["walk"]["status"], got["drink"]["status"], got["drink"]["failure"]) == (
+        SUCCEEDED,
+        SUCCEEDED,
+        "",
+    )
+    assert walk["start"] < drink["start"] == 1.0 < drink["end"] < walk["end"]
+
+
+def test_otherwise_it_is_queued_or_refused(got):
+    assert got["queued"] == [True, True, "walk needs the legs, which another action has"]
+    assert (got["refused"]["failure"], got["refused"]["status"]) == ("busy", ABORTED)
+
+
+def test_feedback_gives_each_phase_and_a_progress_that_rises(got):
+    phases, shares = zip(*got["feedback"], strict=True)
+    assert list(dict.fromkeys(phases)) == ["raise", "sip", "lower"]
+    assert list(shares) == sorted(shares)
+    assert shares[0] < 0.1 < 0.7 < shares[-1] <= 1.0
+
+
+def test_a_cancelled_goal_stops_soon_and_the_queue_goes_on(got):
+    (walk,) = got["cancelled"]["records"]
+    assert (got["cancelled"]["failure"], got["cancelled"]["status"]) == ("cancelled", CANCELED)
+    assert 2.0 < walk["end"] - walk["start"] < 4.5
+    assert got["after_cancel"]["status"] == SUCCEEDED
+
+
+def test_failures_are_typed(got):
+    assert (got["bad"]["failure"], got["bad"]["status"], got["bad"]["records"]) == (
+        "bad_command",
+        ABORTED,
+        [],
+    )
+    assert (got["failed"]["failure"], got["failed"]["reason"]) == ("condition", "cup is empty. Fill it first")
+
+
+def test_edits_show_in_the_users_frames(got):
+    assert got["objects"].keys() == {"floor", "cup", "desk", "mug"}
+    desk, frames = got["objects"]["desk"], got["late"]["tf"]
+    assert desk["pose"]["position"] == pytest.approx({"x": 6.0, "y": 21.0, "z": 0.0})
+    assert frames[desk["frame_id"]]["transform"]["translation"] == desk["pose"]["position"]
+    assert (got["objects"]["mug"]["parent"], got["objects"]["cup"]["carried_by"]) == ("desk", "ann")
+    assert all(name.startswith("sim/") for name in frames)
+    assert {each["header"]["frame_id"] for each in frames.values()} - frames.keys() == {"site"}
+
+
+def test_a_wrong_edit_is_refused_with_its_reason(got):
+    hints = ("unknown type", "'at' should be", "tag", "ann is using cup", "desk bears mug", "ticks at most")
+    for reason, hint in zip(got["edit_refusals"], hints, strict=True):
+        assert hint in reason
+
+
+def test_the_server_finds_the_nearest_object(got):
+    assert got["nearest"] == [[True, "desk", pytest.approx(0.26)], [False, "", 0.0]]
+
+
+def test_a_late_joiner_gets_the_whole_world_while_it_is_paused(got):
+    late = got["late"]
+    assert set(late["objects"]) == got["objects"].keys()
+    assert {"sim/body_bob", "sim/body_ann", "sim/mug"} <= late["tf"].keys()
+    assert "<robot" in late["urdf"]
+    assert {"objects/desk", "people/bob"} <= set(late["markers"]) - {"objects/chair"}
+    assert "objects/chair" not in late["markers"]
+
+
+def test_diagnostics_name_the_node_and_count_its_ticks(got):
+    values = {each["key"]: float(each["value"]) for each in got["health"]["values"]}
+    assert (got["health"]["name"], got["health"]["message"]) == ("/lab/people/main", "paused")
+    assert values["ticks"] > 100
+    assert 0 < values["mean_tick_ms"] < values["longest_tick_ms"]
+
+
+def test_a_reset_ends_goals_and_undoes_edits(got):
+    goal, time, things, people = got["reset"]
+    assert (goal["failure"], goal["reason"]) == ("cancelled", "the scenario was reset")
+    assert (time, things, people) == (0.0, ["chair", "cup", "floor"], ["ann"])
