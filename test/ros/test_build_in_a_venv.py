@@ -1,4 +1,4 @@
-"""The manual's build, over a system Python that has colcon and pydantic 1, as Jazzy's has. It needs no ROS."""
+"""The manual's build, over a system Python that has colcon and pydantic 1, as Jazzy's has."""
 
 import os
 import sys
