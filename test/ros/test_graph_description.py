@@ -66,7 +66,7 @@ def test_discovery_stays_on_this_machine_unless_the_user_asks(given, environment
 
 def test_a_machine_runs_only_its_roles():
     assert [each.executable for each in describe({"roles": "main, graphics"})] == ["viz", "main"]
-    viz, rviz = describe({"roles": "graphics", "rviz": "true", "root_frame": "odom", "use_sim_time": "true"})
+    rviz, viz = describe({"roles": "graphics", "rviz": "true", "root_frame": "odom", "use_sim_time": "true"})
     assert (rviz.package, rviz.namespace, rviz.parameters) == ("rviz2", viz.namespace, {"use_sim_time": True})
     assert Path(rviz.arguments[1]).is_file()
     assert rviz.arguments[2:] == ("-f", "odom")

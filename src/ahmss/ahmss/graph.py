@@ -81,8 +81,9 @@ def describe(given: Mapping[str, str], environment: Mapping[str, str] = os.envir
             ("-d", str(RVIZ_CONFIG), "-f", server.root_frame),
             main.use_sim_time or main.publish_clock,
         )
-        processes.append(
-            Process("rviz2", namespace, variables, arguments, {"use_sim_time": simulated}, package="rviz2")
+        # First, since launch leaves earlier processes running if it cannot find a package.
+        processes.insert(
+            0, Process("rviz2", namespace, variables, arguments, {"use_sim_time": simulated}, package="rviz2")
         )
     return processes
 
