@@ -7,11 +7,12 @@ import ahmss
 
 @pytest.fixture(scope="session", autouse=True)
 def data_folder(tmp_path_factory):
-    """Keeps every test, fixture and child process away from the user's own motion library."""
+    """Keeps every test, fixture and child process away from the user's own motion library and tables."""
     folder = tmp_path_factory.mktemp("data")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(folder))
         patch.setenv("AHMSS_LIBRARY", str(folder / "shared.db"))
+        patch.setenv("AHMSS_TABLES", str(folder / "tables"))
         yield folder
 
 

@@ -35,6 +35,17 @@ affordances:
           motion: {name: $clip, from: $from, until: $until}
           with: {speed: $speed}
         weights: {spine: 0.7, neck: 1, head: 1, in_use: 19}
+  track:
+    help: Follow trackers on the back, head and palms, from the scenario's file for the person or else live.
+    parameters:
+      seconds: {optional: yes, range: [0.01, 3600], help: "how long; by default, all of the file"}
+      feet: {kind: word, optional: yes, help: "free, the default, to step after the trunk; or fixed"}
+      like: {kind: word, optional: yes, help: a clip of the library whose way of holding the arms to use}
+    needs: [$self.supports]
+    phases:
+      - name: track
+        human: {algorithm: follow_trackers, motion: {name: $like}, with: {seconds: $seconds, feet: $feet}}
+        weights: {all: 1}
   wait:
     help: Stay put.
     parameters:

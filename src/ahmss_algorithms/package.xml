@@ -7,6 +7,7 @@
   <license>MIT</license>
 
   <exec_depend>ahmss_core</exec_depend>
+  <exec_depend>ahmss_export</exec_depend>
   <exec_depend>ahmss_motions</exec_depend>
   <exec_depend>ahmss_msgs</exec_depend>
   <exec_depend>ahmss_ros</exec_depend>

@@ -11,6 +11,7 @@
   <exec_depend>ahmss_msgs</exec_depend>
   <exec_depend>ahmss_ros</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>

@@ -62,7 +62,7 @@ BOMB = "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         (
             b"format: 1\nhuman: {}",
             2,
-            "Did you mean 'humans'? Valid choices: format, humans, library, objects.",
+            "Did you mean 'humans'? Valid choices: format, humans, library, objects, trackers.",
         ),
         (b"format: 1\nlibrary: mysql://u:secret@127.0.0.1/db", 2, "Give a server by --library"),
         (b"format: 1\nseed: 3", 2, "'seed' is not supported"),

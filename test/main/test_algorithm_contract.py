@@ -1,12 +1,14 @@
 """What main and the graph rely on, for every installed algorithm, on the tasks that stock objects give it."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import finish, scene
+from scenes import finish, scene, write
 
 import ahmss
+from ahmss.paths import CONFIG
 from ahmss_core.algorithm import HumanAlgorithm, ObjectAlgorithm, installed_algorithms, load_algorithm
 from ahmss_core.goals import Change, Proposal
 from ahmss_core.host import LocalHost
@@ -17,12 +19,17 @@ OBJECTS = {
     "table": {"type": "table", "at": [1, 6]},
     "cup": {"type": "cup", "rests_on": "table", "at": [0.7, 6], "state": {"level": 1}},
     "chair": {"type": "chair", "at": [0, -6]},
+    "stand": {"type": "table", "at": [1, 12], "heading": 180},
+    "tv": {"type": "tv_by_table.yaml", "rests_on": "stand", "at": [0.8, 12]},
 }
 PEOPLE = {
     "ann": {"at": [0, 0], "script": ["open door"]},
     "bob": {"at": [0.2, 6], "script": ["drink cup"]},
     "cat": {"seated_on": "chair", "script": ["stand_up chair"]},
+    "tom": {"at": [0.2, 12], "script": ["turn_on tv"]},
+    "una": {"at": [0, -12], "script": ["track"]},
 }
+TRACKS = {"una": {"right_palm": np.array([(t, 0.3, t - 12.3, 1.1, 1, 0, 0, 0) for t in (0.0, 0.2)])}}
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +50,11 @@ def uses(tmp_path_factory):
 
         return Noting(load_algorithm(name))
 
-    engine = MainEngine(ahmss.load(scene(tmp_path_factory.mktemp("uses"), OBJECTS, **PEOPLE)), 4, connect)
+    folder, tv = tmp_path_factory.mktemp("uses"), (CONFIG / "objects/tv.yaml").read_text(encoding="utf-8")
+    write(folder / "tv_by_table.yaml", tv.replace("keyframe", "reach_table"))
+    engine = MainEngine(replace(ahmss.load(scene(folder, OBJECTS, **PEOPLE)), tracks=TRACKS), 4, connect)
     finish(engine)
-    assert [record.reason for record in engine.records] == [""] * 3
+    assert [record.reason for record in engine.records] == [""] * len(PEOPLE)
     return found
 
 

@@ -17,8 +17,8 @@ __all__ = ["ActionFailed", "AhmssError", "InputError", "Run", "actions", "check"
 
 def __getattr__(name: str) -> Any:
     """The API loads on first use, so that `ahmss --help` does not wait for numpy."""
-    if name == "motions":
-        return import_module("ahmss.motions")
+    if name in ("motions", "reach"):
+        return import_module(f"ahmss.{name}")
     if name in __all__:
         return getattr(import_module("ahmss.api"), name)
     raise AttributeError(f"module 'ahmss' has no attribute '{name}'")

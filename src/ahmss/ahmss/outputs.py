@@ -30,6 +30,11 @@ def writer_for(path: Path, scene: Scene) -> Callable[[Recording, Path], list[Pat
         raise InputError("a BVH file holds a person's motion, and this scenario has no humans", str(path))
     if path.suffix.lower() == ".mp4" and find_spec("imageio_ffmpeg") is None:
         raise InputError("writing .mp4 needs ffmpeg: pip install 'ahmss[video]'", str(path))
+    check_writable(path)
+    return resolve_name(WRITERS[path.suffix.lower()])
+
+
+def check_writable(path: Path) -> None:
     try:
         if path.is_dir():
             raise InputError("is a folder", str(path))
@@ -38,4 +43,3 @@ def writer_for(path: Path, scene: Scene) -> Callable[[Recording, Path], list[Pat
         TemporaryFile(dir=path.resolve().parent).close()
     except (OSError, RuntimeError) as error:  # the second is a loop of links
         raise InputError(f"cannot be written: {getattr(error, 'strerror', error)}", str(path)) from None
-    return resolve_name(WRITERS[path.suffix.lower()])

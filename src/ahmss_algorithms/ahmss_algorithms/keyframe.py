@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.reaching import drives, targets
-from ahmss_algorithms.reaching.arm_motion import ArmMotion, HandCourse, ready_fingers
+from ahmss_algorithms.reaching.arm_motion import ArmGuide, ArmMotion, HandCourse, ready_fingers
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
@@ -57,7 +57,7 @@ class Keyframe(HumanAlgorithm):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._settings = Settings.model_validate(task.settings)
+        self._settings = self.Settings.model_validate(task.settings)
         self._first = self._settings.keys[0]
 
     def require(self) -> Requirement:
@@ -117,9 +117,13 @@ class Keyframe(HumanAlgorithm):
         if settings.let_go:
             fingers = fingers + (ready_fingers(task.body, grip) - fingers) * smoothstep(shares * 6)[:, None]
         extra = mirrored(extra) if task.side == "left" else extra
-        self._motion = ArmMotion(
-            task, cue, HandCourse(wrists, fingers, first.anchor, extra, float(settings.look), carries)
-        )
+        gaze = float(settings.look)
+        course = HandCourse(wrists, fingers, first.anchor, extra, gaze, carries, guide=self.guide())
+        self._motion = ArmMotion(task, cue, course)
+
+    def guide(self) -> ArmGuide | None:
+        """Without one, the arm takes the posture of least strain."""
+        return None
 
     def step(self, time: float, posture: Array) -> Proposal:
         return self._motion.step(time)

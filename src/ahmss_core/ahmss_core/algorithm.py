@@ -22,6 +22,8 @@ class Algorithm:
     """What an object file may write under `with`."""
     plays_motions: ClassVar[bool] = False
     """Whether an object file may give it a `motion`, which then comes as its task's `excerpt`."""
+    follows_trackers: ClassVar[bool] = False
+    """Whether its task gets the `tracks` of the file that the scenario names for the person."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -46,6 +48,9 @@ class HumanAlgorithm(Algorithm, ABC):
         Only a planned instance with the legs is asked. None means that it must run to its end.
         """
         return None
+
+    def sense(self, trackers: dict[str, Pose]) -> None:
+        """Called before each step, with the latest pose of each of the person's live trackers."""
 
     @abstractmethod
     def step(self, time: float, posture: Array) -> Proposal:

@@ -23,6 +23,7 @@ class Query(NamedTuple):
     time: float
     posture: Array
     wrist: Pose = Pose()
+    trackers: tuple[tuple[str, Pose], ...] = ()
 
 
 class Host(Protocol):
@@ -103,6 +104,7 @@ class LocalHost:
         algorithm = self._instances.get(query.instance)
         try:
             if isinstance(algorithm, HumanAlgorithm):
+                algorithm.sense(dict(query.trackers))
                 proposal = algorithm.step(query.time, query.posture)
                 self._refuse_unless_finite(_sum_of(proposal))
                 return proposal

@@ -16,6 +16,7 @@ from ahmss_core.body import Body
 from ahmss_core.motion import Excerpt
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Place
+from ahmss_core.trackers import Tracks
 from ahmss_core.world import Person, World
 
 Claim = Literal["legs", "head", "left hand", "right hand"]
@@ -35,6 +36,7 @@ class Task:
     touching: bool = False
     excerpt: Excerpt | None = None
     """The library's answer to the phase's `motion`."""
+    tracks: Tracks | None = None
 
     @property
     def body(self) -> Body:

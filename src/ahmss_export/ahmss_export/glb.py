@@ -1,5 +1,6 @@
 """Writes a run as one animated glTF binary."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +14,20 @@ from ahmss_export.gltf_document import GltfDocument
 from ahmss_export.mannequin import mannequin_of, rig
 from ahmss_export.mannequin.outfit import MATERIALS
 from ahmss_export.shapes import FLOOR_COLOR, shape_mesh
+from ahmss_export.shells import Overlay
 
 FLOOR_MARGIN, FLOOR_THICKNESS = 1.0, 0.05
 
 
-def write_glb(recording: Recording, path: Path) -> list[Path]:
+def write_glb(recording: Recording, path: Path, overlays: Sequence[Overlay] = ()) -> list[Path]:
     document = GltfDocument(recording.times)
     for human in recording.scene.humans.values():
         _add_human(document, recording, human)
     for thing in recording.scene.things.values():
         _add_thing(document, recording, thing)
+    for name, mesh, color in overlays:
+        materials = np.full(len(mesh.triangles), document.material(name, color))
+        document.mesh(document.node(name, extras={"solid": False}), mesh, materials)
     with replacing(path) as draft:
         draft.write_bytes(document.to_glb())
     return [path]

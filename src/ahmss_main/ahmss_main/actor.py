@@ -29,6 +29,8 @@ class Actor:
         self.id, self.script, self._control = script.human, script, control
         self.running: list[Running] = []
         self.wrists: dict[Side, Pose] = {}
+        self.trackers: dict[str, tuple[Pose, float]] = {}
+        """The latest pose of each live one, and the time until which that holds."""
         self.inertia: Inertia | None = None
         self.due = NEVER
         """When the next phase starts or ends."""
@@ -160,6 +162,9 @@ class Actor:
                 )
             if timed and timed.stop <= world.time:
                 self._stop(each)
+                first, *others = timed.job.action.affordance.phases
+                if first.throughout and others and each.phase is others[-1]:
+                    timed.job.committed = False  # only the legs are left
         return world
 
     def _start_due(self, world: World) -> World:
@@ -222,7 +227,8 @@ class Actor:
         self.script.fail(failure, world.time)
         self._unplan(self._waiting)
         for each in list(self.running):
-            if failure.code == "algorithm" or (each.timed and each.timed.job.record.status == "failed"):
+            failed = each.timed and each.timed.job.record.status == "failed"
+            if failure.code == "algorithm" or (failed and (each.phase.fade != "out" or each.phase.touch)):
                 self._stop(each)
                 if each.phase.touch and each.side:
                     world = effects.let_go(world, self.id, each.side)
@@ -232,6 +238,9 @@ class Actor:
         self.running.remove(running)
         for instance in filter(None, (running.human_instance, running.object_instance)):
             self._control.stop(instance)
+
+    def live_trackers(self, time: float) -> tuple[tuple[str, Pose], ...]:
+        return tuple((name, pose) for name, (pose, until) in self.trackers.items() if time <= until)
 
     def wrist(self, side: Side | None) -> Pose:
         return self.wrists.get(side, Pose()) if side else Pose()

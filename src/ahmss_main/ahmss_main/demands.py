@@ -87,6 +87,8 @@ def draft(control: AlgorithmControl, world: World, human: str, action: Action, h
         task = Task(
             world, human, action.object, settings, side, seconds, phase.fade, bool(phase.touch), excerpt
         )
+        if tracks := control.motions.tracks_for(human, phase):
+            task = replace(task, tracks=tracks)
         requirement = Requirement(seconds=seconds or 0.0)
         if phase.human:
             requirement = control.host(phase.human.algorithm).require(task)

@@ -12,6 +12,8 @@ from ahmss_core.host import Host, LocalHost
 from ahmss_core.motion import MotionSource
 from ahmss_core.recording import ActionRecord
 from ahmss_core.scene import Scene
+from ahmss_core.spatial import Pose
+from ahmss_core.trackers import SILENCE, TRACKERS, usable
 from ahmss_core.world import World
 from ahmss_main import commands, editing, joining, needs
 from ahmss_main.actor import Actor
@@ -41,7 +43,7 @@ class MainEngine:
             )
         self.rate, self._scenario, self._ids = rate, scenario, count(1)
         self.records: list[ActionRecord] = []
-        self._control = AlgorithmControl(connect, Motions(motions))
+        self._control = AlgorithmControl(connect, Motions(motions, scenario.tracks))
         self._actors: dict[str, Actor] = {}
         self._begin(self._scripts())
 
@@ -112,6 +114,16 @@ class MainEngine:
         if found:
             self._loop.change_mix(actor, self.world.time, lambda world: actor.cancel(found, world.time))
         return sorted(found)
+
+    def put_tracker(self, human: str, tracker: str, pose: Pose) -> None:
+        """The latest pose of a live tracker, in the scenario's coordinates."""
+        actor = self._actor(human)
+        if tracker not in TRACKERS:
+            raise InputError(unknown_name("tracker", tracker, TRACKERS))
+        try:
+            actor.trackers[tracker] = usable(pose), self.world.time + max(SILENCE, 1.5 / self.rate)
+        except ValueError as error:
+            raise InputError(str(error)) from None
 
     def add_object(self, id: str, entry: Entry) -> None:
         self._take(self._workshop.at(self.world).add_object(id, entry))

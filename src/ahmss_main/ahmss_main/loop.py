@@ -59,7 +59,12 @@ class Loop:
         answers = self._control.step(
             (
                 each.human_instance.algorithm,
-                Query(each.human_instance.number, each.own_time(time), people[actor.id].posture),
+                Query(
+                    each.human_instance.number,
+                    each.own_time(time),
+                    people[actor.id].posture,
+                    trackers=actor.live_trackers(time) if actor.trackers else (),
+                ),
             )
             for actor in actors
             for each in actor.running

@@ -3,16 +3,19 @@
 from functools import lru_cache
 
 from ahmss_core.affordance import Phase
+from ahmss_core.algorithm import load_algorithm
 from ahmss_core.errors import InputError
 from ahmss_core.files.knowledge import motion_request
 from ahmss_core.motion import Excerpt, MotionSource
+from ahmss_core.trackers import Tracks
 from ahmss_main.commands import Action
 
 KEPT = 16
 
 
 class Motions:
-    def __init__(self, source: MotionSource | None) -> None:
+    def __init__(self, source: MotionSource | None, tracks: dict[str, Tracks]) -> None:
+        self._tracks = tracks
         self._excerpt = lru_cache(KEPT)(source.excerpt) if source else None
 
     def excerpt_for(self, action: Action, phase: Phase) -> Excerpt | None:
@@ -21,6 +24,13 @@ class Motions:
         if request and not self._excerpt:
             raise InputError("this engine has no motion library")
         return self._excerpt(request) if request and self._excerpt else None
+
+    def tracks_for(self, human: str, phase: Phase) -> Tracks | None:
+        """They are large, so only an algorithm that follows them is sent them."""
+        wanted = (
+            human in self._tracks and phase.human and load_algorithm(phase.human.algorithm).follows_trackers
+        )
+        return self._tracks[human] if wanted else None
 
     def check(self, actions: list[Action], line: str, where: str) -> None:
         """Ask afresh, so that a line that is given now sees the library as it is now."""

@@ -3,3 +3,4 @@ uint64 instance
 float64 time
 float64[] posture
 geometry_msgs/Pose wrist
+Tracker[] trackers

@@ -1,8 +1,10 @@
-"""The qualities of service of our topics. All are reliable."""
+"""The qualities of service of our topics. All that we publish are reliable."""
 
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 STREAM = QoSProfile(depth=100)
+LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""For a sensor. It matches publishers of either reliability."""
 
 
 def latched(depth: int = 1) -> QoSProfile:

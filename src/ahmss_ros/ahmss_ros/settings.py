@@ -32,7 +32,33 @@ class NodeSettings:
 
 
 @dataclass(frozen=True)
-class MainSettings(NodeSettings):
+class FrameSettings(NodeSettings):
+    """The space server publishes in these frames, and main reads trackers in them."""
+
+    root_frame: str = _setting(ROOT_FRAME, "The frame that all of ours hang from.")
+    origin: str = _setting("0,0,0", "X,Y,YAW of the scenario's origin in that frame, in metres and radians.")
+    tf_prefix: str = _setting("", "Goes before every frame's name but the root's, as in sim/")
+
+    def __post_init__(self) -> None:
+        for name in ("root_frame", "tf_prefix"):
+            if not (_FRAME.fullmatch(getattr(self, name)) and self.root_frame):
+                raise InputError(f"'{name}' should be letters, digits, _ and /, and not start with /")
+        self.place()
+
+    @property
+    def scenario_frame(self) -> str:
+        return f"{self.tf_prefix}floor"
+
+    def place(self) -> tuple[float, float, float]:
+        with suppress(ValueError):
+            x, y, yaw = map(float, self.origin.strip("[]() ").split(","))
+            if abs(x) + abs(y) < FURTHEST_ORIGIN and abs(yaw) < 6.3:
+                return x, y, yaw
+        raise InputError(f"'origin' should be X,Y,YAW in metres and radians, not '{self.origin}'")
+
+
+@dataclass(frozen=True)
+class MainSettings(FrameSettings):
     scenario: str = _setting("room", "A scenario file, or a shipped name.")
     rate: float = _setting(60.0, "Frames per scene second.")
     lockstep: bool = _setting(False, "Tick as fast as the nodes answer, and only while anyone is busy.")
@@ -44,32 +70,20 @@ class MainSettings(NodeSettings):
     startup_timeout: float = _setting(30.0, "Seconds to wait for the other nodes before going on anyway.")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name in ("lockstep", "publish_clock"):
             if self.use_sim_time and getattr(self, name):
                 raise InputError(f"with use_sim_time, /clock sets the pace. Leave out {name}")
 
 
 @dataclass(frozen=True)
-class ServerSettings(NodeSettings):
-    root_frame: str = _setting(ROOT_FRAME, "The frame that all of ours hang from.")
-    origin: str = _setting("0,0,0", "X,Y,YAW of the scenario's origin in that frame, in metres and radians.")
-    tf_prefix: str = _setting("", "Goes before every frame's name but the root's, as in sim/")
+class ServerSettings(FrameSettings):
     record: str = _setting("", "A new .mcap file to record our topics in.")
 
     def __post_init__(self) -> None:
-        for name in ("root_frame", "tf_prefix"):
-            if not (_FRAME.fullmatch(getattr(self, name)) and self.root_frame):
-                raise InputError(f"'{name}' should be letters, digits, _ and /, and not start with /")
+        super().__post_init__()
         if self.record and not self.record.lower().endswith(".mcap"):
             raise InputError(f"'record' should name a file that ends in .mcap, not '{self.record}'")
-        self.place()
-
-    def place(self) -> tuple[float, float, float]:
-        with suppress(ValueError):
-            x, y, yaw = map(float, self.origin.strip("[]() ").split(","))
-            if abs(x) + abs(y) < FURTHEST_ORIGIN and abs(yaw) < 6.3:
-                return x, y, yaw
-        raise InputError(f"'origin' should be X,Y,YAW in metres and radians, not '{self.origin}'")
 
 
 def as_flag(name: str, text: str) -> bool:

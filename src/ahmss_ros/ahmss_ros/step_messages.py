@@ -7,12 +7,20 @@ from ahmss_ros.geometry import doubles, read_pose, read_posture, read_vec, write
 
 
 def write_query(query: Query) -> msg.Query:
-    instance, time, posture, wrist = query
-    return msg.Query(instance=instance, time=float(time), posture=doubles(posture), wrist=write_pose(wrist))
+    instance, time, posture, wrist, trackers = query
+    return msg.Query(
+        instance=instance,
+        time=float(time),
+        posture=doubles(posture),
+        wrist=write_pose(wrist),
+        trackers=[msg.Tracker(name=name, pose=write_pose(pose)) for name, pose in trackers],
+    )
 
 
 def read_query(message: msg.Query) -> Query:
-    return Query(message.instance, message.time, read_posture(message.posture), read_pose(message.wrist))
+    trackers = tuple((each.name, read_pose(each.pose)) for each in message.trackers)
+    posture, wrist = read_posture(message.posture), read_pose(message.wrist)
+    return Query(message.instance, message.time, posture, wrist, trackers)
 
 
 def write_answer(answer: Answer) -> msg.Answer:

@@ -1,10 +1,13 @@
 """Draws a world, with no display or graphics library."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PIL import Image
 
 from ahmss_core.world import World
 from ahmss_export.mesh import Indices, linear_light
+from ahmss_export.shells import Overlay
 from ahmss_viz.camera import Camera, Size
 from ahmss_viz.raster import NOTHING, Floats, rasterize
 from ahmss_viz.shading import Shader
@@ -17,13 +20,20 @@ LEVELS = 4095
 TO_SRGB = np.searchsorted(linear_light((np.arange(255) + 0.5) / 255), np.arange(LEVELS + 1) / LEVELS)
 
 
-def render(world: World, camera: Camera, size: Size = (480, 360), *, gradual: bool = False) -> Image.Image:
+def render(
+    world: World,
+    camera: Camera,
+    size: Size = (480, 360),
+    *,
+    gradual: bool = False,
+    overlays: Sequence[Overlay] = (),
+) -> Image.Image:
     """Walls between the camera and its target are lowered, and other tall things there are faded.
 
     With `gradual` that happens by degrees as the camera moves, which suits a film.
     """
     width, height = size
-    stage = set_stage(world, camera, gradual=gradual)
+    stage = set_stage(world, camera, gradual=gradual, overlays=overlays)
     solid, veil = (_by_pixel(layer) for layer in _layers(stage, camera, (2 * width, 2 * height)))
     # Only a pixel whose samples differ is shaded more than once.
     mixed = (solid != solid[0]).any(axis=0) | (veil != veil[0]).any(axis=0)

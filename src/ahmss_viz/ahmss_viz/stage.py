@@ -1,6 +1,6 @@
 """A world as coloured triangles, with what would hide the camera's target lowered or faded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from ahmss_core.world import World
 from ahmss_export.mannequin import mannequin_of
 from ahmss_export.mesh import Mesh, linear_light
 from ahmss_export.shapes import shape_mesh
+from ahmss_export.shells import Overlay
 from ahmss_viz import sight
 from ahmss_viz.camera import Camera
 
@@ -32,7 +33,7 @@ class Stage(NamedTuple):
     casts_shadow: NDArray[np.bool_]
 
 
-def set_stage(world: World, camera: Camera, *, gradual: bool) -> Stage:
+def set_stage(world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay] = ()) -> Stage:
     pieces = [
         piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera, gradual)
     ]
@@ -40,6 +41,8 @@ def set_stage(world: World, camera: Camera, *, gradual: bool) -> Stage:
         figure = mannequin_of(world.scene.humans[id])
         colors = _linear(np.array(figure.palette))[figure.materials]
         pieces.append(_piece(figure.posed(person.posture), colors, glows=0.0, casts_shadow=True))
+    for _, mesh, color in overlays:
+        pieces.append(_piece(mesh, _linear(np.array(color)), glows=0.0, casts_shadow=False))
     return _joined(pieces)
 
 

@@ -1,5 +1,6 @@
 """A planned motion of one hand and the body behind it. Key-framing, grasping and clips all make one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,6 +35,10 @@ ELBOW_ROOM, HAND_ROOM = 0.04, 0.18
 TAKE_OVER = 0.45  # the share of a fade by which the hand is wholly on its planned way
 TAKE_OVER_AT_ONCE = 0.33  # from an action that is still fading out
 OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])
+GUIDE_COST = 1500.0  # in strain, of each square metre by which an elbow is off its guide's
+
+ArmGuide = Callable[[Array], tuple[Array, Array]]
+"""For wrist poses (n, 7) in the chest's frame: the collar's lift and swing (n, 2), and the elbow (n, 3)."""
 
 
 def ready_fingers(body: Body, grip: Grip) -> Array:
@@ -66,6 +71,7 @@ class HandCourse:
     carries: tuple[str, Grip] | None = None
     """The object that is in the hand on the way, and its grip."""
     manner: Manner | None = None
+    guide: ArmGuide | None = None
 
 
 class ArmMotion:
@@ -196,6 +202,7 @@ class ArmMotion:
             wrists = seen_from(self._places[rows], wrists)
         wrists = composed(inverted(chests), wrists)
         in_world = placed(self._places[rows], chests)[:, None, None]
+        guided = course.guide(wrists) if course.guide else None
 
         def crowding(elbows: Array) -> Array:
             upper = (2 * elbows + shoulder_in_chest(body, side)) / 3
@@ -205,13 +212,17 @@ class ArmMotion:
             gaps = self._around.gaps(
                 self._times[rows], in_world[..., :3] + rotations.rotate(in_world[..., 3:], arm), 0.1
             )
-            return 80.0 * np.maximum(body.radii["left_upper_arm"] + ELBOW_ROOM - gaps.min(axis=-1), 0.0)
+            cramped = 80.0 * np.maximum(body.radii["left_upper_arm"] + ELBOW_ROOM - gaps.min(axis=-1), 0.0)
+            if guided is None:
+                return cramped
+            return 5.0 * cramped + GUIDE_COST * ((elbows - guided[1][:, None]) ** 2).sum(axis=-1)
 
         fit = fit_arm(body, side, wrists, FINE_SWIVELS, crowding)
         keys[:, arm_slots(side)] = fit.angles
         # The collar rises with a high hand, and comes forward with a far one.
         far, _, high = np.maximum(wrists[:, :3] / body.arm - (0.45, 0.0, 0.1), 0.0).T
-        keys[:, SLOT[f"{side}_collar"]] += OUTWARD[side] * rotations.join(0.3 * high, 0.0, -0.4 * far)
+        lift, swing = guided[0].T if guided else (OUTWARD[side] * 0.3 * high, OUTWARD[side] * -0.4 * far)
+        keys[:, SLOT[f"{side}_collar"]] += rotations.join(lift, 0.0, swing)
         key_times = self._times[rows]
         return (
             postures_between(key_times, keys, self._times),

@@ -12,7 +12,9 @@ from ahmss_core.files.layout import lay_out
 from ahmss_core.files.object_database import ObjectDatabase
 from ahmss_core.files.people import with_human
 from ahmss_core.files.scenario_file import ScenarioFile
+from ahmss_core.files.tracker_file import read_tracks
 from ahmss_core.files.workshop import Workshop
+from ahmss_core.trackers import Tracks
 from ahmss_core.world import World
 
 NOT_SUPPORTED = {
@@ -34,6 +36,8 @@ class Scenario:
     workshop: Workshop = field(repr=False)
     library: str | Path | None = field(default=None, repr=False)
     """Where its motions are: a file, or a server's URL, which may hold a password."""
+    tracks: dict[str, Tracks] = field(default_factory=dict, repr=False)
+    """By person."""
 
 
 def read_scenario(path: Path, config: Path, object_folders: Sequence[Path] = ()) -> Scenario:
@@ -54,7 +58,10 @@ def read_scenario(path: Path, config: Path, object_folders: Sequence[Path] = ())
         world = with_human(document, id, entry, world, config, held)
         lines = enumerate(entry.script)
         scripts[id] = tuple(ScriptLine(text, document.where("humans", id, "script", n)) for n, text in lines)
-    scenario = Scenario(world, scripts, Workshop(layout, database, config))
+    for id in file.trackers.keys() - file.humans.keys():
+        raise document.error(unknown_name("human", id, file.humans), "trackers", id)
+    tracks = {id: read_tracks(path.parent / name) for id, name in file.trackers.items()}
+    scenario = Scenario(world, scripts, Workshop(layout, database, config), tracks=tracks)
     if file.library is None:
         return scenario
     if "://" in file.library:  # scenarios get passed around, so they hold no password and open no connection

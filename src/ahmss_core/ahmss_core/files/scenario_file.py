@@ -89,5 +89,7 @@ class ObjectEntry(FileModel):
 class ScenarioFile(FileModel):
     format: Format
     library: str | None = None
+    trackers: Annotated[dict[Id, str], _or_empty({})] = Field(default={})
+    """A file of tracker poses, by the person who wears them."""
     humans: Annotated[dict[Id, HumanEntry], _or_empty({})] = Field(default={})
     objects: Annotated[dict[Id, ObjectEntry], _or_empty({})] = Field(default={})

@@ -17,6 +17,7 @@ from ahmss_main.engine import MainEngine
 from ahmss_main.node.diagnostics import Diagnostics
 from ahmss_main.node.perform import PerformServer
 from ahmss_main.node.services import EngineServices
+from ahmss_main.node.trackers import TrackerTopics
 from ahmss_main.pacing import NANO, ClockPace, Latencies, WallPace
 from ahmss_main.watching import RecordChanges
 from ahmss_msgs.srv import Advance
@@ -59,6 +60,7 @@ class MainNode:
         self._paused, self._changes, self._latencies = not settings.autostart, RecordChanges(), Latencies()
         self._repeat_at = 0.0
 
+        self._trackers = TrackerTopics(node, engine, settings)
         self._goals = PerformServer(node, EngineServices(node, engine, self._changed))
         self._diagnostics = Diagnostics(node)
         node.create_service(Trigger, "pause", lambda *_: self._set_paused(True))
@@ -110,6 +112,7 @@ class MainNode:
 
     def _changed(self) -> None:
         """A request is answered only once the space server knows what came of it."""
+        self._trackers.keep_up()
         self._hand_over()
         self._space.flush()
 

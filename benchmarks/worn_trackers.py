@@ -1,0 +1,28 @@
+"""What trackers would have read on a moving body, for benchmarks and tests."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from ahmss_core import kinematics
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.files.tracker_file import COLUMNS, FORMAT
+from ahmss_core.planar import composed, flat
+from ahmss_core.trackers import TRACKERS, Tracks, mounts
+
+
+def worn(body: Body, postures: Array, rate: float, names: Collection[str] = TRACKERS) -> Tracks:
+    joints, times = kinematics.forward(body, postures, fingers=False), np.arange(len(postures)) / rate
+    poses = {
+        name: np.hstack([joints.point(TRACKERS[name]), joints.rotation(TRACKERS[name])]) for name in names
+    }
+    return {name: np.column_stack([times, composed(poses[name], flat(mounts(body)[name]))]) for name in names}
+
+
+def write_tracks(path: Path, tracks: Tracks) -> Path:
+    rows = sorted((row[0], name, row[1:]) for name in tracks for row in tracks[name].tolist())
+    lines = [f"{time:.4f},{name}," + ",".join(f"{each:.5f}" for each in pose) for time, name, pose in rows]
+    path.write_text("\n".join([f"# format: {FORMAT}", ",".join(COLUMNS), *lines, ""]), encoding="utf-8")
+    return path

@@ -1,0 +1,1 @@
+"""Look-up tables for reaching, after Aldridge, Pandya, Goldsby and Maida."""

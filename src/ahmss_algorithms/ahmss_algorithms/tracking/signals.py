@@ -1,0 +1,116 @@
+"""Trackers as they come, with gaps and glitches, made into poses that a body can follow."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ahmss_algorithms.tables.refining import misses
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.curves import TABLE_RATE, minimum_jerk
+from ahmss_core.planar import composed, inverted
+from ahmss_core.trackers import SILENCE, TRACKERS, Tracks
+
+BACK, HEAD, PALMS = 0, 1, slice(2, 4)
+# By tracker, for moving and for turning, in metres or radians and seconds.
+FASTEST = np.array([(2.0, 5.0), (3.0, 7.0), (4.0, 14.0), (4.0, 14.0)])[..., None]
+HARDEST = np.array([(7.0, 14.0), (12.0, 50.0), (18.0, 120.0), (18.0, 120.0)])[..., None]
+CATCH_UP = 18.0  # of the gap, each second
+PATIENCE = 0.5  # seconds for which a lost hand or head stays as it was, before it relaxes
+FORGOTTEN = 0.01  # the trust below which a pose is taken up afresh
+TRUST_SECONDS = np.array([0.26, 0.19])  # of each of three lags, on the way out and in
+
+
+def sampled(tracks: Tracks, times: Array) -> Array:
+    """(time, tracker, 7), and NaN where a tracker is lost."""
+    poses = np.full((len(times), len(TRACKERS), 7), np.nan)
+    for index, name in enumerate(TRACKERS):
+        if (rows := tracks.get(name)) is not None:
+            after = np.searchsorted(rows[:, 0], times).clip(0, len(rows) - 1)
+            early, late = rows[np.maximum(after - 1, 0)], rows[after]
+            gap = np.maximum(late[:, 0] - early[:, 0], 1e-9)
+            there = (gap <= SILENCE + 1e-6) & (early[:, 0] <= times) & (times <= late[:, 0])
+            poses[there, index] = between(early[:, 1:], late[:, 1:], (times - early[:, 0]) / gap)[there]
+    return poses
+
+
+def between(first: Array, second: Array, share: Array) -> Array:
+    return _moved(first, misses(first, second) * share[..., None])
+
+
+def _moved(poses: Array, by: Array) -> Array:
+    turned = rotations.multiply(rotations.from_rotation_vector(by[..., 3:]), poses[..., 3:])
+    return np.concatenate([poses[..., :3] + by[..., :3], turned], axis=-1)
+
+
+def chased(speeds: Array, pace: Array, gap: Array, fastest: Array, hardest: Array) -> Array:
+    """The next frame's speeds: go at the aim's pace, and close the gap no faster than can be braked for."""
+    closing = np.minimum(CATCH_UP, np.sqrt(hardest / (_size(gap) + 1e-9)))
+    return speeds + _capped(_capped(pace + closing * gap, fastest) - speeds, hardest / TABLE_RATE)
+
+
+def _capped(vectors: Array, longest: Array) -> Array:
+    return vectors * longest / np.maximum(_size(vectors), longest)
+
+
+def _size(vectors: Array) -> Array:
+    return np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+
+
+class Signals:
+    """The poses (tracker, 7) of the joints that wear the trackers. They advance a frame at a time."""
+
+    def __init__(self, poses: Array) -> None:
+        count = len(poses)
+        self.poses = self._aims = poses
+        self.speeds, self._aim_speeds = np.zeros((2, count, 2, 3))
+        self._trust = np.zeros((3, count))
+        self._missing_for = np.full(count, np.inf)
+        self._offsets, self._fading, self._fade_seconds = np.zeros((count, 6)), np.ones(count), np.ones(count)
+
+    @property
+    def trust(self) -> Array:
+        """From 0 for a tracker that has long been lost to 1 for one that is there."""
+        return self._trust[-1]
+
+    def shift(self, by: Array) -> None:
+        """Over the floor."""
+        self.poses, self._aims = (each + np.r_[by, np.zeros(5)] for each in (self.poses, self._aims))
+
+    def lose_back(self) -> None:
+        """Its next pose is then eased toward, as when it has come back."""
+        self._missing_for[BACK] = np.inf
+
+    def advance(self, seen: Array) -> None:
+        there = ~np.isnan(seen[:, 0])
+        aims = self._aimed(seen, there)
+        self._missing_for = np.where(there, 0.0, self._missing_for + 1 / TABLE_RATE)
+        wanted = self._missing_for < PATIENCE
+        rate, level = 1 / (TABLE_RATE * TRUST_SECONDS[wanted.astype(int)]), wanted.astype(float)
+        for lag in self._trust:
+            lag += rate * (level - lag)
+            level = lag
+
+        pace = _capped(misses(self._aims, aims).reshape(-1, 2, 3) * TABLE_RATE, FASTEST)
+        self._aim_speeds += 0.6 * (pace - self._aim_speeds)
+        gap = misses(self.poses, aims).reshape(-1, 2, 3) - self._aim_speeds / TABLE_RATE
+        self.speeds = chased(self.speeds, self._aim_speeds, gap, FASTEST, HARDEST)
+        self.poses, self._aims = _moved(self.poses, self.speeds.reshape(-1, 6) / TABLE_RATE), aims
+
+    def _aimed(self, seen: Array, there: NDArray[np.bool_]) -> Array:
+        """A tracker that comes back is first aimed at where it was lost, and that error dies away."""
+        if (back := there & (self._missing_for > 0)).any():
+            unseen = back & (self.trust < FORGOTTEN) & (np.arange(len(seen)) != BACK)
+            self.poses, self._aims = (
+                np.where(unseen[:, None], seen, each) for each in (self.poses, self._aims)
+            )
+            self._offsets[back], self._fading[back] = misses(seen[back], self._aims[back]), 0.0
+            far, turned = _size(self._offsets[back].reshape(-1, 2, 3))[..., 0].T
+            self._fade_seconds[back] = 0.4 + np.minimum(2.0 * far, 10.0) + 0.4 * turned
+        self._fading += 1 / (TABLE_RATE * self._fade_seconds)
+        aims = _moved(seen, self._offsets * (1.0 - minimum_jerk(self._fading))[:, None])
+        if not there[BACK]:
+            aims[BACK] = self._aims[BACK]
+        if not there.all():  # what is lost goes along with the back
+            aims[~there] = composed(composed(aims[BACK], inverted(self._aims[BACK])), self._aims[~there])
+            aims[:, 3:] = rotations.unit(aims[:, 3:])
+        return aims

@@ -1,0 +1,53 @@
+"""Subscribes to each person's trackers, and hands their poses to the engine in the scenario's coordinates."""
+
+from functools import partial
+
+from geometry_msgs.msg import PoseStamped
+from rclpy.node import Node
+from rclpy.subscription import Subscription
+
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.ros_names import ros_name
+from ahmss_core.spatial import Place, Pose
+from ahmss_core.trackers import TRACKERS
+from ahmss_main.engine import MainEngine
+from ahmss_ros import qos
+from ahmss_ros.geometry import read_pose
+from ahmss_ros.settings import FrameSettings
+
+COMPLAINT_SECONDS = 5.0
+
+
+class TrackerTopics:
+    def __init__(self, node: Node, engine: MainEngine, settings: FrameSettings) -> None:
+        self._node, self._engine = node, engine
+        from_root = Place(*settings.place()).pose().inverse()
+        self._frames = {settings.scenario_frame: Pose(), settings.root_frame: from_root}
+        self._subscriptions: dict[str, list[Subscription]] = {}
+
+    def keep_up(self) -> None:
+        """With the people who have come and gone."""
+        people = self._engine.world.people
+        for human in self._subscriptions.keys() - people.keys():
+            for subscription in self._subscriptions.pop(human):
+                self._node.destroy_subscription(subscription)
+        for human in people.keys() - self._subscriptions.keys():
+            self._subscriptions[human] = [
+                self._node.create_subscription(
+                    PoseStamped,
+                    f"trackers/{ros_name(human)}/{name}",
+                    partial(self._heard, human, name),
+                    qos.LATEST,
+                )
+                for name in TRACKERS
+            ]
+
+    def _heard(self, human: str, name: str, message: PoseStamped) -> None:
+        try:
+            if (frame := message.header.frame_id) not in self._frames:
+                raise InputError(unknown_name("frame_id", frame[:100], self._frames))
+            self._engine.put_tracker(human, name, self._frames[frame] @ read_pose(message.pose))
+        except InputError as error:
+            self._node.get_logger().warning(
+                f"ignoring a pose of {human}'s {name}: {error}", throttle_duration_sec=COMPLAINT_SECONDS
+            )

@@ -1,0 +1,47 @@
+"""A sheet that shows a person's reach: each envelope from the side and from above."""
+
+from math import degrees
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from ahmss_core.world import World
+from ahmss_export.shells import Overlay
+from ahmss_viz import captions
+from ahmss_viz.pictures import Camera, render
+
+PANEL, MARGIN, LINE = (640, 520), 14, 30
+VIEWS = ((-62.0, 14.0), (-90.0, 80.0))  # azimuth from the person's heading, and elevation
+DISTANCE = 4.0  # over the radius of what is shown
+
+
+def envelope_sheet(
+    human: str, shells: dict[str, tuple[World, Overlay]], mark: Overlay, text: str
+) -> Image.Image:
+    """`shells` are by their titles, each with the world to draw it in."""
+    points = np.vstack([each.mesh.vertices for _, each in shells.values()])
+    low, high = points.min(axis=0) * (1, 1, 0), points.max(axis=0)
+    # A target that is far off would leave the person too small to see.
+    target = np.clip(mark.mesh.vertices.mean(axis=0), low - 1.5, high + 1.5)
+    low, high = np.minimum(low, target - 0.1), np.maximum(high, target + 0.1)
+    (x, y, z), distance = ((low + high) / 2).tolist(), DISTANCE * float((high - low).max()) / 2
+    lines = text.splitlines()
+
+    (width, height), top = PANEL, MARGIN + LINE * len(lines)
+    size = MARGIN + len(shells) * (width + MARGIN), top + MARGIN + len(VIEWS) * (height + MARGIN)
+    sheet = Image.new("RGB", size, "white")
+    draw = ImageDraw.Draw(sheet)
+    for number, line in enumerate(lines, 1):
+        color = captions.INK if number == 1 else captions.FAINT
+        captions.write_line(
+            draw, (MARGIN, LINE * number), line, size=22, width=size[0] - 2 * MARGIN, color=color
+        )
+    for column, (title, (world, shell)) in enumerate(shells.items()):
+        left, heading = MARGIN + column * (width + MARGIN), degrees(world.people[human].place.heading)
+        for row, (azimuth, elevation) in enumerate(VIEWS):
+            camera = Camera((x, y, z), heading + azimuth, elevation, distance)
+            sheet.paste(
+                render(world, camera, PANEL, overlays=(shell, mark)), (left, top + row * (height + MARGIN))
+            )
+        captions.write_line(draw, (left, size[1] - 8), title, size=20, width=width, color=captions.INK)
+    return sheet
