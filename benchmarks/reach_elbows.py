@@ -4,7 +4,6 @@ python benchmarks/reach_elbows.py [CMU_FOLDER]
 """
 
 import argparse
-import json
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,7 +41,8 @@ BUILT_FROM = (
     "16_15",
 )
 HELD_OUT = ("02_01", "02_05", "02_06", "02_10", "29_01", "29_02", "49_02", "49_18", "86_09", "91_02")
-POSTURE_COSTS, TURN_COSTS = (0.003, 0.01, 0.03, 0.1), (0.003, 0.01, 0.03, 0.1)
+POSTURE_COSTS, TURN_COSTS = (0.003, 0.01, 0.03), (0.01, 0.03, 0.1)
+TRIAL_EVERY = 15
 RATE = 30.0
 SAMPLES_A_LEG = 1000  # of a path, between two postures
 FLIP = 0.03  # metres that an elbow moves in one sample, while the palm moves a few millimetres
@@ -155,19 +155,28 @@ def whole_body_errors(clips: list[Motion]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("cmu", type=Path, nargs="?", help="a folder of CMU's clips as BVH")
-    folder, paths = parser.parse_args().cmu, smooth_paths(Arm.of(BODY), 100)
+    folder, paths = parser.parse_args().cmu, smooth_paths(Arm.of(BODY), 50)
     for name in (*BUILT_FROM, *HELD_OUT) if folder else ():
         if not (folder / f"{name}.bvh").is_file():
             parser.error(f"there is no {name}.bvh in {folder}")
-    figures: dict = {f"paths, {n} in": flips(Arms(BODY, TableSpec(inches=n)), paths) for n in (2, 4)}
+    for inches in (2, 4):
+        _show(f"smooth paths, {inches} in", flips(Arms(BODY, TableSpec(inches=inches)), paths))
     if folder:
         held_out = clips_in(folder, HELD_OUT)
+        frames = sum(len(clip.postures) for clip in held_out)
+        _show(f"tables, on {frames} frames", elbow_errors(clips_in(folder, BUILT_FROM), held_out, (2, 4)))
         costs = [(turn, posture) for turn in TURN_COSTS for posture in POSTURE_COSTS]
-        figures["held_out_frames"] = sum(len(clip.postures) for clip in held_out)
-        figures["tables"] = elbow_errors(clips_in(folder, BUILT_FROM), held_out, (2, 4))
-        figures["mink"] = mink_errors(held_out, costs)
-        figures["whole_body"] = whole_body_errors(held_out)
-    print(json.dumps(figures, indent=2))
+        trials = mink_errors(held_out, costs, every=TRIAL_EVERY)
+        _show(f"mink's costs, tried on one frame in {TRIAL_EVERY}", trials)
+        best = costs[int(np.argmin([each["elbow_error_m"] for each in trials.values()]))]
+        _show("the best of those, on every frame", mink_errors(held_out, [best]))
+        _show("the whole body", {"track": whole_body_errors(held_out)})
+
+
+def _show(title: str, figures: dict[str, dict[str, float]]) -> None:
+    print(title)
+    for name, values in figures.items():
+        print(f"  {name}: " + ", ".join(f"{key} {value:.4g}" for key, value in values.items()), flush=True)
 
 
 if __name__ == "__main__":

@@ -49,6 +49,7 @@ def test_the_same_poses_are_read_however_they_were_saved(tmp_path, form):
         ("1.2", "120", "a.csv:3: z is 120. Give metres"),
         ("0.6,0.8", "30,45", "a.csv:3: the quaternion's length"),
         ("10.5", "1e7", "3600 is the most"),
+        ("10.5", "#VALUE!", "a.csv:5: '#VALUE!' is not a number"),
         ("10.5", "", "a.csv:5: the time is missing"),
         ("".join(LINES[2:]), "", "no pose"),
     ],

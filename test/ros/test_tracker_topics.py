@@ -3,6 +3,7 @@
 import numpy as np
 from running import Script, assert_ends_quietly, processes, start
 
+import ahmss
 from ahmss.paths import stock_body
 from ahmss_core import kinematics
 from ahmss_core.trackers import mounts
@@ -10,6 +11,7 @@ from ahmss_core.trackers import mounts
 
 def test_a_palm_follows_its_topic_in_the_root_frame_and_bad_poses_harm_nothing(graph, tmp_path):
     (tmp_path / "worn.yaml").write_text("format: 1\nhumans: {ann: {at: [0, 0], script: [track seconds=600]}}")
+    ahmss.start(tmp_path / "worn.yaml").tick()  # fills the cache of tables, which is slow under emulation
     frames = {"root_frame": "lab", "origin": f"10,20,{np.pi / 2}"}
     described = processes(
         scenario="worn.yaml", rate=5, lockstep=True, roles="server,algorithms,main", **frames

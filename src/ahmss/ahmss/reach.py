@@ -16,6 +16,7 @@ import numpy as np
 
 from ahmss import api
 from ahmss_algorithms import rest
+from ahmss_algorithms.reaching.staying import LEFT_HAND_COST
 from ahmss_algorithms.tables.arm import columns, palm_in_wrist
 from ahmss_algorithms.tables.arms import Arms, Solution
 from ahmss_algorithms.tables.table import TableSpec
@@ -130,11 +131,7 @@ def ask(
         stand = Stand(body, pelvis, side, arms, seated=seated)
         goals = _goals(world, human, str(target), side, stand.shoulder()) if thing else point[None]
         found.append((stand.attempt(goals, obstacles), side, stand, goals))
-    found.sort(
-        key=lambda each: (
-            (1, round(each[0].distance, 2)) if each[0].hindrance else (0, round(each[0].effort, 3))
-        )
-    )
+    found.sort(key=lambda each: _rank(*each[:2]))
     attempt, _, stand, goals = found[0]
     upright = stand.upright()
     for joint in GROUPS["legs"] * seated:
@@ -159,6 +156,13 @@ def _chosen(world: World, human: str | None) -> str:
     if human is not None and human not in world.people:
         raise InputError(unknown_name("human", human, world.people))
     return human or next(iter(world.people))
+
+
+def _rank(attempt: Attempt, side: Side) -> tuple[int, float]:
+    """The right hand is preferred by as much as it is in an action."""
+    if attempt.hindrance:
+        return 1, round(attempt.distance, 2)
+    return 0, attempt.effort + LEFT_HAND_COST * (side == "left")
 
 
 def _worded(attempt: Attempt, side: Side, leg: float) -> HandAnswer:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FORMATS = (".png", ".glb")
 UPRIGHT, BENDING = (0.1, 0.45, 0.95, 0.26), (0.95, 0.62, 0.1, 0.17)
-REACHED, MISSED = (0.05, 0.75, 0.2, 0.8), (0.9, 0.08, 0.08, 0.8)
+REACHED, MISSED = (0.05, 0.75, 0.2, 1.0), (0.9, 0.08, 0.08, 1.0)
 
 
 def check_path(path: Path) -> None:
@@ -35,7 +35,7 @@ def draw(answer: "Answer", path: Path) -> Path:
         Overlay("reach.bending", shell_around(bending, stand.shoulder()), BENDING),
     ]
     mark = Overlay(
-        "reach.target", ball(np.array(answer.point), 0.035), REACHED if answer.reachable else MISSED
+        "reach.target", ball(np.array(answer.point), 0.03), REACHED if answer.reachable else MISSED
     )
     if path.suffix.lower() == ".glb":
         from ahmss_export.glb import write_glb

@@ -40,8 +40,13 @@ def envelope_sheet(
         left, heading = MARGIN + column * (width + MARGIN), degrees(world.people[human].place.heading)
         for row, (azimuth, elevation) in enumerate(VIEWS):
             camera = Camera((x, y, z), heading + azimuth, elevation, distance)
-            sheet.paste(
-                render(world, camera, PANEL, overlays=(shell, mark)), (left, top + row * (height + MARGIN))
-            )
+            sheet.paste(_panel(world, camera, shell, mark), (left, top + row * (height + MARGIN)))
         captions.write_line(draw, (left, size[1] - 8), title, size=20, width=width, color=captions.INK)
     return sheet
+
+
+def _panel(world: World, camera: Camera, shell: Overlay, mark: Overlay) -> Image.Image:
+    """Only the nearest clear surface is drawn, so one picture alone would lose a glass inside the shell."""
+    denser = shell._replace(color=(*shell.color[:3], 1.6 * shell.color[3]))
+    bare, veiled = (render(world, camera, PANEL, overlays=each) for each in ([mark], [denser, mark]))
+    return Image.blend(bare, veiled, 0.5)

@@ -24,7 +24,7 @@ for name, (frame_id, pose) in sent.items():
     messages[probe.node.create_publisher(PoseStamped, f"trackers/ann/{name}", 1)] = message
 probe.until(lambda: worlds and all(each.get_subscription_count() for each in messages))
 
-until = worlds[-1].time + 4.0
+until = worlds[-1].time + 3.0
 while worlds[-1].time < until:
     for publisher, message in messages.items():
         publisher.publish(message)

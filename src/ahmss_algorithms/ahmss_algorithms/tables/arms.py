@@ -22,6 +22,7 @@ from ahmss_core.skeleton import OUTWARD, SIDES, Side, mirrored
 Method = Literal["nearest", "interpolated", "network"]
 NEAR, ALIGNED = 0.005, np.radians(5.0)  # within which a target counts as reached
 MOST_INSISTED, FADING = np.radians([90.0, 120.0])
+STEADY_SHARE = 0.03  # of the orientations, that are blended for a moving hand
 SECOND_TRIES = 6
 GOOD_ENOUGH = 0.2  # of those limits, so that no second try is made
 
@@ -75,7 +76,7 @@ class Arms:
     def follow(self, side: Side, targets: ArrayLike) -> Solution:
         """For a moving hand. The palm's turn gives way before the elbow would go round to another place."""
         own = self._own(side, targets)
-        seeds = self.table.interpolated(own)
+        seeds = self.table.interpolated(own, round(STEADY_SHARE * len(self.table.turns.centres)))
         # A palm that is nearly backward can be reached by twisting either way, with the elbow far to either
         # side. The table blends the two, so the less its answer fits, the less of the turn is insisted on.
         seen = self._arm.palms(seeds)[:, 3:]

@@ -13,7 +13,6 @@ from ahmss_core.arrays import Array
 
 Indices = NDArray[np.intp]
 INCH = 0.0254
-BLENDED_TURNS = 6
 _AROUND = np.array(list(product((-1, 0, 1), repeat=3)))
 
 
@@ -72,10 +71,10 @@ class Orientations:
             cell = cell * n + (flat.take(at + part * count) * gain + n / 2).astype(np.intp)
         return cell
 
-    def around(self, turns: Array) -> tuple[Indices, Array]:
+    def around(self, turns: Array, count: int) -> tuple[Indices, Array]:
         """The nearest few and their weights. One has no weight as it joins or leaves them."""
         apart = -np.abs(turns @ self.centres.T)
-        cells = np.argpartition(apart, BLENDED_TURNS, axis=1)[:, : BLENDED_TURNS + 1]
+        cells = np.argpartition(apart, count, axis=1)[:, : count + 1]
         apart = np.take_along_axis(apart, cells, axis=1)
         weights = apart[:, -1:] - apart[:, :-1] + 1e-9
         return cells[:, :-1], weights / weights.sum(axis=1, keepdims=True)

@@ -15,6 +15,7 @@ from ahmss_core.files.model import FileModel, within
 
 FINE_INCHES = 3.0  # finer grids have 500 orientations at each point, and others 256
 DOUBT = 0.01  # the weight of the answer by position alone, which is all there is among empty cells
+BLENDED_TURNS = 6
 CHUNK = 512  # queries that are blended at once, to stay in the processor's cache
 KEPT = 4
 Inches = Annotated[float, within(1.5, 8, "inches")]
@@ -61,12 +62,12 @@ class ArmTable:
         angles[rows == 0] = np.nan
         return angles
 
-    def interpolated(self, palms: Array) -> Array:
+    def interpolated(self, palms: Array, turns: int = BLENDED_TURNS) -> Array:
         """A blend of the entries around each pose. It is defined everywhere, and never jumps."""
         blends = [np.zeros((0, 9))]
         for start in range(0, len(palms), CHUNK):
             some = palms[start : start + CHUNK]
-            rows, weights = self._around(some)
+            rows, weights = self._around(some, turns)
             total = (weights[:, None].astype(np.float32) @ self._angles.take(rows, axis=0))[:, 0]
             total = total + DOUBT * self.by_position(some[:, :3])
             blends.append(total / (weights.sum(axis=1, keepdims=True) + DOUBT))
@@ -79,7 +80,7 @@ class ArmTable:
 
     def neighbours(self, palms: Array, count: int) -> Array:
         """(count, n, 9): entries around each pose, the nearest first."""
-        rows, weights = self._around(palms)
+        rows, weights = self._around(palms, BLENDED_TURNS)
         order = np.argsort(-weights, axis=1, kind="stable")[:, :count]
         return self._angles[np.take_along_axis(rows, order, axis=1).T].astype(float)
 
@@ -116,8 +117,11 @@ class ArmTable:
         parts = np.ascontiguousarray(palms.T)
         return self.lattice.nearest(*parts[:3]) * len(self.turns.centres) + self.turns.nearest(parts[3:])
 
-    def _around(self, palms: Array) -> tuple[Array, Array]:
-        (points, near), (turns, alike) = self.lattice.around(palms[:, :3]), self.turns.around(palms[:, 3:])
+    def _around(self, palms: Array, count: int) -> tuple[Array, Array]:
+        (points, near), (turns, alike) = (
+            self.lattice.around(palms[:, :3]),
+            self.turns.around(palms[:, 3:], count),
+        )
         cells = points[:, :, None] * len(self.turns.centres) + turns[:, None]
         rows = self._rows.take(cells.reshape(len(palms), -1))
         return rows, (near[:, :, None] * alike[:, None]).reshape(rows.shape) * (rows > 0)

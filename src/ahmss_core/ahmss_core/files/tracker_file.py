@@ -19,6 +19,7 @@ COLUMNS = ("time", "tracker", "x", "y", "z", "qw", "qx", "qy", "qz")
 MAX_BYTES = 64_000_000
 LINES_BEFORE_HEADER = 20
 MISSING = {"", "na", "n/a", "#n/a", "null", "none", "-"}
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a spreadsheet's error, such as #DIV/0!
 _VERSION = re.compile(r"\W*format\W*(\d+)", re.IGNORECASE)
 
 
@@ -85,7 +86,7 @@ def _rows(lines: list[str], start: int, delimiter: str, path: Path) -> Iterator[
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]) and not cells[0].startswith("#"):
+            if any(cells := [cell.strip() for cell in row]) and not _COMMENT.match(cells[0]):
                 yield start + reader.line_num, cells
     except csv.Error as error:
         raise InputError(str(error), f"{path}:{start + reader.line_num}") from None

@@ -74,6 +74,9 @@ class MainNode:
         self._node.get_logger().info("ready")
         while True:
             spin_once(self._executor, self._wait())
+            # A spin serves one message, and ticks that follow each other at once would starve the trackers.
+            for _ in range(self._trackers.topics_in_use * self._tick_is_due):
+                spin_once(self._executor, 0.0)
             if self._settings.use_sim_time and self._sim.read(self._node.get_clock().now().nanoseconds):
                 self._reset()
             if not self._ticking:

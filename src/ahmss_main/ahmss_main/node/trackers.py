@@ -24,6 +24,11 @@ class TrackerTopics:
         from_root = Place(*settings.place()).pose().inverse()
         self._frames = {settings.scenario_frame: Pose(), settings.root_frame: from_root}
         self._subscriptions: dict[str, list[Subscription]] = {}
+        self._in_use: set[tuple[str, str]] = set()
+
+    @property
+    def topics_in_use(self) -> int:
+        return len(self._in_use)
 
     def keep_up(self) -> None:
         """With the people who have come and gone."""
@@ -31,6 +36,7 @@ class TrackerTopics:
         for human in self._subscriptions.keys() - people.keys():
             for subscription in self._subscriptions.pop(human):
                 self._node.destroy_subscription(subscription)
+            self._in_use -= {(human, name) for name in TRACKERS}
         for human in people.keys() - self._subscriptions.keys():
             self._subscriptions[human] = [
                 self._node.create_subscription(
@@ -43,6 +49,7 @@ class TrackerTopics:
             ]
 
     def _heard(self, human: str, name: str, message: PoseStamped) -> None:
+        self._in_use.add((human, name))
         try:
             if (frame := message.header.frame_id) not in self._frames:
                 raise InputError(unknown_name("frame_id", frame[:100], self._frames))
