@@ -84,7 +84,8 @@ def test_targets_out_of_reach_are_reported_with_the_shortfall():
 
 
 def test_people_of_the_same_proportions_share_a_table():
-    assert Arms(stock_body(1.5), COARSE).table is Arms(stock_body(1.95), COARSE).table
+    assert Arms(BODY, COARSE).table is Arms(stock_body(1.95), COARSE).table
+    assert Arm.of(stock_body(1.5)) != Arm.of(BODY)  # broader for their height
 
 
 def test_each_way_to_prune_wins_by_its_own_measure():
