@@ -20,6 +20,9 @@ shapes:
   spindle: {part: handle, cylinder: [0.018, 0.186], rpy: [0, 90, 0], color: "#c9ccd1"}
   lever: {part: handle, cylinder: [0.02, 0.14], at: [0.088, hinge * 0.06, 0], rpy: [90, 0, 0], mirror: x, color: "#c9ccd1"}
 
+frames:  # a way through that starts near the handle, and ends clear of the open leaf
+  way_in: {at: [0, "-hinge * max(width / 2 - 0.29, 0.02)", 0]}
+  way_out: {at: [width - 0.2, "-hinge * min(0.62 - width / 2, width - 0.58)", 0]}
 grips:
   handle:
     - {part: handle, at: [-0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.18, -1], radius: 0.016, spin: 45}
@@ -66,6 +69,30 @@ affordances:
         fade: out
         human: {algorithm: grasp, with: {grip: $self.handle, let_go: yes}}
         weights: *weights
+  pass_through:
+    help: Push it open and walk through, without stopping. From the other side it is opened first.
+    parameters:
+      to: {kind: place, optional: yes, help: "where to walk on to: an object, or X,Y"}
+      speed: {default: 1.3, range: [0.5, 2.0], help: m/s}
+    hand: free
+    needs: [floor.supports]
+    failing_that: open
+    phases:
+      - name: pass
+        throughout: yes
+        human:
+          algorithm: coordinate
+          with: {examples: {include: ../examples/door.yaml}, through: [$self.way_in, $self.way_out], to: $to, speed: $speed}
+      - *reach
+      - *grasp
+      - name: swing
+        touch: $self.handle
+        human:
+          algorithm: clip
+          with: {clip: {include: ../clips/swing_door.yaml}, grip: $self.handle, drive: {$self.open: 1}, work: $self.latch}
+        object: {algorithm: hinge, with: {states: [$self.open, $self.latch]}}
+        weights: *weights
+      - *release
   close:
     help: Shut it, staying on the side that the person is on.
     parameters:

@@ -25,6 +25,17 @@ def command(monkeypatch, capsys, tmp_path):
     return run
 
 
+def test_learn_writes_examples_and_says_what_they_are(command, tmp_path):
+    path = scene(
+        tmp_path,
+        {"gap": {"type": "gap", "at": [2, 0], "width": 1}},
+        ann={"at": [0, 0], "script": ["walk to=4,0"]},
+    )
+    status, out, _ = command("learn", path, "--object", "gap", "--out", "mine.yaml")
+    assert status == 0 and out.endswith("rows, synthesized\nWrote mine.yaml\n")
+    assert "origin: synthesized" in (tmp_path / "work" / "mine.yaml").read_text()
+
+
 def test_a_run_prints_each_action_as_it_was_written_and_writes_each_file(command, tmp_path):
     path = at_desk(tmp_path / "my scenes", "wait seconds=0.5 while walk to = 0, 0.5")
     status, out, errors = command("run", path, "--rate", 5, "--out", "a b.BVH", "--out", "a.npz")

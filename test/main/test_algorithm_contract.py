@@ -19,6 +19,7 @@ OBJECTS = {
     "table": {"type": "table", "at": [1, 6]},
     "cup": {"type": "cup", "rests_on": "table", "at": [0.7, 6], "state": {"level": 1}},
     "chair": {"type": "chair", "at": [0, -6]},
+    "gap": {"type": "gap", "at": [1.5, 18]},
     "stand": {"type": "table", "at": [1, 12], "heading": 180},
     "tv": {"type": "tv_by_table.yaml", "rests_on": "stand", "at": [0.8, 12]},
 }
@@ -27,6 +28,7 @@ PEOPLE = {
     "bob": {"at": [0.2, 6], "script": ["drink cup"]},
     "cat": {"seated_on": "chair", "script": ["stand_up chair"]},
     "tom": {"at": [0.2, 12], "script": ["turn_on tv"]},
+    "eve": {"at": [0, 18], "script": ["pass_through gap"]},
     "una": {"at": [0, -12], "script": ["track"]},
 }
 TRACKS = {"una": {"right_palm": np.array([(t, 0.3, t - 12.3, 1.1, 1, 0, 0, 0) for t in (0.0, 0.2)])}}

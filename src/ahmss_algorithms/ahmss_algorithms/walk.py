@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from math import radians
+from typing import ClassVar
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class WalkSettings(FileModel):
 
 
 class Walk(HumanAlgorithm):
-    Settings = WalkSettings
+    Settings: ClassVar[type[WalkSettings]] = WalkSettings
     style = GaitStyle()
 
     def require(self) -> Requirement:
@@ -93,13 +94,13 @@ class Walk(HumanAlgorithm):
         assert cue.route
         self._follow(cue.route)
 
-    def halt(self, time: float) -> Route:
+    def halt(self, time: float) -> Route | None:
         body, route = self.task.body, self._route
         start = rest.footprints_of(body, self.task.person)
         steps = cut_short(body, start, route.footsteps, time)
         end = max(time, steps[:, 2].max(initial=0.0) + SETTLING)
         times = np.arange(route.times[0], end + COASTING, route.times[1] - route.times[0])
-        places = np.insert(pelvis_path(body, self.style, start, steps, times), 2, route.rest[2], axis=1)
+        places = np.insert(self._pelvis(start, steps, times), 2, route.rest[2], axis=1)
         self._follow(replace(route, times=times, places=places, end=end, footsteps=steps))
         return self._route
 
@@ -111,9 +112,24 @@ class Walk(HumanAlgorithm):
         for arrival in route.arrivals:
             bends += smoothed(interpolated(route.times, arrival.scene_times, arrival.bends), 0.2 * TABLE_RATE)
         postures, feet = gait(
-            body, self.style, start, route.footsteps, route.times, route.places[:, [0, 1, 3]], around, bends
+            body,
+            self.style,
+            start,
+            route.footsteps,
+            route.times,
+            route.places[:, [0, 1, 3]],
+            around,
+            bends,
+            self._added(route),
         )
         self._table = Table(route.times, postures, feet[0].goals, feet[1].goals)
+
+    def _pelvis(self, start: Array, steps: Array, times: Array) -> Array:
+        return pelvis_path(self.task.body, self.style, start, steps, times)
+
+    def _added(self, route: Route) -> Array | float:
+        """To the postures, at each of the route's times."""
+        return 0.0
 
     def step(self, time: float, posture: Array) -> Proposal:
         row = self._table.at(time)

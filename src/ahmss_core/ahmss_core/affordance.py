@@ -80,6 +80,8 @@ class Phase(FileModel):
     """A later phase. This one keeps its last posture until that one ends."""
     overlap: Annotated[float, Field(ge=0, le=MAX_SECONDS)] = 0.0
     """Seconds by which it starts before the phase before it ends."""
+    throughout: bool = False
+    """For a first phase that has the legs. It times the others to go on meanwhile, or leaves them out."""
     fade: Fade = "none"
     """Whether it takes the body over from what else is running, or gives it back."""
     hand: Literal["acting", "other"] = "acting"
@@ -146,6 +148,8 @@ class Affordance(FileModel):
     provides: tuple[ConditionText, ...] = ()
     if_cramped: dict[str, float] = Field(default={})
     """Arguments with which to do part of it first, where there is no room to do it in one go."""
+    failing_that: Name | None = None
+    """Another of the object's actions, to do first where there is no room to do this one."""
     frees_hand: bool = False
     """Whether a person may do this unasked, when the hand that carries the object is needed."""
     brings_to_stance: bool = False
@@ -153,6 +157,10 @@ class Affordance(FileModel):
     passing_speed: NonNegativeFloat = 0.0
     """How fast the person may walk on while doing it, in m/s. Zero means standing still."""
     phases: tuple[Phase, ...] = Field(min_length=1)
+
+    @property
+    def needs_arguments(self) -> bool:
+        return any(each.required for each in self.parameters.values())
 
     @property
     def two_handed(self) -> bool:
@@ -165,6 +173,10 @@ class Affordance(FileModel):
             later, effects = [other.name for other in self.phases[index + 1 :]], phase.then
             if phase.name in later:
                 raise ValueError(f"two phases are named '{phase.name}'")
+            if phase.throughout and (index or phase.human is None or phase.seconds is not None):
+                raise ValueError(
+                    "`throughout` is for a first phase with a `human` algorithm and no `seconds`"
+                )
             if phase.lasts_until is not None and phase.lasts_until not in later:
                 raise ValueError(unknown_name("later phase", phase.lasts_until, later))
             if self.hand == "none" and (phase.touch or effects.take or phase.hand == "other"):

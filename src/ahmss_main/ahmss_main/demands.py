@@ -51,6 +51,12 @@ class Draft:
             for each in self.phases
         )
 
+    def split(self) -> tuple["Draft", tuple["Draft", ...]]:
+        """For one that has the legs: the phases that go with them, and any that go on meanwhile."""
+        if len(self.phases) == 1 or not self.phases[0].phase.throughout:
+            return self, ()
+        return replace(self, hand=None, phases=self.phases[:1]), (replace(self, phases=self.phases[1:]),)
+
     @property
     def roams(self) -> bool:
         """Whether it can be done wherever the legs go."""

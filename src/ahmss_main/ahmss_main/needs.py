@@ -50,7 +50,7 @@ def provider(world: World, human: str, need: str, asking: Action) -> Action:
     wanted, reason = Condition.parse(need), "nothing here provides that"
     for id, thing in world.scene.things.items():
         for name, affordance in thing.affordances.items():
-            if not affordance.provides or any(each.required for each in affordance.parameters.values()):
+            if not affordance.provides or affordance.needs_arguments:
                 continue
             action = Action.with_defaults(world.scene, id, name, asking.hand)
             if wanted not in map(Condition.parse, action.fill(affordance.provides)):

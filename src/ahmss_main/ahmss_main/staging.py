@@ -68,16 +68,20 @@ class Stager:
             except ActionFailed as failure:
                 return self._part_first(jobs, failure)
 
-        led = ways[0][leader]
+        led, meanwhile = ways[0][leader].split()
         place = next((each.requirement.place for each in led.phases if each.requirement.place), None)
         if place and "place" not in jobs[leader].tried:
             jobs[leader].tried.add("place")
             mover = self._mover(jobs[leader])
             demand = Demand(led.action.object, 0.0, self.world.time, place=place)
             return self._stage(mover, self._route(mover[1], ((demand,),)), [])
-        ways = [way[:leader] + way[leader + 1 :] for way in ways]
-        route = self._route(led, self._alternatives(ways))
-        others = [job for job in jobs if job is not jobs[leader]]
+        # The leader's own phases come last, so that the legs can leave them out by giving no arrival.
+        ways = [way[:leader] + way[leader + 1 :] + way[leader].split()[1] for way in ways]
+        try:
+            route = self._route(led, self._alternatives(ways))
+        except ActionFailed as failure:
+            return self._part_first(jobs, failure)
+        others = [job for job in jobs if job is not jobs[leader]] + [jobs[leader]] * len(meanwhile)
         return self._stage((jobs[leader], led), route, list(zip(others, ways[route.choice], strict=True)))
 
     def _from_here_or_nearer(self, jobs: Sequence[Job], ways: list[tuple[Draft, ...]]) -> Stage | Job:
@@ -99,14 +103,20 @@ class Stager:
             route = self._route(mover[1], alternatives)
         return self._stage(mover, route, list(zip(jobs, ways[route.choice], strict=True)))
 
-    @staticmethod
-    def _part_first(jobs: Sequence[Job], failure: ActionFailed) -> Job:
+    def _part_first(self, jobs: Sequence[Job], failure: ActionFailed) -> Job:
         for job in jobs if failure.code == "no_room" else ():
             action = job.action
             if action.affordance.if_cramped and "part" not in job.tried:
                 job.tried.add("part")
                 part = replace(action, arguments=action.arguments | action.affordance.if_cramped)
                 return Job(part, job.record, True, set(job.tried))
+            if (other := action.affordance.failing_that) and other not in job.tried:
+                job.tried.add(other)
+                return Job(
+                    Action.with_defaults(self.world.scene, action.object, other, action.hand),
+                    job.record,
+                    True,
+                )
         raise failure
 
     def _prerequisite(self, job: Job, action: Action) -> Job | None:
@@ -193,8 +203,9 @@ class Stager:
                 TimedPhase(job, phase, each.task.side, start, end, stop, has_legs, instance, in_use)
             )
         finish = arrival.scene_time(drafted.seconds) if arrival else late + drafted.seconds
-        stage.ends[job] = max(round(finish, 9), self.world.time)
-        job.claims, job.roams = drafted.claims, drafted.roams
+        again = job in stage.ends
+        stage.ends[job] = max(round(finish, 9), stage.ends.get(job, self.world.time))
+        job.claims, job.roams = drafted.claims | (job.claims if again else set()), drafted.roams and not again
         if not job.implied:
             job.record.hand = drafted.hand
 

@@ -54,10 +54,12 @@ def gait(
     pelvis: Array,
     surroundings: Surroundings,
     bends: Array,
+    offsets: Array | float = 0.0,
 ) -> tuple[Array, list[FootPath]]:
     """Postures and feet at the times, for a pelvis path (time, 3). The legs are left to the solve.
 
     `bends` are what other actions will add to the trunk; the arms must keep clear in spite of them.
+    `offsets` are added to the postures.
     """
     feet = [foot_path(body, style, foot, start, steps, times, pelvis) for foot in (0, 1)]
     facing = direction(pelvis[:, 2])
@@ -75,6 +77,7 @@ def gait(
     )
     postures = np.tile(rest.standing(body), (len(times), 1))
     postures[:, [0, 1, HEADING]] = pelvis
+    postures += offsets
     _carry_trunk(style, rhythm, postures)
     for side in SIDES:
         _swing_arm(style, rhythm, side, postures)

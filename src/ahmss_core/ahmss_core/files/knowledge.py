@@ -29,6 +29,10 @@ def check_knowledge(document: Document, thing: Thing, things: Mapping[str, Thing
             checker.lasting(phase, key)
     for name, affordance in thing.affordances.items():
         checker.affordance(affordance, ("affordances", name))
+        others = [key for key, each in thing.affordances.items() if key != name and not each.needs_arguments]
+        if affordance.failing_that not in (None, *others):
+            problem = unknown_name("action with no arguments,", affordance.failing_that, others)
+            raise document.error(problem, "affordances", name, "failing_that")
 
 
 def motion_request(use: Use, names: Mapping[str, Argument]) -> MotionRequest | None:

@@ -1,0 +1,120 @@
+"""Makes the examples that the `coordinate` algorithm learns from, out of runs and out of clips."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from ahmss import api
+from ahmss.paths import CONFIG, find_scenario, stock_body
+from ahmss_algorithms.coordination.examples import MOST_EXAMPLES, Example, as_yaml, rows_of
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.files.document import Document
+from ahmss_core.files.layout import lay_out
+from ahmss_core.files.model import FileModel, Format
+from ahmss_core.files.object_database import ObjectDatabase
+from ahmss_core.files.object_file import StateValue
+from ahmss_core.files.scenario_file import Id, ObjectEntry
+from ahmss_core.planar import turned
+from ahmss_core.recording import Recording
+from ahmss_core.skeleton import HEADING, Side
+from ahmss_export.atomic import replacing
+from ahmss_motions.fitting import on_body
+from ahmss_motions.library import Library
+
+Track = tuple[tuple[Annotated[float, Field(ge=0)], StateValue], ...]
+
+
+def _times_rise(track: Track) -> Track:
+    if any(first[0] >= second[0] for first, second in pairwise(track)):
+        raise ValueError("each time of 'track' is later than the one before")
+    return track
+
+
+class TakeFile(FileModel):
+    """A clip, and what was around it. The performer starts at the origin, facing along x."""
+
+    format: Format
+    clip: str
+    objects: dict[Id, ObjectEntry]
+    track: Annotated[Track, AfterValidator(_times_rise)] = ()
+    """Seconds into the clip, and the share of its way that the object's part has been moved."""
+    hand: Side | None = None
+
+
+def example_from_run(run: Recording, thing: str, source: str = "") -> Example:
+    """Of the one who handles the object, or else who comes nearest to it."""
+    first = run.frames[0]
+    if thing not in first.things or not first.people:
+        raise InputError(unknown_name("object", thing, first.things) if first.people else "nobody is in it")
+    holds = (
+        (id, side)
+        for frame in run.frames
+        for id, one in frame.people.items()
+        for side, hold in one.holds.items()
+        if hold.object == thing
+    )
+    spot = first.pose(thing).position[:2]
+    nearest = min(first.people, key=lambda id: np.linalg.norm(run.postures(id)[:, :2] - spot, axis=1).min())
+    human, hand = next(holds, (nearest, None))
+    changes = [np.abs(run.values(thing, name) - value) for name, value in first.things[thing].values.items()]
+    travel = max(changes, key=np.sum, default=np.zeros(len(run.frames)))
+    body = run.scene.humans[human].body
+    rows = rows_of(body, run.postures(human), run.rate, first, thing, travel / (travel.max() or 1.0), hand)
+    return Example(origin="synthesized", source=source, rows=rows)
+
+
+def example_from_take(document: Document, thing: str, library: api.Location) -> Example:
+    take = document.parse(TakeFile)
+    if thing not in take.objects:
+        raise document.error(unknown_name("object", thing, take.objects), "objects")
+    if bool(take.track) != bool(take.hand):
+        raise document.error("'track' and 'hand' go together: how far the part is moved, and by which hand")
+    world = lay_out(document, take.objects, ObjectDatabase([CONFIG / "objects"]), ()).world
+    with Library(library) as opened:
+        motion, origin = opened.motion(take.clip), opened.entry(take.clip).origin
+    if take.track and take.track[-1][0] > motion.seconds + 1 / motion.rate:
+        raise document.error(f"'track' goes on after the clip, which ends at {motion.seconds:.2f} s", "track")
+    body = stock_body(motion.stature)
+    postures = on_body(motion, body)
+    postures[:, :2] = turned(postures[:, :2] - postures[0, :2], -postures[0, HEADING])
+    postures[:, HEADING] -= postures[0, HEADING]
+    times, shares = np.array(take.track or [(0.0, 0.0)]).T
+    travel = np.interp(np.arange(len(postures)) / motion.rate, times, shares)
+    rows = rows_of(body, postures, motion.rate, world, thing, travel, take.hand)
+    return Example.model_validate({"origin": origin, "source": take.clip, "rows": rows})
+
+
+def learn(
+    sources: Sequence[str | Path], thing: str, out: str | Path, *, library: api.Location = None
+) -> list[Example]:
+    """Write a file of examples. Each source is a scenario, which is run, or a take, which names a clip."""
+    paths, out = [find_scenario(each) for each in sources], Path(out)
+    if not 1 <= len(paths) <= MOST_EXAMPLES:
+        raise InputError(f"give from 1 to {MOST_EXAMPLES} sources")
+    if out.suffix.lower() not in (".yaml", ".yml") or out.resolve() in [each.resolve() for each in paths]:
+        raise InputError("the examples need a .yaml file of their own", str(out))
+    examples = [_example(path, thing, library) for path in paths]
+    write_examples(examples, out)
+    return examples
+
+
+def write_examples(examples: Sequence[Example], path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_text(as_yaml(examples), encoding="utf-8")
+
+
+def _example(path: Path, thing: str, library: api.Location) -> Example:
+    document = Document.read(path)
+    try:
+        if isinstance(document.data, dict) and "clip" in document.data:
+            return example_from_take(document, thing, library)
+        run = api.run(path, rate=30, library=library)
+        for action in (each for each in run.actions if each.status == "failed"):
+            raise InputError(f"'{action.command}' failed, so it is no example: {action.reason}")
+        return example_from_run(run, thing, path.name)
+    except InputError as error:
+        raise InputError(error.problem, error.where or str(path)) from None

@@ -1,0 +1,67 @@
+"""The features of a moment: the shortest vectors from the torso and each arm to an object."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ahmss_algorithms.rest import shoulder_half_width
+from ahmss_algorithms.walking.path import arc_lengths, resampled
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.curves import smoothed
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import turned
+from ahmss_core.world import World
+
+SECTIONS = ("torso", "left_arm", "right_arm")
+FEATURES = tuple(f"{section}_{axis}" for section in SECTIONS for axis in "xyz")
+SPACING = 0.1  # metres between the samples of a path
+SWAY_REACH = 6  # samples either way over which a stride's sway is taken out
+HEIGHTS = {"torso": (0.53, 0.95), "left_arm": (0.42, 0.8), "right_arm": (0.42, 0.8)}  # shares of stature
+POINTS = 5
+STEP = 1e-3
+FAR = 50.0
+
+
+def plain_walk(path: Array) -> tuple[Array, Array]:
+    """Evenly spaced distances along a path (n, 2), and the places there of someone who faces along it."""
+    points = resampled(path, SPACING)
+    heading = smoothed(np.gradient(points, axis=0), SWAY_REACH)
+    along = np.linspace(0.0, arc_lengths(path)[-1], len(points))
+    return along, np.column_stack([points, np.unwrap(np.arctan2(heading[:, 1], heading[:, 0]))])
+
+
+def fixed_pieces(world: World, thing: str) -> Obstacles:
+    """A part that the hand moves stays at arm's length, and so says nothing of how far the walk has got."""
+    whole = world.scene.things[thing]
+    fixed = tuple(shape for shape in whole.shapes if shape.solid and not shape.part)
+    scene = replace(
+        world.scene, things=world.scene.things | {thing: replace(whole, shapes=fixed or whole.shapes)}
+    )
+    return Obstacles.of(replace(world, scene=scene), [thing])
+
+
+def features(body: Body, places: Array, obstacles: Obstacles) -> Array:
+    """(place, feature), along the body's heading. The sections hang as in a plain walk."""
+    sides = (0.0, shoulder_half_width(body), -shoulder_half_width(body))
+    local = np.array(
+        [
+            [(0.0, side, body.height * share) for share in np.linspace(*HEIGHTS[section], POINTS)]
+            for section, side in zip(SECTIONS, sides, strict=True)
+        ]
+    )
+    points = turned(local, places[:, None, None, 2]) + np.insert(places[:, :2], 2, 0.0, axis=1)[:, None, None]
+    gaps = obstacles.distance(points, FAR)
+    nearest = np.take_along_axis(points, gaps.argmin(axis=-1)[..., None, None], axis=2)
+    ahead, behind = (obstacles.distance(nearest + sign * STEP * np.eye(3), FAR) for sign in (1, -1))
+    vectors = (behind - ahead) / (2 * STEP) * gaps.min(axis=-1, keepdims=True)
+    return turned(vectors, -places[:, None, 2]).reshape(len(places), -1)
+
+
+def distances(rows: Array) -> Array:
+    """Of the nearest section, for rows of features."""
+    return np.linalg.norm(rows.reshape(len(rows), len(SECTIONS), 3), axis=-1).min(axis=1)
+
+
+def mirrored_features(rows: Array) -> Array:
+    return (rows.reshape(len(rows), len(SECTIONS), 3)[:, [0, 2, 1]] * (1.0, -1.0, 1.0)).reshape(len(rows), -1)

@@ -1,0 +1,161 @@
+"""Fits a hand's work to a walk that will not wait: as near to the examples as the arm and the room allow."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.coordination.crowding import Walking, crowding
+from ahmss_algorithms.coordination.targets import TRAVEL, TRUNK
+from ahmss_algorithms.reaching.escort import stations
+from ahmss_algorithms.reaching.stances import TROUBLE_COST, Reacher
+from ahmss_algorithms.reaching.staying import AFTER_HANDOVER, first_contact
+from ahmss_algorithms.surroundings import Surroundings
+from ahmss_core.arrays import Array
+from ahmss_core.curves import interpolated, smoothed
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Arrival, Changes, Demand, Task
+from ahmss_motions.interpolation import cubic
+
+TICK = 0.05
+SHIFTS = np.arange(-16, 13) * TICK  # from the predicted moment, that are tried
+TAKING_HOLD, LETTING_GO = 0.24, 0.08  # seconds before the part moves, and after
+HAND_SPEED = 1.5  # m/s at most; half that as it sets off and arrives
+# Each costs one unit of strain: seconds off the predicted moment and hop, and radians off the trunk's target.
+OFF_TIME, OFF_HOP, OFF_TRUNK = 0.5, 0.12, 0.3
+LEG_GAP = 0.025
+LOOKS = 3  # from one moment to the next, in the last check
+OPTIONS_TRIED = 2
+
+
+class Handled(NamedTuple):
+    cost: float
+    trouble: float
+    arrival: Arrival
+    change: Changes
+
+
+class Handler:
+    def __init__(self, task: Task, demand: Demand, obstacles: Obstacles) -> None:
+        self._task, self._demand, self._touch = task, demand, demand.touches[0]
+        self.side = self._touch.side
+        self._obstacles, self._reacher = obstacles, Reacher(task, demand, "passing", obstacles)
+        self._moving = stations(self._touch)
+        self._moments = np.r_[0, self._moving, len(self._touch.times) - 1]
+        worlds = [task.world.with_values(self._touch.states[each]) for each in self._moments]
+        self._as_moved = [Obstacles.of(world, [demand.object]) for world in worlds]
+
+    def fit(self, walking: Walking) -> Handled:
+        predicted = self._predicted(walking)
+        wrists = self._touch.wrists[:, self._moments]
+        pelvises = self._reacher.lifted(interpolated(predicted, walking.times, walking.pelvis))
+        strains = self._reacher.strain(self._touch.side, pelvises, wrists)[0].min(axis=-1)
+        grips = np.linalg.norm(wrists[:, 0, :2] - pelvises[0, :2], axis=1)
+        handy = np.argsort(np.minimum(strains, 15.0).sum(axis=1) + 100.0 * grips)[:OPTIONS_TRIED]
+        fits = (self._checked(walking, option, self._timed(walking, option, predicted)) for option in handy)
+        return min(fits, key=lambda each: each.cost)
+
+    def _predicted(self, walking: Walking) -> Array:
+        travel = walking.targets[:, TRAVEL]
+        travel = (travel - travel[0]) / max(np.ptp(travel), 1e-9)
+        shares = np.clip(np.linspace(0.0, 1.0, len(self._moving)), 0.03, 0.95)
+        passes = walking.times[np.searchsorted(travel, shares).clip(max=len(travel) - 1)]
+        return np.round(np.r_[passes[0] - TAKING_HOLD, passes, passes[-1] + LETTING_GO] / TICK) * TICK
+
+    def _costs(
+        self, walking: Walking, times: Array, wrists: Array, around: Surroundings
+    ) -> tuple[Array, Array]:
+        """(time, bend): the cost, and the metres of trouble."""
+        pelvises = self._reacher.lifted(interpolated(times, walking.times, walking.pelvis))
+        costs, troubles = self._reacher.rehearse(times, pelvises, wrists, around)
+        wanted = interpolated(times, walking.times, walking.targets[:, TRUNK])
+        return costs + (((wanted[:, None] - self._reacher.table.bends[:, :3]) / OFF_TRUNK) ** 2).sum(
+            axis=-1
+        ), troubles
+
+    def _timed(self, walking: Walking, option: int, predicted: Array) -> Array:
+        """The cheapest run of times for the moments."""
+        wrists, earliest = self._touch.wrists[option, self._moments], self._demand.earliest
+        least = np.linalg.norm(np.diff(wrists[:, :3], axis=0), axis=1) / HAND_SPEED
+        least[[1, -2]] *= 2.0
+        least[[0, -1]] = TAKING_HOLD, LETTING_GO
+        total, before = (
+            np.where(predicted[0] + SHIFTS < earliest + 0.7 * first_contact(self._demand), np.inf, 0.0),
+            [],
+        )
+        for index, (time, wrist, moved) in enumerate(zip(predicted, wrists, self._as_moved, strict=True)):
+            times, around = time + SHIFTS, Surroundings(self._task.world, moved)
+            own = self._costs(walking, times, np.tile(wrist, (len(times), 1)), around)[0].min(axis=1)
+            # The legs must not have reached the part before it gets this far.
+            kicked = np.maximum(walking.leg_radii + LEG_GAP - moved.distance(walking.legs, 0.15), 0.0).max(
+                axis=1
+            )
+            own += TROUBLE_COST * np.interp(times, walking.times, np.maximum.accumulate(kicked))
+            if index:
+                hops, usual = (
+                    times - (predicted[index - 1] + SHIFTS[:, None]),
+                    max(time - predicted[index - 1], least[index - 1]),
+                )
+                options = (
+                    total[:, None]
+                    + ((hops - usual) / OFF_HOP) ** 2
+                    + 1e4 * np.maximum(least[index - 1] - hops, 0.0)
+                )
+                before.append(options.argmin(axis=0))
+                total = options.min(axis=0)
+            total = total + own + (SHIFTS / OFF_TIME) ** 2
+        picks = [int(total.argmin())]
+        for choices in reversed(before):
+            picks.insert(0, int(choices[picks[0]]))
+        return np.maximum.accumulate(predicted + SHIFTS[picks]) + 1e-3 * np.arange(len(picks))
+
+    def _checked(self, walking: Walking, option: int, moments: Array) -> Handled:
+        """Choose the bends, and measure the trouble between the moments too."""
+        task, touch, numbers = self._task, self._touch, np.arange(len(moments))
+        names = tuple(touch.states[self._moving[-1]])
+        values = [
+            [touch.states[each].get(name, task.world.value(name)) for name in names] for each in self._moving
+        ]
+        times = np.interp(np.linspace(0, numbers[-1], LOOKS * numbers[-1] + 1), numbers, moments)
+        reached = np.r_[
+            0.0, cubic(moments[1:-1], numbers[1:-1] * 1.0, times[1:-1].clip(*moments[[1, -2]])), numbers[-1]
+        ]
+        change = Changes(names, times, interpolated(reached, numbers[1:-1], np.array(values)))
+        around = Surroundings(task.world, self._obstacles, [change])
+        wrists = interpolated(reached, numbers, touch.wrists[option, self._moments])
+        wrists[:, 3:] /= np.linalg.norm(wrists[:, 3:], axis=1, keepdims=True)
+        costs, troubles = self._costs(walking, times, wrists, around)
+        table = self._reacher.table.bends
+        picks = _steadiest(
+            smoothed(costs, 1), np.linalg.norm(table[:, None, :3] - table[:, :3], axis=-1) / OFF_TRUNK
+        )
+        rows = np.arange(len(times))
+        bends, bent = smoothed(table[picks], LOOKS), walking.targets.copy()
+        during = (walking.times >= times[0]) & (walking.times <= times[-1])
+        bent[during, TRUNK] = interpolated(walking.times[during], times, bends[:, :3])
+        crowded = crowding(task, walking._replace(targets=bent), self.side, around)
+        trouble = max(float(troubles[rows, picks].max()), crowded)
+
+        contact, leaving = first_contact(self._demand), self._demand.seconds - touch.times[-1]
+        start = max(moments[0] - contact, self._demand.earliest)
+        after = np.cumsum([leaving, AFTER_HANDOVER])
+        own = np.interp(times, moments, touch.times[self._moments] + 1e-6 * numbers)
+        arrival = Arrival(
+            np.r_[0.0, own, own[-1] + after],
+            np.r_[start, times, times[-1] + after],
+            {touch.key: int(option)},
+            np.vstack([0.0 * bends[0], bends, 0.4 * bends[-1], 0.0 * bends[0]]),
+            {touch.side: wrists[0, :3]},
+        )
+        return Handled(float(costs[rows, picks].mean()) + TROUBLE_COST * trouble, trouble, arrival, change)
+
+
+def _steadiest(costs: Array, switching: Array) -> list[int]:
+    total, before = costs[0], []
+    for row in costs[1:]:
+        options = total[:, None] + 4.0 * switching**2
+        before.append(options.argmin(axis=0))
+        total = options.min(axis=0) + row
+    picks = [int(total.argmin())]
+    for choices in reversed(before):
+        picks.insert(0, int(choices[picks[0]]))
+    return picks
