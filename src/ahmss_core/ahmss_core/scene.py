@@ -109,6 +109,17 @@ class Vessel:
     """The affordance in which it may tilt, and the phase of that in which the rim is on the lips."""
 
 
+@dataclass(frozen=True)
+class Drive:
+    """What moves a thing that no hand does: a tf frame, or else a timetable."""
+
+    frame: str = ""
+    keys: tuple[Vec, ...] = ()
+    """Time, x and y, with straight lines between."""
+    heading: float = 0.0
+    """At the first key."""
+
+
 @dataclass(frozen=True, eq=False)
 class Thing:
     """One object of a scene, built from its type and parameters."""
@@ -128,6 +139,7 @@ class Thing:
     while_held: Phase | None = None
     while_supporting: Phase | None = None
     vessel: Vessel | None = None
+    drive: Drive | None = None
 
     def offers(self, name: str) -> bool:
         """Whether another object's affordance can refer to this name in it."""

@@ -58,7 +58,7 @@ class MainEngine:
     @property
     def busy(self) -> bool:
         now = self.world.time
-        return any(
+        return self._loop.robots.busy(self.world) or any(
             actor.due < NEVER or (actor.inertia is not None and now < actor.inertia.start + SETTLE_SECONDS)
             for actor in self._actors.values()
         )
@@ -124,6 +124,10 @@ class MainEngine:
             actor.trackers[tracker] = usable(pose), self.world.time + max(SILENCE, 1.5 / self.rate)
         except ValueError as error:
             raise InputError(str(error)) from None
+
+    def put_pose(self, id: str, pose: Pose) -> None:
+        """The latest pose of an object that has a `frame`, in the scenario's coordinates."""
+        self._loop.robots.put(self.world, id, pose)
 
     def add_object(self, id: str, entry: Entry) -> None:
         self._take(self._workshop.at(self.world).add_object(id, entry))

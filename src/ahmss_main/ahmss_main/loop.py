@@ -13,6 +13,7 @@ from ahmss_core.world import Person, World
 from ahmss_main.actor import Actor
 from ahmss_main.control import AlgorithmControl, Instance
 from ahmss_main.mixer import Inertia, Mix, blend
+from ahmss_main.robots import Robots
 
 MOMENT = 1e-3  # seconds over which velocity is taken when the mix changes
 
@@ -23,6 +24,7 @@ class Loop:
     def __init__(self, world: World, rate: float, control: AlgorithmControl) -> None:
         self.world, self.rate, self._control = world, rate, control
         self.ticks = 0
+        self.robots = Robots()
         self._failures: dict[Actor, ActionFailed] = {}
 
     def tick(self, actors: Sequence[Actor]) -> None:
@@ -100,7 +102,7 @@ class Loop:
             actor.wrists |= wrists
             was = people[actor.id]
             people[actor.id] = Person(posture, was.support, was.holds, was.activities)
-        world = World(world.scene, time, people, world.things)
+        world = self.robots.moved(World(world.scene, time, people, world.things))
 
         movers = [
             (a, each, each.object_instance) for a in actors for each in a.running if each.object_instance

@@ -79,8 +79,8 @@ def _touched(tracks: Tracks, thing: Thing, part: str) -> Mask:
 
 
 def _driven(tracks: Tracks, thing: Thing, part: str) -> Mask:
-    """A drive is a phase whose object algorithm names the state of a part that no hand works."""
-    driven = np.zeros(len(tracks.frames), dtype=bool)
+    """By a path, a frame, or a phase whose object algorithm names the state of a part no hand works."""
+    driven = np.full(len(tracks.frames), not part and thing.drive is not None)
     for action, phase, frames in tracks.stretches if part else ():
         if phase.object and not _works(thing, (phase.touch or "").partition(".")[2], part):
             names = dict(re.findall(r"(\w+)=(\S+)", action.command)) | {"self": action.object}

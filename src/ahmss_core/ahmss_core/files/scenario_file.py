@@ -2,13 +2,15 @@
 
 import re
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
+from ahmss_core.affordance import MAX_SECONDS
+from ahmss_core.driving import FASTEST
 from ahmss_core.files.complaints import is_random
 from ahmss_core.files.human_file import Mass, Stature
-from ahmss_core.files.model import FileModel, Format, within
+from ahmss_core.files.model import FileModel, Format, matching, within
 from ahmss_core.files.object_file import StateValue
 
 MAX_DISTANCE = 10_000.0
@@ -71,6 +73,29 @@ class HumanEntry(FileModel):
     )
 
 
+class PathEntry(FileModel):
+    through: list[tuple[Coordinate, Coordinate]] = Field(min_length=1, max_length=10_000)
+    speed: Annotated[float, within(0.01, FASTEST, "m/s")] | None = None
+    times: list[float] | None = None
+    start: Annotated[float, within(0, MAX_SECONDS, "seconds")] = 0.0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_only_spots(cls, given: Any) -> Any:
+        return {"through": given} if isinstance(given, list) else given
+
+    @model_validator(mode="after")
+    def _has_one_pace(self) -> Self:
+        if self.times is not None:
+            if self.speed is not None:
+                raise ValueError("a path has 'speed' or 'times', not both")
+            if len(self.times) != len(self.through):
+                raise ValueError(f"'times' needs one for each of the {len(self.through)} spots of 'through'")
+            if self.times[0] < self.start or any(b <= a for a, b in pairwise(self.times)):
+                raise ValueError("'times' must rise, from 'start' on")
+        return self
+
+
 class ObjectEntry(FileModel):
     """Any other key is a parameter of the type."""
 
@@ -83,6 +108,8 @@ class ObjectEntry(FileModel):
     attached_to: str | None = None
     offset: tuple[Coordinate, Coordinate, Coordinate] | None = None
     rpy: tuple[Degrees, Degrees, Degrees] | None = None
+    path: PathEntry | None = None
+    frame: Annotated[str, matching(r"[^/\s]\S{0,199}", "a tf frame, with no / first")] | None = None
     state: Annotated[dict[str, StateValue], _or_empty({})] = Field(default={})
 
 

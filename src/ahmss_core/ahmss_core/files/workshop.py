@@ -75,6 +75,8 @@ class Workshop:
             placed = people.with_person(document, id, document.parse(HumanEntry), others, world.carried())
             holds = {side: hold for side, hold in world.people[id].holds.items() if hold.carried}
             return self.at(world.with_person(id, replace(placed.people[id], holds=holds)))
+        if world.scene.things[id].drive:
+            raise InputError(f"{id} is driven by its path or frame. Remove it and add it again")
         entry = document.parse(ObjectEntry, data | {"type": world.scene.things[id].type})
         if not (entry.at or entry.rests_on or entry.attached_to):
             raise InputError(f"{id} needs a place: give at, rests_on or attached_to")
