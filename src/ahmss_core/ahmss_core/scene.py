@@ -11,6 +11,7 @@ from ahmss_core.body import Body
 from ahmss_core.spatial import Place, Pose, Vec, about, scale
 
 FLOOR = "floor"
+SCAN = "scan"  # the name of a scanner's tf frame and topic, below its object's
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,20 @@ class Drive:
     """At the first key."""
 
 
+@dataclass(frozen=True)
+class Scanner:
+    """A fan of beams about the z of its pose, `rate` times a second."""
+
+    part: str
+    pose: Pose
+    nearest: float
+    furthest: float
+    first_angle: float
+    angle_step: float
+    beams: int
+    rate: float
+
+
 @dataclass(frozen=True, eq=False)
 class Thing:
     """One object of a scene, built from its type and parameters."""
@@ -140,6 +155,7 @@ class Thing:
     while_supporting: Phase | None = None
     vessel: Vessel | None = None
     drive: Drive | None = None
+    scanner: Scanner | None = None
 
     def offers(self, name: str) -> bool:
         """Whether another object's affordance can refer to this name in it."""

@@ -5,6 +5,8 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 STREAM = QoSProfile(depth=100)
 LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For a sensor. It matches publishers of either reliability."""
+TF_DEPTH = 100
+OTHERS_TF = QoSProfile(depth=TF_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 def latched(depth: int = 1) -> QoSProfile:

@@ -107,7 +107,7 @@ def _with_openings(document: Document, id: str, files: dict[str, ObjectFile], wo
 
 
 def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType) -> ObjectFile:
-    given, parameters = entry.model_extra or {}, type_.header.parameters
+    given, parameters = entry.model_extra or {}, [*type_.header.parameters, *type_.file_keys]
     for key in given:
         if key not in parameters:
             valid = [*ObjectEntry.model_fields, *parameters]
@@ -116,6 +116,10 @@ def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType
     for name in entry.state:
         if name not in file.state:
             raise document.error(unknown_name("state", name, file.state), "objects", id, "state", name)
+    if file.occupancy:
+        from ahmss_core.files.map_walls import with_walls  # it loads libraries that nothing else here needs
+
+        return with_walls(file, file.occupancy, document, id, given.get("file"))
     return file
 
 

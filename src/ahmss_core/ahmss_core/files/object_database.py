@@ -12,6 +12,7 @@ from ahmss_core.files.document import Document, is_file
 from ahmss_core.files.expressions import Calculator
 from ahmss_core.files.object_file import Header, ObjectFile, TypeParameter
 from ahmss_core.files.scenario_file import ObjectEntry
+from ahmss_core.scene import SCAN
 
 SUFFIXES = (".yml", ".yaml")
 
@@ -34,6 +35,11 @@ class ObjectType:
                 raise document.error(f"every object has '{name}'. Choose another name", "parameters", name)
             if parameter.default is not None:
                 _numbers_at(name, parameter, parameter.default, document.where("parameters", name, "default"))
+
+    @property
+    def file_keys(self) -> list[str]:
+        """The keys by which an object of this type names a file."""
+        return ["file"] if "occupancy" in self.document.data else []
 
     def work_out(self, given: dict[str, Any], where: Locate) -> ObjectFile:
         """`where(key)` locates one of the `given` parameters in the user's file."""
@@ -132,6 +138,10 @@ def _check_names(file: ObjectFile, document: Document) -> None:
             for entry in entries if isinstance(entries, list) else [entries]:
                 if entry.part and entry.part not in parts:
                     raise document.error(unknown_name("part", entry.part, parts), section, name, "part")
+    if file.scanner and file.scanner.part not in ("", *parts):
+        raise document.error(unknown_name("part", file.scanner.part, parts), "scanner", "part")
+    if file.scanner and SCAN in parts:
+        raise document.error(f"'{SCAN}' is the scanner's frame. Choose another name", "parts", SCAN)
     if file.vessel:
         drink = file.affordances.get(file.vessel.drink)
         for key, kind, valid in (

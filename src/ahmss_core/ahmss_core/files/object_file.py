@@ -13,6 +13,7 @@ SWITCH_WORDS = {"on": 1, "yes": 1, "true": 1, "off": 0, "no": 0, "false": 0}
 
 Length = Annotated[float, Field(gt=0, le=LARGEST), WORKED_OUT]
 Triple = tuple[Number, Number, Number]
+Color = Annotated[str, matching(r"#([0-9a-fA-F]{2}){3,4}", '"#rrggbb" or "#rrggbbaa"')]
 StateValue = Annotated[
     float, Field(ge=0, le=1), BeforeValidator(lambda word: SWITCH_WORDS.get(str(word).lower(), word))
 ]
@@ -60,7 +61,7 @@ class ShapeEntry(Posed):
     sphere: Length | None = None
     mirror: Literal["", "x", "y", "xy"] = ""
     """Adds copies at the opposite x, y or both."""
-    color: Annotated[str, matching(r"#([0-9a-fA-F]{2}){3,4}", '"#rrggbb" or "#rrggbbaa"')] = "#b0b0b0"
+    color: Color = "#b0b0b0"
     solid: bool = True
     glows: bool = False
     takes_openings: bool = False
@@ -135,6 +136,27 @@ class VesselEntry(FileModel):
     at_mouth: str
 
 
+class ScannerEntry(Posed):
+    range: tuple[Number, Number]
+    angles: tuple[Number, Number]
+    beams: Annotated[float, Field(ge=2, le=5000, multiple_of=1), WORKED_OUT]
+    rate: Annotated[float, Field(gt=0, le=100), WORKED_OUT]
+
+    @model_validator(mode="after")
+    def _has_rising_pairs(self) -> Self:
+        if not (0 <= self.range[0] < self.range[1] and 0 < self.angles[1] - self.angles[0] <= 360):
+            raise ValueError("`range` must rise from 0 or more, and `angles` by at most 360 degrees")
+        return self
+
+
+class OccupancyEntry(FileModel):
+    """Walls from the occupancy map that the object's `file` names."""
+
+    height: Length
+    specks: Number = 0.0
+    color: Color = "#b0b0b0"
+
+
 class ObjectFile(Header):
     model_config = ConfigDict(extra="forbid")
 
@@ -151,6 +173,8 @@ class ObjectFile(Header):
     surfaces: dict[Name, SurfaceEntry] = Field(default={})
     stances: tuple[PlaceEntry, ...] = ()
     vessel: VesselEntry | None = None
+    scanner: ScannerEntry | None = None
+    occupancy: OccupancyEntry | None = None
     while_held: Phase | None = None
     while_supporting: Phase | None = None
     affordances: dict[Name, Affordance] = Field(default={})

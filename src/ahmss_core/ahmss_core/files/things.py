@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import product
 from math import pi, radians, tan
 
-from ahmss_core.files.object_file import ObjectFile, OpeningEntry, PlaceEntry, Posed, ShapeEntry
-from ahmss_core.scene import Frame, Grip, Part, Shape, Surface, Thing, Vessel
+from ahmss_core.files.object_file import ObjectFile, OpeningEntry, PlaceEntry, Posed, ScannerEntry, ShapeEntry
+from ahmss_core.scene import Frame, Grip, Part, Scanner, Shape, Surface, Thing, Vessel
 from ahmss_core.spatial import Place, Pose, Vec, about_z, from_roll_pitch_yaw, heading_of, rotate
 
 AXES: dict[str, Vec] = {"x": (1.0, 0.0, 0.0), "y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
@@ -58,6 +58,7 @@ def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Op
         while_held=file.while_held,
         while_supporting=file.while_supporting,
         vessel=Vessel(**file.vessel.model_dump()) if file.vessel else None,
+        scanner=_scanner(file.scanner) if file.scanner else None,
     )
 
 
@@ -74,6 +75,13 @@ def skew_in_wall(wall: ObjectFile, doorway: Pose) -> float:
 
 def _pose(entry: Posed) -> Pose:
     return pose_of(entry.at, entry.rpy)
+
+
+def _scanner(entry: ScannerEntry) -> Scanner:
+    (first, last), beams = entry.angles, round(entry.beams)
+    gaps = beams if last - first == 360 else beams - 1  # all the way round, the last would be the first again
+    step = radians(last - first) / gaps
+    return Scanner(entry.part, _pose(entry), *entry.range, radians(first), step, beams, entry.rate)
 
 
 def _pieces(name: str, entry: ShapeEntry) -> Iterator[Shape]:

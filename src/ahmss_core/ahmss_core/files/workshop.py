@@ -47,6 +47,8 @@ class Workshop:
         if name not in (*in_use, *self.database.names):
             raise InputError(unknown_name("type", name, {*in_use, *self.database.names} - {FLOOR}))
         type_ = in_use.get(name) or self.database.find(name, self.config, "")
+        if type_.file_keys:
+            raise InputError(f"a {name} is read from a file, and an edit names none. Put it in the scenario")
         return self._clear_of_people(
             layout.with_objects(self.layout, document, file.objects, {id: type_}), id
         )

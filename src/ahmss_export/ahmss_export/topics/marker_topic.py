@@ -101,7 +101,7 @@ def _thing_markers(thing: Thing, scales: dict[str, Vec], naming: Naming) -> list
         scale = scales.get(shape.part, (1.0, 1.0, 1.0))
         if shape.part in scales:
             shape = _stretched(shape, scale)
-        if thing.type == "wall":
+        if thing.type in ("wall", "map"):
             shape = replace(shape, color=(*shape.color[:3], min(shape.color[3], WALL_OPACITY)))
         frame, action = naming.frame(thing.id, shape.part), ADD if min(scale) > 0 else DELETE
         markers.append(_marker(frame, f"objects/{ros_name(thing.id)}", n, shape, action))

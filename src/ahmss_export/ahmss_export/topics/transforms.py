@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ahmss_core.scene import SCAN
 from ahmss_core.world import World
 from ahmss_export.topics import cdr
 from ahmss_export.topics.cdr import kind
@@ -11,11 +12,15 @@ from ahmss_export.topics.naming import Naming
 
 
 def thing_transforms(world: World, id: str, naming: Naming) -> list[Transform]:
-    values = world.things[id].values
+    thing, values = world.scene.things[id], world.things[id].values
     parts: list[Transform] = [
         (naming.frame(id, part.parent), naming.frame(id, name), *part.pose(values[part.state]))
-        for name, part in world.scene.things[id].parts.items()
+        for name, part in thing.parts.items()
     ]
+    if thing.scanner:
+        parts.append((naming.frame(id, thing.scanner.part), naming.frame(id, SCAN), *thing.scanner.pose))
+    if thing.drive and thing.drive.frame == naming.frame(id):  # whoever drives it publishes that frame
+        return parts
     return [(naming.root_frame, naming.frame(id), *(naming.origin.pose() @ world.pose(id))), *parts]
 
 

@@ -12,6 +12,7 @@ from ahmss_export.topics.cdr import kind
 from ahmss_export.topics.figure import Figure, Transform
 from ahmss_export.topics.naming import Naming
 from ahmss_export.topics.posture import posture_of
+from ahmss_export.topics.scans import ScanTopics
 from ahmss_export.topics.topic import Publication, Snapshot, Topic
 from ahmss_export.topics.transforms import tf_message, thing_transforms
 from ahmss_export.topics.urdf import urdf_of
@@ -36,6 +37,7 @@ class WorldTopics:
 
     def __init__(self, naming: Naming, *, hri: bool) -> None:
         self._naming, self._hri = naming, hri
+        self._scans = ScanTopics(naming)
         self._scene: Scene | None = None
         self._humans: dict[str, str] = {}
         self._figures: dict[str, Figure] = {}
@@ -45,11 +47,12 @@ class WorldTopics:
     def topics(self, scene: Scene) -> list[Topic]:
         personal = [URDF, JOINT_STATES, *[POSTURE] * self._hri]
         shared = [TF, TF_STATIC, SCENE, WORLD, OBJECTS, ACTIONS, *[TRACKED] * self._hri]
+        shared += self._scans.topics(scene)
         return shared + [_of(ros_name(id), topic) for id in scene.humans for topic in personal]
 
     def publications(self, snapshot: Snapshot) -> list[Publication]:
         """What describes the scene comes before what refers to it."""
-        each = (*self._of_scene(snapshot), *self._of_frame(snapshot))
+        each = (*self._of_scene(snapshot), *self._of_frame(snapshot), *self._scans.messages(snapshot))
         return [Publication(topic, cdr.serialize(message)) for topic, message in each]
 
     def world_message(self, snapshot: Snapshot) -> bytes:

@@ -15,6 +15,7 @@ from ahmss_core.files.scenario import Scenario
 from ahmss_core.motion import MotionSource
 from ahmss_main.engine import MainEngine
 from ahmss_main.node.diagnostics import Diagnostics
+from ahmss_main.node.frames import FollowedFrames
 from ahmss_main.node.perform import PerformServer
 from ahmss_main.node.services import EngineServices
 from ahmss_main.node.trackers import TrackerTopics
@@ -61,6 +62,7 @@ class MainNode:
         self._repeat_at = 0.0
 
         self._trackers = TrackerTopics(node, engine, settings)
+        self._frames = FollowedFrames(node, engine, settings)
         self._goals = PerformServer(node, EngineServices(node, engine, self._changed))
         self._diagnostics = Diagnostics(node)
         node.create_service(Trigger, "pause", lambda *_: self._set_paused(True))
@@ -109,6 +111,7 @@ class MainNode:
 
     def _tick(self, *, wait: bool) -> None:
         began = monotonic()
+        self._frames.before_tick()
         self._engine.tick()
         self._hand_over(wait=wait)
         self._latencies.add(monotonic() - began)
@@ -116,6 +119,7 @@ class MainNode:
     def _changed(self) -> None:
         """A request is answered only once the space server knows what came of it."""
         self._trackers.keep_up()
+        self._frames.keep_up()
         self._hand_over()
         self._space.flush()
 

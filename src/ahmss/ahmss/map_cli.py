@@ -1,0 +1,19 @@
+"""The `ahmss map` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import ahmss
+
+
+def write_map(
+    scenario: Annotated[str, typer.Argument(help="A scenario file, or a shipped name such as 'room'.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .yaml to write. A .pgm goes beside it.")],
+    resolution: Annotated[float, typer.Option(metavar="METRES", help="The side of a cell.")] = 0.05,
+    height: Annotated[float, typer.Option(metavar="METRES", help="What lies above this is left out.")] = 0.5,
+) -> None:
+    """Write a scene as a ROS occupancy map."""
+    for file in ahmss.robots.save_map(scenario, out, resolution=resolution, height=height):
+        typer.echo(f"Wrote {file}")

@@ -1,0 +1,20 @@
+"""What a robot needs of a scene: laser scans, and an occupancy map."""
+
+from pathlib import Path
+
+from ahmss.api import Source, load
+from ahmss.outputs import check_writable
+from ahmss_core.scanning import Scan, scan
+from ahmss_core.spatial import Place
+from ahmss_core.world import World
+from ahmss_export.occupancy import write_map
+
+__all__ = ["Place", "Scan", "save_map", "scan"]
+
+
+def save_map(
+    scene: Source | World, path: str | Path, *, resolution: float = 0.05, height: float = 0.5
+) -> list[Path]:
+    """Write map_server's YAML file and its image, of all that stands still below a height in metres."""
+    check_writable(Path(path))
+    return write_map(scene if isinstance(scene, World) else load(scene).world, Path(path), resolution, height)

@@ -1,0 +1,90 @@
+"""Writes what stands in a world as a ROS occupancy map: map_server's YAML file, and a PGM image."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import shapely
+import yaml
+from PIL import Image
+
+from ahmss_core.errors import InputError
+from ahmss_core.files.document import Document, is_file
+from ahmss_core.files.map_file import COARSEST, FINEST, MAX_CELLS, TOO_LARGE, Grid
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.scene import Scene
+from ahmss_core.spatial import Place
+from ahmss_core.world import World
+from ahmss_export.atomic import replacing
+
+LOWEST = 0.02  # metres; wheels roll over what is lower
+MARGIN = 1.0  # metres of free floor around everything
+OCCUPIED, FREE = 0, 254
+
+
+def write_map(world: World, path: Path, resolution: float, height: float) -> list[Path]:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError("a map's name ends in .yaml. Its image is written beside it", str(path))
+    if is_file(path) and not _is_map(path):
+        raise InputError("exists already, and is not a map. Name another file", str(path))
+    occupied, _, origin = grid_of(world, resolution, height)
+    image = path.with_suffix(".pgm")
+    content = {
+        "image": image.name,
+        "mode": "trinary",
+        "resolution": float(resolution),
+        "origin": list(origin),
+    }
+    content |= {"negate": 0, "occupied_thresh": 0.65, "free_thresh": 0.196}
+    with replacing(path) as draft, replacing(image) as image_draft:
+        Image.fromarray(np.where(occupied[::-1], np.uint8(OCCUPIED), np.uint8(FREE))).save(image_draft)
+        text = yaml.safe_dump(content, sort_keys=False, default_flow_style=None, allow_unicode=True)
+        draft.write_text(text, encoding="utf-8")
+    return [path, image]
+
+
+def grid_of(world: World, resolution: float, height: float) -> Grid:
+    """A cell is occupied if any of it is, below the height. So no wall is too thin to show."""
+    if not FINEST <= resolution <= COARSEST:
+        raise InputError(f"the resolution must be from {FINEST:g} to {COARSEST:g} m, not {resolution:g}")
+    if not height > LOWEST:
+        raise InputError(f"the height must be more than {LOWEST:g} m, not {height:g}")
+    outlines = _fixed(world).outlines(LOWEST, height)
+    if not len(outlines):
+        raise InputError(f"nothing in the scene stands still below {height:g} m, so its map would be empty")
+    spots = [state.pose.position[:2] for id, state in world.things.items() if world.scene.things[id].drive]
+    spots += [person.place[:2] for person in world.people.values()]
+    points = np.array([*shapely.total_bounds(outlines).reshape(2, 2), *spots])
+    low = np.floor((points.min(axis=0) - MARGIN) / resolution + 1e-6)
+    columns, rows = (np.ceil((points.max(axis=0) + MARGIN) / resolution - 1e-6) - low).astype(int)
+    if columns * rows > MAX_CELLS:
+        raise InputError(f"it would be {columns} by {rows}, and {TOO_LARGE}. Give a coarser resolution")
+    occupied = np.zeros((rows, columns), dtype=bool)
+    half_cell = (0.5 - 1e-4) * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+    for outline in outlines:
+        corners = (shapely.get_coordinates(outline)[:, None] / resolution - low + half_cell).reshape(-1, 2)
+        (left, bottom), (right, top) = corners.min(axis=0).astype(int), corners.max(axis=0).astype(int) + 1
+        y, x = np.ogrid[bottom : min(top, rows), left : min(right, columns)]
+        grown = shapely.convex_hull(shapely.multipoints(corners))
+        occupied[y, x] |= shapely.contains_xy(grown, x + 0.5, y + 0.5)
+    west, south = (low * resolution).round(9).tolist()
+    return Grid(occupied, resolution, Place(west, south, 0.0))
+
+
+def _fixed(world: World) -> Obstacles:
+    """Without what is driven or carried, or moves on a joint as a door's leaf does."""
+    things = world.scene.things
+    moving = [id for id, thing in things.items() if thing.drive or world.things[id].parent_part]
+    away = {rider for id in (*moving, *world.carried()) for rider in world.with_riders(id)}
+    rigid = {
+        id: replace(one, shapes=tuple(s for s in one.shapes if not s.part)) for id, one in things.items()
+    }
+    return Obstacles.of(replace(world, scene=Scene(rigid, {})), [id for id in things if id not in away])
+
+
+def _is_map(path: Path) -> bool:
+    try:
+        data = Document.read(path).data
+    except InputError:
+        return path.stat().st_size == 0
+    return isinstance(data, dict) and "image" in data and "resolution" in data

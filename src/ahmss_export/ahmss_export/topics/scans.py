@@ -1,0 +1,55 @@
+"""Each scanner's LaserScan, at its own rate."""
+
+from collections.abc import Iterator
+from math import floor
+from typing import Any
+
+import numpy as np
+
+from ahmss_core.ros_names import ros_name
+from ahmss_core.scanning import scan
+from ahmss_core.scene import SCAN, Scene
+from ahmss_export.topics import cdr
+from ahmss_export.topics.naming import Naming
+from ahmss_export.topics.topic import Snapshot, Topic
+
+
+class ScanTopics:
+    def __init__(self, naming: Naming) -> None:
+        self._naming = naming
+        self._time: float | None = None
+
+    def topics(self, scene: Scene) -> list[Topic]:
+        return [_topic(id) for id, thing in scene.things.items() if thing.scanner]
+
+    def messages(self, snapshot: Snapshot) -> Iterator[tuple[Topic, Any]]:
+        """A scan is of the first frame of its period, and has that frame's stamp, so tf fits it exactly.
+
+        A frame that is repeated while time stands still is scanned again, for those who join late.
+        """
+        world, before, self._time = snapshot.world, self._time, snapshot.world.time
+        for id, thing in world.scene.things.items():
+            if not (scanner := thing.scanner):
+                continue
+            if before is not None and before < world.time:
+                periods = {floor(time * scanner.rate + 1e-6) for time in (before, world.time)}
+                if len(periods) == 1:
+                    continue
+            _, angles, ranges = scan(world, id)
+            message = cdr.kind("sensor_msgs/LaserScan")(
+                header=cdr.header(snapshot.stamp, self._naming.frame(id, SCAN)),
+                angle_min=float(angles[0]),
+                angle_max=float(angles[-1]),
+                angle_increment=scanner.angle_step,
+                time_increment=0.0,
+                scan_time=1 / scanner.rate,
+                range_min=scanner.nearest,
+                range_max=scanner.furthest,
+                ranges=ranges.astype(np.float32),
+                intensities=np.empty(0, dtype=np.float32),
+            )
+            yield _topic(id), message
+
+
+def _topic(id: str) -> Topic:
+    return Topic(f"{ros_name(id)}/{SCAN}", "sensor_msgs/msg/LaserScan", 0)

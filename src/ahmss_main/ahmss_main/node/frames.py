@@ -1,0 +1,92 @@
+"""Listens to tf, and hands the engine the pose of each object that follows a frame."""
+
+from math import hypot, isfinite
+from time import monotonic
+
+from rclpy.node import Node
+from rclpy.serialization import deserialize_message
+from rclpy.subscription import Subscription
+from tf2_msgs.msg import TFMessage
+
+from ahmss_core.errors import InputError
+from ahmss_core.ros_names import ros_name
+from ahmss_core.spatial import Place, Pose
+from ahmss_main.engine import MainEngine
+from ahmss_main.tf_tree import Link, TfTree
+from ahmss_ros import qos
+from ahmss_ros.settings import FrameSettings
+
+COMPLAINT_SECONDS = 10.0
+
+
+class FollowedFrames:
+    def __init__(self, node: Node, engine: MainEngine, settings: FrameSettings) -> None:
+        self._node, self._engine, self._settings = node, engine, settings
+        self._from_root = Place(*settings.place()).pose().inverse()
+        self._tree = TfTree()
+        self._subscriptions: list[Subscription] = []
+        self._followed: dict[str, str] = {}
+        self._handed: dict[str, float] = {}
+        self._ours: set[str] = set()
+        self._our_marks: list[bytes] = []
+        self._complained: dict[str, float] = {}
+
+    def keep_up(self) -> None:
+        """With edits and resets. Nothing is subscribed to until an object has a frame."""
+        scene, prefix = self._engine.world.scene, self._settings.tf_prefix
+        drives = {id: thing.drive for id, thing in scene.things.items() if thing.drive}
+        self._followed = {id: drive.frame for id, drive in drives.items() if drive.frame}
+        self._handed = {}
+        names = {id: prefix + ros_name(id) for id in scene.things}
+        self._ours = {name for id, name in names.items() if name != self._followed.get(id)}
+        self._ours -= {self._settings.scenario_frame}
+        self._our_marks = [f"{prefix}{ros_name(id)}/pelvis\0".encode() for id in list(scene.humans)[:1]]
+        if self._followed and not self._subscriptions:
+            self._subscriptions = [
+                self._node.create_subscription(TFMessage, topic, self._heard, quality, raw=True)
+                for topic, quality in (("/tf", qos.OTHERS_TF), ("/tf_static", qos.latched(qos.TF_DEPTH)))
+            ]
+
+    def before_tick(self) -> None:
+        # The executor takes one message a turn, and would fall behind where ticks leave it no time.
+        for subscription in self._subscriptions:
+            with subscription.handle:
+                for _ in range(qos.TF_DEPTH):
+                    if (taken := subscription.handle.take_message(TFMessage, True)) is None:
+                        break
+                    self._heard(taken[0])
+        for id, frame in self._followed.items():
+            found = self._tree.find(frame, self._settings.root_frame)
+            if found is None:
+                self._complain(
+                    id, f"{id} stands still: tf has no way from {self._settings.root_frame} to {frame}"
+                )
+            elif self._handed.get(id) != found[1]:
+                self._handed[id] = found[1]
+                try:
+                    self._engine.put_pose(id, self._from_root @ found[0])
+                except InputError as error:
+                    self._complain(id, f"ignoring a pose of {id}: {error}")
+
+    def _heard(self, data: bytes) -> None:
+        if any(mark in data for mark in self._our_marks):  # our own frames are many, and slow to read
+            return
+        now = monotonic()
+        for each in deserialize_message(data, TFMessage).transforms:
+            parent, child = each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/")
+            if child in self._ours:
+                if parent == self._settings.root_frame:
+                    continue
+                self._complain("a clash", f"{child} is a frame of ours and of yours. Set tf_prefix")
+            at, turn, stamp = each.transform.translation, each.transform.rotation, each.header.stamp
+            size = hypot(turn.w, turn.x, turn.y, turn.z)
+            if not (isfinite(at.x + at.y + at.z) and 0.9 < size < 1.1):
+                self._complain("a number", f"ignoring a transform of {child[:100]} that is not a pose")
+                continue
+            pose = Pose((at.x, at.y, at.z), (turn.w / size, turn.x / size, turn.y / size, turn.z / size))
+            self._tree.put(child, Link(parent, pose, stamp.sec * 10**9 + stamp.nanosec, now))
+
+    def _complain(self, about: str, text: str) -> None:
+        if monotonic() >= self._complained.get(about, 0.0):
+            self._complained[about] = monotonic() + COMPLAINT_SECONDS
+            self._node.get_logger().warning(text)

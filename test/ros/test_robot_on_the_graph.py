@@ -1,0 +1,41 @@
+"""A robot that is driven by someone else's tf, and the scans of its lidar."""
+
+import numpy as np
+import pytest
+from running import Script, assert_ends_quietly, processes, start
+
+TICKS = 20
+# The robot's odom is at (10, 20) in the root frame, which is (1, 0) in the scenario.
+SETTINGS = {"origin": "9,20,0", "tf_prefix": "sim/", "rate": 10, "autostart": False, "publish_clock": True}
+SCENARIO = """
+format: 1
+humans:
+  ann: {at: [0, 3]}
+objects:
+  base:  {type: robot, at: [0, 0], frame: base_link}
+  lidar: {type: lidar, attached_to: base, offset: [0, 0, 0.3], angles: [-20, 20], beams: 41}
+  wall:  {type: wall, from: [6, -3], to: [6, 3]}
+"""
+
+
+def test_the_robot_follows_tf_and_its_scans_match_the_wall(graph, tmp_path):
+    (tmp_path / "robot.yaml").write_text(SCENARIO)
+    described = processes(scenario="robot.yaml", roles="server,algorithms,main", **SETTINGS)
+    nodes = [start(graph, each) for each in described.values()]
+    heard = Script(graph, "drive_robot", TICKS).results()
+
+    assert len(heard["ticks"]) == TICKS
+    for number, tick in enumerate(heard["ticks"], 1):
+        x = 1 + 0.05 * number
+        assert tick["objects"]["base"] == pytest.approx({"x": x, "y": 0, "z": 0})
+        assert tick["scan"]["header"]["frame_id"] == "sim/lidar/scan"
+        assert tick["scan"]["ranges"] == pytest.approx((5.95 - x) / np.cos(np.radians(range(-20, 21))))
+    assert heard["after_nan"]["objects"] == heard["ticks"][-1]["objects"]
+    parents = {child: parent for parent, child in heard["frames"]}
+    assert len(parents) == len(heard["frames"])
+    assert [parents[each] for each in ("base_link", "sim/base", "sim/lidar/scan")] == [
+        "odom",
+        "map",
+        "sim/lidar",
+    ]
+    assert_ends_quietly(*nodes)
