@@ -5,6 +5,7 @@ import numpy as np
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import smoothstep
 from ahmss_core.scene import Shape, Thing
 from ahmss_core.spatial import Pose
 from ahmss_export.mesh import normalized
@@ -33,6 +34,17 @@ def wall_in_the_way(wall: Thing, T_world_wall: Pose, camera: Camera) -> float:
         eye, target = -eye, -target
     share = np.interp(target, [0.1, 0.45], [1.0, 0.0]) * np.interp(eye, [-0.6, -0.1], [0.0, 1.0])
     return float(share * share * (3.0 - 2.0 * share))
+
+
+def is_building(thing: Thing) -> bool:
+    """Walls that do not all stand in one line."""
+    return is_wall(thing) and bool(np.ptp([each.pose.position[:2] for each in thing.shapes], axis=0).min() > 0.01)
+
+
+def in_front(vertices: Array, camera: Camera) -> float:
+    """For one of a building's walls: 1 where it reaches to the camera's side of the target, easing to 0."""
+    toward = normalized((camera.eye - camera.target) * (1.0, 1.0, 0.0))
+    return float(smoothstep((((vertices - camera.target) @ toward).max() + 0.6) / 0.5))
 
 
 def crossed(shape: Shape, T_world_part: Pose, starts: Array, ends: Array) -> Array:

@@ -60,7 +60,7 @@ def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterat
     def settled(share: float) -> float:
         return share if gradual else round(share)
 
-    wall = sight.is_wall(thing)
+    wall, building = sight.is_wall(thing), sight.is_building(thing)
     lowered = settled(sight.wall_in_the_way(thing, world.pose(thing.id), camera)) if wall else 0.0
     subject = camera.target + OUTLINE @ camera.axes[:2]
     for part in dict.fromkeys(shape.part for shape in thing.shapes):
@@ -72,6 +72,8 @@ def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterat
         for shape in (shape for shape in thing.shapes if shape.part == part):
             vertices, normals, triangles = shape_mesh(shape)
             vertices, color = vertices @ stretch.T + origin, np.array(shape.color)
+            if building:
+                lowered = settled(sight.in_front(vertices, camera))
             if lowered:
                 top = vertices[:, 2].max() * (1.0 - lowered) + LOWERED_WALL * lowered
                 if vertices[:, 2].min() >= top:
