@@ -9,8 +9,8 @@ from ahmss_core.arrays import Array
 
 EXACT_UP_TO = 500  # boxes
 # Routes are planned among the corners of things, at a cost that grows with the square of their number.
-MOST_BOXES, MOST_BLOBS, MOST_STRIPS = 3000, 400, 200_000
-SLACK = 0.1  # metres by which a merged box may stand out from the cells, or two cells if that is more
+MOST_BOXES, MOST_BLOBS, MOST_STRIPS = 1500, 400, 200_000
+SLACK = 0.1  # metres, or two cells if that is more: about how far a merged box may stand out from the cells
 SHELL = 4  # what is kept of a thick wall, whose inside nobody sees
 TOUCHING = np.ones((3, 3), dtype=bool)
 ADVICE = "Leave out noise with `specks: 0.15`, or crop or clean the image"

@@ -38,7 +38,9 @@ def wall_in_the_way(wall: Thing, T_world_wall: Pose, camera: Camera) -> float:
 
 def is_building(thing: Thing) -> bool:
     """Walls that do not all stand in one line."""
-    return is_wall(thing) and bool(np.ptp([each.pose.position[:2] for each in thing.shapes], axis=0).min() > 0.01)
+    return is_wall(thing) and bool(
+        np.ptp([each.pose.position[:2] for each in thing.shapes], axis=0).min() > 0.01
+    )
 
 
 def in_front(vertices: Array, camera: Camera) -> float:
