@@ -100,6 +100,28 @@ affordances:
         weights: {arm: 19}
       - {name: withdraw, hand: other, seconds: 0.8, overlap: 0.8, fade: out, human: *taking, weights: {arm: 19}}
 
+  hand_over:
+    help: Take it to someone and give it to them, once they are standing or sitting still.
+    parameters:
+      to: {kind: person}
+    hand: carrying
+    needs: [$self.held]
+    partner: {who: $to, does: pick_up, during: hold_out}
+    phases:
+      - name: offer
+        seconds: 1.0
+        fade: in
+        human: &held_out
+          algorithm: keyframe
+          with: {keys: [&before {put: $self, before: $to, offset: [-0.47, 0, 0], turn: 10, spin: 30}]}
+        weights: *weights
+      - {name: hold_out, seconds: 0.6, human: *held_out, weights: *weights}
+      - name: release
+        seconds: 0.9
+        fade: out
+        human: {algorithm: keyframe, with: {keys: [*before], let_go: yes}}
+        weights: *weights
+
   fill:
     help: Hold it under a tap, and work the tap with the free hand.
     parameters:

@@ -11,7 +11,7 @@ affordances:
   walk:
     help: Walk to an object or a spot, around whatever is in the way.
     parameters:
-      to: {kind: place, help: "an object, or X,Y"}
+      to: {kind: place, help: "an object, a person, or X,Y"}
       speed: {default: 1.3, range: [0.3, 2.0], help: m/s}
       heading: {optional: yes, range: [-3600, 3600], help: "the way to face at the end, in degrees"}
     needs: [$self.supports]
@@ -46,10 +46,70 @@ affordances:
       - name: track
         human: {algorithm: follow_trackers, motion: {name: $like}, with: {seconds: $seconds, feet: $feet}}
         weights: {all: 1}
-  wait:
-    help: Stay put.
+  steer:
+    help: Walk as a live velocity says, such as that of cmd_vel.
     parameters:
-      seconds: {range: [0, 3600]}
+      seconds: {default: 3600, range: [0.1, 3600]}
+    needs: [$self.supports]
+    phases:
+      - name: steer
+        human: {algorithm: steer, with: {seconds: $seconds}}
+        weights: {all: 1}
+  wait:
+    help: Stay put for some seconds, until someone has done a step of their script, or until a condition holds.
+    parameters:
+      seconds: {default: 0, range: [0, 3600]}
+      for: {kind: step, optional: yes, help: "a person, and the step's id or its number from 1"}
+      until: {kind: condition, optional: yes, help: such as door.open>0.9}
+    one_of: [seconds, for, until]
     phases:
       - name: wait
         seconds: $seconds
+
+  # What people afford each other.
+  follow:
+    help: Keep up with someone, until they have finished or wait for another.
+    parameters:
+      to: {kind: person}
+      speed: {default: 1.3, range: [0.3, 2.0], help: m/s}
+    aimed_at: to
+    follows: to
+    needs: [$self.supports]
+    phases:
+      - name: follow
+        human: {algorithm: walk, with: {to: $to, speed: $speed}}
+        weights: {all: 1}
+  look_at:
+    help: Look at someone or something, turning round if need be.
+    parameters: &aimed
+      to: {kind: place, help: "a person, an object, or X,Y"}
+      seconds: {default: 2.5, range: [1.5, 3600]}
+    aimed_at: to
+    passing_speed: 2
+    phases:
+      - name: look
+        seconds: $seconds
+        human: {algorithm: gesture, with: {toward: $to}}
+        weights: {spine: 2}
+  point_at:
+    help: Point at someone or something.
+    parameters: *aimed
+    aimed_at: to
+    hand: free
+    passing_speed: 1.3
+    phases:
+      - name: point
+        seconds: $seconds
+        human: {algorithm: gesture, with: {toward: $to, point: yes}}
+        weights: &arm {spine: 2, arm: 39}
+  wave:
+    help: Wave to someone.
+    parameters: *aimed
+    aimed_at: to
+    hand: free
+    passing_speed: 1.3
+    phases:
+      - name: wave
+        seconds: $seconds
+        human: {algorithm: gesture, with: {toward: $to, clip: {include: ../clips/wave.yaml}}}
+        weights: *arm

@@ -95,7 +95,7 @@ def test_a_broken_file_is_refused_with_its_line(tmp_path, content, line, words):
         ("holding: mug", "unknown object 'mug'"),
         ("holding: t", "cannot serve as 'holding'"),
         ("script: wait seconds=1", "'script' is a list"),
-        ("script: [{repeat: 2, steps: [wait seconds=1]}]", "`repeat` or `choose` are not supported"),
+        ("script: [{repeat: 2, steps: [wait seconds=1]}]", "`repeat` is not supported in a script step"),
         ("script: [wait: 1]", "a command has no colon"),
         ("script: [walk to=1,-2]", "Quote it: 'walk to=1,-2'"),
         ("script: [sit t]", "t does not afford 'sit'"),

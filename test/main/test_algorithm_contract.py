@@ -29,6 +29,7 @@ PEOPLE = {
     "cat": {"seated_on": "chair", "script": ["stand_up chair"]},
     "tom": {"at": [0.2, 12], "script": ["turn_on tv"]},
     "eve": {"at": [0, 18], "script": ["pass_through gap"]},
+    "ida": {"at": [0, 24], "script": ["steer seconds=0.1 while wave 3,24 seconds=1.5"]},
     "una": {"at": [0, -12], "script": ["track"]},
 }
 TRACKS = {"una": {"right_palm": np.array([(t, 0.3, t - 12.3, 1.1, 1, 0, 0, 0) for t in (0.0, 0.2)])}}
@@ -56,7 +57,7 @@ def uses(tmp_path_factory):
     write(folder / "tv_by_table.yaml", tv.replace("keyframe", "reach_table"))
     engine = MainEngine(replace(ahmss.load(scene(folder, OBJECTS, **PEOPLE)), tracks=TRACKS), 4, connect)
     finish(engine)
-    assert [record.reason for record in engine.records] == [""] * len(PEOPLE)
+    assert {record.status for record in engine.records} == {"done"}
     return found
 
 

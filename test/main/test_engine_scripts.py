@@ -50,7 +50,7 @@ def test_of_two_people_who_go_for_one_thing_the_later_fails(tmp_path, line):
     people = {"ann": {"at": [0, 2.5], "script": [line]}, "bob": {"at": DESK_SPOT, "script": [line]}}
     run = ahmss.run(scene(tmp_path, DESK, **people), rate=5)
     assert [(each.human, each.status) for each in run.actions] == [("ann", "failed"), ("bob", "done")]
-    assert "someone else" in run.actions[0].reason
+    assert "bob has claimed" in run.actions[0].reason
     ann = run.frames[-1].people["ann"]
     assert (ann.support, ann.holds) == ("floor", {})
 

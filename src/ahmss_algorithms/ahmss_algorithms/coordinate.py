@@ -112,7 +112,7 @@ class Coordinate(Walk):
 
     def _attempts(self, alternatives: Alternatives) -> Iterator[Attempt]:
         """First with no hand, in case the way is clear. Then with each hand, more and more slowly."""
-        task, obstacles = self.task, Obstacles.of(self.task.world)
+        task, obstacles = self.task, self.task.obstacles
         own = [next((each for each in demands if each.touches), None) for demands in alternatives]
         path, heading = self._path(own[0], 0.0)
         loose = [[each for each in demands if not each.touches] for demands in alternatives]
@@ -152,12 +152,14 @@ class Coordinate(Walk):
         spots = passage.moved_aside(spots, heading, aside, self._regression.obstacles, task.body.height)
         entrance, before = (
             passage.way_in(spots, heading, start),
-            FloorMap(Obstacles.of(world), task.body, start),
+            FloorMap(task.obstacles, task.body, start),
         )
         if not before.reaches(entrance):
             raise blocked(task, task.object, lambda floor: entrance if floor.reaches(entrance) else None)
         moved = world.with_values(own.touches[0].states[-1] if own else {})
-        after = FloorMap(Obstacles.of(moved), task.body, passage.way_out(spots, heading))
+        after = FloorMap(
+            Obstacles.of(moved).without(*task.unheeded), task.body, passage.way_out(spots, heading)
+        )
         goal = self._goal(self._settings, after, ())
         if goal is None:
             x, y = passage.run_out(after, spots, heading).tolist()
@@ -175,7 +177,7 @@ class Coordinate(Walk):
         zones = [SlowZone(*each) for each in zip(along[:-1], along[1:], speeds[1:], strict=True)]
         start = rest.footprints_of(body, task.person)
         move = walk_along(path, rest.place_over(body, start).heading, heading, speed, task.pace, zones)
-        room = Surroundings(task.world, Obstacles.of(task.world).without(task.object))
+        room = Surroundings(task.world, task.obstacles.without(task.object))
         steps, trouble = Walker(body, self.style, task.pace).steer(move, start, room, set(task.person.holds))
         steps[:, 1:3] += now + WEIGHT_SHIFT - steps[0, 1]
         end = float(steps[-1, 2]) + SETTLING

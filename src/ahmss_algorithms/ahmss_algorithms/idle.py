@@ -28,6 +28,7 @@ SHIFT_SECONDS = 13.0
 GLANCE_SECONDS = 9.0
 SETTLED_AFTER = 2.5  # seconds before the person starts to shift and look about
 FOOT_DOWN_SECONDS = 0.3
+ROOM_TO_SWAY = 0.05, 0.15  # metres from the hands to things, for the least sway and the most
 SHIFT = as_posture(
     {
         "pelvis": (3.6, 0, 0),
@@ -75,15 +76,22 @@ class Idle(HumanAlgorithm):
         body, person = self.task.body, self.task.person
         posture = self._rest.copy()
         posture[POSITION], posture[HEADING] = self._pelvis[:3], self._pelvis[3]
+        freedom = 0.0
         if not self._seat:
             ankles = np.insert(self._footprints[:, :2], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
             knee = knees(body, posture[None], ankles[None], self._footprints[None, :, 2])
             world = self.task.world
-            give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, Obstacles.of(world)))
-        shift = SHIFT * (not self._seat)
-        shift[POSITION] = turned(
-            np.array([0.003, 0.017, 0.0]) * body.height * (not self._seat), self._pelvis[3]
-        )
+            obstacles = Obstacles.of(world)
+            give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, obstacles))
+            joints = kinematics.forward(body, posture, fingers=False)
+            arms = np.array(
+                [joints.point(f"{side}_wrist", (0, 0, down)) for side in SIDES for down in (0.2, 0, -0.12)]
+            )
+            freedom = float(
+                np.interp(obstacles.distance(arms, ROOM_TO_SWAY[1]).min(), ROOM_TO_SWAY, (0.15, 1.0))
+            )
+        shift = SHIFT * freedom
+        shift[POSITION] = turned(np.array([0.003, 0.017, 0.0]) * body.height * freedom, self._pelvis[3])
         sag = np.zeros_like(shift)
         sag[2] = -0.003 * body.height * (not self._seat)
         self._modes = np.array([posture, rest.BREATH, shift, sag, GLANCE])

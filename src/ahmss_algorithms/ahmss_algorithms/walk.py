@@ -11,10 +11,17 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.reaching.stances import TROUBLE_COST
 from ahmss_algorithms.surroundings import Surroundings
+from ahmss_algorithms.walking.among_people import (
+    AT_REST_WITHIN,
+    goal_aside,
+    goal_at_person,
+    posts,
+    refuse_detour,
+)
 from ahmss_algorithms.walking.balance import pelvis_path
 from ahmss_algorithms.walking.destinations import Goal, blocked, check_room, goal_at_object, goal_at_spot
 from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.gait import gait
+from ahmss_algorithms.walking.gait import as_proposal, gait
 from ahmss_algorithms.walking.itinerary import COASTING, SETTLING, Itinerary
 from ahmss_algorithms.walking.steering import HARMLESS
 from ahmss_algorithms.walking.stopping import cut_short
@@ -25,10 +32,9 @@ from ahmss_core.arrays import Array
 from ahmss_core.curves import TABLE_RATE, Table, interpolated, smoothed
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import FootGoal, Proposal
+from ahmss_core.goals import Proposal
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planning import Alternatives, Cue, Demand, Requirement, Route
-from ahmss_core.skeleton import POSTURE_SIZE
 
 TRIES = 8  # plans that are rehearsed, at most, in search of one that keeps clear of everything
 TOO_TIGHT = 0.09  # metres of trouble; it is better to refuse than to walk through something
@@ -50,15 +56,38 @@ class Walk(HumanAlgorithm):
         return Requirement(("legs",))
 
     def route(self, alternatives: Alternatives) -> Route:
+        """With no short way among those who stand about, it goes through them, and main moves them."""
+        task, still = self.task, self.task.obstacles
+        soon, ever = (posts(task, task.world.time + each) for each in (AT_REST_WITHIN, np.inf))
+        if len(ever.owners):
+            try:
+                return self._route_among(alternatives, still + ever, still + soon)
+            except ActionFailed:
+                if task.clear_of:
+                    raise
+        return self._route_among(alternatives, still, still)
+
+    def _route_among(self, alternatives: Alternatives, at_stops: Obstacles, obstacles: Obstacles) -> Route:
         task, settings = self.task, WalkSettings.model_validate(self.task.settings)
-        obstacles = Obstacles.of(task.world)
         floor = FloorMap(obstacles, task.body, task.person.posture)
-        goal = self._goal(settings, floor, alternatives[0])
+        chooses = isinstance(settings.to, str) or task.clear_of
+        ending = (
+            FloorMap(at_stops, task.body, task.person.posture)
+            if chooses and at_stops is not obstacles
+            else floor
+        )
+        goal = self._goal(settings, ending, alternatives[0])
         start = np.array(rest.place_over(task.body, rest.footprints_of(task.body, task.person)))
         tried: list[tuple[float, int, Itinerary]] = []
         for cost, choice, visits in islice(
-            plans(VisitPlanner(task, obstacles, floor), alternatives, start, goal), TRIES
+            plans(VisitPlanner(task, at_stops, floor), alternatives, start, goal), TRIES
         ):
+            if at_stops is not obstacles and not task.clear_of:
+                refuse_detour(
+                    task,
+                    floor,
+                    [*(each.stance.places[0, :2] for each in visits), *([goal.spot] if goal else [])],
+                )
             itinerary = Itinerary(
                 task, self.style, obstacles, floor, min(settings.speed * task.pace, FASTEST)
             )
@@ -107,7 +136,7 @@ class Walk(HumanAlgorithm):
     def _follow(self, route: Route) -> None:
         body, self._route = self.task.body, route
         start = rest.footprints_of(body, self.task.person)
-        around = Surroundings(self.task.world, Obstacles.of(self.task.world), route.changes)
+        around = Surroundings(self.task.world, self.task.obstacles, route.changes)
         bends = np.zeros((len(route.times), 4))
         for arrival in route.arrivals:
             bends += smoothed(interpolated(route.times, arrival.scene_times, arrival.bends), 0.2 * TABLE_RATE)
@@ -132,14 +161,13 @@ class Walk(HumanAlgorithm):
         return 0.0
 
     def step(self, time: float, posture: Array) -> Proposal:
-        row = self._table.at(time)
-        x, y, z, yaw, pitch, toes, *right = row[POSTURE_SIZE:].tolist()
-        feet = FootGoal((x, y, z), yaw, pitch, toes), FootGoal((right[0], right[1], right[2]), *right[3:])
-        return Proposal(row[:POSTURE_SIZE], 1.0, feet)
+        return as_proposal(self._table.at(time))
 
     def _goal(self, settings: WalkSettings, floor: FloorMap, demands: Sequence[Demand]) -> Goal | None:
         task, to = self.task, settings.to
         exact = next((demand for demand in demands if demand.place), None)
+        if task.clear_of:
+            return goal_aside(task, floor, task.clear_of)
         if to is None and exact is None:
             return None
 
@@ -152,6 +180,8 @@ class Walk(HumanAlgorithm):
                 check_room(task, exact.place[:2], f"before {exact.object}", exact.object)
                 return Goal(spot, exact.place.heading) if floor.reaches(spot) else None
             assert to is not None
+            if isinstance(to, str) and to in task.world.people:
+                return goal_at_person(task, floor, to)
             return goal_at_object(task, floor, to) if isinstance(to, str) else goal_at_spot(task, floor, to)
 
         goal = find(floor)

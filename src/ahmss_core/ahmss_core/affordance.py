@@ -105,8 +105,8 @@ class Phase(FileModel):
 
 
 class Parameter(FileModel):
-    kind: Literal["number", "object", "place", "word"] = "number"
-    """A place is an object or X,Y."""
+    kind: Literal["number", "object", "person", "place", "word", "step", "condition"] = "number"
+    """A place is an object, a person or X,Y. The action waits for a step to end, or a condition to hold."""
     help: str = ""
     default: float | None = None
     optional: bool = False
@@ -123,7 +123,7 @@ class Parameter(FileModel):
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        if self.kind in ("number", "word") and self.offers:
+        if self.kind not in ("object", "place") and self.offers:
             raise ValueError(f"`offers` has no effect on a {self.kind}. Give `kind: object`")
         if self.kind != "number" and (self.default is not None or self.range != ANY_NUMBER):
             raise ValueError("`default` and `range` are for numbers")
@@ -134,9 +134,26 @@ class Parameter(FileModel):
         return self
 
 
+class Partner(FileModel):
+    """Another person's part in an action."""
+
+    who: str
+    does: Name
+    """An action of the same object, which takes it from the hand that holds it out."""
+    during: str
+    """The phase by whose end they have it."""
+
+
 class Affordance(FileModel):
     help: str = ""
     parameters: dict[Name, Parameter] = Field(default={})
+    one_of: tuple[Name, ...] = ()
+    """Parameters of which a command must give at least one."""
+    aimed_at: Name | None = None
+    """A parameter that a command may give in place of the object. Its algorithms are told where that is."""
+    follows: Name | None = None
+    """A parameter that is a person. The action is done again and again, until they have stopped for good."""
+    partner: Partner | None = None
     hand: Literal["none", "free", "carrying"] = "none"
     """Which hand acts: a free one, or the one that carries the object."""
     done_when: tuple[ConditionText, ...] = ()
@@ -160,7 +177,11 @@ class Affordance(FileModel):
 
     @property
     def needs_arguments(self) -> bool:
-        return any(each.required for each in self.parameters.values())
+        return bool(self.one_of) or any(each.required for each in self.parameters.values())
+
+    @property
+    def involves_others(self) -> bool:
+        return bool(self.partner or self.follows)
 
     @property
     def two_handed(self) -> bool:
@@ -196,6 +217,22 @@ class Affordance(FileModel):
     def _parameters_serve(self) -> Self:
         for name in self.parameters.keys() & set(RESERVED):
             raise ValueError(f"a parameter cannot be named '{name}'")
+        who = self.partner.who.removeprefix("$") if self.partner else None
+        for named, kinds in (
+            (self.aimed_at, ("place", "person", "object")),
+            (self.follows, ("person",)),
+            (who, ("person",)),
+            *((each, ()) for each in self.one_of),
+        ):
+            valid = [
+                key
+                for key, each in self.parameters.items()
+                if not kinds or (each.kind in kinds and each.required)
+            ]
+            if named and named not in valid:
+                raise ValueError(unknown_name(f"{' or '.join(kinds)} parameter".strip(), named, valid))
+        if self.partner and self.partner.during not in (names := [each.name for each in self.phases]):
+            raise ValueError(unknown_name("phase", self.partner.during, names))
         for name, number in self.if_cramped.items():
             if name not in self.parameters:
                 raise ValueError(unknown_name("parameter in if_cramped,", name, self.parameters))

@@ -25,7 +25,7 @@ class Offer(NamedTuple):
         """The command, with what may be left out in brackets."""
         words = [self.action, self.object]
         for name, parameter in self.parameters.items():
-            kind = "OBJECT|X,Y" if parameter.kind == "place" else parameter.kind.upper()
+            kind = {"place": "OBJECT|X,Y", "step": "PERSON.STEP"}.get(parameter.kind, parameter.kind.upper())
             word = f"{name}={kind if parameter.default is None else format(parameter.default, 'g')}"
             words.append(word if parameter.required else f"[{word}]")
         return " ".join([*words, "[hand=left|right]"] if self.uses_hand else words)

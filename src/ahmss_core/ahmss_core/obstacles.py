@@ -4,7 +4,7 @@ Planners ask only for distances from points and for outlines on the floor. Both 
 meshes and occupancy grids too, so nothing outside this file knows that today's shapes are convex.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -15,7 +15,7 @@ import shapely
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.scene import Thing
-from ahmss_core.spatial import Pose
+from ahmss_core.spatial import Pose, Vec
 from ahmss_core.world import World
 
 FAR = 1e3
@@ -65,6 +65,32 @@ class Obstacles:
         ]
         owners = np.repeat(np.array(ids, dtype=str), np.array([len(rows) for rows in each], dtype=int))
         return cls(owners, np.concatenate([np.zeros((0, COLUMNS)), *each]))
+
+    @classmethod
+    def of_moving_parts(cls, world: World, things: Collection[str]) -> "Obstacles":
+        moving = [shape.part != "" for id in things for shape in world.scene.things[id].shapes if shape.solid]
+        whole = cls.of(world, things)
+        return cls(whole.owners[moving], whole.solids[moving])
+
+    @classmethod
+    def posts(cls, owners: Sequence[str], spots: Array, radii: Array, height: float) -> "Obstacles":
+        """Upright cylinders on the floor."""
+        centres, halves = (
+            np.insert(spots, 2, height / 2, axis=1),
+            np.column_stack([radii, radii, np.full(len(radii), height / 2)]),
+        )
+        axes, kinds = (
+            np.tile(np.eye(3).ravel(), (len(radii), 1)),
+            np.full(len(radii), _ROUND_AXES["cylinder"]),
+        )
+        rows = np.column_stack([centres - halves, centres + halves, centres, axes, centres, halves, kinds])
+        return cls(np.array(owners, dtype=str), rows)
+
+    def middle(self) -> Vec | None:
+        if not len(self.solids):
+            return None
+        x, y, z = ((self.solids[:, LOW].min(axis=0) + self.solids[:, HIGH].max(axis=0)) / 2).tolist()
+        return x, y, z
 
     def __add__(self, other: "Obstacles") -> "Obstacles":
         return Obstacles(np.r_[self.owners, other.owners], np.r_[self.solids, other.solids])

@@ -14,9 +14,11 @@ from ahmss_core.affordance import Fade
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.motion import Excerpt
+from ahmss_core.obstacles import Obstacles
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Place
 from ahmss_core.trackers import Tracks
+from ahmss_core.traffic import Mover
 from ahmss_core.world import Person, World
 
 Claim = Literal["legs", "head", "left hand", "right hand"]
@@ -37,6 +39,16 @@ class Task:
     excerpt: Excerpt | None = None
     """The library's answer to the phase's `motion`."""
     tracks: Tracks | None = None
+    traffic: tuple[Mover, ...] = ()
+    """The people and robots that a route must keep clear of."""
+    clear_of: Mover | None = None
+    """Someone's way, which the person is asked to step out of."""
+    unheeded: tuple[str, ...] = ()
+    """Objects that are no fixed obstacles, as they may move on."""
+
+    @property
+    def obstacles(self) -> Obstacles:
+        return Obstacles.of(self.world).without(*self.unheeded)
 
     @property
     def body(self) -> Body:
@@ -142,6 +154,9 @@ class Route:
     footsteps: Array = field(default_factory=lambda: np.zeros((0, 6)))
     """(step, 6): 0 for left or 1 for right, lift and landing time, then the ankle's x, y and yaw."""
     changes: tuple[Changes, ...] = ()
+
+    def changes_after(self, time: float) -> list[Changes]:
+        return [each for each in self.changes if each.times[-1] > time]
 
     def places_at(self, times: Array) -> Array:
         return np.stack([np.interp(times, self.times, column) for column in self.places.T], axis=-1)

@@ -12,6 +12,7 @@ from ahmss_core.skeleton import Side
 from ahmss_core.world import World
 
 Status = Literal["running", "done", "failed", "cancelled", "skipped"]
+YIELDING = "yield"  # the phase of someone who waits for another to pass, or to finish
 STOPPING = "stopping"  # the phase in which an action that was broken off gives the body back
 
 

@@ -168,6 +168,10 @@ class Human:
     body: Body
     pace: float = 1.0
     """Scales walking speed, and the speed of everything else that the person does."""
+    ignores: tuple[str, ...] = ()
+    """Robots and people whom the person takes no notice of."""
+    steps: tuple[str, ...] = ()
+    """The id of each step of the script, or ""."""
 
 
 @dataclass(frozen=True, eq=False)

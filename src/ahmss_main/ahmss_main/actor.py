@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ahmss_core.affordance import Phase
+from ahmss_core.aiming import TARGET, aim_point
 from ahmss_core.errors import ActionFailed
 from ahmss_core.planning import Cue, Task
 from ahmss_core.recording import STOPPING, PhaseRecord
@@ -27,6 +28,7 @@ TOO_LATE = 0.7  # seconds before a hand moves something, when the legs are alrea
 class Actor:
     def __init__(self, script: Script, control: AlgorithmControl) -> None:
         self.id, self.script, self._control = script.human, script, control
+        script.wake = self._wake
         self.running: list[Running] = []
         self.wrists: dict[Side, Pose] = {}
         self.trackers: dict[str, tuple[Pose, float]] = {}
@@ -49,6 +51,9 @@ class Actor:
         """Stop the legs, and plan what has need of them again from there."""
         self._replanning = True
 
+    def _wake(self, time: float) -> None:
+        self.due = min(self.due, time)
+
     def expect(self, stage: Stage) -> None:
         self._waiting += stage.phases
 
@@ -64,6 +69,8 @@ class Actor:
             self._faults.clear()
             for each in [each for each in self.running if not each.timed]:
                 self._stop(each)  # to be started afresh, in case its algorithm has recovered
+        while self.script.inbox:
+            self.expect(self.script.inbox.pop())
         self._faults.update(self.faulty)
         self.faulty.clear()
         while True:  # each failure drops a line or gives up on an algorithm, so this ends
@@ -114,6 +121,7 @@ class Actor:
         self._unplan([timed for timed in self._waiting if timed.job in jobs])
         for job in jobs:
             job.outcome, job.committed = "cancelled" if job in dropped else "again", True
+            job.partner = None
             script.ends[job] = rested
             cut_phases(job.record, now)
             if job.record.phases and rested > now and not job.implied:
@@ -135,7 +143,7 @@ class Actor:
                     each.timed.job.committed = True
                     return None
                 self.script.route = route
-                each.timed.stop = rested = max(route.end, now)
+                each.timed.stop = rested = max(float(route.end), now)
             else:
                 leaving = LEAVING_SECONDS * bool(each.human_instance)
                 each.broken_off, each.timed.stop, rested = now, now + leaving, max(rested, now + leaving)
@@ -157,21 +165,26 @@ class Actor:
                 each.ended = True
                 if each.phase.touch and side:
                     world = effects.let_go(world, self.id, side)
-                world = effects.apply(
-                    world, self.id, timed.job.action, each.phase.then, side, self.wrist(side)
-                )
+                giving = timed.job.partner if timed.job.obliging and each.phase.then.take else None
+                if giving is None or (giving.partner is timed.job and giving.record.status == "running"):
+                    world = effects.apply(
+                        world, self.id, timed.job.action, each.phase.then, side, self.wrist(side)
+                    )
+                    if giving:
+                        giving.partner = None
             if timed and timed.stop <= world.time:
                 self._stop(each)
                 first, *others = timed.job.action.affordance.phases
                 if first.throughout and others and each.phase is others[-1]:
-                    timed.job.committed = False  # only the legs are left
+                    timed.job.committed = timed.job.claimed = False  # only the legs are left
         return world
 
     def _start_due(self, world: World) -> World:
         for timed in [timed for timed in self._waiting if timed.start <= world.time]:
             action, phase, side = timed.job.action, timed.phase, timed.side
             # Someone else may have got there first, while this person was on the way.
-            if phase is action.affordance.phases[0] and (reason := needs.objection(world, self.id, action)):
+            begins = phase is action.affordance.phases[0] and not timed.job.obliging
+            if begins and (reason := needs.objection(world, self.id, action)):
                 raise ActionFailed("condition", reason)
             self._waiting.remove(timed)
             # To stop halfway would leave a door swinging or a tap running, or would save no time.
@@ -239,8 +252,14 @@ class Actor:
         for instance in filter(None, (running.human_instance, running.object_instance)):
             self._control.stop(instance)
 
-    def live_trackers(self, time: float) -> tuple[tuple[str, Pose], ...]:
-        return tuple((name, pose) for name, (pose, until) in self.trackers.items() if time <= until)
+    def sensed(self, running: Running, world: World, time: float) -> tuple[tuple[str, Pose], ...]:
+        """The live trackers, and what the action is aimed at."""
+        aim = running.timed and running.timed.job.action.aim
+        if not (aim or self.trackers):
+            return ()
+        point = aim_point(world, aim) if aim else None
+        live = ((name, pose) for name, (pose, until) in self.trackers.items() if time <= until)
+        return (*live, *([(TARGET, Pose(point))] if point else []))
 
     def wrist(self, side: Side | None) -> Pose:
         return self.wrists.get(side, Pose()) if side else Pose()

@@ -6,13 +6,15 @@ from typing import Any
 
 from ahmss_core import references
 from ahmss_core.affordance import MAX_SECONDS, Affordance, Parameter
+from ahmss_core.conditions import Condition
 from ahmss_core.engine import Offer
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.files.knowledge import objection_to_settings
 from ahmss_core.files.scenario_file import MAX_DISTANCE
-from ahmss_core.references import Argument, fill_in
+from ahmss_core.references import Argument, Reference, fill_in
 from ahmss_core.scene import Scene, Thing
 from ahmss_core.skeleton import SIDES, Side
+from ahmss_core.spatial import Place
 from ahmss_main.grammar import Call, clauses, parse
 
 DELAY = Parameter(range=(0.0, MAX_SECONDS))
@@ -26,6 +28,8 @@ class Action:
     arguments: dict[str, Argument] = field(default_factory=dict)
     hand: Side | None = None
     delay: float = 0.0
+    place: Place | None = None
+    """For the action that brings a person to stances, where to."""
 
     @classmethod
     def with_defaults(cls, scene: Scene, thing: str, name: str, hand: Side | None = None) -> "Action":
@@ -37,12 +41,31 @@ class Action:
     def names(self) -> dict[str, Argument]:
         return self.arguments | {"self": self.object}
 
+    @property
+    def awaited(self) -> list[tuple[str, str]]:
+        """The kind and the text of each step or condition that it waits for."""
+        given = ((each.kind, self.arguments[name]) for name, each in self.affordance.parameters.items())
+        return [
+            (kind, text) for kind, text in given if kind in ("step", "condition") and isinstance(text, str)
+        ]
+
+    @property
+    def aim(self) -> str | tuple[float, float] | None:
+        aim = self.arguments[self.affordance.aimed_at] if self.affordance.aimed_at else None
+        return aim if isinstance(aim, str | tuple) else None
+
     def fill(self, value: Any) -> Any:
         """Put the object and the arguments in place of `$self` and `$NAME`, at any depth."""
         return fill_in(value, self.names)
 
 
 def offers(scene: Scene, thing: str | None = None) -> list[Offer]:
+    if thing in scene.humans:
+        return [
+            each
+            for each in offers(scene)
+            if _may_name_a_person(scene.things[each.object].affordances[each.action])
+        ]
     if thing is not None and thing not in scene.things:
         raise InputError(unknown_name("object", thing, scene.things))
     return [
@@ -50,6 +73,10 @@ def offers(scene: Scene, thing: str | None = None) -> list[Offer]:
         for id in (scene.things if thing is None else [thing])
         for name, affordance in scene.things[id].affordances.items()
     ]
+
+
+def _may_name_a_person(affordance: Affordance) -> bool:
+    return bool(affordance.aimed_at or affordance.partner)
 
 
 def bind(scene: Scene, line: str, where: str = "") -> list[Action]:
@@ -75,6 +102,7 @@ def _hint(scene: Scene, line: str) -> str:
 
 
 def _bind(scene: Scene, call: Call) -> Action:
+    call = _with_aim_as_argument(scene, call)
     thing = call.object or _only_object_affording(scene, call.action)
     if thing not in scene.things:
         raise InputError(unknown_name("object", thing, scene.things))
@@ -96,7 +124,9 @@ def _bind(scene: Scene, call: Call) -> Action:
         raise InputError(unknown_name("hand", given["hand"], SIDES))
     arguments: dict[str, Argument] = {}
     for key, parameter in affordance.parameters.items():
-        if key not in given and parameter.required:
+        if key not in given and (
+            parameter.required or (key in affordance.one_of and not given.keys() & affordance.one_of)
+        ):
             usage = next(offer.usage for offer in offers(scene, thing) if offer.action == call.action)
             raise InputError(f"'{key}' is missing. Write: {usage}")
         arguments[key] = _argument(scene, affordance, key, given[key]) if key in given else parameter.default
@@ -108,6 +138,21 @@ def _bind(scene: Scene, call: Call) -> Action:
             if objection := objection_to_settings(use, settings, lambda each: each.objection(scene.things)):
                 raise InputError(objection[0])
     return action
+
+
+def _with_aim_as_argument(scene: Scene, call: Call) -> Call:
+    """`wave bob` is `wave to=bob`."""
+    things = scene.things
+    if call.object is None or (call.object in things and call.action in things[call.object].affordances):
+        return call
+    aims = [
+        each.affordances[call.action].aimed_at for each in things.values() if call.action in each.affordances
+    ]
+    if len(aims) != 1 or aims[0] is None:
+        return call
+    if aims[0] in call.arguments:
+        raise InputError(f"'{aims[0]}' is given twice")
+    return Call(call.action, None, call.arguments | {aims[0]: call.object})
 
 
 def _only_object_affording(scene: Scene, action: str) -> str:
@@ -126,6 +171,12 @@ def _argument(scene: Scene, affordance: Affordance, key: str, text: str) -> Argu
         return _number(key, parameter, text)
     if parameter.kind == "word":
         return text
+    if parameter.kind in ("step", "condition"):
+        return _step(scene, text) if parameter.kind == "step" else _condition(scene, text)
+    if parameter.kind == "person" or (parameter.kind == "place" and text in scene.humans):
+        if text not in scene.humans:
+            raise InputError(unknown_name("person", text, scene.humans))
+        return text
     if parameter.kind == "place" and "," in text:
         if text.count(",") > 1:
             raise InputError(f"'{key}' is an object or X,Y, with a point in decimals, not '{text}'")
@@ -137,6 +188,31 @@ def _argument(scene: Scene, affordance: Affordance, key: str, text: str) -> Argu
         raise InputError(f"{text} cannot serve as '{key}'. Valid choices: {', '.join(serving) or 'none'}.")
     if text not in serving:
         raise InputError(unknown_name("object", text, serving))
+    return text
+
+
+def _step(scene: Scene, text: str) -> str:
+    human, _, step = text.partition(".")
+    if human not in scene.humans:
+        raise InputError(f"{unknown_name('person', human, scene.humans)} Write PERSON.STEP")
+    ids = scene.humans[human].steps
+    if step not in filter(None, ids) and step not in map(str, range(1, len(ids) + 1)):
+        raise InputError(
+            unknown_name(f"step of {human},", step, filter(None, ids))
+            + f" Or give a number from 1 to {len(ids)}"
+        )
+    return text
+
+
+def _condition(scene: Scene, text: str) -> str:
+    try:
+        condition = Condition.parse(text.replace("$", ""))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    if "$" in text or (
+        problem := Reference((), condition.object, condition.state, "condition").objection(scene.things)
+    ):
+        raise InputError("a command's condition has no $" if "$" in text else problem)
     return text
 
 

@@ -15,8 +15,9 @@ def take_hold(world: World, human: str, side: Side, grip: str, wrist: Pose, *, c
     part = world.scene.things[thing].grips[name][0].part
     hold = Hold(thing, name, wrist.inverse() @ world.pose(thing, part), carried)
     if carried:
-        if giver := world.people[human].hand_carrying(thing):
-            world = let_go(world, human, giver)
+        for id, one in world.people.items():
+            if giver := one.hand_carrying(thing):
+                world = let_go(world, id, giver)
         loose = replace(world.things[thing], pose=world.pose(thing), parent="", parent_part="")
         world = world.with_thing(thing, loose)
     person = world.people[human]

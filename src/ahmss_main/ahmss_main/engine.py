@@ -13,7 +13,7 @@ from ahmss_core.motion import MotionSource
 from ahmss_core.recording import ActionRecord
 from ahmss_core.scene import Scene
 from ahmss_core.spatial import Pose
-from ahmss_core.trackers import SILENCE, TRACKERS, usable
+from ahmss_core.trackers import SILENCE, TRACKERS, VELOCITY, VELOCITY_SILENCE, usable
 from ahmss_core.world import World
 from ahmss_main import commands, editing, joining, needs
 from ahmss_main.actor import Actor
@@ -108,7 +108,7 @@ class MainEngine:
     def cancel(self, human: str, command_id: int | None = None) -> list[int]:
         actor = self._actor(human)
         pending = {line.id for line in actor.script.queue} | {
-            job.record.command_id for job in actor.script.jobs
+            job.record.command_id for job in actor.script.jobs if not job.obliging
         }
         found = {id for id in pending if command_id in (None, id)}
         if found:
@@ -124,6 +124,14 @@ class MainEngine:
             actor.trackers[tracker] = usable(pose), self.world.time + max(SILENCE, 1.5 / self.rate)
         except ValueError as error:
             raise InputError(str(error)) from None
+
+    def put_velocity(self, human: str, forward: float, leftward: float, turning: float) -> None:
+        """The latest for someone who is doing `steer`, in m/s and rad/s."""
+        actor = self._actor(human)
+        if not all(abs(each) < 100.0 for each in (forward, leftward, turning)):
+            raise InputError("a velocity is three numbers below 100, in m/s and rad/s")
+        until = self.world.time + max(VELOCITY_SILENCE, 1.5 / self.rate)
+        actor.trackers[VELOCITY] = Pose((float(forward), float(leftward), float(turning))), until
 
     def put_pose(self, id: str, pose: Pose) -> None:
         """The latest pose of an object that has a `frame`, in the scenario's coordinates."""
@@ -155,6 +163,7 @@ class MainEngine:
         self._release(id, f"{id} was removed")
         self._take(workshop)
         self._actors.pop(id, None)
+        self._loop.company.scripts.pop(id, None)
 
     def _scripts(self) -> dict[str, list[Line]]:
         world, scripts = self._scenario.world, self._scenario.scripts
@@ -166,10 +175,17 @@ class MainEngine:
         self._bring_in(scripts)
 
     def _bring_in(self, scripts: dict[str, list[Line]]) -> None:
-        self._actors |= {id: Actor(Script(id, self._control, self.records), self._control) for id in scripts}
+        company = self._loop.company
+        self._actors |= {
+            id: Actor(Script(id, self._control, self.records, company), self._control) for id in scripts
+        }
         self._loop.bring_in([self._actors[id] for id in scripts])
         for id, lines in scripts.items():
-            self._queue(self._actors[id], lines)
+            for number, (step, line) in enumerate(
+                zip(self.world.scene.humans[id].steps, lines, strict=False), 1
+            ):
+                company.steps |= {f"{id}.{name}": line.id for name in (step, number) if name}
+            self._queue(self._actors[id], [line._replace(scripted=True) for line in lines])
 
     def _actor(self, human: str) -> Actor:
         if human not in self._actors:

@@ -19,7 +19,7 @@ def clauses(line: str) -> list[list[str]]:
     """The words of each action in a line."""
     found: list[list[str]] = [[]]
     # People type `to = 1, 2` as readily as `to=1,2`.
-    for word in re.sub(r" ?([=,]) ?", r"\1", " ".join(line.split())).split():
+    for word in re.sub(r" ?([=,<>]) ?", r"\1", " ".join(line.split())).split():
         if word == "while":
             found.append([])
         else:
@@ -39,8 +39,10 @@ def _call(words: list[str]) -> Call:
     action, *rest = words
     thing = rest.pop(0) if rest and "=" not in rest[0] else None
     arguments: dict[str, str] = {}
-    for word in rest:
-        key, _, value = word.partition("=")
+    while rest:
+        key, _, value = (word := rest.pop(0)).partition("=")
+        if value == "not" and rest:  # a condition
+            value = f"not {rest.pop(0)}"
         if not (key and value):
             raise InputError(f"'{word}' is not key=value. Write {FORM}")
         if key in arguments:

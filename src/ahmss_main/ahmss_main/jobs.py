@@ -4,11 +4,22 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ahmss_core.affordance import Phase
+from ahmss_core.arrays import Array
+from ahmss_core.errors import ActionFailed
 from ahmss_core.planning import Claim, Route
 from ahmss_core.recording import ActionRecord
 from ahmss_core.skeleton import Side
+from ahmss_core.traffic import Mover
 from ahmss_main.commands import Action
 from ahmss_main.control import Instance
+
+
+class MustWait(ActionFailed):
+    """It cannot be planned yet, because of someone else."""
+
+    def __init__(self, whom: str, until: float, *, patient: bool = False) -> None:
+        super().__init__("conflict", f"{whom} comes first")
+        self.whom, self.until, self.patient = whom, until, patient
 
 
 @dataclass(eq=False)
@@ -26,6 +37,27 @@ class Job:
     committed: bool = False
     """Whether it has gone too far to be broken off."""
     outcome: Literal["done", "cancelled", "again"] = "done"
+    not_before: float = 0.0
+    """When it is next to be planned."""
+    waits_for: str = ""
+    """Who was in its way when that was last tried."""
+    stuck_since: float = 0.0
+    awaits: bool = False
+    """Whether it is held back by a step or a condition."""
+    scripted: bool = False
+    """Whether the scenario gave it. If not, whoever did may yet bring about what it waits for."""
+    claimed: bool = False
+    trusted: set[str] = field(default_factory=set)
+    """Those who were once counted on to leave in time."""
+    obliging: bool = False
+    """Whether it is for someone else's sake. It then has no record that the user sees."""
+    clear_of: Mover | None = None
+    partner: "Job | None" = None
+    greeted: bool = False
+
+    @classmethod
+    def unasked(cls, human: str, action: Action) -> "Job":
+        return cls(action, ActionRecord(human, "", action.name, action.object), implied=True, obliging=True)
 
 
 @dataclass(eq=False)
@@ -40,6 +72,8 @@ class TimedPhase:
     has_legs: bool
     instance: Instance | None
     in_use: tuple[str, ...]
+    wrist: Array | None = None
+    """Where its hand ends, if that is fixed in the world."""
 
 
 @dataclass

@@ -14,9 +14,12 @@ from ahmss_main.staging import Stager
 
 def join(actor: Actor, line: Line, world: World) -> None:
     """Raises ActionFailed, with the reason, if it cannot. Nothing has changed then."""
-    script, stager = actor.script, actor.script.stager(world)
+    script = actor.script
     jobs = script.jobs_of(line, world.time)
-    if len(script.stack) != 1 or any(job.outcome != "done" for job in script.jobs):
+    stager = script.stager(world, jobs)
+    if any(job.action.affordance.involves_others or job.action.awaited for job in jobs):
+        raise ActionFailed("conflict", "it depends on what other people do")
+    if len(script.stack) != 1 or any(job.outcome != "done" or job.obliging for job in script.jobs):
         raise ActionFailed("conflict", "the person is getting ready for another action, or stopping one")
     for job in jobs:
         if reason := needs.objection(world, actor.id, job.action):
@@ -36,7 +39,9 @@ def join(actor: Actor, line: Line, world: World) -> None:
         script.join(jobs, stage)
         actor.expect(stage)
     elif len(tied) == 1 and tied[0].action.affordance.brings_to_stance and not tied[0].implied:
-        _rehearse(Stager(stager.control, world, actor.id, stager.busy - {"legs"}), [*tied, *jobs])
+        _rehearse(
+            Stager(stager.control, world, actor.id, stager.busy - {"legs"}, stager.heed), [*tied, *jobs]
+        )
         script.join(jobs)
         actor.plan_afresh()
     else:
@@ -48,6 +53,4 @@ def _rehearse(stager: Stager, jobs: list[Job]) -> None:
     planned = stager.next_stage([Job(job.action, deepcopy(job.record)) for job in jobs])
     if isinstance(planned, Job):
         raise ActionFailed("conflict", f"it needs {planned.action.name} to be done first")
-    for timed in planned.phases:
-        if timed.instance:
-            stager.control.stop(timed.instance)
+    stager.discard(planned)

@@ -11,6 +11,7 @@ from ahmss_core.host import Query
 from ahmss_core.solve import restore_contacts
 from ahmss_core.world import Person, World
 from ahmss_main.actor import Actor
+from ahmss_main.company import Company
 from ahmss_main.control import AlgorithmControl, Instance
 from ahmss_main.mixer import Inertia, Mix, blend
 from ahmss_main.robots import Robots
@@ -25,13 +26,24 @@ class Loop:
         self.world, self.rate, self._control = world, rate, control
         self.ticks = 0
         self.robots = Robots()
+        self.company = Company(self.robots.expected)
         self._failures: dict[Actor, ActionFailed] = {}
 
     def tick(self, actors: Sequence[Actor]) -> None:
         self.ticks += 1
         time = self.ticks / self.rate
-        while actors and (first := min(actors, key=lambda actor: actor.due)).due <= time:
-            self.change_mix(first, first.due)
+        rules = self.company.right_of_way
+        while True:
+            first = min(actors, key=lambda actor: actor.due, default=None)
+            if first and first.due <= min(time, rules.next_look):
+                self.change_mix(first, first.due)
+            elif (now := rules.next_look) <= time:
+                stopping = rules.look(self.world)
+                for actor in (each for each in actors if each.id in stopping):
+                    actor.plan_afresh()
+                    self.change_mix(actor, now)
+            else:
+                break
         self.pose(actors, time)
 
     def bring_in(self, actors: Sequence[Actor]) -> None:
@@ -65,7 +77,7 @@ class Loop:
                     each.human_instance.number,
                     each.own_time(time),
                     people[actor.id].posture,
-                    trackers=actor.live_trackers(time) if actor.trackers else (),
+                    trackers=actor.sensed(each, self.world, time),
                 ),
             )
             for actor in actors

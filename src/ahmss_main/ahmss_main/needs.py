@@ -1,8 +1,12 @@
 """Tests affordances' conditions, and finds the affordance that provides what another one needs."""
 
+from dataclasses import replace
+
+from ahmss_core.arrays import Array
 from ahmss_core.conditions import Condition
 from ahmss_core.errors import ActionFailed
 from ahmss_core.skeleton import OTHER
+from ahmss_core.spatial import Place
 from ahmss_core.world import Person, World
 from ahmss_main.commands import Action
 
@@ -10,6 +14,12 @@ from ahmss_main.commands import Action
 def holds(world: World, human: str, text: str) -> bool:
     condition = Condition.parse(text)
     return condition.holds_for(_value(world, human, condition.object, condition.state))
+
+
+def holds_if_there(world: World, human: str, text: str) -> bool:
+    if (thing := Condition.parse(text).object) not in world.things:
+        raise ActionFailed("condition", f"{thing} is there no more")
+    return holds(world, human, text)
 
 
 def is_done(world: World, human: str, action: Action) -> bool:
@@ -66,6 +76,14 @@ def way_to_stances(world: World) -> Action:
             if affordance.brings_to_stance:
                 return Action.with_defaults(world.scene, id, name)
     raise ActionFailed("no_route", "no object affords a way to get about")
+
+
+def is_afoot(world: World, human: str) -> bool:
+    return not unmet_need(world, human, way_to_stances(world))
+
+
+def way_to_place(world: World, spot: Array, heading: float) -> Action:
+    return replace(way_to_stances(world), place=Place(float(spot[0]), float(spot[1]), heading))
 
 
 def _uses(person: Person, thing: str) -> bool:

@@ -1,7 +1,7 @@
 """One person's queue of lines, and the record of each action in them."""
 
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,11 +9,14 @@ from ahmss_core.errors import ActionFailed, InputError
 from ahmss_core.planning import Route
 from ahmss_core.recording import ActionRecord, Status
 from ahmss_core.scene import Scene
+from ahmss_core.traffic import Mover
 from ahmss_core.world import World
-from ahmss_main import commands, needs
+from ahmss_main import commands, turns
 from ahmss_main.commands import Action
+from ahmss_main.company import Company
 from ahmss_main.control import AlgorithmControl
 from ahmss_main.jobs import Job, Stage
+from ahmss_main.right_of_way import Heed
 from ahmss_main.staging import Stager
 
 CANCELLED = "it was cancelled"
@@ -25,20 +28,29 @@ class Line(NamedTuple):
     actions: list[Action]
     scene: Scene
     """That its actions were bound in."""
+    scripted: bool = False
 
 
 class Script:
     """Lines are pulled one at a time, each planned from the world as it is when its turn comes."""
 
-    def __init__(self, human: str, control: AlgorithmControl, records: list[ActionRecord]) -> None:
-        self.human, self._control, self._records = human, control, records
+    def __init__(
+        self, human: str, control: AlgorithmControl, records: list[ActionRecord], company: Company
+    ) -> None:
+        self.human, self._control, self._records, self.company = human, control, records, company
+        company.scripts[human] = self
         self.queue: deque[Line] = deque()
         self.stack: list[list[Job]] = []
         """The running line at the bottom, with any that joined it. What it needs first is above."""
         self.ends: dict[Job, float] = {}
         """Of the jobs that are under way."""
         self.route: Route | None = None
-        self._held_until = 0.0
+        self.inbox: list[Stage] = []
+        """What others have planned for the person."""
+        self.wake: Callable[[float], None] = lambda time: None
+        self.wanted: Mover | None = None
+        """The way that the person last asked someone to clear."""
+        self.cornered_until = 0.0
 
     @property
     def busy(self) -> bool:
@@ -52,12 +64,56 @@ class Script:
     def unstaged(self) -> list[Job]:
         return [job for jobs in self.stack[-1:] for job in jobs if job not in self.ends]
 
+    @property
+    def next_actions(self) -> list[Action]:
+        return self.queue[0].actions if self.queue else []
+
+    @property
+    def waits_for(self) -> str:
+        return next((job.waits_for for job in self.unstaged if job.waits_for), "")
+
+    @property
+    def may_oblige(self) -> bool:
+        """Whether the legs are free."""
+        return all(job.roams and job.outcome == "done" for job in self.ends)
+
+    @property
+    def at_a_standstill(self) -> bool:
+        return not self.ends and (all(job.awaits for job in self.unstaged) if self.stack else not self.queue)
+
+    def sets_off_at(self, now: float) -> bool:
+        """Whether something new is to be planned at this very moment."""
+        if any(end > now for end in self.ends.values()):
+            return False
+        due = [
+            job.action for job in self.unstaged if job.not_before <= now and not (job.waits_for or job.awaits)
+        ]
+        actions = due if self.unstaged else self.next_actions
+        return any(phase.human for each in actions for phase in each.affordance.phases)
+
     def next_event(self, now: float) -> float:
-        due = max(now, self._held_until if self.stack else now) if self._may_plan else float("inf")
+        due = (
+            max(now, min((job.not_before for job in self.unstaged), default=now))
+            if self._may_plan
+            else float("inf")
+        )
         return min([due, *self.ends.values()])
 
-    def stager(self, world: World) -> Stager:
-        return Stager(self._control, world, self.human, {part for job in self.ends for part in job.claims})
+    def stager(self, world: World, jobs: Sequence[Job]) -> Stager:
+        busy = {part for job in self.ends for part in job.claims}
+        return Stager(
+            self._control, world, self.human, busy, Heed(self.company.right_of_way, world, self.human, jobs)
+        )
+
+    def oblige(self, now: float, *jobs: Job) -> None:
+        """Do these for someone else's sake, one after the other, before going on."""
+        self.stack += [[job] for job in reversed(jobs)]
+        self.wake(now)
+
+    def take_on(self, now: float, job: Job, stage: Stage) -> None:
+        self.ends, self.route = self.ends | stage.ends, stage.route
+        self.inbox.append(stage)
+        self.oblige(now, job)
 
     def close_due(self, now: float) -> None:
         for job, end in list(self.ends.items()):
@@ -71,18 +127,23 @@ class Script:
         while self._may_plan:
             if not self.stack:
                 self._begin(self.queue.popleft(), world)
-            if now < self._held_until:
+            due = [job for job in self.unstaged if job.not_before <= now]
+            if not due:
                 break
-            if done := [job for job in self.unstaged if needs.is_done(world, self.human, job.action)]:
+            if done := [job for job in due if turns.is_over(self, job, world)]:
                 for job in done:
-                    self._finish(job, now)
-                continue
-            planned = self.stager(world).next_stage(self.unstaged)
-            if isinstance(planned, Stage):
-                self.ends, self.route = self.ends | planned.ends, planned.route
-                return planned
-            self.stack.append([planned])
+                    self._finish(job, now, for_good=True)
+            elif due := [job for job in due if not turns.put_off(self, job, world)]:
+                planned = turns.plan(self, due, world)
+                if isinstance(planned, Stage):
+                    self.ends, self.route = self.ends | planned.ends, planned.route
+                    return planned
+                if planned:
+                    self.stack.append([planned])
         return None
+
+    def give_up(self, job: Job, now: float) -> None:
+        self._finish(job, now, for_good=True)
 
     def join(self, jobs: list[Job], stage: Stage | None = None) -> None:
         self.stack[0] += jobs
@@ -100,7 +161,9 @@ class Script:
             return
         for job in self.stack[0]:
             job.record.code = failure.code
-        self._close(self.stack[0], "failed", now, failure.reason)
+        self._close(
+            [*self.stack[0], *(job for job in self.jobs if job.obliging)], "failed", now, failure.reason
+        )
         self.stack, self.ends = [], {}
         self.drop_queued({line.id for line in self.queue}, "skipped", "an earlier action failed", now)
 
@@ -113,7 +176,17 @@ class Script:
         return [
             Job(
                 each,
-                ActionRecord(self.human, line.text, each.name, each.object, start=now, command_id=line.id),
+                ActionRecord(
+                    self.human,
+                    line.text,
+                    each.name,
+                    each.aim if isinstance(each.aim, str) else each.object,
+                    start=now,
+                    command_id=line.id,
+                ),
+                not_before=now,
+                stuck_since=now,
+                scripted=line.scripted,
             )
             for each in line.actions
         ]
@@ -132,17 +205,22 @@ class Script:
             self.stack.append(self._opened(line, world.time))
             raise ActionFailed("condition", error.problem) from None
         shared = min(action.delay for action in actions)
-        self._held_until = world.time + shared
         actions = [replace(action, delay=action.delay - shared) for action in actions]
-        self.stack.append(self._opened(line._replace(actions=actions), self._held_until))
+        self.stack.append(self._opened(line._replace(actions=actions), world.time + shared))
 
     def _opened(self, line: Line, now: float) -> list[Job]:
         jobs = self.jobs_of(line, now)
         self._records += [job.record for job in jobs]
+        if line.scripted:
+            self.company.records[line.id] = [job.record for job in jobs]
         return jobs
 
-    def _finish(self, job: Job, now: float) -> None:
+    def _finish(self, job: Job, now: float, *, for_good: bool = False) -> None:
         outcome, job.outcome, job.committed = job.outcome, "done", False
+        if job.partner and not job.obliging and outcome == "done":
+            raise ActionFailed("condition", f"{job.partner.record.human} did not take {job.action.object}")
+        if outcome == "done" and job.action.affordance.follows and not for_good:
+            outcome = "again"
         if outcome != "again":
             self.stack = [rest for jobs in self.stack if (rest := [each for each in jobs if each is not job])]
             if not job.implied:

@@ -17,16 +17,22 @@ from ahmss_main.control import AlgorithmControl
 from ahmss_main.demands import Draft, clash, draft, refuse_too_few_hands, ways_to_share
 from ahmss_main.freeing import way_to_free_hand
 from ahmss_main.jobs import Job, Stage, TimedPhase
+from ahmss_main.right_of_way import Heed
 
 
 class Stager:
     """Plans for one person, from one moment."""
 
     def __init__(
-        self, control: AlgorithmControl, world: World, human: str, busy: Set[Claim] = frozenset()
+        self, control: AlgorithmControl, world: World, human: str, busy: Set[Claim], heed: Heed
     ) -> None:
         """`busy` are the parts of the body that running actions have."""
-        self.control, self.world, self.human, self.busy = control, world, human, busy
+        self.control, self.world, self.human, self.busy, self.heed = control, world, human, busy, heed
+
+    def discard(self, stage: Stage) -> None:
+        for timed in stage.phases:
+            if timed.instance:
+                self.control.stop(timed.instance)
 
     def ways(self, jobs: Sequence[Job]) -> list[tuple[Draft, ...]]:
         return ways_to_share(self.control, self.world, self.human, [job.action for job in jobs], self.busy)
@@ -39,7 +45,7 @@ class Stager:
     def next_stage(self, jobs: Sequence[Job]) -> Stage | Job:
         """The jobs' own stage, a stage that gets the person into place, or a job that must come first."""
         for job in jobs:
-            if reason := needs.objection(self.world, self.human, job.action):
+            if not job.obliging and (reason := needs.objection(self.world, self.human, job.action)):
                 raise ActionFailed("condition", reason)
         for job in jobs:
             freeing = way_to_free_hand(self.world, self.human, job.action)
@@ -62,6 +68,16 @@ class Stager:
             if afoot and (first := self._prerequisite(job, needs.way_to_stances(self.world))):
                 return first
         leader = next((index for index, each in enumerate(ways[0]) if "legs" in each.claims), None)
+        for index in range(len(jobs)) if leader is None else [leader]:
+            job, phases = jobs[index], ways[0][index].phases
+            place = next(
+                (each.requirement.place for each in phases if each.requirement.place), job.action.place
+            )
+            if place and (job.action.place or "place" not in job.tried):
+                job.tried.add("place")
+                mover = (job, ways[0][index]) if job.action.place else self._mover(job)
+                demand = Demand(job.action.object, 0.0, self.world.time, place=place)
+                return self._stage(mover, self._route(mover[1], ((demand,),)), [])
         if leader is None:
             try:
                 return self._from_here_or_nearer(jobs, ways)
@@ -69,12 +85,6 @@ class Stager:
                 return self._part_first(jobs, failure)
 
         led, meanwhile = ways[0][leader].split()
-        place = next((each.requirement.place for each in led.phases if each.requirement.place), None)
-        if place and "place" not in jobs[leader].tried:
-            jobs[leader].tried.add("place")
-            mover = self._mover(jobs[leader])
-            demand = Demand(led.action.object, 0.0, self.world.time, place=place)
-            return self._stage(mover, self._route(mover[1], ((demand,),)), [])
         # The leader's own phases come last, so that the legs can leave them out by giving no arrival.
         ways = [way[:leader] + way[leader + 1 :] + way[leader].split()[1] for way in ways]
         try:
@@ -142,7 +152,7 @@ class Stager:
 
     def _mover(self, on_behalf_of: Job) -> tuple[Job, Draft]:
         action = needs.way_to_stances(self.world)
-        return Job(action, on_behalf_of.record, True), draft(
+        return Job(action, on_behalf_of.record, True, obliging=on_behalf_of.obliging), draft(
             self.control, self.world, self.human, action, None
         )
 
@@ -153,9 +163,10 @@ class Stager:
         legs = next(each for each in led.phases if "legs" in each.requirement.claims)
         assert legs.phase.human
         setting_off = replace(self.world, time=self.world.time + led.action.delay + legs.start)
-        return self.control.host(legs.phase.human.algorithm).route(
-            replace(legs.task, world=setting_off), alternatives
-        )
+        task = self.heed.informed(replace(legs.task, world=setting_off))
+        route = self.control.host(legs.phase.human.algorithm).route(task, alternatives)
+        self.heed.clear(route)
+        return route
 
     def _stage(self, leader: tuple[Job, Draft] | None, route: Route, mixed: list[tuple[Job, Draft]]) -> Stage:
         """Plan every phase against the route. If one refuses, none is left running."""
@@ -166,9 +177,7 @@ class Stager:
             for (job, drafted), arrival in zip(mixed, route.arrivals, strict=False):
                 self._add(stage, job, drafted, route, arrival)
         except ActionFailed:
-            for timed in stage.phases:
-                if timed.instance:
-                    self.control.stop(timed.instance)
+            self.discard(stage)
             raise
         self._record(stage)
         return stage
@@ -195,17 +204,24 @@ class Stager:
             instance = None
             if phase.human:
                 instance = self.control.start(
-                    phase.human.algorithm, each.task, Cue(start, end, route, arrival, each.start)
+                    phase.human.algorithm,
+                    replace(each.task, unheeded=self.heed.unheeded),
+                    Cue(start, end, route, arrival, each.start),
                 )
             stop, has_legs = spans[phase.lasts_until or phase.name][1], "legs" in each.requirement.claims
-            in_use = each.requirement.in_use
+            in_use, options = each.requirement.in_use, arrival.options if arrival else {}
+            wrist = next(
+                (touch.wrists[options.get(touch.key, 0), -1] for touch in each.requirement.touches), None
+            )
             stage.phases.append(
-                TimedPhase(job, phase, each.task.side, start, end, stop, has_legs, instance, in_use)
+                TimedPhase(job, phase, each.task.side, start, end, stop, has_legs, instance, in_use, wrist)
             )
         finish = arrival.scene_time(drafted.seconds) if arrival else late + drafted.seconds
         again = job in stage.ends
         stage.ends[job] = max(round(finish, 9), stage.ends.get(job, self.world.time))
         job.claims, job.roams = drafted.claims | (job.claims if again else set()), drafted.roams and not again
+        if again or len(drafted.phases) < len(job.action.affordance.phases):
+            job.claimed = again  # the legs alone have no need of the object
         if not job.implied:
             job.record.hand = drafted.hand
 
@@ -217,4 +233,7 @@ class Stager:
             end = max(min(timed.stop, stage.ends[timed.job]), timed.start)
             algorithms = (use.algorithm if use else "" for use in (phase.human, phase.object))
             human, thing = algorithms
+            if not phase.uses and record.phases and record.phases[-1].name == phase.name:
+                record.phases[-1].end = end  # it has been waiting already
+                continue
             record.phases.append(PhaseRecord(phase.name, timed.start, end, timed.job.implied, human, thing))

@@ -1,8 +1,8 @@
-"""OUT TICKS: be a robot that drives along x of its odom, a pose to each tick, and note what comes back."""
+"""OUT TICKS MORE: drive along x of an odom, a pose to each tick; in the later ticks steer bob too."""
 
 import sys
 
-from geometry_msgs.msg import TransformStamped
+from geometry_msgs.msg import TransformStamped, Twist, Vector3
 from probe import Probe, as_plain, nanoseconds, report
 from rclpy.time import Time
 from sensor_msgs.msg import LaserScan
@@ -27,6 +27,7 @@ worlds, scans = probe.listen(World, "world"), probe.listen(LaserScan, "lidar/sca
 frames = probe.listen(TFMessage, "/tf")
 moving = probe.node.create_publisher(TFMessage, "/tf", qos.STREAM)
 fixed = probe.node.create_publisher(TFMessage, "/tf_static", qos.latched())
+joystick = probe.node.create_publisher(Twist, "people/bob/cmd_vel", 1)
 stepper = probe.node.create_client(Advance, "step")
 fixed.publish(transform("map", "odom", 10, 20))
 probe.until(lambda: worlds and scans and stepper.service_is_ready() and moving.get_subscription_count() > 1)
@@ -52,5 +53,10 @@ count = int(sys.argv[2])
 report(
     ticks=[tick_after(transform("odom", "base_link", STEP * n, 0, n)) for n in range(1, count + 1)],
     after_nan=tick_after(transform("odom", "base_link", "nan", 0, count + 1)),
+    onward=[
+        joystick.publish(Twist(linear=Vector3(x=0.8)))
+        or tick_after(transform("odom", "base_link", STEP * n, 0, n))
+        for n in range(count + 2, count + 2 + int(sys.argv[3]))
+    ],
     frames=sorted({(t.header.frame_id, t.child_frame_id) for each in frames for t in each.transforms}),
 )

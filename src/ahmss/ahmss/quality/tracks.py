@@ -139,7 +139,8 @@ class Tracks:
         offered = [each for thing in self.scene.things.values() for each in thing.affordances.values()]
         stretches = []
         for action in self.recording.actions:
-            own = [self.scene.things[action.object].affordances[action.action]]
+            named = self.scene.things.get(action.object)  # or the action was only aimed at it
+            own = [named.affordances[action.action]] if named and action.action in named.affordances else []
             end = np.inf if action.status in ("done", "running") else action.end
             for ran in action.phases:
                 phases = (phase for each in (offered if ran.implied else own) for phase in each.phases)

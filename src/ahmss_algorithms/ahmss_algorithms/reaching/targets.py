@@ -16,7 +16,7 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import composed, flat
 from ahmss_core.planning import Task
 from ahmss_core.references import FrameOrWord, GripName, SurfaceName
-from ahmss_core.scene import Grip
+from ahmss_core.scene import FLOOR, Grip
 from ahmss_core.skeleton import OTHER, OUTWARD, Side
 from ahmss_core.spatial import ORIGIN, Pose, Vec, about_y, about_z, heading_of, rotate
 from ahmss_core.world import Hold, World
@@ -26,6 +26,8 @@ SPOT_FROM_EDGE = 0.1
 SPOT_ROOM = 0.09  # for the thing and the fingers around it
 SPOTS = 6
 CHEST = "chest"
+RISE = 0.12  # metres above that for someone seated, so as to clear the knees
+WAIST = 0.07  # above the pelvis, as a share of stature
 
 
 class Target(FileModel):
@@ -36,6 +38,8 @@ class Target(FileModel):
     at: FrameOrWord | None = None
     """An object's frame, a landmark of the face, or `chest`. With a grip, where the other hand offers it."""
     on: SurfaceName | None = None
+    before: str | None = None
+    """A person. The place is at their waist, and faces them."""
     offset: Vec = ORIGIN
     """From `at`, in its frame."""
     tilt: float = 0.0
@@ -49,9 +53,12 @@ class Target(FileModel):
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
-        putting = self.put and not self.grip and bool(self.at) != bool(self.on)
-        if not (putting or (self.grip and not self.put and not self.on and self.at in (None, CHEST))):
-            raise ValueError("give either `grip`, or `put` with one of `at` and `on`")
+        putting = self.put and not self.grip and sum(map(bool, (self.at, self.on, self.before))) == 1
+        if not (
+            putting
+            or (self.grip and not self.put and not (self.on or self.before) and self.at in (None, CHEST))
+        ):
+            raise ValueError("give either `grip`, or `put` with one of `at`, `on` and `before`")
         unused = self.model_fields_set & {"offset", "tilt", "pivot", "turn", "spin"}
         if unused and self.grip and not self.at:
             raise ValueError(f"`{min(unused)}` has no effect on a grip")
@@ -59,7 +66,7 @@ class Target(FileModel):
 
     @property
     def name(self) -> str:
-        return self.grip or self.at or self.on or ""
+        return self.grip or self.at or self.on or self.before or ""
 
     @property
     def anchor(self) -> Anchor:
@@ -151,6 +158,14 @@ def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
 def _anchors(task: Task, target: Target) -> Array:
     if target.on:
         return _free_spots(task, *look_up(task.world, target.on, "surfaces"))
+    if target.before:
+        other, height = task.world.people[target.before], task.world.scene.humans[target.before].body.height
+        theirs, own = (
+            other.posture[2] + WAIST * height,
+            task.body.offsets["pelvis"][2] + WAIST * task.body.height,
+        )
+        level = min(theirs + RISE * (other.support != FLOOR), own)
+        return flat(Pose((other.place.x, other.place.y, level), about_z(other.place.heading + np.pi)))[None]
     if target.anchor == "world":
         return flat(task.world.frame(*look_up(task.world, target.name, "frames")))[None]
     if target.anchor == "chest":

@@ -29,7 +29,7 @@ class Goal(NamedTuple):
 
 def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: str = "") -> None:
     column, room = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), LEAST_ROOM * task.body.height
-    if thing := Obstacles.of(task.world).without(apart_from).within(column, room):
+    if thing := task.obstacles.without(apart_from).within(column, room):
         raise ActionFailed("no_room", f"{thing} leaves no room to stand {where}. Keep it {room:.2f} m away")
 
 
@@ -72,7 +72,7 @@ def _in_sight(task: Task, thing: str, spots: Array, targets: Array) -> Array:
     """Whether no wall, nor anything as tall, is between."""
     lines = spots[:, None] + (targets - spots)[:, None] * np.linspace(0.0, 0.8, 24)[:, None]
     points = np.insert(lines, 2, 0.9 * task.body.height, axis=-1)
-    return Obstacles.of(task.world).without(thing).distance(points, 0.1).min(axis=1, initial=1.0) > 0.0
+    return task.obstacles.without(thing).distance(points, 0.1).min(axis=1, initial=1.0) > 0.0
 
 
 def blocked(
@@ -86,7 +86,7 @@ def blocked(
         if id != name
     }
     opened = world.with_values({state: value for values in shut.values() for state, value in values.items()})
-    floor = FloorMap(Obstacles.of(opened), task.body, start)
+    floor = FloorMap(Obstacles.of(opened).without(*task.unheeded), task.body, start)
     if (spot := find(floor)) is not None:
         way = shapely.LineString(floor.route(start, spot))
         outlines = {

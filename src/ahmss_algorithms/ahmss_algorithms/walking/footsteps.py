@@ -56,7 +56,13 @@ class Beats(NamedTuple):
 
 
 def footsteps_along(
-    body: Body, style: GaitStyle, move: Move, start: Array, pace: float, bent: Array
+    body: Body,
+    style: GaitStyle,
+    move: Move,
+    start: Array,
+    pace: float,
+    bent: Array,
+    first_foot: int | None = None,
 ) -> Array:
     """Rows as in Route.footsteps, in the move's own time, from footprints (2, 3) to standing at its end.
 
@@ -65,7 +71,7 @@ def footsteps_along(
     velocity = np.gradient(move.places, move.times, axis=0)
     beats = _beats(body, style, move, velocity, pace)
     wanted = _wanted(body, move, velocity, beats, bent)
-    tries = [_steps(body, style, foot, start, wanted, beats) for foot in (1, 0)]
+    tries = [_steps(body, style, foot, start, wanted, beats) for foot in (1, 0) if first_foot in (None, foot)]
     # Rounded, or the last digit would choose the foot, and differently in a turned room.
     return np.array(min(tries, key=lambda each: round(each[0], 9))[1]).reshape(-1, 6)
 

@@ -18,15 +18,17 @@ from ahmss_algorithms.walking.destinations import Goal
 from ahmss_algorithms.walking.floor_map import FloorMap
 from ahmss_algorithms.walking.going_along import go_along
 from ahmss_algorithms.walking.path import arc_lengths, path_through
-from ahmss_algorithms.walking.steering import HARMLESS, Pin, Walker
+from ahmss_algorithms.walking.steering import HARMLESS, Pin, Steered, Walker
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.timing import Move, SlowZone, walk_along
 from ahmss_algorithms.walking.visits import Visit
+from ahmss_algorithms.walking.weaving import EASY_GAP, weave
 from ahmss_core.arrays import Array
 from ahmss_core.curves import interpolated, time_grid
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import direction
 from ahmss_core.planning import Arrival, Changes, Demand, Task
+from ahmss_core.traffic import GIRTH, Mover, meeting
 
 RETREAT = 0.2
 NEARLY_THERE = 0.02  # of the pelvis, which arrives after the feet
@@ -93,22 +95,29 @@ class Itinerary:
             self._floor = FloorMap(self._obstacles, self._task.body, self.place)
         self._full |= {visit.demand.touches[0].side for visit in passed}
         around, tried = Surroundings(self._world, self._obstacles), []
-        for stretch in self._stretches(goal, passed, meanwhile):
+
+        def steer(stretch: Stretch) -> Steered:
             pins = [
-                Pin(time, visit.stance.places[0, :2])
-                for time, visit in zip(stretch.passes, passed, strict=True)
+                Pin(time, each.stance.places[0, :2])
+                for time, each in zip(stretch.passes, passed, strict=True)
             ]
-            tried.append(
-                (self._walker.steer(stretch.move, self._footprints, around, self._full, pins), stretch)
-            )
+            return self._walker.steer(stretch.move, self._footprints, around, self._full, pins)
+
+        for stretch in self._stretches(goal, passed, meanwhile):
+            tried.append((steer(stretch), stretch))
             if tried[-1][0].trouble < HARMLESS:
                 break
         (steps, trouble), stretch = min(tried, key=lambda each: each[0].trouble)
-        self.trouble = max(self.trouble, trouble)
 
         shift = self._soonest(steps)
         for visit, time in zip(passed, stretch.passes, strict=True):
             shift = max(shift, visit.demand.earliest + lead_seconds(visit.demand, visit.stance) + 0.1 - time)
+        for woven in self._woven(stretch, shift) if len(steps) else ():
+            if (steered := steer(woven)).trouble <= max(trouble, HARMLESS):
+                (steps, trouble), stretch = steered, woven
+                shift = max(shift, self._soonest(steps))
+                break
+        self.trouble = max(self.trouble, trouble)
         self._take(steps, shift)
         for visit, time in zip(passed, stretch.passes, strict=True):
             self.arrivals[visit.demand] = self._pass(visit, shift + time, around)
@@ -116,6 +125,21 @@ class Itinerary:
             undelayed = demand.earliest == self._task.world.time
             start = max(shift + join, demand.earliest) if join and undelayed else demand.earliest
             self.arrivals[demand] = Arrival(np.zeros(1), np.array([start]))
+
+    def _woven(self, stretch: Stretch, zero: float) -> Iterator[Stretch]:
+        """If anyone comes near: a way between them, and then one that keeps to the path."""
+        task, move = self._task, stretch.move
+        own = Mover(task.human, move.times[::6] + zero, move.places[::6, :2], GIRTH * task.body.height)
+        if all(meeting(own, each, zero, EASY_GAP / 2) is None for each in task.traffic):
+            return
+        for floor in (self._floor, None):
+            if not (woven := weave(move, zero, own.radius, floor, task.traffic, stretch.passes)):
+                return
+            yield Stretch(
+                woven.move,
+                [*map(woven.when, stretch.passes)],
+                [each and woven.when(each) for each in stretch.joins],
+            )
 
     def _stretches(
         self, goal: Goal, passed: Sequence[Visit], meanwhile: Sequence[Demand]
@@ -204,7 +228,7 @@ class Itinerary:
         self._world = self._world.with_values(
             dict(zip(change.names, change.values[-1].tolist(), strict=True))
         )
-        self._obstacles = Obstacles.of(self._world)
+        self._obstacles = Obstacles.of(self._world).without(*self._task.unheeded)
         before, after = [0.0, contact - 1e-6], np.array([0.3, 1.2])
         scene_times = np.r_[
             [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after

@@ -33,6 +33,9 @@ def check_knowledge(document: Document, thing: Thing, things: Mapping[str, Thing
         if affordance.failing_that not in (None, *others):
             problem = unknown_name("action with no arguments,", affordance.failing_that, others)
             raise document.error(problem, "affordances", name, "failing_that")
+        if affordance.partner and affordance.partner.does not in others:
+            problem = unknown_name("action with no arguments,", affordance.partner.does, others)
+            raise document.error(problem, "affordances", name, "partner")
 
 
 def motion_request(use: Use, names: Mapping[str, Argument]) -> MotionRequest | None:
@@ -75,8 +78,10 @@ class _Checker:
     def affordance(self, affordance: Affordance, keys: Keys) -> None:
         found = list(references.in_affordance(affordance))
         self._references(found, affordance.parameters, keys)
-        for name in affordance.parameters:
-            if not any(each.owner == f"${name}" for each in found):
+        for name, parameter in affordance.parameters.items():
+            if parameter.kind not in ("step", "condition") and not any(
+                each.owner == f"${name}" for each in found
+            ):
                 raise self.error(f"'{name}' has no effect: nothing uses ${name}", *keys, "parameters", name)
         for index, phase in enumerate(affordance.phases):
             self._algorithms(phase, affordance.parameters, (*keys, "phases", index))

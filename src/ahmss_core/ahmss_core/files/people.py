@@ -26,7 +26,11 @@ def with_human(
     """`held` are the objects that start out in someone's hand."""
     if id in world.things:
         raise document.error(f"'{id}' is the id of an object too", "humans", id)
-    humans = world.scene.humans | {id: Human(id, _body(document, id, entry, config), entry.pace)}
+    humans = world.scene.humans | {
+        id: Human(
+            id, _body(document, id, entry, config), entry.pace, tuple(entry.ignores), tuple(entry.steps)
+        )
+    }
     return with_person(document, id, entry, replace(world, scene=replace(world.scene, humans=humans)), held)
 
 

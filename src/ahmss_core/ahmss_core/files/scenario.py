@@ -57,7 +57,15 @@ def read_scenario(path: Path, config: Path, object_folders: Sequence[Path] = ())
     for id, entry in file.humans.items():
         world = with_human(document, id, entry, world, config, held)
         lines = enumerate(entry.script)
-        scripts[id] = tuple(ScriptLine(text, document.where("humans", id, "script", n)) for n, text in lines)
+        scripts[id] = tuple(
+            ScriptLine(step.do, document.where("humans", id, "script", n)) for n, step in lines
+        )
+        others = [
+            *(file.humans.keys() - {id}),
+            *(name for name, thing in world.scene.things.items() if thing.drive),
+        ]
+        for name in (name for name in entry.ignores if name not in others):
+            raise document.error(unknown_name("robot or person", name, others), "humans", id, "ignores")
     for id in file.trackers.keys() - file.humans.keys():
         raise document.error(unknown_name("human", id, file.humans), "trackers", id)
     tracks = {id: read_tracks(path.parent / name) for id, name in file.trackers.items()}

@@ -1,6 +1,7 @@
 """What a scenario file may say. Lengths are in metres and angles in degrees."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
@@ -32,20 +33,20 @@ def _script(lines: Any) -> Any:
 
 
 def _command(line: Any) -> Any:
-    if isinstance(line, dict) and not is_random(line):
-        if line.keys() & {"do", "repeat", "choose"}:
-            raise ValueError(
-                "script steps with `do`, `repeat` or `choose` are not supported. Write a command"
-            )
+    if not isinstance(line, dict) or is_random(line):
+        return {"do": line}
+    for key in sorted(line.keys() & {"repeat", "choose", "on_fail", "label"}):
+        raise ValueError(f"`{key}` is not supported in a script step. Give a command, or `do` and `id`")
+    if "do" not in line:
         raise ValueError("a command has no colon. Write ACTION [OBJECT] [key=value ...]")
     return line
 
 
-def _not_cut_at_commas(lines: list[str]) -> list[str]:
-    for before, line in pairwise(lines):
+def _not_cut_at_commas(steps: list["Step"]) -> list["Step"]:
+    for before, line in pairwise(each.do for each in steps):
         if "=" in before and _NUMBER_FIRST.match(line):
             raise ValueError(f"inside [ ], YAML ends a command at a comma. Quote it: '{before},{line}'")
-    return lines
+    return steps
 
 
 def _or_empty(empty: Any) -> BeforeValidator:
@@ -56,7 +57,26 @@ def _or_empty(empty: Any) -> BeforeValidator:
 Id = Annotated[str, AfterValidator(_one_word)]
 Coordinate = Annotated[float, within(-MAX_DISTANCE, MAX_DISTANCE, "metres")]
 Degrees = Annotated[float, within(-3600, 3600, "degrees")]
-Command = Annotated[str, BeforeValidator(_command)]
+
+
+class Step(FileModel):
+    do: str
+    id: Id | None = None
+
+
+def _named_once(steps: list[Step]) -> list[Step]:
+    ids = [each.id for each in steps if each.id]
+    for id in (id for id, count in Counter(ids).items() if count > 1 or id.isdecimal()):
+        raise ValueError(f"'{id}' cannot be this step's id: it is a number, or another step has it")
+    return steps
+
+
+Steps = Annotated[
+    list[Annotated[Step, BeforeValidator(_command)]],
+    BeforeValidator(_script),
+    AfterValidator(_not_cut_at_commas),
+    AfterValidator(_named_once),
+]
 
 
 class HumanEntry(FileModel):
@@ -68,9 +88,14 @@ class HumanEntry(FileModel):
     pace: Annotated[float, within(0.5, 1.5)] = 1.0
     seated_on: str | None = None
     holding: str | None = None
-    script: Annotated[list[Command], BeforeValidator(_script), AfterValidator(_not_cut_at_commas)] = Field(
-        default=[]
+    ignores: Annotated[list[str], BeforeValidator(lambda ids: [ids] if isinstance(ids, str) else ids)] = (
+        Field(default=[])
     )
+    script: Steps = Field(default=[])
+
+    @property
+    def steps(self) -> list[str]:
+        return [each.id or "" for each in self.script]
 
 
 class PathEntry(FileModel):

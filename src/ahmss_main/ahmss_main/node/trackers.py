@@ -1,8 +1,8 @@
-"""Subscribes to each person's trackers, and hands their poses to the engine in the scenario's coordinates."""
+"""Subscribes to each person's trackers and cmd_vel, and hands them to the engine."""
 
 from functools import partial
 
-from geometry_msgs.msg import PoseStamped
+from geometry_msgs.msg import PoseStamped, Twist
 from rclpy.node import Node
 from rclpy.subscription import Subscription
 
@@ -47,6 +47,18 @@ class TrackerTopics:
                 )
                 for name in TRACKERS
             ]
+            topic, steered = f"people/{ros_name(human)}/cmd_vel", partial(self._steered, human)
+            self._subscriptions[human].append(
+                self._node.create_subscription(Twist, topic, steered, qos.LATEST)
+            )
+
+    def _steered(self, human: str, message: Twist) -> None:
+        try:
+            self._engine.put_velocity(human, message.linear.x, message.linear.y, message.angular.z)
+        except InputError as error:
+            self._node.get_logger().warning(
+                f"ignoring a cmd_vel for {human}: {error}", throttle_duration_sec=COMPLAINT_SECONDS
+            )
 
     def _heard(self, human: str, name: str, message: PoseStamped) -> None:
         self._in_use.add((human, name))

@@ -1,0 +1,130 @@
+"""Looking, pointing and waving, at something that may move meanwhile."""
+
+from math import atan2, cos, hypot, radians, sin, tanh
+
+import numpy as np
+
+from ahmss_algorithms import rest
+from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, shoulder_in_chest
+from ahmss_algorithms.reaching.targets import acting_side
+from ahmss_core import hands, rotations
+from ahmss_core.aiming import TARGET, aim_point
+from ahmss_core.algorithm import HumanAlgorithm
+from ahmss_core.arrays import Array
+from ahmss_core.curves import Table, minimum_jerk, time_grid
+from ahmss_core.errors import ActionFailed
+from ahmss_core.files.model import FileModel
+from ahmss_core.goals import GazeGoal, Proposal
+from ahmss_core.planar import turned
+from ahmss_core.planning import Claim, Cue, Requirement, Task
+from ahmss_core.scene import FLOOR
+from ahmss_core.skeleton import HEADING, OUTWARD, SLOT, SPINE, mirrored
+from ahmss_core.spatial import Place, Pose, clamp, wrap
+from ahmss_motions.clip import Clip
+
+FADE_SECONDS = 0.75
+TURNS_BEYOND = radians(50)  # someone who stands then steps round to face it
+TWIST_SHARE, MOST_TWIST = 0.4, radians(28)
+ACROSS, OUT, UP = radians(25), radians(85), radians(55)  # how far an arm points, from straight ahead
+EXTENSION, LEAST_EXTENSION, SWIVEL = 0.98, 0.5, radians(25)
+SHOULDER, ARMS_APART, HAND = 0.29, 0.14, 0.11  # shares of stature: up from the pelvis, out, and long
+FINGER_ROOM, PERSONAL_ROOM = 0.08, 0.45
+
+
+class Settings(FileModel):
+    toward: tuple[float, float] | str
+    point: bool = False
+    clip: Clip | None = None
+    """Key frames for the right arm, which are played in a loop."""
+
+
+class Gesture(HumanAlgorithm):
+    Settings = Settings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = Settings.model_validate(task.settings)
+        point = aim_point(task.world, self._settings.toward)
+        if point is None or self._settings.toward == task.human:
+            raise ActionFailed(
+                "condition", f"{task.human} cannot turn to {self._settings.toward}. Name another"
+            )
+        self._first = self._point = point
+
+    def require(self) -> Requirement:
+        task, place = self.task, None
+        claims: tuple[Claim, ...] = ("head",)
+        if self._settings.point or self._settings.clip:
+            claims = ("left hand",) if acting_side(task) == "left" else ("right hand",)
+        if task.person.support == FLOOR:
+            x, y, heading = rest.place_over(task.body, rest.footprints_of(task.body, task.person))
+            turn = wrap(atan2(self._point[1] - y, self._point[0] - x) - heading)
+            if abs(turn) > TURNS_BEYOND and hypot(self._point[0] - x, self._point[1] - y) > 0.5:
+                place = Place(x, y, heading + turn - np.copysign(0.3 * TURNS_BEYOND, turn))
+        return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=place)
+
+    def plan(self, cue: Cue) -> None:
+        assert cue.route
+        task, clip, times = self.task, self._settings.clip, time_grid(cue.start, cue.end)
+        postures = cue.route.rest + rest.breath(task.human, times)[:, None] * rest.BREATH
+        if clip:
+            played = clip.postures((times - cue.start) * task.pace / clip.seconds % 1.0)
+            postures += mirrored(played) if task.side == "left" else played
+        if task.side:
+            postures[:, SLOT[f"{task.side}_fingers"]] = hands.SHAPES[
+                "point" if self._settings.point else "open"
+            ]
+        fade = min(FADE_SECONDS / task.pace, (cue.end - cue.start) / 2)
+        near_end = np.minimum(times - cue.start, cue.end - times) / fade
+        pelvis = cue.route.places_at(times[[len(times) // 2]])[0]
+        self._reach, self._most_twist = self._room_to_point(pelvis), self._room_to_twist(pelvis)
+        self._table = Table(times, postures, minimum_jerk(near_end), minimum_jerk(1.3 * near_end))
+
+    def sense(self, trackers: dict[str, Pose]) -> None:
+        self._point = trackers[TARGET].position if TARGET in trackers else self._first
+
+    def step(self, time: float, posture: Array) -> Proposal:
+        row = self._table.at(time)
+        own, (strength, gaze) = row[:-2], row[-2:].clip(0.0, 1.0).tolist()
+        x, y, z = (self._point - posture[:3]).tolist()
+        bearing = wrap(atan2(y, x) - posture[HEADING])
+        # What gets behind the back is given up, so that nothing flips as it changes sides.
+        ahead = float(minimum_jerk((radians(160) - abs(bearing)) / radians(60)))
+        twist = self._most_twist * tanh(TWIST_SHARE * bearing / MOST_TWIST) * ahead
+        for joint in SPINE:
+            own[SLOT[joint].stop - 1] += twist / len(SPINE)
+        if self._settings.point:
+            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z)
+        return Proposal(own, strength, gaze=GazeGoal(self._point, gaze * ahead))
+
+    def _room_to_twist(self, pelvis: Array) -> float:
+        """The hanging arms go round with the trunk."""
+        height = self.task.body.height
+        arms = np.array(
+            [(0.0, out * ARMS_APART * height, up * height) for out in (1, -1) for up in (-0.12, 0.0, 0.1)]
+        )
+        room = float(self.task.obstacles.distance(pelvis[:3] + turned(arms, pelvis[3]), 0.4).min())
+        return MOST_TWIST * clamp((room - FINGER_ROOM) / 0.2, 0.0, 1.0)
+
+    def _room_to_point(self, pelvis: Array) -> float:
+        """From shoulder to wrist. The arm stays bent where someone or something is within its reach."""
+        task, body = self.task, self.task.body
+        shoulder = pelvis[:3] + np.array([0.0, 0.0, SHOULDER * body.height])
+        reaches = np.linspace(LEAST_EXTENSION, EXTENSION, 8) * body.arm
+        fingers = shoulder + (reaches[:, None] + HAND * body.height) * rotations.unit(self._first - shoulder)
+        free = task.obstacles.distance(fingers, 0.3) > FINGER_ROOM
+        for other in (each for id, each in task.world.people.items() if id != task.human):
+            free &= np.linalg.norm(fingers[:, :2] - other.posture[:2], axis=1) > PERSONAL_ROOM
+        return float(reaches[np.logical_and.accumulate(free)].max(initial=reaches[0]))
+
+    def _aim(self, posture: Array, bearing: float, away: float, above_pelvis: float) -> None:
+        body, side = self.task.body, acting_side(self.task)
+        shoulder, out = shoulder_in_chest(body, side), OUTWARD[side]
+        x, y = away * cos(bearing), away * sin(bearing) - shoulder[1]
+        yaw = out * clamp(out * atan2(y, x), -ACROSS, OUT)
+        pitch = clamp(atan2(above_pelvis - SHOULDER * body.height, hypot(x, y)), -UP, UP)
+        wrist = shoulder + self._reach * np.array([cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)])
+        turn, bend, _ = arm_to(body, side, wrist, np.array(SWIVEL))
+        posture[arm_slots(side)] = 0.0
+        posture[SLOT[f"{side}_shoulder"]] = rotations.to_swing_twist(turn)
+        posture[SLOT[f"{side}_elbow"]] = 0.0, -float(bend), -out * radians(35)

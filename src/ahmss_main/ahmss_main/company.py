@@ -1,0 +1,58 @@
+"""All that people know of each other: their scripts, their right of way, and whom or what they wait for."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ahmss_core.errors import ActionFailed
+from ahmss_core.recording import ActionRecord
+from ahmss_core.traffic import Mover
+from ahmss_core.world import World
+from ahmss_main import needs
+from ahmss_main.jobs import Job
+from ahmss_main.right_of_way import RightOfWay
+
+if TYPE_CHECKING:
+    from ahmss_main.script import Script
+
+NEAR_ENOUGH = 1.7  # metres from where a leader is bound, within which a follower stays put
+STUCK_SECONDS = 2.0
+
+
+class Company:
+    def __init__(self, robots: Callable[[World], Sequence[Mover]]) -> None:
+        self.scripts: dict[str, Script] = {}
+        self.right_of_way = RightOfWay(self.scripts, robots)
+        self.steps: dict[str, int] = {}
+        """The command id of each `PERSON.STEP`."""
+        self.records: dict[int, list[ActionRecord]] = {}
+        """Of the steps that have begun."""
+
+    def holds_back(self, world: World, human: str, job: Job) -> bool:
+        """Whether the job waits for a step or a condition. Raises ActionFailed if that can never come."""
+        wanted = ""
+        for kind, text in job.action.awaited:
+            if kind == "step" and not self._is_over(text):
+                wanted = f"{text} cannot end"
+            if kind == "condition" and not needs.holds_if_there(world, human, text):
+                wanted = f"{text} cannot come to hold"
+        if not (wanted and job.scripted and all(each.at_a_standstill for each in self.scripts.values())):
+            job.stuck_since = world.time
+        elif world.time - job.stuck_since > STUCK_SECONDS:
+            raise ActionFailed("condition", f"{wanted}: everyone has finished, or is waiting too")
+        return bool(wanted)
+
+    def has_caught_up(self, world: World, human: str, leader: str) -> bool:
+        if leader not in self.scripts or leader == human:
+            raise ActionFailed("condition", f"{human} cannot keep up with {leader}. Name someone else")
+        own, led = (self.right_of_way.mover(world, id).spots[-1] for id in (human, leader))
+        return bool(np.linalg.norm(own - led) < NEAR_ENOUGH)
+
+    def _is_over(self, step: str) -> bool:
+        if step not in self.steps or step.partition(".")[0] not in self.scripts:
+            raise ActionFailed("condition", f"there is no step {step} any more")
+        statuses = {each.status for each in self.records.get(self.steps[step], ())}
+        for status in sorted(statuses - {"done", "running"}):
+            raise ActionFailed("condition", f"{step} was not done: its status is {status}")
+        return statuses == {"done"}

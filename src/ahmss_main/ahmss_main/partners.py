@@ -1,0 +1,107 @@
+"""Plans an action with the part that another person plays in it, as when something is handed over."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import atan2
+from typing import TYPE_CHECKING
+
+from ahmss_core.errors import ActionFailed
+from ahmss_core.spatial import Pose, wrap
+from ahmss_core.world import World
+from ahmss_main import effects, needs
+from ahmss_main.commands import Action
+from ahmss_main.jobs import Job, MustWait, Stage, TimedPhase
+
+if TYPE_CHECKING:
+    from ahmss_main.script import Script
+
+RETRY = 0.3  # seconds
+TURNS_BEYOND = 0.6  # radians
+BOTH_HOLD = 0.06  # seconds
+ROUNDS = 3
+
+
+def stage_together(script: "Script", job: Job, jobs: Sequence[Job], world: World) -> Stage | Job:
+    """`job` is the one of `jobs` that has a partner."""
+    partner = job.action.affordance.partner
+    assert partner
+    who, now = job.action.fill(partner.who), world.time
+    if who == script.human or who not in world.people:
+        raise ActionFailed("condition", f"{job.action.name} needs another person than {who}")
+    if needs.unmet_need(world, script.human, job.action):
+        return script.stager(world, jobs).next_stage(jobs)
+    other = script.company.scripts[who]
+    setting_off = other.sets_off_at(now) or (other.waits_for and other.waits_for != script.human)
+    if setting_off or not other.may_oblige or any(each.obliging for each in other.jobs):
+        raise MustWait(who, now + RETRY, patient=True)
+    (x, y, heading), here = world.people[who].place, world.people[script.human].place
+    bearing = atan2(here.y - y, here.x - x)
+    if needs.is_afoot(world, who) and abs(wrap(bearing - heading)) > TURNS_BEYOND and not job.greeted:
+        job.greeted = True
+        other.oblige(
+            now,
+            Job.unasked(
+                who,
+                needs.way_to_place(world, other.company.right_of_way.mover(world, who).spots[-1], bearing),
+            ),
+        )
+        raise MustWait(who, now + RETRY / 3, patient=True)
+
+    stage = script.stager(world, jobs).next_stage(jobs)
+    if isinstance(stage, Stage) and job in stage.ends:
+        try:
+            offered = next(
+                each for each in stage.phases if each.job is job and each.phase.name == partner.during
+            )
+            job.partner, theirs = _reaching_for(
+                other, job, offered, _as_offered(world, script.human, offered)
+            )
+        except ActionFailed:
+            script.stager(world, jobs).discard(stage)
+            raise
+        job.partner.partner = job
+        other.take_on(now, job.partner, theirs)
+    return stage
+
+
+def _as_offered(world: World, giver: str, offered: TimedPhase) -> World:
+    """With the thing where it will be held out, and free to be taken."""
+    if not (offered.side and offered.wrist is not None and offered.side in world.people[giver].holds):
+        raise ActionFailed("algorithm", f"the phase '{offered.phase.name}' holds nothing out")
+    hold, (x, y, z, w, i, j, k) = world.people[giver].holds[offered.side], offered.wrist.tolist()
+    pose = Pose((x, y, z), (w, i, j, k)) @ hold.T_wrist_part
+    world = effects.let_go(world, giver, offered.side)
+    return world.with_thing(hold.object, replace(world.things[hold.object], pose=pose))
+
+
+def _reaching_for(other: "Script", giving: Job, offered: TimedPhase, world: World) -> tuple[Job, Stage]:
+    """Delayed, so that the hand has closed just before the giver's opens."""
+    thing, partner = giving.action.object, giving.action.affordance.partner
+    assert partner
+    # Face to face, like hands come from opposite sides.
+    hand = None if offered.side in world.people[other.human].holds else offered.side
+    action = Action.with_defaults(world.scene, thing, partner.does, hand)
+    for _ in range(ROUNDS):
+        job = Job.unasked(other.human, action)
+        stager = other.stager(world, [job])
+        try:
+            stage = stager.next_stage([job])
+        except MustWait:
+            raise
+        except ActionFailed as failure:
+            raise ActionFailed(failure.code, f"{other.human} cannot take {thing}: {failure.reason}") from None
+        if isinstance(stage, Job):
+            first = f"{stage.action.name} {stage.action.object}"
+            raise ActionFailed("conflict", f"{other.human} cannot take {thing}. Have them {first} first")
+        early = (
+            offered.end
+            - BOTH_HOLD
+            - max((each.end for each in stage.phases if each.phase.then.take), default=0.0)
+        )
+        if abs(early) < BOTH_HOLD / 2:
+            return job, stage
+        stager.discard(stage)
+        action = replace(action, delay=max(action.delay + early, 0.0))
+    raise ActionFailed(
+        "out_of_reach", f"{other.human} cannot get a hand to {thing} in time. Give them more room"
+    )

@@ -1,0 +1,176 @@
+"""Decides who waits and who steps aside, so that people neither touch nor deadlock."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ahmss_core.errors import ActionFailed
+from ahmss_core.planning import Route, Task
+from ahmss_core.traffic import Mover, meeting
+from ahmss_core.world import World
+from ahmss_main import needs
+from ahmss_main.jobs import Job, MustWait
+from ahmss_main.traffic import first_clash, mover_of, swept
+
+if TYPE_CHECKING:
+    from ahmss_main.script import Script
+
+RETRY = 0.6  # seconds
+SETTING_OFF = 2.5  # seconds that someone who is about to plan is given to get out of the way
+LOOK_EVERY, STEP_ASIDE_WITHIN, STOP_WITHIN = 0.25, 4.0, 2.2
+TOO_NEAR = -0.05  # metres; plans keep more room than this, so only a surprise is acted on
+FASTEST = 2.5  # m/s
+SWEEP = 0.7  # metres beside a route, that are asked for a part that is moved on it
+
+
+class Heed:
+    """What one plan for some jobs must take notice of."""
+
+    def __init__(self, rules: "RightOfWay", world: World, human: str, jobs: Sequence[Job]) -> None:
+        self._rules, self._world, self._human, self._jobs = rules, world, human, jobs
+        self._others, self.unheeded = rules.around(world, human, jobs), rules.unheeded(world, human)
+
+    def informed(self, task: Task) -> Task:
+        clear_of = next((job.clear_of for job in self._jobs if job.clear_of), None)
+        return replace(task, traffic=self._others, clear_of=clear_of, unheeded=self.unheeded)
+
+    def clear(self, route: Route) -> None:
+        if self._others:
+            self._rules.clear(self._world, self._human, self._jobs, route, self._others)
+
+
+class RightOfWay:
+    def __init__(self, scripts: Mapping[str, "Script"], robots: Callable[[World], Sequence[Mover]]) -> None:
+        self.scripts, self._robots = scripts, robots
+        self._looks = 0
+
+    @property
+    def next_look(self) -> float:
+        return (self._looks + 1) * LOOK_EVERY
+
+    def mover(self, world: World, human: str) -> Mover:
+        return mover_of(world, human, self.scripts[human].route)
+
+    def around(self, world: World, human: str, jobs: Sequence[Job]) -> tuple[Mover, ...]:
+        """Those whom a person's plan for some jobs must heed."""
+        found = list(self._robots(world))
+        for id, script in self.scripts.items():
+            if id == human:
+                continue
+            mover = self.mover(world, id)
+            leaving = script.sets_off_at(world.time) or self._waits_for(id, human)
+            if leaving and mover.end <= world.time and not any(id in job.trusted for job in jobs):
+                mover = replace(mover, gone_by=world.time + SETTING_OFF)
+            found.append(mover)
+        return tuple(each for each in found if each.id not in world.scene.humans[human].ignores)
+
+    def unheeded(self, world: World, human: str) -> tuple[str, ...]:
+        """Objects that are not to be taken for furniture: robots, and any that the person is to ignore."""
+        ids = [each.id for each in self._robots(world)]
+        ids += [id for id in world.scene.humans[human].ignores if id in world.things]
+        return tuple(sorted({rider for id in ids for rider in world.with_riders(id)}))
+
+    def clear(
+        self, world: World, human: str, jobs: Sequence[Job], route: Route, others: Sequence[Mover]
+    ) -> None:
+        """Raises MustWait unless the route keeps clear of the others."""
+        own, now = mover_of(world, human, route), world.time
+        for other in others:
+            script = self.scripts.get(other.id)
+            if script and script.route and swept(world, script.route.changes_after(now), own):
+                raise MustWait(other.id, now + RETRY)
+            if swept(world, route.changes, other):
+                raise self._ask_for_room(world, human, other, replace(own, radius=own.radius + SWEEP))
+        if clash := first_clash(own, others, now):
+            if clash.delay is None:
+                raise self._ask_for_room(world, human, clash.other, own)
+            raise MustWait(clash.other.id, now + clash.delay)
+        for other in others:
+            if other.gone_by is not None and meeting(own, replace(other, gone_by=None), now) is not None:
+                for job in jobs:  # if they do not go, they are not trusted again
+                    job.trusted.add(other.id)
+
+    def look(self, world: World) -> list[str]:
+        """For meetings that no plan foresaw. Those who stand step aside. Returns those who must stop."""
+        world, stopping = replace(world, time=self.next_look), []
+        self._looks += 1
+        for own, other in self._near_pairs(world):
+            late = replace(
+                own,
+                times=np.r_[own.times, own.end + STEP_ASIDE_WITHIN],
+                spots=own.spots[np.r_[: len(own.times), -1]],
+            )
+            when = meeting(late, other, world.time, TOO_NEAR, STEP_ASIDE_WITHIN)
+            if when is None:
+                continue
+            if own.end <= world.time:
+                if other.end > world.time:
+                    self._step_aside(world, own.id, other, returning=not self.scripts[own.id].waits_for)
+            elif when < min(world.time + STOP_WITHIN, own.end) and _heads_for(own, other, when):
+                stopping.append(own.id)
+        return list(dict.fromkeys(stopping))
+
+    def _near_pairs(self, world: World) -> Iterator[tuple[Mover, Mover]]:
+        robots = self._robots(world)
+        if len(self.scripts) + len(robots) < 2 or not self.scripts:
+            return
+        movers = [*(self.mover(world, id) for id in self.scripts), *robots]
+        times = world.time + np.arange(0.0, STEP_ASIDE_WITHIN + 0.2, 0.4)
+        spots, radii = (
+            np.array([each.at(times) for each in movers]),
+            np.array([each.radius for each in movers]),
+        )
+        apart = np.linalg.norm(spots[: len(self.scripts), None] - spots, axis=-1).min(axis=-1)
+        for first, second in np.argwhere(apart < radii[: len(self.scripts), None] + radii + 0.35 * FASTEST):
+            own, other = movers[first], movers[second]
+            heeded = first != second and other.id not in world.scene.humans[own.id].ignores
+            if heeded and max(own.end, other.end) > world.time:
+                yield own, other
+
+    def _ask_for_room(self, world: World, human: str, other: Mover, wanted: Mover) -> ActionFailed:
+        script, now = self.scripts.get(other.id), world.time
+        if script is None or other.end > now:
+            return MustWait(other.id, min(max(other.end, now + RETRY), now + 4 * RETRY))
+        if not (script.busy or needs.is_afoot(world, other.id)):
+            return ActionFailed("no_route", f"{other.id} is sitting in the way. Have them stand up first")
+        if not script.waits_for or self._waits_for(other.id, human):
+            taken = np.linalg.norm(wanted.spots[-1] - other.spots[-1]) < wanted.radius + other.radius
+            returning = not taken and not script.waits_for
+            if (
+                not self._step_aside(world, other.id, wanted, returning=returning)
+                and script.waits_for == human
+                and script.wanted
+            ):
+                self._step_aside(world, human, script.wanted, returning=False)
+        self.scripts[human].wanted = wanted
+        return MustWait(other.id, now + RETRY)
+
+    def _waits_for(self, first: str, last: str) -> bool:
+        """Directly, or through others."""
+        for _ in self.scripts:
+            if first not in self.scripts:
+                break
+            if (first := self.scripts[first].waits_for) == last:
+                return True
+        return False
+
+    def _step_aside(self, world: World, human: str, wanted: Mover, *, returning: bool) -> bool:
+        script, person = self.scripts[human], world.people[human]
+        if script.cornered_until > world.time or not needs.is_afoot(world, human):
+            return False
+        if script.may_oblige and not any(job.clear_of for job in script.jobs):
+            aside = Job.unasked(human, needs.way_to_stances(world))
+            aside.clear_of = wanted
+            back = needs.way_to_place(world, self.mover(world, human).spots[-1], person.place.heading)
+            moving_on = any(each.affordance.brings_to_stance for each in script.next_actions)
+            has_place = not (moving_on or any(job.obliging for job in script.jobs))
+            script.oblige(world.time, aside, *[Job.unasked(human, back)] * (returning and has_place))
+        return True
+
+
+def _heads_for(own: Mover, other: Mover, when: float) -> bool:
+    """To stop would not help someone who is being run into from behind."""
+    before, at = own.at(np.array([when - 0.5, when]))
+    return bool((at - before) @ (other.at(np.array([when]))[0] - before) > 0.0)

@@ -1,0 +1,78 @@
+"""Who will be where. A planned route is a reservation, and later plans must keep clear of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planar import direction
+from ahmss_core.planning import Changes, Route
+from ahmss_core.traffic import GIRTH, LOOK_SECONDS, Mover, meeting
+from ahmss_core.world import World
+from ahmss_main import needs
+
+STRAYED = 0.15  # metres from a route's end, beyond which the body went where it liked
+KNEES = 0.09  # ahead of a seated pelvis, as a share of stature
+DELAY_STEP = 0.3
+SWEEP_STATES = 8
+SWEEP_ROOM = 0.85  # of a person's radius
+
+
+class Clash(NamedTuple):
+    other: Mover
+    delay: float | None
+    """After which the route would be clear. None if someone has to move first."""
+
+
+def mover_of(world: World, human: str, route: Route | None) -> Mover:
+    person, height, now = world.people[human], world.scene.humans[human].body.height, world.time
+    times, places = np.array([now]), np.array([person.place])
+    if route and route.end > now and len(route.times) > 1:
+        times = np.arange(max(now - 0.3, route.times[0]), route.end + 0.5, LOOK_SECONDS)
+        places = route.places_at(times)[:, [0, 1, 3]]
+    elif route and np.linalg.norm(route.places[-1, :2] - places[0, :2]) < STRAYED:
+        places = route.places[-1:, [0, 1, 3]]  # the sway of someone who stands would depend on the rate
+    seated = route.seated if route else not needs.is_afoot(world, human)
+    spots = (
+        places[:, :2]
+        + seated * KNEES * height * direction(places[:, 2]) * np.linspace(1, 0, len(times))[::-1, None]
+    )
+    return Mover(human, times, spots, GIRTH * height, person=True)
+
+
+def first_clash(own: Mover, others: Sequence[Mover], now: float) -> Clash | None:
+    def met(delay: float) -> Mover | None:
+        late = own.later(delay)
+        return next((each for each in others if meeting(late, each, now) is not None), None)
+
+    if (first := met(0.0)) is None:
+        return None
+    all_still = max(each.end for each in others) - now + 2 * DELAY_STEP
+    if stayer := met(max(all_still, 0.0)):
+        return Clash(stayer, None)
+    return Clash(first, next(float(each) for each in np.arange(1, 1e4) * DELAY_STEP if not met(each)))
+
+
+def swept(world: World, changes: Sequence[Changes], mover: Mover) -> bool:
+    """Whether something that a hand is to move would hit someone, or be left in their way."""
+    for change in changes:
+        things = {name.partition(".")[0] for name in change.names}
+        edges = np.linspace(change.times[0], change.times[-1], SWEEP_STATES)
+        times = np.arange(
+            max(edges[0] - 0.5, world.time), max(edges[-1] + 0.5, mover.end, world.time + 0.2), LOOK_SECONDS
+        )
+        states, points = (
+            np.searchsorted(edges, times).clip(max=len(edges) - 1),
+            np.insert(mover.at(times), 2, 0.8, axis=1),
+        )
+        near = Obstacles.of(world, things).distance(points, 2.0) < 2.0
+        for state in np.unique(states[near]):
+            values = {
+                name: float(np.interp(edges[state], change.times, each))
+                for name, each in zip(change.names, change.values.T, strict=True)
+            }
+            parts = Obstacles.of_moving_parts(world.with_values(values), things)
+            if parts.distance(points[near & (states == state)]).min() < SWEEP_ROOM * mover.radius:
+                return True
+    return False
