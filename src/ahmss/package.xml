@@ -11,6 +11,7 @@
   <exec_depend>ahmss_export</exec_depend>
   <exec_depend>ahmss_main</exec_depend>
   <exec_depend>ahmss_motions</exec_depend>
+  <exec_depend>ahmss_prediction</exec_depend>
   <exec_depend>ahmss_ros</exec_depend>
   <exec_depend>ahmss_space_server</exec_depend>
   <exec_depend>ahmss_viz</exec_depend>

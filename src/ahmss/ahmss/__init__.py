@@ -17,7 +17,7 @@ __all__ = ["ActionFailed", "AhmssError", "InputError", "Run", "actions", "check"
 
 def __getattr__(name: str) -> Any:
     """The API loads on first use, so that `ahmss --help` does not wait for numpy."""
-    if name in ("learning", "motions", "reach", "robots"):
+    if name in ("learning", "motions", "prediction", "reach", "robots"):
         return import_module(f"ahmss.{name}")
     if name in __all__:
         return getattr(import_module("ahmss.api"), name)

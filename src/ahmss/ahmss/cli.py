@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ahmss
-from ahmss import learning_cli, map_cli, motions_cli, reach_cli
+from ahmss import learning_cli, map_cli, motions_cli, predict_cli, reach_cli
 
 if TYPE_CHECKING:
     from ahmss_core.recording import ActionRecord
@@ -28,6 +28,7 @@ app.add_typer(motions_cli.app, name="motions")
 app.command(context_settings={"ignore_unknown_options": True})(reach_cli.reach)
 app.command()(learning_cli.learn)
 app.command("map")(map_cli.write_map)
+app.add_typer(predict_cli.app, name="predict")
 
 LibraryOption = Annotated[
     str | None,

@@ -36,6 +36,14 @@ def viz() -> None:
     serve()
 
 
+def prediction() -> None:
+    _prepare()
+    from ahmss.default_model import default_model
+    from ahmss_prediction.node import serve
+
+    serve(default_model)
+
+
 def _prepare() -> None:
     # Until ROS is up there is nothing to clean, and an interrupted import would print a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

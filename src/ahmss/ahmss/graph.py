@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_ros import network
 from ahmss_ros.names import NAMESPACE
-from ahmss_ros.settings import MainSettings, ServerSettings, as_flag
+from ahmss_ros.settings import MainSettings, PredictionSettings, ServerSettings, as_flag
 
 PACKAGE = "ahmss"
 ROLES = ("server", "algorithms", "graphics", "main")
@@ -29,11 +29,12 @@ class Argument(NamedTuple):
 
 ARGUMENTS = {
     each.name: Argument(str(each.default), each.metadata["help"])
-    for kind in (MainSettings, ServerSettings)
+    for kind in (PredictionSettings, MainSettings, ServerSettings)
     for each in fields(kind)
 } | {
     "roles": Argument(",".join(ROLES), "Which of these this machine runs."),
     "algorithms": Argument("shared", "One process for all algorithms, or one each.", ("shared", "separate")),
+    "predict": Argument("False", "Start the prediction node too."),
     "rviz": Argument("False", "Start RViz too."),
     "namespace": Argument(NAMESPACE, "Of all but /tf, /tf_static, /clock and /diagnostics."),
     "discovery": Argument("auto", "Who can find the nodes, and so command them.", ("auto", *network.RANGES)),
@@ -76,6 +77,8 @@ def describe(given: Mapping[str, str], environment: Mapping[str, str] = os.envir
         "main": [Process("main", namespace, variables, parameters=asdict(main), essential=True)],
     }
     processes = [process for role in ROLES if role in roles for process in by_role[role]]
+    if prediction := _prediction(values, main):
+        processes.append(Process("prediction", namespace, variables, parameters=asdict(prediction)))
     if as_flag("rviz", values["rviz"]):
         arguments, simulated = (
             ("-d", str(RVIZ_CONFIG), "-f", server.root_frame),
@@ -86,6 +89,17 @@ def describe(given: Mapping[str, str], environment: Mapping[str, str] = os.envir
             0, Process("rviz2", namespace, variables, arguments, {"use_sim_time": simulated}, package="rviz2")
         )
     return processes
+
+
+def _prediction(values: Mapping[str, str], main: MainSettings) -> PredictionSettings | None:
+    if not as_flag("predict", values["predict"]):
+        for name in ("model", "horizon"):
+            if values[name] != ARGUMENTS[name].default:
+                raise InputError(f"'{name}' has no effect without predict:=true")
+        return None
+    if main.lockstep and not main.publish_clock:
+        raise InputError("in lockstep, 'predict' needs publish_clock:=true, so that stamps are scene time")
+    return PredictionSettings.parse(values)
 
 
 def _roles(text: str) -> list[str]:

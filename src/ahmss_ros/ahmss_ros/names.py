@@ -5,6 +5,7 @@ from ahmss_core.ros_names import ros_name
 NAMESPACE = "ahmss"
 MAIN = "main"
 SPACE_SERVER = "space_server"
+PREDICTION = "prediction"
 VIZ = "viz"
 PUT_WORLD = f"{SPACE_SERVER}/put_world"
 

@@ -86,6 +86,17 @@ class ServerSettings(FrameSettings):
             raise InputError(f"'record' should name a file that ends in .mcap, not '{self.record}'")
 
 
+@dataclass(frozen=True)
+class PredictionSettings(NodeSettings):
+    model: str = _setting("", "A file from `ahmss predict train`, in place of the default model.")
+    horizon: float = _setting(0.5, "Seconds ahead to predict.")
+    root_frame: str = _setting(ROOT_FRAME, "A fixed frame with z up, that the bodies hang from.")
+    tf_prefix: str = _setting("", "Left out of a body's name, where its frames begin with it.")
+
+    def __post_init__(self) -> None:
+        ServerSettings(self.root_frame, tf_prefix=self.tf_prefix)  # which checks them
+
+
 def as_flag(name: str, text: str) -> bool:
     if text.lower() not in ("true", "false"):
         raise InputError(f"'{name}' should be true or false, not '{text}'")

@@ -61,12 +61,12 @@ def _on_our_body(take: Take, body_of: Callable[[float], Body], options: ImportOp
     before, after = survey.added_frames(take, rig)
     kept = slice(before, len(take.positions) - after)
 
-    up = options.up.lower() if options.up else survey.find_up(_cut(take, kept), rig)
+    up = options.up.lower() if options.up else survey.find_up(cut(take, kept), rig)
     take = survey.upright(take, up, body.leg / leg)
     report = {"units": units, "stature": f"{body.height:.2f} m", "up": up + " (given)" * bool(options.up)}
     if is_mirrored(take, rig):
         take, report["axes"] = survey.unmirrored(take), "left-handed"
-    first, take = (take.positions[0], take.rotations[0]), _cut(take, kept)
+    first, take = (take.positions[0], take.rotations[0]), cut(take, kept)
     neutral = find_neutral(take, rig, first, before > 0, rest)
     report |= {"rest": neutral.report, "rate": f"{take.rate:g} frames a second"}
     if before or after:
@@ -82,5 +82,5 @@ def _on_our_body(take: Take, body_of: Callable[[float], Body], options: ImportOp
     return Imported(Motion(take.rate, postures, body.height, body.offsets), report, joints, kept)
 
 
-def _cut(take: Take, frames: slice) -> Take:
+def cut(take: Take, frames: slice) -> Take:
     return replace(take, positions=take.positions[frames], rotations=take.rotations[frames])

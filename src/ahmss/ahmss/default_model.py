@@ -1,0 +1,63 @@
+"""The model for those who give none: trained on synthesized motion at first use, and cached."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from platformdirs import user_cache_path
+
+import ahmss
+import ahmss_prediction
+from ahmss.prediction import Model, Track, load_model, save_model, tracks_of_run, train
+from ahmss_core.errors import InputError
+
+RATE = 30.0
+WALKERS, WALKS = 6, 12
+HEIGHTS, SPEEDS, DISTANCES, WAITS = (1.55, 1.95), (0.6, 1.7), (0.5, 6.0), (0.3, 2.0)
+
+
+def default_model(say: Callable[[str], None] = lambda _: None) -> Model:
+    """A cached file that is damaged is made again, and a cache that cannot be written is done without."""
+    path = cache_path()
+    with suppress(InputError):
+        return load_model(path)
+    say(f"training the default model on synthesized motion, to keep in {path}")
+    model = train(synthesized_tracks())
+    try:
+        save_model(model, path)
+    except InputError as error:
+        say(f"the default model was not cached: {error}")
+    return model
+
+
+def cache_path() -> Path:
+    """Named for the code that makes it, so that an upgrade never meets an old model."""
+    sources = [Path(__file__), *sorted(Path(ahmss_prediction.__file__).parent.glob("*.py"))]
+    digest = sha256(version("ahmss").encode() + b"".join(each.read_bytes() for each in sources))
+    return user_cache_path("ahmss") / f"prediction-{digest.hexdigest()[:12]}.safetensors"
+
+
+def synthesized_tracks() -> list[Track]:
+    """The shipped room, and people who wander."""
+    return [*tracks_of_run(ahmss.run("room", rate=RATE)), *(wanderer(seed) for seed in range(WALKERS))]
+
+
+def wanderer(seed: int, walks: int = WALKS) -> Track:
+    """Someone who walks this way and that on a bare floor, and now and then waits."""
+    chance, place, script = np.random.default_rng(seed), np.zeros(2), []
+    for _ in range(walks):
+        angle = chance.uniform(-np.pi, np.pi)
+        place += chance.uniform(*DISTANCES) * np.array([np.cos(angle), np.sin(angle)])
+        script.append(f"walk to={place[0]:.2f},{place[1]:.2f} speed={chance.uniform(*SPEEDS):.2f}")
+        if chance.random() < 0.3:
+            script.append(f"wait seconds={chance.uniform(*WAITS):.2f}")
+    person = {"at": [0, 0], "height": round(chance.uniform(*HEIGHTS), 2), "script": script}
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "wanderer.yaml"
+        path.write_text(json.dumps({"format": 1, "humans": {"wanderer": person}}))
+        return tracks_of_run(ahmss.run(path, rate=RATE))[0]

@@ -1,0 +1,1 @@
+"""Predicts where centres of mass will be, after Macchietto and Brown (2013)."""

@@ -1,0 +1,45 @@
+"""A model's errors beside those of Taylor's series, on the same frames and with the same filter."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ahmss_core.arrays import Array
+from ahmss_core.errors import InputError
+from ahmss_prediction.examples import in_batches
+from ahmss_prediction.model import Model
+from ahmss_prediction.state import WINDOW, taylor, usable_frames
+from ahmss_prediction.track import Track
+
+BASELINES = {"taylor1": 1, "taylor2": 2, "still": 0}
+PREDICTORS = ("model", *BASELINES)
+CURVE_POINTS, CURVE_RATE = 10, 20.0
+
+
+def errors(
+    model: Model, tracks: Sequence[Track], horizon: float, rate: float | None = None
+) -> dict[str, Array]:
+    """Each predictor's distances (frame, group) in metres: on every frame, or about `rate` a second."""
+    model.check_horizon(horizon)
+    found: dict[str, list[Array]] = {name: [] for name in PREDICTORS}
+    for track in tracks:
+        stride = max(1, round(len(track.times) / (track.seconds * rate))) if rate and track.seconds else 1
+        for frames, state in in_batches(track, usable_frames(track, horizon)[::stride], model.masses):
+            truth = model.masses.centres(track.at(track.times[frames] + horizon))
+            guesses = {name: taylor(state, model.masses, horizon, n) for name, n in BASELINES.items()}
+            for name, guess in (guesses | {"model": model.predict(track, horizon, frames)}).items():
+                found[name].append(np.linalg.norm(guess - truth, axis=-1))
+    if not found["model"]:
+        raise InputError(f"a horizon of {horizon:g} s needs a clip of at least {horizon + WINDOW:g} s")
+    return {name: np.concatenate(each) for name, each in found.items()}
+
+
+def curves(model: Model, tracks: Sequence[Track]) -> dict[str, list[float]]:
+    """`horizon`, and each predictor's mean error for the whole body, as far as model and tracks go."""
+    horizons = [
+        horizon
+        for horizon in np.linspace(0, model.longest, CURVE_POINTS + 1)[1:].tolist()
+        if any(len(usable_frames(track, horizon)) for track in tracks)
+    ]
+    each = [errors(model, tracks, horizon, CURVE_RATE) for horizon in horizons]
+    return {"horizon": horizons} | {name: [float(e[name][:, 0].mean()) for e in each] for name in PREDICTORS}
