@@ -18,7 +18,7 @@ from ahmss_motions.capture import ImportOptions
 from ahmss_motions.capture.positions import read_positions
 from ahmss_motions.capture.survey import USUAL_STATURE
 from ahmss_motions.fitting import scaled
-from ahmss_prediction.evaluation import curves, errors
+from ahmss_prediction.evaluation import curves, errors, guesses
 from ahmss_prediction.examples import Progress
 from ahmss_prediction.masses import GROUPS, Masses
 from ahmss_prediction.model import Model, Recipe, fit
@@ -30,11 +30,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "GROUPS",
+    "POINTS",
     "Model",
     "Recipe",
     "Track",
     "curves",
     "errors",
+    "guesses",
     "load_model",
     "save_model",
     "track_of_file",

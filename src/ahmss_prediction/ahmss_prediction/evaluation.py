@@ -16,6 +16,16 @@ PREDICTORS = ("model", *BASELINES)
 CURVE_POINTS, CURVE_RATE = 10, 20.0
 
 
+def guesses(model: Model, track: Track, frames: Array, horizon: float) -> dict[str, Array]:
+    """Each predictor's centres (frame, group, 3), `horizon` seconds after these frames."""
+    predicted = model.predict(track, horizon, frames)
+    states = [state for _, state in in_batches(track, frames, model.masses)]
+    return {"model": predicted} | {
+        name: np.concatenate([taylor(state, model.masses, horizon, order) for state in states])
+        for name, order in BASELINES.items()
+    }
+
+
 def errors(
     model: Model, tracks: Sequence[Track], horizon: float, rate: float | None = None
 ) -> dict[str, Array]:
@@ -24,10 +34,9 @@ def errors(
     found: dict[str, list[Array]] = {name: [] for name in PREDICTORS}
     for track in tracks:
         stride = max(1, round(len(track.times) / (track.seconds * rate))) if rate and track.seconds else 1
-        for frames, state in in_batches(track, usable_frames(track, horizon)[::stride], model.masses):
+        if len(frames := usable_frames(track, horizon)[::stride]):
             truth = model.masses.centres(track.at(track.times[frames] + horizon))
-            guesses = {name: taylor(state, model.masses, horizon, n) for name, n in BASELINES.items()}
-            for name, guess in (guesses | {"model": model.predict(track, horizon, frames)}).items():
+            for name, guess in guesses(model, track, frames, horizon).items():
                 found[name].append(np.linalg.norm(guess - truth, axis=-1))
     if not found["model"]:
         raise InputError(f"a horizon of {horizon:g} s needs a clip of at least {horizon + WINDOW:g} s")
