@@ -17,7 +17,7 @@ from ahmss_prediction.state import WINDOW
 from ahmss_prediction.track import Track
 
 KNOTS = np.array([0.1, 0.2, 0.35, 0.5, 0.75, 1.0, 1.5, 2.0])
-WIDTH, BATCH, RATE, DECAY, DROPOUT = 192, 256, 3e-3, 0.1, 0.1
+WIDTH, BATCH, RATE, DECAY, DROPOUT = 192, 256, 3e-3, 0.5, 0.2
 VARIANTS, EXAMPLES_A_SECOND, MOST_EXAMPLES, EPOCHS, LEAST_STEPS = 6, 100, 100_000, 12, 200
 BODY_WEIGHT = 4.0  # of the whole body's error, against a part's
 CLIP = 6.0  # standard deviations, so that a tracker's glitch cannot throw a prediction far
@@ -79,9 +79,8 @@ class Network:
 def _descend(examples: Examples, chance: np.random.Generator, progress: Progress) -> list[Array]:
     """AdamW on the mean distance. Returns each layer's weights and biases in turn."""
     targets = examples.moves / examples.horizons[..., None, None]
-    weights = (
-        np.isfinite(targets[..., :1]) * np.float32([[BODY_WEIGHT]] + [[1.0]] * (len(GROUPS) - 1)) / BATCH
-    )
+    shares = np.array([[BODY_WEIGHT if group == "body" else 1.0] for group in GROUPS], "f4") / BATCH
+    weights = np.isfinite(targets[..., :1]) * shares
     targets = np.nan_to_num(targets)
     values: list[Array] = []
     for before, after in pairwise((examples.features.shape[1], WIDTH, WIDTH, targets[0].size)):
