@@ -88,6 +88,16 @@ def test_a_body_that_cannot_be_followed_says_why(tree, parent):
     assert bodies.problems == {"a1": "it lacks the frames l_knee_a1"}
 
 
+def test_two_bodies_of_one_name_are_not_mixed(tree):
+    bodies = Bodies(tree, "sim/")
+    slide(tree, bodies, [0.0, 0.2])
+    for kind in ("body", *KINDS):
+        tree.put("map", f"sim/{kind}_a1", 0.3, Pose((9.0, 9.0, 9.0)))
+    bodies.look()
+    assert bodies.tracks()["a1"].times.tolist() == [0.0, 0.2]
+    assert bodies.problems == {"sim/body_a1": "another body is called 'a1' too"}
+
+
 def test_the_launch_argument_starts_the_node():
     assert "prediction" not in [each.executable for each in describe({})]
     node = describe({"predict": "true", "horizon": "0.8", "root_frame": "odom"})[-1]

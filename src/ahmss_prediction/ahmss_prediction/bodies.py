@@ -36,7 +36,9 @@ class Bodies:
             name = word if _TOPIC_WORD.fullmatch(word) else ros_name(word)
             chains = [chain for frame in frames if (chain := self._tree.chain(frame)) is not None]
             missing = [frame for frame in frames if frame not in self._tree.links]
-            if len(chains) == len(frames):
+            if len(chains) == len(frames) and name in self._pasts:
+                self.problems[f"{prefix}body_{id}"] = f"another body is called '{name}' too"
+            elif len(chains) == len(frames):
                 self._pasts[name] = before.get(name, deque())
                 self._extend(self._pasts[name], chains)
             elif not missing:

@@ -2,12 +2,13 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from math import hypot, isfinite
+from math import hypot
 
 from ahmss_core.spatial import Pose, lerp, nlerp
 
 KEPT = 200  # poses a frame, for finding it at the time of a slower one
 MOST_DEPTH = 100
+FURTHEST = 1e9  # metres
 RESTART = 1.0  # seconds: a stamp further back than this is a clock that was reset, not a late message
 
 
@@ -38,7 +39,7 @@ class FrameTree:
     def put(self, parent: str, child: str, stamp: float | None, pose: Pose, heard: float = 0.0) -> None:
         """A frame with no `stamp` is static. `heard` is by any steady clock. A broken pose is dropped."""
         size = hypot(*pose.rotation)
-        if not (isfinite(sum(pose.position)) and abs(size - 1) < 0.01):
+        if not (hypot(*pose.position) < FURTHEST and abs(size - 1) < 0.01):
             return
         link = self.links.get(child)
         if link is None or stamp is None or link.static or link.parent != parent:

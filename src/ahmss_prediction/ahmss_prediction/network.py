@@ -19,6 +19,7 @@ from ahmss_prediction.track import Track
 KNOTS = np.array([0.1, 0.2, 0.35, 0.5, 0.75, 1.0, 1.5, 2.0])
 WIDTH, BATCH, RATE, DECAY, DROPOUT = 192, 256, 3e-3, 0.5, 0.2
 VARIANTS, EXAMPLES_A_SECOND, MOST_EXAMPLES, EPOCHS, LEAST_STEPS = 6, 100, 100_000, 12, 200
+MOST_VARIED_FRAMES = 2_000_000  # which bounds the memory. So much motion needs less variety added
 BODY_WEIGHT = 4.0  # of the whole body's error, against a part's
 CLIP = 6.0  # standard deviations, so that a tracker's glitch cannot throw a prediction far
 
@@ -64,7 +65,8 @@ class Network:
     ) -> tuple[Self, dict[str, float]]:
         knots = np.append(KNOTS[longest > KNOTS], longest)
         sightings = both_ways(tracks)
-        sightings += [varied(true, chance) for _, true in sightings for _ in range(VARIANTS)]
+        variants = min(VARIANTS, MOST_VARIED_FRAMES // sum(len(true.times) for _, true in sightings))
+        sightings += [varied(true, chance) for _, true in sightings for _ in range(variants)]
         count = min(MOST_EXAMPLES, int(EXAMPLES_A_SECOND * sum(each.seconds + WINDOW for each in tracks)))
         progress("Drawing examples", 0.0)
         examples = draw(sightings, count, lambda left: knots + 0 * left, masses, features, chance)

@@ -46,7 +46,7 @@ class PredictionNode:
         self._markers = node.create_publisher(MarkerArray, "prediction_markers", qos.STREAM)
         node.create_subscription(TFMessage, "/tf", partial(self._take, False), ANY_TF)
         node.create_subscription(TFMessage, "/tf_static", partial(self._take, True), qos.latched(100))
-        node.create_timer(PERIOD, self._predict)
+        self._timer = node.create_timer(PERIOD, self._predict)
 
     def _take(self, static: bool, message: TFMessage) -> None:
         heard = time.monotonic()
@@ -71,6 +71,7 @@ class PredictionNode:
         self._predicted = {name: track.times[-1] for name, track in tracks.items()}
         if markers := [marker for name in fresh for marker in self._publish(name, tracks[name])]:
             self._markers.publish(MarkerArray(markers=markers))
+        self._timer.reset()  # so that a crowd lowers the rate, and does not starve /tf
 
     def _publish(self, name: str, track: Track) -> list[Marker]:
         """Sends a body's centres, and returns its markers."""

@@ -1,13 +1,14 @@
-"""OUT: publish a guest who slides along y, and note what is predicted for that body and for ann."""
+"""OUT FRAMES: publish a guest who slides along y, then the /tf of FRAMES, and note what is predicted."""
+
+import sys
+from pathlib import Path
 
 from geometry_msgs.msg import PoseArray, TransformStamped
 from probe import Probe, nanoseconds, report
 from rclpy.time import Time
-from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from ahmss_msgs.msg import World
 from ahmss_ros import qos
 
 LIMBS = {"shoulder": (0.17, 0.5), "elbow": (0.18, 0.22), "wrist": (0.18, -0.03)}
@@ -36,29 +37,36 @@ def plain(message):
     }
 
 
+def play(id, frames):
+    """Each frame's prediction is waited for, so that a slow machine loses none."""
+    heard = probe.listen(PoseArray, f"humans/bodies/{id}/predicted_centres")
+    for number, frame in enumerate(frames):
+        count = len(heard)
+        moving.publish(frame)
+        if count:
+            probe.until(lambda count=count: len(heard) > count)
+        else:  # the topic is made with the first prediction, and takes a moment to be found
+            probe.wait(0.1 * number)
+    return [plain(each) for each in heard]
+
+
+def guest_at(seconds):
+    root = transform("map", "body_guest", (5.0, 1.2 * seconds, 0.91), 100 + seconds)
+    root.transform.rotation.z = root.transform.rotation.w = QUARTER_TURN
+    return TFMessage(transforms=[root])
+
+
 probe = Probe()
-heard = {id: probe.listen(PoseArray, f"humans/bodies/{id}/predicted_centres") for id in ("ann", "guest")}
-markers, worlds = probe.listen(MarkerArray, "prediction_markers"), probe.listen(World, "world")
+markers = probe.listen(MarkerArray, "prediction_markers")
 moving = probe.node.create_publisher(TFMessage, "/tf", 100)
 static = probe.node.create_publisher(TFMessage, "/tf_static", qos.latched())
 joints = [
     transform("body_guest", f"{n}_guest", at) for n, at in (JOINTS | {"head": (0.0, 0.0, 0.64)}).items()
 ]
 static.publish(TFMessage(transforms=joints))
-
-seconds = 100.0
-while len(heard["guest"]) < 25:
-    assert seconds < 300, "the guest was not predicted"
-    seconds += 0.08
-    root = transform("map", "body_guest", (5.0, 1.2 * (seconds - 100), 0.91), seconds)
-    root.transform.rotation.z = root.transform.rotation.w = QUARTER_TURN
-    moving.publish(TFMessage(transforms=[root]))
-    probe.wait(0.08)
-
-probe.until(lambda: worlds)
-probe.call(Trigger, "resume")
-probe.until(lambda: worlds[-1].time > 3.5)
+probe.until(lambda: moving.get_subscription_count() and static.get_subscription_count())
 report(
-    **{id: [plain(each) for each in messages] for id, messages in heard.items()},
+    guest=play("guest", [guest_at(0.08 * n) for n in range(25)]),
+    ann=play("ann", map(bytes.fromhex, Path(sys.argv[2]).read_text().split())),
     markers=sorted({marker.ns for array in markers for marker in array.markers}),
 )
