@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from platformdirs import user_cache_path
+from scipy.ndimage import gaussian_filter1d
 
 import ahmss
 import ahmss_prediction
@@ -19,6 +20,7 @@ from ahmss_core.errors import InputError
 RATE = 30.0
 WALKERS, WALKS = 6, 12
 HEIGHTS, SPEEDS, DISTANCES, WAITS = (1.55, 1.95), (0.6, 1.7), (0.5, 6.0), (0.3, 2.0)
+STRAYS = {2.0: 0.07, 0.2: 0.03, 0.07: 0.005}  # metres that a joint strays, by the seconds that it takes
 
 
 def default_model(say: Callable[[str], None] = lambda _: None) -> Model:
@@ -44,7 +46,18 @@ def cache_path() -> Path:
 
 def synthesized_tracks() -> list[Track]:
     """The shipped room, and people who wander."""
-    return [*tracks_of_run(ahmss.run("room", rate=RATE)), *(wanderer(seed) for seed in range(WALKERS))]
+    tracks = [*tracks_of_run(ahmss.run("room", rate=RATE)), *(wanderer(seed) for seed in range(WALKERS))]
+    chance = np.random.default_rng(0)
+    return tracks + [_straying(track, chance) for track in tracks]
+
+
+def _straying(track: Track, chance: np.random.Generator) -> Track:
+    """Our people all move alike. A model of them alone reads meaning into anyone else's build and style."""
+    points = track.points.copy()
+    for seconds, metres in STRAYS.items():
+        noise = gaussian_filter1d(chance.normal(size=points.shape), seconds * RATE, axis=0, mode="wrap")
+        points += metres * noise / noise.std()
+    return Track(track.times, points)
 
 
 def wanderer(seed: int, walks: int = WALKS) -> Track:
