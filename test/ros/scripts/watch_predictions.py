@@ -5,6 +5,7 @@ from pathlib import Path
 
 from geometry_msgs.msg import PoseArray, TransformStamped
 from probe import Probe, nanoseconds, report
+from rclpy.serialization import deserialize_message
 from rclpy.time import Time
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
@@ -41,10 +42,10 @@ def play(id, frames):
     """Each frame's prediction is waited for, so that a slow machine loses none."""
     heard = probe.listen(PoseArray, f"humans/bodies/{id}/predicted_centres")
     for number, frame in enumerate(frames):
-        count = len(heard)
         moving.publish(frame)
-        if count:
-            probe.until(lambda count=count: len(heard) > count)
+        if heard:
+            stamp = nanoseconds(frame.transforms[0].header.stamp)
+            probe.until(lambda stamp=stamp: nanoseconds(heard[-1].header.stamp) > stamp + 0.49e9)
         else:  # the topic is made with the first prediction, and takes a moment to be found
             probe.wait(0.1 * number)
     return [plain(each) for each in heard]
@@ -65,8 +66,9 @@ joints = [
 ]
 static.publish(TFMessage(transforms=joints))
 probe.until(lambda: moving.get_subscription_count() and static.get_subscription_count())
+ours = Path(sys.argv[2]).read_text().split()
 report(
     guest=play("guest", [guest_at(0.08 * n) for n in range(25)]),
-    ann=play("ann", map(bytes.fromhex, Path(sys.argv[2]).read_text().split())),
+    ann=play("ann", [deserialize_message(bytes.fromhex(each), TFMessage) for each in ours]),
     markers=sorted({marker.ns for array in markers for marker in array.markers}),
 )
