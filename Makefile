@@ -22,11 +22,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
-	$(BIN)/pytest
+test: test-quick
+	$(BIN)/pytest test/ros
 
 test-quick: lint
-	$(BIN)/pytest --ignore=test/ros
+	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore=test/ros --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-ros: install
 	$(BIN)/pytest test/ros
