@@ -102,7 +102,7 @@ def test_the_label_says_what_a_person_does():
 
 def test_the_rviz_configuration_subscribes_to_our_latched_topics():
     config = yaml.safe_load((handmade.CONFIG / "ahmss.rviz").read_text())["Visualization Manager"]
-    displays = {each["Class"].partition("/")[2]: each for each in config["Displays"]}
+    displays = {each["Class"].partition("/")[2]: each for each in reversed(config["Displays"])}
     enabled = {name: each["Enabled"] for name, each in displays.items()}
     assert enabled == {"Grid": True, "MarkerArray": True, "TF": False, "RobotModel": False}
     assert config["Global Options"]["Fixed Frame"] == Naming().root_frame

@@ -54,6 +54,8 @@ class Job:
     clear_of: Mover | None = None
     partner: "Job | None" = None
     greeted: bool = False
+    asked: int = 0
+    """How often someone has stepped aside for it."""
 
     @classmethod
     def unasked(cls, human: str, action: Action) -> "Job":

@@ -21,6 +21,7 @@ RETRY = 0.6  # seconds
 SETTING_OFF = 2.5  # seconds that someone who is about to plan is given to get out of the way
 LOOK_EVERY, STEP_ASIDE_WITHIN, STOP_WITHIN = 0.25, 4.0, 2.2
 TOO_NEAR = -0.05  # metres; plans keep more room than this, so only a surprise is acted on
+MOST_ASKS = 12
 FASTEST = 2.5  # m/s
 SWEEP = 0.7  # metres beside a route, that are asked for a part that is moved on it
 
@@ -37,14 +38,25 @@ class Heed:
         return replace(task, traffic=self._others, clear_of=clear_of, unheeded=self.unheeded)
 
     def clear(self, route: Route) -> None:
-        if self._others:
+        job, favours = self._jobs[0], self._rules.favours
+        try:
             self._rules.clear(self._world, self._human, self._jobs, route, self._others)
+        except MustWait as wait:
+            if self._rules.favours > favours:
+                job.asked, job.greeted = job.asked + 1, False
+            if job.asked > MOST_ASKS:
+                raise ActionFailed(
+                    "no_route", f"{wait.whom} and others cannot make enough room. Move them on"
+                ) from None
+            raise
 
 
 class RightOfWay:
     def __init__(self, scripts: Mapping[str, "Script"], robots: Callable[[World], Sequence[Mover]]) -> None:
         self.scripts, self._robots = scripts, robots
         self._looks = 0
+        self.favours = 0
+        """How often someone has been asked to step aside."""
 
     @property
     def next_look(self) -> float:
@@ -76,6 +88,8 @@ class RightOfWay:
         self, world: World, human: str, jobs: Sequence[Job], route: Route, others: Sequence[Mover]
     ) -> None:
         """Raises MustWait unless the route keeps clear of the others."""
+        if not others:
+            return
         own, now = mover_of(world, human, route), world.time
         for other in others:
             script = self.scripts.get(other.id)
@@ -84,6 +98,10 @@ class RightOfWay:
             if swept(world, route.changes, other):
                 raise self._ask_for_room(world, human, other, replace(own, radius=own.radius + SWEEP))
         if clash := first_clash(own, others, now):
+            going_back = jobs[0].obliging and not jobs[0].clear_of
+            if clash.delay is None and going_back and clash.other.end <= now:
+                # Or two people could make way for each other for ever.
+                raise ActionFailed("no_route", f"{clash.other.id} stands in the way")
             if clash.delay is None:
                 raise self._ask_for_room(world, human, clash.other, own)
             raise MustWait(clash.other.id, now + clash.delay)
@@ -162,7 +180,7 @@ class RightOfWay:
             return False
         if script.may_oblige and not any(job.clear_of for job in script.jobs):
             aside = Job.unasked(human, needs.way_to_stances(world))
-            aside.clear_of = wanted
+            aside.clear_of, self.favours = wanted, self.favours + 1
             back = needs.way_to_place(world, self.mover(world, human).spots[-1], person.place.heading)
             moving_on = any(each.affordance.brings_to_stance for each in script.next_actions)
             has_place = not (moving_on or any(job.obliging for job in script.jobs))

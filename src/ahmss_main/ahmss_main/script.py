@@ -220,7 +220,7 @@ class Script:
         if job.partner and not job.obliging and outcome == "done":
             raise ActionFailed("condition", f"{job.partner.record.human} did not take {job.action.object}")
         if outcome == "done" and job.action.affordance.follows and not for_good:
-            outcome = "again"
+            outcome, job.not_before = "again", now + turns.POLL
         if outcome != "again":
             self.stack = [rest for jobs in self.stack if (rest := [each for each in jobs if each is not job])]
             if not job.implied:
