@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from company import CUP, doorway, end_of, faults, least_distance, person, play, record
+from company import CUP, doorway, end_of, faults, least_distance, person, play, record, wall
 from scenes import finish, line_of, refusal, scene
 
 import ahmss
@@ -147,6 +147,14 @@ def test_a_person_turns_round_to_wave_and_the_hand_goes_to_and_fro(tmp_path):
     wrist = run.joints("ann").point("right_wrist")
     raised = wrist[wrist[:, 2] > 1.35, 1]
     assert np.count_nonzero(np.diff(np.sign(np.diff(raised)))) >= 4
+
+
+def test_a_person_steps_away_from_a_wall_to_wave(tmp_path):
+    run = play(
+        tmp_path, {"wall": wall([-2, -0.36], [2, -0.36])}, ann=person(0, 0, "wave bob"), bob=person(3, 0.5)
+    )
+    assert faults(run) == []
+    assert end_of(run, "ann")[1] > 0.08
 
 
 def test_the_arm_stays_bent_to_point_at_someone_near(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, shoulder_in_chest
 from ahmss_algorithms.reaching.targets import acting_side
-from ahmss_core import hands, rotations
+from ahmss_core import hands, kinematics, rotations
 from ahmss_core.aiming import TARGET, aim_point
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
@@ -15,7 +15,7 @@ from ahmss_core.curves import Table, minimum_jerk, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import GazeGoal, Proposal
-from ahmss_core.planar import turned
+from ahmss_core.planar import direction, turned
 from ahmss_core.planning import Claim, Cue, Requirement, Task
 from ahmss_core.scene import FLOOR
 from ahmss_core.skeleton import HEADING, OUTWARD, SLOT, SPINE, mirrored
@@ -61,6 +61,8 @@ class Gesture(HumanAlgorithm):
             turn = wrap(atan2(self._point[1] - y, self._point[0] - x) - heading)
             if abs(turn) > TURNS_BEYOND and hypot(self._point[0] - x, self._point[1] - y) > 0.5:
                 place = Place(x, y, heading + turn - np.copysign(0.3 * TURNS_BEYOND, turn))
+            if self._settings.clip:
+                place = self._with_room_for_arm(self._settings.clip, place or Place(x, y, heading)) or place
         return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=place)
 
     def plan(self, cue: Cue) -> None:
@@ -96,6 +98,31 @@ class Gesture(HumanAlgorithm):
         if self._settings.point:
             self._aim(own, (bearing - twist) * ahead, hypot(x, y), z)
         return Proposal(own, strength, gaze=GazeGoal(self._point, gaze * ahead))
+
+    def _with_room_for_arm(self, clip: Clip, place: Place) -> Place | None:
+        """A step away, if things are too near where it is."""
+        task, height = self.task, self.task.body.height
+        rising = np.linspace(0.2, 1.0, 7)[:, None, None] * clip.postures(np.linspace(0.0, 1.0, 5))
+        joints = kinematics.forward(
+            task.body, rest.standing(task.body) + rising.reshape(-1, rising.shape[-1]), fingers=False
+        )
+        arm = np.vstack(
+            [joints.point("right_elbow"), joints.point("right_wrist", (0.0, 0.0, -HAND * height))]
+        )
+        arm = turned(arm * (1.0, -OUTWARD[acting_side(task)], 1.0), place.heading)
+        shifts = np.vstack(
+            [np.zeros(2), *(far * direction(np.arange(12) * np.pi / 6) for far in (0.2, 0.4, 0.6))]
+        )
+        spots, obstacles = np.pad(place[:2] + shifts, ((0, 0), (0, 1))), task.obstacles
+        free = obstacles.distance(spots[:, None] + arm, 0.3).min(axis=1) > FINGER_ROOM
+        if free[0]:
+            return None
+        columns = np.linspace(spots[0], spots, 5, axis=1)[:, :, None] + np.outer(
+            (0.1, 0.4, 0.8), (0, 0, height)
+        )
+        room = obstacles.distance(columns, 0.6).min(axis=2)
+        free &= (room[:, -1] > 0.22 * height) & (room.min(axis=1) > room[0, 0] - 0.05)
+        return next((Place(x, y, place.heading) for x, y, _ in spots[free].tolist()), None)
 
     def _room_to_twist(self, pelvis: Array) -> float:
         """The hanging arms go round with the trunk."""
