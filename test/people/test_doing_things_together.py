@@ -157,6 +157,17 @@ def test_a_person_steps_away_from_a_wall_to_wave(tmp_path):
     assert end_of(run, "ann")[1] > 0.08
 
 
+def test_a_wave_is_put_off_while_someone_walks_by(tmp_path):
+    run = play(tmp_path, bob=person(-2, -0.7, "walk to=3,-0.7"), ann=person(0, 0, "wave 3,0"))
+    assert faults(run) == []
+    assert [each.name for each in record(run, "ann", "wave").phases] == ["yield", "wave"]
+
+
+def test_a_hand_over_waits_for_a_wave_to_end(tmp_path):
+    ann = person(-1.2, 0, "wait seconds=0.2", "hand_over cup to=bob", holding="cup")
+    assert play(tmp_path, CUP, rate=10, ann=ann, bob=person(0, 0, "wave ann", heading=180)).succeeded
+
+
 def test_the_arm_stays_bent_to_point_at_someone_near(tmp_path):
     assert faults(play(tmp_path, ann=person(0, 0, "point_at bob"), bob=person(0.8, 0, heading=180))) == []
 

@@ -15,11 +15,13 @@ from ahmss_core.curves import Table, minimum_jerk, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import GazeGoal, Proposal
+from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import direction, turned
 from ahmss_core.planning import Claim, Cue, Requirement, Task
 from ahmss_core.scene import FLOOR
 from ahmss_core.skeleton import HEADING, OUTWARD, SLOT, SPINE, mirrored
 from ahmss_core.spatial import Place, Pose, clamp, wrap
+from ahmss_core.traffic import GIRTH
 from ahmss_motions.clip import Clip
 
 FADE_SECONDS = 0.75
@@ -100,7 +102,7 @@ class Gesture(HumanAlgorithm):
         return Proposal(own, strength, gaze=GazeGoal(self._point, gaze * ahead))
 
     def _with_room_for_arm(self, clip: Clip, place: Place) -> Place | None:
-        """A step away, if things are too near where it is."""
+        """A step away, if things or people are too near where it is."""
         task, height = self.task, self.task.body.height
         rising = np.linspace(0.2, 1.0, 7)[:, None, None] * clip.postures(np.linspace(0.0, 1.0, 5))
         joints = kinematics.forward(
@@ -113,7 +115,11 @@ class Gesture(HumanAlgorithm):
         shifts = np.vstack(
             [np.zeros(2), *(far * direction(np.arange(12) * np.pi / 6) for far in (0.2, 0.4, 0.6))]
         )
-        spots, obstacles = np.pad(place[:2] + shifts, ((0, 0), (0, 1))), task.obstacles
+        others = {id: each.posture[:2] for id, each in task.world.people.items() if id != task.human}
+        people = Obstacles.posts(
+            [*others], np.reshape([*others.values()], (-1, 2)), np.full(len(others), GIRTH * height), height
+        )
+        spots, obstacles = np.pad(place[:2] + shifts, ((0, 0), (0, 1))), task.obstacles + people
         free = obstacles.distance(spots[:, None] + arm, 0.3).min(axis=1) > FINGER_ROOM
         if free[0]:
             return None

@@ -61,5 +61,5 @@ def will_deal_with(scripts: Mapping[str, "Script"], human: str, failure: ActionF
 
 def _uses(action: Action) -> bool:
     affordance = action.affordance
-    handles = affordance.hand == "free" and not affordance.aimed_at
+    handles = affordance.hand == "free" and not action.holds_out_an_arm
     return handles or any(phase.then.support == "$self" for phase in affordance.phases)

@@ -50,6 +50,10 @@ class Action:
         ]
 
     @property
+    def holds_out_an_arm(self) -> bool:
+        return bool(self.affordance.aimed_at) and self.affordance.hand != "none"
+
+    @property
     def aim(self) -> str | tuple[float, float] | None:
         aim = self.arguments[self.affordance.aimed_at] if self.affordance.aimed_at else None
         return aim if isinstance(aim, str | tuple) else None

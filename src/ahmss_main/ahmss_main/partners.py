@@ -32,7 +32,8 @@ def stage_together(script: "Script", job: Job, jobs: Sequence[Job], world: World
         return script.stager(world, jobs).next_stage(jobs)
     other = script.company.scripts[who]
     setting_off = other.sets_off_at(now) or (other.waits_for and other.waits_for != script.human)
-    if setting_off or not other.may_oblige or any(each.obliging for each in other.jobs):
+    gesturing = any(each.action.holds_out_an_arm for each in other.ends)
+    if setting_off or gesturing or not other.may_oblige or any(each.obliging for each in other.jobs):
         raise MustWait(who, now + RETRY, patient=True)
     (x, y, heading), here = world.people[who].place, world.people[script.human].place
     bearing = atan2(here.y - y, here.x - x)

@@ -21,6 +21,7 @@ RETRY = 0.6  # seconds
 SETTING_OFF = 2.5  # seconds that someone who is about to plan is given to get out of the way
 LOOK_EVERY, STEP_ASIDE_WITHIN, STOP_WITHIN = 0.25, 4.0, 2.2
 TOO_NEAR = -0.05  # metres; plans keep more room than this, so only a surprise is acted on
+ARM = 0.4  # metres beyond the disc, for an arm that is held out
 MOST_ASKS = 12
 FASTEST = 2.5  # m/s
 SWEEP = 0.7  # metres beside a route, that are asked for a part that is moved on it
@@ -36,6 +37,14 @@ class Heed:
     def informed(self, task: Task) -> Task:
         clear_of = next((job.clear_of for job in self._jobs if job.clear_of), None)
         return replace(task, traffic=self._others, clear_of=clear_of, unheeded=self.unheeded)
+
+    def clear_for_arms(self, seconds: float) -> None:
+        """Raises MustWait if an arm would be held out while someone walks by."""
+        if any(job.action.holds_out_an_arm for job in self._jobs):
+            own, now = self._rules.mover(self._world, self._human), self._world.time
+            for other in (each for each in self._others if each.end > now):
+                if meeting(own, other, now, ARM, seconds) is not None:
+                    raise MustWait(other.id, now + RETRY)
 
     def clear(self, route: Route) -> None:
         job, favours = self._jobs[0], self._rules.favours
@@ -63,7 +72,12 @@ class RightOfWay:
         return (self._looks + 1) * LOOK_EVERY
 
     def mover(self, world: World, human: str) -> Mover:
-        return mover_of(world, human, self.scripts[human].route)
+        script = self.scripts[human]
+        mover, reaching = (
+            mover_of(world, human, script.route),
+            any(job.action.holds_out_an_arm for job in script.ends),
+        )
+        return replace(mover, radius=mover.radius + ARM) if reaching and mover.end <= world.time else mover
 
     def around(self, world: World, human: str, jobs: Sequence[Job]) -> tuple[Mover, ...]:
         """Those whom a person's plan for some jobs must heed."""

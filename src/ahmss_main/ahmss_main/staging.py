@@ -97,6 +97,7 @@ class Stager:
     def _from_here_or_nearer(self, jobs: Sequence[Job], ways: list[tuple[Draft, ...]]) -> Stage | Job:
         """No action has the legs. What bears the person is asked first; failing that, they move."""
         alternatives, mover = self._alternatives(ways), None
+        self.heed.clear_for_arms(max(each.seconds for each in ways[0]))
         try:
             support = self.world.people[self.human].support
             phase = self.world.scene.things[support].while_supporting
