@@ -7,6 +7,7 @@ import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.reaching.arm_fit import arm_slots
+from ahmss_algorithms.sequences import cheapest_sequence
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
@@ -83,7 +84,8 @@ def give_way(
             costs = np.tile(ways[:, 0], (len(rows), 1))
             costs[near] += 40.0 * np.maximum(deep - slack, 0.0) + 200.0 * np.maximum(deep - GAP, 0.0)
             # A way must be clear for as long as the arm takes to ease into it and out again.
-            chosen = np.eye(len(ways))[_cheapest_sequence(ways, _widened(costs, window))]
+            switching = SWITCH_COST * np.linalg.norm(ways[:, None, 2:] - ways[:, 2:], axis=-1) / 10.0
+            chosen = np.eye(len(ways))[cheapest_sequence(_widened(costs, window), switching)]
             shares = smoothed(np.repeat(chosen, EVERY, axis=0)[: len(times)], seconds * TABLE_RATE)
             postures[:, slots] = easy + swing * (shares @ ways[:, 1:2]) + shares @ extras
 
@@ -91,19 +93,6 @@ def give_way(
 def _widened(values: Array, reach: int) -> Array:
     padded = np.pad(values, [(reach, reach)] + [(0, 0)] * (values.ndim - 1), mode="edge")
     return np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1, axis=0).max(axis=-1)
-
-
-def _cheapest_sequence(ways: Array, costs: Array) -> list[int]:
-    switching = SWITCH_COST * np.linalg.norm(ways[:, None, 2:] - ways[:, 2:], axis=-1) / 10.0
-    total, before = costs[0], []
-    for row in costs[1:]:
-        options = total[:, None] + switching
-        before.append(options.argmin(axis=0))
-        total = options.min(axis=0) + row
-    sequence = [int(total.argmin())]
-    for choices in reversed(before):
-        sequence.append(int(choices[sequence[-1]]))
-    return sequence[::-1]
 
 
 def _depths(

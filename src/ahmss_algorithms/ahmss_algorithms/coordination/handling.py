@@ -9,6 +9,7 @@ from ahmss_algorithms.coordination.targets import TRAVEL, TRUNK
 from ahmss_algorithms.reaching.escort import stations
 from ahmss_algorithms.reaching.stances import TROUBLE_COST, Reacher
 from ahmss_algorithms.reaching.staying import AFTER_HANDOVER, first_contact
+from ahmss_algorithms.sequences import cheapest_sequence
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core.arrays import Array
 from ahmss_core.curves import interpolated, smoothed
@@ -125,9 +126,8 @@ class Handler:
         wrists[:, 3:] /= np.linalg.norm(wrists[:, 3:], axis=1, keepdims=True)
         costs, troubles = self._costs(walking, times, wrists, around)
         table = self._reacher.table.bends
-        picks = _steadiest(
-            smoothed(costs, 1), np.linalg.norm(table[:, None, :3] - table[:, :3], axis=-1) / OFF_TRUNK
-        )
+        apart = np.linalg.norm(table[:, None, :3] - table[:, :3], axis=-1) / OFF_TRUNK
+        picks = cheapest_sequence(smoothed(costs, 1), 4.0 * apart**2)
         rows = np.arange(len(times))
         bends, bent = smoothed(table[picks], LOOKS), walking.targets.copy()
         during = (walking.times >= times[0]) & (walking.times <= times[-1])
@@ -147,15 +147,3 @@ class Handler:
             {touch.side: wrists[0, :3]},
         )
         return Handled(float(costs[rows, picks].mean()) + TROUBLE_COST * trouble, trouble, arrival, change)
-
-
-def _steadiest(costs: Array, switching: Array) -> list[int]:
-    total, before = costs[0], []
-    for row in costs[1:]:
-        options = total[:, None] + 4.0 * switching**2
-        before.append(options.argmin(axis=0))
-        total = options.min(axis=0) + row
-    picks = [int(total.argmin())]
-    for choices in reversed(before):
-        picks.insert(0, int(choices[picks[0]]))
-    return picks

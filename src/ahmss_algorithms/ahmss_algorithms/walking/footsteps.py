@@ -32,6 +32,13 @@ EXTRA_STEPS = 8
 Footprint = tuple[float, float, float]
 
 
+def footprints_after(start: Array, steps: Array) -> Array:
+    prints = start.copy()
+    for step in steps:
+        prints[int(step[0])] = step[3:]
+    return prints
+
+
 def step_seconds(body: Body, style: GaitStyle, speeds: Array, pace: float) -> Array:
     natural = np.sqrt(style.walk_ratio * body.leg / np.maximum(speeds, 1e-3))
     natural = np.minimum(natural, 1.04 * body.leg / np.maximum(speeds, 1e-3))  # the hips go no further

@@ -16,6 +16,7 @@ from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.destinations import Goal
 from ahmss_algorithms.walking.floor_map import FloorMap
+from ahmss_algorithms.walking.footsteps import footprints_after
 from ahmss_algorithms.walking.going_along import go_along
 from ahmss_algorithms.walking.path import arc_lengths, path_through
 from ahmss_algorithms.walking.steering import HARMLESS, Pin, Steered, Walker
@@ -242,7 +243,5 @@ class Itinerary:
 
     def _take(self, steps: Array, shift: float) -> None:
         self.steps = np.vstack([self.steps, steps + np.array([0.0, shift, shift, 0.0, 0.0, 0.0])])
-        self._footprints = self._footprints.copy()
-        for step in steps:
-            self._footprints[int(step[0])] = step[3:]
+        self._footprints = footprints_after(self._footprints, steps)
         self._free = max(self._free, self.end - SETTLING)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT
-from ahmss_algorithms.walking.footsteps import BOTH_DOWN, PASSES_OVER, footsteps_along
+from ahmss_algorithms.walking.footsteps import BOTH_DOWN, PASSES_OVER, footprints_after, footsteps_along
 from ahmss_algorithms.walking.style import GaitStyle
 from ahmss_algorithms.walking.timing import BACK_SPEED, CORNERING, SIDE_SPEED, Move
 from ahmss_core.arrays import Array
@@ -71,7 +71,10 @@ class Course:
                 break
         else:
             return self  # it comes to a stop in time as it is
-        prints, moving = _after(self.start, kept), np.flatnonzero(np.abs(velocities).max(axis=1) > 0.1)
+        prints, moving = (
+            footprints_after(self.start, kept),
+            np.flatnonzero(np.abs(velocities).max(axis=1) > 0.1),
+        )
         move = Move(times, places, first, max(times[moving[-1]] if len(moving) else 0.0, first + 0.3))
         steps = footsteps_along(
             body, style, move, prints, 1.0, 0.0 * places[:, :2], 1 - int(kept[-1, 0]) if under_way else None
@@ -81,14 +84,7 @@ class Course:
         old, earlier = kept[:, 2] < now - MEMORY, (self.times < since) & (self.times > now - 1.0)
         rows = zip((self.times, self.places, self.velocities), (times, places, velocities), strict=True)
         joined = (np.concatenate([was[earlier], new]) for was, new in rows)
-        return Course(_after(self.start, kept[old]), np.vstack([kept[~old], steps]), *joined)
-
-
-def _after(start: Array, steps: Array) -> Array:
-    prints = start.copy()
-    for step in steps:
-        prints[int(step[0])] = step[3:]
-    return prints
+        return Course(footprints_after(self.start, kept[old]), np.vstack([kept[~old], steps]), *joined)
 
 
 def _onward(

@@ -4,6 +4,7 @@ import numpy as np
 
 from ahmss_algorithms import rest
 from ahmss_algorithms.walking.balance import TAKING_WEIGHT, WEIGHT_SHIFT
+from ahmss_algorithms.walking.footsteps import footprints_after
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 
@@ -21,9 +22,7 @@ def cut_short(body: Body, start: Array, steps: Array, time: float) -> Array:
         or steps[count, 1] - steps[count - 1, 2] > WEIGHT_SHIFT + TAKING_WEIGHT
     ):
         return steps[:count]
-    prints = start.copy()
-    for step in steps[:count]:
-        prints[int(step[0])] = step[3:]
+    prints = footprints_after(start, steps[:count])
     foot, lift, landing = int(steps[count, 0]), *steps[count, 1:3]
     beside = rest.footprint_beside(body, prints[1 - foot], foot)
     onward = steps[count, 3:] - beside
