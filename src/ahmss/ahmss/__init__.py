@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from ahmss_core.errors import ActionFailed, AhmssError, InputError, NoAnswer
 
 if TYPE_CHECKING:
-    from ahmss.api import Run, actions, check, load, run, start
+    from ahmss.api import Run, actions, load, run, start
+    from ahmss.checking import check
     from ahmss.data_sets import generate
     from ahmss.remote import connect
     from ahmss.trials import check_type
@@ -34,6 +35,7 @@ __all__ = [
 ]
 _HOMES = {
     "Live": "ahmss_core.live",
+    "check": "ahmss.checking",
     "check_type": "ahmss.trials",
     "connect": "ahmss.remote",
     "generate": "ahmss.data_sets",

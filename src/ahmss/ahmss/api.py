@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ahmss import outputs
 from ahmss.paths import CONFIG, find_scenario, given_folders
@@ -21,9 +20,6 @@ from ahmss_core.scene import Skin
 from ahmss_core.world import World
 from ahmss_main import commands
 from ahmss_main.engine import RECORDS_KEPT, MainEngine
-
-if TYPE_CHECKING:
-    from ahmss.quality import Report
 
 Source = str | Path | Draft | Scenario
 Location = str | Path | None
@@ -159,13 +155,6 @@ def run(
     else:
         deque(played(), maxlen=0)
     return Run(rate, frames, engine.records)
-
-
-def check(subject: Source | Recording) -> "Report":
-    """Measure a recording against the limits of good motion. A scenario is first run at 60 frames/s."""
-    from ahmss.quality import judge  # it loads MuJoCo, which nothing else needs
-
-    return judge(subject if isinstance(subject, Recording) else run(subject))
 
 
 def actions(scenario: Source, thing: str | None = None) -> list[Offer]:

@@ -7,6 +7,7 @@ from shutil import rmtree
 import yaml
 
 from ahmss import api
+from ahmss.checking import check
 from ahmss.data_sets.digests import digest_of_file
 from ahmss.data_sets.manifest import Outcome, Recipe, StoredFile, folder_of, write_result
 from ahmss_core.errors import InputError
@@ -59,7 +60,7 @@ def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> Outcom
         if each.status == "failed"
     ]
     if order.recipe.check:
-        report = api.check(run if run.rate == CHECK_RATE else scenario)
+        report = check(run if run.rate == CHECK_RATE else scenario)
         causes += [" ".join(str(figure).split()[1:]) for figure in report.broken]
     return Outcome(
         seed=seed,

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from ahmss import api
+from ahmss.checking import check
 from ahmss.quality import Report
 from ahmss.trials.scripting import CannotTry, setup_for
 from ahmss.trials.siting import SIDES, Specimen, is_type, own_folders, specimen
@@ -130,7 +131,7 @@ def trials(
 
 def _trial(subject: Specimen, action: str, side: str, height: float) -> Trial:
     draft = _as_file(subject, setup_for(subject, action, SIDES[subject.site][side], height))
-    return Trial(action, side, height, draft.text, api.check(draft))
+    return Trial(action, side, height, draft.text, check(draft))
 
 
 def _as_file(subject: Specimen, scenario: dict[str, Any]) -> Draft:

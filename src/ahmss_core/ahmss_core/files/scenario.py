@@ -39,6 +39,8 @@ class Scenario:
     """Whether another seed might have made another file of it."""
     duration: float | None = None
     """Seconds that a run lasts. Without it, a run ends when every script has."""
+    sources: frozenset[Path] = field(default=frozenset(), repr=False)
+    """Every file that it was read from, with links resolved."""
 
     def refuse_if_endless(self) -> None:
         for where in filter(None, map(endless, self.scripts.values() if self.duration is None else ())):
