@@ -49,6 +49,12 @@ def wearing(folder, file, more=""):
     return write(folder / "scene.yaml", "{format: 1, humans: {ann: {at: [0, 0], body: people/ann.yaml}}}")
 
 
+def test_a_skin_is_among_the_sources_each_time_it_is_loaded(tmp_path):
+    path = wearing(tmp_path, figure())
+    for _ in range(2):
+        assert {tmp_path / "people/ann.yaml", tmp_path / "people/ann.glb"} <= ahmss.load(path).sources
+
+
 def flesh(human, posture, *words):
     dressed = mannequin_of(human)
     chosen = [index for index, name in enumerate(rig.BONES) if name.partition("_")[2].startswith(words)]

@@ -14,6 +14,7 @@ from ahmss_core.files.document import Document
 from ahmss_core.files.draft import Draft
 from ahmss_core.files.overrides import Overrides, with_overrides, with_value
 from ahmss_core.files.scenario import Scenario, read_scenario
+from ahmss_core.files.sources import collecting_sources, note_source
 from ahmss_core.motion import Excerpt, MotionRequest
 from ahmss_core.recording import Recording
 from ahmss_core.scene import Skin
@@ -85,7 +86,10 @@ def load(
     document = with_overrides(document, overrides)
     if seed is not None:
         document = with_value(document, "seed", seed, "--seed")
-    return read_scenario(document, CONFIG.resolve(), folders, _read_skin)
+    with collecting_sources() as sources:
+        note_source(document.path)  # a draft was read earlier
+        loaded = read_scenario(document, CONFIG.resolve(), folders, _read_skin)
+    return replace(loaded, sources=frozenset(sources))
 
 
 def _read_skin(path: Path, named: dict[str, str], body: Body) -> Skin:

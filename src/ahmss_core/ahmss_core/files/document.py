@@ -16,6 +16,7 @@ from pydantic import BaseModel, ValidationError
 
 from ahmss_core.errors import InputError
 from ahmss_core.files.complaints import Keys, explain
+from ahmss_core.files.sources import note_source
 
 MAX_BYTES = 4_000_000
 MAX_VALUES = 200_000  # counts each use of an alias
@@ -56,7 +57,7 @@ class Document:
         try:
             if path.stat().st_size > MAX_BYTES:
                 raise InputError(f"the file is larger than {MAX_BYTES:,} bytes", str(path))
-            return cls.of(path.read_bytes(), path)
+            return cls.of(note_source(path).read_bytes(), path)
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
 

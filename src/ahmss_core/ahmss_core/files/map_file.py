@@ -13,6 +13,7 @@ from ahmss_core.errors import InputError
 from ahmss_core.files.document import Document, is_file, path_from
 from ahmss_core.files.model import FileModel, within
 from ahmss_core.files.scenario_file import Coordinate
+from ahmss_core.files.sources import note_source
 from ahmss_core.spatial import Place
 
 MAX_CELLS = 25_000_000
@@ -55,7 +56,7 @@ def read_map(path: Path) -> Grid:
     image = path_from(path.parent, file.image)
     if not is_file(image):
         raise document.error(f"there is no file {image}", "image")
-    levels, white, opaque = _pixels(image)
+    levels, white, opaque = _pixels(note_source(image))
     shades = np.arange(white + 1) / white
     if file.mode == "raw":  # the value is a percentage, and anything above 100 is unknown
         percent = np.round(shades * 255)

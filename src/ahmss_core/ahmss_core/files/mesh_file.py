@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from ahmss_core.colors import to_linear
 from ahmss_core.files.document import is_file
 from ahmss_core.files.materials import Material, looks
 from ahmss_core.files.object_file import ShapeEntry
+from ahmss_core.files.sources import cached_reader, note_source
 from ahmss_core.mesh_boxes import boxes_over
 from ahmss_core.patches import MOST_BYTES, MOST_TRIANGLES, SIMPLIFY, TEXTURES, Patch
 from ahmss_core.scene import Shape
@@ -30,6 +30,15 @@ Piece = tuple[Array, Array, dict[str, Array]]
 """Vertices, triangles and looks."""
 
 
+class _Beside(trimesh.resolvers.FilePathResolver):
+    """Finds the materials, textures and buffers that a mesh names, and notes them as sources."""
+
+    def get(self, name: str) -> Any:
+        for tried in (name.strip(), name.strip().lstrip("/"), Path(name).name):
+            note_source(Path(self.parent, tried))
+        return super().get(name)
+
+
 def mesh_shapes(entry: ShapeEntry) -> tuple[Shape, ...]:
     """In the mesh's own frame, with z up. Raises ValueError, whose text follows the file's name."""
     path = Path(entry.mesh or "")
@@ -37,10 +46,10 @@ def mesh_shapes(entry: ShapeEntry) -> tuple[Shape, ...]:
         raise ValueError(f"is not a mesh that can be read. Save it as one of: {', '.join(USUAL_UP)}")
     if not is_file(path):
         raise ValueError("is not there")
-    if (status := path.stat()).st_size > MOST_BYTES:
+    if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"is larger than {MOST_BYTES:,} bytes. {SIMPLIFY}")
     return _shapes(
-        (path.resolve(), status.st_mtime_ns, status.st_size),
+        path.resolve(),
         entry.scale,
         entry.up or USUAL_UP[path.suffix.lower()],
         (entry.rgba, "color" in entry.model_fields_set),
@@ -50,9 +59,9 @@ def mesh_shapes(entry: ShapeEntry) -> tuple[Shape, ...]:
     )
 
 
-@lru_cache(maxsize=256)
+@cached_reader(256)
 def _shapes(
-    version: tuple[Path, int, int],
+    path: Path,
     scale: tuple[float, ...] | None,
     up: str,
     paint: tuple[tuple[float, ...], bool],
@@ -61,7 +70,7 @@ def _shapes(
     resolution: float | None,
 ) -> tuple[Shape, ...]:
     matrix = np.diag(np.broadcast_to(scale or 1.0, 3)) @ TO_Z_UP[up]
-    pieces = [_moved(piece, matrix) for piece in _read(version[0], *paint)]
+    pieces = [_moved(piece, matrix) for piece in _read(path, *paint)]
     corners = np.concatenate([vertices[triangles] for vertices, triangles, _ in pieces])
     longest = np.ptp(corners, axis=(0, 1)).max()
     if longest > (LARGEST if scale else USUAL_LARGEST):
@@ -109,7 +118,9 @@ def _read(path: Path, color: tuple[float, ...], painted: bool) -> list[Piece]:
     plain = Material(tuple(to_linear(np.array(color))), {})
     try:
         with np.errstate(all="ignore"):
-            placed = list(_placed(trimesh.load_scene(path, process=False)))
+            placed = list(
+                _placed(trimesh.load_scene(note_source(path), resolver=_Beside(str(path)), process=False))
+            )
     except Exception:  # trimesh's readers raise whatever a broken file happens to cause
         raise ValueError(f"cannot be read. It is cut short, or is no {path.suffix} file") from None
     if (count := sum(len(mesh.faces) for _, mesh in placed)) > MOST_TRIANGLES or len(placed) > MOST_PATCHES:

@@ -11,6 +11,7 @@ import numpy as np
 from ahmss_core.affordance import MAX_SECONDS
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.files.document import is_file
+from ahmss_core.files.sources import note_source
 from ahmss_core.spatial import Pose
 from ahmss_core.trackers import TRACKERS, Tracks, usable
 
@@ -55,7 +56,7 @@ def _lines(path: Path) -> list[str]:
             raise InputError("there is no such file of trackers", str(path))
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"the file is larger than {MAX_BYTES:,} bytes", str(path))
-        return path.read_text(encoding="utf-8-sig").split("\n")
+        return note_source(path).read_text(encoding="utf-8-sig").split("\n")
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
     except UnicodeDecodeError:

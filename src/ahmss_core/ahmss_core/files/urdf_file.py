@@ -16,6 +16,7 @@ from ahmss_core.errors import InputError, listed, unknown_name
 from ahmss_core.files.complaints import Keys
 from ahmss_core.files.document import MAX_BYTES, MAX_DEPTH, Document, is_file
 from ahmss_core.files.model import FORMAT
+from ahmss_core.files.sources import note_source
 from ahmss_core.spatial import Pose, from_roll_pitch_yaw
 
 MOST_ELEMENTS = 20_000
@@ -28,7 +29,7 @@ def read_urdf(path: Path) -> Document:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"the file is larger than {MAX_BYTES:,} bytes", str(path))
-        robot = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False))
+        robot = etree.fromstring(note_source(path).read_bytes(), etree.XMLParser(resolve_entities=False))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
     except etree.XMLSyntaxError as error:

@@ -9,6 +9,7 @@ import numpy as np
 from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
 from ahmss_core.files.document import is_file
+from ahmss_core.files.sources import note_source
 
 MAX_BYTES = 256_000_000
 MAX_SKELETON_BYTES = 2_000_000
@@ -29,7 +30,7 @@ class Text:
                     f"the file is larger than {max_bytes:,} bytes, which is the limit", str(path)
                 )
             # Only joint names can be other than ASCII, and a mangled letter in one does no harm.
-            content = path.read_text(encoding="utf-8-sig", errors="replace")
+            content = note_source(path).read_text(encoding="utf-8-sig", errors="replace")
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
         if "\0" in content[:1000]:

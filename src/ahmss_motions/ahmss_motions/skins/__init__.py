@@ -1,22 +1,23 @@
 """Puts a user's rigged glb onto our body."""
 
-from functools import lru_cache
 from pathlib import Path
 
 from ahmss_core.body import Body
 from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.files.sources import cached_reader
 from ahmss_core.scene import Skin
 from ahmss_motions.capture.rig import ADVICE, MAPPABLE, find_rig
 from ahmss_motions.skins.fitting import fitted
-from ahmss_motions.skins.glb import Figure, read_figure
+from ahmss_motions.skins.glb import read_figure
 
 __all__ = ["read_skin"]
+
+_read_figure = cached_reader(8)(read_figure)
 
 
 def read_skin(path: Path, named: dict[str, str], body: Body) -> Skin:
     """`named` has the file's names for some of our joints. Raises ValueError, to follow the file's name."""
-    status = path.stat()
-    figure = _read(path.resolve(), status.st_mtime_ns, status.st_size)
+    figure = _read_figure(path.resolve())
     names = figure.skeleton.names
     for ours, theirs in named.items():
         for kind, name, valid in (("joint of ours", ours, MAPPABLE), ("joint of the file", theirs, names)):
@@ -28,8 +29,3 @@ def read_skin(path: Path, named: dict[str, str], body: Body) -> Skin:
         problem = error.problem.replace(ADVICE, "Name them, as in `skin_joints: {left_wrist: NAME}`")
         raise ValueError(f"has a skeleton in which {problem}") from None
     return fitted(figure, rig, body)
-
-
-@lru_cache(maxsize=8)
-def _read(path: Path, *version: int) -> Figure:
-    return read_figure(path)

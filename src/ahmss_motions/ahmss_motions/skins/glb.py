@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from ahmss_core.arrays import Array
 from ahmss_core.files.materials import Material, looks
+from ahmss_core.files.sources import note_source
 from ahmss_core.patches import MOST_BYTES, MOST_TRIANGLES, SIMPLIFY, TEXTURES
 from ahmss_motions.capture.take import MAX_DEPTH, MAX_JOINTS, Take
 
@@ -44,7 +45,7 @@ def read_figure(path: Path) -> Figure:
         raise ValueError(f"is larger than {MOST_BYTES:,} bytes. {SIMPLIFY}")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _Reader(gltf.GLTF2.load_from_bytes(path.read_bytes())).figure()
+            return _Reader(gltf.GLTF2.load_from_bytes(note_source(path).read_bytes())).figure()
     except _Refused:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, OSError, RecursionError, struct.error):
