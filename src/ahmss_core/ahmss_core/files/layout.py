@@ -12,12 +12,13 @@ from ahmss_core.files.document import Document
 from ahmss_core.files.drives import with_drive
 from ahmss_core.files.knowledge import check_knowledge
 from ahmss_core.files.links import with_links
+from ahmss_core.files.model_origin import depth_below_origin, mounted, standing
 from ahmss_core.files.object_database import ObjectDatabase, ObjectType
 from ahmss_core.files.object_file import ObjectFile
 from ahmss_core.files.scenario_file import ObjectEntry
-from ahmss_core.files.things import build_thing, place_of, pose_of, skew_in_wall
+from ahmss_core.files.things import build_thing, place_of, skew_in_wall
 from ahmss_core.scene import FLOOR, Scene, Thing
-from ahmss_core.spatial import ORIGIN, Place, Pose, heading_of
+from ahmss_core.spatial import Place, Pose, heading_of
 from ahmss_core.world import ThingState, World
 
 RESTING_SURFACE = "top"
@@ -121,7 +122,7 @@ def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType
         from ahmss_core.files.map_walls import with_walls  # it loads libraries that nothing else here needs
 
         return with_walls(file, file.occupancy, document, id, given.get("file"))
-    return file
+    return standing(document, id, entry, file)
 
 
 def parents_first(document: Document, entries: dict[str, ObjectEntry], known: Collection[str]) -> list[str]:
@@ -153,15 +154,13 @@ def place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, wor
         return ThingState(place_of(file.placement).pose())
     if entry.attached_to is not None:
         refuse(("at", "heading", "rests_on"), "with attached_to; use offset and rpy")
-        parent, _, part = entry.attached_to.partition(".")
-        parts = world.scene.things[parent].parts
-        if part and part not in parts:
-            raise document.error(unknown_name("part", part, parts), "objects", id, "attached_to")
-        return ThingState(pose_of(entry.offset or ORIGIN, entry.rpy or ORIGIN), {}, parent, part)
+        return mounted(document, id, entry, file, world)
     refuse(("offset", "rpy"), "without attached_to")
+    depth = depth_below_origin(file)  # of a model that an edit takes off its mount
     if entry.rests_on in (None, FLOOR):
-        return ThingState(Place(*(entry.at or (0.0, 0.0)), radians(entry.heading or 0.0)).pose())
-    return _rest(document, id, entry, world)
+        return ThingState(Place(*(entry.at or (0.0, 0.0)), radians(entry.heading or 0.0)).pose(depth))
+    state = _rest(document, id, entry, world)
+    return replace(state, pose=state.pose @ Pose((0.0, 0.0, depth))) if depth else state
 
 
 def _rest(document: Document, id: str, entry: ObjectEntry, world: World) -> ThingState:

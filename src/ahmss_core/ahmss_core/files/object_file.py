@@ -213,6 +213,7 @@ class OccupancyEntry(FileModel):
 
     height: Length
     specks: Number = 0.0
+    unknown_is_floor: Number = 0.0
     color: Color = "#b0b0b0"
 
 
