@@ -47,7 +47,7 @@ def test_a_room_is_built_from_nothing_and_played(browser, tmp_path):
         expect(user.page.get_by_label("Timeline", exact=True).last).to_contain_text("pick_up cup")
         user.press("Save")
         user.is_told("Saved")
-        assert all(each.startswith((url, "blob:", "data:")) for each in user.requests)
+        assert all(each.startswith((url.partition("?")[0], "blob:", "data:")) for each in user.requests)
 
     assert [each.name for each in tmp_path.iterdir()] == ["kitchen.yaml"]
     command = [Path(sys.executable).with_name("ahmss"), "run", tmp_path / "kitchen.yaml", "--json"]

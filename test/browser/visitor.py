@@ -31,7 +31,7 @@ def studio(folder, *arguments):
     command = [Path(sys.executable).with_name("ahmss"), "studio", *arguments, "--port", "0"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield re.search(r"http://[\d.:]+\d", process.stdout.readline())[0]
+            yield re.search(r"http://\S+", process.stdout.readline())[0]
         finally:
             process.send_signal(signal.SIGTERM)
 
@@ -43,7 +43,7 @@ class Visitor:
         self.requests = []
         page.set_default_timeout(PATIENCE)
         page.on("request", lambda request: self.requests.append(request.url))
-        page.goto(f"{url}?fixedDpr={sharpness}")
+        page.goto(f"{url}{'&' if '?' in url else '?'}fixedDpr={sharpness}")
         page.locator(".mantine-Notification-closeButton").click()  # it warns of software rendering
 
     def tab(self, name):

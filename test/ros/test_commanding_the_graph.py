@@ -150,7 +150,7 @@ def test_the_studio_shows_the_graph_and_its_commands_arrive(lab):
     graph, nodes = lab
     nodes["main"].wait_for("ready$", timeout=240)
     studio = graph.node("ahmss", "ahmss", "studio", "--graph", "lab/people", "--port", "0")
-    url = studio.wait_for(r"http://[\d.:]+\d", timeout=300)[0]
+    url = studio.wait_for(r"http://\S+", timeout=300)[0]
     with ExitStack() as cleanup, chromium() as browser:
         cleanup.callback(studio.kill)  # if this fails, it would slow the tests that follow
         visitor = Visitor(browser, url)

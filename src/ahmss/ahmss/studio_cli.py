@@ -1,8 +1,7 @@
 """`ahmss studio`."""
 
-import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from sys import stdout
 from threading import Event
 from typing import Annotated
@@ -46,11 +45,12 @@ def studio(
 
 
 def _serve(url: str, browser: bool, unsaved: Callable[[], bool]) -> None:
+    from ahmss.studio.opening import opened_in_browser
+
     with suppress(KeyboardInterrupt):
-        typer.echo(f"The studio is at {url}. Ctrl-C ends it.")
-        if browser and stdout.isatty():
-            webbrowser.open(url)
-        Event().wait()
+        typer.echo(f"The studio is at {url}\nCtrl-C ends it.")
+        with opened_in_browser(url) if browser and stdout.isatty() else nullcontext():
+            Event().wait()
     if unsaved():
         with suppress(KeyboardInterrupt):
             typer.echo(

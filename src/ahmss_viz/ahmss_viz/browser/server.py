@@ -1,15 +1,19 @@
-"""A viser server that only this machine's user, on its own page, can reach."""
+"""A viser server that answers only its own page, and only those who have the token in its address.
 
+The token stays in the address. A cookie would also be sent to any other account's port on this machine.
+"""
+
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from http import HTTPStatus
 from io import StringIO
-from typing import Any
-from unittest.mock import patch
+from secrets import compare_digest, token_hex
+from urllib.parse import parse_qsl, urlencode
 
 import viser
-import websockets.asyncio.server
-from websockets.asyncio.server import ServerConnection
+from websockets.asyncio.server import Server, ServerConnection
 from websockets.http11 import Request, Response
 
 from ahmss_core.errors import InputError
@@ -18,11 +22,35 @@ LOOPBACK = "127.0.0.1"
 OWN_NAMES = (LOOPBACK, "localhost")
 OFFLINE = "default-src {} 'unsafe-inline' 'wasm-unsafe-eval' blob: data:"
 """A content security policy. viser's page unpacks its own code, and so needs inline scripts."""
+TOKEN_BYTES = 24
+NO_TOKEN = """\
+This AHMSS studio needs its token.
+
+Open the whole address that was printed in the terminal where it was started. It ends in ?token=...
+Each start makes a new token, so an address from an earlier one no longer works.
+
+If someone else started this studio, start your own with `ahmss studio`. It takes the next free port.
+"""
 
 Handler = Callable[[ServerConnection, Request], Response | None]
 
 
-class _Unshared(viser.ViserServer):
+class PrivateServer(viser.ViserServer):
+    """It is guarded before anything is put into it, and it never makes a sharing link."""
+
+    def __init__(self, port: int) -> None:
+        super().__init__(LOOPBACK, port, verbose=False)
+        self.token = token_hex(TOKEN_BYTES)
+        try:
+            asyncio.run_coroutine_threadsafe(_install_guard(self.token), self.get_event_loop()).result()
+        except BaseException:
+            self.stop()
+            raise
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.get_port()}/?token={self.token}"
+
     def request_share_url(self, verbose: bool = True) -> None:
         """Hiding the button is not enough: any client may send the request."""
 
@@ -31,18 +59,12 @@ class _Unshared(viser.ViserServer):
 
 
 @contextmanager
-def serving(port: int) -> Iterator[viser.ViserServer]:
+def serving(port: int) -> Iterator[PrivateServer]:
     """On that port or the next free one. With 0, on any."""
     if not 0 <= port <= 65535:
         raise InputError(f"a port is from 0 to 65535, not {port}")
-    serve = websockets.asyncio.server.serve
-
-    def guarded_serve(*arguments: Any, process_request: Handler, **options: Any) -> Any:
-        return serve(*arguments, process_request=_guarded(process_request), **options)
-
-    # viser has no hook for requests, and prints a banner of its own.
-    with patch.object(websockets.asyncio.server, "serve", guarded_serve), redirect_stdout(StringIO()):
-        server = _Unshared(LOOPBACK, port, verbose=False)
+    with redirect_stdout(StringIO()):  # viser prints a banner of its own
+        server = PrivateServer(port)
     try:
         server.gui.configure_theme(show_logo=False, show_share_button=False, brand_color=(47, 111, 190))
         yield server
@@ -51,21 +73,34 @@ def serving(port: int) -> Iterator[viser.ViserServer]:
             server.stop()
 
 
-def url_of(server: viser.ViserServer) -> str:
-    return f"http://{LOOPBACK}:{server.get_port()}"
+async def _install_guard(token: str) -> None:
+    """viser has no hook for requests, and keeps its listener only in a task of this event loop.
+
+    If that ever changes, this raises, and nothing is served.
+    """
+    frames = (frame for task in asyncio.all_tasks() for frame in task.get_stack())
+    (listener,) = {each for frame in frames for each in frame.f_locals.values() if isinstance(each, Server)}
+    listener.process_request = partial(_guard, token, listener.process_request)
+    for connection in listener.handlers:  # these came before the guard
+        connection.transport.abort()
 
 
-def _guarded(handle: Handler) -> Handler:
-    def guard(connection: ServerConnection, request: Request) -> Response | None:
-        host, origins = ",".join(request.headers.get_all("Host")), request.headers.get_all("Origin")
-        # Another name that resolves to this machine is another site. The port may be a tunnel's.
-        own = host.partition(":")[0] in OWN_NAMES and all(each == f"http://{host}" for each in origins)
-        if not own:
-            return connection.respond(HTTPStatus.FORBIDDEN, "The studio answers only its own page.\n")
-        if response := handle(connection, request):
-            # Else a link could point the page at another server, or a frame could steal the user's clicks.
-            policy = OFFLINE.format("'self'") + "; frame-ancestors 'none'"
-            response.headers["Content-Security-Policy"] = policy
-        return response
-
-    return guard
+def _guard(token: str, serve: Handler, connection: ServerConnection, request: Request) -> Response | None:
+    """Answer a request for the page or for the websocket. None lets a websocket open."""
+    host, origins = ",".join(request.headers.get_all("Host")), request.headers.get_all("Origin")
+    # Another name that resolves to this machine is another site. The port may be a tunnel's.
+    if host.partition(":")[0] not in OWN_NAMES or any(each != f"http://{host}" for each in origins):
+        return connection.respond(HTTPStatus.FORBIDDEN, "The studio answers only its own page.\n")
+    query = dict(parse_qsl(request.path.partition("?")[2]))
+    if not compare_digest(query.get("token", "").encode(errors="replace"), token.encode()):
+        return connection.respond(HTTPStatus.FORBIDDEN, NO_TOKEN)
+    if (response := serve(connection, request)) is None:
+        return None
+    # viser's page would leave the token out of its socket's address, unless it is given that address.
+    if query.get("websocket") != (socket := f"ws://{host}/?token={token}"):
+        response = connection.respond(HTTPStatus.SEE_OTHER, "")
+        response.headers["Location"] = f"/?{urlencode(query | {'websocket': socket})}"
+    # Else the page could load from another server, or a frame could steal the user's clicks.
+    response.headers["Content-Security-Policy"] = OFFLINE.format("'self'") + "; frame-ancestors 'none'"
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response

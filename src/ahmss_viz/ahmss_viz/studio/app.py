@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from time import monotonic
 
-from ahmss_viz.browser.server import serving, url_of
+from ahmss_viz.browser.server import serving
 from ahmss_viz.browser.views import WorldView, overview, rgb
 from ahmss_viz.doings import captions
 from ahmss_viz.studio.desk import Desk, paragraph
@@ -40,7 +40,7 @@ def studio(source: Source, tools: Tools, port: int, shelf: Shelf | None = None) 
         thread = Thread(target=screen.keep_drawing, args=[closed], daemon=True)
         thread.start()
         try:
-            yield url_of(server)
+            yield server.url
         finally:
             closed.set()
             thread.join()
