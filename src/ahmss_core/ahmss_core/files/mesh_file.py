@@ -13,6 +13,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.colors import to_linear
 from ahmss_core.files.document import is_file
 from ahmss_core.files.materials import Material, looks
+from ahmss_core.files.obj_text import plain_obj
 from ahmss_core.files.object_file import ShapeEntry
 from ahmss_core.files.sources import cached_reader, note_source
 from ahmss_core.mesh_boxes import boxes_over
@@ -116,11 +117,11 @@ def _drawn(vertices: Array, triangles: Array, arrays: dict[str, Array]) -> Shape
 
 def _read(path: Path, color: tuple[float, ...], painted: bool) -> list[Piece]:
     plain = Material(tuple(to_linear(np.array(color))), {})
+    content = _content(note_source(path))
     try:
         with np.errstate(all="ignore"):
-            placed = list(
-                _placed(trimesh.load_scene(note_source(path), resolver=_Beside(str(path)), process=False))
-            )
+            scene = trimesh.load_scene(content, path.suffix.lower()[1:], _Beside(str(path)), process=False)
+            placed = list(_placed(scene))
     except Exception:  # trimesh's readers raise whatever a broken file happens to cause
         raise ValueError(f"cannot be read. It is cut short, or is no {path.suffix} file") from None
     if (count := sum(len(mesh.faces) for _, mesh in placed)) > MOST_TRIANGLES or len(placed) > MOST_PATCHES:
@@ -144,6 +145,15 @@ def _read(path: Path, color: tuple[float, ...], painted: bool) -> list[Piece]:
     if not any(mesh.area > 0 for _, mesh in placed):
         raise ValueError("has no triangles. It is empty, cut short or compressed, or holds only points")
     return pieces
+
+
+def _content(path: Path) -> BytesIO:
+    try:
+        if path.suffix.lower() == ".obj":  # only names can be other than ASCII
+            return BytesIO(plain_obj(path.read_text(encoding="utf-8-sig", errors="replace")).encode())
+        return BytesIO(path.read_bytes())
+    except OSError as error:
+        raise ValueError(f"cannot be read: {error.strerror}") from None
 
 
 def _placed(scene: Any) -> Iterator[tuple[Array, Any]]:
