@@ -27,7 +27,8 @@ def mapped(folder, pixels=SHADES, name="map.pgm", walls=None, humans=None, **hea
 
 def centres(path):
     world = ahmss.load(path).world
-    poses = [world.pose("walls") @ shape.pose for shape in world.scene.things["walls"].shapes]
+    shapes = world.scene.things["walls"].shapes
+    poses = [world.pose("walls") @ shape.pose for shape in shapes if shape.name.startswith("wall")]
     return np.array(sorted(pose.position[:2] for pose in poses))
 
 
@@ -103,6 +104,75 @@ def test_a_walk_goes_round_a_mapped_wall(tmp_path):
     x, y = run.postures("ann")[:, :2].T
     assert run.succeeded
     assert y[np.abs(x - 2.05).argmin()] > 2.0
+
+
+def corridor(free=254, unknown=205, occupied=0):
+    """A U of 6 by 4 m that is open to the north, round an unknown area that reaches the image's edge."""
+    pixels = np.full((40, 60), free, dtype=np.uint8)
+    pixels[:26, 15:45], pixels[25, 15] = unknown, occupied
+    return pixels
+
+
+ACROSS = {"ann": {"at": [0.7, 3.3], "script": ["walk to=5.3,3.3"]}}
+
+
+@pytest.mark.parametrize(
+    ("pixels", "name", "header"),
+    [
+        (corridor(), "map.pgm", {"free_thresh": 0.196}),
+        (corridor(), "map.pgm", {"free_thresh": 0.25}),
+        (corridor(), "map.jpg", {}),
+        (corridor(unknown=128), "map.pgm", {}),
+        (255 - corridor(), "map.png", {"negate": 1}),
+        (corridor(0, 255, 100), "map.pgm", {"mode": "raw"}),
+        (np.dstack([corridor(unknown=254), corridor(255, 0, 255)]), "map.png", {"mode": "scale"}),
+    ],
+)
+def test_a_walk_crosses_neither_unknown_cells_nor_the_edge_of_the_image(tmp_path, pixels, name, header):
+    run = ahmss.run(mapped(tmp_path, pixels, name, humans=ACROSS, **header), rate=10)
+    x, y = run.postures("ann")[:, :2].T
+    assert run.succeeded
+    assert 0 < y[np.abs(x - 3).argmin()] < 1.3
+
+
+@pytest.mark.parametrize(
+    ("pixels", "walls"), [(corridor(), {"unknown": "floor"}), (corridor(free=205), {})], ids=["asked", "grey"]
+)
+def test_unknown_cells_are_floor_on_request_and_so_is_a_floor_drawn_in_grey(tmp_path, pixels, walls):
+    run = ahmss.run(mapped(tmp_path, pixels, walls=walls, humans=ACROSS), rate=10)
+    assert run.succeeded and run.postures("ann")[:, 1].min() > 3
+
+
+@pytest.mark.parametrize(("at", "words"), [([3, 3], "on an unknown cell"), ([-2, 1], "outside the map")])
+def test_nobody_starts_or_ends_off_the_known_floor(tmp_path, at, words):
+    assert words in refusal(mapped(tmp_path, corridor(), humans={"ann": {"at": at}})).problem
+    walker = {"ann": {"at": [0.7, 3.3], "script": [f"walk to={at[0]},{at[1]}"]}}
+    assert not ahmss.run(mapped(tmp_path, corridor(), humans=walker), rate=10).succeeded
+
+
+def test_the_floor_goes_on_outside_a_map_that_we_wrote(tmp_path):
+    ahmss.robots.save_map(scene(tmp_path, {"table": {"type": "table", "at": [0, 0]}}), tmp_path / "ours.yaml")
+    walker = {"at": [-4, 0], "script": ["walk to=4,0"]}
+    assert ahmss.run(
+        scene(tmp_path, {"walls": {"type": "map", "file": "ours.yaml"}}, ann=walker), rate=10
+    ).succeeded
+
+
+def test_beams_pass_over_unknown_cells(tmp_path):
+    engine = ahmss.start(mapped(tmp_path, corridor()))
+    engine.add_object("lidar", {"type": "lidar", "attached_to": "floor", "offset": [0.7, 3.3, 0], "beams": 4})
+    assert np.isposinf(ahmss.robots.scan(engine.tick(), "lidar").ranges).all()
+
+
+def test_a_walk_keeps_out_of_a_ragged_unknown_area_and_steps_over_lone_cells(tmp_path):
+    pixels = corridor().repeat(4, axis=0).repeat(4, axis=1)
+    noise = np.random.default_rng(0).random(pixels.shape)
+    pixels[(pixels == 205) & (noise < 0.3)] = 254
+    pixels[(pixels == 254) & (noise > 0.99)] = 205
+    run = ahmss.run(mapped(tmp_path, pixels, humans=ACROSS, resolution=0.025), rate=10)
+    x, y = run.postures("ann")[:, :2].T
+    assert run.succeeded
+    assert 0 < y[np.abs(x - 3).argmin()] < 1.3
 
 
 def test_a_ragged_map_becomes_few_boxes_that_hold_every_cell_and_little_more(tmp_path):

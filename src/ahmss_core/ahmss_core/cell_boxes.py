@@ -35,10 +35,8 @@ def without_specks(occupied: Cells, width: float) -> Cells:
 def boxes_over(occupied: Cells, cell: float) -> Array:
     """Rows of x, y, depth, width and yaw, in metres and radians. Raises ValueError past a limit."""
     _refuse_above(MOST_BLOBS, ndimage.label(occupied, TOUCHING)[1], "separate blobs")
-    strips = _strips(occupied)
-    if len(strips) <= EXACT_UP_TO:
-        low, high = strips[:, :2] * cell, strips[:, 2:] * cell
-        return np.column_stack([(low + high) / 2, high - low, np.zeros(len(strips))])
+    if len(exact := exact_boxes(occupied, cell)) <= EXACT_UP_TO:
+        return exact
     shell = occupied & ~ndimage.minimum_filter(occupied, 2 * SHELL + 1, mode="constant")
     strips = _strips(shell)
     _refuse_above(MOST_STRIPS, len(strips), "strips of cells")
@@ -47,6 +45,13 @@ def boxes_over(occupied: Cells, cell: float) -> Array:
     corner, along, across = _envelopes(pieces)
     centres, sizes = corner + (along + across) / 2, np.hypot(*np.array([along, across]).T).T
     return np.column_stack([centres * cell, sizes.T * cell, np.arctan2(along[:, 1], along[:, 0])])
+
+
+def exact_boxes(cells: Cells, cell: float) -> Array:
+    """Return rows as `boxes_over` does, that hold the cells and nothing else, however many that takes."""
+    strips = _strips(cells)
+    low, high = strips[:, :2] * cell, strips[:, 2:] * cell
+    return np.column_stack([(low + high) / 2, high - low, np.zeros(len(strips))])
 
 
 def _refuse_above(most: int, count: int, what: str) -> None:

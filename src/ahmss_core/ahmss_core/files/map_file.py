@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 from pydantic import BeforeValidator, model_validator
 
+from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
 from ahmss_core.files.document import Document, is_file, path_from
 from ahmss_core.files.model import FileModel, within
@@ -19,6 +20,7 @@ from ahmss_core.spatial import Place
 MAX_CELLS = 25_000_000
 FINEST, COARSEST = 0.005, 1.0  # metres a cell
 FORMATS = ("PPM", "PNG", "BMP", "JPEG")  # Pillow counts PGM as PPM
+UNKNOWN_GREY = 1 - 205 / 255  # the occupancy of the shade that SLAM tools give to unknown cells
 TOO_LARGE = f"a map may have {MAX_CELLS:,} cells at most"
 
 Cells = NDArray[np.bool_]
@@ -50,7 +52,8 @@ class MapFile(FileModel):
         return self
 
 
-def read_map(path: Path) -> Grid:
+def read_map(path: Path) -> tuple[Grid, Cells]:
+    """Return the map, and its cells that are neither occupied nor known to be free."""
     document = Document.read(path)
     file = document.parse(MapFile)
     image = path_from(path.parent, file.image)
@@ -60,11 +63,23 @@ def read_map(path: Path) -> Grid:
     shades = np.arange(white + 1) / white
     if file.mode == "raw":  # the value is a percentage, and anything above 100 is unknown
         percent = np.round(shades * 255)
-        occupancy = np.where(percent <= 100, percent / 100, 0.0)
+        occupancy = np.where(percent <= 100, percent / 100, np.nan)
     else:
         occupancy = shades if file.negate else 1.0 - shades
     occupied = (occupancy > file.occupied_thresh)[levels] & opaque
-    return Grid(occupied[::-1], file.resolution, Place(*file.origin))
+    free = (occupancy <= _free_threshold(file, occupancy, levels))[levels] & opaque
+    return Grid(occupied[::-1], file.resolution, Place(*file.origin)), ~(occupied | free)[::-1]
+
+
+def _free_threshold(file: MapFile, occupancy: Array, levels: NDArray[np.uint16]) -> float:
+    """Some versions of Nav2 save unknown cells as grey 205, with a threshold by which that would be free."""
+    if file.mode != "trinary" or file.free_thresh < UNKNOWN_GREY:
+        return file.free_thresh
+    counts, _ = np.histogram(levels, len(occupancy), (0, len(occupancy)))
+    is_white = occupancy < UNKNOWN_GREY / 2
+    greys = counts * (~is_white & (occupancy <= file.occupied_thresh))
+    marks_unknown = greys.any() and abs(occupancy[greys.argmax()] - UNKNOWN_GREY) < 1 / 255
+    return UNKNOWN_GREY / 2 if marks_unknown and counts[is_white].any() else file.free_thresh
 
 
 def _pixels(path: Path) -> tuple[NDArray[np.uint16], int, Cells | bool]:
