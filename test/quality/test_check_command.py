@@ -3,6 +3,7 @@ import json
 from typer.testing import CliRunner
 
 from ahmss.cli import app
+from ahmss_algorithms.gesture import Gesture
 
 
 def check(folder, script, *options):
@@ -33,12 +34,39 @@ def test_a_failed_action_exits_1_with_its_reason(tmp_path):
         "frame",
         "time",
         "detail",
+        "measured",
     ]
 
 
 def test_a_broken_limit_exits_1(tmp_path):
-    path = tmp_path / "crowded.yaml"
-    path.write_text("{format: 1, humans: {ann: {at: [0, 0]}, bob: {at: [0.1, 0]}}}")
-    result = CliRunner().invoke(app, ["check", str(path)])
+    result = check(tmp_path, '"walk to=-6,0 speed=2"')
     assert result.exit_code == 1
-    assert "FAIL  body_into_person" in result.output
+    assert "FAIL  foot_acceleration" in result.output
+
+
+def test_a_figure_with_nothing_to_measure_is_not_counted(tmp_path):
+    *lines, tally = check(tmp_path, "wait seconds=0.5").output.splitlines()
+    unmeasured = [line.split()[1] for line in lines if line.endswith("n/a")]
+    assert {"grip_distance", "seat_angle", "body_into_person"} < set(unmeasured)
+    assert "body_into_object" not in unmeasured
+    measured = len(lines) - len(unmeasured)
+    assert tally.startswith(f"{measured} of {measured} figures are within limits. {len(unmeasured)} more")
+
+
+def test_a_skipped_action_is_listed_with_its_cause(tmp_path):
+    script = "{do: drink cup, on_fail: skip}, wait seconds=0.1, {do: drink cup, on_fail: skip}"
+    result = check(tmp_path, script)
+    assert result.exit_code == 0
+    assert "ann skipped drink cup: cup is empty. Fill it first (2 times)" in result.output
+    report = json.loads(check(tmp_path, script, "--json").output)
+    assert (report["failures"], [each["code"] for each in report["skipped"]]) == ([], ["condition"] * 2)
+
+
+def test_an_action_that_was_skipped_because_its_algorithm_broke_exits_1(tmp_path, monkeypatch):
+    def broken(*arguments):
+        raise ZeroDivisionError("a bug")
+
+    monkeypatch.setattr(Gesture, "require", broken)
+    result = check(tmp_path, "{do: look_at cup, on_fail: skip}")
+    assert result.exit_code == 1
+    assert "FAIL  ann skipped look_at cup, as an algorithm broke" in result.output

@@ -29,6 +29,17 @@ def test_a_short_glide_names_its_fastest_frame(world):
     assert caught(recording, "sole_slide")[0] == caught(recording, "slowest_foot")[0] == 40
 
 
+@pytest.mark.parametrize("rate", [25, 60])
+def test_one_slip_in_a_long_run_is_lost_in_the_mean_but_not_in_the_worst_half_second(world, rate):
+    def slipping(n):
+        return posed(world, (np.interp(n / rate, (2.0, 2.4), (0.0, 0.04)), 0, 0))
+
+    report = ahmss.check(play(slipping, rate=rate, frames=8 * rate + 1))
+    assert (report["sole_slide"].passed, report["sole_slide"].value) == (True, approx(0.5))
+    worst = report["worst_sole_slide"]
+    assert (worst.passed, worst.value, worst.time) == (False, approx(8), approx(2.4))
+
+
 def test_a_foot_in_the_air_may_move(world):
     recording = play(lambda n: posed(world, left_hip=(0, -30 - n / 4, 0), left_knee=(0, 80, 0)))
     assert ahmss.check(recording).passed

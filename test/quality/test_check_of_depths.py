@@ -26,6 +26,13 @@ def test_a_body_in_a_wall(world):
     assert found.detail.endswith("_toes into wall.wall")
 
 
+def test_a_depth_of_zero_is_measured_where_solids_could_meet(world):
+    report = ahmss.check(play(lambda n: world, frames=2))
+    for name in ("body_into_object", "body_into_person", "start_thing_into_thing"):
+        assert (report[name].measured, report[name].value) == (True, approx(0))
+    assert not report["thing_into_anything"].measured  # nothing moves
+
+
 def test_fingers_count(world):
     reaching = posed(world, left_shoulder=(0, -90, 0))
     tip = play(lambda n: reaching).joints("ann").point(*body(world).landmarks["left_middle_tip"])[0, 0]
@@ -80,7 +87,7 @@ def test_a_door_swung_into_furniture(world):
 
 
 def test_furniture_that_was_built_overlapping_is_no_fault_of_the_motion(world):
-    assert ahmss.check(play(lambda n: placed(world, "table", Place(2, 0, 0).pose()))).passed
+    assert ahmss.check(play(lambda n: placed(world, "chair", Place(2, 0, 0).pose()))).passed
 
 
 def test_only_solid_shapes_count_and_at_their_present_size(tmp_path):

@@ -1,12 +1,11 @@
-"""Finds every overlap of a recording's solids. MuJoCo is only posed and asked; nothing is stepped."""
+"""Finds every overlap of a chunk's solids. MuJoCo is only posed and asked; nothing is stepped."""
 
 from typing import Literal, NamedTuple
 
 import mujoco
 import numpy as np
 
-from ahmss.quality.gauge import Frames
-from ahmss.quality.tracks import Course, Tracks
+from ahmss.quality.tracks import Course, Frames, Tracks
 from ahmss_core.arrays import Array
 from ahmss_core.rotations import to_matrix
 from ahmss_core.scene import FLOOR, Shape
@@ -39,31 +38,43 @@ class Overlaps(NamedTuple):
 
 
 def find_overlaps(tracks: Tracks) -> Overlaps:
-    stage = _Stage(tracks)
-    model = stage.spec.compile()
-    data = mujoco.MjData(model)
-    solids = [stage.solids[int(model.geom(index).name)] for index in range(model.ngeom)]
-    resized = [(model.geom(name).size, sizes) for name, sizes in stage.sizes.items()]
+    """Find the overlaps in the chunk's own frames. Two solids that both stay still are left out."""
+    stage = Stage(tracks)
     pairs, depths = [], []
-    for frame, poses in enumerate(np.hstack([np.empty((len(tracks.frames), 0)), *stage.moving])):
-        data.qpos = poses
-        for size, sizes in resized:
-            size[:] = sizes[frame]
-        mujoco.mj_kinematics(model, data)
-        mujoco.mj_collision(model, data)
-        contacts = data.contact
+    for frame in tracks.own:
+        stage.pose(frame)
+        mujoco.mj_collision(stage.model, stage.data)
+        contacts = stage.data.contact
         pairs.append(contacts.geom.copy().reshape(-1, 2))
         depths.append(-contacts.dist)
-    frames = np.repeat(tracks.frames, [len(each) for each in depths])
-    return Overlaps(solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths))
+    frames = np.repeat(tracks.own, [len(each) for each in depths])
+    return Overlaps(stage.solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths))
 
 
 def _half_sizes(kind: str, extents: Array) -> Array:
     return np.maximum(extents[..., [0, 2, 2] if kind == "cylinder" else [0, 1, 2]] / 2, SMALLEST)
 
 
-class _Stage:
-    """Builds the model. Whatever moves is a free body, to be put where the recording has it."""
+class Stage:
+    """A MuJoCo model with a geom for each of `solids`. Whatever moves is a free body, to be posed."""
+
+    def __init__(self, tracks: Tracks) -> None:
+        builder = _Builder(tracks)
+        self.model = builder.spec.compile()
+        self.data = mujoco.MjData(self.model)
+        self.solids = [builder.solids[int(self.model.geom(index).name)] for index in range(self.model.ngeom)]
+        self._poses = np.hstack([np.empty((len(tracks.frames), 0)), *builder.moving])
+        self._resized = [(self.model.geom(name).size, sizes) for name, sizes in builder.sizes.items()]
+
+    def pose(self, frame: int) -> None:
+        self.data.qpos = self._poses[frame]
+        for size, sizes in self._resized:
+            size[:] = sizes[frame]
+        mujoco.mj_kinematics(self.model, self.data)
+
+
+class _Builder:
+    """Writes the specification of a stage, and notes the poses and sizes of what changes."""
 
     def __init__(self, tracks: Tracks) -> None:
         self._tracks = tracks
@@ -118,7 +129,7 @@ class _Stage:
                 for shape in own:
                     self._add_stretching(id, shape, course)
                 continue
-            body = self._body(course, free=bool(course.moves().any() or self._tracks.carried(id).any()))
+            body = self._body(course, free=bool(self._tracks.moving(id, part).any()))
             for shape in own:
                 self._add_shape(body, id, shape, shape.pose.position, np.array(shape.size))
 

@@ -1,60 +1,81 @@
 """Keeps the worst reading of one figure."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import degrees
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple, Self
 
 from ahmss.quality.report import Figure
-from ahmss_core.arrays import Array
-
-Frames = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 
 PER_SI_UNIT = {"mm": 1000.0, "cm": 100.0, "cm/s": 100.0, "deg": degrees(1.0), "m/s2": 1.0}
 ROUNDING = 1e-6  # of the figure's unit, so that a limit of zero can be met in floating point
 
 
+class Reading(NamedTuple):
+    """One value in metres, radians and seconds, and where in the run it was found."""
+
+    value: float
+    frame: int
+    time: float
+    human: str | None
+    detail: str
+
+
+def worst_of(*readings: Reading | None) -> Reading | None:
+    """Return the reading with the largest value, and the earliest of equal ones."""
+    return max(filter(None, readings), key=lambda each: (each.value, -each.frame), default=None)
+
+
 @dataclass
 class Gauge:
-    """The limit is in `unit`. Readings come in metres, radians and seconds."""
+    """Measures one figure, whose limit is in `unit`."""
 
     name: str
     limit: float
     unit: str
-    _value: float = 0.0
-    _human: str | None = None
-    _frame: int | None = None
-    _detail: str = ""
+    measured: bool = False
+    """Whether there was anything to measure. A reading sets it; solids that never meet give none."""
+    worst: Reading | None = None
 
     @property
     def si_limit(self) -> float:
         return self.limit / PER_SI_UNIT[self.unit]
 
-    def read(self, value: float, frame: int, human: str | None, detail: str) -> None:
-        value = float("inf") if np.isnan(value) else float(value) * PER_SI_UNIT[self.unit]
-        if value > self._value:
-            self._value, self._frame, self._human, self._detail = value, int(frame), human, detail
+    def read(self, reading: Reading | None) -> None:
+        if reading:
+            self.measured, self.worst = True, worst_of(self.worst, reading)
 
-    def read_worst(self, values: Array, frames: Frames, human: str | None, details: Sequence[str]) -> None:
-        """`values` has a row for each of the frames, and a column for each of the details."""
-        if values.size:
-            row, column = divmod(int(values.argmax()), len(details))
-            self.read(values.max(), frames[row], human, details[column])
+    def merge(self, later: Self) -> None:
+        """Take in what the same gauge read in a later chunk."""
+        self.measured |= later.measured
+        self.read(later.worst)
 
-    def figure(self, times: Array) -> Figure:
-        passed = self._value <= self.limit + ROUNDING
-        time = None if self._frame is None else float(times[self._frame])
-        return Figure(
-            self.name,
-            self._value,
-            self.limit,
-            self.unit,
-            passed,
-            self._human,
-            self._frame,
-            time,
-            self._detail,
-        )
+    def figure(self) -> Figure:
+        if not self.worst or self.worst.value <= 0.0:
+            return Figure(self.name, 0.0, self.limit, self.unit, True, None, None, None, "", self.measured)
+        value, frame, time, human, detail = self.worst
+        value *= PER_SI_UNIT[self.unit]
+        passed = value <= self.limit + ROUNDING
+        return Figure(self.name, value, self.limit, self.unit, passed, human, frame, time, detail)
+
+
+@dataclass
+class MeanGauge(Gauge):
+    """Gives the largest of the people's means over the run, at the frame of that person's largest sample."""
+
+    sums: dict[str | None, tuple[float, int, Reading]] = field(default_factory=dict)
+    """Each person's total, number of samples and largest sample."""
+
+    def read_samples(self, total: float, count: int, largest: Reading) -> None:
+        total_before, count_before, largest_before = self.sums.get(largest.human, (0.0, 0, None))
+        largest = worst_of(largest_before, largest) or largest
+        self.sums[largest.human] = total_before + total, count_before + count, largest
+
+    def merge(self, later: Self) -> None:
+        for each in later.sums.values():
+            self.read_samples(*each)
+
+    def figure(self) -> Figure:
+        means = Gauge(self.name, self.limit, self.unit)
+        for total, count, largest in self.sums.values():
+            means.read(largest._replace(value=total / count))
+        return means.figure()

@@ -1,9 +1,11 @@
 """A hand against the grip that the object file gives."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from ahmss.quality.gauge import Frames, Gauge
-from ahmss.quality.tracks import Holding, Tracks
+from ahmss.quality.gauge import Gauge, Reading, worst_of
+from ahmss.quality.tracks import Frames, Holding, Tracks
 from ahmss_core import hands, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.scene import Grip
@@ -13,16 +15,43 @@ from ahmss_core.spatial import sub
 NEARBY_SPINS = np.radians(np.linspace(-5.0, 5.0, 41))
 
 
-def hand_to_grip(tracks: Tracks) -> list[Gauge]:
-    gauges = [Gauge("grip_distance", 1.0, "cm"), Gauge("grip_angle", 5.0, "deg")]
-    limits = np.array([gauge.si_limit for gauge in gauges])
-    for holding in tracks.holdings:
-        frames = np.arange(max(holding.frames[0] - 1, 0), holding.frames[-1] + 1)
-        alternatives = [_errors(tracks, holding, grip, frames, limits) for grip in tracks.grips(holding)]
-        nearest = min(alternatives, key=lambda errors: (errors / limits).max(axis=1).mean())
-        for gauge, errors in zip(gauges, nearest.T, strict=True):
-            gauge.read_worst(errors, frames, holding.human, [str(holding)])
-    return gauges
+@dataclass
+class _Fit:
+    """How well one alternative of a grip has fitted a hold so far."""
+
+    misfit: float = 0.0
+    """The sum, over the frames, of the larger error as a share of its limit."""
+    distance: Reading | None = None
+    angle: Reading | None = None
+
+
+class HandToGrip:
+    """Measures each hold against its nearest alternative, which is known only once the hold is over."""
+
+    def __init__(self) -> None:
+        self._unfinished: dict[tuple[object, ...], list[_Fit]] = {}
+
+    def __call__(self, tracks: Tracks) -> list[Gauge]:
+        distance, angle = Gauge("grip_distance", 1.0, "cm"), Gauge("grip_angle", 5.0, "deg")
+        limits = np.array([distance.si_limit, angle.si_limit])
+        for holding in tracks.holdings:
+            frames = np.arange(holding.frames[0] - 1, holding.frames[-1] + 1)
+            frames = frames[tracks.owns(frames)]
+            if not len(frames):
+                continue
+            key = holding.human, holding.side, holding.thing, holding.grip, holding.carried
+            grips, whose = tracks.grips(holding), (frames, holding.human, [str(holding)])
+            fits = self._unfinished.setdefault(key, [_Fit() for _ in grips])
+            for fit, grip in zip(fits, grips, strict=True):
+                errors = _errors(tracks, holding, grip, frames, limits)
+                fit.misfit += (errors / limits).max(axis=1).sum()
+                fit.distance = worst_of(fit.distance, tracks.worst(errors[:, 0], *whose))
+                fit.angle = worst_of(fit.angle, tracks.worst(errors[:, 1], *whose))
+            if frames[-1] == holding.frames[-1]:
+                nearest = min(self._unfinished.pop(key), key=lambda fit: fit.misfit)
+                distance.read(nearest.distance)
+                angle.read(nearest.angle)
+        return [distance, angle]
 
 
 def _errors(tracks: Tracks, holding: Holding, grip: Grip, frames: Frames, limits: Array) -> Array:

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from ahmss.quality.gauge import Gauge, Mask
-from ahmss.quality.tracks import Course, Tracks
+from ahmss.quality.gauge import Gauge
+from ahmss.quality.tracks import Course, Mask, Tracks
 from ahmss_core.arrays import Array
-from ahmss_core.scene import Thing
+from ahmss_core.scene import FLOOR, Thing
 
 # Points around a place, so that a turn on the spot shows as a distance too.
 PROBES = 0.05 * np.vstack([np.zeros(3), np.eye(3)])[:, None]
@@ -28,13 +28,15 @@ def at_grasp_and_release(tracks: Tracks) -> list[Gauge]:
             in_hand, loose = (part.at(frame).point(PROBES + at) for frame in (held, free))
             with_hand = wrist.at(free).point(wrist.at(held).local(in_hand))
             excess = np.linalg.norm(loose - in_hand, axis=-1) - np.linalg.norm(with_hand - in_hand, axis=-1)
-            gauge.read(excess.max(), max(held, free), holding.human, f"{holding.thing} at its {event}")
+            detail = f"{holding.thing} at its {event}"
+            gauge.read(tracks.reading(excess.max(), max(held, free), holding.human, detail))
     return [gauge]
 
 
 def untouched(tracks: Tracks) -> list[Gauge]:
     gauge, linked = Gauge("object_moves_untouched", 0.0, "mm"), {each.state for each in tracks.scene.links}
     for id, thing in tracks.scene.things.items():
+        gauge.measured |= id != FLOOR and len(tracks.frames) > 1
         steps = {"": _own_steps(tracks, id)}
         for name, part in thing.parts.items():
             if part.joint != "stretch":  # a stretch shows a state, such as a level of water
@@ -44,7 +46,7 @@ def untouched(tracks: Tracks) -> list[Gauge]:
                 allowed = _touched(tracks, thing, name) | _driven(tracks, thing, name)
                 allowed |= bool(name) and f"{id}.{thing.parts[name].state}" in linked
                 alone = np.where(allowed[1:] | allowed[:-1], 0.0, moved)
-                gauge.read_worst(alone, tracks.frames[1:], None, [f"{id}.{name}" if name else id])
+                gauge.read(tracks.worst(alone, tracks.frames[1:], None, [f"{id}.{name}" if name else id]))
     return [gauge]
 
 
@@ -82,7 +84,7 @@ def _touched(tracks: Tracks, thing: Thing, part: str) -> Mask:
 def _driven(tracks: Tracks, thing: Thing, part: str) -> Mask:
     """By a path, a frame, or a phase whose object algorithm names the state of a part no hand works."""
     driven = np.full(len(tracks.frames), not part and thing.drive is not None)
-    for action, phase, frames in tracks.stretches if part else ():
+    for action, phase, _, frames in tracks.stretches if part else ():
         if phase.object and not _works(thing, (phase.touch or "").partition(".")[2], part):
             names = dict(re.findall(r"(\w+)=(\S+)", action.command)) | {"self": action.object}
             references = re.findall(r"\$(\w+)\.(\w+)", repr(phase.object.settings))

@@ -5,53 +5,57 @@ from collections.abc import Iterator
 import numpy as np
 
 from ahmss.quality.collisions import Overlaps, Solid, find_overlaps
-from ahmss.quality.gauge import Frames, Gauge, Mask
-from ahmss.quality.tracks import Tracks
+from ahmss.quality.gauge import Gauge, Reading
+from ahmss.quality.tracks import Frames, Tracks
 from ahmss_core.arrays import Array
-from ahmss_core.recording import Recording
 from ahmss_core.scene import Scene
 from ahmss_core.skeleton import PARENT, POSTURE_SIZE
 from ahmss_core.world import Person, World
 
-FIGURES = (
-    "body_into_object",
-    "body_into_floor",
-    "body_into_itself",
-    "body_into_person",
-    "thing_into_anything",
-)
+
+class Depths:
+    """Measures each kind of overlap. It remembers how each body's capsules overlap in the zero posture."""
+
+    def __init__(self) -> None:
+        self._built_in: dict[str, dict[tuple[str, str], float]] = {}
+
+    def __call__(self, tracks: Tracks) -> list[Gauge]:
+        self._built_in = self._built_in or {
+            human: _overlaps_at_zero(tracks, human) for human in tracks.bodies
+        }
+        overlaps = find_overlaps(tracks)
+        gauges = _gauges(tracks, overlaps.solids)
+        for first, second, frames, deep in _by_pair(overlaps):
+            human, detail = first.owner, f"{first.name} into {second.name}"
+            if first.kind == "thing":
+                gauges["thing_into_anything"].read(_between_things(tracks, first, second, frames, deep))
+            elif second.kind == "thing":
+                held, reverse = tracks.carried(second.owner)[frames], f"{second.name} into {first.name}"
+                gauges["body_into_object"].read(tracks.worst(deep[~held], frames[~held], human, [detail]))
+                gauges["thing_into_anything"].read(tracks.worst(deep[held], frames[held], human, [reverse]))
+            elif second.kind == "floor":
+                gauges["body_into_floor"].read(tracks.worst(deep, frames, human, [detail]))
+            elif first.owner != second.owner:
+                detail = f"{first.name} into {second.owner}'s {second.name}"
+                gauges["body_into_person"].read(tracks.worst(deep, frames, human, [detail]))
+            elif PARENT.get(first.link) != second.link and PARENT.get(second.link) != first.link:
+                beyond = deep - self._built_in[human].get((first.name, second.name), 0.0)
+                gauges["body_into_itself"].read(tracks.worst(beyond, frames, human, [detail]))
+        return list(gauges.values())
 
 
-def depths(tracks: Tracks) -> list[Gauge]:
-    gauges = {name: Gauge(name, 2.0, "cm") for name in FIGURES}
-    built_in = {human: _overlaps_at_zero(tracks, human) for human in tracks.bodies}
-    carried = {thing: tracks.carried(thing) for thing in tracks.scene.things}
-    for first, second, frames, deep in _by_pair(find_overlaps(tracks)):
-        human = first.owner if first.kind == "body" else None
-        detail = f"{first.name} into {second.name}"
-        if first.kind == "thing":
-            deep = deep * _in_motion(tracks, first, second, frames)
-            if not tracks.course(first.owner, first.link).moves().any() and not carried[first.owner].any():
-                first, second = second, first
-            worst = int(deep.argmax())
-            human, detail = tracks.carrier(first.owner, frames[worst]), f"{first.name} into {second.name}"
-            gauges["thing_into_anything"].read(deep[worst], frames[worst], human, detail)
-        elif second.kind == "thing":
-            held = carried[second.owner][frames]
-            gauges["body_into_object"].read_worst(deep * ~held, frames, human, [detail])
-            gauges["thing_into_anything"].read_worst(
-                deep * held, frames, human, [f"{second.name} into {first.name}"]
-            )
-        elif second.kind == "floor":
-            gauges["body_into_floor"].read_worst(deep, frames, human, [detail])
-        elif first.owner != second.owner:
-            gauges["body_into_person"].read_worst(
-                deep, frames, human, [f"{first.name} into {second.owner}'s {second.name}"]
-            )
-        elif PARENT.get(first.link) != second.link and PARENT.get(second.link) != first.link:
-            beyond = deep - built_in[first.owner].get((first.name, second.name), 0.0)
-            gauges["body_into_itself"].read_worst(beyond, frames, human, [detail])
-    return list(gauges.values())
+def _gauges(tracks: Tracks, solids: list[Solid]) -> dict[str, Gauge]:
+    """A depth is measured wherever two solids of its kinds could meet, even if they never do."""
+    people = len(tracks.bodies)
+    parts = {(solid.owner, solid.link) for solid in solids if solid.kind == "thing"}
+    could_meet = {
+        "body_into_object": people > 0 and any(not tracks.carried(thing).all() for thing, _ in parts),
+        "body_into_floor": people > 0,
+        "body_into_itself": people > 0,
+        "body_into_person": people > 1,
+        "thing_into_anything": any(tracks.moving(*part).any() for part in parts),
+    }
+    return {name: Gauge(name, 2.0, "cm", measured) for name, measured in could_meet.items()}
 
 
 def _by_pair(overlaps: Overlaps) -> Iterator[tuple[Solid, Solid, Frames, Array]]:
@@ -69,20 +73,26 @@ def _overlaps_at_zero(tracks: Tracks, human: str) -> dict[tuple[str, str], float
     alone = World(
         Scene({}, {human: tracks.scene.humans[human]}), 0.0, {human: Person(np.zeros(POSTURE_SIZE))}, {}
     )
-    overlaps = find_overlaps(Tracks(Recording(1.0, [alone], [])))
+    overlaps = find_overlaps(Tracks.of_moment(alone))
     return {(first.name, second.name): deep.max() for first, second, _, deep in _by_pair(overlaps)}
 
 
-def _in_motion(tracks: Tracks, first: Solid, second: Solid, frames: Frames) -> Mask:
-    """When an overlap of two things counts: one is carried or moves, and neither is part of the other."""
-    counts = np.zeros(len(frames), dtype=bool)
+def _between_things(
+    tracks: Tracks, first: Solid, second: Solid, frames: Frames, deep: Array
+) -> Reading | None:
+    """Return the deepest overlap while one is carried or moves, and neither is part of the other."""
     if first.owner == second.owner:
-        return counts
-    for solid in (first, second):
-        counts |= (tracks.carried(solid.owner) | tracks.course(solid.owner, solid.link).moves())[frames]
+        return None
+    first_moves, second_moves = (tracks.moving(each.owner, each.link)[frames] for each in (first, second))
+    counts = first_moves | second_moves
     for row in np.flatnonzero(counts):
         things = tracks.recording.frames[frames[row]].things
         counts[row] = (
             things[first.owner].parent != second.owner and things[second.owner].parent != first.owner
         )
-    return counts
+    if not counts.any():
+        return None
+    row = np.flatnonzero(counts)[deep[counts].argmax()]
+    mover, other = (first, second) if first_moves[row] else (second, first)
+    human = tracks.carrier(mover.owner, frames[row])
+    return tracks.reading(deep[row], frames[row], human, f"{mover.name} into {other.name}")

@@ -1,5 +1,7 @@
 """Joints stay in their ranges, and move smoothly."""
 
+from math import ceil
+
 import numpy as np
 from scipy.interpolate import CubicSpline
 
@@ -9,6 +11,7 @@ from ahmss.quality.tracks import STILL, Tracks
 from ahmss_core.skeleton import HAND_CHANNELS, JOINTS, SIDES
 
 STEP = 1 / 30  # seconds; the limits come from capture at this rate
+SPLINE_REACH = 24  # frames, beyond which one moves a cubic spline by under 1e-13 of its own change
 CHANNELS = [
     *(f"pelvis position {axis}" for axis in "xyz"),
     *(f"{joint} {axis}" for joint in JOINTS for axis in "xyz"),
@@ -26,10 +29,14 @@ def joint_range(tracks: Tracks) -> list[Gauge]:
     details = [f"{channel} {way} its range" for way in ("below", "above") for channel in CHANNELS]
     for human, body in tracks.bodies.items():
         postures = tracks.postures[human]
-        gauge.read_worst(
-            np.hstack([body.lower - postures, postures - body.upper]), tracks.frames, human, details
-        )
+        beyond = np.hstack([body.lower - postures, postures - body.upper])
+        gauge.read(tracks.worst(beyond, tracks.frames, human, details))
     return [gauge]
+
+
+def frames_around(rate: float) -> int:
+    """Return how many frames to each side bear on the acceleration at a frame."""
+    return ceil(STEP * rate) + SPLINE_REACH
 
 
 def accelerations(tracks: Tracks) -> list[Gauge]:
@@ -43,7 +50,6 @@ def accelerations(tracks: Tracks) -> list[Gauge]:
             # At a multiple of 30 frames a second, this only ever gives back recorded frames.
             path = CubicSpline(times, tracks.joint_positions(human, joints))
             before, now, after = (path(times[frames] + shift) for shift in (-STEP, 0.0, STEP))
-            gauge.read_worst(
-                np.linalg.norm(before - 2 * now + after, axis=-1) / STEP**2, frames, human, joints
-            )
+            peaks = np.linalg.norm(before - 2 * now + after, axis=-1) / STEP**2
+            gauge.read(tracks.worst(peaks, frames, human, joints))
     return gauges

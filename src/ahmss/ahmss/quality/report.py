@@ -1,6 +1,7 @@
 """What the check found."""
 
-from dataclasses import asdict, dataclass
+from collections import Counter
+from dataclasses import asdict, dataclass, field
 from math import isfinite
 from typing import Any
 
@@ -11,7 +12,7 @@ from ahmss_core.recording import ActionRecord
 class Figure:
     """The worst that one measure found. `value` and `limit` are in `unit`.
 
-    `frame` and `time` are None where the run gave nothing to measure, such as a seat that no one took.
+    `frame` and `time` are None where the value is zero.
     """
 
     name: str
@@ -23,21 +24,37 @@ class Figure:
     frame: int | None
     time: float | None
     detail: str
+    measured: bool = True
+    """False where the run gave nothing to measure, such as a seat that no one took. Its value is zero."""
 
     def __str__(self) -> str:
+        if not self.measured:
+            return f"--    {self.name:24}{'n/a':>8}"
         reading = f"{self.name:24}{self.value:8.2f} of {self.limit:<4g}{self.unit:6}"
         verdict = "ok  " if self.passed else "FAIL"
         if self.frame is None:
-            return f"{verdict}  {reading}"
+            return f"{verdict}  {reading}".rstrip()
         who = f"{self.human}: " if self.human else ""
         return f"{verdict}  {reading}{self.time:7.2f} s  frame {self.frame:<6}{who}{self.detail}"
+
+
+def _is_failure(action: ActionRecord) -> bool:
+    """`on_fail: skip` excuses what the scene does not allow, but not a fault of the program."""
+    return action.status == "failed" or (action.status == "skipped" and action.code == "algorithm")
 
 
 @dataclass(frozen=True)
 class Report:
     figures: list[Figure]
     failures: list[ActionRecord]
-    """The actions that failed."""
+    """The actions that failed, and those that were skipped because an algorithm broke."""
+    skipped: list[ActionRecord] = field(default_factory=list)
+    """The actions that were skipped, for whatever cause."""
+
+    @classmethod
+    def of(cls, figures: list[Figure], actions: list[ActionRecord]) -> "Report":
+        skipped = [action for action in actions if action.status == "skipped"]
+        return cls(figures, [action for action in actions if _is_failure(action)], skipped)
 
     @property
     def broken(self) -> list[Figure]:
@@ -53,9 +70,36 @@ class Report:
     def as_dict(self) -> dict[str, Any]:
         """Fit for JSON, which has no infinity: such a value is None."""
         figures = [asdict(one) | ({} if isfinite(one.value) else {"value": None}) for one in self.figures]
-        return {"passed": self.passed, "figures": figures, "failures": list(map(asdict, self.failures))}
+        return {
+            "passed": self.passed,
+            "figures": figures,
+            "failures": list(map(asdict, self.failures)),
+            "skipped": list(map(asdict, self.skipped)),
+        }
+
+    @property
+    def tally(self) -> str:
+        measured = sum(figure.measured for figure in self.figures)
+        within = f"{measured - len(self.broken)} of {measured} figures are within limits."
+        sentences = [within if measured else "No figure was measured."]
+        if 0 < measured < len(self.figures):
+            sentences.append(f"{len(self.figures) - measured} more had nothing to measure.")
+        failed = sum(action.status == "failed" for action in self.failures)
+        if failed or self.skipped:
+            sentences.append(f"Actions: {failed} failed, {len(self.skipped)} skipped.")
+        return " ".join(sentences)
 
     def __str__(self) -> str:
-        failures = [f"FAIL  {one.human} could not {one.command}: {one.reason}" for one in self.failures]
-        tally = f"{len(self.figures) - len(self.broken)} of {len(self.figures)} figures are within limits."
-        return "\n".join([*map(str, self.figures), *failures, tally])
+        listed = [*self.failures, *(action for action in self.skipped if not _is_failure(action))]
+        # A script that loops may skip the same step for the same cause all day.
+        counts = Counter(map(_line_for, listed))
+        actions = [line if count == 1 else f"{line} ({count} times)" for line, count in counts.items()]
+        return "\n".join([*map(str, self.figures), *actions, self.tally])
+
+
+def _line_for(action: ActionRecord) -> str:
+    if action.status == "failed":
+        return f"FAIL  {action.human} could not {action.command}: {action.reason}"
+    if _is_failure(action):
+        return f"FAIL  {action.human} skipped {action.command}, as an algorithm broke: {action.reason}"
+    return f"skip  {action.human} skipped {action.command}: {action.reason}"

@@ -16,11 +16,12 @@ def pelvis_to_seat(tracks: Tracks) -> list[Gauge]:
         # A seat stays the support until the phase that leaves it ends.
         rising = {
             int(frame)
-            for action, phase, frames in tracks.stretches
+            for action, phase, _, frames in tracks.stretches
             if action.human == human and phase.then.support
             for frame in frames
         }
-        for frame, world in enumerate(tracks.recording.frames):
+        for frame in tracks.own:
+            world = tracks.recording.frames[frame]
             person = world.people[human]
             surfaces = tracks.scene.things[person.support].surfaces
             if surfaces and person.support != FLOOR and frame not in rising:
@@ -28,6 +29,7 @@ def pelvis_to_seat(tracks: Tracks) -> list[Gauge]:
                 seats = (seat_for(body, world, person.support, surface) for surface in surfaces)
                 gap, seat = min((dist(pelvis, seat.pelvis), seat) for seat in seats)
                 detail = f"pelvis on {person.support}"
-                distance.read(gap, frame, human, detail)
-                angle.read(abs(wrap(person.place.heading - seat.stance.heading)), frame, human, detail)
+                turn = abs(wrap(person.place.heading - seat.stance.heading))
+                distance.read(tracks.reading(gap, frame, human, detail))
+                angle.read(tracks.reading(turn, frame, human, detail))
     return [distance, angle]

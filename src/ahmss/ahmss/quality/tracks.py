@@ -1,20 +1,26 @@
-"""A recording as arrays over its frames, each worked out once."""
+"""A chunk of a run as arrays over its frames, each worked out once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
+from math import inf, isnan
+from operator import is_not
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ahmss.quality.gauge import Frames, Mask
+from ahmss.quality.gauge import Reading
 from ahmss_core import kinematics, rotations
 from ahmss_core.affordance import Phase
 from ahmss_core.arrays import Array
 from ahmss_core.recording import ActionRecord, Recording
 from ahmss_core.scene import Grip
 from ahmss_core.skeleton import SIDES, Side
+from ahmss_core.world import World
+
+Frames = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 STILL = 1e-9  # metres or radians; less than this is rounding
 
@@ -63,16 +69,50 @@ class Stretch(NamedTuple):
 
     action: ActionRecord
     phase: Phase
+    start: float
     frames: Frames
 
 
 class Tracks:
-    def __init__(self, recording: Recording) -> None:
+    """Frames are numbered from the first that is here, which is frame `offset` of the run.
+
+    Only the `own` frames give readings. Those around them are margins, for measures that look back or ahead.
+    """
+
+    def __init__(self, recording: Recording, own: range = range(1), offset: int = 0) -> None:
+        self.own, self.offset = own, offset
         self.recording, self.scene, self.times = recording, recording.scene, recording.times
         self.frames: Frames = np.arange(len(self.times))
         self.bodies = {id: human.body for id, human in self.scene.humans.items()}
         self.postures = {id: recording.postures(id) for id in self.bodies}
         self._courses: dict[tuple[str, str], Course] = {}
+        self._moving: dict[tuple[str, str], Mask] = {}
+        self._changed: dict[str, Mask] = {}
+
+    @classmethod
+    def of_moment(cls, world: World) -> "Tracks":
+        return cls(Recording(1.0, [world], []))
+
+    def owns(self, frames: Frames) -> Mask:
+        return (frames >= self.own.start) & (frames < self.own.stop)
+
+    def reading(self, value: float, frame: int, human: str | None, detail: str) -> Reading | None:
+        """Return a reading, unless the frame is in a margin. A value that is no number is infinite."""
+        if int(frame) not in self.own:
+            return None
+        value = inf if isnan(value) else float(value)
+        return Reading(value, self.offset + int(frame), float(self.times[frame]), human, detail)
+
+    def worst(
+        self, values: Array, frames: Frames, human: str | None, details: Sequence[str]
+    ) -> Reading | None:
+        """Return the largest value in the own frames. Rows go with `frames`, and columns with `details`."""
+        own = self.owns(frames)
+        values, frames = values[own], frames[own]
+        if not values.size:
+            return None
+        row, column = divmod(int(values.argmax()), len(details))
+        return self.reading(values.max(), frames[row], human, details[column])
 
     @cached_property
     def joints(self) -> dict[str, kinematics.Joints]:
@@ -93,18 +133,28 @@ class Tracks:
     def course(self, thing: str, part: str = "") -> Course:
         """Of an object or one of its parts, in the world."""
         if (thing, part) not in self._courses:
-            if self._never_changes(thing):
-                pose = self.recording.frames[0].pose(thing, part)
-                course = Course(*(np.tile(each, (len(self.frames), 1)) for each in pose))
-            else:
-                course = Course(*self.recording.poses(thing, part))
-            self._courses[thing, part] = course
+            changed = self._changes(thing)
+            poses = [self.recording.frames[frame].pose(thing, part) for frame in np.flatnonzero(changed)]
+            distinct = Course(*map(np.array, zip(*poses, strict=True)))
+            self._courses[thing, part] = distinct.at(np.cumsum(changed) - 1)
         return self._courses[thing, part]
 
-    def _never_changes(self, thing: str) -> bool:
-        first = self.recording.frames[0].things[thing]
-        same = all(frame.things[thing] is first for frame in self.recording.frames)
-        return same and (not first.parent or self._never_changes(first.parent))
+    def moving(self, thing: str, part: str) -> Mask:
+        """Return the frames in which a part is carried, or is not where it was the frame before."""
+        if (thing, part) not in self._moving:
+            self._moving[thing, part] = self.carried(thing) | self.course(thing, part).moves()
+        return self._moving[thing, part]
+
+    def _changes(self, thing: str) -> Mask:
+        """Return the frames in which its state is a new one, or that of something that it may ride on."""
+        if thing not in self._changed:
+            changed, chain = self.frames == 0, [thing]
+            for link in chain:  # it grows as bearers are found
+                states = [frame.things[link] for frame in self.recording.frames]
+                changed[1:] |= np.fromiter(map(is_not, states[1:], states), dtype=bool)
+                chain += {state.parent for state in states} - {"", *chain}
+            self._changed[thing] = changed
+        return self._changed[thing]
 
     def supports(self, human: str) -> list[str]:
         return [frame.people[human].support for frame in self.recording.frames]
@@ -146,5 +196,5 @@ class Tracks:
                 phases = (phase for each in (offered if ran.implied else own) for phase in each.phases)
                 frames = np.flatnonzero((self.times >= ran.start) & (self.times <= min(ran.end, end)))
                 if phase := next((phase for phase in phases if phase.name == ran.name), None):
-                    stretches.append(Stretch(action, phase, frames))
+                    stretches.append(Stretch(action, phase, ran.start, frames))
         return stretches

@@ -34,25 +34,26 @@ def _vessels(tracks: Tracks) -> Iterator[tuple[str, Vessel, Course, list[Stretch
 def rim_to_mouth(tracks: Tracks) -> list[Gauge]:
     gauge = Gauge("rim_to_mouth", 2.0, "cm")
     for id, vessel, rim, drinking in _vessels(tracks):
-        for action, phase, frames in drinking:
+        for action, phase, _, frames in drinking:
             if phase.name == vessel.at_mouth:
                 x, y, z = rim.local(tracks.landmarks(action.human, ["mouth"])[:, 0])[frames].T
                 gaps = np.hypot(np.hypot(x, y) - vessel.rim_radius, z)
-                gauge.read_worst(gaps, frames, action.human, [f"{id}.{vessel.rim} from the mouth"])
+                gauge.read(tracks.worst(gaps, frames, action.human, [f"{id}.{vessel.rim} from the mouth"]))
     return [gauge]
 
 
 def tilt(tracks: Tracks) -> list[Gauge]:
     gauge = Gauge("filled_tilt", 15.0, "deg")
     for id, vessel, rim, drinking in _vessels(tracks):
-        x, y, z = rotations.rotate(rim.rotations, (0.0, 0.0, 1.0)).T
-        tilts = np.where(
-            tracks.recording.values(id, vessel.content) > EMPTY, np.arctan2(np.hypot(x, y), z), 0.0
-        )
+        counted = tracks.owns(tracks.frames) & (tracks.recording.values(id, vessel.content) > EMPTY)
         for stretch in drinking:
-            tilts[stretch.frames] = 0.0
-            for phase in (each for each in stretch.action.phases if each.name == STOPPING):
-                tilts[(tracks.times >= phase.start) & (tracks.times <= phase.end)] = 0.0
-        worst = int(tilts.argmax())
-        gauge.read(tilts[worst], worst, tracks.carrier(id, worst), f"{id} is tilted")
+            counted[stretch.frames] = False
+            for phase in stretch.action.phases:
+                if phase.name == STOPPING and phase.start >= stretch.start:
+                    counted[(tracks.times >= phase.start) & (tracks.times <= phase.end)] = False
+        if counted.any():
+            x, y, z = rotations.rotate(rim.rotations[counted], (0.0, 0.0, 1.0)).T
+            tilts = np.arctan2(np.hypot(x, y), z)
+            frame = tracks.frames[counted][tilts.argmax()]
+            gauge.read(tracks.reading(tilts.max(), frame, tracks.carrier(id, frame), f"{id} is tilted"))
     return [gauge]

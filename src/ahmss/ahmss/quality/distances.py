@@ -1,0 +1,92 @@
+"""Distances between whole objects at one moment, from MuJoCo's distances between their convex pieces."""
+
+import heapq
+from collections.abc import Collection
+from itertools import product
+
+import mujoco
+import numpy as np
+
+from ahmss.quality.collisions import Stage
+from ahmss.quality.tracks import Frames, Tracks
+from ahmss_core import rotations
+from ahmss_core.arrays import Array
+from ahmss_core.scene import FLOOR
+from ahmss_core.world import World
+
+TOUCHING = 0.001  # metres; pieces that overlap by no more than this only touch
+FALL_STEP = 0.002  # metres; a longer step could pass through a thin shelf
+FAR = 1e6  # metres
+DOWN = np.array([0.0, 0.0, -1.0])
+# Toward the faces, edges and corners of a cube.
+WAYS_OUT = rotations.unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
+
+
+class Distances:
+    """Measures the objects of a world. People are left out."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        stage = Stage(Tracks.of_moment(world))
+        stage.pose(0)
+        self._model, self._data = stage.model, stage.data
+        self._owners = np.array([solid.owner for solid in stage.solids])
+        self._floor = stage.solids.index(next(solid for solid in stage.solids if solid.kind == "floor"))
+        self._pieces = np.flatnonzero([solid.kind == "thing" for solid in stage.solids])
+        self.things: list[str] = list(dict.fromkeys(self._owners[self._pieces].tolist()))
+        """Those that have a solid shape."""
+
+    def above_floor(self, thing: str) -> float:
+        """Return the height of its lowest point, which is negative under the floor."""
+        return min(self._distance(piece, self._floor, FAR) for piece in self._pieces_of([thing]))
+
+    def overlapped_by(self, thing: str) -> list[str]:
+        own = self._pieces_of([thing])
+        return list(self._depths(own, np.setdiff1d(self._pieces, own), np.zeros(3)))
+
+    def parting_distance(self, thing: str, other: str) -> float:
+        """Return the shortest move, along one of 26 directions, that takes one object out of another.
+
+        The depth of single pieces would not do: two cups on one spot overlap only by their walls' thickness.
+        """
+        own, others = self._pieces_of([thing]), self._pieces_of([other])
+        ways = rotations.rotate(self._world.pose(other).rotation, WAYS_OUT)
+        # Best-first search. The step is the deepest piece's depth, as no shorter move can part them.
+        queue = [(0.0, index) for index in range(len(ways))]
+        while True:
+            moved, index = heapq.heappop(queue)
+            depth = self._depths(own, others, moved * ways[index]).get(other, 0.0)
+            if depth <= TOUCHING:
+                return moved + depth
+            heapq.heappush(queue, (moved + depth, index))
+
+    def fall(self, thing: str) -> tuple[float, str]:
+        """Return how far it would drop, and what it would land on."""
+        own = self._pieces_of([thing])
+        others = np.setdiff1d(self._pieces, self._pieces_of(self._world.with_riders(thing)))
+        height = max(self.above_floor(thing), 0.0)
+        for drop in np.arange(FALL_STEP, height, FALL_STEP):
+            for other, depth in self._depths(own, others, drop * DOWN).items():
+                if depth > TOUCHING:
+                    return max(float(drop) - depth, 0.0), other
+        return height, FLOOR
+
+    def _pieces_of(self, things: Collection[str]) -> Frames:
+        return self._pieces[np.isin(self._owners[self._pieces], list(things))]
+
+    def _distance(self, piece: int, other: int, at_most: float) -> float:
+        return float(mujoco.mj_geomDistance(self._model, self._data, piece, other, at_most, None))
+
+    def _depths(self, own: Frames, others: Frames, shift: Array) -> dict[str, float]:
+        """Return the deepest overlap with each object among `others`, once the `own` pieces are shifted."""
+        centres, radii = self._data.geom_xpos, self._model.geom_rbound
+        unshifted = centres[own]
+        centres[own] += shift
+        apart = np.linalg.norm(centres[own, None] - centres[others], axis=-1)
+        depths: dict[str, float] = {}
+        for row, column in np.argwhere(apart < radii[own, None] + radii[others]):
+            owner, depth = str(self._owners[others[column]]), -self._distance(own[row], others[column], 0.0)
+            if depth > depths.get(owner, 0.0):
+                depths[owner] = depth
+        centres[own] = unshifted
+        return depths
