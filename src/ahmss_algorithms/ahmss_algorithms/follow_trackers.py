@@ -64,7 +64,9 @@ class FollowTrackers(HumanAlgorithm):
         if task.tracks and "back" in task.tracks:
             chest = unmounted(task.body, task.tracks["back"][0, 1:])[signals.BACK]
             place = Place(*weight_over(task.body, chest, 0.0).tolist())
-        return Requirement(("legs", "head", "left hand", "right hand"), place=place, afoot=True)
+        return Requirement(
+            ("legs", "head", "left hand", "right hand"), place=place, afoot=True, improvised=True
+        )
 
     def route(self, alternatives: Alternatives) -> Route:
         route = self._route(self.task.world.time, self.task.person.place)

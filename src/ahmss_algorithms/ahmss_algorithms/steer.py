@@ -48,7 +48,7 @@ class Steer(HumanAlgorithm):
         self._wanted = self._followed = np.zeros(3)
 
     def require(self) -> Requirement:
-        return Requirement(("legs",), afoot=True)
+        return Requirement(("legs",), afoot=True, improvised=True)
 
     def route(self, alternatives: Alternatives) -> Route:
         """Where it will lead is not known."""

@@ -1,7 +1,7 @@
 """How a hand meets a grip: where the wrist goes, and how far the fingers close."""
 
 from functools import lru_cache
-from math import atan2, radians, sqrt
+from math import atan2, hypot, radians, sqrt
 
 import numpy as np
 
@@ -133,6 +133,12 @@ def wrist_on(body: Body, grip: Grip, side: Side, spin: float = 0.0) -> Pose:
     if grip.apart:
         at = add(at, rotate(about_z(spin), scale(leftward(grip), OUTWARD[side] * grip.apart / 2)))
     return Pose(sub(at, rotate(rotation, contact_point(body, grip, side))), rotation)
+
+
+def gap_to_grip(body: Body, grip: Grip, side: Side, T_part_wrist: Pose) -> float:
+    """Return how far a hand's contact point is from its place on a grip, at whatever spin."""
+    x, y, z = sub(T_part_wrist.apply(contact_point(body, grip, side)), grip.at)
+    return hypot(hypot(x, y) - grip.apart / 2, z)
 
 
 def spins(limit: float) -> list[float]:

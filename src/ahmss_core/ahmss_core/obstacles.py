@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.planar import composed
-from ahmss_core.scene import Thing
+from ahmss_core.scene import FLOOR, Thing
 from ahmss_core.spatial import Pose, Vec
 from ahmss_core.world import World
 
@@ -97,14 +97,21 @@ class Obstacles:
     @classmethod
     def posts(cls, owners: Sequence[str], spots: Array, radii: Array, height: float) -> "Obstacles":
         """Upright cylinders on the floor."""
-        centres, halves = (
-            np.insert(spots, 2, height / 2, axis=1),
-            np.column_stack([radii, radii, np.full(len(radii), height / 2)]),
-        )
-        axes, kinds = (
-            np.tile(np.eye(3).ravel(), (len(radii), 1)),
-            np.full(len(radii), _ROUND_AXES["cylinder"]),
-        )
+        halves = np.column_stack([radii, radii, np.full(len(radii), height / 2)])
+        return cls._upright("cylinder", owners, np.insert(spots, 2, height / 2, axis=1), halves)
+
+    @classmethod
+    def spheres(cls, owner: str, centres: Array, radii: Array) -> "Obstacles":
+        return cls._upright("sphere", [owner] * len(radii), centres, np.column_stack([radii] * 3))
+
+    @classmethod
+    def ground(cls) -> "Obstacles":
+        """Return all that is below the floor, as one box."""
+        return cls._upright("box", [FLOOR], np.array([(0.0, 0.0, -FAR)]), np.array([(FAR**2, FAR**2, FAR)]))
+
+    @classmethod
+    def _upright(cls, kind: str, owners: Sequence[str], centres: Array, halves: Array) -> "Obstacles":
+        axes, kinds = np.tile(np.eye(3).ravel(), (len(owners), 1)), np.full(len(owners), _ROUND_AXES[kind])
         rows = np.column_stack([centres - halves, centres + halves, centres, axes, centres, halves, kinds])
         return cls(np.array(owners, dtype=str), rows)
 
@@ -141,7 +148,7 @@ class Obstacles:
 
     def nearest(self, points: Array) -> tuple[str, float]:
         """The object that comes closest to the points, and how close. It is "" where there is none."""
-        gaps = _distances(self.solids, points.reshape(-1, 3).T).min(axis=1)
+        gaps = signed_distances(self.solids, points.reshape(-1, 3).T).min(axis=1)
         return (str(self.owners[gaps.argmin()]), float(gaps.min())) if len(gaps) else ("", FAR)
 
     def outlines(self, low: float, high: float) -> Array:
@@ -176,15 +183,15 @@ def gaps_between(first: Array, second: Array, skin: float, up_to: float) -> Arra
     near = np.nonzero(apart.max(axis=-1) + 2 * skin < up_to)
     gaps, one, other = np.full(apart.shape[:-1], FAR), first[near[:-1]], second[near[-1]]
     if len(one):
-        points = _nearest_within(one, other[:, CENTRE], skin)
+        points = nearest_within(one, other[:, CENTRE], skin)
         for _ in range(TO_AND_FRO):
-            across = _nearest_within(other, points, skin)
-            points = _nearest_within(one, across, skin)
+            across = nearest_within(other, points, skin)
+            points = nearest_within(one, across, skin)
         gaps[near] = np.linalg.norm(points - across, axis=1)
     return gaps
 
 
-def _nearest_within(solids: Array, points: Array, skin: float) -> Array:
+def nearest_within(solids: Array, points: Array, skin: float) -> Array:
     """For each solid less a skin, its point that is nearest to one given."""
     axes, halves = solids[:, AXES].reshape(-1, 3, 3), np.maximum(solids[:, HALVES] - skin, 0.0)
     local = np.einsum("sij,sj->si", axes, points) - solids[:, ALONG]
@@ -205,7 +212,7 @@ def _nearest(solids: Array, points: Array, up_to: float) -> Array:
     if not len(solids):
         return np.full(count, FAR)
     if count * len(solids) < FEW or count <= RUN:
-        return _distances(solids, points).min(axis=0)
+        return signed_distances(solids, points).min(axis=0)
     if count * len(solids) > MOST:
         return np.concatenate([_nearest(solids, half, up_to) for half in np.array_split(points, 2, axis=1)])
     # Points come in runs that lie together, so each run has few solids near it.
@@ -226,11 +233,11 @@ def _nearest_by_run(solids: Array, runs: Array, run: NDArray[np.intp]) -> Array:
         return np.concatenate([first, _nearest_by_run(solids[cut:], runs[half:], run[cut:] - half)])
     rank = np.arange(len(run)) - run.searchsorted(run)
     layers = np.full((rank.max() + 1, *runs.shape[::2]), FAR)
-    layers[rank, run] = _distances(solids, runs[run])
+    layers[rank, run] = signed_distances(solids, runs[run])
     return layers.min(axis=0)
 
 
-def _distances(solids: Array, points: Array) -> Array:
+def signed_distances(solids: Array, points: Array) -> Array:
     """(solid, point), for the same points or each solid's own.
 
     A cylinder is a box in (radius, z), and a sphere is one in radius alone.

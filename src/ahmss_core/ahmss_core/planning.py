@@ -97,6 +97,8 @@ class Requirement:
     """Whether it claims the legs, and nothing else, if no other action of the line does."""
     in_use: tuple[str, ...] = ()
     """The joints and groups that the phase's `in_use` weight is for."""
+    improvised: bool = False
+    """Whether it follows input as that comes, so that it cannot be played ahead to validate it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -103,6 +103,11 @@ class World:
             *(self.with_riders(id) for id, state in self.things.items() if state.parent == thing)
         )
 
+    def with_carriers(self, thing: str) -> list[str]:
+        """Return it, what it rests or is mounted on, what that does, and so on."""
+        parent = self.things[thing].parent
+        return [thing, *(self.with_carriers(parent) if parent else ())]
+
     def with_thing(self, thing: str, state: ThingState) -> "World":
         return World(self.scene, self.time, self.people, self.things | {thing: state})
 

@@ -51,6 +51,13 @@ class Action:
         return bool(self.affordance.aimed_at) and self.affordance.hand != "none"
 
     @property
+    def handles(self) -> set[str]:
+        """Return the objects that a hand takes, works or leaves something on, or that are sat on."""
+        phases = self.affordance.phases
+        members = [name for p in phases for name in (p.touch, p.then.take, p.then.leave_on, p.then.support)]
+        return {self.fill(name).partition(".")[0] for name in members if name}
+
+    @property
     def partner(self) -> str:
         """The other person who has a part in it, or ""."""
         return self.fill(self.affordance.partner.who) if self.affordance.partner else ""

@@ -1,7 +1,7 @@
 """The algorithm controller: an algorithm is active only while something has need of it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
@@ -58,15 +58,12 @@ class AlgorithmControl:
         self._running[instance.algorithm] -= 1
         self._hosts[instance.algorithm].stop(instance.number)
 
-    def step(self, queries: Iterable[tuple[str, Query]]) -> dict[int, Answer]:
-        """One request to each algorithm, for all its instances. Answers are by instance number."""
+    def step(self, queries: Sequence[tuple[str, Query]]) -> list[Answer]:
+        """Send one request to each algorithm, with all its queries. Return the answers in the same order."""
         batches: dict[str, list[Query]] = {}
         for algorithm, query in queries:
             batches.setdefault(algorithm, []).append(query)
-        request, answers = next(self._requests), {}
-        for batch, wait in [
-            (batch, self._hosts[name].step(request, batch)) for name, batch in batches.items()
-        ]:
-            for query, answer in zip(batch, wait(), strict=True):
-                answers[query.instance] = answer
-        return answers
+        request = next(self._requests)
+        waits = {name: self._hosts[name].step(request, batch) for name, batch in batches.items()}
+        answers = {name: iter(wait()) for name, wait in waits.items()}
+        return [next(answers[algorithm]) for algorithm, _ in queries]

@@ -17,7 +17,7 @@ def refuse_if_in_use(actors: Iterable[Actor], world: World, thing: str) -> None:
     things = world.with_riders(thing)
     for actor in actors:
         named = {name for job in actor.script.jobs for name in job.action.names.values()}
-        if used := sorted(things & {*named, *(each.object for each in actor.running)}):
+        if used := sorted(things & {*named, *(each.object for each in actor.playback.running)}):
             raise InputError(f"{actor.id} is using {used[0]}. Wait until they have finished, or cancel that")
 
 

@@ -22,7 +22,6 @@ from ahmss_main.actor import Actor
 from ahmss_main.control import AlgorithmControl
 from ahmss_main.lines import Feed, Line
 from ahmss_main.loop import Loop
-from ahmss_main.mixer import SETTLE_SECONDS
 from ahmss_main.motions import Motions
 from ahmss_main.running import NEVER
 from ahmss_main.script import Script
@@ -73,8 +72,7 @@ class MainEngine:
             return not self._over
         now = self.world.time
         return self._loop.robots.busy(self.world) or any(
-            actor.due < NEVER or (actor.inertia is not None and now < actor.inertia.start + SETTLE_SECONDS)
-            for actor in self._actors.values()
+            actor.due < NEVER or actor.playback.is_settling(now) for actor in self._actors.values()
         )
 
     def tick(self) -> World:
@@ -140,7 +138,7 @@ class MainEngine:
         if tracker not in TRACKERS:
             raise InputError(unknown_name("tracker", tracker, TRACKERS))
         try:
-            actor.trackers[tracker] = usable(pose), self.world.time + max(SILENCE, 1.5 / self.rate)
+            actor.playback.trackers[tracker] = usable(pose), self.world.time + max(SILENCE, 1.5 / self.rate)
         except ValueError as error:
             raise InputError(str(error)) from None
 
@@ -150,7 +148,7 @@ class MainEngine:
         if not all(abs(each) < 100.0 for each in (forward, leftward, turning)):
             raise InputError("a velocity is three numbers below 100, in m/s and rad/s")
         until = self.world.time + max(VELOCITY_SILENCE, 1.5 / self.rate)
-        actor.trackers[VELOCITY] = Pose((float(forward), float(leftward), float(turning))), until
+        actor.playback.trackers[VELOCITY] = Pose((float(forward), float(leftward), float(turning))), until
 
     def put_pose(self, id: str, pose: Pose) -> None:
         """The latest pose of an object that has a `frame`, in the scenario's coordinates."""

@@ -85,6 +85,7 @@ class TimedPhase:
     in_use: tuple[str, ...]
     wrist: Array | None = None
     """Where its hand ends, if that is fixed in the world."""
+    improvised: bool = False
 
 
 @dataclass

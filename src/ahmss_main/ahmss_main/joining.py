@@ -1,6 +1,7 @@
 """The rule by which a command joins the mix of a person who is already doing something."""
 
 from copy import deepcopy
+from dataclasses import replace
 
 from ahmss_core.errors import ActionFailed
 from ahmss_core.world import World
@@ -39,9 +40,7 @@ def join(actor: Actor, line: Line, world: World) -> None:
         script.join(jobs, stage)
         actor.expect(stage)
     elif len(tied) == 1 and tied[0].action.affordance.brings_to_stance and not tied[0].implied:
-        _rehearse(
-            Stager(stager.control, world, actor.id, stager.busy - {"legs"}, stager.heed), [*tied, *jobs]
-        )
+        _rehearse(replace(stager, busy=stager.busy - {"legs"}), [*tied, *jobs])
         script.join(jobs)
         actor.plan_afresh()
     else:
@@ -50,6 +49,7 @@ def join(actor: Actor, line: Line, world: World) -> None:
 
 def _rehearse(stager: Stager, jobs: list[Job]) -> None:
     """So that a newcomer that cannot be done does not take what is running down with it."""
+    stager = replace(stager, validate=lambda world, phases: None)  # it will be, from where it really starts
     planned = stager.next_stage([Job(job.action, deepcopy(job.record)) for job in jobs])
     if isinstance(planned, Job):
         raise ActionFailed("conflict", f"it needs {planned.action.name} to be done first")

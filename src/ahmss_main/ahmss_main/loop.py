@@ -4,22 +4,15 @@ from collections.abc import Callable, Sequence
 from math import dist
 from operator import attrgetter
 
-import numpy as np
-
 from ahmss_core.errors import ActionFailed
-from ahmss_core.goals import Change, Fault, Proposal
-from ahmss_core.host import Query
-from ahmss_core.solve import restore_contacts
-from ahmss_core.spatial import Pose
-from ahmss_core.world import Person, World
+from ahmss_core.goals import Fault
+from ahmss_core.world import World
 from ahmss_main.actor import Actor
+from ahmss_main.animation import Animator, Posed, with_poses
 from ahmss_main.company import Company
 from ahmss_main.control import AlgorithmControl, Instance
-from ahmss_main.mixer import SETTLE_SECONDS, Inertia, Mix, blend
 from ahmss_main.robots import Robots
 
-NO_WRIST = Pose()
-MOMENT = 1e-3  # seconds over which velocity is taken when the mix changes
 NEIGHBOURS = 5
 
 
@@ -31,7 +24,8 @@ class Loop:
         self.ticks = 0
         self.robots = Robots()
         self.company = Company(self.robots.expected)
-        self._failures: dict[Actor, ActionFailed] = {}
+        self._failures: dict[str, ActionFailed] = {}
+        self._animator = Animator(control, self._fault)
 
     def tick(self, actors: Sequence[Actor]) -> None:
         self.ticks += 1
@@ -49,6 +43,8 @@ class Loop:
                 if others := self._heeded_by(first, actors):
                     self.pose(others, now)
                 self.change_mix(first, now)
+                for actor in actors if first.changed_objects else [first]:
+                    self._revalidate(actor, actors, now)
             elif (now := rules.next_look) <= time:
                 stopping = rules.look(self.world)
                 for actor in (each for each in actors if each.id in stopping):
@@ -75,102 +71,61 @@ class Loop:
 
     def bring_in(self, actors: Sequence[Actor]) -> None:
         """Give their postures to people who have only been placed."""
-        with self._control.changing():
-            for actor in actors:
-                self.world = actor.update(self.world)
-        self.pose(actors, self.world.time)
+        for _ in range(2):  # how they hold things is planned again, once it is known where the body is
+            with self._control.changing():
+                for actor in actors:
+                    self.world = actor.update(self.world)
+            self.pose(actors, self.world.time)
+            actors = [each for each in actors if self.world.people[each.id].holds]
 
     def change_mix(self, actor: Actor, time: float, first: Callable[[World], None] | None = None) -> None:
         """Let an actor end and start phases. The new mix takes over the old one's posture and velocity."""
-        before = self._mix([actor], time - MOMENT)[0].posture
-        old = self.pose([actor], time)[0].posture
-        with self._control.changing():
-            if first:
-                first(self.world)
-            failure = self._failures.pop(actor, None)
-            self.world = actor.update(self.world, failure)
-        actor.inertia = None
-        new, after = (self._mix([actor], time + ahead)[0].posture for ahead in (0.0, MOMENT))
-        if failure:  # the goals went with the algorithm, so the solved posture is what must carry on
-            old = before = self.world.people[actor.id].posture
-        actor.inertia = Inertia(time, old - new, ((old - before) - (after - new)) / MOMENT)
+        playback = actor.playback
+        self._take_poses(time, {actor: self._animator.begin_transition(self.world, playback, time)})
+        if failure := self._failures.get(actor.id):
+            # The goals went with the algorithm, so the solved posture is what must carry on.
+            playback.outgoing = (self.world.people[actor.id].posture,) * 2
+        try:
+            with self._control.changing():
+                if first:
+                    first(self.world)
+                self._failures.pop(actor.id, None)
+                self.world = actor.update(self.world, failure)
+            self._animator.finish_transition(self.world, playback)
+        finally:
+            playback.outgoing = None
 
-    def _mix(self, actors: Sequence[Actor], time: float) -> list[Mix]:
-        people = self.world.people
-        answers = self._control.step(
-            (
-                each.human_instance.algorithm,
-                Query(
-                    each.human_instance.number,
-                    each.own_time(time),
-                    people[actor.id].posture,
-                    NO_WRIST,
-                    actor.sensed(each, self.world, time),
-                ),
-            )
-            for actor in actors
-            for each in actor.running
-            if each.human_instance
+    def pose(self, actors: Sequence[Actor], time: float) -> None:
+        """Bring some people, and the objects that they move, to a time."""
+        poses = self._animator.pose(self.world, [(actor.playback, time) for actor in actors])
+        self._take_poses(time, dict(zip(actors, poses, strict=True)))
+
+    def _take_poses(self, time: float, poses: dict[Actor, Posed]) -> None:
+        for actor, posed in poses.items():
+            actor.playback.wrists = posed.wrists
+        self.world = self.robots.moved(
+            with_poses(self.world, time, {a.id: each for a, each in poses.items()})
         )
-        mixes = []
-        for actor in actors:
-            layers, whole = [], True
-            for each in actor.running:
-                if each.human_instance is None:
-                    continue
-                answer = answers[each.human_instance.number]
-                if isinstance(answer, Proposal):
-                    layers.append((each.weights, each.faded(answer, time)))
-                elif isinstance(answer, Fault):
-                    self._fault(actor, each.human_instance, answer)
-                    whole = False
-            if not (whole and layers and (layers[0][1].feet or layers[0][1].legs)):
-                mixes.append(Mix(people[actor.id].posture))
-                continue
-            mix = blend(self.world.scene.humans[actor.id].body, layers)
-            if actor.inertia and time < actor.inertia.start + SETTLE_SECONDS:
-                np.add(mix.posture, actor.inertia.at(time), out=mix.posture)
-            mixes.append(mix)
-        return mixes
 
-    def pose(self, actors: Sequence[Actor], time: float) -> list[Mix]:
-        """Bring some people, and the objects that they move, to a time. Return their unsolved mixes."""
-        world, mixes = self.world, self._mix(actors, time)
-        people = dict(world.people)
-        for actor, mix in zip(actors, mixes, strict=True):
-            posture, wrists = restore_contacts(world.scene.humans[actor.id].body, *mix)
-            actor.wrists |= wrists
-            was = people[actor.id]
-            people[actor.id] = Person(posture, was.support, was.holds, was.activities)
-        world = self.robots.moved(World(world.scene, time, people, world.things))
-        self.world = self._objects_moved(world, actors).linked()
-        return mixes
+    def _revalidate(self, actor: Actor, actors: Sequence[Actor], now: float) -> None:
+        """Look at a plan again if things have moved since it was made. Break it off if it is no good."""
+        if not actor.script.plan_is_outdated(self.world):
+            return
+        self.pose([actor, *self._heeded_by(actor, actors)], now)
+        try:
+            with self._control.changing():
+                actor.script.validate(self.world, [])
+        except ActionFailed as failure:
+            if actor.can_plan_afresh(now):
+                actor.plan_afresh()
+                self.change_mix(actor, now)
+            if not actor.script.is_stopping:
+                self._failures[actor.id] = failure
+                self.change_mix(actor, now)
 
-    def _objects_moved(self, world: World, actors: Sequence[Actor]) -> World:
-        movers = [
-            (a, each, each.object_instance) for a in actors for each in a.running if each.object_instance
-        ]
-        if not movers:
-            return world
-        answers = self._control.step(
-            (
-                instance.algorithm,
-                Query(instance.number, world.time, world.people[actor.id].posture, actor.wrist(each.side)),
-            )
-            for actor, each, instance in movers
-        )
-        for actor, each, instance in movers:
-            answer = answers[instance.number]
-            if isinstance(answer, Change):
-                world = world.with_values(answer.values)
-                if answer.pose:
-                    world = world.with_pose(each.object, answer.pose)
-            elif isinstance(answer, Fault):
-                self._fault(actor, instance, answer)
-        return world
-
-    def _fault(self, actor: Actor, instance: Instance, fault: Fault) -> None:
-        actor.faulty.add(instance.algorithm)
-        if actor not in self._failures:
-            self._failures[actor] = ActionFailed("algorithm", fault.reason)
-            actor.due = min(actor.due, (self.ticks + 0.5) / self.rate)
+    def _fault(self, human: str, instance: Instance, fault: Fault) -> None:
+        script = self.company.scripts[human]
+        script.playback.faulty.add(instance.algorithm)
+        if human not in self._failures:
+            self._failures[human] = ActionFailed("algorithm", fault.reason)
+            script.wake((self.ticks + 0.5) / self.rate)

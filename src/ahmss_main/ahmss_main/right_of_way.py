@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from math import dist
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,6 +28,8 @@ CARRYING = 0.1  # for one that holds something
 ELBOW_ROOM = 0.25  # and for one that reaches
 MOST_ASKS = 12
 FASTEST = 2.5  # m/s
+WITHIN_SIGHT = 20.0  # metres
+STILL = 0.002  # metres that a robot may creep under a hand
 SWEEP = 0.7  # metres beside a route, that are asked for a part that is moved on it
 
 
@@ -49,6 +52,19 @@ class Heed:
                 if gaps(own, other, np.arange(now, min(now + seconds, other.end), LOOK_SECONDS)).min() < ARM:
                     raise MustWait(other.id, now + RETRY)
 
+    def wait_for_carriers(self, job: Job, until: float) -> None:
+        """Raise MustWait if what a job handles is on something that moves, now or before a time."""
+        world, now = self._world, self._world.time
+        carriers = {each for thing in job.action.handles for each in world.with_carriers(thing)}
+        for robot in (each for each in self._rules.robots(world) if each.id in carriers):
+            away = np.linalg.norm(robot.spots - robot.spots[0], axis=1) > STILL
+            if away.any() and (leaves := robot.times[away.argmax() - 1]) < max(until, now + RETRY):
+                raise MustWait(robot.id, max(leaves, now + RETRY), patient=True)
+        for id, person in world.people.items():
+            held = {hold.object for hold in person.holds.values()} - {job.action.object}
+            if id != self._human and held & carriers and self._rules.mover(world, id).end > now:
+                raise MustWait(id, now + RETRY, patient=True)
+
     def clear(self, route: Route) -> None:
         job, favours = self._jobs[0], self._rules.favours
         try:
@@ -65,7 +81,7 @@ class Heed:
 
 class RightOfWay:
     def __init__(self, scripts: Mapping[str, "Script"], robots: Callable[[World], Sequence[Mover]]) -> None:
-        self.scripts, self._robots = scripts, robots
+        self.scripts, self.robots = scripts, robots
         self._looks = 0
         self._movers: dict[Hashable, Mover] = {}  # since the last look, so that each plan need not make all
         self.favours = 0
@@ -91,7 +107,7 @@ class RightOfWay:
 
     def around(self, world: World, human: str, jobs: Sequence[Job]) -> tuple[Mover, ...]:
         """Those whom a person's plan for some jobs must heed."""
-        found = list(self._robots(world))
+        found = list(self.robots(world))
         for id, script in self.scripts.items():
             if id == human:
                 continue
@@ -106,9 +122,29 @@ class RightOfWay:
 
     def unheeded(self, world: World, human: str) -> tuple[str, ...]:
         """Objects that are not to be taken for furniture: robots, and any that the person is to ignore."""
-        ids = [each.id for each in self._robots(world)]
+        ids = [each.id for each in self.robots(world)]
         ids += [id for id in world.scene.humans[human].ignores if id in world.things]
         return tuple(sorted({rider for id in ids for rider in world.with_riders(id)}))
+
+    def on_the_move(self, world: World, human: str) -> set[str]:
+        """Return the objects that will not stay where they are, or that a person is to ignore."""
+        others = (person for id, person in world.people.items() if id != human)
+        ids = {hold.object for person in others for hold in person.holds.values()}
+        ids |= {each.id for each in self.robots(world) if each.end > world.time}
+        ids |= {id for id in world.scene.humans[human].ignores if id in world.things}
+        return {rider for id in ids for rider in world.with_riders(id)}
+
+    def keeping_still(self, world: World, human: str) -> list[str]:
+        """Return the other people near a person who are doing nothing, and are not about to."""
+        here, ignored = world.people[human].place[:2], (human, *world.scene.humans[human].ignores)
+        return [
+            id
+            for id, script in self.scripts.items()
+            if id not in ignored
+            and dist(world.people[id].place[:2], here) < WITHIN_SIGHT
+            and not any(each.phase.human for each in script.playback.timed)
+            and not (script.sets_off_at(world.time) or script.waits_for or script.inbox)
+        ]
 
     def clear(
         self, world: World, human: str, jobs: Sequence[Job], route: Route, others: Sequence[Mover]
@@ -181,7 +217,7 @@ class RightOfWay:
         return list(dict.fromkeys(stopping))
 
     def _near_pairs(self, world: World) -> Iterator[tuple[Mover, Mover]]:
-        robots = self._robots(world)
+        robots = self.robots(world)
         if len(self.scripts) + len(robots) < 2 or not self.scripts:
             return
         movers = [*(self.mover(world, id) for id in self.scripts), *robots]

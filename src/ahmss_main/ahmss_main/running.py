@@ -31,6 +31,12 @@ class Running:
     """None for one that lasts as long as something is held or rested on."""
     ended: bool = False
     broken_off: float = NEVER
+    support: str = ""
+    """For one that lasts: what bore the person when it was planned."""
+
+    @property
+    def instances(self) -> list[Instance]:
+        return [each for each in (self.human_instance, self.object_instance) if each]
 
     @property
     def next_event(self) -> float:

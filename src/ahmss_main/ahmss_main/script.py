@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
+from ahmss_core.collisions import CollisionChecker
 from ahmss_core.errors import ActionFailed, InputError
 from ahmss_core.planning import Route
 from ahmss_core.recording import ActionRecord, Status
@@ -13,10 +14,12 @@ from ahmss_main import commands, turns
 from ahmss_main.commands import Action
 from ahmss_main.company import Company
 from ahmss_main.control import AlgorithmControl
-from ahmss_main.jobs import Job, Stage
+from ahmss_main.jobs import Job, Stage, TimedPhase
 from ahmss_main.lines import Line, Queue
+from ahmss_main.playback import Playback
 from ahmss_main.right_of_way import Heed
 from ahmss_main.staging import Stager
+from ahmss_main.validation import Validation, validate
 
 CANCELLED = "it was cancelled"
 INSTANT = 0.01  # seconds; a loop that comes round faster than this is made to pause
@@ -31,6 +34,8 @@ class Script:
         self.human, self._control, self._records, self.company = human, control, records, company
         company.scripts[human] = self
         self.queue = Queue()
+        self.playback = Playback(human, control)
+        self._validation: Validation | None = None
         self.stack: list[list[Job]] = []
         """The running line at the bottom, with any that joined it. What it needs first is above."""
         self.ends: dict[Job, float] = {}
@@ -74,6 +79,11 @@ class Script:
         )
 
     @property
+    def is_stopping(self) -> bool:
+        """Tell whether all that is under way has been broken off."""
+        return all(job.outcome != "done" for job in self.ends)
+
+    @property
     def at_a_standstill(self) -> bool:
         return not self.ends and (all(job.awaits for job in self.unstaged) if self.stack else not self.queue)
 
@@ -97,9 +107,28 @@ class Script:
 
     def stager(self, world: World, jobs: Sequence[Job]) -> Stager:
         busy = {part for job in self.ends for part in job.claims}
-        return Stager(
-            self._control, world, self.human, busy, Heed(self.company.right_of_way, world, self.human, jobs)
-        )
+        heed = Heed(self.company.right_of_way, world, self.human, jobs)
+        return Stager(self._control, world, self.human, busy, heed, self.validate)
+
+    def validate(self, world: World, phases: list[TimedPhase]) -> None:
+        """Raise ActionFailed unless what is under way can be played out, together with more phases."""
+        timed = [*self.playback.timed, *phases]
+        if not any(each.phase.uses for each in phases or timed):
+            return
+        rules = self.company.right_of_way
+        partners = {each.job.action.partner for each in timed}
+        bystanders = [id for id in rules.keeping_still(world, self.human) if id not in partners]
+        checker = CollisionChecker(world, self.human, rules.on_the_move(world, self.human), bystanders)
+        self._validation = validate(self.playback, phases, world, checker)
+
+    def plan_is_outdated(self, world: World) -> bool:
+        """Tell whether objects have moved that matter to the plan under way."""
+        if not (self._validation and self.ends) or self.is_stopping:
+            return False
+        handled = (each for job in self.ends for each in job.action.handles if each in world.things)
+        carriers = {each for thing in handled for each in world.with_carriers(thing)}
+        ignored = self.company.right_of_way.on_the_move(world, self.human) - carriers
+        return self._validation.is_outdated(world, ignored)
 
     def oblige(self, now: float, *jobs: Job) -> None:
         """Do these for someone else's sake, one after the other, before going on."""

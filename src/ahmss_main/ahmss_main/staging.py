@@ -1,8 +1,8 @@
 """Turns a line of actions into stages: what must come first, then the line itself, timed by the legs."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,14 +20,18 @@ from ahmss_main.jobs import Job, Stage, TimedPhase
 from ahmss_main.right_of_way import Heed
 
 
+@dataclass(frozen=True)
 class Stager:
     """Plans for one person, from one moment."""
 
-    def __init__(
-        self, control: AlgorithmControl, world: World, human: str, busy: Set[Claim], heed: Heed
-    ) -> None:
-        """`busy` are the parts of the body that running actions have."""
-        self.control, self.world, self.human, self.busy, self.heed = control, world, human, busy, heed
+    control: AlgorithmControl
+    world: World
+    human: str
+    busy: Set[Claim]
+    """The parts of the body that running actions have."""
+    heed: Heed
+    validate: Callable[[World, list[TimedPhase]], None]
+    """Raises ActionFailed unless the person can play the phases."""
 
     def discard(self, stage: Stage) -> None:
         for timed in stage.phases:
@@ -62,6 +66,8 @@ class Stager:
                 return next(
                     (each for each in jobs if (each.action.name, each.action.object) == wanted), first
                 )
+        for job in jobs:
+            self.heed.wait_for_carriers(job, self.world.time)
         ways = self.ways(jobs)
         for job, drafted in zip(jobs, ways[0], strict=True):
             afoot = any(each.requirement.afoot for each in drafted.phases)
@@ -177,6 +183,9 @@ class Stager:
                 self._add(stage, *leader, route, None)
             for (job, drafted), arrival in zip(mixed, route.arrivals, strict=False):
                 self._add(stage, job, drafted, route, arrival)
+            for job, end in stage.ends.items():
+                self.heed.wait_for_carriers(job, end)
+            self.validate(self.world, stage.phases)
         except ActionFailed:
             self.discard(stage)
             raise
@@ -212,8 +221,9 @@ class Stager:
             wrist = next(
                 (touch.wrists[options.get(touch.key, 0), -1] for touch in each.requirement.touches), None
             )
+            side, improvised = each.task.side, each.requirement.improvised
             stage.phases.append(
-                TimedPhase(job, phase, each.task.side, start, end, stop, has_legs, instance, in_use, wrist)
+                TimedPhase(job, phase, side, start, end, stop, has_legs, instance, in_use, wrist, improvised)
             )
         finish = arrival.scene_time(drafted.seconds) if arrival else late + drafted.seconds
         again = job in stage.ends

@@ -94,7 +94,8 @@ def _has_lost_patience(script: "Script", job: Job, wait: MustWait, world: World)
     other = script.company.scripts.get(wait.whom)
     if job.clear_of and other and not other.ends:
         return True  # to wait for someone else to make room would only pass the problem on
-    if wait.whom != job.waits_for or (other and other.ends and (wait.patient or not other.may_oblige)):
+    at_work = other.ends and (wait.patient or not other.may_oblige) if other else wait.patient
+    if wait.whom != job.waits_for or at_work:
         job.stuck_since = world.time
     return world.time - job.stuck_since > PATIENCE
 
