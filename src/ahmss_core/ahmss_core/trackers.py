@@ -37,7 +37,8 @@ def usable(pose: Pose) -> Pose:
     if not 0.9 < size < 1.1:
         raise ValueError(f"the quaternion's length is {size:.3g}, not 1")
     if not HEIGHTS[0] <= z <= HEIGHTS[1]:
-        raise ValueError(f"z is {z:g}. Give metres above the floor, from {HEIGHTS[0]:g} to {HEIGHTS[1]:g}")
+        span = f"from {HEIGHTS[0]:g} to {HEIGHTS[1]:g}"
+        raise ValueError(f"z is {z:g}. Give metres above the floor, {span}: not cm or mm, and Z-up, not Y-up")
     if hypot(x, y) > FURTHEST:
         raise ValueError(f"it is more than {FURTHEST:g} m from the origin")
     return Pose((x, y, z), (w / size, i / size, j / size, k / size))

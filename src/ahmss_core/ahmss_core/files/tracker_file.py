@@ -12,6 +12,7 @@ from ahmss_core.affordance import MAX_SECONDS
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.files.document import is_file
 from ahmss_core.files.sources import note_source
+from ahmss_core.files.tracker_checks import check_axes, check_times
 from ahmss_core.spatial import Pose
 from ahmss_core.trackers import TRACKERS, Tracks, usable
 
@@ -109,6 +110,12 @@ def _from_zero(tracks: Tracks, path: Path) -> Tracks:
     first = min(rows[:, 0].min() for rows in tracks.values())
     if (seconds := max(rows[:, 0].max() for rows in tracks.values()) - first) > MAX_SECONDS:
         raise InputError(f"it lasts {seconds:g} s, and {MAX_SECONDS:g} is the most. Give seconds", str(path))
-    for rows in tracks.values():
-        rows[:, 0] -= first
-    return {name: rows[np.unique(rows[:, 0], return_index=True)[1]] for name, rows in tracks.items()}
+    try:
+        for name, rows in tracks.items():
+            check_times(name, rows)
+            rows[:, 0] -= first
+        tracks = {name: rows[np.unique(rows[:, 0], return_index=True)[1]] for name, rows in tracks.items()}
+        check_axes(tracks)
+    except ValueError as error:
+        raise InputError(str(error), str(path)) from None
+    return tracks
