@@ -1,8 +1,18 @@
 from uuid import uuid4
 
 import pytest
+from shared_data import require
 
 import ahmss
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs_shared(path): skipped without that path, but failed in CI")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs_shared"):
+        require(*mark.args)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,13 +10,13 @@ from known_rigs import PLAIN
 from made_motions import BODY, body_of, load, saved, walk
 from made_rigs import bvh_text
 from plain_readers import amc_positions, bvh_positions
+from shared_data import MOCAP, needs_shared
 
 from ahmss_core import kinematics, rotations
 from ahmss_core.skeleton import JOINTS
 from ahmss_motions.traits import measure
 
-MOCAP = Path(__file__).parents[3] / "shared" / "mocap"
-with_capture = pytest.mark.skipif(not MOCAP.is_dir(), reason="../shared/mocap is not there")
+with_capture = needs_shared(MOCAP)
 Z_UP = ("makehuman_walk", "unknown_zup_mixed_orders", "fair_wave_zup")
 # Hip, knee, ankle, shoulder, elbow and wrist, in each family of names that the files use.
 FAMILIES = [

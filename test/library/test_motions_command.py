@@ -13,12 +13,11 @@ import pytest
 from made_up import names, refused, stock
 from PIL import Image
 from scenes import at_desk, scene
+from shared_data import MOCAP, needs_shared
 
 import ahmss
 from ahmss import cli, motions
 from ahmss_core.motion import MotionRequest
-
-MOCAP = Path(__file__).resolve().parents[3] / "shared" / "mocap"
 
 
 class Result(NamedTuple):
@@ -191,7 +190,7 @@ def test_an_export_takes_another_rate_and_makes_pictures(say, walk):
         assert (np.asarray(strip).std() > 10, animation.n_frames) == (True, int(walk.times[-1]) + 1)
 
 
-@pytest.mark.skipif(not MOCAP.is_dir(), reason="there is no capture in ../shared/mocap")
+@needs_shared(MOCAP)
 def test_real_capture_is_found_by_what_was_computed(say):
     files = MOCAP / "cmu" / "02_01.bvh", MOCAP / "cmu" / "09_01.bvh", MOCAP / "accad" / "Male1_A1_Stand.bvh"
     assert say("import --origin captured", *files).status == 0

@@ -1,15 +1,14 @@
 """Captured clips, played by people and by a chair."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from playing import WHO, during, faults, pelvis_speed, play
+from shared_data import MOCAP, needs_shared
 
 from ahmss import motions
 from ahmss_core import rotations
 
-CMU = Path(__file__).resolve().parents[3] / "shared/mocap/cmu"
+CMU = MOCAP / "cmu"
 ANNOTATED = {
     "14_27": ["sit", "happy"],
     "14_31": ["sit", "stand_up", "tired"],
@@ -18,7 +17,7 @@ ANNOTATED = {
     "14_24": ["wave"],
     "16_17": [],
 }
-pytestmark = pytest.mark.skipif(not CMU.is_dir(), reason="there is no capture at ../shared/mocap")
+pytestmark = needs_shared(CMU)
 
 
 @pytest.fixture(scope="module")

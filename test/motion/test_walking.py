@@ -1,15 +1,15 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from playing import WHO, faults, pelvis_speed, play, table, wall
+from shared_data import SHARED, needs_shared
 
 from ahmss_core.skeleton import HEADING
 from ahmss_core.spatial import wrap
 
-GAIT_JUDGE = Path(__file__).parents[3] / "shared" / "tools" / "gait.py"
+GAIT_JUDGE = SHARED / "tools" / "gait.py"
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_someone_who_waits_breathes_and_shifts_weight_on_planted_feet(tmp_path):
     assert np.linalg.norm(np.diff(joints.point("head")[::30], axis=0), axis=1).min() > 1e-4
 
 
-@pytest.mark.skipif(not GAIT_JUDGE.exists(), reason="there is no ../shared/tools/gait.py")
+@needs_shared(GAIT_JUDGE)
 @pytest.mark.parametrize(
     ("speed", "height", "least"),
     [(1.3, 1.72, 19), (1.0, 1.72, 17), (1.6, 1.72, 17), (1.3, 1.5, 17), (1.3, 1.95, 17)],

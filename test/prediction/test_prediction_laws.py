@@ -1,10 +1,9 @@
 """What holds for any model: no sight of the future, and no favoured place, heading, side or rate."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from made_tracks import circling
+from shared_data import MOCAP, needs_shared
 
 from ahmss import InputError, prediction
 from ahmss.prediction import Recipe, Track
@@ -12,7 +11,7 @@ from ahmss_core import rotations
 from ahmss_prediction import network
 from ahmss_prediction.state import usable_frames
 
-CMU = Path(__file__).parents[3] / "shared" / "mocap" / "cmu"
+CMU = MOCAP / "cmu"
 UNEVEN = np.cumsum(np.random.default_rng(0).uniform(0.01, 0.07, 60))
 
 
@@ -36,7 +35,7 @@ def test_changing_or_dropping_later_frames_changes_no_prediction(model, times, n
     assert not np.allclose(*after, atol=0.1)
 
 
-@pytest.mark.skipif(not CMU.is_dir(), reason="../shared/mocap is not there")
+@needs_shared(CMU)
 def test_changing_the_later_frames_of_a_capture_file_changes_no_prediction(model, tmp_path):
     lines = (CMU / "16_17.bvh").read_text().splitlines()
     lines[-200:] = lines[-201:-401:-1]  # the walker goes back the way they came

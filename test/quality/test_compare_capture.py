@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import marker_spans as spans
 import numpy as np
@@ -10,9 +9,9 @@ from marker_track import LEG, RATE, Span, Track
 from PIL import Image
 from pytest import approx
 from scipy.spatial.transform import Rotation
+from shared_data import MOCAP, needs_shared
 
-MOCAP = Path(__file__).parents[3] / "shared" / "mocap"
-needs_capture = pytest.mark.skipif(not MOCAP.is_dir(), reason="there is no capture at ../shared/mocap")
+needs_capture = needs_shared(MOCAP)
 
 TIMES = np.arange(8 * RATE) / RATE
 HIP = 0.9

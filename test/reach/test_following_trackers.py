@@ -1,19 +1,18 @@
 """The action `track`, from a file and live."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 import reach_elbows
 from reach_tools import BODY, RATE, frames_of_the_file, tracked_scene, waving, waving_tracks
 from scenes import finish, scene
+from shared_data import MOCAP, needs_shared
 from worn_trackers import worn
 
 import ahmss
 from ahmss_core import kinematics, rotations
 from ahmss_core.spatial import Pose
 
-CMU = Path(__file__).resolve().parents[3] / "shared/mocap/cmu"
+CMU = MOCAP / "cmu"
 
 
 def apart(ours, theirs, joint):
@@ -111,7 +110,7 @@ def test_live_tracking_must_be_told_how_long(tmp_path):
     assert (record.status, "give seconds=" in record.reason) == ("failed", True)
 
 
-@pytest.mark.skipif(not CMU.is_dir(), reason="there is no capture at ../shared/mocap")
+@needs_shared(CMU)
 def test_elbows_of_a_captured_person_are_nearer_than_minks():
     built_from, held_out = (reach_elbows.clips_in(CMU, names) for names in (("14_04", "14_12"), ("02_10",)))
     tables = reach_elbows.elbow_errors(built_from, held_out, (4,))
