@@ -13,6 +13,7 @@ from ahmss_core.motion import Motion
 from ahmss_core.skeleton import JOINTS
 from ahmss_motions.capture import survey
 from ahmss_motions.capture.amc import read_amc
+from ahmss_motions.capture.angle_unit import in_likely_unit
 from ahmss_motions.capture.bvh import read_bvh
 from ahmss_motions.capture.neutral import find_neutral, is_mirrored
 from ahmss_motions.capture.options import ImportOptions, read_mapping
@@ -54,6 +55,8 @@ def import_capture(path: Path, body_of: Callable[[float], Body], options: Import
 
 def _on_our_body(take: Take, body_of: Callable[[float], Body], options: ImportOptions) -> Imported:
     rig = find_rig(take, read_mapping(options.mapping, take) if options.mapping else {})
+    as_read, take = take, in_likely_unit(take, rig)
+    angles = {} if take is as_read else {"angles": "radians, although the file does not say so"}
     leg = survey.leg_length(take, rig)
     height = leg / body_of(survey.USUAL_STATURE).leg * survey.USUAL_STATURE
     stature, units = survey.find_stature(height, take.unit, options.metres)
@@ -68,7 +71,7 @@ def _on_our_body(take: Take, body_of: Callable[[float], Body], options: ImportOp
         take, report["axes"] = survey.unmirrored(take), "left-handed"
     first, take = (take.positions[0], take.rotations[0]), cut(take, kept)
     neutral = find_neutral(take, rig, first, before > 0, rest)
-    report |= {"rest": neutral.report, "rate": f"{take.rate:g} frames a second"}
+    report |= angles | {"rest": neutral.report, "rate": f"{take.rate:g} frames a second"}
     if before or after:
         report["left out"] = f"added frames: {before} at the start and {after} at the end"
     if (travel := survey.lost_travel(take, rig)) is not None:

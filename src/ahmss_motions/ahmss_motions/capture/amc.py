@@ -10,7 +10,7 @@ from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_motions.capture.asf import Skeleton, read_asf, statements
-from ahmss_motions.capture.take import RATES, Take, euler_turns, size_objection
+from ahmss_motions.capture.take import RATES, Take, could_be_radians, euler_turns, size_objection
 from ahmss_motions.capture.text import Text
 
 USUAL_RATE = 120.0  # most files do not say
@@ -27,8 +27,24 @@ def skeleton_beside(path: Path) -> Path:
 def read_amc(path: Path, skeleton_path: Path | None = None, rate: float | None = None) -> Take:
     """A `rate` replaces the file's own."""
     text = Text(path)
-    skeleton = read_asf(skeleton_path or skeleton_beside(path))
+    skeleton_path = skeleton_path or skeleton_beside(path)
+    skeleton = read_asf(skeleton_path)
     values, degrees, rate = _frames(text, skeleton, rate)
+    angles = [
+        rows[:, [each[0] == "r" for each in skeleton.bones[name].freedoms]] for name, rows in values.items()
+    ]
+    # The numbers overrule the header, which converters often leave as it was.
+    if not could_be_radians(np.hstack(angles)):
+        return _posed(skeleton, values, rate, degrees=True)
+    in_radians = _posed(read_asf(skeleton_path, motion_in_radians=True), values, rate, degrees=False)
+    return (
+        replace(_posed(skeleton, values, rate, degrees=True), in_radians=in_radians)
+        if degrees
+        else in_radians
+    )
+
+
+def _posed(skeleton: Skeleton, values: dict[str, Array], rate: float, *, degrees: bool) -> Take:
     bones, count = list(skeleton.bones.values()), len(values["root"])
     index = {name: number for number, name in enumerate(skeleton.bones)}
     parents = [index.get(bone.parent, -1) for bone in bones]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import pi, tau
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from ahmss_motions.capture.text import LARGEST, MAX_SKELETON_BYTES, Text
 
 FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
 INCH = 0.0254
+ROUNDING = 0.01  # radians
 Statement = tuple[int, str, list[str]]
 """A line's number, its first word in lower case, and the rest."""
 
@@ -41,7 +43,7 @@ def statements(text: Text) -> Iterator[Statement]:
     return ((line, words[0].lower(), words[1:]) for line, words in enumerate(split) if words)
 
 
-def read_asf(path: Path) -> Skeleton:
+def read_asf(path: Path, *, motion_in_radians: bool = False) -> Skeleton:
     text = Text(path, MAX_SKELETON_BYTES)
     sections: dict[str, list[Statement]] = {}
     section: list[Statement] = []
@@ -58,18 +60,26 @@ def read_asf(path: Path) -> Skeleton:
     if (scale := float(text.numbers(words, line, 1, "length")[0])) < 1 / LARGEST:
         raise text.error("the unit of length must be above zero", line)
     degrees = not "".join(units.get("angle", (0, []))[1]).lower().startswith("rad")
-    bones = {"root": _root(text, sections[":root"], degrees)}
+    largest = _largest_axis_angle(text, sections[":bonedata"])
+    looks_like_radians = motion_in_radians and largest >= pi / 2 - ROUNDING
+    axes_in_degrees = largest > tau + ROUNDING or (degrees and not looks_like_radians)
+    bones = {"root": _root(text, sections[":root"], axes_in_degrees)}
     block: list[Statement] = []
     for statement in sections[":bonedata"]:
         block.append(statement)
         if statement[1] == "end":
-            bone, block = _bone(text, block, degrees), []
+            bone, block = _bone(text, block, axes_in_degrees), []
             if bone.name.lower() in bones or len(bones) >= MAX_JOINTS:
                 raise text.error(f"a skeleton has at most {MAX_JOINTS} bones, each named once", bone.line)
             bones[bone.name.lower()] = bone
     if block:
         raise text.error("this bone has no end", block[0][0])
     return Skeleton(_linked(text, bones, sections[":hierarchy"]), INCH / scale, degrees)
+
+
+def _largest_axis_angle(text: Text, bone_data: list[Statement]) -> float:
+    axes = [text.numbers(words[:3], line, 3, "an axis") for line, key, words in bone_data if key == "axis"]
+    return float(np.abs(axes).max(initial=0.0))
 
 
 def _root(text: Text, block: list[Statement], degrees: bool) -> Bone:

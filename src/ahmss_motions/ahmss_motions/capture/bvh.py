@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from ahmss_core.arrays import Array
 from ahmss_core.errors import unknown_name
-from ahmss_motions.capture.take import MAX_DEPTH, MAX_JOINTS, RATES, Take, euler_turns, size_objection
+from ahmss_motions.capture.take import (
+    MAX_DEPTH,
+    MAX_JOINTS,
+    RATES,
+    Take,
+    could_be_radians,
+    euler_turns,
+    size_objection,
+)
 from ahmss_motions.capture.text import MAX_SKELETON_BYTES, Text
 
 CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation", "scale") for axis in "XYZ"]
@@ -37,11 +45,22 @@ def read_bvh(path: Path, rate: float | None = None) -> Take:
     if start is None:
         raise text.error("there is no MOTION section: the file is cut short", len(text.lines) - 1)
     values, rate = _motion(text, start, joints, rate)
+    take = _posed(joints, values, rate, degrees=True)
+    angles = [
+        column for joint in joints for name, column in joint.columns.items() if name.endswith("rotation")
+    ]
+    if could_be_radians(values[:, angles]):
+        return replace(take, in_radians=_posed(joints, values, rate, degrees=False))
+    return take
+
+
+def _posed(joints: list[_Joint], values: Array, rate: float, *, degrees: bool) -> Take:
     offsets = np.array([joint.offset for joint in joints])
     shifts, turns = np.tile(offsets, (len(values), 1, 1)), np.empty((len(values), len(joints), 4))
     for index, joint in enumerate(joints):
         turning = {name[0]: column for name, column in joint.columns.items() if name.endswith("rotation")}
-        turns[:, index] = euler_turns("".join(turning), np.radians(values[:, list(turning.values())]))
+        angles = values[:, list(turning.values())]
+        turns[:, index] = euler_turns("".join(turning), np.radians(angles) if degrees else angles)
         axes = [axis for axis in range(3) if CHANNELS[axis] in joint.columns]
         if axes:
             moved = values[:, [joint.columns[CHANNELS[axis]] for axis in axes]]

@@ -7,6 +7,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.errors import InputError
 from ahmss_motions.capture import ImportOptions, cut, read_take, survey
+from ahmss_motions.capture.angle_unit import in_likely_unit
 from ahmss_motions.capture.neutral import is_mirrored
 from ahmss_motions.capture.options import read_mapping
 from ahmss_motions.capture.rig import find_rig
@@ -19,6 +20,7 @@ def read_positions(
     take = read_take(path, options.skeleton, options.rate)
     try:
         rig = find_rig(take, read_mapping(options.mapping, take) if options.mapping else {})
+        take = in_likely_unit(take, rig)
         if missing := [name for name in joints if name not in rig.joints]:
             raise InputError(f"the skeleton has no joint for {', '.join(missing)}")
         height = survey.leg_length(take, rig) / body_of(survey.USUAL_STATURE).leg * survey.USUAL_STATURE

@@ -1,6 +1,7 @@
 """A capture file as read: any skeleton, in the file's own units and axes."""
 
 from dataclasses import dataclass
+from math import tau
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ MAX_FRAMES = 200_000
 MAX_JOINT_FRAMES = 10_000_000
 MAX_SECONDS = 3600.0
 RATES = (1.0, 1000.0)
+WINDING_SHARE = 0.1  # of the channels that are in use
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,8 @@ class Take:
     rate: float
     unit: float | None = None
     """In metres, where the file says."""
+    in_radians: "Take | None" = None
+    """The same file with its angles read as radians, where they are small enough for that."""
 
     @classmethod
     def posed(
@@ -72,6 +76,12 @@ def size_objection(frames: int, joints: int, rate: float) -> str:
     if frames * joints > MAX_JOINT_FRAMES:
         return f"frames times joints may be at most {MAX_JOINT_FRAMES:,}. Split the clip"
     return ""
+
+
+def could_be_radians(angles: Array) -> bool:
+    """Tell whether angles (frame, channel) stay within one turn in radians. A few channels may wind on."""
+    peaks = np.abs(angles).max(axis=0, initial=0.0)
+    return bool(np.count_nonzero(peaks > tau + 1e-3) < WINDING_SHARE * np.count_nonzero(peaks))
 
 
 def euler_turns(axes: str, radians: Array) -> Array:
