@@ -32,7 +32,7 @@ TURNS_BEYOND = radians(50)  # someone who stands then steps round to face it
 TWIST_SHARE, MOST_TWIST = 0.4, radians(28)
 ACROSS, OUT, UP = radians(25), radians(85), radians(55)  # how far an arm points, from straight ahead
 EXTENSION, LEAST_EXTENSION, SWIVEL = 0.98, 0.5, radians(25)
-SHOULDER, ARMS_APART, HAND = 0.29, 0.14, 0.11  # shares of stature: up from the pelvis, out, and long
+SHOULDER, ARMS_APART = 0.29, 0.14  # shares of stature: up from the pelvis, and out
 FINGER_ROOM, PERSONAL_ROOM = 0.08, 0.45
 
 
@@ -73,8 +73,8 @@ class Gesture(HumanAlgorithm):
             turn = wrap(atan2(self._point[1] - y, self._point[0] - x) - heading)
             if abs(turn) > TURNS_BEYOND and hypot(self._point[0] - x, self._point[1] - y) > 0.5:
                 place = Place(x, y, heading + turn - np.copysign(0.3 * TURNS_BEYOND, turn))
-            if self._settings.clip:
-                place = self._with_room_for_arm(self._settings.clip, place or Place(x, y, heading)) or place
+            if self._settings.point or self._settings.clip:
+                place = self._with_room_for_arm(place or Place(x, y, heading)) or place
         return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=place, afoot=bool(self._near))
 
     def plan(self, cue: Cue) -> None:
@@ -113,22 +113,36 @@ class Gesture(HumanAlgorithm):
         for joint in SPINE:
             own[SLOT[joint].stop - 1] += twist / len(SPINE)
         if self._settings.point:
-            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z)
+            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z, self._reach)
         return Proposal(
             own, strength, (), (), GazeGoal(self._point, gaze * ahead), (shift[0], shift[1], shift[2])
         )
 
-    def _with_room_for_arm(self, clip: Clip, place: Place) -> Place | None:
+    def _raised(self, place: Place) -> Array:
+        """Return what the gesture adds to a standing posture. A pointing arm is as bent as it may be."""
+        standing = rest.standing(self.task.body)
+        if clip := self._settings.clip:
+            played = clip.postures(np.linspace(0.0, 1.0, 5))
+            return mirrored(played) if self.task.side == "left" else played
+        pointing, (x, y, z) = standing.copy(), np.subtract(self._point, (*place[:2], standing[2])).tolist()
+        reach = LEAST_EXTENSION * self.task.body.arm
+        self._aim(pointing, wrap(atan2(y, x) - place.heading), hypot(x, y), z, reach)
+        return (pointing - standing)[None]
+
+    def _with_room_for_arm(self, place: Place) -> Place | None:
         """A step away, if things or people are too near where it is."""
-        task, height = self.task, self.task.body.height
-        rising = np.linspace(0.2, 1.0, 7)[:, None, None] * clip.postures(np.linspace(0.0, 1.0, 5))
+        task, height, side = self.task, self.task.body.height, acting_side(self.task)
+        rising = np.linspace(0.2, 1.0, 7)[:, None, None] * self._raised(place)
         joints = kinematics.forward(
             task.body, rest.standing(task.body) + rising.reshape(-1, rising.shape[-1]), fingers=False
         )
         arm = np.vstack(
-            [joints.point("right_elbow"), joints.point("right_wrist", (0.0, 0.0, -HAND * height))]
+            [
+                joints.point(f"{side}_elbow"),
+                joints.point(f"{side}_wrist", (0.0, 0.0, -rest.HAND_LENGTH * height)),
+            ]
         )
-        arm = turned(arm * (1.0, -OUTWARD[acting_side(task)], 1.0), place.heading)
+        arm = turned(arm, place.heading)
         shifts = np.vstack(
             [np.zeros(2), *(far * direction(np.arange(12) * np.pi / 6) for far in (0.2, 0.4, 0.6))]
         )
@@ -167,19 +181,21 @@ class Gesture(HumanAlgorithm):
         task, body = self.task, self.task.body
         shoulder = pelvis[:3] + np.array([0.0, 0.0, SHOULDER * body.height])
         reaches = np.linspace(LEAST_EXTENSION, EXTENSION, 8) * body.arm
-        fingers = shoulder + (reaches[:, None] + HAND * body.height) * rotations.unit(self._first - shoulder)
+        fingers = shoulder + (reaches[:, None] + rest.HAND_LENGTH * body.height) * rotations.unit(
+            self._first - shoulder
+        )
         free = task.obstacles.distance(fingers, 0.3) > FINGER_ROOM
         for other in (each for id, each in task.world.people.items() if id != task.human):
             free &= np.linalg.norm(fingers[:, :2] - other.posture[:2], axis=1) > PERSONAL_ROOM
         return float(reaches[np.logical_and.accumulate(free)].max(initial=reaches[0]))
 
-    def _aim(self, posture: Array, bearing: float, away: float, above_pelvis: float) -> None:
+    def _aim(self, posture: Array, bearing: float, away: float, above_pelvis: float, reach: float) -> None:
         body, side = self.task.body, acting_side(self.task)
         shoulder, out = shoulder_in_chest(body, side), OUTWARD[side]
         x, y = away * cos(bearing), away * sin(bearing) - shoulder[1]
         yaw = out * clamp(out * atan2(y, x), -ACROSS, OUT)
         pitch = clamp(atan2(above_pelvis - SHOULDER * body.height, hypot(x, y)), -UP, UP)
-        wrist = shoulder + self._reach * np.array([cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)])
+        wrist = shoulder + reach * np.array([cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)])
         turn, bend, _ = arm_to(body, side, wrist, np.array(SWIVEL))
         posture[arm_slots(side)] = 0.0
         posture[SLOT[f"{side}_shoulder"]] = rotations.to_swing_twist(turn)

@@ -58,12 +58,14 @@ class Idle(HumanAlgorithm):
         body, person = task.body, task.person
         self._seat = Settings.model_validate(task.settings).seat
         self._footprints = rest.footprints_of(body, person)
+        self._lap = rest.MID_THIGH
         if self._seat:
             seat = seat_for(body, task.world, *look_up(task.world, self._seat, "surfaces"))
             if not person.posed:
                 self._footprints = rest.footprints_at(body, seat.stance)
             heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
-            self._rest, self._pelvis = rest.seated(), np.array([*seat.pelvis, heading])
+            self._lap = rest.share_of_lap(body, seat, task.obstacles)
+            self._rest, self._pelvis = rest.seated(self._lap), np.array([*seat.pelvis, heading])
         else:
             x, y, facing = rest.place_over(body, self._footprints)
             self._rest = rest.standing(body)
@@ -101,7 +103,8 @@ class Idle(HumanAlgorithm):
         self._feet = rest.flat_feet(body, self._footprints)
         self._lifted = self._feet_now() if person.posed else self._feet
         laps = [
-            rest.lap_wrists(body, self._pelvis[None], self._footprints, side)[0].tolist() for side in SIDES
+            rest.lap_wrists(body, self._pelvis[None], self._footprints, side, self._lap)[0].tolist()
+            for side in SIDES
         ]
         self._hands = tuple(
             HandGoal(side, "world", Pose((x, y, z), (qw, qx, qy, qz)))

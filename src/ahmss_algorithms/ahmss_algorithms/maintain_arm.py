@@ -7,6 +7,7 @@ import numpy as np
 from ahmss_algorithms import rest
 from ahmss_algorithms.reaching import targets
 from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, fit_arm
+from ahmss_algorithms.reaching.carrying import carrying_wrist
 from ahmss_algorithms.two_handed.loads import Load, middle_of
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
@@ -15,7 +16,8 @@ from ahmss_core.body import Body
 from ahmss_core.goals import HandGoal, Proposal
 from ahmss_core.planar import flat
 from ahmss_core.planning import Cue
-from ahmss_core.skeleton import OUTWARD, SLOT, Side
+from ahmss_core.scene import FLOOR
+from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SLOT, Side
 from ahmss_core.spatial import Pose, about_y, about_z, clamp, multiply
 
 EASY_RISE, MOST_TILT = radians(14), radians(8)
@@ -38,7 +40,9 @@ class MaintainArm(HumanAlgorithm):
         self._proposal = Proposal(posture, hands=(HandGoal(side, "chest", wrist),))
 
     def _one_handed(self, body: Body, side: Side) -> Pose:
-        x, y, z = rest.carrying_wrist(body, side).tolist()
+        person = self.task.person
+        seated_at = np.r_[person.posture[POSITION], person.posture[HEADING]]
+        x, y, z = carrying_wrist(self.task, side, None if person.support == FLOOR else seated_at).tolist()
         turn = multiply(
             about_z(-OUTWARD[side] * rest.CARRYING_TURN), targets.upright_wrist(self.task).rotation
         )

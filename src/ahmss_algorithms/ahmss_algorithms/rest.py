@@ -10,7 +10,9 @@ from ahmss_core import hands, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.goals import FootGoal
+from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import direction, turned
+from ahmss_core.seats import Seat
 from ahmss_core.skeleton import HEADING, LEG, OUTWARD, POSTURE_SIZE, SIDES, SLOT, SPINE, Side, mirrored, sided
 from ahmss_core.solve.trunk import descend, pelvis_frame
 from ahmss_core.spatial import Place, Pose, rotate, wrap
@@ -21,6 +23,9 @@ TOE_OUT = radians(7)
 CARRYING_TURN = radians(4)  # of the fingers, inward
 CARRYING_SWIVEL = radians(16)  # of the elbow, outward
 OVER_COUNTERS = 1.11  # metres; a short person carries a thing higher, to clear what they walk past
+MID_THIGH = 0.5
+ARM_DRAWN_BACK = 85.0  # degrees of shoulder and elbow, for each thigh's length that the wrist comes back
+OVER_LAP = 0.12, 0.3  # metres above a seated pelvis, through which a hand rises
 BREATH_SECONDS = 4.1
 BREATH = as_posture(
     {
@@ -34,6 +39,7 @@ BREATH = as_posture(
 # Shares of stature.
 PELVIS_AHEAD = 0.025  # of the ankles
 STANCE_HALF_WIDTH = 0.055
+HAND_LENGTH = 0.11
 HAND_GAP = 0.046  # from the thigh to a hanging wrist
 
 
@@ -75,7 +81,8 @@ def standing(body: Body) -> Array:
     return posture
 
 
-def seated() -> Array:
+def seated(along: float = MID_THIGH) -> Array:
+    """Return the posture of someone who sits with the wrists some share of the way `along` the thighs."""
     spine: dict[str, tuple[float, ...]] = {
         "pelvis": (0, -8, 0),
         "spine1": (0, 5, 0),
@@ -83,7 +90,20 @@ def seated() -> Array:
         "spine3": (0, 4, 0),
     }
     head: dict[str, tuple[float, ...]] = {"neck": (0, 2, 0), "head": (0, -5, 0)}
-    return _both_sides(spine | head, {"shoulder": (14, -6, -22), "elbow": (0, -60, -65)}, "flat")
+    back = (MID_THIGH - along) * ARM_DRAWN_BACK
+    return _both_sides(
+        spine | head, {"shoulder": (14 + 0.3 * back, back - 6, -22), "elbow": (0, -60 - back, -65)}, "flat"
+    )
+
+
+def share_of_lap(body: Body, seat: Seat, obstacles: Obstacles) -> float:
+    """Return how far along the thighs the wrists lie: back from under a table, so that the hands can rise."""
+    shares = np.linspace(MID_THIGH, 0.05, 10)
+    ahead = shares * body.thigh + HAND_LENGTH * body.height
+    aside, above = body.offsets["left_hip"][1] * np.array([-1, 1]), np.linspace(*OVER_LAP, 5)
+    columns = np.stack(np.meshgrid(ahead, aside, above, indexing="ij"), axis=-1)
+    gaps = obstacles.distance(seat.pelvis + turned(columns, seat.stance.heading)).min(axis=(1, 2))
+    return float(shares[np.minimum(gaps, 0.01).argmax()])
 
 
 def breath(human: str, times: Array | float) -> Array:
@@ -145,7 +165,7 @@ def carrying_wrist(body: Body, side: Side) -> Array:
     return np.array([0.14 * body.height, 0.092 * OUTWARD[side] * body.height, height])
 
 
-def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: Array | float = 0.5) -> Array:
+def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: Array | float) -> Array:
     """World poses (time, 7) of a hand that lies some way along its thigh, for pelvis places (time, 4)."""
     hip = places[:, :3] + turned(body.offsets[f"{side}_hip"], places[:, 3])
     x, y, yaw = footprints[SIDES.index(side)]
@@ -155,7 +175,8 @@ def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: 
     slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
     thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
     above = body.radii["left_thigh"] + 3.4 * body.radii["left_palm"]
-    position = hip + rotations.rotate(thigh, rotations.join(along * body.thigh, 0.012 * OUTWARD[side], above))
+    aside = OUTWARD[side] * (0.012 + 0.25 * body.thigh * np.maximum(MID_THIGH - along, 0.0))  # past the waist
+    position = hip + rotations.rotate(thigh, rotations.join(along * body.thigh, aside, above))
     # Fingers along the thigh and a little inward, palm down.
     hand = rotations.multiply(rotations.about_y(-1.62), rotations.about_z(-OUTWARD[side] * 1.35))
     inward = rotations.multiply(thigh, rotations.about_z(-OUTWARD[side] * 0.12))

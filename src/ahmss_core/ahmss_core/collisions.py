@@ -17,7 +17,7 @@ ALONG_BYSTANDER = np.linspace(0.0, 1.0, 7)[:, None, None]
 
 
 class Collision(NamedTuple):
-    """Says that `part` of `mover` is `depth` metres into `obstacle`. A person's part is a capsule's name."""
+    """Says that `part` of `mover` is `depth` metres into `obstacle`. An object's `part` is ""."""
 
     time: float
     mover: str
@@ -26,9 +26,13 @@ class Collision(NamedTuple):
     depth: float
 
     def __str__(self) -> str:
-        what = f"{self.mover}'s {_in_plain_words(self.part)}" if self.part else self.mover
+        what = f"{self.mover}'s {self.part}" if self.part else self.mover
         where = f"the {FLOOR}" if self.obstacle == FLOOR else self.obstacle
         return f"{what} {self.depth * 100:.1f} cm into {where}"
+
+    @property
+    def pair(self) -> tuple[str, str, str]:
+        return self.mover, self.part, self.obstacle
 
     @property
     def way_out(self) -> str:
@@ -70,18 +74,17 @@ class CollisionChecker:
             if id not in self.moved and state is not self._start.things[id]:
                 self.moved |= self._start.with_riders(id)
         found = list(self._overlaps(frames, sparse=sparse))
-        deep = [each for _, each in found if each.depth > MAX_DEPTH and each.depth > self._allowance(each)]
+        if deep := [each for _, each in found if each.depth > MAX_DEPTH]:
+            at_start = sorted(
+                (each.depth, each.pair) for _, each in self._overlaps([self._start], sparse=False)
+            )
+            allowed = {pair: depth + DEEPER for depth, pair in at_start}
+            deep = [each for each in deep if each.depth > allowed.get(each.pair, 0.0)]
         if not deep:
             return Findings(None, sorted({frame for frame, _ in found}))
         first = min(deep, key=lambda each: each.time)
         same = (each for each in deep if (each.mover, each.obstacle) == (first.mover, first.obstacle))
         return Findings(max(same, key=lambda each: each.depth), [])
-
-    def _allowance(self, collision: Collision) -> float:
-        pair = collision.mover, collision.obstacle
-        at_start = self._overlaps([self._start], sparse=False)
-        depths = [each.depth for _, each in at_start if (each.mover, each.obstacle) == pair]
-        return max((depth + DEEPER for depth in depths if depth > MAX_DEPTH), default=0.0)
 
     def _overlaps(self, frames: Sequence[World], *, sparse: bool) -> Iterator[tuple[int, Collision]]:
         """Yield each overlap that is too deep, or might be so just before or after its frame."""
@@ -113,7 +116,9 @@ class CollisionChecker:
         for frame, capsule, solid, depth in near_misses(overlaps, capsules.radii):
             yield (
                 frame,
-                Collision(frames[frame].time, human, body.capsules[capsule].name, names[solid], depth),
+                Collision(
+                    frames[frame].time, human, _body_part(body.capsules[capsule].name), names[solid], depth
+                ),
             )
 
         margins = sparse * _margins(movers[..., CENTRE])
@@ -139,7 +144,7 @@ def _spheres_along(world: World, human: str) -> Obstacles:
     return Obstacles.spheres(human, centres.reshape(-1, 3), np.tile(radii, len(ALONG_BYSTANDER)))
 
 
-def _in_plain_words(capsule: str) -> str:
+def _body_part(capsule: str) -> str:
     side, _, name = capsule.partition("_")
     if name.startswith("palm") or name[-1:].isdigit():
         return f"{side} hand"

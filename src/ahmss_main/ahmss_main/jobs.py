@@ -53,6 +53,8 @@ class Job:
     """For each step in a loop that it waits for, which time round."""
     mistake: str = ""
     """Why its command no longer fits the scene."""
+    mishap: str = ""
+    """What it went through as it was improvised. It then plays on, and fails at its end."""
     claimed: bool = False
     trusted: set[str] = field(default_factory=set)
     """Those who were once counted on to leave in time."""

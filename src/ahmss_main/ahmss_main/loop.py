@@ -1,19 +1,25 @@
 """The tick loop: algorithms propose, the mixer blends, contacts are restored, objects follow."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import dist
 from operator import attrgetter
 
+import numpy as np
+
 from ahmss_core.errors import ActionFailed
 from ahmss_core.goals import Fault
+from ahmss_core.traffic import Mover, gaps
 from ahmss_core.world import World
 from ahmss_main.actor import Actor
 from ahmss_main.animation import Animator, Posed, with_poses
 from ahmss_main.company import Company
 from ahmss_main.control import AlgorithmControl, Instance
-from ahmss_main.robots import Robots
+from ahmss_main.path_following import LOOK_AHEAD_SECONDS, what_blocks
+from ahmss_main.robots import Robots, footprint_radius
 
 NEIGHBOURS = 5
+ARM_AND_LOAD = 1.0  # metres beyond their disc, to which someone may reach into the way of a robot
 
 
 class Loop:
@@ -46,12 +52,34 @@ class Loop:
                 for actor in actors if first.changed_objects else [first]:
                     self._revalidate(actor, actors, now)
             elif (now := rules.next_look) <= time:
+                self._watch_paths(actors, now)
+                for actor in (each for each in actors if each.script.improvising):
+                    self.pose([actor, *self._heeded_by(actor, actors)], now)
+                    actor.script.watch(self.world)
                 stopping = rules.look(self.world)
                 for actor in (each for each in actors if each.id in stopping):
                     actor.plan_afresh()
                     self.change_mix(actor, now)
             else:
                 break
+
+    def _watch_paths(self, actors: Sequence[Actor], now: float) -> None:
+        """Stop each robot whose way is blocked, and ask the people who block it to step aside."""
+        rules = self.company.right_of_way
+        for id, follower in self.robots.followers(self.world).items():
+            if not (follower.blocked or follower.is_under_way(now)):
+                continue
+            robot = Mover(id, *follower.intended(now), footprint_radius(self.world, id))
+            world, soon = replace(self.world, time=now), np.linspace(now, now + LOOK_AHEAD_SECONDS, 3)
+            people = {actor: rules.mover(world, actor.id) for actor in actors}
+            near = {
+                actor: each for actor, each in people.items() if gaps(robot, each, soon).min() < ARM_AND_LOAD
+            }
+            self.pose([each for each in actors if each in near or each.moves_a_part], now)
+            blockers = what_blocks(self.world, id, follower, list(near.values()))
+            follower.set_blocked(now, bool(blockers))
+            for human in (each for each in blockers if each in self.world.people):
+                rules.make_way(self.world, human, robot)
 
     def _heeded_by(self, actor: Actor, actors: Sequence[Actor]) -> list[Actor]:
         """Those whom a plan may look at. If they were left as on the last frame, it would depend on the rate.

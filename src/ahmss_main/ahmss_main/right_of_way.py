@@ -211,10 +211,15 @@ class RightOfWay:
                 continue
             if own.end <= world.time:
                 if other.end > world.time:
-                    self._step_aside(world, own.id, other, returning=not self.scripts[own.id].waits_for)
+                    self.make_way(world, own.id, other)
             elif when < min(world.time + STOP_WITHIN, own.end) and _heads_for(own, other, when):
                 stopping.append(own.id)
         return list(dict.fromkeys(stopping))
+
+    def make_way(self, world: World, human: str, other: Mover) -> None:
+        """Have someone step out of another's way and come back, if they are free to."""
+        if other.id not in world.scene.humans[human].ignores:
+            self._step_aside(world, human, other, returning=not self.scripts[human].waits_for)
 
     def _near_pairs(self, world: World) -> Iterator[tuple[Mover, Mover]]:
         robots = self.robots(world)

@@ -8,13 +8,14 @@ from math import dist, hypot
 import numpy as np
 
 from ahmss_core.arrays import Array
-from ahmss_core.driving import FASTEST, Course
+from ahmss_core.driving import FASTEST
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.scene import Scene, Shape, Thing
 from ahmss_core.spatial import Place, Pose, heading_of, rotate
 from ahmss_core.trackers import usable
 from ahmss_core.traffic import Mover
 from ahmss_core.world import World
+from ahmss_main.path_following import PathFollower
 
 LOOK_AHEAD = 4.0  # seconds for which a live velocity is carried on
 SMOOTHING = 0.5  # seconds of poses that it is fitted to
@@ -26,7 +27,7 @@ JUMP = 0.15  # metres beyond what the top speed explains, which mean that it was
 class Robots:
     def __init__(self) -> None:
         self._scene: Scene | None = None
-        self._drivers: dict[Thing, Course | LivePoses] = {}
+        self._drivers: dict[Thing, PathFollower | LivePoses] = {}
 
     def moved(self, world: World) -> World:
         """With each driven thing where it is at the world's time."""
@@ -37,19 +38,19 @@ class Robots:
         return world
 
     def busy(self, world: World) -> bool:
-        """Whether any path is not over yet."""
-        return any(
-            isinstance(each, Course) and world.time < each.times[-1] for each in self._of(world).values()
-        )
+        """Tell whether anything is still going along its path."""
+        return any(follower.is_under_way(world.time) for follower in self.followers(world).values())
+
+    def followers(self, world: World) -> dict[str, PathFollower]:
+        return {thing.id: each for thing, each in self._of(world).items() if isinstance(each, PathFollower)}
 
     def expected(self, world: World) -> tuple[Mover, ...]:
         """From the world's time on."""
         movers, now = [], world.time
         for thing, driver in self._of(world).items():
             times, spots = np.array([now]), np.array([(driver.at(now) or world.pose(thing.id).position)[:2]])
-            if isinstance(driver, Course):
-                later = slice(np.searchsorted(driver.times, now + 1e-9), None)
-                times, spots = np.r_[times, driver.times[later]], np.r_[spots, driver.spots[later]]
+            if isinstance(driver, PathFollower):
+                times, spots = driver.expected(now)
             elif (velocity := driver.velocity(now)).any():
                 times, spots = np.r_[now, now + LOOK_AHEAD], np.r_[spots, spots + velocity * LOOK_AHEAD]
             movers.append(Mover(thing.id, times, spots, footprint_radius(world, thing.id)))
@@ -67,11 +68,12 @@ class Robots:
             raise InputError(str(error)) from None
         live[id].add(world.time, Place(float(x), float(y), heading_of(rotation)))
 
-    def _of(self, world: World) -> "dict[Thing, Course | LivePoses]":
+    def _of(self, world: World) -> "dict[Thing, PathFollower | LivePoses]":
         if world.scene is not self._scene:
             self._scene = world.scene
             self._drivers = {
-                thing: self._drivers.get(thing) or (LivePoses() if thing.drive.frame else Course(thing.drive))
+                thing: self._drivers.get(thing)
+                or (LivePoses() if thing.drive.frame else PathFollower(thing.drive))
                 for thing in world.scene.things.values()
                 if thing.drive
             }

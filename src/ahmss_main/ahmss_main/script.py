@@ -115,11 +115,26 @@ class Script:
         timed = [*self.playback.timed, *phases]
         if not any(each.phase.uses for each in phases or timed):
             return
-        rules = self.company.right_of_way
-        partners = {each.job.action.partner for each in timed}
+        self._validation = validate(self.playback, phases, world, self._checker(world, timed))
+
+    @property
+    def improvising(self) -> list[Job]:
+        """Return the jobs that could not be validated beforehand, and have gone well so far."""
+        phases = (each.timed for each in self.playback.running if each.timed)
+        return [each.job for each in phases if each.improvised and not each.job.mishap]
+
+    def watch(self, world: World) -> None:
+        """Note on what is being improvised if it has gone through something."""
+        assert self._validation
+        start = world.with_person(self.human, self._validation.world.people[self.human])
+        if collision := self._checker(start, []).check([world], sparse=False).collision:
+            for job in self.improvising:
+                job.mishap = f"at {collision.time:.1f} s it took {collision}. {collision.way_out}"
+
+    def _checker(self, world: World, phases: list[TimedPhase]) -> CollisionChecker:
+        rules, partners = self.company.right_of_way, {each.job.action.partner for each in phases}
         bystanders = [id for id in rules.keeping_still(world, self.human) if id not in partners]
-        checker = CollisionChecker(world, self.human, rules.on_the_move(world, self.human), bystanders)
-        self._validation = validate(self.playback, phases, world, checker)
+        return CollisionChecker(world, self.human, rules.on_the_move(world, self.human), bystanders)
 
     def plan_is_outdated(self, world: World) -> bool:
         """Tell whether objects have moved that matter to the plan under way."""
@@ -173,6 +188,8 @@ class Script:
         outcome, job.outcome, job.committed = job.outcome, "done", False
         if job.partner and not job.obliging and outcome == "done":
             raise ActionFailed("condition", f"{job.partner.record.human} did not take {job.action.object}")
+        if job.mishap and outcome == "done":
+            raise ActionFailed("no_room", job.mishap)
         if outcome == "done" and job.action.affordance.follows and not for_good:
             outcome, job.not_before = "again", now + turns.POLL
         if outcome != "again":

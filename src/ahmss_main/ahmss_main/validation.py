@@ -46,20 +46,22 @@ class Validation:
             for each in (world, self.world)
             if id in each.things
         ]
-        return bool(places) and np.linalg.norm(self.spots[:, None] - places, axis=-1).min() < REACH
+        return (
+            bool(places) and np.linalg.norm(self.spots[:, None] - places, axis=-1).min(initial=REACH) < REACH
+        )
 
 
 def validate(
     playback: Playback, phases: list[TimedPhase], world: World, checker: CollisionChecker
-) -> Validation | None:
+) -> Validation:
     """Raise ActionFailed unless a person can play out what they have begun, and some more phases.
 
-    Return None if there is nothing that can be played ahead. The playback and the world stay as they are.
+    The playback and the world stay as they are. What is improvised cannot be played ahead, and passes.
     """
     fork = playback.fork(phases)
     moving = [each for each in fork.timed if each.phase.uses]
-    if not moving or any(each.improvised for each in moving):
-        return None
+    if any(each.improvised for each in moving):
+        return Validation(world, set(), np.zeros((0, 2)))
     preview = _Preview(fork, checker)
     try:
         with suppress(_AlgorithmFault):  # the real run will meet it too, and knows how to carry on
@@ -70,11 +72,6 @@ def validate(
     return Validation(
         world, checker.moved, np.array([world.people[playback.human].place[:2], *preview.spots])
     )
-
-
-def refusal(collision: Collision) -> ActionFailed:
-    reason = f"there is no room: it would take {collision}. {collision.way_out}"
-    return ActionFailed("no_room", reason, in_the_way=collision.obstacle)
 
 
 class _AlgorithmFault(Exception):
@@ -142,9 +139,16 @@ class _Preview:
             if closer := np.setdiff1d(fine[np.isin(nearest, close_calls)], times).tolist():
                 collision, _ = self._checker.check(self._frames(world, closer), sparse=False)
         if collision:
-            raise refusal(collision)
+            raise self._refusal(collision)
         self.spots += [frame.people[self._playback.human].place[:2] for frame in frames[::5]]
         return frames[-1]
+
+    def _refusal(self, collision: Collision) -> ActionFailed:
+        """Name the action too, since it may be one that had to come first."""
+        moving = [each.timed for each in self._playback.running if each.timed and each.phase.uses]
+        purpose = f" to {max(moving, key=lambda each: each.start).job.action.name}" if moving else ""
+        reason = f"there is no room{purpose}: it would take {collision}. {collision.way_out}"
+        return ActionFailed("no_room", reason, in_the_way=collision.obstacle)
 
     def _frames(self, world: World, times: list[float]) -> list[World]:
         poses = self._animator.pose(world, [(self._playback, time) for time in times])

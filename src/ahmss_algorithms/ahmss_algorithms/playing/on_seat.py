@@ -27,6 +27,7 @@ class OnSeat:
         self._task, self._clip, self._seconds, self._sits = task, clip, seconds, sits
         self._seat = seat_for(task.body, task.world, *targets.look_up(task.world, seat, "surfaces"))
         self._footprints = rest.footprints_of(task.body, task.person)
+        self._lap = rest.share_of_lap(task.body, self._seat, task.obstacles)
 
     def require(self) -> Requirement:
         return Requirement(("legs",), self._seconds, place=self._seat.stance if self._sits else None)
@@ -36,7 +37,7 @@ class OnSeat:
         times = time_grid(now, now + self._seconds)
         places = self._warped(len(times))[:, [0, 1, 2, HEADING]]
         choice, arrivals = meet_in_place(task, alternatives, places[-1], times[-1], seated=self._sits)
-        at_rest = rest.seated() if self._sits else rest.standing(task.body)
+        at_rest = rest.seated(self._lap) if self._sits else rest.standing(task.body)
         bow = (0.0 if self._sits else BOW * task.body.height, 0.0)
         return Route(times, places, at_rest, float(times[-1]), self._sits, choice, arrivals, load=bow)
 
@@ -44,7 +45,7 @@ class OnSeat:
         body, times = self._task.body, time_grid(cue.start, cue.end)
         postures = self._warped(len(times))
         # A bow slides the hands on.
-        along = 0.5 + 0.3 * smoothstep((postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7)
+        along = self._lap + 0.3 * smoothstep((postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7)
         places = postures[:, [0, 1, 2, HEADING]]
         laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
         weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
@@ -70,7 +71,7 @@ class OnSeat:
 
     def _warped(self, count: int) -> Array:
         body, seat = self._task.body, self._seat
-        standing, seated = rest.standing(body).copy(), rest.seated()
+        standing, seated = rest.standing(body).copy(), rest.seated(self._lap)
         standing[0], standing[1], heading = rest.place_over(body, self._footprints)
         standing[HEADING] = heading
         seated[POSITION], seated[HEADING] = seat.pelvis, heading + wrapped(seat.stance.heading - heading)

@@ -10,6 +10,7 @@ from ahmss_algorithms import rest
 from ahmss_algorithms.hanging_arms import give_way
 from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm, shoulder_in_chest
 from ahmss_algorithms.reaching.bends import bent, leg_bones
+from ahmss_algorithms.reaching.carrying import carrying_wrist
 from ahmss_algorithms.reaching.clearance import Way, load_of
 from ahmss_algorithms.reaching.targets import acting_side
 from ahmss_algorithms.reaching.travel import Travel
@@ -255,13 +256,15 @@ class ArmMotion:
         if self._resumes():
             wrist = kinematics.forward(task.body, task.person.posture, fingers=False).point(f"{side}_wrist")
             origin = turned(wrist - self._places[0, :3], -self._places[0, 3])
-        load = load_of(task, *course.carries, course.wrists[0]) if course.carries else None
+        load, seated_at = None, route.places[-1] if route.seated else None
+        if course.carries:
+            load = load_of(task, *course.carries, course.wrists[0], carrying_wrist(task, side, seated_at))
         other = self._arrival.wrists.get(OTHER[side])
         if other is not None:
             other = turned(other - self._places[:, :3], -self._places[:, 3])
         elif OTHER[side] in task.person.holds and not course.carries and course.anchor == "world":
             chest = kinematics.forward(task.body, blended, fingers=False).point("spine3")
-            other = chest + rest.carrying_wrist(task.body, OTHER[side])
+            other = chest + carrying_wrist(task, OTHER[side], seated_at)
         nearness = strength**1.7 if course.carries else strength  # a load is lifted before the back is
         way = Way(times, nearness, self._places, blended, targets, route.seated, swivel, other)
         wrists, angles = Travel(task.body, side, way, origin, load).around(self._obstacles)

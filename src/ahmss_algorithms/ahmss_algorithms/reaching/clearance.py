@@ -50,6 +50,8 @@ class Load(NamedTuple):
     grip: Array
     outliers: Array
     """(point, 3): the middles of some shapes that lie further out than a cup's."""
+    home: Array
+    """Where the wrist keeps it, from spine3."""
 
 
 class Arms(NamedTuple):
@@ -60,14 +62,14 @@ class Arms(NamedTuple):
     wrists: Array
 
 
-def load_of(task: Task, thing: str, grip: Grip, wrist: Array) -> Load:
+def load_of(task: Task, thing: str, grip: Grip, wrist: Array, home: Array) -> Load:
     """For a thing that is not yet held, `wrist` is the pose in the world in which it is taken."""
     side, world = acting_side(task), task.world
     middle, outliers = np.array(hands.contact_point(task.body, grip, side)), np.zeros((0, 3))
     if hold := task.person.holds.get(side):
         T_wrist_world = flat(hold.T_wrist_part @ world.pose(thing, grip.part).inverse())
     elif thing in world.carried():  # by another hand, so it is not yet where it will be taken
-        return Load(middle, outliers)
+        return Load(middle, outliers, home)
     else:
         T_wrist_world = inverted(wrist)
     shapes = [
@@ -79,7 +81,7 @@ def load_of(task: Task, thing: str, grip: Grip, wrist: Array) -> Load:
     for point in points[np.argsort(-np.linalg.norm(points - middle, axis=1), kind="stable")]:
         if np.linalg.norm(np.vstack([middle, outliers]) - point, axis=1).min() > CUP_SIZED:
             outliers = np.vstack([outliers, point])
-    return Load(middle, outliers)
+    return Load(middle, outliers, home)
 
 
 def with_midpoints(values: Array) -> Array:

@@ -280,7 +280,9 @@ class Reacher:
         clear = self.body_gap(pelvises, bends, self.obstacles) > BODY_GAP
         if self.manner == "standing":
             clear[clear] = self.body_gap(pelvises[clear], 0, self.obstacles) > BODY_GAP / 2
-        if self._carries:  # there must be room to hold the thing, once upright again
+        if (
+            self._carries and self.manner != "seated"
+        ):  # there must be room to hold the thing, once upright again
             held = (
                 self.table.chests[0, :3]
                 + rest.carrying_wrist(self.body, self.side)

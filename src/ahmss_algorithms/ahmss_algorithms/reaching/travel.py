@@ -37,7 +37,7 @@ class Travel:
             home = joints.point(f"{side}_wrist", (0.0, 0.045 * OUTWARD[side], 0.012))
             home[:, 2] += 0.07 * way.seated
         else:
-            home = self._chests[:, :3] + rest.carrying_wrist(body, side)
+            home = self._chests[:, :3] + load.home
         if origin is not None:
             home += origin - home[0]
         self._straight = self._swept(joints.point(f"{side}_shoulder"), home)
