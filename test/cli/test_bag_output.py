@@ -63,10 +63,11 @@ def test_a_bag_written_as_the_run_plays_is_the_one_that_is_saved_afterwards(tmp_
 )
 def test_ctrl_c_leaves_a_bag_of_the_frames_so_far_and_nothing_else(tmp_path, owner, method, nth, frames):
     scenario, bag, older = at_desk(tmp_path, "wait seconds=2"), tmp_path / "run.mcap", tmp_path / "run.npz"
-    older.write_text("older")
+    ahmss.run(scenario, rate=1).save(older)
+    content = older.read_bytes()
     ended = interrupted("run", scenario, "--rate", 5, "--out", older, "--out", bag, nth, method, owner)
     assert (ended.returncode, ended.stdout, ended.stderr.strip()) == (130, b"", b"")
-    assert set(tmp_path.iterdir()) == {scenario, bag, older} and older.read_text() == "older"
+    assert set(tmp_path.iterdir()) == {scenario, bag, older} and older.read_bytes() == content
     counts, ticks = counts_of(bag), [world.tick for _, world in messages_of(bag, "/ahmss/world")]
     assert len(ticks) in frames and ticks == list(range(counts["/tf"]))
     assert counts["/ahmss/scene"] == 1 and counts["/ahmss/markers"] >= 1
@@ -74,8 +75,9 @@ def test_ctrl_c_leaves_a_bag_of_the_frames_so_far_and_nothing_else(tmp_path, own
 
 def test_ctrl_c_leaves_an_older_bag_whole_and_puts_the_short_one_beside_it(tmp_path):
     scenario, bag = at_desk(tmp_path, "wait seconds=2"), tmp_path / "run.mcap"
-    older = [write(path, "older") for path in (bag, tmp_path / "run.partial.mcap")]
+    ahmss.run(scenario, rate=1, bags=[bag])
+    older = {path: path.read_bytes() for path in (bag, write(tmp_path / "run.partial.mcap", "older"))}
     ended = interrupted("run", scenario, "--rate", 5, "--out", bag, 4, "tick", "ahmss_main.engine:MainEngine")
     short = tmp_path / "run.partial2.mcap"
     assert ended.returncode == 130 and f"The frames so far are in {short}" in ended.stderr.decode()
-    assert [path.read_text() for path in older] == ["older", "older"] and counts_of(short)["/tf"] == 4
+    assert {path: path.read_bytes() for path in older} == older and counts_of(short)["/tf"] == 4

@@ -7,22 +7,6 @@ import pytest
 from scenes import at_desk, line_of, scene
 
 import ahmss
-from ahmss import cli
-
-
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    """Runs `ahmss` in an empty folder. Gives the exit status, the output and the errors."""
-    (tmp_path / "work").mkdir()
-    monkeypatch.chdir(tmp_path / "work")
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["ahmss", *map(str, words)])
-        with pytest.raises(SystemExit) as ended:
-            cli.main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_learn_writes_examples_and_says_what_they_are(command, tmp_path):
@@ -64,6 +48,35 @@ def test_a_failed_action_exits_1_and_the_run_is_still_written(command, tmp_path)
     }
     assert "ann could not drink cup: cup is empty" in errors
     assert json.loads(str(np.load("a.npz")["actions"])) == records
+
+
+def test_a_skipped_step_is_told_with_its_cause(command, tmp_path):
+    status, out, errors = command(
+        "run", at_desk(tmp_path, {"do": "drink cup", "on_fail": "skip"}), "--rate", 5
+    )
+    assert status == 0 and "skipped  ann: drink cup" in out
+    assert errors.startswith("ann skipped drink cup: cup is empty")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "juggle cup",
+        "sit sofa",
+        "walk speed=fast",
+        {"repeat": 2, "steps": [{"choose": ["sit chair", "sit cup"]}]},
+    ],
+)
+def test_actions_refuses_a_script_as_run_does(command, tmp_path, step):
+    path = at_desk(tmp_path, "wait seconds=1", step)
+    status, out, errors = command("actions", path)
+    assert (status, out) == (2, "") and errors == command("run", path)[2]
+    with pytest.raises(ahmss.InputError):
+        ahmss.actions(path, "chair")
+
+
+def test_actions_takes_a_script_that_never_ends_as_the_graph_does(command, tmp_path):
+    assert command("actions", at_desk(tmp_path, {"repeat": "forever", "steps": ["wait seconds=1"]}))[0] == 0
 
 
 @pytest.mark.parametrize("line", ["sit chiar", "sit cup"])

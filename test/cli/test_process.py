@@ -5,6 +5,8 @@ import sys
 
 from scenes import scene
 
+import ahmss
+
 EARLY = "sys.meta_path.insert(0, type('A', (), {'find_spec': lambda *_: signal.raise_signal(signal.SIGINT)}))"
 WHILE_WRITING = "os.fsync = lambda _: signal.raise_signal(signal.SIGTERM)"
 
@@ -22,9 +24,10 @@ def test_ctrl_c_while_it_loads():
 
 def test_sigterm_while_it_writes_leaves_the_older_file_and_nothing_else(tmp_path):
     path, out = scene(tmp_path), tmp_path / "run.npz"
-    out.write_text("older")
+    ahmss.run(path, rate=1).save(out)
+    older = out.read_bytes()
     assert ended(WHILE_WRITING, "run", path, "--out", out) == (143, "")
-    assert set(tmp_path.iterdir()) == {path, out} and out.read_text() == "older"
+    assert set(tmp_path.iterdir()) == {path, out} and out.read_bytes() == older
 
 
 def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path, monkeypatch):

@@ -42,12 +42,13 @@ def test_a_path_that_cannot_be_written_is_named(write, tmp_path):
 def test_a_full_disk_leaves_the_older_file_and_nothing_else(suffix, tmp_path, tmp_path_factory):
     path = tmp_path / f"run{suffix}"
     short = ahmss.run(scene(tmp_path_factory.mktemp("in"), ann={"at": [0, 0]}))
-    path.write_text("older")
+    short.save(path)
+    older = path.read_bytes()
     write, before = writer_for(path, short.scene), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (500, before[1]))
     try:
-        with pytest.raises(InputError, match=f"run{suffix}: "):
+        with pytest.raises(InputError, match=f"run{suffix}: (cannot be written|ffmpeg)"):
             write(short, path)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
-    assert {each: each.read_text() for each in tmp_path.iterdir()} == {path: "older"}
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: older}

@@ -117,13 +117,13 @@ def test_a_new_kind_of_object_is_passed_as_its_examples_were(tmp_path):
 )
 def test_a_source_that_is_no_example_is_named_and_the_old_file_stays(tmp_path, script, thing, message):
     out, source = (
-        write(tmp_path / "out.yaml", "old"),
+        write(tmp_path / "out.yaml", "{format: 1, examples: []}"),
         scene(tmp_path, DOORWAY, ann={"at": [0, 0], "script": script}),
     )
     with pytest.raises(ahmss.InputError, match=message) as raised:
         learn([source], thing, out)
     assert str(source) in str(raised.value)
-    assert out.read_text() == "old"
+    assert out.read_text() == "{format: 1, examples: []}"
 
 
 def test_a_source_is_never_written_over(tmp_path):

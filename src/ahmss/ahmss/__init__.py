@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ahmss_core.errors import ActionFailed, AhmssError, InputError, NoAnswer
 
 if TYPE_CHECKING:
-    from ahmss.api import Run, actions, load, run, start
+    from ahmss.api import Run, actions, export, load, run, start
     from ahmss.checking import check
     from ahmss.data_sets import generate
     from ahmss.remote import connect
@@ -28,6 +28,7 @@ __all__ = [
     "check",
     "check_type",
     "connect",
+    "export",
     "generate",
     "load",
     "run",

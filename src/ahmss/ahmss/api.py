@@ -1,9 +1,10 @@
 """The Python API: the command line is a thin layer over these."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ahmss import outputs
 from ahmss.paths import CONFIG, find_scenario, given_folders
@@ -16,16 +17,20 @@ from ahmss_core.files.overrides import Overrides, with_overrides, with_value
 from ahmss_core.files.scenario import Scenario, read_scenario
 from ahmss_core.files.sources import collecting_sources, note_source
 from ahmss_core.motion import Excerpt, MotionRequest
-from ahmss_core.recording import Recording
+from ahmss_core.packed_frames import PackedFrames
+from ahmss_core.recording import ActionRecord, Recording
 from ahmss_core.scene import Skin
 from ahmss_core.world import World
+from ahmss_export import file_kinds
+from ahmss_export.overwriting import Output, check_outputs
 from ahmss_main import commands
 from ahmss_main.engine import RECORDS_KEPT, MainEngine
 
 Source = str | Path | Draft | Scenario
 Location = str | Path | None
+FrameStore = Callable[[list[World]], list[World] | PackedFrames]
 
-MAX_KEPT = 5_000_000  # frames times people, of about 2 kB each
+MAX_KEPT = 5_000_000  # frames times people, of about 2 kB each as worlds and 0.7 kB packed
 _TOO_MANY = (
     f"Memory holds {MAX_KEPT:,} frames times people at most. "
     "Give a shorter 'duration' or a lower rate, or write only .mcap, which keeps none"
@@ -36,6 +41,9 @@ _TOO_MANY = (
 class Run(Recording):
     """A recording that can save itself."""
 
+    sources: frozenset[Path] = field(default=frozenset(), repr=False)
+    """The files that its scenario was read from, which `save` never replaces."""
+
     @property
     def succeeded(self) -> bool:
         """An action that `on_fail` skipped, or that `duration` cut short, is no failure."""
@@ -43,7 +51,15 @@ class Run(Recording):
 
     def save(self, path: str | Path) -> list[Path]:
         """Write the format that the extension names. Return the files written."""
-        return outputs.writer_for(Path(path), self.scene)(self, Path(path))
+        return outputs.writer_for(Path(path), self.scene, self.sources)(self, Path(path))
+
+
+class Export(NamedTuple):
+    """What `export` did."""
+
+    actions: list[ActionRecord]
+    files: list[Path]
+    succeeded: bool
 
 
 class ScenarioLibrary:
@@ -137,10 +153,30 @@ def run(
     Without `keep_frames` only the first is kept, so that a long run takes little memory.
     """
     loaded = load(scenario, seed, overrides, library=library)
-    loaded.refuse_if_endless()
-    engine = start(loaded, rate=rate, records_kept=None)
-    frames, people = [engine.world], max(len(loaded.world.people), 1)
-    if keep_frames and (kept := (loaded.duration or 0) * rate * people) > MAX_KEPT:
+    paths = outputs.distinct(bags)
+    check_outputs([Output(path, file_kinds.BAG) for path in paths], loaded.sources)
+    return play(loaded, rate, paths, list if keep_frames else None)
+
+
+def export(scenario: Source, paths: Iterable[str | Path], *, rate: float = 60.0) -> Export:
+    """Play every script to its end, and write the format that each path's extension names.
+
+    No world is kept. Bags are written as the run plays, and the other formats from packed arrays at its end.
+    """
+    loaded, wanted = load(scenario), outputs.distinct(paths)
+    outputs.check_exports(wanted, loaded.world.scene, loaded.sources)
+    bags = [path for path in wanted if path.suffix.lower() == outputs.BAG]
+    played = play(loaded, rate, bags, PackedFrames if len(wanted) > len(bags) else None)
+    files = [file for path in wanted for file in ([path] if path in bags else played.save(path))]
+    return Export(played.actions, files, played.succeeded)
+
+
+def play(scenario: Scenario, rate: float, bags: Sequence[Path], store: FrameStore | None) -> Run:
+    """Feed each frame to the bags and to a new `store` as it is made. With none, the first alone is kept."""
+    scenario.refuse_if_endless()
+    engine = start(scenario, rate=rate, records_kept=None)
+    frames, people = (store or list)([engine.world]), max(len(scenario.world.people), 1)
+    if store and (kept := (scenario.duration or 0) * rate * people) > MAX_KEPT:
         raise InputError(f"this would keep {kept:,.0f} frames times people. {_TOO_MANY}")
 
     def played() -> Iterator[tuple[World, bool]]:
@@ -149,18 +185,19 @@ def run(
             if (len(frames) - 1) * people > MAX_KEPT:
                 raise AhmssError(f"the scripts go on past {engine.world.time:,.0f} s. {_TOO_MANY}")
             world = engine.tick()
-            frames.extend([world] * keep_frames)
+            if store:
+                frames.append(world)
             yield world, engine.busy
 
     if bags:
         from ahmss_export.mcap import stream_mcap
 
-        stream_mcap(played(), engine.records, [Path(path) for path in bags])
+        stream_mcap(played(), engine.records, bags)
     else:
         deque(played(), maxlen=0)
-    return Run(rate, frames, engine.records)
+    return Run(rate, frames, engine.records, scenario.sources)
 
 
 def actions(scenario: Source, thing: str | None = None) -> list[Offer]:
-    """What one object affords, or all of them."""
-    return commands.offers(load(scenario).world.scene, thing)
+    """What one object affords, or all of them. Every script is checked first, as it is before a run."""
+    return commands.offers(start(scenario).world.scene, thing)

@@ -73,15 +73,10 @@ def run(
     folders: ObjectsOption = None,
 ) -> None:
     """Synthesize a scenario."""
-    from ahmss.outputs import BAG, writer_for
     from ahmss_main.grammar import with_clauses
 
     loaded = ahmss.load(scenario, seed, overrides or (), object_folders=folders or (), library=library)
-    for path in out or []:
-        writer_for(path, loaded.world.scene)
-    bags = [path for path in out or [] if path.suffix.lower() == BAG]
-    result = ahmss.run(loaded, rate=rate, bags=bags, keep_frames=len(out or []) > len(bags))
-    written = [file for path in out or [] for file in ([path] if path in bags else result.save(path))]
+    result = ahmss.export(loaded, out or [], rate=rate)
     if as_json:
         typer.echo(json.dumps([asdict(record) for record in result.actions], indent=2))
     line = None
@@ -92,7 +87,9 @@ def run(
             typer.echo(f"{times}  {record.status:7}  {record.human}: {'  while ' * joins}{doing}")
         if record.status == "failed":
             typer.echo(f"{record.human} could not {doing}: {record.reason}", err=True)
-    for file in written:
+        elif record.status == "skipped":
+            typer.echo(f"{record.human} skipped {doing}: {record.reason}", err=True)
+    for file in result.files:
         typer.echo(f"Wrote {file}", err=as_json)
     raise typer.Exit(0 if result.succeeded else 1)
 
@@ -101,12 +98,14 @@ def run(
 def actions(
     scenario: ScenarioArgument,
     thing: Annotated[str | None, typer.Argument(metavar="[OBJECT]", help="Only this object.")] = None,
+    library: LibraryOption = None,
     seed: SeedOption = None,
     overrides: SetOption = None,
     folders: ObjectsOption = None,
 ) -> None:
-    """List what objects afford, with parameters."""
-    offers = ahmss.actions(ahmss.load(scenario, seed, overrides or (), object_folders=folders or ()), thing)
+    """Check a scenario and its scripts, and list what its objects afford, with parameters."""
+    loaded = ahmss.load(scenario, seed, overrides or (), object_folders=folders or (), library=library)
+    offers = ahmss.actions(loaded, thing)
     for offer in offers:
         typer.echo(f"{offer.usage}\n    {offer.help}")
         for name, parameter in offer.parameters.items():

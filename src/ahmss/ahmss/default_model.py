@@ -31,6 +31,8 @@ def default_model(say: Callable[[str], None] = lambda _: None) -> Model:
         return load_model(path)
     say(f"training the default model on synthesized motion, to keep in {path}")
     model = train(synthesized_tracks())
+    with suppress(OSError):
+        path.unlink()  # a damaged one might not be known for a model
     try:
         save_model(model, path)
     except InputError as error:

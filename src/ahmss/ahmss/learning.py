@@ -1,6 +1,7 @@
 """Makes the examples that the `coordinate` algorithm learns from, out of runs and out of clips."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -17,11 +18,15 @@ from ahmss_core.files.layout import lay_out
 from ahmss_core.files.model import FileModel, Format
 from ahmss_core.files.object_database import SUFFIXES, ObjectDatabase, own_folders
 from ahmss_core.files.object_file import StateValue
+from ahmss_core.files.scenario import Scenario
 from ahmss_core.files.scenario_file import Id, ObjectEntry
+from ahmss_core.files.sources import collecting_sources
 from ahmss_core.planar import turned
 from ahmss_core.recording import Recording
 from ahmss_core.skeleton import HEADING, Side
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
+from ahmss_export.overwriting import Output, check_outputs
 from ahmss_motions.fitting import on_body
 from ahmss_motions.library import Library
 
@@ -96,26 +101,44 @@ def learn(
     paths, out = [find_scenario(each) for each in sources], Path(out)
     if not 1 <= len(paths) <= MOST_EXAMPLES:
         raise InputError(f"give from 1 to {MOST_EXAMPLES} sources")
-    if out.suffix.lower() not in SUFFIXES or out.resolve() in [each.resolve() for each in paths]:
-        raise InputError("the examples need a .yaml file of their own", str(out))
-    examples = [_example(path, thing, library) for path in paths]
+    if out.suffix.lower() not in SUFFIXES:
+        raise InputError("the name of a file of examples ends in .yaml", str(out))
+    with collecting_sources() as files_read:
+        inputs = [_read(path, thing, library) for path in paths]
+    check_outputs([Output(out, file_kinds.EXAMPLES)], files_read)
+    examples = [
+        each if isinstance(each, Example) else _performed(each, path, thing)
+        for path, each in zip(paths, inputs, strict=True)
+    ]
     write_examples(examples, out)
     return examples
 
 
 def write_examples(examples: Sequence[Example], path: Path) -> None:
-    with replacing(path) as draft:
+    with replacing(path, file_kinds.EXAMPLES) as draft:
         draft.write_text(as_yaml(examples), encoding="utf-8")
 
 
-def _example(path: Path, thing: str, library: api.Location) -> Example:
+def _read(path: Path, thing: str, library: api.Location) -> Example | Scenario:
+    """A take gives its example at once. A scenario has yet to be run."""
     document = Document.read(path)
-    try:
+    with _blaming(path):
         if isinstance(document.data, dict) and "clip" in document.data:
             return example_from_take(document, thing, library)
-        run = api.run(path, rate=30, library=library)
+        return api.load(path, library=library)
+
+
+def _performed(scenario: Scenario, path: Path, thing: str) -> Example:
+    with _blaming(path):
+        run = api.run(scenario, rate=30)
         for action in (each for each in run.actions if each.status == "failed"):
             raise InputError(f"'{action.command}' failed, so it is no example: {action.reason}")
         return example_from_run(run, thing, path.name)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(error.problem, error.where or str(path)) from None

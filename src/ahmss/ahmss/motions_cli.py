@@ -165,9 +165,9 @@ def export(
 
     with _open(location) as library:
         run = motions.as_run(library, name, rate=rate)
-    for path in out:
-        outputs.writer_for(path, run.scene)
-    for path in out:
+    paths = outputs.distinct(out)
+    outputs.check_exports(paths, run.scene)
+    for path in paths:
         typer.echo(f"Wrote {', '.join(map(str, run.save(path)))}")
 
 
@@ -214,4 +214,6 @@ def save(
     for record in run.actions:
         if record.status == "failed":
             typer.echo(f"{record.human} could not {record.command}: {record.reason}", err=True)
+        elif record.status == "skipped":
+            typer.echo(f"{record.human} skipped {record.command}: {record.reason}", err=True)
     raise typer.Exit(0 if run.succeeded else 1)

@@ -1,33 +1,70 @@
 """Which writer each file extension calls for. A writer is imported only when it is wanted."""
 
-from collections.abc import Callable, Collection
+import os.path
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from pkgutil import resolve_name
-from tempfile import TemporaryFile
+from typing import NamedTuple
 
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.extras import require
 from ahmss_core.recording import Recording
 from ahmss_core.scene import Scene
+from ahmss_export import file_kinds, overwriting
+from ahmss_export.overwriting import Companion, Output
+
+Writer = Callable[[Recording, Path], list[Path]]
+
+
+class Format(NamedTuple):
+    writer: str
+    kind: file_kinds.FileKind
+
 
 BAG = ".mcap"
 WRITERS = {
-    ".bvh": "ahmss_export.bvh:write_bvh",
-    ".glb": "ahmss_export.glb:write_glb",
-    ".html": "ahmss_viz.web_page:write_web_page",
-    BAG: "ahmss_export.mcap:write_mcap",
-    ".mp4": "ahmss_viz.movie:write_movie",
-    ".npz": "ahmss_export.npz:write_npz",
-    ".png": "ahmss_viz.film_strip:write_film_strip",
-    ".webp": "ahmss_viz.movie:write_animation",
+    ".bvh": Format("ahmss_export.bvh:write_bvh", file_kinds.BVH),
+    ".glb": Format("ahmss_export.glb:write_glb", file_kinds.GLB),
+    ".html": Format("ahmss_viz.web_page:write_web_page", file_kinds.WEB_PAGE),
+    BAG: Format("ahmss_export.mcap:write_mcap", file_kinds.BAG),
+    ".mp4": Format("ahmss_viz.movie:write_movie", file_kinds.MP4),
+    ".npz": Format("ahmss_export.npz:write_npz", file_kinds.NPZ),
+    ".png": Format("ahmss_viz.film_strip:write_film_strip", file_kinds.PNG),
+    ".webp": Format("ahmss_viz.movie:write_animation", file_kinds.WEBP),
 }
 
 
-def writer_for(path: Path, scene: Scene) -> Callable[[Recording, Path], list[Path]]:
-    """Raises InputError where it can be seen beforehand that the path cannot be written."""
-    check_format(path, scene)
-    check_writable(path)
-    return resolve_name(WRITERS[path.suffix.lower()])
+def writer_for(path: Path, scene: Scene, sources: Collection[Path] = ()) -> Writer:
+    """Raises InputError as `check_exports` does."""
+    check_exports([path], scene, sources)
+    return resolve_name(WRITERS[path.suffix.lower()].writer)
+
+
+def check_exports(paths: Iterable[Path], scene: Scene, sources: Collection[Path] = ()) -> None:
+    """Raise InputError where it can be seen beforehand that a path cannot, or must not, be written."""
+    outputs: list[Output | Companion] = []
+    for path in paths:
+        check_format(path, scene)
+        check_writable(path)
+        outputs += outputs_of(path, scene)
+    overwriting.check_outputs(outputs, sources)
+
+
+def outputs_of(path: Path, scene: Scene) -> list[Output | Companion]:
+    """The files that an export to this path writes."""
+    if path.suffix.lower() == ".bvh":
+        from ahmss_export.bvh import bvh_outputs
+
+        return bvh_outputs(path, list(scene.humans))
+    return [Output(path, WRITERS[path.suffix.lower()].kind)]
+
+
+def distinct(paths: Iterable[str | Path]) -> list[Path]:
+    """Drop each path that asks for the same format in the same file as an earlier one."""
+    first: dict[tuple[str, str], Path] = {}
+    for path in map(Path, paths):
+        first.setdefault((os.path.realpath(path), path.suffix.lower()), path)
+    return list(first.values())
 
 
 def check_extension(path: Path, known: Collection[str]) -> None:
@@ -44,11 +81,7 @@ def check_format(path: Path, scene: Scene) -> None:
 
 
 def check_writable(path: Path) -> None:
-    try:
-        if path.is_dir():
-            raise InputError("is a folder", str(path))
-        if not path.parent.is_dir():
-            raise InputError(f"there is no folder {path.parent}", str(path))
-        TemporaryFile(dir=path.resolve().parent).close()
-    except (OSError, RuntimeError) as error:  # the second is a loop of links
-        raise InputError(f"cannot be written: {getattr(error, 'strerror', error)}", str(path)) from None
+    """The folder must exist, too."""
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path's may raise)
+        raise InputError(f"there is no folder {path.parent}", str(path))
+    overwriting.check_writable(path)

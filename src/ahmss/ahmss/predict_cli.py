@@ -50,10 +50,13 @@ def train(
 ) -> None:
     """Train a model on capture files, on clips of the library, or on both."""
     from ahmss import prediction
+    from ahmss_export import file_kinds
+    from ahmss_export.overwriting import Output, check_outputs
 
     recipe = prediction.Recipe(method, features, longest, seed)
     if out.suffix.lower() in CAPTURE_SUFFIXES or os.path.isdir(out):  # noqa: PTH112 (it never raises)
         raise ahmss.InputError("--out names the model to write, not a folder or a capture file", str(out))
+    check_outputs([Output(out, file_kinds.MODEL)], _given(files, skeleton, mapping))
     with _progress() as progress:
         tracks = _tracks(files, query, location, skeleton, mapping, units, progress)
         model = prediction.train(tracks, recipe, progress)
@@ -79,10 +82,11 @@ def evaluate(
     """Give a model's mean errors in metres, beside those of Taylor's series."""
     from ahmss import prediction
     from ahmss.default_model import default_model
-    from ahmss_prediction.plot import check_plot_name, plot_curves
+    from ahmss_export.overwriting import check_outputs
+    from ahmss_prediction.plot import plot_curves, plot_output
 
     if plot:
-        check_plot_name(plot)
+        check_outputs([plot_output(plot)], _given(files, skeleton, mapping, Path(model_file)))
     if model_file == DEFAULT and not Path(DEFAULT).is_file():
         model = default_model(lambda text: typer.echo(text, err=True))
     else:
@@ -113,6 +117,10 @@ def evaluate(
         typer.echo(PLANTING_NOTE, err=True)
     if plot:
         typer.echo(f"Wrote {plot}", err=as_json)
+
+
+def _given(files: list[Path] | None, *others: Path | None) -> list[Path]:
+    return [*(files or []), *filter(None, others)]
 
 
 def _tracks(

@@ -28,18 +28,19 @@ def reach(
     """Say whether a person can reach something without a step, and with which hand. Exit 1 if not."""
     from pydantic import ValidationError
 
+    from ahmss.outputs import distinct
     from ahmss.reach import TableSpec, ask
-    from ahmss.reach_drawing import check_path
+    from ahmss.reach_drawing import check_paths
     from ahmss_core.files.complaints import explain
 
     try:
         table = TableSpec.model_validate({"joints": joints, "inches": inches})
     except ValidationError as error:
         raise ahmss.InputError(explain(error, TableSpec)[0]) from None
-    for path in out or []:
-        check_path(path)
-    answer = ask(scenario, target, human=human, place=place, hand=hand, table=table)
+    loaded, paths = ahmss.load(scenario), distinct(out or [])
+    check_paths(paths, loaded.world.scene, loaded.sources)
+    answer = ask(loaded, target, human=human, place=place, hand=hand, table=table)
     typer.echo(json.dumps(answer.as_dict(), indent=2) if as_json else str(answer))
-    for path in out or []:
+    for path in paths:
         typer.echo(f"Wrote {answer.save(path)}", err=as_json)
     raise typer.Exit(0 if answer.reachable else 1)

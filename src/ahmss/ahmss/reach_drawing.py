@@ -1,5 +1,6 @@
 """Draws an answer of `ahmss reach`: the person, the target, and how far the hand gets."""
 
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,8 @@ import numpy as np
 from ahmss import outputs
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.recording import Recording
+from ahmss_core.scene import Scene
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_export.shells import Overlay, ball, shell_around
 
@@ -19,13 +22,15 @@ UPRIGHT, BENDING = (0.1, 0.45, 0.95, 0.26), (0.95, 0.62, 0.1, 0.17)
 REACHED, MISSED = (0.05, 0.75, 0.2, 1.0), (0.9, 0.08, 0.08, 1.0)
 
 
-def check_path(path: Path) -> None:
-    outputs.check_extension(path, FORMATS)
-    outputs.check_writable(path)
+def check_paths(paths: Sequence[Path], scene: Scene, sources: Collection[Path]) -> None:
+    for path in paths:
+        outputs.check_extension(path, FORMATS)
+    outputs.check_exports(paths, scene, sources)
 
 
-def draw(answer: "Answer", path: Path) -> Path:
-    check_path(path)
+def draw(answer: "Answer", path: Path, sources: Collection[Path] = ()) -> Path:
+    """`sources` are the files that the answer's scene was read from."""
+    check_paths([path], answer.world.scene, sources)
     world, stand = answer.world, answer.stand
     bending = stand.envelope(Obstacles.of(world))
     shells = [
@@ -47,6 +52,6 @@ def draw(answer: "Answer", path: Path) -> Path:
         "with every bend that there is room for": (world, shells[1]),
     }
     picture = envelope_sheet(answer.human, views, mark, str(answer))
-    with replacing(path) as draft:
+    with replacing(path, file_kinds.PNG) as draft:
         picture.save(draft)
     return path

@@ -17,4 +17,7 @@ def save_map(
 ) -> list[Path]:
     """Write map_server's YAML file and its image, of all that stands still below a height in metres."""
     check_writable(Path(path))
-    return write_map(scene if isinstance(scene, World) else load(scene).world, Path(path), resolution, height)
+    if isinstance(scene, World):
+        return write_map(scene, Path(path), resolution, height)
+    scenario = load(scene)
+    return write_map(scenario.world, Path(path), resolution, height, scenario.sources)

@@ -1,19 +1,25 @@
 """A finished run: its frames, and a record of each action."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ahmss_core import kinematics
 from ahmss_core.arrays import Array
+from ahmss_core.packed_frames import ALL, PackedFrames
 from ahmss_core.scene import Scene
 from ahmss_core.skeleton import Side
-from ahmss_core.world import World
+from ahmss_core.world import Person, World
 
 Status = Literal["running", "done", "failed", "cancelled", "skipped"]
 YIELDING = "yield"  # the phase of someone who waits for another to pass, or to finish
 STOPPING = "stopping"  # the phase in which an action that was broken off gives the body back
+CHUNK_FRAMES = 512  # enough for array operations to pay, and few enough for their temporaries to stay small
 
 
 @dataclass
@@ -51,30 +57,62 @@ class ActionRecord:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Frames are `1 / rate` seconds apart, from time zero."""
+    """Frames are `1 / rate` seconds apart, from time zero. A method's `frames` picks some of them."""
 
     rate: float
-    frames: list[World]
+    frames: Sequence[World]
     actions: list[ActionRecord]
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
         return self.frames[0].scene
 
+    @cached_property
+    def _packed(self) -> PackedFrames:
+        return self.frames if isinstance(self.frames, PackedFrames) else PackedFrames(self.frames)
+
     @property
     def times(self) -> Array:
-        return np.array([frame.time for frame in self.frames])
+        return self._packed.times
 
-    def postures(self, human: str) -> Array:
-        return np.array([frame.people[human].posture for frame in self.frames])
+    def chunks(self, every: int = 1) -> Iterator[slice]:
+        """Slices that together pick every frame, or every so many, for working through a long run."""
+        span = CHUNK_FRAMES * every
+        return (slice(start, start + span, every) for start in range(0, len(self.frames), span))
 
-    def joints(self, human: str) -> kinematics.Joints:
-        return kinematics.forward(self.scene.humans[human].body, self.postures(human))
+    def sampled(self, every: int) -> Iterator[World]:
+        """Every so many frames, one at a time."""
+        return (self.frames[frame] for frame in range(0, len(self.frames), every))
 
-    def poses(self, thing: str, part: str = "") -> tuple[Array, Array]:
+    def people(self, human: str, frames: slice = ALL) -> list[Person]:
+        return self._packed.people(human, frames)
+
+    def postures(self, human: str, frames: slice = ALL) -> Array:
+        return self._packed.postures(human, frames)
+
+    def derived(self, human: str, function: Callable[[Array], Array]) -> Array:
+        """Apply a function of postures to the whole run, chunk by chunk so that only its result is large."""
+        shape = function(self.postures(human, slice(1))).shape[1:]
+        result = np.empty((len(self.frames), *shape))
+        for frames in self.chunks():
+            result[frames] = function(self.postures(human, frames))
+        return result
+
+    def joints(self, human: str, frames: slice = ALL) -> kinematics.Joints:
+        body, postures = self.scene.humans[human].body, self.postures(human, frames)
+        chunks = np.split(postures, range(CHUNK_FRAMES, len(postures), CHUNK_FRAMES))
+        positions, turns = zip(*(kinematics.forward(body, each) for each in chunks), strict=True)
+        return kinematics.Joints(np.concatenate(positions), np.concatenate(turns))
+
+    def measured(self, thing: str, measure: Callable[[World], ArrayLike], frames: slice = ALL) -> Array:
+        """A measure of one thing on each frame. It is taken only where the thing has changed."""
+        worlds, indices = self._packed.key_worlds(thing, frames)
+        return np.array([measure(world) for world in worlds])[indices]
+
+    def poses(self, thing: str, part: str = "", frames: slice = ALL) -> tuple[Array, Array]:
         """World positions (frame, 3) and rotations (frame, 4) of an object or a part."""
-        poses = [frame.pose(thing, part) for frame in self.frames]
-        return np.array([pose.position for pose in poses]), np.array([pose.rotation for pose in poses])
+        rows = self.measured(thing, lambda world: [*chain(*world.pose(thing, part))], frames)
+        return rows[:, :3].copy(), rows[:, 3:].copy()
 
-    def values(self, thing: str, state: str) -> Array:
-        return np.array([frame.things[thing].values[state] for frame in self.frames])
+    def values(self, thing: str, state: str, frames: slice = ALL) -> Array:
+        return self.measured(thing, lambda world: world.things[thing].values[state], frames)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from logging import getLogger
+from os.path import lexists
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
@@ -14,6 +15,9 @@ from rosbags import interfaces
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
 from ahmss_core.errors import InputError
+from ahmss_export import file_kinds
+from ahmss_export.atomic import BAG_SCRATCH
+from ahmss_export.overwriting import Output, check_outputs
 from ahmss_export.signals import signals_held
 from ahmss_export.topics import Publication, Topic
 from ahmss_export.topics.cdr import typestore
@@ -70,11 +74,10 @@ class Bag:
 
     def _record(self) -> None:
         try:
+            check_outputs([Output(self._path, file_kinds.BAG)])
             target = self._path.resolve()
-            if target.is_dir():
-                raise InputError("is a folder", str(self._path))
             target.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(prefix=".bag-", dir=target.parent) as scratch:
+            with TemporaryDirectory(prefix=BAG_SCRATCH, dir=target.parent) as scratch:
                 # rosbags makes a folder, and names the file after it. The file holds the metadata too.
                 folder = Path(scratch, target.stem)
                 writer = Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP)
@@ -114,7 +117,7 @@ class Bag:
 
 def _beside(older: Path) -> Path:
     paths = (older.with_stem(f"{older.stem}.partial{number if number > 1 else ''}") for number in count(1))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if not lexists(path))
 
 
 def _qos(topic: Topic) -> interfaces.Qos:

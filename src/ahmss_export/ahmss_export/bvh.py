@@ -12,10 +12,12 @@ from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.errors import InputError
 from ahmss_core.recording import Recording
+from ahmss_core.scene import Human
 from ahmss_core.skeleton import INDEX, OUTWARD, PARENT, POSITION, SIDES
-from ahmss_export import y_up
+from ahmss_export import file_kinds, y_up
 from ahmss_export.atomic import replacing
 from ahmss_export.euler import smooth_angles
+from ahmss_export.overwriting import Companion, Output, check_outputs
 
 CENTIMETRES = 100.0
 ROOT = "pelvis"
@@ -28,12 +30,22 @@ def write_bvh(recording: Recording, path: Path) -> list[Path]:
     humans = recording.scene.humans
     if not humans:
         raise InputError("a BVH file holds one person's motion, and this run has no people", str(path))
-    paths = [path] if len(humans) == 1 else [path.with_stem(f"{path.stem}_{n}") for n in _safe(list(humans))]
+    outputs = bvh_outputs(path, list(humans))
+    check_outputs(outputs)
+    paths = [output.path for output in outputs]
     with ExitStack() as drafts:
         for human, own in zip(humans.values(), paths, strict=True):
             draft = drafts.enter_context(replacing(own))
-            _write(draft, human.body, recording.postures(human.id), recording.rate)
+            _write(draft, recording, human)
     return paths
+
+
+def bvh_outputs(path: Path, humans: list[str]) -> list[Output | Companion]:
+    """The file of each of these people."""
+    if len(humans) == 1:
+        return [Output(path, file_kinds.BVH)]
+    paths = (path.with_stem(f"{path.stem}_{name}") for name in _safe(humans))
+    return [Companion(each, path, file_kinds.BVH.matches) for each in paths]
 
 
 def _safe(ids: list[str]) -> list[str]:
@@ -47,17 +59,21 @@ def _safe(ids: list[str]) -> list[str]:
     return list(names.values())
 
 
-def _write(path: Path, body: Body, postures: Array, rate: float) -> None:
-    local = rotations.to_matrix(kinematics.local_rotations(postures))
-    orders, columns = {}, [CENTIMETRES * y_up.vectors(postures[:, POSITION])]
-    for joint in _depth_first(ROOT):
+def _write(path: Path, recording: Recording, human: Human) -> None:
+    # A joint's order of turns depends on its whole motion, so no row can be written before the end.
+    local = recording.derived(human.id, kinematics.local_rotations)
+    table = np.empty((len(local), 1 + len(INDEX), 3))
+    table[:, 0] = CENTIMETRES * y_up.vectors(recording.derived(human.id, lambda each: each[:, POSITION]))
+    orders = {}
+    for column, joint in enumerate(_depth_first(ROOT), 1):
         above = _rest_axes(PARENT[joint]) if joint in PARENT else y_up.TURN
-        orders[joint], angles = smooth_angles(above @ local[:, INDEX[joint]] @ _rest_axes(joint).T)
-        columns.append(angles)
-    motion = ["MOTION", f"Frames: {len(postures)}", f"Frame Time: {1 / rate:.10f}"]
-    header = "\n".join(["HIERARCHY", *_hierarchy(body, ROOT, orders), *motion])
-    # Adding zero turns -0.0 into 0.0.
-    np.savetxt(path, np.hstack(columns).round(4) + 0.0, fmt="%.4f", header=header, comments="")
+        matrices = above @ rotations.to_matrix(local[:, INDEX[joint]]) @ _rest_axes(joint).T
+        orders[joint], table[:, column] = smooth_angles(matrices)
+    table.round(4, out=table)
+    table += 0.0  # which turns -0.0 into 0.0
+    motion = ["MOTION", f"Frames: {len(table)}", f"Frame Time: {1 / recording.rate:.10f}"]
+    header = "\n".join(["HIERARCHY", *_hierarchy(human.body, ROOT, orders), *motion])
+    np.savetxt(path, table.reshape(len(table), -1), fmt="%.4f", header=header, comments="")
 
 
 def _children(joint: str) -> list[str]:

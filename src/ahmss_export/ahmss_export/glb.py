@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from ahmss_core import rotations
+from ahmss_core.arrays import Array
 from ahmss_core.recording import Recording
 from ahmss_core.scene import FLOOR, Human, Shape, Thing
 from ahmss_core.skeleton import PARENT, POSITION
 from ahmss_core.spatial import Pose
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_export.gltf_document import GltfDocument
 from ahmss_export.mannequin import mannequin_of, rig
@@ -30,23 +32,23 @@ def write_glb(recording: Recording, path: Path, overlays: Sequence[Overlay] = ()
     for name, mesh, color in overlays:
         materials = np.full(len(mesh.triangles), document.material(name, color))
         document.mesh(document.node(name, extras={"solid": False}), mesh, materials)
-    with replacing(path) as draft:
-        draft.write_bytes(document.to_glb())
+    with replacing(path, file_kinds.GLB) as draft, draft.open("wb") as file:
+        file.writelines(document.glb_pieces())
     return [path]
 
 
 def _add_human(document: GltfDocument, recording: Recording, human: Human) -> None:
-    figure, postures = mannequin_of(human), recording.postures(human.id)
+    figure, local = mannequin_of(human), recording.derived(human.id, rig.local_rotations)
     # The skin is on the person's own node, because glTF wants skinned meshes at the root.
     root = document.node(human.id)
     bones: dict[str, int] = {}
-    for name, turns in zip(rig.BONES, rig.local_rotations(postures).swapaxes(0, 1), strict=True):
+    for name, turns in zip(rig.BONES, local.swapaxes(0, 1), strict=True):
         joint = rig.JOINT_OF[name]
         node = bones[name] = document.node(name, bones[PARENT[joint]] if joint in PARENT else root)
         if joint in PARENT:
             document.move(node, "translation", np.array([human.body.offsets[joint]]))
         else:
-            document.move(node, "translation", postures[:, POSITION], even_if_still=True)
+            document.move(node, "translation", _pelvis_positions(recording, human.id), even_if_still=True)
         document.move(node, "rotation", turns, even_if_still=True)
     if human.skin:
         own = slice(0, 0)
@@ -64,6 +66,10 @@ def _add_human(document: GltfDocument, recording: Recording, human: Human) -> No
             root, figure.mesh, materials[figure.materials], JOINTS_0=figure.bones, WEIGHTS_0=figure.weights
         )
     document.skin(root, list(bones.values()), figure.T_bone_bind)
+
+
+def _pelvis_positions(recording: Recording, human: str) -> Array:
+    return recording.derived(human, lambda postures: postures[:, POSITION])
 
 
 def _add_thing(document: GltfDocument, recording: Recording, thing: Thing) -> None:
@@ -92,7 +98,7 @@ def _add_thing(document: GltfDocument, recording: Recording, thing: Thing) -> No
 def _floor_slab(recording: Recording) -> Shape:
     """The floor has no edge, so it is drawn under the objects and wherever anyone goes."""
     start, scene = recording.frames[0], recording.scene
-    spots = [recording.postures(human)[:, POSITION] for human in scene.humans]
+    spots = [_pelvis_positions(recording, human) for human in scene.humans]
     for thing in scene.things.values():
         for shape in thing.drawn:
             position, rotation = start.pose(thing.id, shape.part)

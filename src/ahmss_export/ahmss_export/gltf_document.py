@@ -140,10 +140,11 @@ class GltfDocument:
         skin = gltf.Skin(joints=bones, skeleton=bones[0], inverseBindMatrices=self._accessor(by_column))
         self._file.nodes[node].skin = _append(self._file.skins, skin)
 
-    def to_glb(self) -> bytes:
+    def glb_pieces(self) -> list[bytes]:
+        """The file's content, left in pieces because joining them would copy it."""
         self._file.buffers = [gltf.Buffer(byteLength=len(self._blob))]
-        self._file.set_binary_blob(bytes(self._blob))
-        return b"".join(self._file.save_to_bytes())
+        self._file.set_binary_blob(self._blob)
+        return self._file.save_to_bytes()
 
     def _attributes(self, arrays: Mapping[str, NDArray[Any]]) -> Any:
         indices = {

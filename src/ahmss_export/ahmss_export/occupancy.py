@@ -1,6 +1,9 @@
 """Writes what stands in a world as a ROS occupancy map: map_server's YAML file, and a PGM image."""
 
+import re
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,20 +18,25 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.scene import Scene
 from ahmss_core.spatial import Place
 from ahmss_core.world import World
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
+from ahmss_export.overwriting import Companion, Output, check_outputs
 
 LOWEST = 0.02  # metres; wheels roll over what is lower
 MARGIN = 1.0  # metres of free floor around everything
 OCCUPIED, FREE = 0, 254
 
 
-def write_map(world: World, path: Path, resolution: float, height: float) -> list[Path]:
+def write_map(
+    world: World, path: Path, resolution: float, height: float, sources: Collection[Path] = ()
+) -> list[Path]:
+    """`sources` are the files that the world was read from."""
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("a map's name ends in .yaml. Its image is written beside it", str(path))
-    if is_file(path) and not _is_map(path):
-        raise InputError("exists already, and is not a map. Name another file", str(path))
-    occupied, _, origin = grid_of(world, resolution, height)
     image = path.with_suffix(".pgm")
+    companion = Companion(image, path, partial(_is_our_image, path))
+    check_outputs([companion, Output(path, file_kinds.MAP)], sources)
+    occupied, _, origin = grid_of(world, resolution, height)
     content = {
         "image": image.name,
         "mode": "trinary",
@@ -41,6 +49,16 @@ def write_map(world: World, path: Path, resolution: float, height: float) -> lis
         text = yaml.safe_dump(content, sort_keys=False, default_flow_style=None, allow_unicode=True)
         draft.write_text(text, encoding="utf-8")
     return [path, image]
+
+
+def _is_our_image(description: Path, image: Path) -> bool:
+    """Whether a map that we wrote names this image, and no robot or image editor has saved over it since."""
+    if not (is_file(description) and file_kinds.MAP.matches(description)):
+        return False
+    content = image.read_bytes()
+    header = re.match(rb"P5\n\d+ \d+\n255\n", content)
+    is_plain = header is not None and set(content[header.end() :]) <= {OCCUPIED, FREE}
+    return is_plain and Document.read(description).data["image"] == image.name
 
 
 def grid_of(world: World, resolution: float, height: float) -> Grid:
@@ -80,11 +98,3 @@ def _fixed(world: World) -> Obstacles:
         id: replace(one, shapes=tuple(s for s in one.shapes if not s.part)) for id, one in things.items()
     }
     return Obstacles.of(replace(world, scene=Scene(rigid, {})), [id for id in things if id not in away])
-
-
-def _is_map(path: Path) -> bool:
-    try:
-        data = Document.read(path).data
-    except InputError:
-        return path.stat().st_size == 0
-    return isinstance(data, dict) and "image" in data and "resolution" in data

@@ -13,6 +13,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
 from ahmss_core.files.document import is_file
 from ahmss_core.files.model import FORMAT, FileModel, Format
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_prediction.features import features_of
 from ahmss_prediction.masses import GROUPS, Masses
@@ -47,7 +48,7 @@ def save_model(model: Model, path: str | Path) -> None:
         settings=model.settings,
         digest=_digest(arrays),
     )
-    with replacing(Path(path)) as draft:
+    with replacing(Path(path), file_kinds.MODEL) as draft:
         draft.write_bytes(save(arrays, {KEY: header.model_dump_json()}))
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.extras import require
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
+from ahmss_export.overwriting import Output
 
-SUFFIXES = (".png", ".svg", ".pdf")
+KINDS = {".png": file_kinds.PNG, ".svg": file_kinds.SVG_PLOT, ".pdf": file_kinds.PDF_PLOT}
 LINES = {
     "model": ("Model", "#0072B2", "-"),
     "network": ("Network", "#0072B2", "-"),
@@ -18,14 +20,16 @@ LINES = {
 }
 
 
-def check_plot_name(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(unknown_name("extension", path.suffix, SUFFIXES), str(path))
+def plot_output(path: Path) -> Output:
+    """Raises InputError if no plot can be made in the format that the path names."""
+    if path.suffix.lower() not in KINDS:
+        raise InputError(unknown_name("extension", path.suffix, KINDS), str(path))
     require("plot", "a plot", str(path))
+    return Output(path, KINDS[path.suffix.lower()])
 
 
 def plot_curves(curves: Mapping[str, Sequence[float]], path: Path) -> None:
-    check_plot_name(path)
+    output = plot_output(path)
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(6.4, 4.0), dpi=110, layout="constrained")
@@ -39,5 +43,5 @@ def plot_curves(curves: Mapping[str, Sequence[float]], path: Path) -> None:
     axes.set(xlim=(0, curves["horizon"][-1]), ylim=(0, 1.15 * top + 1e-3))
     axes.grid(alpha=0.3)
     axes.legend()
-    with replacing(path) as draft:
+    with replacing(*output) as draft:
         figure.savefig(draft)

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from ahmss_core.recording import Recording
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_viz import captions
 from ahmss_viz.camera import Camera
@@ -34,7 +35,7 @@ def write_film_strip(recording: Recording, path: Path) -> list[Path]:
             render(recording.frames[moment.frame], _camera(recording, moment), PANEL), (x, y), corners
         )
         _caption(ImageDraw.Draw(strip), x, y + PANEL[1], recording, moment)
-    with replacing(path) as draft:
+    with replacing(path, file_kinds.PNG) as draft:
         strip.save(draft, "PNG")
     return [path]
 

@@ -22,11 +22,11 @@ def following_cameras(recording: Recording, size: Size) -> list[Camera]:
     if not humans:
         return [overview(recording.frames[0], size)] * len(recording.frames)
     stride = max(round(LOOK_EVERY * recording.rate), 1)
-    costs = np.array([_costs(world, recording.actions) for world in recording.frames[::stride]])
+    costs = np.array([_costs(world, recording.actions) for world in recording.sampled(stride)])
     frames = np.arange(len(recording.frames))
     azimuths = np.interp(frames, frames[::stride], _cheapest_course(costs))
 
-    spots = np.array([recording.postures(id)[:, :2] for id in humans])
+    spots = np.array([recording.derived(id, lambda postures: postures[:, :2]) for id in humans])
     middle = (spots.min(axis=0) + spots.max(axis=0)) / 2
     spread = np.linalg.norm(spots - middle, axis=-1).max(axis=0)
     tallest = max(human.body.height for human in humans.values())

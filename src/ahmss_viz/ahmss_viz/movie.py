@@ -2,15 +2,18 @@
 
 import subprocess
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 from PIL import Image, ImageDraw
+from PIL.TiffImagePlugin import AppendingTiffWriter
 
 from ahmss_core.errors import InputError
 from ahmss_core.extras import missing
 from ahmss_core.recording import Recording
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_viz import captions
 from ahmss_viz.camera import Size
@@ -36,7 +39,7 @@ def write_movie(
     stride = _stride(recording, rate)
     source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {recording.rate / stride} -i -"
     coding = "-c:v libx264 -crf 20 -pix_fmt yuv420p -movflags +faststart -f mp4"
-    with replacing(path) as draft:
+    with replacing(path, file_kinds.MP4) as draft:
         command = [ffmpeg, "-y", "-loglevel", "error", *source.split(), *coding.split(), str(draft)]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as encoder:
             assert encoder.stdin is not None
@@ -59,19 +62,35 @@ def write_animation(
 ) -> list[Path]:
     """A looping WebP, at the best quality that fits in `most_bytes`."""
     stride = _stride(recording, rate)
-    pictures = list(_pictures(recording, size, stride))
+    count = len(range(0, len(recording.frames), stride))
     # Durations are whole milliseconds, so each takes up the rounding of those before it.
-    durations = np.diff(np.rint(np.arange(len(pictures) + 1) * stride * 1000 / recording.rate)).astype(int)
-    with replacing(path) as draft:
+    durations = np.diff(np.rint(np.arange(count + 1) * stride * 1000 / recording.rate)).astype(int)
+    with (
+        replacing(path, file_kinds.WEBP) as draft,
+        _spooled(_pictures(recording, size, stride), draft.parent) as pictures,
+    ):
         for quality in QUALITIES:
-            options = {"append_images": pictures[1:], "duration": durations.tolist(), "quality": quality}
-            pictures[0].save(draft, "WEBP", save_all=True, method=4, **options)
+            pictures.save(
+                draft, "WEBP", save_all=True, method=4, duration=durations.tolist(), quality=quality
+            )
             if draft.stat().st_size <= most_bytes:
                 return [path]
         problem = (
             f"the animation does not fit in {most_bytes} bytes. Lower its size or rate, or write an .mp4"
         )
         raise InputError(problem, str(path))
+
+
+@contextmanager
+def _spooled(pictures: Iterator[Image.Image], folder: Path) -> Iterator[Image.Image]:
+    """Keep pictures in a nameless file, as the pages of a TIFF image that Pillow reads one at a time."""
+    with TemporaryFile(dir=folder) as file:
+        pages = AppendingTiffWriter(file)
+        for picture in pictures:
+            picture.save(pages, "TIFF", compression="tiff_adobe_deflate")
+            pages.newFrame()
+        file.seek(0)
+        yield Image.open(file)
 
 
 def _stride(recording: Recording, rate: float) -> int:
@@ -83,7 +102,7 @@ def _pictures(recording: Recording, size: Size, stride: int) -> Iterator[Image.I
     text_size = max(size[1] // 22, 8)
     at, width = (text_size, size[1] - 0.55 * text_size), size[0] - 2 * text_size
     cameras = following_cameras(recording, size)
-    for world, camera in zip(recording.frames[::stride], cameras[::stride], strict=True):
+    for world, camera in zip(recording.sampled(stride), cameras[::stride], strict=True):
         picture = render(world, camera, size, gradual=True)
         commands = dict.fromkeys(action.command for action in under_way(recording.actions, world.time))
         draw = ImageDraw.Draw(picture, "RGBA")

@@ -1,30 +1,46 @@
 """Writes a run as one web page that plays with no server and no network."""
 
+import json
 from html import escape
+from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+
 from ahmss_core.recording import Recording
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_viz.browser.server import OFFLINE, serving
+from ahmss_viz.browser.tracks import tracks_of
 from ahmss_viz.browser.views import WorldView, overview
 from ahmss_viz.doings import captions
 
 RATE = 30.0  # every frame is stored, so more only makes the file larger
+CLOCK = "/clock"  # the node whose x tells player.js which frame to show
 
 
 def write_web_page(recording: Recording, path: Path) -> list[Path]:
     every = max(round(recording.rate / RATE), 1)
-    frames = recording.frames[::every]
+    times = recording.times[::every]
+    edges = [time for record in recording.actions for time in (record.start, record.end)]
+    caption_changes = set(np.searchsorted(times, edges).tolist())
     with serving(0) as server:  # viser records only through a server
-        view = WorldView(server, overview(frames))
-        view.show(frames[0], {})
+        view = WorldView(server, overview(recording.sampled(every)))
+        view.show(recording.frames[0], {})
+        clock = server.scene.add_frame(CLOCK, show_axes=False, position=(0, 1, 0))
         serializer = server.get_scene_serializer()
-        for world in frames:
-            view.show(world, captions(recording.actions, world.time))
+        for frame, time in enumerate(times.tolist()):
+            clock.position = frame, 0, 0
+            if frame in caption_changes:
+                view.caption(captions(recording.actions, time))
             serializer.insert_sleep(every / recording.rate)
         page = serializer.as_html()
+        tracks = json.dumps(tracks_of(recording, view, every))
+    player = files("ahmss_viz.browser").joinpath("player.js").read_text(encoding="utf-8")
     policy = f'<meta http-equiv="Content-Security-Policy" content="{OFFLINE.format("")}" />'
-    page = page.replace("<title>Viser</title>", f"{policy}<title>{escape(path.stem)}</title>", 1)
-    with replacing(path) as draft:
-        draft.write_text(page, encoding="utf-8", errors="replace")
+    head = (
+        f'{policy}<title>{escape(path.stem)}</title><script>{player}playTracks("{CLOCK}", {tracks})</script>'
+    )
+    with replacing(path, file_kinds.WEB_PAGE) as draft:
+        draft.write_text(page.replace("<title>Viser</title>", head, 1), encoding="utf-8", errors="replace")
     return [path]

@@ -1,7 +1,7 @@
 """Seeded variations of a scenario in bulk, in a folder that can be resumed and merged."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from importlib.metadata import version
@@ -12,6 +12,7 @@ from loky import cpu_count
 from ahmss import api, outputs
 from ahmss.data_sets.digests import digest_of_scenario
 from ahmss.data_sets.manifest import (
+    RUNS,
     Manifest,
     Outcome,
     Recipe,
@@ -20,13 +21,14 @@ from ahmss.data_sets.manifest import (
     write_manifest,
     write_result,
 )
-from ahmss.data_sets.variation import Order, make
+from ahmss.data_sets.variation import Order, make, own_files
 from ahmss.data_sets.workers import share_out
 from ahmss.paths import find_scenario
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.files.draft import Draft
 from ahmss_core.files.overrides import Overrides, with_overrides
-from ahmss_core.files.scenario import seed_of
+from ahmss_core.files.scenario import Scenario, seed_of
+from ahmss_export.overwriting import refuse_sources
 
 MOST_RUNS, MOST_WORKERS = 1_000_000, 512
 TRIAL_SEEDS = 10  # a mistake that all of these have is the scenario's, not a draw's
@@ -70,8 +72,8 @@ def generate(
         ahmss_version=version("ahmss"),
     )
     order = Order(draft, recipe, Path(out), library)
-    _refuse_mistakes(order, seed)
-    return _fill(order, range(seed, seed + count), workers, progress)
+    sources = _first_valid(order, seed).sources
+    return _fill(order, range(seed, seed + count), sources, workers, progress)
 
 
 def _as_text(overrides: Overrides) -> tuple[str, ...]:
@@ -91,24 +93,31 @@ def _extensions(formats: Sequence[str]) -> tuple[str, ...]:
     return tuple(wanted)
 
 
-def _refuse_mistakes(order: Order, first: int) -> None:
+def _first_valid(order: Order, first: int) -> Scenario:
+    """Raises InputError for a mistake that is the scenario's own."""
     errors = []
     for seed in range(first, first + TRIAL_SEEDS):
         try:
-            scene = api.start(order.load(seed), rate=order.recipe.rate).world.scene
+            scenario = order.load(seed)
+            scene = api.start(scenario, rate=order.recipe.rate).world.scene
         except InputError as error:
             errors.append(error)
         else:
             for extension in order.recipe.formats:
                 outputs.check_format(Path(f"run.{extension}"), scene)
-            return
+            return scenario
     raise errors[0]
 
 
-def _fill(order: Order, seeds: range, workers: int, progress: Callable[[int, int], None]) -> Manifest:
+def _fill(
+    order: Order, seeds: range, sources: Collection[Path], workers: int, progress: Callable[[int, int], None]
+) -> Manifest:
     runs = whole_runs(order.folder, order.recipe)
-    write_manifest(order.folder, order.recipe, runs)
     lacking = [seed for seed in seeds if seed not in runs or runs[seed].status == "crashed"]
+    begun = {f"{RUNS}/{each.name}" for each in order.folder.glob(f"{RUNS}/*")}
+    for name in begun.intersection(map(folder_of, lacking)):
+        refuse_sources(own_files(order.folder / name, order.recipe), sources)
+    write_manifest(order.folder, order.recipe, runs)
     finished = len(seeds) - len(lacking)
     failed = sum(run.status in ("failed", "invalid") for seed, run in runs.items() if seed in seeds)
     try:

@@ -1,5 +1,6 @@
 """One seed's run, as a worker makes and stores it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from shutil import rmtree
@@ -9,11 +10,12 @@ import yaml
 from ahmss import api
 from ahmss.checking import check
 from ahmss.data_sets.digests import digest_of_file
-from ahmss.data_sets.manifest import Outcome, Recipe, StoredFile, folder_of, write_result
+from ahmss.data_sets.manifest import RESULT, Outcome, Recipe, StoredFile, folder_of, write_result
 from ahmss_core.errors import InputError
 from ahmss_core.files.draft import Draft
 from ahmss_core.files.scenario import Scenario
-from ahmss_export.atomic import replacing
+from ahmss_core.packed_frames import PackedFrames
+from ahmss_export.atomic import BAG_SCRATCH, DRAFTS, replacing
 
 RESOLVED, EXPORT = "scenario.yaml", "run"
 CHECK_RATE = 60.0  # frames far apart would look like slips
@@ -34,16 +36,33 @@ class Order:
 
 def make(order: Order, seed: int) -> Outcome:
     folder = order.folder / folder_of(seed)
-    rmtree(folder, ignore_errors=True)  # what an interrupted try has left
+    _clear(folder, order.recipe)
     try:
         scenario = order.load(seed)
-        run = api.run(scenario, rate=order.recipe.rate)
+        run = api.play(scenario, order.recipe.rate, [], PackedFrames)
     except InputError as error:
         outcome = Outcome(seed=seed, folder=folder_of(seed), status="invalid", causes=(str(error),))
     else:
         outcome = _stored(order, seed, scenario, run)
     write_result(order.folder, order.recipe, outcome)
     return outcome
+
+
+def own_files(folder: Path, recipe: Recipe) -> list[Path]:
+    """The files in a run's folder that have the names that it writes, whether or not they are whole."""
+    names = [RESULT, RESOLVED, *(f"{EXPORT}.{extension}" for extension in recipe.formats)]
+    if "bvh" in recipe.formats:
+        names.append(f"{EXPORT}_*.bvh")
+    return [path for name in names for path in folder.glob(name)]
+
+
+def _clear(folder: Path, recipe: Recipe) -> None:
+    """Remove what an interrupted try has left, and nothing that the user has put there."""
+    for path in (*own_files(folder, recipe), *folder.glob(DRAFTS)):
+        with suppress(OSError):  # writing it will fail too, and say why
+            path.unlink()
+    for scratch in folder.glob(f"{BAG_SCRATCH}*"):
+        rmtree(scratch, ignore_errors=True)
 
 
 def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> Outcome:

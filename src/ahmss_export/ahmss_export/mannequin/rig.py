@@ -48,11 +48,12 @@ def local_rotations(postures: Array) -> Array:
 
 
 def bone_poses(body: Body, posture: Array) -> tuple[Array, Array]:
-    """Positions (bone, 3) and rotations (bone, 4) in the world."""
+    """Positions (..., bone, 3) and rotations (..., bone, 4) in the world."""
     positions, turned = kinematics.forward(body, posture)
-    above = turned[[INDEX[PARENT[helper.joint]] for helper in HELPERS.values()]]
-    helpers = rotations.multiply(above, local_rotations(posture)[len(ALL_JOINTS) :])
-    return positions[[INDEX[JOINT_OF[name]] for name in BONES]], np.concatenate([turned, helpers])
+    above = turned.take([INDEX[PARENT[helper.joint]] for helper in HELPERS.values()], axis=-2)
+    helpers = rotations.multiply(above, local_rotations(posture)[..., len(ALL_JOINTS) :, :])
+    joints = [INDEX[JOINT_OF[name]] for name in BONES]
+    return positions.take(joints, axis=-2), np.concatenate([turned, helpers], axis=-2)
 
 
 def bone_matrices(body: Body, posture: Array) -> Array:

@@ -1,7 +1,7 @@
 """Keeps a viser scene like a world, and sends only what has changed."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import viser
 
 from ahmss_core.arrays import Array
 from ahmss_core.scene import Human, Scene, Thing
+from ahmss_core.spatial import Quat
 from ahmss_core.world import World
 from ahmss_export.mannequin import mannequin_of, rig
 from ahmss_export.shapes import FLOOR_COLOR
@@ -19,6 +20,7 @@ from ahmss_viz.stage import placement
 FIELD_OF_VIEW = 40.0
 BARE_FLOOR = (-2.0, -2.0), (2.0, 2.0)
 GRAIN = 2.0**-13  # of positions and quaternions. A power of two leaves zero bits, which compress well
+LABEL_BONE, LABEL_RISE = rig.BONES.index("head"), 0.28  # a label is so many metres above this bone
 
 
 def rgb(color: Sequence[float]) -> tuple[int, int, int]:
@@ -26,10 +28,13 @@ def rgb(color: Sequence[float]) -> tuple[int, int, int]:
     return red, green, blue
 
 
-def overview(worlds: Sequence[World]) -> Camera:
+def overview(worlds: Iterable[World]) -> Camera:
     """Sees the first world's objects, and the people of all."""
-    first = worlds[0]
-    spots = [person.posture[:2] for world in worlds for person in world.people.values()]
+    rest = iter(worlds)
+    first = next(rest)
+    places = (person.posture[:2] for world in chain([first], rest) for person in world.people.values())
+    walked = np.fromiter(places, (float, 2))
+    spots = [walked.min(axis=0), walked.max(axis=0)] if len(walked) else []
     for thing in first.scene.things.values():
         for piece in pieces_of(thing):
             matrix, origin = placement(first, thing, piece.part)
@@ -41,15 +46,21 @@ def overview(worlds: Sequence[World]) -> Camera:
     return Camera((x, y, 0.1), -65.0, 32.0, max(1.5 + 1.25 * size, 6.5), FIELD_OF_VIEW)
 
 
+def part_placement(world: World, thing: Thing, part: str) -> tuple[Array, Quat, Array]:
+    """A part's position, rotation and scale in the world. It is hidden while any of its scale is zero."""
+    matrix, origin = placement(world, thing, part)
+    return origin, world.pose(thing.id, part).rotation, np.linalg.norm(matrix, axis=0).round(3)
+
+
 class WorldView:
     def __init__(self, server: viser.ViserServer, camera: Camera) -> None:
         self._scene = scene = server.scene
         # Ids are not used as names, since viser reads a / in them.
         self._names = (f"/world/{number}" for number in count())
         self._shown: Scene | None = None
-        self._things: dict[object, _ThingView] = {}
-        self._people: dict[object, _PersonView] = {}
-        self._present: list[_PersonView] = []
+        self._things: dict[object, ThingView] = {}
+        self._ever_shown: dict[object, PersonView] = {}
+        self.people: list[PersonView] = []
         start = server.initial_camera
         start.position, start.look_at, start.fov = camera.eye, camera.target, np.radians(camera.field_of_view)
         scene.configure_environment_map("city", environment_intensity=0.6)
@@ -64,14 +75,23 @@ class WorldView:
             fade_distance=50.0,
         )
 
+    @property
+    def things(self) -> list["ThingView"]:
+        return list(self._things.values())
+
     def show(self, world: World, captions: dict[str, str]) -> None:
-        """`captions` go over people's heads."""
         if world.scene is not self._shown:
             self._arrange(world.scene)
         for thing in self._things.values():
             thing.show(world)
-        for person in self._present:
-            person.show(world, captions)
+        for person in self.people:
+            person.show(world)
+        self.caption(captions)
+
+    def caption(self, captions: dict[str, str]) -> None:
+        """Put each person's caption over their head, or else their id."""
+        for person in self.people:
+            person.label.text = captions.get(person.human.id, person.human.id)
 
     def _arrange(self, scene: Scene) -> None:
         """Each edit makes a new scene, so views are kept by what they look like."""
@@ -80,11 +100,11 @@ class WorldView:
         for thing in scene.things.values():
             looks = thing.id, thing.shapes, *thing.parts.items()
             self._things[looks] = (
-                old.pop(looks) if looks in old else _ThingView(self._scene, self._names, thing)
+                old.pop(looks) if looks in old else ThingView(self._scene, self._names, thing)
             )
         for handle in (handle for view in old.values() for handle in view.handles):
             handle.remove()
-        self._present = []
+        self.people = []
         for human in scene.humans.values():
             build = (
                 human.id,
@@ -93,13 +113,13 @@ class WorldView:
                 human.body.capsules,
                 *human.body.offsets.values(),
             )
-            if build not in self._people:
-                self._people[build] = _PersonView(self._scene, self._names, human)
-            self._present.append(self._people[build])
+            if build not in self._ever_shown:
+                self._ever_shown[build] = PersonView(self._scene, self._names, human)
+            self.people.append(self._ever_shown[build])
         # Those who have left are only hidden: viser's page crashes when a skinned mesh is removed.
-        for person in self._people.values():
+        for person in self._ever_shown.values():
             for handle in person.handles:
-                handle.visible = person in self._present
+                handle.visible = person in self.people
 
 
 def _add_piece(scene: viser.SceneApi, name: str, piece: Piece) -> Any:
@@ -130,37 +150,37 @@ def _add_piece(scene: viser.SceneApi, name: str, piece: Piece) -> Any:
     )
 
 
-class _ThingView:
+class ThingView:
     def __init__(self, scene: viser.SceneApi, names: Iterator[str], thing: Thing) -> None:
-        self._thing, self._pieces = thing, pieces_of(thing)
+        self.thing, self.pieces = thing, pieces_of(thing)
         self._shown: object = None
-        self.handles = [_add_piece(scene, next(names), piece) for piece in self._pieces]
+        self.handles = [_add_piece(scene, next(names), piece) for piece in self.pieces]
 
     def show(self, world: World) -> None:
-        thing = self._thing
+        thing = self.thing
         if (now := (world.pose(thing.id), world.things[thing.id].values)) == self._shown:
             return
         self._shown = now
-        for piece, handle in zip(self._pieces, self.handles, strict=True):
-            matrix, origin = placement(world, thing, piece.part)
-            scale = np.linalg.norm(matrix, axis=0).round(3)
-            handle.position, handle.wxyz = origin, world.pose(thing.id, piece.part).rotation
+        for piece, handle in zip(self.pieces, self.handles, strict=True):
+            handle.position, handle.wxyz, scale = part_placement(world, thing, piece.part)
             handle.visible = bool(scale.all())
             if scale.all():
                 handle.scale = tuple(scale.tolist())
 
 
-class _PersonView:
+class PersonView:
     """viser gives a skinned mesh one colour, so each material is a mesh with only the bones that move it."""
 
     def __init__(self, scene: viser.SceneApi, names: Iterator[str], human: Human) -> None:
-        self._human, figure = human, mannequin_of(human)
+        self.human, figure = human, mannequin_of(human)
         positions, turns = figure.bind_poses
         weights = np.zeros((len(figure.weights), len(rig.BONES)))
         np.add.at(weights, (np.arange(len(weights))[:, None], figure.bones), figure.weights)
-        self._label = scene.add_label(next(names), human.id, anchor="bottom-center")
-        self.handles: list[Any] = [self._label]
+        self.label = scene.add_label(next(names), human.id, anchor="bottom-center")
+        self.handles: list[Any] = [self.label]
         self._bones: list[list[viser.MeshSkinnedBoneHandle]] = [[] for _ in rig.BONES]
+        self.bone_users: list[list[tuple[str, int]]] = [[] for _ in rig.BONES]
+        """For each bone, the name of each mesh that it moves, and its index in that mesh."""
         for material in np.unique(figure.materials):
             if not (opacity := figure.palette[material][3]):
                 continue
@@ -181,12 +201,13 @@ class _PersonView:
                 receive_shadow=False,
             )
             self.handles.append(mesh)
-            for bone, handle in zip(bones, mesh.bones, strict=True):
+            for index, (bone, handle) in enumerate(zip(bones, mesh.bones, strict=True)):
                 self._bones[bone].append(handle)
+                self.bone_users[bone].append((mesh.name, index))
         self._shown: tuple[Array, Array] = np.full_like(positions, np.nan), np.full_like(turns, np.nan)
 
-    def show(self, world: World, captions: dict[str, str]) -> None:
-        id, body = self._human.id, self._human.body
+    def show(self, world: World) -> None:
+        id, body = self.human.id, self.human.body
         poses = rig.bone_poses(body, world.people[id].posture)
         positions, turns = (np.round(each / GRAIN) * GRAIN for each in poses)
         for name, now, before in (("position", positions, self._shown[0]), ("wxyz", turns, self._shown[1])):
@@ -194,5 +215,4 @@ class _PersonView:
                 for handle in self._bones[bone]:
                     setattr(handle, name, now[bone])
         self._shown = positions, turns
-        self._label.position = positions[rig.BONES.index("head")] + (0.0, 0.0, 0.28)
-        self._label.text = captions.get(id, id)
+        self.label.position = positions[LABEL_BONE] + (0.0, 0.0, LABEL_RISE)

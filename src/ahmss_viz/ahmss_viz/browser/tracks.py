@@ -1,0 +1,71 @@
+"""A run's motion as compressed tables, which `player.js` plays in a web page."""
+
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ahmss_core.arrays import Array
+from ahmss_core.recording import Recording
+from ahmss_core.scene import Thing
+from ahmss_core.world import World
+from ahmss_export.mannequin import rig
+from ahmss_viz.browser.views import (
+    GRAIN,
+    LABEL_BONE,
+    LABEL_RISE,
+    PersonView,
+    ThingView,
+    WorldView,
+    part_placement,
+)
+
+Track = dict[str, Any]
+
+
+def tracks_of(recording: Recording, view: WorldView, every: int) -> dict[str, Any]:
+    """Tables with a row for every so many frames: one for each person, and one for each part that moves."""
+    return {
+        "grain": GRAIN,
+        "people": [_person_track(recording, person, every) for person in view.people],
+        "parts": [track for thing in view.things for track in _part_tracks(recording, thing, every)],
+    }
+
+
+def _person_track(recording: Recording, view: PersonView, every: int) -> Track:
+    """A row has each bone's position and quaternion."""
+    human = view.human
+    poses = (rig.bone_poses(human.body, recording.postures(human.id, at)) for at in recording.chunks(every))
+    return {
+        "bones": view.bone_users,
+        "label": {"name": view.label.name, "bone": LABEL_BONE, "rise": LABEL_RISE},
+        "table": _packed(np.concatenate(each, axis=-1) for each in poses),
+    }
+
+
+def _part_tracks(recording: Recording, view: ThingView, every: int) -> Iterator[Track]:
+    """A row has the part's position, quaternion and scale."""
+    thing, drawn = view.thing, list(zip(view.pieces, view.handles, strict=True))
+    for part in dict.fromkeys(piece.part for piece in view.pieces):
+        rows = recording.measured(thing.id, partial(_part_row, thing, part), slice(None, None, every))
+        if np.ptp(rows, axis=0).any():
+            nodes = [handle.name for piece, handle in drawn if piece.part == part]
+            yield {"nodes": nodes, "table": _packed([rows])}
+
+
+def _part_row(thing: Thing, part: str, world: World) -> Array:
+    return np.concatenate(part_placement(world, thing, part))
+
+
+def _packed(chunks: Iterable[Array]) -> str:
+    """Rows as counts of GRAIN, each less the row before, in 32 bits, deflated and then in base 64."""
+    compressor, pieces = zlib.compressobj(), []
+    last: Any = 0
+    for chunk in chunks:
+        counts = np.rint(chunk / GRAIN).astype("<i4")
+        pieces.append(compressor.compress(np.diff(counts, axis=0, prepend=last).astype("<i4").tobytes()))
+        last = counts[-1:]
+    return b64encode(b"".join([*pieces, compressor.flush()])).decode()

@@ -1,0 +1,20 @@
+import sys
+
+import pytest
+
+from ahmss import cli
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Runs `ahmss` in an empty folder. Gives the exit status, the output and the errors."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["ahmss", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return ended.value.code, *capsys.readouterr()
+
+    return run
