@@ -3,13 +3,31 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
-from scenes import scene
-from visitor import Visitor
+from scenes import at_desk, scene
+from visitor import SOME_FRAMES, Visitor
 
 import ahmss
+from ahmss_core.recording import CHUNK_FRAMES
 from ahmss_viz.browser.views import overview
 
 NAME = "</script><b>ann"
+CLOCK = "input[inputmode=decimal]"
+SHOWN = """() => {
+    const shown = {bones: [], meshes: []};
+    for (const node of Object.values(window.__viserMutable.nodeRefFromName)) {
+        const isMesh = node?.children.some(child => child.isMesh && !child.isSkinnedMesh);
+        if (node?.visible && isMesh) shown.meshes.push(node.position.toArray());
+        if (node?.visible) shown.bones.push(...node.children.filter(c => c.isBone).map(c => c.position.toArray()));
+    }
+    return shown;
+}"""
+
+
+def seek(page, seconds):
+    """One seek must be enough, and it leaves the page paused."""
+    page.locator(CLOCK).first.fill(f"{seconds:.3f}")
+    expect(page.locator("canvas").first).to_have_css("opacity", "1")
+    page.evaluate(SOME_FRAMES)
 
 
 def test_the_page_plays_offline(browser, tmp_path):
@@ -19,8 +37,7 @@ def test_the_page_plays_offline(browser, tmp_path):
     page, camera = user.page, overview(run.frames)
     assert page.title() == "a walk"
 
-    clock = page.locator("input[inputmode=decimal]").first
-    expect(clock).not_to_have_value("0.0")
+    expect(page.locator(CLOCK).first).not_to_have_value("0.0")
     # It loops, and must live through that.
     page.wait_for_timeout(1000 * run.times[-1] + 1000)
     page.locator("button:has(.tabler-icon-player-pause-filled)").click()
@@ -31,16 +48,19 @@ def test_the_page_plays_offline(browser, tmp_path):
         picture = np.asarray(Image.open(BytesIO(page.screenshot())).convert("RGB"))
         return np.ptp(picture[y, x]) > 30 or picture[y, x].max() < 150
 
-    def scrubbed_to(frame):
-        """A seek backward sends the whole scene again, so the clock moves on a little as under a finger."""
-        for nudge in range(40):
-            clock.fill(f"{run.times[frame] + nudge / 1000:.3f}")
-            page.wait_for_timeout(250)
-            if is_there(frame):
-                return True
-        return False
-
-    for frame, other in ((3, -4), (-4, 3)):
-        assert scrubbed_to(frame)
-        assert not is_there(other)
+    for frame, other in ((-4, 3), (3, -4), (-4, 3)):
+        seek(page, run.times[frame])
+        assert is_there(frame) and not is_there(other)
     assert all(each.startswith((path.as_uri(), "blob:", "data:")) for each in user.requests)
+
+
+def test_after_any_seek_each_joint_and_the_cup_are_where_the_run_has_them(browser, tmp_path):
+    run = ahmss.run(at_desk(tmp_path, "wait seconds=17", "pick_up cup", "walk to=0,2"), rate=30)
+    (path,) = run.save(tmp_path / "long.html")
+    page = Visitor(browser, path.as_uri(), size=(400, 300), offline=True).page
+    wrists, (cups, _) = run.joints("ann").point("right_wrist"), run.poses("cup")
+    for frame in (len(run.frames) - 20, 5, CHUNK_FRAMES + 40):
+        seek(page, run.times[frame] + 0.01)
+        shown = page.evaluate(SHOWN)
+        for kind, wanted in (("bones", wrists[frame]), ("meshes", cups[frame])):
+            assert np.linalg.norm(shown[kind] - wanted, axis=1).min() < 0.001

@@ -47,9 +47,18 @@ function playTracks(clock, { grain, people, parts }) {
     }
   }
 
+  // viser goes back to its built-in lighting on each loop and backward seek. Loading ours again would stall the
+  // page, and leave it blank if the first load were still under way. Ours is the built-in one, only dimmer.
+  function dimLighting({ environment_intensity }) {
+    const dimmed = { configurable: true, get: () => environment_intensity, set() {} };
+    Object.defineProperty(viewer.scene, "environmentIntensity", dimmed);
+  }
+
   function withPoses(batch) {
     const isTick = (message) => message.type === "SetPositionMessage" && message.name === clock;
-    const others = batch.filter((message) => !isTick(message));
+    const isLighting = (message) => message.type === "EnvironmentMapMessage";
+    const others = batch.filter((message) => !isTick(message) && !isLighting(message));
+    batch.filter(isLighting).forEach(dimLighting);
     frame = batch.findLast(isTick)?.position[0] ?? frame;
     if (!unpacked) return others;
     const poses = [
