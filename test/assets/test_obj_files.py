@@ -45,6 +45,7 @@ def test_every_piece_keeps_its_place_and_its_texture(tmp_path, form):
         ("4/1/1", "0/1/1", "line 9: vertex 0"),
         ("4/1/1", "8/1/1", "line 9: vertex 8"),
         ("v 2 1 0", "v 2,0 1,0 0,0", "line 4: '2,0' is not a number"),
+        ("v 2 1 0", "v\0 \0002\0", "UTF-16"),
         (" 7/2/2", "", "line 17: a face needs three corners"),
     ],
 )

@@ -117,8 +117,9 @@ def test_y_up_is_noticed_without_a_back(tmp_path, names):
         turned(about((1, 0, 0), -0.8), (0, 0.4, 0)),
         timed(lambda times: 1.7e9 + np.round(times * 20) / 20),
         lambda rows: rows[:1],
+        lambda rows: rows * (1, 1, 1, 0.3, 1, 1, 1, 1),
     ],
-    ids=["where y looks like a height", "leaning toward y", "a coarse clock", "one pose"],
+    ids=["where y looks like a height", "leaning toward y", "a coarse clock", "one pose", "crawling"],
 )
 def test_honest_files_are_not_refused(tmp_path, change):
     assert len(read_tracks(changed(tmp_path, change))) == 4

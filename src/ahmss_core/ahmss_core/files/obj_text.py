@@ -13,6 +13,8 @@ POINTS = {"v": "vertex", "vt": "texture coordinate", "vn": "normal"}
 
 def plain_obj(text: str) -> str:
     """Return the file with single spaces, triangles only and positive indices. Raises ValueError."""
+    if "\0" in text.rstrip("\0"):
+        raise ValueError("cannot be read as UTF-8 text. If it is UTF-16, save it as UTF-8")
     points: dict[str, list[list[str]]] = {kind: [] for kind in POINTS}
     statements: list[str] = []
     highest, highest_line = 0, 0

@@ -13,6 +13,7 @@ SHORTEST_STEP, LONGEST_STEP = 1e-4, 1.0  # seconds from pose to pose
 SAME_PLACE, SAME_TURN = 0.05, radians(10)  # metres and radians
 MOST_CLASHING = 0.1  # of a tracker's rows
 WORN_HEIGHTS = (0.5, 2.3)  # metres, for the highest tracker of someone who is on their feet
+LOWEST_CRAWL = 0.2  # metres
 UPRIGHT = 0.85  # the cosine between the trunk and the axis that is up
 LEAST_NECK = 0.15  # metres from the back to a head whose position is given
 GLITCHES = 0.05  # the share of poses at either extreme that is not trusted
@@ -51,8 +52,9 @@ def check_axes(tracks: Tracks) -> None:
             f"it seems to be Y-up: {name} is at y = {y:.2f} and z = {z:.2f}. "
             "Export it with z up, for the rotations as well as the positions"
         )
-    if name != "head" and (most_z < low or least_z > high):  # only a head's rotation counts
-        raise ValueError(f"{name} stays near z = {z:.2f}. Give metres, with z up and the floor at z = 0")
+    if name != "head" and (most_z < LOWEST_CRAWL or least_z > high):  # only a head's rotation counts
+        problem = f"{name} stays near z = {z:.2f}, where the body cannot follow it"
+        raise ValueError(f"{problem}. Give metres, with z up and the floor at z = 0")
 
 
 def _trunk_stands_along_y(tracks: Tracks) -> bool:
