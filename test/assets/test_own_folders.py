@@ -11,7 +11,9 @@ USES_BLOCK = "format: 1\nobjects:\n  it: {type: block, at: [0, 0]}\n"
 
 
 def block(folder, size):
-    write(folder / "block.yaml", f"{{format: 1, shapes: {{all: {{sphere: {size}}}}}}}")
+    write(
+        folder / "block.yaml", f"{{format: 1, shapes: {{all: {{sphere: {size}, at: [0, 0, {size / 2}]}}}}}}"
+    )
 
 
 def shapes(source):
