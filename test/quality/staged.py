@@ -25,6 +25,15 @@ objects:
   cup: {type: cup, rests_on: table}
   chair: {type: chair, at: [5, 5], heading: 180}
 """
+BLOCK = """
+format: 1
+state: {out: 1}
+parts:
+  rod: {joint: stretch, state: out}
+shapes:
+  rod: {part: rod, box: [0.5, 0.5, 2], at: [0, 0, 1]}
+  fog: {box: [3, 3, 3], solid: no}
+"""
 
 
 def load(folder, text=SCENARIO):

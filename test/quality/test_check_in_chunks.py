@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 from pytest import approx
-from staged import did, posed
+from staged import BLOCK, did, load, play, posed
 
 import ahmss
 from ahmss.quality import Checker
@@ -68,6 +68,14 @@ def test_a_scenario_gives_the_report_of_its_recording(errand, monkeypatch):
     assert len(whole.skipped) == 1
     monkeypatch.setattr("ahmss.quality.checker.CHUNK_POSTURES", 1)
     assert_same(ahmss.check(errand), whole)
+
+
+def test_a_solid_that_grows_in_a_later_chunk_is_met(tmp_path):
+    (tmp_path / "block.yaml").write_text(BLOCK)
+    text = "{format: 1, humans: {ann: {at: [5, 0]}}, objects: {block: {type: block, at: [0, 0]}}}"
+    above = posed(load(tmp_path, text), (-5, 0, 1))
+    recording = play(lambda n: above.with_values({"block.out": 0.515 if n > 150 else 0.1}), frames=200)
+    assert in_chunks(recording, 20)["body_into_object"].value == approx(3)
 
 
 def test_frames_and_finished_records_are_let_go(world):

@@ -2,21 +2,12 @@
 
 import pytest
 from pytest import approx
-from staged import body, carrying, caught, figure, glitch, load, placed, play, posed
+from staged import BLOCK, body, carrying, caught, figure, glitch, load, placed, play, posed
 
 import ahmss
 from ahmss_core.spatial import Place, Pose
 
 WALL_FACE = 1.95
-BLOCK = """
-format: 1
-state: {out: 1}
-parts:
-  rod: {joint: stretch, state: out}
-shapes:
-  rod: {part: rod, box: [0.5, 0.5, 2], at: [0, 0, 1]}
-  fog: {box: [3, 3, 3], solid: no}
-"""
 
 
 def test_a_body_in_a_wall(world):

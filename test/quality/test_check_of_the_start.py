@@ -84,8 +84,6 @@ def test_a_thing_in_the_floor(room, thing):
 @pytest.mark.parametrize(
     ("thing", "by", "drop", "below"),
     [
-        ("cup", (0, 0, 0.05), 5, "table"),
-        ("cup", (0.6, 0, 0), 74, "floor"),
         ("crate", (0, 0, 0.2), 20, "floor"),
         ("table", (0, 0, 0.2), 20, "floor"),
         ("tap", (0.2, 0, 0), 16, "sink"),  # over the basin
@@ -94,6 +92,20 @@ def test_a_thing_in_the_floor(room, thing):
 def test_a_thing_on_air(room, thing, by, drop, below):
     found = broken(nudged(room, thing, by))
     assert found == {"start_thing_on_air": (approx(drop, abs=0.2), f"{thing} above {below}")}
+
+
+@pytest.mark.parametrize(("by", "gap"), [((0, 0, 0.05), 5), ((0.6, 0, 0), 16.6)])
+def test_a_cup_that_is_off_the_table_that_should_bear_it(room, by, gap):
+    assert broken(nudged(room, "cup", by))["start_thing_on_air"][0] == approx(gap, abs=0.1)
+
+
+def test_a_crate_on_a_rug_and_a_cup_hung_on_a_wall_pass(tmp_path):
+    (tmp_path / "rug.yaml").write_text("{format: 1, shapes: {pile: {box: [2, 2, 0.02], at: [0, 0, 0.01]}}}")
+    more = """
+  rug: {type: rug, at: [-3, 0]}
+  hung: {type: cup, attached_to: wall, offset: [0.1, 1, 1.3]}
+"""
+    assert broken(load(tmp_path, EMPTY_ROOM + more)) == {}
 
 
 def test_people_who_start_in_each_other_or_in_a_thing(world):

@@ -14,7 +14,7 @@ from ahmss_core.world import World
 
 Measure = Callable[[Tracks], list[Gauge]]
 
-CHUNK_POSTURES = 3600  # frames times people. More takes more memory, and fewer builds more MuJoCo models.
+CHUNK_POSTURES = 3600  # frames times people. More takes more memory, and fewer more time.
 FEWEST_CHUNK_FRAMES = 300  # so that a crowd's chunks are not mostly margin
 
 

@@ -1,5 +1,7 @@
 """Finds every overlap of a chunk's solids. MuJoCo is only posed and asked; nothing is stepped."""
 
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 import mujoco
@@ -17,6 +19,8 @@ KINDS = {
     "sphere": mujoco.mjtGeom.mjGEOM_SPHERE,
 }
 SMALLEST = 1e-6  # metres; MuJoCo takes no size of zero
+
+Link = tuple[str, str]  # an object, and one of its parts
 
 
 class Solid(NamedTuple):
@@ -37,80 +41,97 @@ class Overlaps(NamedTuple):
     depths: Array
 
 
-def find_overlaps(tracks: Tracks) -> Overlaps:
-    """Find the overlaps in the chunk's own frames. Two solids that both stay still are left out."""
-    stage = Stage(tracks)
-    pairs, depths = [], []
-    for frame in tracks.own:
-        stage.pose(frame)
-        mujoco.mj_collision(stage.model, stage.data)
-        contacts = stage.data.contact
-        pairs.append(contacts.geom.copy().reshape(-1, 2))
-        depths.append(-contacts.dist)
-    frames = np.repeat(tracks.own, [len(each) for each in depths])
-    return Overlaps(stage.solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths))
+class _Stretching(NamedTuple):
+    geom: str
+    thing: str
+    shape: Shape
+    largest: Array
 
 
 def _half_sizes(kind: str, extents: Array) -> Array:
     return np.maximum(extents[..., [0, 2, 2] if kind == "cylinder" else [0, 1, 2]] / 2, SMALLEST)
 
 
+def _stretched(tracks: Tracks, thing: str, shape: Shape) -> tuple[Course, Array]:
+    """Return the course and the extents (frame, 3) of a shape on a part that stretches."""
+    part, course = tracks.scene.things[thing].parts[shape.part], tracks.course(thing, shape.part)
+    scales = np.abs([part.scale(value) for value in tracks.recording.values(thing, part.state)])
+    extents = scales @ to_matrix(shape.pose.rotation) ** 2 * shape.size
+    return Course(course.point(scales * shape.pose.position), course.rotations), extents
+
+
 class Stage:
-    """A MuJoCo model with a geom for each of `solids`. Whatever moves is a free body, to be posed."""
+    """A MuJoCo model with a geom for each of `solids`. Whatever moves is a free body, to be posed.
 
-    def __init__(self, tracks: Tracks) -> None:
-        builder = _Builder(tracks)
-        self.model = builder.spec.compile()
-        self.data = mujoco.MjData(self.model)
-        self.solids = [builder.solids[int(self.model.geom(index).name)] for index in range(self.model.ngeom)]
-        self._poses = np.hstack([np.empty((len(tracks.frames), 0)), *builder.moving])
-        self._resized = [(self.model.geom(name).size, sizes) for name, sizes in builder.sizes.items()]
+    A crowd's model is slow to build, so it serves later chunks for as long as it `fits` them. Parts that are
+    `already_free` stay so, which keeps a thing that moves now and then from causing a new model each time.
+    """
 
-    def pose(self, frame: int) -> None:
-        self.data.qpos = self._poses[frame]
-        for size, sizes in self._resized:
-            size[:] = sizes[frame]
-        mujoco.mj_kinematics(self.model, self.data)
-
-
-class _Builder:
-    """Writes the specification of a stage, and notes the poses and sizes of what changes."""
-
-    def __init__(self, tracks: Tracks) -> None:
-        self._tracks = tracks
-        self.spec = mujoco.MjSpec()
-        self.solids: list[Solid] = []
-        self.moving: list[Array] = []
-        self.sizes: dict[str, Array] = {}
-        self._add(
-            self.spec.worldbody,
-            Solid("floor", FLOOR, "", FLOOR),
-            type=mujoco.mjtGeom.mjGEOM_PLANE,
-            size=(0, 0, 1),
-        )
+    def __init__(self, tracks: Tracks, already_free: Collection[Link] = ()) -> None:
+        self.free = set(already_free)
+        self._fixed: list[Link] = []
+        self._courses: list[Callable[[Tracks], Course]] = []  # of the free bodies, in order
+        self._stretching: list[_Stretching] = []
+        self._spec, self._added = mujoco.MjSpec(), list[Solid]()
+        floor = Solid("floor", FLOOR, "", FLOOR)
+        self._add(self._spec.worldbody, floor, type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0, 0, 1))
         for human in tracks.bodies:
-            self._add_person(human)
+            self._add_person(tracks, human)
         for thing in tracks.scene.things:
-            self._add_thing(thing)
+            self._add_thing(tracks, thing)
+        self.model = self._spec.compile()
+        self.data = mujoco.MjData(self.model)
+        self.solids = [self._added[int(self.model.geom(index).name)] for index in range(self.model.ngeom)]
+
+    def fits(self, tracks: Tracks) -> bool:
+        """Return whether all that is fixed stays still in a later chunk, and nothing outgrows its bounds."""
+        return not any(tracks.moving(*link).any() for link in self._fixed) and all(
+            (_stretched(tracks, each.thing, each.shape)[1] <= each.largest).all() for each in self._stretching
+        )
+
+    def posed(self, tracks: Tracks) -> Iterator[int]:
+        """Pose the model for each of the chunk's own frames in turn, and yield the frame."""
+        courses = (array for course in self._courses for array in course(tracks))
+        poses = np.hstack([np.empty((len(tracks.frames), 0)), *courses])
+        resized = [
+            (self.model.geom(geom).size, _half_sizes(shape.kind, _stretched(tracks, thing, shape)[1]))
+            for geom, thing, shape, _ in self._stretching
+        ]
+        for frame in tracks.own:
+            self.data.qpos = poses[frame]
+            for size, sizes in resized:
+                size[:] = sizes[frame]
+            mujoco.mj_kinematics(self.model, self.data)
+            yield frame
+
+    def overlaps(self, tracks: Tracks) -> Overlaps:
+        """Find the overlaps in the chunk's own frames. Two solids that are both fixed are left out."""
+        pairs, depths = [], []
+        for _ in self.posed(tracks):
+            mujoco.mj_collision(self.model, self.data)
+            contacts = self.data.contact
+            pairs.append(contacts.geom.copy().reshape(-1, 2))
+            depths.append(-contacts.dist)
+        frames = np.repeat(tracks.own, [len(each) for each in depths])
+        return Overlaps(self.solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths))
 
     def _add(self, body: mujoco.MjsBody, solid: Solid, **geometry: object) -> str:
-        name = str(len(self.solids))
+        name = str(len(self._added))
         body.add_geom(name=name, **geometry)
-        self.solids.append(solid)
+        self._added.append(solid)
         return name
 
-    def _body(self, course: Course, *, free: bool) -> mujoco.MjsBody:
-        body = self.spec.worldbody.add_body(pos=course.positions[0], quat=course.rotations[0])
-        if free:
-            body.add_freejoint()
-            body.mass, body.inertia, body.ipos, body.explicitinertial = 1.0, np.ones(3), np.zeros(3), True
-            self.moving.append(np.hstack(course))
+    def _free_body(self, course: Callable[[Tracks], Course]) -> mujoco.MjsBody:
+        body = self._spec.worldbody.add_body()
+        body.add_freejoint()
+        body.mass, body.inertia, body.ipos, body.explicitinertial = 1.0, np.ones(3), np.zeros(3), True
+        self._courses.append(course)
         return body
 
-    def _add_person(self, human: str) -> None:
-        capsules = self._tracks.bodies[human].capsules
+    def _add_person(self, tracks: Tracks, human: str) -> None:
+        capsules = tracks.bodies[human].capsules
         for joint in dict.fromkeys(capsule.joint for capsule in capsules):
-            body = self._body(self._tracks.joint(human, joint), free=True)
+            body = self._free_body(partial(Tracks.joint, human=human, name=joint))
             for capsule in (each for each in capsules if each.joint == joint):
                 self._add(
                     body,
@@ -120,27 +141,31 @@ class _Builder:
                     size=(capsule.radius, 0, 0),
                 )
 
-    def _add_thing(self, id: str) -> None:
-        thing = self._tracks.scene.things[id]
+    def _add_thing(self, tracks: Tracks, id: str) -> None:
+        thing = tracks.scene.things[id]
         shapes = [shape for shape in thing.shapes if shape.solid]
         for part in dict.fromkeys(shape.part for shape in shapes):
-            course, own = self._tracks.course(id, part), [shape for shape in shapes if shape.part == part]
+            own = [shape for shape in shapes if shape.part == part]
             if part and thing.parts[part].joint == "stretch":
                 for shape in own:
-                    self._add_stretching(id, shape, course)
+                    self._add_stretching(tracks, id, shape)
                 continue
-            body = self._body(course, free=bool(self._tracks.moving(id, part).any()))
+            if (id, part) in self.free or tracks.moving(id, part).any():
+                self.free.add((id, part))
+                body = self._free_body(partial(Tracks.course, thing=id, part=part))
+            else:
+                self._fixed.append((id, part))
+                position, rotation = tracks.recording.frames[0].pose(id, part)
+                body = self._spec.worldbody.add_body(pos=position, quat=rotation)
             for shape in own:
                 self._add_shape(body, id, shape, shape.pose.position, np.array(shape.size))
 
-    def _add_stretching(self, id: str, shape: Shape, course: Course) -> None:
+    def _add_stretching(self, tracks: Tracks, id: str, shape: Shape) -> None:
         """It is built at its largest, so that MuJoCo's bounds hold at every size."""
-        part = self._tracks.scene.things[id].parts[shape.part]
-        scales = np.abs([part.scale(value) for value in self._tracks.recording.values(id, part.state)])
-        extents = scales @ to_matrix(shape.pose.rotation) ** 2 * shape.size
-        body = self._body(Course(course.point(scales * shape.pose.position), course.rotations), free=True)
-        name = self._add_shape(body, id, shape, ORIGIN, extents.max(axis=0))
-        self.sizes[name] = _half_sizes(shape.kind, extents)
+        largest = _stretched(tracks, id, shape)[1].max(axis=0)
+        body = self._free_body(lambda chunk: _stretched(chunk, id, shape)[0])
+        geom = self._add_shape(body, id, shape, ORIGIN, largest)
+        self._stretching.append(_Stretching(geom, id, shape, largest))
 
     def _add_shape(self, body: mujoco.MjsBody, id: str, shape: Shape, at: Vec, extent: Array) -> str:
         solid = Solid("thing", id, shape.part, f"{id}.{shape.name}")

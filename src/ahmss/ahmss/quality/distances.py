@@ -2,13 +2,15 @@
 
 import heapq
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import product
 
 import mujoco
 import numpy as np
+from numpy.typing import NDArray
 
 from ahmss.quality.collisions import Stage
-from ahmss.quality.tracks import Frames, Tracks
+from ahmss.quality.tracks import Tracks
 from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.scene import FLOOR
@@ -27,8 +29,9 @@ class Distances:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        stage = Stage(Tracks.of_moment(world))
-        stage.pose(0)
+        moment = Tracks.of_moment(replace(world, scene=replace(world.scene, humans={}), people={}))
+        stage = Stage(moment)
+        next(stage.posed(moment))
         self._model, self._data = stage.model, stage.data
         self._owners = np.array([solid.owner for solid in stage.solids])
         self._floor = stage.solids.index(next(solid for solid in stage.solids if solid.kind == "floor"))
@@ -41,8 +44,25 @@ class Distances:
         return min(self._distance(piece, self._floor, FAR) for piece in self._pieces_of([thing]))
 
     def overlapped_by(self, thing: str) -> list[str]:
-        own = self._pieces_of([thing])
-        return list(self._depths(own, np.setdiff1d(self._pieces, own), np.zeros(3)))
+        return list(
+            self._depths(self._pieces_of([thing]), self._pieces_of([thing], others=True), np.zeros(3))
+        )
+
+    def top(self, thing: str) -> float:
+        """Return the height of its highest point."""
+        pieces = self._pieces_of([thing])  # each is symmetric about its centre
+        return max(
+            2 * self._data.geom_xpos[each, 2] - self._distance(each, self._floor, FAR) for each in pieces
+        )
+
+    def clearance(self, thing: str) -> float:
+        """Return the distance to the floor or the nearest object that does not ride on it."""
+        nearest = self.above_floor(thing)
+        others = self._pieces_of(self._world.with_riders(thing), others=True)
+        for piece, other in product(self._pieces_of([thing]), others):
+            if nearest > 0.0:
+                nearest = self._distance(piece, other, nearest)
+        return nearest
 
     def parting_distance(self, thing: str, other: str) -> float:
         """Return the shortest move, along one of 26 directions, that takes one object out of another.
@@ -63,7 +83,7 @@ class Distances:
     def fall(self, thing: str) -> tuple[float, str]:
         """Return how far it would drop, and what it would land on."""
         own = self._pieces_of([thing])
-        others = np.setdiff1d(self._pieces, self._pieces_of(self._world.with_riders(thing)))
+        others = self._pieces_of(self._world.with_riders(thing), others=True)
         height = max(self.above_floor(thing), 0.0)
         for drop in np.arange(FALL_STEP, height, FALL_STEP):
             for other, depth in self._depths(own, others, drop * DOWN).items():
@@ -71,13 +91,14 @@ class Distances:
                     return max(float(drop) - depth, 0.0), other
         return height, FLOOR
 
-    def _pieces_of(self, things: Collection[str]) -> Frames:
-        return self._pieces[np.isin(self._owners[self._pieces], list(things))]
+    def _pieces_of(self, things: Collection[str], *, others: bool = False) -> NDArray[np.intp]:
+        """Return the pieces of some objects, or those of all the `others`."""
+        return self._pieces[np.isin(self._owners[self._pieces], list(things), invert=others)]
 
     def _distance(self, piece: int, other: int, at_most: float) -> float:
         return float(mujoco.mj_geomDistance(self._model, self._data, piece, other, at_most, None))
 
-    def _depths(self, own: Frames, others: Frames, shift: Array) -> dict[str, float]:
+    def _depths(self, own: NDArray[np.intp], others: NDArray[np.intp], shift: Array) -> dict[str, float]:
         """Return the deepest overlap with each object among `others`, once the `own` pieces are shifted."""
         centres, radii = self._data.geom_xpos, self._model.geom_rbound
         unshifted = centres[own]

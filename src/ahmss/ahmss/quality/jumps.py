@@ -37,6 +37,8 @@ def untouched(tracks: Tracks) -> list[Gauge]:
     gauge, linked = Gauge("object_moves_untouched", 0.0, "mm"), {each.state for each in tracks.scene.links}
     for id, thing in tracks.scene.things.items():
         gauge.measured |= id != FLOOR and len(tracks.frames) > 1
+        if not tracks.changes(id)[1:].any():
+            continue
         steps = {"": _own_steps(tracks, id)}
         for name, part in thing.parts.items():
             if part.joint != "stretch":  # a stretch shows a state, such as a level of water

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ahmss.quality.collisions import Overlaps, Solid, find_overlaps
+from ahmss.quality.collisions import Overlaps, Solid, Stage
 from ahmss.quality.gauge import Gauge, Reading
 from ahmss.quality.tracks import Frames, Tracks
 from ahmss_core.arrays import Array
@@ -14,16 +14,19 @@ from ahmss_core.world import Person, World
 
 
 class Depths:
-    """Measures each kind of overlap. It remembers how each body's capsules overlap in the zero posture."""
+    """Measures each kind of overlap. It keeps its stage, and how each body overlaps in the zero posture."""
 
     def __init__(self) -> None:
         self._built_in: dict[str, dict[tuple[str, str], float]] = {}
+        self._stage: Stage | None = None
 
     def __call__(self, tracks: Tracks) -> list[Gauge]:
         self._built_in = self._built_in or {
             human: _overlaps_at_zero(tracks, human) for human in tracks.bodies
         }
-        overlaps = find_overlaps(tracks)
+        if not (self._stage and self._stage.fits(tracks)):
+            self._stage = Stage(tracks, self._stage.free if self._stage else ())
+        overlaps = self._stage.overlaps(tracks)
         gauges = _gauges(tracks, overlaps.solids)
         for first, second, frames, deep in _by_pair(overlaps):
             human, detail = first.owner, f"{first.name} into {second.name}"
@@ -73,7 +76,8 @@ def _overlaps_at_zero(tracks: Tracks, human: str) -> dict[tuple[str, str], float
     alone = World(
         Scene({}, {human: tracks.scene.humans[human]}), 0.0, {human: Person(np.zeros(POSTURE_SIZE))}, {}
     )
-    overlaps = find_overlaps(Tracks.of_moment(alone))
+    moment = Tracks.of_moment(alone)
+    overlaps = Stage(moment).overlaps(moment)
     return {(first.name, second.name): deep.max() for first, second, _, deep in _by_pair(overlaps)}
 
 

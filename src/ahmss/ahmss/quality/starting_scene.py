@@ -9,6 +9,9 @@ from ahmss.quality.tracks import Tracks
 from ahmss_core.scene import Thing
 from ahmss_core.world import World
 
+FLOOR_COVERING = 0.02  # metres; a rug or a sill up to this height is part of the floor
+BRACKET = 0.02  # metres by which a hook or bracket that has no shape may hold a thing off its mount
+
 
 def placement(tracks: Tracks) -> list[Gauge]:
     if tracks.offset + tracks.own.start > 0:
@@ -18,19 +21,21 @@ def placement(tracks: Tracks) -> list[Gauge]:
     world = tracks.recording.frames[0]
     distances, held = Distances(world), world.carried()
     things = [id for id in distances.things if id not in held]
-    measured: set[tuple[str, str]] = set()
     for id in things:
+        movable = _is_movable(world.scene.things[id])
         into_floor.read(tracks.reading(-distances.above_floor(id), 0, None, f"{id} into the floor"))
-        if _is_movable(world.scene.things[id]):
+        if movable:
             into_thing.measured |= len(things) > 1
             for other in distances.overlapped_by(id):
-                if other not in held and (other, id) not in measured and not _is_fitting_of(world, other, id):
-                    measured.add((id, other))
+                if other not in held and _overlap_counts(world, distances, id, other):
                     depth = distances.parting_distance(id, other)
                     into_thing.read(tracks.reading(depth, 0, None, f"{id} into {other}"))
-        if _needs_bearing(world, id):
+        if _rests(world, id):
             drop, below = distances.fall(id)
             on_air.read(tracks.reading(drop, 0, None, f"{id} above {below}"))
+        elif movable:
+            gap = distances.clearance(id)
+            on_air.read(tracks.reading(gap if gap > BRACKET else 0.0, 0, None, f"{id} is mounted on nothing"))
     return gauges
 
 
@@ -40,23 +45,22 @@ def _is_movable(thing: Thing) -> bool:
     return bool(thing.while_held or thing.drive or pushed)
 
 
-def _is_fitting_of(world: World, thing: str, bearer: str) -> bool:
-    """Return whether it is fixed to the bearer, as a lidar that is let into a robot."""
-    return thing in world.with_riders(bearer) and not _is_movable(world.scene.things[thing])
+def _overlap_counts(world: World, distances: Distances, movable: str, other: str) -> bool:
+    """Two movable things count once. A fixed one may be let into its bearer, as a lidar into a robot."""
+    if _is_movable(world.scene.things[other]):
+        return movable < other
+    return other not in world.with_riders(movable) and distances.top(other) > FLOOR_COVERING + TOUCHING
 
 
-def _needs_bearing(world: World, id: str) -> bool:
+def _rests(world: World, id: str) -> bool:
     """Return False for what is mounted, and for a fixed thing that its own file hangs up, such as a lamp."""
     state = world.things[id]
     if not state.parent:
         return _is_movable(world.scene.things[id]) or state.pose.position[2] > TOUCHING
-    portable = world.scene.things[id].while_held is not None
+    # A world does not say what is mounted and what rests, so the place must tell.
     surfaces = world.scene.things[state.parent].surfaces.values()
     for surface in (each for each in surfaces if each.part == state.parent_part):
         x, y, z = surface.pose.inverse().apply(state.pose.position)
-        within = max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2) <= TOUCHING
-        level = abs(z) <= TOUCHING
-        # A world does not say what is mounted and what rests, so the place must tell.
-        if (within and level) or (portable and (level or (within and z > 0.0))):
+        if max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2, abs(z)) <= TOUCHING:
             return True
     return False

@@ -133,7 +133,7 @@ class Tracks:
     def course(self, thing: str, part: str = "") -> Course:
         """Of an object or one of its parts, in the world."""
         if (thing, part) not in self._courses:
-            changed = self._changes(thing)
+            changed = self.changes(thing)
             poses = [self.recording.frames[frame].pose(thing, part) for frame in np.flatnonzero(changed)]
             distinct = Course(*map(np.array, zip(*poses, strict=True)))
             self._courses[thing, part] = distinct.at(np.cumsum(changed) - 1)
@@ -142,17 +142,19 @@ class Tracks:
     def moving(self, thing: str, part: str) -> Mask:
         """Return the frames in which a part is carried, or is not where it was the frame before."""
         if (thing, part) not in self._moving:
-            self._moving[thing, part] = self.carried(thing) | self.course(thing, part).moves()
+            self._moving[thing, part] = self.carried(thing)
+            if self.changes(thing)[1:].any():
+                self._moving[thing, part] |= self.course(thing, part).moves()
         return self._moving[thing, part]
 
-    def _changes(self, thing: str) -> Mask:
+    def changes(self, thing: str) -> Mask:
         """Return the frames in which its state is a new one, or that of something that it may ride on."""
         if thing not in self._changed:
             changed, chain = self.frames == 0, [thing]
             for link in chain:  # it grows as bearers are found
                 states = [frame.things[link] for frame in self.recording.frames]
                 changed[1:] |= np.fromiter(map(is_not, states[1:], states), dtype=bool)
-                chain += {state.parent for state in states} - {"", *chain}
+                chain += {states[frame].parent for frame in np.flatnonzero(changed)} - {"", *chain}
             self._changed[thing] = changed
         return self._changed[thing]
 
