@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import compress, groupby
 from math import inf, isnan
 from operator import is_not
 from typing import NamedTuple
@@ -134,7 +134,7 @@ class Tracks:
         """Of an object or one of its parts, in the world."""
         if (thing, part) not in self._courses:
             changed = self.changes(thing)
-            poses = [self.recording.frames[frame].pose(thing, part) for frame in np.flatnonzero(changed)]
+            poses = [world.pose(thing, part) for world in compress(self.recording.frames, changed)]
             distinct = Course(*map(np.array, zip(*poses, strict=True)))
             self._courses[thing, part] = distinct.at(np.cumsum(changed) - 1)
         return self._courses[thing, part]
