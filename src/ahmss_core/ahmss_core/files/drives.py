@@ -56,5 +56,7 @@ def _along(path: PathEntry, start: Place, now: float) -> Drive:
     pace = [now + time for time in path.times] if path.times else path.speed or DEFAULT_SPEED
     drive = timetable(start, path.through, now + path.start, pace)
     if (seconds := drive.keys[-1][0] - now) > MAX_SECONDS:
-        raise ValueError(f"the path takes {seconds:.0f} s, and {MAX_SECONDS:g} is the most")
+        raise ValueError(
+            f"the path takes {seconds:.0f} s, and {MAX_SECONDS:g} is the most. Lengths are metres"
+        )
     return drive

@@ -1,13 +1,15 @@
 """Puts a scenario's objects into the world: on the floor, on each other, or mounted."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
 from math import degrees, radians
 from typing import NamedTuple
 
-from ahmss_core.errors import unknown_name
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.files import units
 from ahmss_core.files.document import Document
 from ahmss_core.files.drives import with_drive
 from ahmss_core.files.knowledge import check_knowledge
@@ -15,6 +17,7 @@ from ahmss_core.files.links import with_links
 from ahmss_core.files.model_origin import depth_below_origin, mounted, standing
 from ahmss_core.files.object_database import ObjectDatabase, ObjectType
 from ahmss_core.files.object_file import ObjectFile
+from ahmss_core.files.resting import FreeSpots, is_portable
 from ahmss_core.files.scenario_file import ObjectEntry
 from ahmss_core.files.things import build_thing, place_of, skew_in_wall
 from ahmss_core.scene import FLOOR, Scene, Thing
@@ -32,21 +35,30 @@ class Layout(NamedTuple):
     world: World
     types: dict[str, ObjectType]
     files: dict[str, ObjectFile]
+    mounted: frozenset[str] = frozenset()
+    """The objects that were attached to their parent, and do not rest on it."""
 
 
 NOTHING = Layout(World(Scene({}, {}), 0.0, {}, {}), {}, {})
 
 
 def lay_out(
-    document: Document, entries: dict[str, ObjectEntry], database: ObjectDatabase, held: Container[str]
+    document: Document,
+    entries: dict[str, ObjectEntry],
+    database: ObjectDatabase,
+    held: Collection[str],
+    standing: Collection[Sequence[float]] = (),
 ) -> Layout:
-    """A world with no people in it yet. What starts out `held` needs no place."""
+    """Returns a world with no people in it yet.
+
+    What starts out `held` needs no place, and nothing is given a spot where people will be `standing`.
+    """
     entries = {FLOOR: ObjectEntry(type=FLOOR)} | entries
     types = {
         id: database.find(entry.type, document.path.parent, document.where("objects", id, "type"))
         for id, entry in entries.items()
     }
-    return with_objects(NOTHING, document, entries, types, held)
+    return with_objects(NOTHING, document, entries, types, held, standing)
 
 
 def with_objects(
@@ -54,20 +66,32 @@ def with_objects(
     document: Document,
     entries: dict[str, ObjectEntry],
     types: dict[str, ObjectType],
-    held: Container[str] = (),
+    held: Collection[str] = (),
+    standing: Collection[Sequence[float]] = (),
 ) -> Layout:
     for id in entries:
         if (id == FLOOR) != (types[id].name == FLOOR):
             raise document.error(f"there is always one floor, and its id is '{FLOOR}'", "objects", id)
     files = {id: _work_out(document, id, entry, types[id]) for id, entry in entries.items()}
+    problems = [
+        each for id in entries for each in _type_problems(document, id, entries[id], types[id], files[id])
+    ]
+    files = {id: _with_map(document, id, entries[id], file) for id, file in files.items()}
     things = layout.world.scene.things | {
         id: build_thing(id, types[id].name, file) for id, file in files.items()
     }
     for type_, id in {type_: id for id, type_ in types.items()}.items():
         check_knowledge(type_.document, things[id], things)
 
+    order, all_files = parents_first(document, entries, things), layout.files | files
+    problems += [document.error(*each) for each in units.wall_problems(all_files, entries)]
+    for id, entry in entries.items():
+        problems += [document.error(*each) for each in units.offset_problems(id, entry, things, all_files)]
+    units.refuse_all(problems)
+
     world = replace(layout.world, scene=replace(layout.world.scene, things=things))
-    for id in parents_first(document, entries, things):
+    spots = FreeSpots(world.things, held, standing)
+    for id in order:
         entry = entries[id]
         if id in held and things[id].while_held:
             _refuse(
@@ -75,11 +99,12 @@ def with_objects(
             )
         elif not (entry.at or entry.rests_on or entry.attached_to or files[id].placement or id in held):
             raise document.error(f"{id} needs a place: give at, rests_on or attached_to", "objects", id)
-        placed = place(document, id, entry, files[id], world)
-        world = world.with_thing(id, replace(placed, values=files[id].state | entry.state))
+        world = with_placed(document, id, entry, files[id], world, files[id].state | entry.state, spots)
         world = with_drive(document, id, entry, files[id], world)
+        spots.note(id)
     world = with_links(document, entries, replace(world, things={id: world.things[id] for id in things}))
-    return with_doorways(Layout(world, layout.types | types, layout.files | files), document)
+    mounted = layout.mounted | {id for id, entry in entries.items() if entry.attached_to}
+    return with_doorways(Layout(world, layout.types | types, all_files, mounted), document)
 
 
 def with_doorways(layout: Layout, document: Document) -> Layout:
@@ -114,18 +139,37 @@ def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType
         if key not in parameters:
             valid = [*ObjectEntry.model_fields, *parameters]
             raise document.error(unknown_name("key", key, valid), "objects", id, key)
-    file = type_.work_out(given, partial(document.where, "objects", id))
+    try:
+        file = type_.work_out(given, partial(document.where, "objects", id))
+    except InputError as error:
+        raise InputError(error.problem + units.range_hint(given, type_.header), error.where) from None
     for name in entry.state:
         if name not in file.state:
             raise document.error(unknown_name("state", name, file.state), "objects", id, "state", name)
+    return file
+
+
+def _type_problems(
+    document: Document, id: str, entry: ObjectEntry, type_: ObjectType, file: ObjectFile
+) -> Iterator[InputError]:
+    """A wrong unit is blamed on the object if that gives parameters, and otherwise on its type."""
+    for problem, *keys in units.type_problems(id, file):
+        if entry.model_extra:
+            yield document.error(problem, "objects", id, keys[-1])
+        else:
+            yield type_.document.error(problem, *keys)
+
+
+def _with_map(document: Document, id: str, entry: ObjectEntry, file: ObjectFile) -> ObjectFile:
     if file.occupancy:
         from ahmss_core.files.map_walls import with_walls  # it loads libraries that nothing else here needs
 
-        return with_walls(file, file.occupancy, document, id, given.get("file"))
+        return with_walls(file, file.occupancy, document, id, (entry.model_extra or {}).get("file"))
     return standing(document, id, entry, file)
 
 
-def parents_first(document: Document, entries: dict[str, ObjectEntry], known: Collection[str]) -> list[str]:
+def parents_first(document: Document, entries: dict[str, ObjectEntry], known: dict[str, Thing]) -> list[str]:
+    """Returns the order of placing. Free spots are given as late as can be, and to fixed things first."""
     parents: dict[str, list[str]] = {}
     for id, entry in entries.items():
         parents[id] = []
@@ -134,11 +178,28 @@ def parents_first(document: Document, entries: dict[str, ObjectEntry], known: Co
                 parents[id].append(name.partition(".")[0])
                 if parents[id][-1] not in known:
                     raise document.error(unknown_name("object", parents[id][-1], known), "objects", id, key)
+    sorter = TopologicalSorter(parents)
     try:
-        return [id for id in TopologicalSorter(parents).static_order() if id in entries]
+        sorter.prepare()
     except CycleError as error:
         ring = error.args[1]
         raise document.error(f"these hold each other up: {', '.join(ring[1:])}", "objects", ring[0]) from None
+    ranks = {
+        id: (needs_spot(entry), needs_spot(entry) and is_portable(known[id]), number)
+        for number, (id, entry) in enumerate(entries.items())
+    }
+    order: list[str] = []
+    ready: list[tuple[tuple[int, ...], str]] = []
+    while sorter.is_active():
+        for id in sorter.get_ready():
+            heappush(ready, (ranks.get(id, ()), id))
+        order.append(heappop(ready)[1])
+        sorter.done(order[-1])
+    return [id for id in order if id in entries]
+
+
+def needs_spot(entry: ObjectEntry) -> bool:
+    return entry.rests_on is not None and entry.at is None
 
 
 def _refuse(document: Document, id: str, entry: ObjectEntry, keys: tuple[str, ...], because: str) -> None:
@@ -147,7 +208,35 @@ def _refuse(document: Document, id: str, entry: ObjectEntry, keys: tuple[str, ..
             raise document.error(f"'{key}' has no effect {because}", "objects", id, key)
 
 
-def place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
+def with_placed(
+    document: Document,
+    id: str,
+    entry: ObjectEntry,
+    file: ObjectFile,
+    world: World,
+    values: dict[str, float],
+    spots: FreeSpots,
+) -> World:
+    """Puts an object where its entry says, or else at a free spot. `values` are its states."""
+    state = replace(_place(document, id, entry, file, world), values=values)
+    world = world.with_thing(id, state)
+    if not needs_spot(entry):
+        return world
+    bearer, _, name = (entry.rests_on or "").partition(".")
+    position = spots.find(world, id, world.scene.things[bearer].surfaces[name or RESTING_SURFACE])
+    if position is None:
+        problem = (
+            f"there is no room for {id} on {entry.rests_on}: no free spot there has enough that is solid "
+            "under it, and enough space above it. Rest it on something else, or give each thing its `at`"
+        )
+        raise document.error(problem, "objects", id, "rests_on")
+    if position == world.pose(id).position:
+        return world
+    in_parent = world.pose(bearer, state.parent_part).inverse().apply(position)
+    return world.with_thing(id, replace(state, pose=Pose(in_parent, state.pose.rotation)))
+
+
+def _place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
     refuse = partial(_refuse, document, id, entry)
     if file.placement:
         refuse(PLACING_KEYS, f"on a {entry.type}")
@@ -164,12 +253,12 @@ def place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, wor
 
 
 def _rest(document: Document, id: str, entry: ObjectEntry, world: World) -> ThingState:
-    bearers = [name for name, thing in world.scene.things.items() if RESTING_SURFACE in thing.surfaces]
     bearer, _, name = (entry.rests_on or "").partition(".")
     surfaces = world.scene.things[bearer].surfaces
     if name and name not in surfaces:
         raise document.error(unknown_name(f"surface of {bearer},", name, surfaces), "objects", id, "rests_on")
-    if not name and bearer not in bearers:
+    if not name and RESTING_SURFACE not in surfaces:
+        bearers = [each for each, thing in world.scene.things.items() if RESTING_SURFACE in thing.surfaces]
         bearers += [f"{bearer}.{each}" for each in surfaces]
         problem = f"nothing can rest on '{entry.rests_on}'. Valid choices: {', '.join(bearers)}."
         raise document.error(problem, "objects", id, "rests_on")

@@ -1,11 +1,13 @@
 """The base of every model that is read from a user's file, and the kinds of value that they share."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
 FORMAT = 1
+SMALL_UNITS = {"centimetres": 100, "millimetres": 1000}  # to a metre
 
 
 class FileModel(BaseModel):
@@ -20,10 +22,25 @@ def within(low: float, high: float, unit: str = "") -> AfterValidator:
     def check(value: float, info: ValidationInfo) -> float:
         if not low <= value <= high:
             span = f"from {low:g} to {high:g} {unit}".strip()
-            raise ValueError(f"'{info.field_name}' must be {span}, not {value:g}")
+            hint = unit_hint([value], low, high) if unit == "metres" and low > 0 else ""
+            raise ValueError(f"'{info.field_name}' must be {span}, not {value:g}{hint}")
         return value
 
     return AfterValidator(check)
+
+
+def unit_hint(lengths: Sequence[float], low: float, high: float) -> str:
+    """Returns what to write for lengths that would be within a range if in a smaller unit, or else ""."""
+    for unit, count in SMALL_UNITS.items():
+        if max(lengths) > high and all(low <= each / count <= high for each in lengths):
+            return f". If that is in {unit}, write {written([each / count for each in lengths])}"
+    return ""
+
+
+def written(numbers: Sequence[float]) -> str:
+    """Returns one number, or a list of several, as a file has them."""
+    text = ", ".join(f"{each:g}" for each in numbers)
+    return f"[{text}]" if len(numbers) > 1 else text
 
 
 def matching(pattern: str, form: str) -> AfterValidator:

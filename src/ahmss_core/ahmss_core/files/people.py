@@ -33,11 +33,9 @@ def with_human(
     entry: HumanEntry,
     world: World,
     config: Path,
-    held: Collection[str],
     seed: int | None,
     read_skin: ReadSkin | None = None,
 ) -> World:
-    """`held` are the objects that start out in someone's hand."""
     if id in world.things:
         raise document.error(f"'{id}' is the id of an object too", "humans", id)
     steps = tuple(each.id for each in commands_in(read_script(document, id)))
@@ -47,7 +45,7 @@ def with_human(
         pace = entry.pace if "pace" in entry.model_fields_set else draw_pace(seed, id)
         human = replace(human, pace=pace, manner=draw_manner(seed, id))
     humans = world.scene.humans | {id: human}
-    return with_person(document, id, entry, replace(world, scene=replace(world.scene, humans=humans)), held)
+    return with_person(document, id, entry, replace(world, scene=replace(world.scene, humans=humans)))
 
 
 def check_ignores(
@@ -92,7 +90,7 @@ def _body(
         raise source.error(f"the skin {path} {error}", "skin") from None
 
 
-def with_person(document: Document, id: str, entry: HumanEntry, world: World, held: Collection[str]) -> World:
+def with_person(document: Document, id: str, entry: HumanEntry, world: World) -> World:
     def chosen(key: str, name: str, valid: list[str]) -> str:
         if name not in valid:
             problem = unknown_name("object", name, valid)
@@ -118,8 +116,6 @@ def with_person(document: Document, id: str, entry: HumanEntry, world: World, he
     else:
         posture[POSITION] = *entry.at, body.offsets["pelvis"][2]
         posture[HEADING] = radians(entry.heading or 0.0)
-        if inside := inside_of(Obstacles.of(world).without(*held), body, posture):
-            raise document.error(f"{id} stands inside {inside}", "humans", id, "at")
     if entry.holding is not None:
         free = [
             n for n, thing in things.items() if thing.while_held and thing.grips and n not in world.carried()

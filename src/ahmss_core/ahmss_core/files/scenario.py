@@ -11,10 +11,12 @@ from ahmss_core.files.document import Document, path_from
 from ahmss_core.files.layout import lay_out
 from ahmss_core.files.object_database import ObjectDatabase, own_folders
 from ahmss_core.files.people import ReadSkin, check_ignores, with_human
+from ahmss_core.files.possibility import refuse_impossible
 from ahmss_core.files.random_values import with_draws
 from ahmss_core.files.scenario_file import ScenarioFile, Seeded
 from ahmss_core.files.script_file import read_script
 from ahmss_core.files.tracker_file import read_tracks
+from ahmss_core.files.units import refuse_radians
 from ahmss_core.files.workshop import Workshop
 from ahmss_core.steps import Step, endless
 from ahmss_core.trackers import Tracks
@@ -67,6 +69,7 @@ def read_scenario(
 ) -> Scenario:
     """`config` holds the stock `objects` and `humans`. Types in `object_folders` come before those."""
     seed = seed_of(document)
+    refuse_radians(document)
     resolved = with_draws(document, seed)
     drawn = resolved.data != document.data
     with blaming_seed(seed, drawn):
@@ -104,12 +107,14 @@ def _read(
     for thing, id in held.items():
         if thing not in file.objects:
             raise document.error(unknown_name("object", thing, file.objects), "humans", id, "holding")
-    layout = lay_out(document, file.objects, database, held)
+    standing = [one.at for one in file.humans.values() if one.at]
+    layout = lay_out(document, file.objects, database, held, standing)
     world, scripts = layout.world, {}
     for id, entry in file.humans.items():
-        world = with_human(document, id, entry, world, config, held, file.seed, read_skin)
+        world = with_human(document, id, entry, world, config, file.seed, read_skin)
         scripts[id] = read_script(document, id)
         check_ignores(document, id, entry, world, file.humans)
+    refuse_impossible(document, world, [*world.things, *world.people], layout.mounted)
     for id in file.trackers.keys() - file.humans.keys():
         raise document.error(unknown_name("human", id, file.humans), "trackers", id)
     tracks = {id: read_tracks(path_from(path.parent, name)) for id, name in file.trackers.items()}

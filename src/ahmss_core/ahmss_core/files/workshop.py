@@ -10,13 +10,14 @@ from typing import Any
 
 from ahmss_core import references
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files import layout, people
+from ahmss_core.files import layout, people, units
 from ahmss_core.files.document import Document
 from ahmss_core.files.layout import PLACING_KEYS, Layout
 from ahmss_core.files.object_database import ObjectDatabase
+from ahmss_core.files.possibility import refuse_impossible
+from ahmss_core.files.resting import FreeSpots
 from ahmss_core.files.scenario_file import HumanEntry, ObjectEntry, ScenarioFile
 from ahmss_core.files.script_file import read_script
-from ahmss_core.obstacles import Obstacles
 from ahmss_core.scene import FLOOR, Scene
 from ahmss_core.steps import Step
 from ahmss_core.world import ThingState, World
@@ -52,9 +53,9 @@ class Workshop:
         type_ = in_use.get(name) or self.database.named(name)
         if type_.file_keys:
             raise InputError(f"a {name} is read from a file, and an edit names none. Put it in the scenario")
-        return self._clear_of_people(
-            layout.with_objects(self.layout, document, file.objects, {id: type_}), id
-        )
+        carried = self.world.carried()
+        added = layout.with_objects(self.layout, document, file.objects, {id: type_}, carried, self._standing)
+        return self._checked(document, added, id)
 
     def add_human(self, id: str, given: Entry) -> tuple["Workshop", tuple[Step, ...]]:
         """Also the person's script."""
@@ -66,8 +67,8 @@ class Workshop:
         if (held := entry.holding) in world.things and held:
             self._refuse_if_loaded(held)
             world = world.with_thing(held, ThingState(world.pose(held), world.things[held].values))
-        world = people.with_human(document, id, entry, world, self.config, (), self.seed)
-        return self.at(world), read_script(document, id)
+        world = people.with_human(document, id, entry, world, self.config, self.seed)
+        return self._checked(document, self.at(world).layout, id), read_script(document, id)
 
     def move(self, id: str, given: Entry) -> "Workshop":
         """What rests on an object goes along, and so does what a person carries."""
@@ -77,11 +78,13 @@ class Workshop:
         for key in data.keys() - set(keys):
             raise InputError(unknown_name("key", key, keys))
         document = self._document(data)
+        units.refuse_radians(self._document({"objects": {id: data}}))
         if id in world.people:
             others = replace(world, people=_without(world.people, id))
-            placed = people.with_person(document, id, document.parse(HumanEntry), others, world.carried())
+            placed = people.with_person(document, id, document.parse(HumanEntry), others)
             holds = {side: hold for side, hold in world.people[id].holds.items() if hold.carried}
-            return self.at(world.with_person(id, replace(placed.people[id], holds=holds)))
+            world = world.with_person(id, replace(placed.people[id], holds=holds))
+            return self._checked(document, self.at(world).layout, id)
         if world.scene.things[id].drive:
             raise InputError(f"{id} is driven by its path or frame. Remove it and add it again")
         entry = document.parse(ObjectEntry, data | {"type": world.scene.things[id].type})
@@ -89,10 +92,14 @@ class Workshop:
             raise InputError(f"{id} needs a place: give at, rests_on or attached_to")
         if (bearer := (entry.rests_on or entry.attached_to or "").partition(".")[0]) in world.with_riders(id):
             raise InputError(f"{id} and {bearer} would hold each other up")
-        layout.parents_first(document, {id: entry}, world.things)
-        state = layout.place(document, id, entry, self.layout.files[id], world)
-        moved = self.at(world.with_thing(id, replace(state, values=world.things[id].values)))
-        return self._clear_of_people(layout.with_doorways(moved.layout, document), id)
+        things, files, moving = world.scene.things, self.layout.files, world.with_riders(id)
+        layout.parents_first(document, {id: entry}, things)
+        units.refuse_all([document.error(*each) for each in units.offset_problems(id, entry, things, files)])
+        spots = FreeSpots((each for each in things if each not in moving), world.carried(), self._standing)
+        world = layout.with_placed(document, id, entry, files[id], world, world.things[id].values, spots)
+        mounted = self.layout.mounted | {id} if entry.attached_to else self.layout.mounted - {id}
+        moved = self.layout._replace(world=world, mounted=mounted)
+        return self._checked(document, layout.with_doorways(moved, document), id)
 
     def remove(self, id: str) -> "Workshop":
         """What a person carries is left on the floor."""
@@ -116,8 +123,9 @@ class Workshop:
         for link in (each for each in links if each.source.partition(".")[0] == id):
             raise InputError(f"{link.state} follows {link.source}. Remove that object first")
         world = replace(world, scene=Scene(things, scene.humans, links), things=_without(world.things, id))
-        rest = Layout(world, _without(self.layout.types, id), _without(self.layout.files, id))
-        return replace(self, layout=layout.with_doorways(rest, self._document({})))
+        types, files = _without(self.layout.types, id), _without(self.layout.files, id)
+        rest, document = Layout(world, types, files, self.layout.mounted - {id}), self._document({})
+        return self._checked(document, layout.with_doorways(rest, document), id)
 
     def _new(self, section: str, id: str, given: Entry, count: int) -> tuple[Document, ScenarioFile]:
         if id in (*self.world.things, *self.world.people):
@@ -125,6 +133,7 @@ class Workshop:
         if count >= MOST[section]:
             raise InputError(f"edits may make no more than {MOST[section]} {section}")
         document = self._document({"format": 1, section: {id: entry_data(given)}})
+        units.refuse_radians(document)
         return document, document.parse(ScenarioFile)
 
     def _document(self, data: dict[str, Any]) -> Document:
@@ -139,15 +148,16 @@ class Workshop:
         if riders := sorted(self.world.with_riders(id) - {id}):
             raise InputError(f"{id} bears {', '.join(riders)}. Move or remove that first")
 
-    def _clear_of_people(self, edited: Layout, id: str) -> "Workshop":
-        world = edited.world
-        obstacles = Obstacles.of(world, world.with_riders(id) - world.carried())
-        for human, person in world.people.items():
-            if person.support != id and people.inside_of(
-                obstacles, world.scene.humans[human].body, person.posture
-            ):
-                raise InputError(f"{human} is where {id} would be")
+    def _checked(self, document: Document, edited: Layout, id: str) -> "Workshop":
+        """Returns the workshop with an edit of one object or person, unless that scene cannot exist."""
+        world, before = edited.world, self.world.scene.things
+        rebuilt = {each for each, thing in world.scene.things.items() if thing is not before.get(each)}
+        refuse_impossible(document, world, rebuilt | world.with_riders(id), edited.mounted)
         return replace(self, layout=edited)
+
+    @property
+    def _standing(self) -> list[tuple[float, ...]]:
+        return [person.place[:2] for person in self.world.people.values()]
 
 
 def entry_data(given: Entry) -> dict[str, Any]:

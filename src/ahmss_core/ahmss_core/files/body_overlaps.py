@@ -1,0 +1,91 @@
+"""Finds what a person would be inside, from the capsules of their body."""
+
+from math import asin, pi
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core import kinematics
+from ahmss_core.arrays import Array
+from ahmss_core.body import Body
+from ahmss_core.files.overlaps import TOLERANCE, SolidIndex, mesh_slack, selected
+from ahmss_core.files.resting import is_portable
+from ahmss_core.seats import seat_for
+from ahmss_core.skeleton import HEADING, POSITION, SIDES, SLOT
+from ahmss_core.spatial import clamp
+from ahmss_core.world import World
+
+BODY_TOLERANCE = 0.03  # metres; flesh gives, and the posture of someone who is only placed is an estimate
+ANKLES_BEHIND_HIPS, ANKLES_BEHIND_KNEES = 0.025, 0.042  # shares of stature: standing, and seated
+SPHERES_PER_CAPSULE = 8
+# Forearms and hands are left out, since they give way to what is near.
+CAPSULES = ("pelvis", "waist", "chest", "neck", "head", "upper_arm", "thigh", "shank", "foot", "toes")
+
+
+class BodySpheres(NamedTuple):
+    centres: Array
+    radii: Array
+
+    @classmethod
+    def of(cls, world: World, id: str) -> "BodySpheres":
+        body, person = world.scene.humans[id].body, world.people[id]
+        joints = kinematics.forward(
+            body, person.posture if person.posed else _at_rest(world, id), fingers=False
+        )
+        capsules = [each for each in body.capsules if each.name.endswith(CAPSULES)]
+        ends = np.array(
+            [[joints.point(each.joint, end) for end in (each.start, each.end)] for each in capsules]
+        )
+        centres = np.linspace(ends[:, 0], ends[:, 1], SPHERES_PER_CAPSULE, axis=1).reshape(-1, 3)
+        return cls(centres, np.repeat([each.radius for each in capsules], SPHERES_PER_CAPSULE))
+
+    @property
+    def bounds(self) -> Array:
+        radii = self.radii[:, None]
+        return np.array([(self.centres - radii).min(axis=0), (self.centres + radii).max(axis=0)])
+
+    def is_inside(self, other: "BodySpheres") -> bool:
+        distances = np.linalg.norm(self.centres[:, None] - other.centres, axis=-1)
+        return bool((self.radii[:, None] + other.radii - distances).max() > BODY_TOLERANCE)
+
+
+def object_around(world: World, id: str, spheres: BodySpheres, index: SolidIndex) -> str:
+    """Returns the object that a person is deepest inside, other than their own seat, or ""."""
+    near, depths = index.near(spheres.bounds, without=[world.people[id].support]), {"": 0.0}
+    for owner in dict.fromkeys(near.owners.tolist()):
+        thing = world.scene.things[owner]
+        # A foot may sink into a rug, but not into the bottom of a crate.
+        allowed = (TOLERANCE if is_portable(thing) else BODY_TOLERANCE) + mesh_slack(thing)
+        distances = selected(near, near.owners == owner).distance(spheres.centres)
+        depths[owner] = float((spheres.radii - distances).max()) - allowed
+    return max(depths, key=depths.__getitem__)
+
+
+def _at_rest(world: World, id: str) -> Array:
+    """Estimates the posture that the first tick gives to someone who has only been placed."""
+    body, person = world.scene.humans[id].body, world.people[id]
+    posture, support = person.posture.copy(), world.scene.things[person.support]
+    use = support.while_supporting.human if support.while_supporting else None
+    seats = [name for name in support.surfaces if use and f"$self.{name}" in use.settings.values()]
+    if not seats:
+        posture[2] = body.offsets["pelvis"][2]
+        lean = asin(ANKLES_BEHIND_HIPS * body.height / body.leg)
+        return _with_legs(posture, lean, lean)
+    seat = seat_for(body, world, support.id, seats[0])
+    posture[POSITION], posture[HEADING] = seat.pelvis, seat.stance.heading
+    return _with_legs(
+        posture, _seated_thigh(body, seat.pelvis[2]), asin(ANKLES_BEHIND_KNEES * body.height / body.shank)
+    )
+
+
+def _seated_thigh(body: Body, hip_height: float) -> float:
+    knee_height = body.offsets["pelvis"][2] - body.thigh
+    return asin(clamp((hip_height - knee_height) / body.thigh, -0.8, 0.8)) - pi / 2
+
+
+def _with_legs(posture: Array, thigh: float, shank: float) -> Array:
+    """The angles are backward from straight down, and the feet are flat."""
+    for side in SIDES:
+        for joint, angle in (("hip", thigh), ("knee", shank - thigh), ("ankle", -shank)):
+            posture[SLOT[f"{side}_{joint}"]] = 0.0, angle, 0.0
+    return posture
