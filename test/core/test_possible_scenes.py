@@ -26,6 +26,7 @@ TYPES = """
       {bottom: {box: [0.2, 0.2, 0.2], at: [0, 0, lift]}, face: null, below: null, beside: null, above: null}
   ghost: {surfaces: {top: {at: [0, 0, 0.9], size: [1, 1]}}}
   rug: {shapes: {pile: {box: [2, 2, 0.015], at: [0, 0, 0.0075]}}}
+  step: {shapes: {slab: {box: [2, 2, 0.025], at: [0, 0, 0.0125]}}}
   beam: {shapes: {bar: {box: [0.1, 4, 0.1], at: [0, 0, 1]}}}
   slats:
     shapes: {slat: {box: [0.6, 0.1, 0.5], at: [0, 0.065, 0.25], mirror: y}}
@@ -54,6 +55,7 @@ def robot(path, more=""):
     ("objects", "humans", "words"),
     [
         ("", "a: {at: [0, 0]}, b: {at: [0, 0.3]}", "b stands inside a"),
+        ("", "a: {at: [0, 0]}, b: {at: [0, 0.42]}", "b stands inside a"),  # by their arms
         (CHAIR, "a: {at: [0.42, 0.1]}, b: {seated_on: chair}", "b sits inside a"),
         (CHAIR, "a: {seated_on: chair}, b: {at: [0.42, 0.1]}", "b stands inside a"),
         (
@@ -66,6 +68,7 @@ def robot(path, more=""):
         ("t: {type: table, at: [0, 0], size: [1, 1, 0.15]}", "a: {at: [0, 0]}", "a stands inside t"),
         (f"{CHAIR}, c: {{type: crate, rests_on: chair.seat}}", "a: {seated_on: chair}", "a sits inside c"),
         (f"{CHAIR}, c: {{type: cup, rests_on: chair.seat}}", "a: {seated_on: chair}", "a sits inside c"),
+        ("step: {type: step, at: [0, 0]}", "a: {at: [0, 0]}", "a stands inside step"),
         (f"{CHAIR}, {TABLE}", "a: {seated_on: chair}", "a sits inside t"),
         (f"{CHAIR}, s: {{type: sink, at: [0.55, 0]}}", "a: {seated_on: chair}", "a sits inside s"),
     ],
@@ -133,7 +136,7 @@ def test_an_object_where_it_cannot_be_is_refused(tmp_path, objects, words):
 @pytest.mark.parametrize(
     ("objects", "humans"),
     [
-        ("", "a: {at: [0, 0]}, b: {at: [0, 0.45]}, c: {at: [0.4, 0], heading: 180}"),
+        ("", "a: {at: [0, 0]}, b: {at: [0, 0.52]}, c: {at: [0.4, 0], heading: 180}"),
         (f"{TABLE}, chair: {{type: chair, at: [-0.5, 0]}}", "a: {seated_on: chair, height: 1.9}"),
         ("chair: {type: armchair, at: [0, 0]}", "a: {seated_on: chair}"),
         (f"{CHAIR}, c: {{type: crate, rests_on: chair.seat}}", ""),

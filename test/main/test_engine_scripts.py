@@ -105,7 +105,8 @@ def test_a_hand_that_is_asked_for_gets_the_cup_first(tmp_path, line):
 def test_full_hands_with_nowhere_to_put_anything_fail_at_once(tmp_path):
     objects = {
         "cup": {"type": "cup"},
-        "mug": {"type": "cup", "attached_to": "floor", "offset": [0.4, 0.2, 1]},
+        "mug": {"type": "cup", "rests_on": "stool.seat"},
+        "stool": {"type": "stool", "at": [0.7, 0.2], "seat_height": 0.7},
     }
     objects["tv"] = {"type": "tv", "at": [3, 0]}
     path = scene(

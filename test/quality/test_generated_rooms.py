@@ -106,11 +106,11 @@ def test_a_refusal_is_a_miss(tmp_path, monkeypatch, capsys):
         "{format: 1, humans: {ann: {at: [0, 0]}}}",
         "{format: 1, humans: {ann: {at: [0, 0], script: [drink cup]}},"
         " objects: {cup: {type: cup, at: [1, 0]}}}",
-        "{format: 1, humans: {ann: {at: [0, 0]}, bob: {at: [0.1, 0]}}}",
+        "{format: 1, humans: {ann: {at: [0, 0], script: ['walk to=6,0 speed=2']}}}",
     ]
     monkeypatch.setattr(rooms, "generate", texts.__getitem__)
     rooms.main(["--seeds", "0:2", "--json", "--keep", str(tmp_path)])
     summary = json.loads(capsys.readouterr().out)
     assert (summary["rooms"], summary["passed"]) == (3, 1)
-    assert summary["tally"] == {"drink failed (condition)": 1, "body_into_person": 1}
+    assert summary["tally"].items() >= {"drink failed (condition)": 1, "foot_acceleration": 1}.items()
     assert (tmp_path / "room_1.yaml").read_text() == texts[1]

@@ -9,22 +9,27 @@ from ahmss_core import kinematics
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.files.overlaps import TOLERANCE, SolidIndex, mesh_slack, selected
-from ahmss_core.files.resting import is_portable
+from ahmss_core.files.resting import CONTACT, is_portable
 from ahmss_core.seats import seat_for
-from ahmss_core.skeleton import HEADING, POSITION, SIDES, SLOT
-from ahmss_core.spatial import clamp
+from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SIDES, SLOT
+from ahmss_core.spatial import Vec, clamp
 from ahmss_core.world import World
 
 BODY_TOLERANCE = 0.03  # metres; flesh gives, and the posture of someone who is only placed is an estimate
 ANKLES_BEHIND_HIPS, ANKLES_BEHIND_KNEES = 0.025, 0.042  # shares of stature: standing, and seated
+FOOT_HEIGHT = 0.05  # metres
 SPHERES_PER_CAPSULE = 8
-# Forearms and hands are left out, since they give way to what is near.
-CAPSULES = ("pelvis", "waist", "chest", "neck", "head", "upper_arm", "thigh", "shank", "foot", "toes")
+ARM = ("upper_arm", "forearm", "palm")
+CAPSULES = ("pelvis", "waist", "chest", "neck", "head", "thigh", "shank", "foot", "toes", *ARM)
+# Degrees of the left shoulder and elbow, at rest.
+HANGING_ARM, ARM_ON_LAP = ((7, 2, -8), (0, -16, -14)), ((14, -6, -22), (0, -60, -65))
 
 
 class BodySpheres(NamedTuple):
     centres: Array
     radii: Array
+    firm: Array
+    """False for the arms below the shoulders, which give way to objects."""
 
     @classmethod
     def of(cls, world: World, id: str) -> "BodySpheres":
@@ -37,7 +42,13 @@ class BodySpheres(NamedTuple):
             [[joints.point(each.joint, end) for end in (each.start, each.end)] for each in capsules]
         )
         centres = np.linspace(ends[:, 0], ends[:, 1], SPHERES_PER_CAPSULE, axis=1).reshape(-1, 3)
-        return cls(centres, np.repeat([each.radius for each in capsules], SPHERES_PER_CAPSULE))
+        radii = np.repeat([each.radius for each in capsules], SPHERES_PER_CAPSULE)
+        firm = [
+            not each.name.endswith(ARM) or (each.joint.endswith("shoulder") and not number)
+            for each in capsules
+            for number in range(SPHERES_PER_CAPSULE)
+        ]
+        return cls(centres, radii, np.array(firm))
 
     @property
     def bounds(self) -> Array:
@@ -52,12 +63,13 @@ class BodySpheres(NamedTuple):
 def object_around(world: World, id: str, spheres: BodySpheres, index: SolidIndex) -> str:
     """Returns the object that a person is deepest inside, other than their own seat, or ""."""
     near, depths = index.near(spheres.bounds, without=[world.people[id].support]), {"": 0.0}
+    usual = np.where(spheres.centres[:, 2] < FOOT_HEIGHT, CONTACT, BODY_TOLERANCE)
     for owner in dict.fromkeys(near.owners.tolist()):
         thing = world.scene.things[owner]
         # A foot may sink into a rug, but not into the bottom of a crate.
-        allowed = (TOLERANCE if is_portable(thing) else BODY_TOLERANCE) + mesh_slack(thing)
+        allowed = (TOLERANCE if is_portable(thing) else usual) + mesh_slack(thing)
         distances = selected(near, near.owners == owner).distance(spheres.centres)
-        depths[owner] = float((spheres.radii - distances).max()) - allowed
+        depths[owner] = float((spheres.radii - distances - allowed)[spheres.firm].max())
     return max(depths, key=depths.__getitem__)
 
 
@@ -70,12 +82,11 @@ def _at_rest(world: World, id: str) -> Array:
     if not seats:
         posture[2] = body.offsets["pelvis"][2]
         lean = asin(ANKLES_BEHIND_HIPS * body.height / body.leg)
-        return _with_legs(posture, lean, lean)
+        return _with_limbs(posture, lean, lean, HANGING_ARM)
     seat = seat_for(body, world, support.id, seats[0])
     posture[POSITION], posture[HEADING] = seat.pelvis, seat.stance.heading
-    return _with_legs(
-        posture, _seated_thigh(body, seat.pelvis[2]), asin(ANKLES_BEHIND_KNEES * body.height / body.shank)
-    )
+    shank = asin(ANKLES_BEHIND_KNEES * body.height / body.shank)
+    return _with_limbs(posture, _seated_thigh(body, seat.pelvis[2]), shank, ARM_ON_LAP)
 
 
 def _seated_thigh(body: Body, hip_height: float) -> float:
@@ -83,9 +94,11 @@ def _seated_thigh(body: Body, hip_height: float) -> float:
     return asin(clamp((hip_height - knee_height) / body.thigh, -0.8, 0.8)) - pi / 2
 
 
-def _with_legs(posture: Array, thigh: float, shank: float) -> Array:
-    """The angles are backward from straight down, and the feet are flat."""
+def _with_limbs(posture: Array, thigh: float, shank: float, arm: tuple[Vec, Vec]) -> Array:
+    """The legs' angles are backward from straight down, and the feet are flat."""
     for side in SIDES:
+        for joint, angles in zip(("shoulder", "elbow"), arm, strict=True):
+            posture[SLOT[f"{side}_{joint}"]] = np.radians(angles) * (OUTWARD[side], 1.0, OUTWARD[side])
         for joint, angle in (("hip", thigh), ("knee", shank - thigh), ("ankle", -shank)):
             posture[SLOT[f"{side}_{joint}"]] = 0.0, angle, 0.0
     return posture

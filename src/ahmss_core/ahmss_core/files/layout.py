@@ -9,12 +9,11 @@ from math import degrees, radians
 from typing import NamedTuple
 
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files import units
+from ahmss_core.files import model_origin, units
 from ahmss_core.files.document import Document
 from ahmss_core.files.drives import with_drive
 from ahmss_core.files.knowledge import check_knowledge
 from ahmss_core.files.links import with_links
-from ahmss_core.files.model_origin import depth_below_origin, mounted, standing
 from ahmss_core.files.object_database import ObjectDatabase, ObjectType
 from ahmss_core.files.object_file import ObjectFile
 from ahmss_core.files.resting import FreeSpots, is_portable
@@ -165,7 +164,7 @@ def _with_map(document: Document, id: str, entry: ObjectEntry, file: ObjectFile)
         from ahmss_core.files.map_walls import with_walls  # it loads libraries that nothing else here needs
 
         return with_walls(file, file.occupancy, document, id, (entry.model_extra or {}).get("file"))
-    return standing(document, id, entry, file)
+    return model_origin.standing(document, id, entry, file)
 
 
 def parents_first(document: Document, entries: dict[str, ObjectEntry], known: dict[str, Thing]) -> list[str]:
@@ -243,9 +242,9 @@ def _place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, wo
         return ThingState(place_of(file.placement).pose())
     if entry.attached_to is not None:
         refuse(("at", "heading", "rests_on"), "with attached_to; use offset and rpy")
-        return mounted(document, id, entry, file, world)
+        return model_origin.mounted(document, id, entry, file, world)
     refuse(("offset", "rpy"), "without attached_to")
-    depth = depth_below_origin(file)  # of a model that an edit takes off its mount
+    depth = model_origin.depth_below_origin(file)  # of a model that an edit takes off its mount
     if entry.rests_on in (None, FLOOR):
         return ThingState(Place(*(entry.at or (0.0, 0.0)), radians(entry.heading or 0.0)).pose(depth))
     state = _rest(document, id, entry, world)

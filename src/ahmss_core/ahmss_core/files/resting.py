@@ -53,11 +53,13 @@ def is_portable(thing: Thing) -> bool:
 
 def is_borne(own: Obstacles, others: Obstacles, height: float) -> bool:
     """Whether the middle of an object's base is within the hull of where it touches others, at a height."""
-    if height < CONTACT or not len(own.solids):
-        return True
     lowest = own.solids[:, LOW][:, 2]
+    if not len(lowest) or min(height, lowest.min()) < CONTACT:
+        return True
     base = shapely.union_all(_outlines(own.solids[lowest < lowest.min() + TOLERANCE]))
-    contact = base.intersection(_bearing_area(others, height).buffer(BRINK))
+    # A fixed thing that reaches below its origin may be borne at either level.
+    levels = {height, min(height, round(float(lowest.min()), 6))}
+    contact = base & shapely.union_all([_bearing_area(others, each) for each in levels]).buffer(BRINK)
     return bool(contact.convex_hull.intersects(base.convex_hull.centroid))
 
 

@@ -80,8 +80,8 @@ def offset_problems(
     id: str, entry: ObjectEntry, things: dict[str, Thing], files: dict[str, ObjectFile]
 ) -> Iterator[Problem]:
     """Yields a problem if an object is attached further off, or higher up, than anything can be."""
-    parent, _, part = (entry.attached_to or "").partition(".")
-    if not (parent and entry.offset and part in ("", *things[parent].parts)):
+    parent, _, name = (entry.attached_to or "").partition(".")
+    if not (parent and entry.offset):
         return
     keys, subject = ("objects", id, "offset"), f"'offset' of {id}"
     if parent == FLOOR:
@@ -90,7 +90,10 @@ def offset_problems(
         return
     alone = World(Scene(things, {}), 0.0, {}, {parent: ThingState(Pose(), files[parent].state)})
     low, high = bounds_of(Obstacles.of(alone, [parent]).solids)
-    point = np.array(alone.pose(parent, part).apply(entry.offset))
+    mount = alone.frame(parent, name) if name in things[parent].frames else Pose()
+    if name in things[parent].parts:
+        mount = alone.pose(parent, name)
+    point = np.array(mount.apply(entry.offset))
     away = float(np.linalg.norm(point - point.clip(np.minimum(low, 0.0), np.maximum(high, 0.0))))
     if away > FURTHEST_MOUNT:
         yield _in_small_units(subject, entry.offset, f"puts it {away:.0f} m from {parent}"), *keys
