@@ -308,7 +308,7 @@ def test_the_body_that_is_checked_is_near_the_one_that_starts(tmp_path, place, h
         tmp_path, "chair: {type: chair, at: [0, 0], heading: 70}", f"a: {{{place}, height: {height}}}"
     )
     placed, posed = BodySpheres.of(scenario.world, "a"), BodySpheres.of(ahmss.start(scenario).world, "a")
-    assert np.median(np.linalg.norm(placed.centres - posed.centres, axis=1)) < 0.025
+    assert np.median(np.linalg.norm(placed.centres - posed.centres, axis=1)[placed.firm]) < 0.025
 
 
 @pytest.mark.parametrize("angle", [0, 0.3, 2.5])

@@ -22,7 +22,7 @@ SPHERES_PER_CAPSULE = 8
 ARM = ("upper_arm", "forearm", "palm")
 CAPSULES = ("pelvis", "waist", "chest", "neck", "head", "thigh", "shank", "foot", "toes", *ARM)
 # Degrees of the left shoulder and elbow, at rest.
-HANGING_ARM, ARM_ON_LAP = ((7, 2, -8), (0, -16, -14)), ((14, -6, -22), (0, -60, -65))
+HANGING_ARM, ARM_ON_LAP = ((7, 2, -8), (0, -16, -14)), ((6, -8, -27), (0, -68, -64))
 
 
 class BodySpheres(NamedTuple):
