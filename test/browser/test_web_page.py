@@ -15,9 +15,10 @@ CLOCK = "input[inputmode=decimal]"
 SHOWN = """() => {
     const shown = {bones: [], meshes: []};
     for (const node of Object.values(window.__viserMutable.nodeRefFromName)) {
-        const isMesh = node?.children.some(child => child.isMesh && !child.isSkinnedMesh);
-        if (node?.visible && isMesh) shown.meshes.push(node.position.toArray());
-        if (node?.visible) shown.bones.push(...node.children.filter(c => c.isBone).map(c => c.position.toArray()));
+        for (const child of node?.visible ? node.children : []) {
+            if (child.isBone) shown.bones.push(child.position.toArray());
+            else if (child.isMesh && !child.isSkinnedMesh) shown.meshes.push(node.position.toArray());
+        }
     }
     return shown;
 }"""
