@@ -23,6 +23,8 @@ from ahmss_viz.browser.views import (
     part_placement,
 )
 
+DEFLATE_LEVEL = 4  # the default takes five times as long, to save 4%
+
 Track = dict[str, Any]
 
 
@@ -62,7 +64,7 @@ def _part_row(thing: Thing, part: str, world: World) -> Array:
 
 def _packed(chunks: Iterable[Array]) -> str:
     """Rows as counts of GRAIN, each less the row before, in 32 bits, deflated and then in base 64."""
-    compressor, pieces = zlib.compressobj(), []
+    compressor, pieces = zlib.compressobj(DEFLATE_LEVEL), []
     last: Any = 0
     for chunk in chunks:
         counts = np.rint(chunk / GRAIN).astype("<i4")
