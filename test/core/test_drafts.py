@@ -1,3 +1,4 @@
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 import ahmss
 from ahmss_core.files.draft import Draft
+from ahmss_core.files.draft_places import shifted_to
 
 TEXT = """\
 # A kitchen.
@@ -92,3 +94,60 @@ def test_saved_elsewhere_it_names_the_same_files(tmp_path):
     text = "library: clips.db\nobjects:\n  a: {type: lamp.yaml}\n  b: {type: table}\n"
     moved = Draft(tmp_path / "a.yaml", text).moved_to(tmp_path / "copies" / "b.yaml")
     assert moved.text == text.replace("clips", "../clips").replace("lamp", "../lamp")
+
+
+SCRIPT = ("humans", "ann", "script")
+HEAD = "humans:\n  ann:\n    script:  # her day\n"
+STEPS = [
+    "      # Thirsty.\n      - pick_up cup   # the blue one\n",
+    "      - repeat: 2  # twice\n        steps:\n          # slowly\n          - drink cup\n",
+    "\n      # Tired - at last.\n      - 'sit chair'  # by the window\n",
+]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+@pytest.mark.parametrize("saved", [str, lambda text: text.replace("\n", "\r\n")])
+def test_a_moved_step_takes_its_comments_along(order, saved):
+    draft = Draft(Path("a.yaml"), saved(HEAD + "".join(STEPS) + "# The end.\n"))
+    moved = draft.with_value(SCRIPT, [draft.get(*SCRIPT, each) for each in order])
+    assert moved.text == saved(HEAD + "".join(STEPS[each] for each in order) + "# The end.\n")
+
+
+def test_a_step_that_is_moved_and_changed_keeps_its_comments_too():
+    draft = Draft(Path("a.yaml"), HEAD + "".join(STEPS))
+    edited = draft.with_value(SCRIPT, ["wave", "sit chair2", "pick_up cup hand=left"])
+    assert edited.text == (
+        f"{HEAD}      - wave\n"
+        + STEPS[2].replace("'sit chair'", "sit chair2")
+        + STEPS[0].replace("cup", "cup hand=left")
+    )
+
+
+def test_comments_within_brackets_stay_with_their_items():
+    draft = Draft(Path("a.yaml"), "a: [  # list\n  x,  # ex\n  # before why\n  y,  # why\n  z  # zed\n]\n")
+    assert draft.with_value(("a",), ["y", "x"]).text == (
+        "a: [  # list\n  # before why\n  y,  # why\n  x,  # ex\n  ]\n"
+    )
+    size = Draft(Path("a.yaml"), "size:\n  - 1  # depth\n  - 2  # width\n")
+    assert size.with_value(("size",), [2, 1]).text == "size:\n  - 2  # depth\n  - 1  # width\n"
+
+
+def test_the_comments_of_a_section_outlast_its_last_entry():
+    draft = Draft(Path("a.yaml"), "objects:  # all\n  # Kitchen\n  cup: {type: cup}\n")
+    assert draft.with_value(("objects", "cup"), None).text == "objects: {}  # all\n  # Kitchen\n"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_edit_within_a_choice_changes_only_the_option_that_is_drawn(seed):
+    text = f"format: 1\nseed: {seed}\nhumans: {{ann: {{choice: [{{at: [1, 0]}}, {{at: [2, 0]}}]}}}}\n"
+    draft = Draft(Path("a.yaml"), text)
+    x = round(ahmss.load(draft).world.people["ann"].place.x)
+    assert draft.with_value(("humans", "ann", "at"), [7, 0]).text == text.replace(f"[{x}, 0]", "[7, 0]")
+
+
+def test_a_random_place_is_moved_as_a_whole():
+    draft, keys = Draft(Path("a.yaml"), "a: [{uniform: [1, 2]}, 0.1250]\n"), ("a",)
+    x = float(draft.drawn("a", 0))
+    assert draft.with_value(keys, shifted_to(draft, keys, (x + 3, 0.125))).text == (
+        "a: [{uniform: [4, 5]}, 0.1250]\n"
+    )

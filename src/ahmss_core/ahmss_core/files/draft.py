@@ -7,11 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ahmss_core.chance import stream
 from ahmss_core.errors import InputError
-from ahmss_core.files.complaints import Keys
+from ahmss_core.files.complaints import Keys, is_random
 from ahmss_core.files.document import Document
 from ahmss_core.files.object_database import SUFFIXES, USUAL_FOLDER
+from ahmss_core.files.random_values import options, with_draws
 from ahmss_core.files.rewriting import as_read, rewritten
+from ahmss_core.files.scenario import seed_of
+from ahmss_core.files.yaml_spans import with_copy_as_comment
 
 EMPTY = "format: 1\n"
 
@@ -35,14 +39,38 @@ class Draft:
         return Document.of(self.text.encode(errors="replace"), self.path)
 
     def get(self, *keys: str | int) -> Any:
-        """A copy of a value, with its scalars as text. None if it is not there."""
-        value = self.document.data
-        for key in keys:
-            value = value.get(key) if isinstance(value, dict) else value[key] if value else None
-        return deepcopy(value)
+        """A copy of a value as it is written, with its scalars as text. None if it is not there."""
+        return deepcopy(_value_at(self.document.data, self._through_choices(keys)))
+
+    def drawn(self, *keys: str | int) -> Any:
+        """A copy of a value as the scenario's seed draws it."""
+        return deepcopy(_value_at(self._drawn, keys))
+
+    def option_drawn(self, *keys: str | int) -> Keys:
+        """The keys of the option that is drawn, where the value is a `choice`. Else these keys."""
+        keys = self._through_choices(keys)
+        while is_random(value := _value_at(self.document.data, keys)) and "choice" in value:
+            keys = (*keys, "choice", int(stream(self._seed, *keys).integers(len(options(value)))))
+        return keys
+
+    def script_keys(self, human: str) -> Keys:
+        """Where the whole of a script is a `choice`, the option that is drawn stands for it."""
+        return self.option_drawn("humans", human, "script")
+
+    def steps_of(self, human: str) -> list[Any]:
+        return self.get(*self.script_keys(human)) or []
+
+    def with_steps(self, human: str, steps: list[Any]) -> "Draft":
+        keys = self.script_keys(human)
+        return self.with_value(keys, steps or (None if keys[-1] == "script" else []))
+
+    def with_copy_as_comment(self, keys: Keys, title: str) -> "Draft":
+        """Keep a value's lines in sight, above it, before it is replaced."""
+        return Draft(self.path, with_copy_as_comment(self.text, self._through_choices(keys), title))
 
     def with_value(self, keys: Keys, value: Any) -> "Draft":
-        """None takes the key out."""
+        """None takes the key out. Within a `choice`, only the option that is drawn changes."""
+        keys = self._through_choices(keys)
         data = holder = self.get()
         for key in keys[:-1]:
             if isinstance(holder, dict) and holder.get(key) is None:
@@ -53,6 +81,8 @@ class Draft:
         elif isinstance(keys[-1], int) or keys[-1] in holder:
             del holder[keys[-1]]
         else:
+            return self
+        if data == self.document.data:
             return self
         draft = Draft(self.path, rewritten(self.text, self.document.data, data, _is_block))
         try:
@@ -77,6 +107,28 @@ class Draft:
             kept = [os.path.relpath(old, folders[1])] if old.is_dir() else []
             draft = draft.with_value(("object_folders",), kept)
         return draft
+
+    @cached_property
+    def _seed(self) -> int | None:
+        return seed_of(self.document)
+
+    @cached_property
+    def _drawn(self) -> Any:
+        return with_draws(self.document, self._seed).data
+
+    def _through_choices(self, keys: Keys) -> Keys:
+        """Keys that pass a `choice` without naming an option lead into the one that is drawn."""
+        found: Keys = ()
+        for key in keys:
+            value = _value_at(self.document.data, found)
+            found = (*(self.option_drawn(*found) if is_random(value) and key not in value else found), key)
+        return found
+
+
+def _value_at(data: Any, keys: Keys) -> Any:
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else data[key] if data else None
+    return data
 
 
 def _is_block(keys: Keys) -> bool:

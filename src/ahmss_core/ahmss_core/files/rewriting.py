@@ -3,35 +3,19 @@
 A round-trip library would lay the whole file out again, and drops the comments that follow a deleted key.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+import re
+from collections.abc import Callable, Container, Iterator
 from typing import Any, NamedTuple
 
 import yaml
 
 from ahmss_core.files.complaints import Keys
+from ahmss_core.files.item_matching import origins_of_items
+from ahmss_core.files.yaml_spans import Span, Splice, line_of, newline_of, root_span, spliced
 
 WIDTH = 100
 IsBlock = Callable[[Keys], bool]
 """Whether a new value at these keys gets a line for each of its items, even if it would fit on one."""
-
-
-class Splice(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-@dataclass
-class Span:
-    """Where a value stands. The children of a mapping are its keys and values by turns."""
-
-    start: int
-    end: int
-    flow: bool = True
-    word: str = ""
-    children: list["Span"] = field(default_factory=list)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -70,12 +54,8 @@ def laid_out(data: dict[str, Any], is_block: IsBlock = lambda _: False, keys: Ke
 
 def rewritten(text: str, old: dict[str, Any], new: dict[str, Any], is_block: IsBlock) -> str:
     """`old` is the text's data. What a merge or an alias shares may come out otherwise, so read it back."""
-    text += "" if text.endswith("\n") else "\r\n" if "\r\n" in text else "\n"
-    splices = list(_Rewriter(text, is_block).splices(_root(text), (), old, new))
-    splices.reverse()  # those at one place keep their order
-    for start, end, words in sorted(splices, key=lambda each: each[:2], reverse=True):
-        text = text[:start] + words + text[end:]
-    return text
+    text += "" if text.endswith("\n") else newline_of(text)
+    return spliced(text, 0, len(text), _Rewriter(text, is_block).splices(root_span(text), (), old, new))
 
 
 def _dump(value: Any, *, flow: bool) -> str:
@@ -95,107 +75,159 @@ def _lines(keys: Keys, value: Any, is_block: IsBlock) -> list[str]:
     return [f"-{inner[0][1:]}", *inner[1:]] if lead == "-" else [lead, *inner]
 
 
-def _root(text: str) -> Span:
-    open_spans = [Span(0, 0)]
-    # This parser counts characters, as splices do, but lacks the reader's tolerance of tabs between values.
-    for event in yaml.parse(text.replace("\t", " "), yaml.SafeLoader):
-        assert event.start_mark and event.end_mark
-        start, end = event.start_mark.index, event.end_mark.index
-        if isinstance(event, yaml.CollectionEndEvent):
-            span = open_spans.pop()
-            span.end = end if span.flow else span.children[-1].end
-        elif isinstance(event, yaml.NodeEvent):
-            end = start + len(text[start:end].rstrip()) if isinstance(event, yaml.ScalarEvent) else end
-            span = Span(start, end, getattr(event, "flow_style", True), getattr(event, "value", ""))
-            open_spans[-1].children.append(span)
-            open_spans += [span] * isinstance(event, yaml.CollectionStartEvent)
-    return open_spans[0].children[0]
+class _OldItem(NamedTuple):
+    """An item of a collection as the text has it. In a list, its lead is its value."""
+
+    name: str | int
+    lead: Span
+    value: Span
+
+
+class _NewItem(NamedTuple):
+    name: str | int
+    value: Any
+    origin: int | None
+    """Its index among the old items. None if it was added."""
 
 
 class _Rewriter:
+    """An item takes along the comments on its lines and just above it, wherever in its list it goes."""
+
     def __init__(self, text: str, is_block: IsBlock) -> None:
-        self.text, self.is_block = text, is_block
-        self.newline = "\r\n" if "\r\n" in text else "\n"
+        self.text, self.is_block, self.newline = text, is_block, newline_of(text)
 
     def splices(self, span: Span, keys: Keys, old: Any, new: Any) -> Iterator[Splice]:
         """For a collection that keeps its kind."""
-        mapping = isinstance(old, dict)
-        leads, values = (span.children[::2], span.children[1::2]) if mapping else (span.children,) * 2
-        names: list[Any] = [each.word for each in leads] if mapping else list(range(len(leads)))
-        kept, added = _pairs_of_mapping(names, old, new) if mapping else _pairs_of_list(old, new)
-        if span.flow and (added or len(kept) < len(names)):
-            yield from self._flow_items(leads, values, names, kept, added)
-        for index, (name, lead, value) in enumerate(zip(names, leads, values, strict=True)):
-            start = lead.start if mapping or span.flow else self.text.rindex("-", 0, lead.start)
-            if not span.flow:
-                yield from self._block_items(keys, start, value, index, added)
-            if name not in kept:
-                yield from () if span.flow else self._removal(start, value)
-            elif (was := old.get(name) if mapping else old[name]) != (now := kept[name]):
-                if value.children and now and type(was) is type(now):
-                    yield from self.splices(value, (*keys, name), was, now)
-                elif span.flow:
-                    yield Splice(value.start, value.end, " " * (value.start == value.end) + one_line(now))
-                else:
-                    lines = _lines((*keys, name), now, self.is_block)
-                    yield Splice(start, value.end, (self.newline + self._indent(start)).join(lines))
-
-    def _flow_items(
-        self, leads: list[Span], values: list[Span], names: list[Any], kept: Any, added: Any
-    ) -> Iterator[Splice]:
-        written = False
-        for index, name in enumerate([*names, None]):
-            before = values[index - 1].end if index else leads[0].start
-            for key, value in added.get(index, ()):
-                item = one_line(value) if isinstance(key, int) else one_line({key: value})[1:-1]
-                yield Splice(before, before, ", " * written + item)
-                written = True
-            if index < len(names) and name not in kept:
-                yield Splice(before, values[index].end, "")
-            elif index < len(names):
-                if written != bool(index):
-                    yield Splice(before, leads[index].start, ", " * written)
-                written = True
-
-    def _block_items(self, keys: Keys, start: int, value: Span, index: int, added: Any) -> Iterator[Splice]:
-        places = {index + 1: self._line_after(value)} | ({} if index else {0: self._line_of(start)})
-        for place, at in places.items():
-            for key, each in added.get(place, ()):
-                lines = _lines((*keys, key), each, self.is_block)
-                yield Splice(at, at, "".join(self._indent(start) + line + self.newline for line in lines))
-
-    def _removal(self, start: int, value: Span) -> Iterator[Splice]:
-        first = self._line_of(start)
-        if self.text[first:start].strip():  # after the dash of a list's item
-            yield Splice(start, value.end, "")
+        olds, news = _mapping_items(span, old, new) if isinstance(old, dict) else _list_items(span, old, new)
+        changes: dict[int, list[Splice]] = {}
+        for _, now, origin in news:
+            if origin is not None:
+                item = olds[origin]
+                was = old.get(item.name) if isinstance(old, dict) else old[item.name]
+                changes[origin] = [*self._change(span, item, keys, was, now)] if was != now else []
+        if [each.origin for each in news] == list(range(len(olds))):
+            yield from (splice for each in changes.values() for splice in each)
+        elif span.flow:
+            yield self._flow_rearranged(span, olds, news, changes)
         else:
-            yield Splice(first, self._line_after(value), "")
+            yield self._block_rearranged(keys, olds, news, changes)
 
-    def _line_of(self, index: int) -> int:
-        return self.text.rfind("\n", 0, index) + 1 or int(self.text.startswith("\ufeff"))
+    def _change(self, holder: Span, item: _OldItem, keys: Keys, was: Any, now: Any) -> Iterator[Splice]:
+        value, keys = item.value, (*keys, item.name)
+        bare_pair = value.flow and value.children and value.end == value.children[-1].end  # as in [do: sit]
+        if value.children and now and type(was) is type(now) and not bare_pair:
+            yield from self.splices(value, keys, was, now)
+        elif holder.flow:
+            yield Splice(value.start, value.end, " " * (value.start == value.end) + one_line(now))
+        else:
+            start, lines = self._start_of(item), _lines(keys, now, self.is_block)
+            if isinstance(was, str) and isinstance(now, str):
+                yield Splice(value.start, value.end, _dump([now], flow=False)[2:])
+                return
+            gap = self.text[start if item.lead is value else item.lead.end : value.start]
+            lines[0] += "".join(re.findall(r"(?s)\s+#.*", gap)).rstrip()
+            yield Splice(start, value.end, (self.newline + self._indent(start)).join(lines))
 
-    def _line_after(self, span: Span) -> int:
-        return self.text.index("\n", span.end) + 1
+    def _block_rearranged(
+        self, keys: Keys, olds: list[_OldItem], news: list[_NewItem], changes: dict[int, list[Splice]]
+    ) -> Splice:
+        text, starts = self.text, [self._start_of(each) for each in olds]
+        indent, ends = self._indent(starts[0]), [text.index("\n", each.value.end) + 1 for each in olds]
+        begin = line_of(text, starts[0])
+        dash = text[begin : starts[0]]  # blank, unless this collection is itself an item of a list
+        while not dash.strip() and begin and text[line_of(text, begin - 1) : begin].lstrip().startswith("#"):
+            begin = line_of(text, begin - 1)
+        above = [text[end : line_of(text, start)] for end, start in zip([begin, *ends], starts, strict=False)]
+        above, last = _left_to_the_next(above, changes)
+        parts = []
+        for name, value, origin in news:
+            if origin is None:
+                lines = _lines((*keys, name), value, self.is_block)
+                parts.append(["", indent, (self.newline + indent).join(lines) + self.newline])
+            else:
+                parts.append(
+                    [above[origin], indent, spliced(text, starts[origin], ends[origin], changes[origin])]
+                )
+        parts[0][1] = dash
+        # What stood above items that were taken out of the end stays where they were.
+        kept = max((number for number, each in enumerate(news, 1) if each.origin is not None), default=0)
+        parts.insert(kept, [last])
+        return Splice(begin, ends[-1], "".join(each for part in parts for each in part))
+
+    def _flow_rearranged(
+        self, span: Span, olds: list[_OldItem], news: list[_NewItem], changes: dict[int, list[Splice]]
+    ) -> Splice:
+        text = self.text
+        opening = re.compile(r"[\[{]").search(text, span.start)
+        assert opening
+        ends = [opening.end(), *(each.value.end for each in olds)]
+        starts = [*(each.lead.start for each in olds), span.end - 1]
+        gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
+        words = [
+            spliced(text, starts[origin], ends[origin + 1], changes[origin])
+            if origin is not None
+            else _flow_item(name, value)
+            for name, value, origin in news
+        ]
+        words = [each + " " * each.endswith(":") for each in words]  # a key with no value
+        if not any("#" in gap for gap in gaps):
+            commas = [gaps[0], *(gaps[each.origin] if each.origin else ", " for each in news[1:])]
+            inner = "".join(comma + word for comma, word in zip(commas, words, strict=True)) + gaps[-1]
+            return Splice(ends[0], starts[-1], inner)
+        # With comments among them, each item gets a line of its own.
+        indent = self.newline + self._indent(starts[0])
+        halves = [gap.partition("\n")[::2] for gap in gaps]
+        beside = ["".join(re.findall(r"\s*#[^\r]*", first)) for first, _ in halves]
+        above = ["".join(indent + each for each in re.findall(r"#[^\r\n]*", rest)) for _, rest in halves]
+        above, last = _left_to_the_next(above, changes)
+        lines = [
+            f"{indent}{word}," if origin is None else f"{above[origin]}{indent}{word},{beside[origin + 1]}"
+            for word, (_, _, origin) in zip(words, news, strict=True)
+        ]
+        return Splice(ends[0], starts[-1], "".join([beside[0], *lines, last, indent]))
+
+    def _start_of(self, item: _OldItem) -> int:
+        """The index of a block item's key or dash."""
+        if item.lead is not item.value:
+            return item.lead.start
+        end = item.lead.start
+        while "-" not in (line := self.text[(start := line_of(self.text, end)) : end].partition("#")[0]):
+            end = start - 1
+        return start + line.rindex("-")
 
     def _indent(self, index: int) -> str:
-        return " " * (index - self._line_of(index))
+        return " " * (index - line_of(self.text, index))
 
 
-Pairs = tuple[dict[Any, Any], dict[int, list[tuple[Any, Any]]]]
-"""The new value of each item that stays; and the new items, by the index that they come before."""
+def _flow_item(name: str | int, value: Any) -> str:
+    return one_line(value) if isinstance(name, int) else one_line({name: value})[1:-1]
 
 
-def _pairs_of_mapping(names: list[str], old: dict[str, Any], new: dict[str, Any]) -> Pairs:
-    added = [(key, value) for key, value in new.items() if key not in names and old.get(key, ()) != value]
-    kept = {name: new.get(name) for name in names if name in new or name == "<<"}
-    return kept, {len(names): added} if added else {}
+def _left_to_the_next(above: list[str], kept: Container[int]) -> tuple[list[str], str]:
+    """The comments above each item, once those that are taken out have left theirs; and what is left over."""
+    result, left = [], ""
+    for index, comments in enumerate(above):
+        left += comments
+        result.append(left)
+        left = "" if index in kept else left
+    return result, left
 
 
-def _pairs_of_list(old: list[Any], new: list[Any]) -> Pairs:
-    kept, added = dict[int, Any](), dict[int, list[tuple[Any, Any]]]()
-    matcher = SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)], autojunk=False)
-    for _, start, end, new_start, new_end in matcher.get_opcodes():
-        kept |= dict(zip(range(start, end), new[new_start:new_end], strict=False))
-        if more := new[new_start + end - start : new_end]:
-            added[end] = [(0, each) for each in more]
-    return kept, added
+def _mapping_items(
+    span: Span, old: dict[str, Any], new: dict[str, Any]
+) -> tuple[list[_OldItem], list[_NewItem]]:
+    pairs = zip(span.children[::2], span.children[1::2], strict=True)
+    olds = [_OldItem(key.word, key, value) for key, value in pairs]
+    names = [str(each.name) for each in olds]
+    kept = [
+        _NewItem(name, new.get(name), index)
+        for index, name in enumerate(names)
+        if name in new or name == "<<"
+    ]
+    added = [key for key in new if key not in names and old.get(key, ()) != new[key]]
+    return olds, kept + [_NewItem(key, new[key], None) for key in added]
+
+
+def _list_items(span: Span, old: list[Any], new: list[Any]) -> tuple[list[_OldItem], list[_NewItem]]:
+    olds = [_OldItem(index, each, each) for index, each in enumerate(span.children)]
+    return olds, [_NewItem(index, new[index], each) for index, each in enumerate(origins_of_items(old, new))]
