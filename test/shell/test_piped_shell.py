@@ -15,7 +15,8 @@ from ahmss.shell.completion import candidates
 from ahmss.shell.journal import Journal
 from ahmss.shell.launch import launch
 from ahmss.shell.lines import HANDLERS
-from ahmss.shell.saving import as_scenario
+from ahmss.shell.saving import as_scenario, save
+from ahmss.shell.session import Session
 from ahmss.shell.words import WORDS
 from ahmss_core.files.draft import Draft
 
@@ -35,7 +36,7 @@ def pipe(monkeypatch, capsys, tmp_path):
 
 
 def script(path, human):
-    return Draft.read(Path(path)).get("humans", human, "script")
+    return Draft.read(Path(path)).steps_of(human)
 
 
 def test_a_windows_file_gives_the_same_output_in_another_process(pipe, tmp_path):
@@ -228,9 +229,105 @@ def test_a_list_is_chosen_from_by_the_person_it_was_shown_for(pipe, asking):
         "humans: {ann: {at: [0, 0], script: [wait seconds=0.1]}}\nobjects: {choice: [{}, {}]}",
     ],
 )
-def test_a_choice_that_the_session_changes_is_saved_as_it_was_drawn(pipe, text):
+def test_a_choice_stays_and_the_option_that_was_drawn_is_changed(pipe, text):
     Path("a.yaml").write_text(f"format: 1\n{text}\n")
-    status, out, _ = pipe("script\nadd cup at=3,3\nwait seconds=0.2\nsave b.yaml", "a.yaml")
-    assert (status, "saved as it was drawn" in out) == (0, True)
+    status, _, _ = pipe("script\nadd cup at=3,3\nwait seconds=0.2\nsave b.yaml", "a.yaml")
+    assert (status, "choice" in Path("b.yaml").read_text()) == (0, True)
     assert script("b.yaml", "ann") == ["wait seconds=0.1", "wait seconds=0.2"]
     assert "cup" in ahmss.load("b.yaml").world.things
+
+
+SHARED = """\
+format: 1
+humans:
+  ann:
+    script:
+      # Her morning.
+      - {do: wait seconds=0.1, id: up}  # slowly
+    at: [0, 0]
+  bob:
+    at: [0, 2]
+    script:  # his day
+      - drink cup  # it is empty
+      - wait seconds=0.2  # never reached
+objects:
+  shelf: {type: shelf, at: [3, 0], heading: -90}
+  cup: {type: cup, rests_on: shelf.upper, at: [{uniform: [2.9, 3.1]}, 0.0625]}  # blue
+"""
+SET_ASIDE = """\
+    # The script as it was:
+    # script:
+    #   # Her morning.
+    #   - {do: wait seconds=0.1, id: up}  # slowly
+    script:
+      - wait seconds=0.3
+"""
+
+
+@pytest.mark.parametrize("step", ["drink cup", "{repeat: forever, steps: [wait seconds=1]}"])
+def test_saving_over_a_scenario_keeps_every_script_and_comment(pipe, step):
+    text = SHARED.replace("drink cup", step)
+    Path("a.yaml").write_text(text)
+    assert pipe("wait seconds=0.3\nsave a.yaml overwrite", "a.yaml")[0] == 0
+    old = text[text.index("    script:") : text.index("    at: [0, 0]")]
+    assert Path("a.yaml").read_text() == text.replace(old, SET_ASIDE)
+
+
+def test_a_script_that_broke_off_is_saved_whole(pipe):
+    Path("a.yaml").write_text(SHARED)
+    pipe("script\nwait seconds=0.3\nsave a.yaml overwrite", "a.yaml")
+    assert Path("a.yaml").read_text() == SHARED.replace("slowly\n", "slowly\n      - wait seconds=0.3\n")
+
+
+def test_a_script_that_waits_for_a_replaced_step_is_kept_as_a_comment(pipe):
+    Path("a.yaml").write_text(SHARED.replace("drink cup", "wait for=ann.up"))
+    _, out, _ = pipe("wait seconds=0.3\nsave a.yaml overwrite", "a.yaml")
+    assert "the script of bob is kept only as a comment" in out
+    assert "#   - wait for=ann.up  # it is empty" in Path("a.yaml").read_text()
+    assert ahmss.run("a.yaml", rate=5).succeeded
+
+
+def test_an_export_holds_only_what_was_played(pipe):
+    Path("a.yaml").write_text(SHARED.replace("drink cup", "wait seconds=5"))
+    assert pipe("wait seconds=0.3\nsave a.npz", "a.yaml")[0] == 0
+    assert np.load("a.npz")["time"][-1] < 5
+
+
+@pytest.mark.parametrize(
+    ("line", "changes"),
+    [
+        ("move cup heading=22.5", {"0.0625]}": "0.0625], heading: 22.5}"}),
+        ("move cup at=3.2,0", {"{uniform: [2.9, 3.1]}, 0.0625": "3.2, 0"}),
+        ("move shelf at=4,0", {"[3, 0]": "[4, 0]", "2.9, 3.1": "3.9, 4.1"}),
+    ],
+)
+def test_a_move_changes_only_what_it_names(pipe, line, changes):
+    Path("a.yaml").write_text(expected := SHARED)
+    assert pipe(f"{line}\nsave b.yaml", "a.yaml")[0] == 0
+    for old, new in changes.items():
+        expected = expected.replace(old, new)
+    assert Path("b.yaml").read_text() == expected
+
+
+def test_a_scenario_that_changed_since_it_was_opened_is_not_replaced(tmp_path):
+    (path := tmp_path / "a.yaml").write_text(SHARED)
+    origin = Draft.read(path)
+    session = Session(Journal(ahmss.start(origin, scripts=False)), origin, None, on_graph=False)
+    path.write_text(edited := SHARED + "# Added in an editor.\n")
+    with pytest.raises(ahmss.InputError, match="changed since"):
+        save(session, f"{path} overwrite")
+    assert path.read_text() == edited
+
+
+@pytest.mark.parametrize("name", ["desk.yaml", "notes.yaml", "model.glb"])
+def test_an_input_or_a_file_of_another_kind_is_not_replaced(pipe, name):
+    files = {
+        "a.yaml": "format: 1\nobjects: {desk: {type: desk.yaml, at: [3, 3]}}\n",
+        "desk.yaml": "format: 1\nextends: table\n",
+        "notes.yaml": "to do: dishes\n",
+        "model.glb": "modelled by hand",
+    }
+    for each, text in files.items():
+        Path(each).write_text(text)
+    assert pipe(f"{ANN}save {name} overwrite", "a.yaml")[0] == 2
+    assert {each.name: each.read_text() for each in Path.cwd().iterdir()} == files

@@ -116,7 +116,7 @@ def test_the_transcript_in_the_docs(terminal, tmp_path):
 
 
 def test_joining_cancelling_and_leaving_unsaved(terminal, tmp_path):
-    (tmp_path / "theirs.yaml").write_text("precious")
+    (tmp_path / "theirs.yaml").write_text("format: 1  # precious")
     with terminal() as user:
         user.enters("add person ann at=0,0", "ann: person")
         user.enters("wlak to=1,1", "Did you mean 'walk'?")
@@ -129,5 +129,5 @@ def test_joining_cancelling_and_leaving_unsaved(terminal, tmp_path):
         user.enters("quit", "not saved")
         user.types(CTRL_D)
         assert user.status() == 0
-    assert (tmp_path / "theirs.yaml").read_text() == "precious"
+    assert (tmp_path / "theirs.yaml").read_text() == "format: 1  # precious"
     assert "+walk to=90,0" in (tmp_path / "ahmss" / "shell_history").read_text()

@@ -1,9 +1,16 @@
 """The paper's step 1: placing things and people."""
 
+from contextlib import suppress
+from typing import Any
+
 from ahmss.shell import entries
 from ahmss.shell.session import Session
-from ahmss.shell.text import describe, say
+from ahmss.shell.text import describe, place_of, say
 from ahmss.shell.words import WORDS
+from ahmss_core.files.draft_places import DECIMALS
+from ahmss_core.files.named_surfaces import TOUCHING, is_over, support_of
+from ahmss_core.scene import FLOOR
+from ahmss_core.world import World
 
 
 def add(session: Session, text: str) -> None:
@@ -28,8 +35,27 @@ def move(session: Session, text: str) -> None:
     if len(names) != 1 or not entry:
         raise WORDS["move"].misused()
     with session.clock.engine() as engine:
-        engine.move(names[0], entry)
+        engine.move(names[0], _with_the_rest_kept(engine.world, names[0], entry))
     say(describe(session.journal.world, names[0]))
+
+
+def _with_the_rest_kept(world: World, id: str, entry: dict[str, Any]) -> dict[str, Any]:
+    """An engine takes the whole of a place. So a turn is given the spot, and a shift the heading."""
+    if not entry.keys() <= {"at", "heading"} or id not in (*world.things, *world.people):
+        return entry
+    surface, (x, y, heading) = support_of(world, id), place_of(world, id, DECIMALS)
+    if "at" not in entry:
+        standing = (
+            world.people[id].support == FLOOR if id in world.people else world.pose(id).position[2] < TOUCHING
+        )
+        if not (standing or surface):
+            return entry  # it is seated, held or mounted, and the engine says what a place needs
+    whole = {"at": [x, y], "heading": heading} | entry
+    with suppress(ValueError):  # the engine says what is wrong with it
+        east, north = map(float, whole["at"] if isinstance(whole["at"], list) else ())
+        if surface and is_over(world, surface, (east, north)):
+            whole["rests_on"] = surface
+    return whole
 
 
 def remove(session: Session, id: str) -> None:

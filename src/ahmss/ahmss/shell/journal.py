@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from ahmss.shell.text import place_of
+from ahmss.shell.text import place_of, pose_of
 from ahmss_core.engine import Engine, IfBusy, Offer, Ticket
 from ahmss_core.errors import NoAnswer
 from ahmss_core.files.workshop import Entry, entry_data
 from ahmss_core.recording import ActionRecord
 from ahmss_core.scene import Scene
+from ahmss_core.spatial import Pose
 from ahmss_core.world import World
 
 
@@ -21,8 +22,8 @@ class Edit(NamedTuple):
     entry: dict[str, Any]
     used: bool
     """Whether an action had already involved it, so that the start of a scenario cannot show the edit."""
-    riders: dict[str, tuple[float, float, float]]
-    """Where the things that went along with it ended up."""
+    poses: dict[str, tuple[Pose, Pose]]
+    """Before and after a move: its own, and those of the things that went along with it."""
 
 
 @dataclass
@@ -109,11 +110,11 @@ class Journal:
         self._note(Edit("add", "humans", id, entry_data(entry), self._used(id), {}))
 
     def move(self, id: str, entry: Entry) -> None:
+        before = self.world
         self._engine.move(id, entry)
-        world = self.world
-        riders = {each: place_of(world, each) for each in sorted(world.with_riders(id) - {id})}
-        used = any(map(self._used, (id, *riders)))
-        self._note(Edit("move", self._section(id), id, entry_data(entry), used, riders))
+        moved = sorted(self.world.with_riders(id))
+        poses = {each: (pose_of(before, each), pose_of(self.world, each)) for each in moved}
+        self._note(Edit("move", self._section(id), id, entry_data(entry), any(map(self._used, moved)), poses))
 
     def remove(self, id: str) -> None:
         section = self._section(id)

@@ -21,7 +21,7 @@ def launch(scenario: str | None, *, graph: str | None, port: int | None, library
         with ExitStack() as stack:
             origin = None if scenario is None else Draft.read(find_scenario(scenario))
             if graph is None:
-                origin = origin or Draft(Path("untitled.yaml"))
+                origin = origin or Draft(Path("untitled"))  # no file that can be saved has this name
                 journal = Journal(api.start(origin, scripts=False, library=library, records_kept=None))
             else:
                 journal = Journal(stack.enter_context(connect(graph)))

@@ -1,35 +1,19 @@
 """Writes a session's edits into the scenario that it began from."""
 
-from functools import reduce
-from operator import getitem
+from math import dist
 from pathlib import Path
 from typing import Any
 
-from ahmss import api
 from ahmss.shell.journal import Edit
-from ahmss_core.files.complaints import Keys
+from ahmss_core.errors import InputError
 from ahmss_core.files.draft import Draft
+from ahmss_core.files.draft_places import TOLERANCE, is_turned, with_rider_moved
 from ahmss_core.files.layout import PLACING_KEYS
 from ahmss_core.files.workshop import PERSON_KEYS
 
 
-def with_choices_made(draft: Draft, notes: list[str]) -> Draft:
-    """A section, entry or script that is one `choice` can be changed only once it stands as it was drawn."""
-    wholes = [keys[:-2] for keys in draft.document.places if keys[-2:] == ("choice", 0)]
-    for keys in filter(_is_edited, wholes):
-        drawn: Any = api.load(draft).resolved
-        draft = draft.with_value(keys, reduce(getitem, keys, drawn))
-        notes.append(f"the choice for {'.'.join(map(str, keys))} is saved as it was drawn")
-    return draft
-
-
-def _is_edited(keys: Keys) -> bool:
-    return keys[:1] in (("humans",), ("objects",)) and keys[2:] in ((), ("script",))
-
-
 def with_edits(draft: Draft, edits: list[Edit], notes: list[str]) -> Draft:
     """What a scenario cannot say is added to `notes`."""
-    draft = with_choices_made(draft, notes) if edits else draft
     for edit in edits:
         keys = (edit.section, edit.id)
         if edit.used and draft.get(*keys) is not None:
@@ -39,13 +23,13 @@ def with_edits(draft: Draft, edits: list[Edit], notes: list[str]) -> Draft:
         elif edit.kind == "remove":
             draft = draft.with_value(keys, None)
         else:
-            draft = _moved(draft, edit)
+            draft = _moved(draft, edit, notes)
     return draft
 
 
 def _as_in_a_file(draft: Draft, entry: dict[str, Any]) -> dict[str, Any]:
     """An edit names the scenario's own types without their files."""
-    types = (each.get("type") for each in (draft.get("objects") or {}).values())
+    types = (each.get("type") for each in (draft.drawn("objects") or {}).values())
     files = {Path(each).stem: each for each in types if isinstance(each, str)}
     return {
         key: files.get(value, value) if key == "type" else value
@@ -54,13 +38,32 @@ def _as_in_a_file(draft: Draft, entry: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _moved(draft: Draft, edit: Edit) -> Draft:
-    placing = PERSON_KEYS if edit.section == "humans" else PLACING_KEYS
+def _moved(draft: Draft, edit: Edit, notes: list[str]) -> Draft:
+    entry, placing = (edit.section, edit.id), PERSON_KEYS if edit.section == "humans" else PLACING_KEYS
+    before, after = edit.poses[edit.id]
+    # While it stands on the same thing, what has not changed stays as it is written.
+    stays = {
+        "at": dist(before.position, after.position) < 10 * TOLERANCE,
+        "heading": not is_turned(before, after),
+    }
+    stays["rests_on"] = stays["at"] and "rests_on" in edit.entry
+    others = [key for key in placing if key not in ("at", "heading")]
+    if any(_owner(draft.drawn(*entry, key)) != _owner(edit.entry.get(key)) for key in others):
+        stays = {}
     # The new keys go in first, so that the entry is never empty.
     for key in (*edit.entry, *(key for key in placing if key not in edit.entry)):
-        draft = draft.with_value((edit.section, edit.id, key), edit.entry.get(key))
-    for rider, (x, y, heading) in edit.riders.items():
-        for key, value in (("at", [x, y]), ("heading", heading)):
-            if draft.get("objects", rider, key) is not None:
-                draft = draft.with_value(("objects", rider, key), value)
+        if not stays.get(key):
+            draft = draft.with_value((*entry, key), edit.entry.get(key))
+    for rider in (each for each in edit.poses if each != edit.id):
+        try:
+            draft = with_rider_moved(draft, rider, *edit.poses[rider])
+        except InputError:
+            notes.append(f"the random place of {rider} is saved as it was drawn, since {edit.id} was turned")
+            fixed = draft.with_value(("objects", rider, "at"), draft.drawn("objects", rider, "at"))
+            draft = with_rider_moved(fixed, rider, *edit.poses[rider])
     return draft
+
+
+def _owner(name: Any) -> str:
+    """The object in `shelf.upper`."""
+    return str(name).partition(".")[0]

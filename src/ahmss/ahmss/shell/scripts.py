@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from math import dist
 from typing import Any
 
+from ahmss import api
 from ahmss.shell.journal import Course, Journal
+from ahmss_core.errors import InputError
 from ahmss_core.files.draft import Draft
 from ahmss_core.recording import ActionRecord
 from ahmss_core.scene import FLOOR, Scene
@@ -14,6 +16,7 @@ from ahmss_main.grammar import with_clauses
 
 MOVED = 0.2  # metres; less is only a shift of weight
 INSTANT = 1e-6
+SET_ASIDE = "The script as it was:"
 
 
 @dataclass
@@ -25,6 +28,8 @@ class Line:
     """The words of each action, and when its command began."""
     step: Any = None
     """As the scenario's own script has it, if it came from there and ran whole."""
+    number: int = 0
+    """Its place in the scenario's own script, from 1. It is 0 if it was typed, or joined by what was."""
 
     @property
     def text(self) -> str:
@@ -34,20 +39,26 @@ class Line:
 
 
 def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str]) -> Draft:
-    """`scene` is the draft's. What is not saved as it happened is added to `notes`."""
-    own = {id: draft.get("humans", id, "script") or [] for id in scene.humans}
+    """Only those who were given commands get new scripts. `scene` is the draft's.
+
+    What is not saved as it happened is added to `notes`.
+    """
+    own = {id: draft.steps_of(id) for id in scene.humans}
     # What came of a loop or a choice cannot be matched to its step, so such scripts stay as they are.
     kept = journal.history.scripted and not all(
         _is_one_command(step) for each in own.values() for step in each
     )
     if kept:
         notes.append("the scripts have loops or choices, so they are kept whole. What was typed follows them")
-    scripts: dict[str, list[Any]] = {id: own[id] * kept for id in own}
+    lines = _mixed(_lines(draft, journal, scene, notes, typed_only=kept))
+    scripts = {line.human: own[line.human] * kept for line in lines if not line.number}
     nested = {id: (len(scene.humans[id].steps) - len(own[id])) * kept for id in own}
     ends: dict[str, list[tuple[float, int]]] = defaultdict(list)
     awaited: dict[tuple[str, str], int] = {}
-    for line in _mixed(_lines(draft, journal, scene, notes, typed_only=kept)):
-        script = scripts[line.human]
+    for line in lines:
+        if (script := scripts.get(line.human)) is None:
+            ends[line.human].append((line.end, line.number))
+            continue
         for other in (id for id in ends if id != line.human and line.step is None):
             last = max((number for end, number in ends[other] if end <= line.start + INSTANT), default=0)
             if last > awaited.get((line.human, other), 0):
@@ -56,13 +67,35 @@ def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str])
         script.append(line.step or line.text)
         ends[line.human].append((line.end, len(script) + nested[line.human]))
     for id, script in scripts.items():
-        if script != own[id]:
-            draft = draft.with_value(("humans", id, "script"), script or None)
+        if script[: len(own[id])] != own[id]:
+            notes.append(f"what {id} did here takes the place of their script, which is kept as a comment")
+            draft = _set_aside(draft, id)
+        draft = draft.with_steps(id, script)
     return draft
 
 
+def without_stranded_scripts(draft: Draft, notes: list[str]) -> Draft:
+    """A script that names a step or an object that is gone would keep the scenario from starting."""
+    try:
+        api.start(draft)
+    except InputError as error:
+        for id in draft.drawn("humans") or ():
+            script = draft.script_keys(id)
+            places = (place for keys, place in draft.document.places.items() if keys[: len(script)] == script)
+            if draft.steps_of(id) and error.where in places:
+                notes.append(f"the script of {id} is kept only as a comment: {error.problem}")
+                return without_stranded_scripts(_set_aside(draft, id), notes)
+        raise InputError(f"the scenario would not run: {error.problem}") from None
+    return draft
+
+
+def _set_aside(draft: Draft, human: str) -> Draft:
+    keys = draft.script_keys(human)
+    return draft.with_copy_as_comment(keys, SET_ASIDE).with_value(keys, [])
+
+
 def _is_one_command(step: Any) -> bool:
-    return isinstance(step, str) or "do" in step
+    return isinstance(step, str) or (isinstance(step, dict) and "do" in step)
 
 
 def _lines(draft: Draft, journal: Journal, scene: Scene, notes: list[str], *, typed_only: bool) -> list[Line]:
@@ -71,13 +104,14 @@ def _lines(draft: Draft, journal: Journal, scene: Scene, notes: list[str], *, ty
         if not typed_only or record.command_id in journal.history.given:
             commands[record.command_id].append((record, words))
     scripted = scene.humans if journal.history.scripted and not typed_only else ()
-    steps = {id: iter(draft.get("humans", id, "script") or ()) for id in scripted}
+    steps = {id: enumerate(draft.steps_of(id), 1) for id in scripted}
     lines = []
     for id, actions in sorted(commands.items()):
         first, course = actions[0][0], journal.history.courses.get(id)
         if first.human not in scene.humans:
             continue
-        step = next(steps[first.human], None) if first.human in steps else None
+        typed = id in journal.history.given or first.human not in steps
+        number, step = (0, None) if typed else next(steps[first.human], (0, None))
         shared = min(_delay(words) for _, words in actions)
         parts = [
             (first.start - shared, _with_object(words, course.scene if course else scene, scene))
@@ -92,12 +126,12 @@ def _lines(draft: Draft, journal: Journal, scene: Scene, notes: list[str], *, ty
         end = max(record.end for record, _ in actions)
         if len(parts) == len(actions):
             whole = [words for _, words in parts] == [words for _, words in actions]
-            lines.append(Line(first.human, first.start - shared, end, parts, step if whole else None))
+            lines.append(Line(first.human, first.start - shared, end, parts, step if whole else None, number))
         elif parts:
-            lines.append(Line(first.human, first.start - shared, end, parts))
+            lines.append(Line(first.human, first.start - shared, end, parts, number=number))
         elif walk := _way_gone(course):
             notes.append(f"`{' '.join(walk)}` takes {first.human} to where that ended")
-            lines.append(Line(first.human, end, end, [(end, walk)]))
+            lines.append(Line(first.human, end, end, [(end, walk)], number=number))
     return sorted(lines, key=lambda line: line.start)
 
 
@@ -109,6 +143,7 @@ def _mixed(lines: list[Line]) -> list[Line]:
         host = latest.get(line.human)
         if host and line.start < host.end - INSTANT:
             host.parts, host.end, host.step = host.parts + line.parts, max(host.end, line.end), None
+            host.number = line.number
         else:
             mixed.append(line)
             latest[line.human] = line

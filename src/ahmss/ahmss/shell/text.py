@@ -4,7 +4,7 @@ import sys
 from math import degrees
 
 from ahmss_core.scene import FLOOR
-from ahmss_core.spatial import heading_of
+from ahmss_core.spatial import Pose, heading_of
 from ahmss_core.world import World
 
 
@@ -17,16 +17,20 @@ def say(text: str, *, error: bool = False) -> None:
     print(printable(text), file=sys.stderr if error else sys.stdout, flush=True)
 
 
-def place_of(world: World, id: str) -> tuple[float, float, float]:
+def pose_of(world: World, id: str) -> Pose:
+    return world.people[id].place.pose() if id in world.people else world.pose(id)
+
+
+def place_of(world: World, id: str, decimals: int = 3) -> tuple[float, float, float]:
     """x, y and the heading in degrees, rounded as a scenario would give them."""
-    pose = world.people[id].place.pose() if id in world.people else world.pose(id)
-    east, north = (round(float(each), 3) + 0.0 for each in pose.position[:2])
-    return east, north, round(degrees(heading_of(pose.rotation)), 1) % 360
+    pose = pose_of(world, id)
+    east, north = (round(float(each), decimals) + 0.0 for each in pose.position[:2])
+    return east, north, round(degrees(heading_of(pose.rotation)) % 360, decimals) % 360
 
 
 def describe(world: World, id: str) -> str:
     x, y, heading = place_of(world, id)
-    facts = [f"at {round(x, 2) + 0.0:g},{round(y, 2) + 0.0:g}", f"heading {round(heading) % 360}"]
+    facts = [f"at {round(x, 2) + 0.0:g},{round(y, 2) + 0.0:g}", f"heading {round(heading, 1) % 360:g}"]
     if person := world.people.get(id):
         facts += [f"on {person.support}"] if person.support != FLOOR else []
         facts += [f"{hold.object} in the {side} hand" for side, hold in person.holds.items() if hold.carried]
