@@ -97,6 +97,29 @@ def test_a_room_is_changed_by_hand_and_keeps_its_comments(browser, tmp_path):
     assert saved.world.scene.things["cup"].affordances["pick_up"].phases[0].weights["arm"] == 5
 
 
+def test_what_is_typed_is_kept_until_it_is_saved(browser, tmp_path):
+    path = write(tmp_path / "desk.yaml", ROOM)
+    with studio(tmp_path, "desk.yaml") as url:
+        user = Visitor(browser, url)
+        user.tab("Script")
+        user.field("Script").fill("sit chair")
+        user.press("Save")
+        user.is_told("Nothing was written: in 'sit chair': unknown object")
+
+        user.tab("Edit")
+        user.add("chair", "chair", camera_for(path), (-0.5, 1.2, 0))
+        user.choose("Selected", "cup")
+        expect(user.field("at")).to_have_value("0.75, 0.3")
+        save = user.page.get_by_role("button", name="Save", exact=True).bounding_box()
+        user.field("heading").fill("")
+        user.page.keyboard.type("-22.5")
+        user.page.mouse.click(save["x"] + 5, save["y"] + 5)  # with no pause after the last key
+        user.is_told("Saved")
+
+    assert "rests_on: table, at: [0.75, 0.3], heading: -22.5}" in path.read_text()
+    assert Draft.read(path).steps_of(MARKUP) == ["sit chair"]
+
+
 def test_a_dragged_hand_becomes_a_clip_with_an_annotation(browser, tmp_path):
     path = write(tmp_path / "alone.yaml", "format: 1\nhumans: {ann: {at: [0, 0]}}")
     camera = camera_for(path)

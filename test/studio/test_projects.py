@@ -18,7 +18,6 @@ from ahmss_core.spatial import Place
 from ahmss_viz.studio import puppet
 from ahmss_viz.studio.broadcast import Broadcast
 from ahmss_viz.studio.desk import Desk, paragraph
-from ahmss_viz.studio.panels.knowledge import change_type
 from ahmss_viz.studio.picking import Hit, pick
 from ahmss_viz.studio.placing import dragged, new_entry
 from ahmss_viz.studio.player import Player
@@ -26,6 +25,7 @@ from ahmss_viz.studio.project import Project
 from ahmss_viz.studio.saving import Shelf
 from ahmss_viz.studio.timeline import timeline
 from ahmss_viz.studio.tools import Moment
+from ahmss_viz.studio.type_changes import change_type
 
 DESK = """
     format: 1
@@ -222,7 +222,7 @@ def test_a_command_follows_a_script_that_is_one_choice(tmp_path):
     text = "format: 1\nhumans: {ann: {at: [0, 0], script: {choice: [[wait seconds=0.1]]}}}\n"
     project = Project(Draft(tmp_path / "a.yaml", text), ahmss.load, partial(ahmss.start, rate=15))
     project.act("ann", "wait seconds=0.2", mix=False)
-    assert project.steps_of("ann") == ["wait seconds=0.1", "wait seconds=0.2"]
+    assert project.draft.steps_of("ann") == ["wait seconds=0.1", "wait seconds=0.2"]
 
 
 def test_buttons_that_are_pressed_while_the_desk_is_busy_each_do_their_own_work(project):

@@ -10,6 +10,7 @@ from functools import partial
 from http import HTTPStatus
 from io import StringIO
 from secrets import compare_digest, token_hex
+from typing import cast
 from urllib.parse import parse_qsl, urlencode
 
 import viser
@@ -31,6 +32,15 @@ Each start makes a new token, so an address from an earlier one no longer works.
 
 If someone else started this studio, start your own with `ahmss studio`. It takes the next free port.
 """
+# viser's page sends one message of the panel every 50 ms, and of those that wait keeps only the last. On a
+# busy page, a click on Save then takes the place of what was just typed. This ends such a wait at once.
+SEND_EVERY_KEY = b"""<script>{
+  const later = window.setTimeout.bind(window), typing = ["input", "change", "keydown", "click"];
+  window.setTimeout = (work, delay, ...rest) =>
+    delay === 50 && typing.includes(window.event?.type)
+      ? queueMicrotask(() => work(...rest))
+      : later(work, delay, ...rest);
+}</script>"""
 
 Handler = Callable[[ServerConnection, Request], Response | None]
 
@@ -80,7 +90,7 @@ async def _install_guard(token: str) -> None:
     """
     frames = (frame for task in asyncio.all_tasks() for frame in task.get_stack())
     (listener,) = {each for frame in frames for each in frame.f_locals.values() if isinstance(each, Server)}
-    listener.process_request = partial(_guard, token, listener.process_request)
+    listener.process_request = partial(_guard, token, cast(Handler, listener.process_request))
     for connection in listener.handlers:  # these came before the guard
         connection.transport.abort()
 
@@ -94,8 +104,14 @@ def _guard(token: str, serve: Handler, connection: ServerConnection, request: Re
     query = dict(parse_qsl(request.path.partition("?")[2]))
     if not compare_digest(query.get("token", "").encode(errors="replace"), token.encode()):
         return connection.respond(HTTPStatus.FORBIDDEN, NO_TOKEN)
+    if "Accept-Encoding" in request.headers:  # the page is to be changed, and is packed already
+        del request.headers["Accept-Encoding"]
     if (response := serve(connection, request)) is None:
         return None
+    if response.status_code == HTTPStatus.OK:
+        response.body = bytes(response.body).replace(b"</head>", SEND_EVERY_KEY + b"</head>", 1)
+        del response.headers["Content-Length"]
+        response.headers["Content-Length"] = str(len(response.body))
     # viser's page would leave the token out of its socket's address, unless it is given that address.
     if query.get("websocket") != (socket := f"ws://{host}/?token={token}"):
         response = connection.respond(HTTPStatus.SEE_OTHER, "")

@@ -4,10 +4,12 @@ from collections import deque
 from copy import deepcopy
 
 from ahmss_core.engine import Offer
+from ahmss_core.files.named_surfaces import support_of
 from ahmss_core.files.object_database import ObjectDatabase
 from ahmss_core.live import Live
 from ahmss_core.world import World
 from ahmss_viz.studio.films import Entry, Source
+from ahmss_viz.studio.placing import keys_of, place_of
 
 SECONDS_KEPT = 120
 RECORDS_KEPT = 200
@@ -70,7 +72,11 @@ class Broadcast(Source):
 
     def change(self, id: str, changes: Entry) -> None:
         with self._live.engine() as engine:
-            engine.move(id, {key: value for key, value in changes.items() if value is not None})
+            world = engine.world
+            # An engine takes the whole of a place, so what is to stay is given too.
+            entry = keys_of(place_of(world, id)) | {"rests_on": support_of(world, id)}
+            engine.move(id, {key: value for key, value in (entry | changes).items() if value is not None})
+            self._latest = engine.world
         self._edits += 1
 
     def remove(self, id: str) -> None:

@@ -1,6 +1,6 @@
 """What the panels share. One thread does all the work: viser's callbacks only queue it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from html import escape
 from queue import SimpleQueue
@@ -14,6 +14,7 @@ from ahmss_core.errors import AhmssError, InputError
 from ahmss_core.scene import FLOOR
 from ahmss_core.world import World
 from ahmss_viz.studio.films import Source
+from ahmss_viz.studio.forms import Field, Forms
 from ahmss_viz.studio.marks import Mark
 from ahmss_viz.studio.picking import Hit, pick
 from ahmss_viz.studio.player import Player
@@ -41,6 +42,10 @@ class Desk:
         self.marks: dict[str, list[Mark]] = {}
         self.watchers: list[Callable[[], None]] = []
         """Called before each frame is drawn."""
+        self.forms: list[Forms[Any]] = []
+        self.collectors: list[Callable[[], None]] = []
+        """Each hands what has been typed to its forms. Called before each job."""
+        self._kept_inputs: dict[Hashable, tuple[str, Any]] = {}
         self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._status = self.gui.add_html("")
         server.scene.on_click()(self.queued(self._clicked))
@@ -51,6 +56,27 @@ class Desk:
 
     def note(self, text: str, color: str = GREY) -> viser.GuiHtmlHandle:
         return self.gui.add_html(paragraph(text, color))
+
+    def note_while(self, condition: Callable[[], bool], text: str) -> None:
+        note = self.note(text)
+        self.watchers.append(lambda: setattr(note, "visible", condition()))
+
+    def input(self, field: Field) -> Any:
+        if field.choices:
+            choices = list(dict.fromkeys([*field.choices, field.text]))
+            return self.gui.add_dropdown(field.label, choices, initial_value=field.text, hint=field.hint)
+        return self.gui.add_text(field.label, field.text, multiline=field.multiline, hint=field.hint)
+
+    def kept_input(self, key: Hashable, field: Field) -> Any:
+        """An input that still holds what was typed or chosen when its section is built afresh."""
+        default, old = self._kept_inputs.get(key, ("", None))
+        kept = old and old.value != default and (old.value in field.choices or not field.choices)
+        handle = self.input(field._replace(text=old.value) if kept else field)
+        self._kept_inputs[key] = field.text, handle
+        return handle
+
+    def has_unapplied_text(self) -> bool:
+        return any(True for forms in self.forms for _ in forms.unapplied())
 
     def queued(self, work: Callable[[Any], object]) -> Callable[[Any], None]:
         """A callback for what a user does. Those that our own changes set off have no client."""
@@ -101,8 +127,11 @@ class Desk:
 
     def work(self) -> None:
         while not self._jobs.empty():
+            job = self._jobs.get()
             with self.reporting():
-                self._jobs.get()()
+                for collect in self.collectors:
+                    collect()
+                job()
             self.source.work(self.player.time, 0.0)
         layout = self.source.layout
         if self.selected not in (*layout.things, *layout.people):

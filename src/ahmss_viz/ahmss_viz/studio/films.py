@@ -61,14 +61,22 @@ class Source(Film, ABC):
 
     @abstractmethod
     def change(self, id: str, changes: Entry) -> None:
-        """None takes a key out."""
+        """Other keys stay as they are, and None takes one out. `state.open` names a key within another."""
 
     @abstractmethod
     def remove(self, id: str) -> None: ...
 
     def entry(self, id: str) -> Entry:
-        """What the scenario says of it, if that is known."""
+        """What the scenario says of it, if that is known, with its random values as they were drawn."""
         return {}
+
+    def written(self, id: str, *keys: str) -> Any:
+        """A value of its entry as the scenario has it, random or not. None if that is not known."""
+        return None
+
+    def shifted_to(self, id: str, key: str, wanted: float | Sequence[float]) -> Any:
+        """What `change` takes for a key to come out as `wanted`. What is random stays so."""
+        return wanted
 
     def type_of(self, id: str) -> ObjectType | None:
         """An object's type, if that is known."""

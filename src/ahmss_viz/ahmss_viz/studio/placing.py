@@ -1,10 +1,17 @@
 """Turns clicks and drags into the keys of a scenario's entry."""
 
 from collections.abc import Sequence
-from math import degrees, radians
+from math import degrees, radians, remainder, tau
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.layout import RESTING_SURFACE
+from ahmss_core.files.named_surfaces import (
+    TOUCHING,
+    is_over,
+    nearest_point,
+    support_of,
+    surfaces_of,
+    usual_heading,
+)
 from ahmss_core.files.object_database import ObjectType
 from ahmss_core.scene import FLOOR
 from ahmss_core.spatial import Place, Pose, heading_of
@@ -14,6 +21,7 @@ from ahmss_viz.studio.films import Entry, Source
 from ahmss_viz.studio.picking import Hit
 
 RIM = 0.04  # metres that a thing is kept from the edge of what it rests on
+LEAST_DRAG, LEAST_TURN = 0.005, 0.5  # metres and degrees; a drag goes by whole centimetres and degrees
 
 
 def point_keys(type_: ObjectType) -> list[str]:
@@ -26,8 +34,20 @@ def place_of(world: World, id: str) -> Place:
     return world.people[id].place if id in world.people else place_of_pose(world.pose(id))
 
 
-def keys_of(place: Place) -> Entry:
-    return {"at": _spot(place), "heading": round(degrees(place.heading)) % 360}
+def keys_of(place: Place, decimals: int = 6) -> Entry:
+    heading = round(degrees(place.heading) % 360, decimals) % 360
+    return {"at": [round(each, decimals) + 0.0 for each in place[:2]], "heading": heading}
+
+
+def is_mounted(source: Source, id: str) -> bool:
+    if entry := source.entry(id):
+        return "attached_to" in entry
+    world = source.layout
+    if id not in world.things or id in world.carried():
+        return False
+    return (
+        world.things[id].parent != "" and not support_of(world, id) and world.pose(id).position[2] > TOUCHING
+    )
 
 
 def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> Entry:
@@ -43,46 +63,78 @@ def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> En
     if thing and "opening" in type_.document.data and sight.is_wall(thing):
         wall = world.pose(id)
         doorway = wall.apply((0.0, wall.inverse().apply(point)[1], 0.0))
-        return {"type": type_.name, **keys_of(Place(*doorway[:2], heading_of(wall.rotation)))}
-    if thing and id != FLOOR and RESTING_SURFACE in thing.surfaces:
-        return {"type": type_.name, "rests_on": id, "at": _spot(_on_top(world, id, point))}
+        return {"type": type_.name, **keys_of(Place(*doorway[:2], heading_of(wall.rotation)), 2)}
+    surfaces = surfaces_of(world, id)
+    clicked = [each for each in surfaces if abs(nearest_point(world, each, point)[2] - point[2]) < TOUCHING]
+    for surface in clicked or [each for each in surfaces if each == id]:
+        return {
+            "type": type_.name,
+            "rests_on": surface,
+            "at": _spot(nearest_point(world, surface, point, RIM)),
+        }
     return {"type": type_.name, "at": _spot(point)}
 
 
 def dragged(source: Source, id: str, place: Place) -> Entry:
-    """The keys that put it at a place. What rested or can be carried lands on whatever is there."""
+    """The changes that a drag to a place asks for. What the drag left alone is not among them."""
     world, type_, entry = source.layout, source.type_of(id), source.entry(id)
-    if id in world.people:
-        return keys_of(place) | {"seated_on": None}
-    if "attached_to" in entry:
-        raise InputError(f"{id} is mounted on {entry['attached_to']}. Change its offset instead")
-    if type_ and (keys := point_keys(type_)):
-        shift = place.pose() @ place_of(world, id).pose().inverse()
-        return {key: _spot(shift.apply((float(entry[key][0]), float(entry[key][1]), 0.0))) for key in keys}
-    if not (world.things[id].parent or world.scene.things[id].while_held):
-        return keys_of(place)
-    own, point = world.with_riders(id) | {FLOOR}, (place.x, place.y, 0.0)
-    tops = [
-        (_on_top(world, other, point, rim=0.0), other)
-        for other, thing in world.scene.things.items()
-        if RESTING_SURFACE in thing.surfaces and other not in own
-    ]
-    below = [(top[2], other) for top, other in tops if _spot(top) == _spot(point)]
-    return keys_of(place) | {"rests_on": max(below)[1] if below else None}
-
-
-def riders_moved(world: World, id: str, changes: Entry, riders: dict[str, Entry]) -> dict[str, Entry]:
-    """What rests on a thing has its place in world coordinates, so that changes too."""
+    if is_mounted(source, id):
+        raise InputError(f"{id} is mounted on {world.things[id].parent}. Change its offset instead")
     old = place_of(world, id)
-    x, y = changes.get("at") or old[:2]
-    heading = radians(changes["heading"]) if changes.get("heading") is not None else old.heading
-    shift = Place(x, y, heading).pose() @ old.pose().inverse()
-    places = {each: place_of_pose(shift @ world.pose(each)) for each in riders}
-    return {
-        each: {key: value for key, value in keys_of(places[each]).items() if key in entry}
-        for each, entry in riders.items()
-        if changes.keys() & {"at", "heading"}
-    }
+    at = [
+        was if abs(now - was) < LEAST_DRAG else round(now, 2)
+        for was, now in zip(old[:2], place[:2], strict=True)
+    ]
+    turned = abs(remainder(degrees(place.heading - old.heading), 360)) >= LEAST_TURN
+    heading = round(degrees(place.heading)) % 360
+    if type_ and (keys := point_keys(type_)):
+        shift = Place(at[0], at[1], radians(heading) if turned else old.heading).pose() @ old.pose().inverse()
+        ends = {key: shift.apply((float(entry[key][0]), float(entry[key][1]), 0.0)) for key in keys}
+        return {
+            key: source.shifted_to(id, key, [round(each, 3 if turned else 6) for each in ends[key][:2]])
+            for key in keys
+        }
+    changes: Entry = {"heading": source.shifted_to(id, "heading", heading)} if turned else {}
+    if at != list(old[:2]):
+        changes["at"] = source.shifted_to(id, "at", [round(each, 6) for each in at])
+    return with_support(source, id, changes, at)
+
+
+def with_support(source: Source, id: str, changes: Entry, at: Sequence[float] | None) -> Entry:
+    """Changes of `at` or `heading`, with what else they call for. `at` is None where that is random.
+
+    What rested or can be carried stays on its surface while it is over that, and else lands on what is there.
+    """
+    world = source.layout
+    if id in world.people:
+        seat = world.people[id].support
+        if seat == FLOOR or not changes.keys() & {"at", "heading"}:
+            return changes
+        if "at" not in changes:
+            raise InputError(f"{id} sits on {seat}. Turn that instead, or move {id} off it")
+        return changes | {"seated_on": None}
+    if not (at and changes.get("at") and (support_of(world, id) or world.scene.things[id].while_held)):
+        return changes
+    if (surface := _landing(world, id, at)) == support_of(world, id):
+        return changes
+    changes = changes | {"rests_on": surface}
+    place = place_of(world, id)
+    would_turn = abs(remainder(place.heading - usual_heading(world, surface), tau)) > 1e-6
+    if would_turn and "heading" not in source.entry(id) | changes:
+        changes["heading"] = keys_of(place)["heading"]
+    return changes
+
+
+def _landing(world: World, id: str, at: Sequence[float]) -> str | None:
+    """The surface that a thing comes to when it is moved to a spot. None is the floor."""
+    own, start, surface = world.with_riders(id), world.pose(id).position, support_of(world, id)
+    tops = [each for each in world.things if each not in own and each in surfaces_of(world, each)]
+    below = [each for each in tops if is_over(world, each, at)]
+    stays = surface is None or is_over(world, surface, at)
+    if stays:  # It only climbs onto what stands beside it, and which it was not under.
+        beside = [each for each in below if abs(world.pose(each).position[2] - start[2]) < TOUCHING]
+        below = [each for each in beside if not is_over(world, each, start)]
+    return max(below, key=lambda each: nearest_point(world, each, at)[2], default=surface if stays else None)
 
 
 def place_of_pose(pose: Pose) -> Place:
@@ -91,13 +143,3 @@ def place_of_pose(pose: Pose) -> Place:
 
 def _spot(point: Sequence[float]) -> list[float]:
     return [round(each, 2) + 0.0 for each in point[:2]]
-
-
-def _on_top(world: World, id: str, point: Sequence[float], rim: float = RIM) -> tuple[float, float, float]:
-    """The nearest point of a thing's top."""
-    surface = world.scene.things[id].surfaces[RESTING_SURFACE]
-    top = world.pose(id, surface.part) @ surface.pose
-    local = top.inverse().apply((point[0], point[1], top.position[2]))
-    halves = [max(each / 2 - rim, 0.0) for each in surface.size]
-    x, y = (min(max(each, -half), half) for each, half in zip(local[:2], halves, strict=True))
-    return top.apply((x, y, 0.0))

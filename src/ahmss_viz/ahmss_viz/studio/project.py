@@ -1,21 +1,27 @@
 """A scenario that is being edited. Each change runs it afresh, so it shows what `ahmss run` would play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
+from math import radians
 from time import monotonic
 from typing import Any
 
 from ahmss_core.engine import Engine, Offer
 from ahmss_core.errors import ActionFailed, InputError
+from ahmss_core.files.document import Document
 from ahmss_core.files.draft import Draft
+from ahmss_core.files.draft_places import shifted_to, with_rider_moved
+from ahmss_core.files.named_surfaces import usual_heading
 from ahmss_core.files.object_database import ObjectType
-from ahmss_core.files.rewriting import as_read
 from ahmss_core.files.scenario import Scenario
+from ahmss_core.files.scenario_file import ObjectEntry
+from ahmss_core.files.things import pose_of
 from ahmss_core.recording import ActionRecord
+from ahmss_core.spatial import ORIGIN, Place, Pose
 from ahmss_core.steps import endless
 from ahmss_core.world import World
 from ahmss_viz.studio.films import Entry, Source
-from ahmss_viz.studio.placing import riders_moved
+from ahmss_viz.studio.placing import place_of
 
 AHEAD = 120.0  # seconds of frames that are made before anyone has asked for them
 LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been played
@@ -49,14 +55,14 @@ class Project(Source):
 
     def act(self, human: str, command: str, *, mix: bool) -> float:
         """It goes at the end of the person's script, and only if it can be done there."""
-        script = self.steps_of(human)
+        script = self.draft.steps_of(human)
         if not mix:
             script.append(command)
         elif script and isinstance(script[-1], str):
             script[-1] = command = f"{script[-1]} while {command}"
         else:
             raise InputError(f"{human} has no plain last command to mix it into. Run it instead")
-        draft = self.draft.with_value(("humans", human, "script"), script)
+        draft = self.draft.with_steps(human, script)
         scenario, engine = self._started(draft)
         if endless(scenario.scripts[human]):
             raise ActionFailed("condition", f"that is never reached: {human}'s script repeats for ever")
@@ -75,20 +81,17 @@ class Project(Source):
         self._frames[:] = frames
         return min(each.start for each in line)
 
-    def steps_of(self, human: str) -> list[Any]:
-        """As they are written; or as they were drawn, where the whole script is a `choice`."""
-        written = self.draft.get("humans", human, "script") or []
-        return written if isinstance(written, list) else self.entry(human)["script"]
-
     def add(self, id: str, entry: Entry) -> None:
         self.edit(self.draft.with_value(("objects" if "type" in entry else "humans", id), entry))
 
     def change(self, id: str, changes: Entry) -> None:
-        draft = self.draft
-        entries = {each: self.entry(each) for each in self.layout.with_riders(id) - {id}}
-        for each, own in ({id: changes} | riders_moved(self.layout, id, changes, entries)).items():
-            for key, value in own.items():
-                draft = draft.with_value((self._section(each), each, key), value)
+        draft, world = self.draft, self.layout
+        for key, value in changes.items():
+            draft = draft.with_value((self._section(id), id, *key.split(".")), value)
+        if id in world.things and changes.keys() & {"at", "heading", "offset", "rpy"}:
+            shift = self._pose_in(draft, id) @ world.pose(id).inverse()
+            for rider in sorted(world.with_riders(id) - {id}):
+                draft = with_rider_moved(draft, rider, world.pose(rider), shift @ world.pose(rider))
         self.edit(draft)
 
     def remove(self, id: str) -> None:
@@ -100,9 +103,13 @@ class Project(Source):
             raise InputError(f"{id} is still needed. Without it: {error.problem}") from None
 
     def entry(self, id: str) -> Entry:
-        """With its random values as they were drawn."""
-        entry: dict[str, object] = as_read((self._resolved.get(self._section(id)) or {}).get(id) or {})
-        return entry
+        return self.draft.drawn(self._section(id), id) or {}
+
+    def written(self, id: str, *keys: str) -> Any:
+        return self.draft.get(self._section(id), id, *keys)
+
+    def shifted_to(self, id: str, key: str, wanted: float | Sequence[float]) -> Any:
+        return shifted_to(self.draft, (self._section(id), id, key), wanted)
 
     def type_of(self, id: str) -> ObjectType | None:
         return self._workshop.layout.types.get(id)
@@ -127,6 +134,20 @@ class Project(Source):
     def _section(self, id: str) -> str:
         return "humans" if id in self.layout.people else "objects"
 
+    def _pose_in(self, draft: Draft, id: str) -> Pose:
+        """Where a changed draft puts a thing. It cannot be loaded until the thing's riders have moved too."""
+        was, entry = (
+            Document(each.path, each.drawn("objects", id), {(): ""}).parse(ObjectEntry)
+            for each in (self.draft, draft)
+        )
+        world = self.layout
+        if entry.attached_to:
+            before, after = (pose_of(each.offset or ORIGIN, each.rpy or ORIGIN) for each in (was, entry))
+            return world.pose(id) @ before.inverse() @ after
+        old = place_of(world, id)
+        heading = usual_heading(world, entry.rests_on) if entry.heading is None else radians(entry.heading)
+        return Place(*(entry.at or old[:2]), heading).pose(world.pose(id).position[2])
+
     def _started(self, draft: Draft) -> tuple[Scenario, Engine]:
         scenario = self._load(draft)
         return scenario, self._start(scenario)
@@ -138,7 +159,7 @@ class Project(Source):
 
     def _show(self, draft: Draft, scenario: Scenario, engine: Engine) -> None:
         self.draft, self._engine, self._frames = draft, engine, [engine.world]
-        self._workshop, self._resolved = scenario.workshop, scenario.resolved
+        self._workshop = scenario.workshop
         self.types, self.complete = scenario.workshop.database, not engine.busy
         super().__init__(engine.rate, self._frames, engine.records)
 

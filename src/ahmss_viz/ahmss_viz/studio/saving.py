@@ -7,6 +7,7 @@ from ahmss_core.errors import InputError
 from ahmss_core.files.document import is_file
 from ahmss_core.files.draft import Draft
 from ahmss_core.files.object_database import SUFFIXES
+from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 
 
@@ -15,9 +16,11 @@ class Shelf:
         """`name` is the opened file's, or empty if it may not be written."""
         self.folder, self.name, self._saved = folder, name, opened
         self._ours = {name: opened.text.encode()}
+        self.text_waits = False
+        """Whether something has been typed that is not yet in the draft."""
 
     def has(self, draft: Draft) -> bool:
-        return draft == self._saved
+        return draft == self._saved and not self.text_waits
 
     def save(self, draft: Draft, name: str) -> Path:
         name = name.strip()
@@ -31,7 +34,7 @@ class Shelf:
         if is_file(path) and path.read_bytes() != self._ours[name]:
             raise InputError(f"{name} has been changed outside the studio. Save under another name")
         content = draft.moved_to(path).text.encode()
-        with replacing(path) as written:
+        with replacing(path, None if name in self._ours else file_kinds.SCENARIO) as written:
             written.write_bytes(content)
         self.name, self._saved, self._ours[name] = name, draft, content
         return path

@@ -1,8 +1,6 @@
 """Choosing who acts and on what, and giving them commands."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +11,8 @@ from ahmss_core.skeleton import SIDES
 from ahmss_viz.browser.pieces import pieces_of
 from ahmss_viz.studio.broadcast import Broadcast
 from ahmss_viz.studio.desk import Desk
+from ahmss_viz.studio.field_text import read_numbers, text_of
+from ahmss_viz.studio.forms import Field
 from ahmss_viz.studio.marks import Lines
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import place_of
@@ -44,7 +44,16 @@ def choosers(desk: Desk) -> None:
 
 
 def build(desk: Desk) -> None:
-    desk.section(lambda: (desk.source.revision, desk.person, desk.selected), partial(_offers, desk))
+    offers, asked = list[Offer](), [object()]
+
+    def shown() -> object:
+        """Most changes leave the offers as they are, and then nobody's typing is interrupted."""
+        if (now := (desk.source.revision, desk.person, desk.selected)) != asked[0]:
+            asked[0], offers[:] = now, _offers(desk)
+        return tuple(offers), desk.source.layout.scene, desk.person, desk.selected
+
+    desk.note_while(lambda: not desk.person, "Nobody is here yet. Add a person under Edit.")
+    desk.section(shown, lambda: _forms(desk, offers))
     with desk.gui.add_folder("Or type a command"):
         command = desk.gui.add_text("Command", "", hint="Such as: pick_up cup while walk to=sink")
         desk.button("Run the command", lambda: desk.act(" ".join(command.value.split())))
@@ -52,10 +61,9 @@ def build(desk: Desk) -> None:
         desk.button("Cancel", lambda: source.cancel(desk.person), color="red")
 
 
-def _offers(desk: Desk) -> None:
+def _offers(desk: Desk) -> list[Offer]:
     if not desk.person:
-        desk.note("Nobody is here yet. Add a person under Edit.")
-        return
+        return []
     offers = desk.source.offers(desk.selected, desk.person)
     if desk.selected not in (FLOOR, desk.person):
         to_stance = [
@@ -64,7 +72,10 @@ def _offers(desk: Desk) -> None:
             if desk.source.layout.scene.things[FLOOR].affordances[each.action].brings_to_stance
         ]
         offers += to_stance
-    offers.sort(key=lambda each: bool(each.hindrance))
+    return sorted(offers, key=lambda each: bool(each.hindrance))
+
+
+def _forms(desk: Desk, offers: list[Offer]) -> None:
     for number, offer in enumerate(offers):
         with desk.gui.add_folder(offer.action, expand_by_default=not number):
             _form(desk, offer)
@@ -76,37 +87,34 @@ def _form(desk: Desk, offer: Offer) -> None:
         desk.note(f"As things stand: {offer.hindrance}", "#b35c00")
     fields = {key: _field(desk, key, each) for key, each in offer.parameters.items()}
     if offer.uses_hand:
-        hand = desk.gui.add_dropdown("hand", [EITHER, *SIDES])
-        fields["hand"] = lambda: "" if hand.value == EITHER else hand.value
+        fields["hand"] = Field("hand", EITHER, choices=(EITHER, *SIDES))
+    inputs = {key: desk.kept_input((desk.selected, offer.action, key), each) for key, each in fields.items()}
 
     def act(mix: bool) -> None:
-        given = [f"{key}={value}" for key, read in fields.items() if (value := read())]
+        texts = {key: each.value.strip() for key, each in inputs.items()}
+        for key, parameter in offer.parameters.items():
+            if parameter.default is not None:
+                texts[key] = "" if texts[key] == fields[key].text else text_of(read_numbers(key, texts[key]))
+        given = [f"{key}={text}" for key, text in texts.items() if text and (key, text) != ("hand", EITHER)]
         desk.act(" ".join([offer.action, *[offer.object] * (offer.object != FLOOR), *given]), mix=mix)
 
     desk.buttons(offer.action, {"Run": partial(act, False), "Mix in": partial(act, True)})
 
 
-def _field(desk: Desk, key: str, parameter: Parameter) -> Callable[[], str]:
-    """Add an input, and return what reads it. Empty text leaves the parameter out."""
-    gui, layout, hint = desk.gui, desk.source.layout, parameter.help or None
+def _field(desk: Desk, key: str, parameter: Parameter) -> Field:
+    layout, hint = desk.source.layout, parameter.help or None
     if parameter.default is not None:
-        number = gui.add_number(key, parameter.default, step=0.05, hint=hint)
-        return lambda: "" if number.value == parameter.default else f"{number.value:g}"
+        return Field(key, text_of(parameter.default), hint)
     choices = {
         "person": [id for id in layout.people if id != desk.person],
         "object": [
             id for id, thing in layout.scene.things.items() if all(map(thing.offers, parameter.offers))
         ],
     }.get(parameter.kind)
-    field: Any
     if choices and parameter.required:
-        field = gui.add_dropdown(
-            key, choices, initial_value=desk.selected if desk.selected in choices else None, hint=hint
-        )
-    else:
-        aimed = parameter.kind == "place" and parameter.required and desk.selected not in (FLOOR, desk.person)
-        field = gui.add_text(key, desk.selected if aimed else "", hint=hint)
-    return lambda: field.value.strip()
+        return Field(key, desk.selected if desk.selected in choices else choices[0], hint, tuple(choices))
+    aimed = parameter.kind == "place" and parameter.required and desk.selected not in (FLOOR, desk.person)
+    return Field(key, desk.selected if aimed else "", hint)
 
 
 def _outline(desk: Desk) -> list[Lines]:

@@ -1,11 +1,10 @@
 """Adding objects and people, by clicking where they go."""
 
-from typing import Any
-
 from ahmss_core.errors import InputError
 from ahmss_core.files.object_database import ObjectType
 from ahmss_core.scene import FLOOR
 from ahmss_viz.studio.desk import Desk
+from ahmss_viz.studio.forms import Field
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import new_entry, point_keys
 
@@ -19,8 +18,9 @@ def build(desk: Desk) -> None:
 def _form(desk: Desk) -> None:
     types = {name: desk.source.types.named(name) for name in sorted(desk.source.types.names) if name != FLOOR}
     with desk.gui.add_folder("Add"):
-        kind = desk.gui.add_dropdown("What", [PERSON, *(name for name in types if not types[name].file_keys)])
-        name: Any = desk.gui.add_text("Name", "", hint="Left empty, it is named after what it is")
+        kinds = PERSON, *(name for name in types if not types[name].file_keys)
+        kind = desk.kept_input("kind to add", Field("What", PERSON, choices=kinds))
+        name = desk.kept_input("name to add", Field("Name", "", "Left empty, it is named after what it is"))
         desk.button("Place it", lambda: begin(types.get(kind.value)))
 
     def begin(type_: ObjectType | None) -> None:
@@ -38,5 +38,7 @@ def _form(desk: Desk) -> None:
             desk.awaiting_click = lambda hit: ask(id, type_, [*hits, hit])
             return
         desk.source.add(id, new_entry(desk.source.layout, type_, hits))
-        desk.selected, name.value = id, ""
+        desk.selected = id
+        if name.value.strip() == id:
+            name.value = ""
         desk.say(f"Added {id}.")

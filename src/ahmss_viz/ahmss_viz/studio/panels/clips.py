@@ -4,7 +4,9 @@ from functools import partial
 
 from ahmss_core.errors import InputError
 from ahmss_viz.studio.desk import Desk
+from ahmss_viz.studio.field_text import read_numbers
 from ahmss_viz.studio.films import Film
+from ahmss_viz.studio.forms import Field
 
 MOST_LISTED = 500
 
@@ -49,14 +51,14 @@ class _Browser:
             "Perform": lambda: desk.act(f"play clip={name}"),
         }
         desk.buttons("Watch", plays)
-        term = gui.add_text("Annotation", "", hint="Such as happy, or walking:with a limp")
-        whole = 0.0, round(entry.seconds, 2)
-        span = gui.add_vector2("From, until (s)", whole, step=0.01)
+        term = desk.kept_input("annotation", Field("Annotation", "", "Such as happy, or walking:with a limp"))
+        span = desk.kept_input(("span of", name), Field("From, until (s)", "", "Empty means the whole clip"))
 
         def annotate(remove: bool) -> None:
             if not term.value.strip():
                 raise InputError("type an annotation first, such as happy")
-            start, end = (None, None) if span.value == whole else span.value
+            times = read_numbers("From, until", span.value, 2, random=False)
+            start, end = map(float, times) if times else (None, None)
             done = self._library.annotate(name, term.value.strip(), start=start, end=end, remove=remove)
             self._changes += 1
             desk.say(f"{'Removed' if remove else 'Added'}: {'; '.join(map(str, done))}")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from ahmss_core.errors import InputError
 from ahmss_viz.studio.desk import Desk
 from ahmss_viz.studio.project import Project
 from ahmss_viz.studio.saving import Shelf
@@ -12,8 +13,16 @@ def build(desk: Desk, project: Project, shelf: Shelf) -> None:
     name: Any = desk.gui.add_text("File", shelf.name or "scenario.yaml", hint=f"In {shelf.folder}")
 
     def save() -> None:
-        desk.say(f"Saved {shelf.save(project.draft, name.value)}")
-        name.value = shelf.name
+        asked = name.value
+        try:
+            for forms in desk.forms:
+                forms.apply_all()
+            path = shelf.save(project.draft, asked)
+        except InputError as error:
+            raise InputError(f"nothing was written: {error.problem}") from None
+        if name.value == asked:
+            name.value = shelf.name
+        desk.say(f"Saved {path}")
 
     def stepping(step: Callable[[], None], word: str) -> Callable[[], None]:
         def work() -> None:
@@ -26,8 +35,9 @@ def build(desk: Desk, project: Project, shelf: Shelf) -> None:
 
     undo, redo = stepping(project.step_back, "Undone."), stepping(project.step_forward, "Redone.")
     desk.buttons("Scenario", {"Save": save, "Undo": undo, "Redo": redo})
-    desk.watchers.append(
-        lambda: desk.gui.set_panel_label(
-            "AHMSS studio" + ("" if shelf.has(project.draft) else " (not saved)")
-        )
-    )
+
+    def show_whether_saved() -> None:
+        shelf.text_waits = desk.has_unapplied_text()
+        desk.gui.set_panel_label("AHMSS studio" + ("" if shelf.has(project.draft) else " (not saved)"))
+
+    desk.watchers.append(show_whether_saved)

@@ -1,0 +1,77 @@
+"""The form for an object's or a person's entry. It shows values as the scenario writes them."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from ahmss_core.files.complaints import is_random
+from ahmss_core.scene import FLOOR
+from ahmss_viz.studio.field_text import read_numbers, text_of
+from ahmss_viz.studio.films import Entry, Source
+from ahmss_viz.studio.forms import Field, Form
+from ahmss_viz.studio.placing import is_mounted, keys_of, place_of, point_keys, with_support
+
+DECIMALS = 4  # of a value that the scenario leaves to be worked out
+
+
+class _Key(NamedTuple):
+    usual: Any
+    """Its value where the entry does not give one."""
+    hint: str | None = None
+    numbers: int = 1
+    choices: tuple[str, ...] = ()
+
+
+def entry_form(source: Source, bodies: list[str], id: str) -> Form | None:
+    if id == FLOOR or id not in (*source.layout.things, *source.layout.people):
+        return None
+    keys, fields = _placing_keys(source, id) | _other_keys(source, bodies, id), {}
+    for name, key in keys.items():
+        written = source.written(id, *name.split("."))
+        value = key.usual if written is None else written
+        text = value if key.choices and isinstance(value, str) else text_of(value)
+        fields[name] = Field(name.removeprefix("state."), text, key.hint, key.choices, group=id)
+    return Form(f"the Edit form of {id}", fields, partial(_apply, source, id, keys))
+
+
+def _placing_keys(source: Source, id: str) -> dict[str, _Key]:
+    if is_mounted(source, id):
+        mount = {"offset": "x, y, z in metres", "rpy": "Roll, pitch, yaw in degrees"}
+        return {key: _Key((0, 0, 0), hint, 3) for key, hint in mount.items() if source.entry(id)}
+    if (type_ := source.type_of(id)) and point_keys(type_):
+        return {}
+    now = keys_of(place_of(source.layout, id), DECIMALS)
+    return {"at": _Key(now["at"], "x, y in metres", 2), "heading": _Key(now["heading"], "Degrees")}
+
+
+def _other_keys(source: Source, bodies: list[str], id: str) -> dict[str, _Key]:
+    if not source.entry(id):
+        return {}
+    if not (type_ := source.type_of(id)):
+        human = source.layout.scene.humans[id]
+        return {
+            "height": _Key(round(human.body.height, DECIMALS), "Metres"),
+            "pace": _Key(round(human.pace, DECIMALS)),
+            "body": _Key("default", choices=tuple(bodies)),
+        }
+    parameters = {
+        name: _Key(
+            each.default, each.help or ", ".join(each.names) or None, len(each.names) or 1, (*each.choices,)
+        )
+        for name, each in type_.header.parameters.items()
+    }
+    values = source.layout.things[id].values
+    return parameters | {f"state.{name}": _Key(value, "From 0 to 1") for name, value in values.items()}
+
+
+def _apply(source: Source, id: str, keys: dict[str, _Key], texts: dict[str, str]) -> None:
+    changes: Entry = {
+        name: text
+        if keys[name].choices
+        else read_numbers(name.removeprefix("state."), text, keys[name].numbers)
+        for name, text in texts.items()
+    }
+    at = changes.get("at")
+    plain = isinstance(at, list) and not any(map(is_random, at))
+    source.change(
+        id, with_support(source, id, changes, [float(each) for each in at or ()] if plain else None)
+    )

@@ -1,0 +1,83 @@
+"""Shows the form of whatever is chosen, with its buttons."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import groupby
+from typing import Any, Generic
+
+from ahmss_viz.studio.desk import Desk
+from ahmss_viz.studio.forms import Form, Forms, Subject
+
+
+class FormView(Generic[Subject]):
+    """Its inputs are made anew only when their kinds change, since that takes the typist's cursor away."""
+
+    def __init__(
+        self,
+        desk: Desk,
+        forms: Forms[Subject],
+        subject: Callable[[], Subject],
+        buttons: Mapping[str, Callable[[Subject], object]],
+    ) -> None:
+        """The first of `buttons` applies the form, and Discard is put beside it."""
+        self._desk, self._forms, self._choose, self._buttons = desk, forms, subject, buttons
+        self._subject = subject()
+        self._form: Form | None = None
+        self._described: object = None
+        self._inputs: dict[Any, Any] = {}
+        self._shown: dict[Any, str] = {}
+        """Each input's text when it was last set or read."""
+        desk.forms.append(forms)
+        desk.collectors.append(self._collect)
+        desk.watchers.append(self._follow)
+        desk.section(self._shape, self._build)
+
+    def _collect(self) -> None:
+        for key, handle in self._inputs.items():
+            if self._form and (text := handle.value) != self._shown[key]:
+                self._forms.type(self._subject, key, self._form.fields[key], text)
+                self._shown[key] = text
+
+    def _follow(self) -> None:
+        self._collect()
+        shape, self._subject = self._shape(), self._choose()
+        if (now := (self._desk.source.revision, self._subject)) != self._described:
+            self._described, self._form = now, None
+            try:
+                self._form = self._forms.describe(self._subject)
+            finally:
+                self._inputs = self._inputs if self._shape() == shape else {}
+        texts = self._texts()
+        for key, handle in self._inputs.items():
+            if texts[key] != self._shown[key]:
+                handle.value = self._shown[key] = texts[key]
+
+    def _texts(self) -> dict[Any, str]:
+        if not self._form:
+            return {}
+        stored = {key: field.text for key, field in self._form.fields.items()}
+        return stored | self._forms.changes(self._subject, self._form)
+
+    def _shape(self) -> object:
+        fields = self._form.fields if self._form else {}
+        return (
+            self._subject,
+            bool(self._form),
+            [(key, each._replace(text="")) for key, each in fields.items()],
+        )
+
+    def _build(self) -> None:
+        if not self._form:
+            return
+        desk, subject, self._shown = self._desk, self._subject, self._texts()
+        for group, fields in groupby(self._form.fields.items(), key=lambda each: each[1].group):
+            with desk.gui.add_folder(group):
+                for key, field in fields:
+                    self._inputs[key] = desk.input(field._replace(text=self._shown[key]))
+        applying, *others = self._buttons.items()
+        works = dict([applying, ("Discard", self._discard), *others])
+        desk.buttons("", {label: partial(work, subject) for label, work in works.items()})
+
+    def _discard(self, subject: Subject) -> None:
+        self._forms.discard(subject)
+        self._desk.say("Discarded what was typed.")

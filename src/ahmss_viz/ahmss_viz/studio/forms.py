@@ -1,0 +1,113 @@
+"""Forms that edit a scenario, and what has been typed into them but not applied."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from difflib import SequenceMatcher
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ahmss_core.errors import AhmssError, InputError
+
+Subject = TypeVar("Subject", bound=Hashable)
+
+
+class Field(NamedTuple):
+    """One input. Numbers are text too: viser's number box drops a decimal point or a comma, and rounds."""
+
+    label: str
+    text: str
+    """What it shows until something is typed."""
+    hint: str | None = None
+    choices: tuple[str, ...] = ()
+    multiline: bool = False
+    group: str | None = None
+
+
+class Form(NamedTuple):
+    title: str
+    """What a message calls it, such as "the script of ann"."""
+    fields: Mapping[Any, Field]
+    apply: Callable[[dict[Any, str]], None]
+    """Takes the fields that were changed. It raises an AhmssError, and changes nothing, if it cannot."""
+
+
+class _Typed(NamedTuple):
+    base: str
+    """The field's text when this was typed over it."""
+    text: str
+
+
+class Forms(Generic[Subject]):
+    """One kind of form, for each subject. Typed text stays until it is applied or discarded."""
+
+    def __init__(self, describe: Callable[[Subject], Form | None]) -> None:
+        """`describe` gives None for a subject that is not there. Its text is kept in case it comes back."""
+        self.describe = describe
+        self._typed: dict[Subject, dict[Any, _Typed]] = {}
+
+    def type(self, subject: Subject, key: Any, field: Field, text: str) -> None:
+        typed = self._typed.setdefault(subject, {})
+        typed[key] = _Typed(field.text, text)
+        if text == field.text:
+            del typed[key]
+
+    def changes(self, subject: Subject, form: Form) -> dict[Any, str]:
+        """The text of each field that differs from the scenario's."""
+        texts = {
+            key: _merged(base, text, form.fields[key].text) if form.fields[key].multiline else text
+            for key, (base, text) in self._typed.get(subject, {}).items()
+            if key in form.fields
+        }
+        return {key: text for key, text in texts.items() if text != form.fields[key].text}
+
+    def discard(self, subject: Subject) -> None:
+        self._typed.pop(subject, None)
+
+    def apply(self, subject: Subject) -> bool:
+        """Return whether there was anything to apply."""
+        form = self.describe(subject)
+        if changes := form and self.changes(subject, form):
+            assert form
+            form.apply(changes)
+        self.discard(subject)
+        return bool(changes)
+
+    def unapplied(self) -> Iterator[tuple[Subject, Form]]:
+        for subject in [subject for subject, typed in list(self._typed.items()) if typed]:
+            if (form := self.describe(subject)) and self.changes(subject, form):
+                yield subject, form
+
+    def apply_all(self) -> None:
+        for subject, form in self.unapplied():
+            try:
+                self.apply(subject)
+            except AhmssError as error:
+                cause = error.problem if isinstance(error, InputError) else str(error)
+                advice = f"Mend or discard what is typed in {form.title}"
+                raise InputError(f"{cause.removesuffix('.')}. {advice}") from None
+
+
+def _merged(base: str, typed: str, now: str) -> str:
+    """A three-way merge by lines, for text that changed underneath while something was typed over it."""
+    if now == base:
+        return typed
+    lines = base.splitlines()
+    (our_kept, ours), (their_kept, theirs) = (
+        _line_changes(lines, each.splitlines()) for each in (typed, now)
+    )
+    merged: list[str] = []
+    for index in range(len(lines) + 1):
+        merged += [line for line in theirs.get(index, []) if line not in ours.get(index, [])]
+        merged += ours.get(index, [])
+        if index in our_kept & their_kept:
+            merged.append(lines[index])
+    return "\n".join(merged)
+
+
+def _line_changes(old: list[str], new: list[str]) -> tuple[set[int], dict[int, list[str]]]:
+    """The indices of the lines that stay, and the new lines by the index that they come before."""
+    kept, added = set[int](), {}
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag == "equal":
+            kept.update(range(start, end))
+        else:
+            added[start] = new[new_start:new_end]
+    return kept, added
