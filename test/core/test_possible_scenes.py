@@ -10,8 +10,8 @@ from scenes import write
 
 import ahmss
 from ahmss_core.files.body_overlaps import BodySpheres
-from ahmss_core.files.overlaps import penetration
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.penetration import solid_depths
 
 TABLE = "t: {type: table, at: [0, 0]}"
 CHAIR = "chair: {type: chair, at: [0, 0]}"
@@ -315,4 +315,4 @@ def test_the_body_that_is_checked_is_near_the_one_that_starts(tmp_path, place, h
 def test_round_solids_are_as_deep_in_each_other_from_any_side(angle):
     spots = np.array([(0, 0), (0.25 * np.cos(angle), 0.25 * np.sin(angle))])
     solids = Obstacles.posts(["a", "b"], spots, np.array([0.1, 0.2]), 1.0).solids
-    assert penetration(solids[:1], solids[1:]) == approx([0.05])
+    assert solid_depths(solids[:1], solids[1:]) == approx([0.05])

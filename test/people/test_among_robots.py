@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from company import end_of, faults, going, person, play
+from company import doorway, end_of, faults, going, person, play, wall
 from scenes import finish, refusal, scene
 
 import ahmss
@@ -95,3 +95,28 @@ def test_a_jerky_hand_on_the_joystick_breaks_no_limit(tmp_path):
 def test_a_velocity_that_is_no_number_is_refused(tmp_path):
     with pytest.raises(ahmss.InputError, match="three numbers"):
         ahmss.start(scene(tmp_path, ann=person(0, 0))).put_velocity("ann", float("nan"), 0, 0)
+
+
+def test_a_robot_stops_for_someone_in_a_corridor_and_goes_on_when_they_have_left(tmp_path):
+    walls = {"left": wall([-1, 0.55], [4, 0.55]), "right": wall([-1, -0.55], [4, -0.55])}
+    base = {"robot": {"type": "robot", "at": [0, 0], "path": {"through": [[6, 0]], "speed": 1}}}
+    run = play(tmp_path, walls | base, ann=going((3, 0), (-2, 0), heading=180))
+    assert faults(run) == []
+    assert run.frames[-1].pose("robot").position == pytest.approx((6, 0, 0), abs=1e-6)
+
+
+def test_a_robot_waits_for_someone_who_sits_in_its_way_whatever_the_rate(tmp_path):
+    objects = robot([-2, 0.55], path=[[2, 0.55]]) | {"chair": {"type": "chair", "at": [0, 0], "heading": 90}}
+    ann = {"seated_on": "chair", "script": ["wait seconds=7", "walk to=3,-2"]}
+    run, slow = (play(tmp_path, objects, rate=rate, ann=ann) for rate in (30, 3))
+    along = np.array([frame.pose("robot").position[0] for frame in run.frames])
+    assert faults(run) == []
+    assert np.ptp(along[(run.times > 5.5) & (run.times < 7)]) < 1e-9 and along[-1] == pytest.approx(2)
+    assert np.abs(np.diff(along, 2)).max() * 30**2 < 1.01
+    assert [each.pose("robot").position[0] for each in slow.frames[:40]] == pytest.approx(along[::10][:40])
+
+
+def test_a_run_ends_when_a_robot_is_blocked_for_good(tmp_path):
+    run = play(tmp_path, robot([-2, 0], path=[[2, 0]]) | doorway(heading=180))
+    assert faults(run) == []
+    assert -1.2 < run.frames[-1].pose("robot").position[0] < -0.3

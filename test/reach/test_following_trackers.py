@@ -117,3 +117,14 @@ def test_elbows_of_a_captured_person_are_nearer_than_minks():
     (mink,) = reach_elbows.mink_errors(held_out, [(0.03, 0.01)], every=2).values()
     assert tables["neutral, 4 in"]["elbow_error_m"] < mink["elbow_error_m"]
     assert tables["clips, 4 in"]["elbow_error_m"] < mink["elbow_error_m"]
+
+
+def test_a_tracked_hand_that_goes_through_a_wall_plays_on_and_then_fails(tmp_path):
+    path = tracked_scene(tmp_path, waving_tracks(2))
+    x, y, _ = ahmss.run(path, rate=2).joints("ann").point("right_wrist")[5]
+    beam = {"shapes": {"beam": {"box": [0.15, 0.15, 0.9], "at": [0, 0, 1.65]}}}
+    post = {"type": "post", "at": [float(x) + 0.1, float(y)]}
+    run = ahmss.run(path, overrides={"types": {"post": beam}, "objects": {"post": post}}, rate=2)
+    (record,) = run.actions
+    assert (record.status, record.code) == ("failed", "no_room")
+    assert "into post" in record.reason and record.end > 3.4

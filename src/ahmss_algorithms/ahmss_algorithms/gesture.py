@@ -16,7 +16,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.curves import Table, minimum_jerk, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import GazeGoal, Proposal
+from ahmss_core.goals import GazeGoal, HandGoal, Proposal
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import direction, turned
 from ahmss_core.planning import Claim, Cue, Requirement, Task
@@ -82,6 +82,8 @@ class Gesture(HumanAlgorithm):
         task, clip, times = self.task, self._settings.clip, time_grid(cue.start, cue.end)
         postures = cue.route.rest + rest.breath(task.human, times)[:, None] * rest.BREATH
         if clip:
+            arm = arm_slots(acting_side(task))  # the clip is given for an arm that hangs
+            postures[:, arm] += rest.standing(task.body)[arm] - cue.route.rest[arm]
             played = clip.postures((times - cue.start) * task.pace / clip.seconds % 1.0)
             postures += mirrored(played) if task.side == "left" else played
         if task.side:
@@ -96,6 +98,8 @@ class Gesture(HumanAlgorithm):
         near_end = np.minimum(times - cue.start, cue.end - times) / fade
         shifts = turned(shift, pelvis[3]) * minimum_jerk(near_end)[:, None] ** 0.5
         self._reach, self._most_twist = self._room_to_point(pelvis), self._room_to_twist(pelvis)
+        # A seat holds the hands on the lap.
+        self._freed = [task.side] if task.side and cue.route.seated else []
         self._table = Table(times, postures, shifts, minimum_jerk(near_end), minimum_jerk(1.3 * near_end))
 
     def sense(self, trackers: dict[str, Pose]) -> None:
@@ -114,8 +118,9 @@ class Gesture(HumanAlgorithm):
             own[SLOT[joint].stop - 1] += twist / len(SPINE)
         if self._settings.point:
             self._aim(own, (bearing - twist) * ahead, hypot(x, y), z, self._reach)
+        freed = tuple(HandGoal(side, "posture", Pose(), strength, 0.0) for side in self._freed)
         return Proposal(
-            own, strength, (), (), GazeGoal(self._point, gaze * ahead), (shift[0], shift[1], shift[2])
+            own, strength, (), freed, GazeGoal(self._point, gaze * ahead), (shift[0], shift[1], shift[2])
         )
 
     def _raised(self, place: Place) -> Array:

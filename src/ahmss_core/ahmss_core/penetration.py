@@ -68,19 +68,22 @@ def capsule_overlaps(capsules: Capsules, solids: Array, least: Array | float) ->
 
 
 def solid_overlaps(movers: Array, solids: Array, least: Array | float) -> Overlaps:
-    """Find the solids (frame, mover) that are more than `least` deep in others (frame, solid).
-
-    A depth is the shortest move that parts the two, by the separating axis test. It is exact for boxes,
-    and errs a little toward deeper for round shapes.
-    """
+    """Find the solids (frame, mover) that are more than `least` deep in others (frame, solid)."""
     least = np.broadcast_to(least, movers.shape[:2])
     frames, shapes, others = _candidates(movers[..., : HIGH.stop], solids, least)
-    first, second = movers[frames, shapes], solids[frames, others]
-    axes = _separating_axes(first, second)
-    apart = np.abs(np.einsum("pai,pi->pa", axes, first[:, CENTRE] - second[:, CENTRE]))
-    depths = (_half_extents(first, axes) + _half_extents(second, axes) - apart).min(axis=1)
+    depths = solid_depths(movers[frames, shapes], solids[frames, others])
     deep = depths > least[frames, shapes]
     return Overlaps(frames[deep], shapes[deep], others[deep], depths[deep])
+
+
+def solid_depths(first: Array, second: Array) -> Array:
+    """Return the shortest move that parts each pair of solids, by the separating axis test.
+
+    It is exact for boxes and upright cylinders, and may be too great for the rim of a tilted cylinder.
+    """
+    axes = _separating_axes(first, second)
+    apart = np.abs(np.einsum("pai,pi->pa", axes, first[:, CENTRE] - second[:, CENTRE]))
+    return np.asarray((_half_extents(first, axes) + _half_extents(second, axes) - apart).min(axis=1))
 
 
 @lru_cache(maxsize=256)
@@ -107,11 +110,13 @@ def _candidates(bounds: Array, solids: Array, least: Array) -> tuple[Indices, In
 def _separating_axes(first: Array, second: Array) -> Array:
     """Return unit directions (pair, axis, 3): across faces, across pairs of edges, and out of round sides."""
     own, other = first[:, AXES].reshape(-1, 3, 3), second[:, AXES].reshape(-1, 3, 3)
-    axes = [own, other, np.cross(own[:, :, None], other[:, None]).reshape(-1, 9, 3)]
-    for solid, frame, facing in ((first, own, second), (second, other, first)):
-        outward = (nearest_within(facing, solid[:, CENTRE], 0.0) - solid[:, CENTRE])[:, None]
-        axes += [outward, outward - frame[:, 2:] * (outward * frame[:, 2:]).sum(axis=-1, keepdims=True)]
-    found = np.concatenate(axes, axis=1)
+    edges = np.cross(own[:, :, None], other[:, None]).reshape(-1, 9, 3)
+    # A round side has no normal of its own, so the ways to the other solid are tried, and square to its axis.
+    centres, facing = first[:, CENTRE], second[:, CENTRE]
+    ends = [facing, nearest_within(second, centres, 0.0), nearest_within(first, facing, 0.0)]
+    ways = np.stack(ends, axis=1) - np.stack([centres, centres, facing], axis=1)
+    radial = [np.cross(np.cross(ways, frame[:, 2:]), frame[:, 2:]) for frame in (own, other)]
+    found = np.concatenate([own, other, edges, ways, *radial], axis=1)
     lengths = np.linalg.norm(found, axis=-1, keepdims=True)
     return np.where(lengths > 1e-6, found / np.maximum(lengths, 1e-6), own[:, :1])
 

@@ -11,6 +11,7 @@ from ahmss_core.references import Argument, fill_in
 from ahmss_core.scene import Scene
 from ahmss_core.skeleton import SIDES, Side
 from ahmss_core.spatial import Place
+from ahmss_core.world import World
 from ahmss_main.arguments import read_argument, read_number
 from ahmss_main.grammar import Call, clauses, parse
 
@@ -51,13 +52,6 @@ class Action:
         return bool(self.affordance.aimed_at) and self.affordance.hand != "none"
 
     @property
-    def handles(self) -> set[str]:
-        """Return the objects that a hand takes, works or leaves something on, or that are sat on."""
-        phases = self.affordance.phases
-        members = [name for p in phases for name in (p.touch, p.then.take, p.then.leave_on, p.then.support)]
-        return {self.fill(name).partition(".")[0] for name in members if name}
-
-    @property
     def partner(self) -> str:
         """The other person who has a part in it, or ""."""
         return self.fill(self.affordance.partner.who) if self.affordance.partner else ""
@@ -66,6 +60,13 @@ class Action:
     def aim(self) -> str | tuple[float, float] | None:
         aim = self.arguments[self.affordance.aimed_at] if self.affordance.aimed_at else None
         return aim if isinstance(aim, str | tuple) else None
+
+    def carriers(self, world: World) -> set[str]:
+        """Return what it takes, works, leaves a thing on or sits on, and all that those rest on."""
+        phases = self.affordance.phases
+        members = [name for p in phases for name in (p.touch, p.then.take, p.then.leave_on, p.then.support)]
+        handled = {self.fill(name).partition(".")[0] for name in members if name} & world.things.keys()
+        return {carrier for thing in handled for carrier in world.with_carriers(thing)}
 
     def fill(self, value: Any) -> Any:
         """Put the object and the arguments in place of `$self` and `$NAME`, at any depth."""

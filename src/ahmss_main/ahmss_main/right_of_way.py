@@ -38,7 +38,13 @@ class Heed:
 
     def __init__(self, rules: "RightOfWay", world: World, human: str, jobs: Sequence[Job]) -> None:
         self._rules, self._world, self._human, self._jobs = rules, world, human, jobs
-        self._others, self.unheeded = rules.around(world, human, jobs), rules.unheeded(world, human)
+        # A robot that bears what is handled must keep still meanwhile, so it is come up to like furniture.
+        carriers = {
+            each for job in jobs for each in job.action.carriers(world) if world.scene.things[each].drive
+        }
+        standing = {rider for each in carriers for rider in world.with_riders(each)}
+        self._others = tuple(each for each in rules.around(world, human, jobs) if each.id not in carriers)
+        self.unheeded = tuple(each for each in rules.unheeded(world, human) if each not in standing)
 
     def informed(self, task: Task) -> Task:
         clear_of = next((job.clear_of for job in self._jobs if job.clear_of), None)
@@ -55,7 +61,7 @@ class Heed:
     def wait_for_carriers(self, job: Job, until: float) -> None:
         """Raise MustWait if what a job handles is on something that moves, now or before a time."""
         world, now = self._world, self._world.time
-        carriers = {each for thing in job.action.handles for each in world.with_carriers(thing)}
+        carriers = job.action.carriers(world)
         for robot in (each for each in self._rules.robots(world) if each.id in carriers):
             away = np.linalg.norm(robot.spots - robot.spots[0], axis=1) > STILL
             if away.any() and (leaves := robot.times[away.argmax() - 1]) < max(until, now + RETRY):

@@ -140,8 +140,7 @@ class Script:
         """Tell whether objects have moved that matter to the plan under way."""
         if not (self._validation and self.ends) or self.is_stopping:
             return False
-        handled = (each for job in self.ends for each in job.action.handles if each in world.things)
-        carriers = {each for thing in handled for each in world.with_carriers(thing)}
+        carriers = {each for job in self.ends for each in job.action.carriers(world)}
         ignored = self.company.right_of_way.on_the_move(world, self.human) - carriers
         return self._validation.is_outdated(world, ignored)
 

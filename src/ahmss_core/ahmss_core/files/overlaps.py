@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_core.arrays import Array
-from ahmss_core.obstacles import AXES, CENTRE, COLUMNS, HALVES, HIGH, LOW, ROUND, Obstacles
+from ahmss_core.obstacles import COLUMNS, HALVES, HIGH, LOW, Obstacles
+from ahmss_core.penetration import solid_depths
 from ahmss_core.scene import Thing
 from ahmss_core.world import World
 
@@ -57,20 +58,12 @@ def add_to_indexes(
         indexes[root].add(world, id)
 
 
-def lineage(world: World, id: str) -> list[str]:
-    """Returns an object, what bears it, what bears that, and so on."""
-    ids = [id]
-    while parent := world.things[ids[-1]].parent:
-        ids.append(parent)
-    return ids
-
-
 def carried_root(world: World, id: str, carried: Collection[str]) -> str:
     """Returns the carried object that takes this one along, or "".
 
     Where a load is depends on a posture, so what it bears is compared only with the rest of that load.
     """
-    return next((each for each in lineage(world, id) if each in carried), "")
+    return next((each for each in world.with_carriers(id) if each in carried), "")
 
 
 def joined(groups: Collection[Obstacles]) -> Obstacles:
@@ -104,45 +97,9 @@ def first_overlap(world: World, own: Obstacles, others: Obstacles) -> Overlap | 
     first, second = own.solids[rows], others.solids[columns]
     # Two thin pieces, such as the walls of cups, cross without ever being deep in each other.
     allowed = np.minimum(np.maximum(first[:, HALVES].min(axis=1), second[:, HALVES].min(axis=1)), TOLERANCE)
-    excess = penetration(first, second) - allowed
+    excess = solid_depths(first, second) - allowed
     for pair in np.flatnonzero(excess > 0.0):
         owners = str(own.owners[rows[pair]]), str(others.owners[columns[pair]])
         if excess[pair] > sum(mesh_slack(world.scene.things[id]) for id in owners):
             return Overlap(owners[1], int(rows[pair]))
     return None
-
-
-def penetration(first: Array, second: Array) -> Array:
-    """Returns the depth of each pair of solids in each other, by separating axes. It is negative if apart.
-
-    It is exact for boxes and upright cylinders, and may be too great for the rim of a tilted cylinder.
-    """
-    one, other = _axes(first), _axes(second)
-    between = second[:, CENTRE] - first[:, CENTRE]
-    edges = np.cross(one[:, :, None], other[:, None]).reshape(-1, 9, 3)
-    # A round side has no normal of its own, so the ways to the other solid are tried, and square to its axis.
-    ways = np.stack([between, _way_from(first, second), _way_from(second, first)], axis=1)
-    radial = [np.cross(np.cross(ways, axes[:, 2:]), axes[:, 2:]) for axes in (one, other)]
-    normals = np.concatenate([one, other, edges, ways, *radial], axis=1)
-    lengths = np.linalg.norm(normals, axis=-1)
-    overlaps = (
-        _extents(first, normals) + _extents(second, normals) - np.abs(normals @ between[..., None])[..., 0]
-    )
-    return np.where(lengths > 1e-9, overlaps / np.maximum(lengths, 1e-9), np.inf).min(axis=1)
-
-
-def _axes(solids: Array) -> Array:
-    return solids[:, AXES].reshape(-1, 3, 3)
-
-
-def _way_from(boxes: Array, others: Array) -> Array:
-    """Returns the way from the nearest point of each solid's box to the other solid's centre."""
-    local = np.einsum("sij,sj->si", _axes(boxes), others[:, CENTRE] - boxes[:, CENTRE])
-    return np.einsum("sij,si->sj", _axes(boxes), local - local.clip(-boxes[:, HALVES], boxes[:, HALVES]))
-
-
-def _extents(solids: Array, normals: Array) -> Array:
-    """Returns how far each solid reaches from its centre along each of its normals (solid, normal, 3)."""
-    reach = np.abs(normals @ _axes(solids).swapaxes(1, 2)) * solids[:, None, HALVES]
-    is_round = np.arange(3) < solids[:, None, ROUND, None]
-    return np.asarray(np.linalg.norm(reach * is_round, axis=-1) + (reach * ~is_round).sum(axis=-1))

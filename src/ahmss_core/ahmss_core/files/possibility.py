@@ -15,14 +15,13 @@ from ahmss_core.files.overlaps import (
     bounds_of,
     carried_root,
     first_overlap,
-    lineage,
     mesh_slack,
-    penetration,
     selected,
 )
 from ahmss_core.files.path_overlaps import first_crash
 from ahmss_core.files.resting import CONTACT, above_bearer, is_borne, is_portable
 from ahmss_core.obstacles import Obstacles
+from ahmss_core.penetration import solid_depths
 from ahmss_core.scene import FLOOR
 from ahmss_core.world import World
 
@@ -51,7 +50,7 @@ class _Inspection:
         self.portable = {id for id, thing in things.items() if is_portable(thing)}
         self.fixed = []
         for id in world.things:
-            line = lineage(world, id)
+            line = world.with_carriers(id)
             if things[line[-1]].drive:
                 self.convoys[line[-1]].append(id)
             elif not any(each in self.portable or world.things[each].parent_part for each in line):
@@ -70,7 +69,7 @@ class _Inspection:
     def _object_problems(self, id: str, index: SolidIndex) -> Iterator[str]:
         own, parent = index.solids[id], self.world.things[id].parent
         rests = id not in self.mounted and (bool(parent) or id in self.portable)
-        movable = id in self.portable or lineage(self.world, id)[-1] in self.convoys
+        movable = id in self.portable or self.world.with_carriers(id)[-1] in self.convoys
         bounds = bounds_of(own.solids)
         if not (rests or movable) or self.changed.isdisjoint(index.ids_near(bounds)):
             return
@@ -88,10 +87,10 @@ class _Inspection:
     def _to_keep_out_of(self, id: str, near: Obstacles) -> Obstacles:
         world = self.world
         if id not in self.portable:
-            base = lineage(world, id)[-1]
+            base = world.with_carriers(id)[-1]
             return above_bearer(world, base, near.without(*self.convoys[base]))
         # What it bears is looked at in its own turn, or is fixed to it.
-        near = near.without(*(each for each in set(near.owners.tolist()) if id in lineage(world, each)))
+        near = near.without(*(each for each in set(near.owners.tolist()) if id in world.with_carriers(each)))
         if id not in self.mounted:
             return above_bearer(world, id, near)
         # It may be mounted by its origin on a face, and then be partly sunk in that.
@@ -116,7 +115,7 @@ class _Inspection:
         if lowest < -CONTACT and not carried_root(self.world, id, self.world.carried()):
             yield f"{id} is inside the floor, by {-lowest:.3g} m. Change its offset"
         pairs = np.repeat(own.solids, len(near.solids), axis=0), np.tile(near.solids, (len(own.solids), 1))
-        if lowest > CONTACT and not (penetration(*pairs) > -CONTACT).any():
+        if lowest > CONTACT and not (solid_depths(*pairs) > -CONTACT).any():
             parent = self.world.things[id].parent
             yield f"{id} rests on air: it does not touch {parent}. Change its offset, or give rests_on"
 
