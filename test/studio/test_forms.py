@@ -134,6 +134,16 @@ def test_a_drag_changes_only_what_it_moved(project):
     assert abs(place_of(project.layout, "cup").heading) == pytest.approx(abs(cup.heading))
 
 
+def test_things_on_free_spots_stay_when_another_goes(project):
+    project.remove("cup")
+    for id in "abc":
+        project.add(id, {"type": "cup", "rests_on": "shelf.lower"})
+    before = [project.layout.pose(id).position for id in "bc"]
+    project.remove("a")
+    for id, position in zip("bc", before, strict=True):
+        assert project.layout.pose(id).position == pytest.approx(position, abs=1e-3)
+
+
 def test_a_new_thing_goes_on_the_level_that_was_clicked(project):
     entry = new_entry(project.layout, project.types.named("cup"), [Hit("shelf", (1.9, -0.3, 0.3))])
     assert entry["rests_on"] == "shelf.lower"

@@ -4,16 +4,18 @@ from math import dist
 from pathlib import Path
 from typing import Any
 
+from ahmss import api
 from ahmss.shell.journal import Edit
 from ahmss_core.errors import InputError
 from ahmss_core.files.draft import Draft
-from ahmss_core.files.draft_places import TOLERANCE, is_turned, with_rider_moved
+from ahmss_core.files.draft_places import TOLERANCE, is_turned, with_free_spots_kept, with_rider_moved
 from ahmss_core.files.layout import PLACING_KEYS
 from ahmss_core.files.workshop import PERSON_KEYS
 
 
-def with_edits(draft: Draft, edits: list[Edit], notes: list[str]) -> Draft:
+def with_edits(origin: Draft, edits: list[Edit], notes: list[str]) -> Draft:
     """What a scenario cannot say is added to `notes`."""
+    draft = origin
     for edit in edits:
         keys = (edit.section, edit.id)
         if edit.used and draft.get(*keys) is not None:
@@ -24,7 +26,7 @@ def with_edits(draft: Draft, edits: list[Edit], notes: list[str]) -> Draft:
             draft = draft.with_value(keys, None)
         else:
             draft = _moved(draft, edit, notes)
-    return draft
+    return with_free_spots_kept(origin, draft, lambda each: api.load(each).world) if edits else draft
 
 
 def _as_in_a_file(draft: Draft, entry: dict[str, Any]) -> dict[str, Any]:

@@ -92,8 +92,8 @@ def _is_same_file(one: Path, other: Path) -> bool:
 
 def as_scenario(origin: Draft, journal: Journal, notes: list[str]) -> Draft:
     """The scripts of those who were given no command stay."""
-    draft = with_edits(origin, journal.history.edits, notes)
     try:
+        draft = with_edits(origin, journal.history.edits, notes)
         scene = api.load(draft).world.scene
     except InputError as error:
         raise InputError(f"these edits do not make a scenario that can start: {error.problem}") from None

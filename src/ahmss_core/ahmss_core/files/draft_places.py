@@ -1,16 +1,19 @@
 """Gives what a draft places a new place. What is random there stays random, around the new place."""
 
-from collections.abc import Sequence
-from math import degrees, remainder
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from math import degrees, dist, remainder
 from typing import Any
 
 from ahmss_core.errors import InputError
 from ahmss_core.files.complaints import Keys, is_random
 from ahmss_core.files.draft import Draft
 from ahmss_core.spatial import Pose, heading_of
+from ahmss_core.world import World
 
 DECIMALS = 6  # of metres and degrees, as random values are drawn
 TOLERANCE = 10.0**-DECIMALS / 2
+SPOT_DECIMALS, SAME_SPOT = 3, 0.005  # a free spot is written in millimetres, if it shifts by this many metres
 
 
 def shifted_to(draft: Draft, keys: Keys, wanted: float | Sequence[float]) -> Any:
@@ -42,6 +45,35 @@ def with_rider_moved(draft: Draft, id: str, before: Pose, after: Pose) -> Draft:
         if draft.drawn(*entry, key) is not None:
             draft = draft.with_value((*entry, key), shifted_to(draft, (*entry, key), wanted))
     return draft
+
+
+def with_free_spots_kept(old: Draft, new: Draft, load: Callable[[Draft], World]) -> Draft:
+    """Free spots are given in turn, so an edit can shift other things. Those get the `at` that they had.
+
+    They are left to give way where their spot is gone, or where it depends on the seed.
+    """
+
+    def has_free_spot(id: str) -> bool:
+        was, now = (each.drawn("objects", id) or {} for each in (old, new))
+        return bool(was.get("rests_on") and was["rests_on"] == now.get("rests_on")) and not (was | now).get(
+            "at"
+        )
+
+    if not (free := [id for id in new.drawn("objects") or () if has_free_spot(id)]):
+        return new
+    before, after = load(old), load(new)
+    for id in free:
+        was, now = before.things[id], after.things[id]
+        if not now.parent or dist(was.pose.position[:2], now.pose.position[:2]) < SAME_SPOT:
+            continue
+        if all(
+            new.get("objects", each) == new.drawn("objects", each) for each in after.with_riders(now.parent)
+        ):
+            spot = (after.pose(now.parent, now.parent_part) @ was.pose).position[:2]
+            pinned = new.with_value(("objects", id, "at"), [round(each, SPOT_DECIMALS) for each in spot])
+            with suppress(InputError):
+                after, new = load(pinned), pinned
+    return new
 
 
 def _shifted(written: Any, by: Any) -> Any:

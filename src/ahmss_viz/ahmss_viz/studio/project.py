@@ -10,7 +10,7 @@ from ahmss_core.engine import Engine, Offer
 from ahmss_core.errors import ActionFailed, InputError
 from ahmss_core.files.document import Document
 from ahmss_core.files.draft import Draft
-from ahmss_core.files.draft_places import shifted_to, with_rider_moved
+from ahmss_core.files.draft_places import shifted_to, with_free_spots_kept, with_rider_moved
 from ahmss_core.files.named_surfaces import usual_heading
 from ahmss_core.files.object_database import ObjectType
 from ahmss_core.files.scenario import Scenario
@@ -82,7 +82,7 @@ class Project(Source):
         return min(each.start for each in line)
 
     def add(self, id: str, entry: Entry) -> None:
-        self.edit(self.draft.with_value(("objects" if "type" in entry else "humans", id), entry))
+        self._rearrange(self.draft.with_value(("objects" if "type" in entry else "humans", id), entry))
 
     def change(self, id: str, changes: Entry) -> None:
         draft, world = self.draft, self.layout
@@ -92,13 +92,13 @@ class Project(Source):
             shift = self._pose_in(draft, id) @ world.pose(id).inverse()
             for rider in sorted(world.with_riders(id) - {id}):
                 draft = with_rider_moved(draft, rider, world.pose(rider), shift @ world.pose(rider))
-        self.edit(draft)
+        self._rearrange(draft)
 
     def remove(self, id: str) -> None:
         if riders := sorted(self.layout.with_riders(id) - {id}):
             raise InputError(f"{id} bears {', '.join(riders)}. Move or delete that first")
         try:
-            self.edit(self.draft.with_value((self._section(id), id), None))
+            self._rearrange(self.draft.with_value((self._section(id), id), None))
         except InputError as error:
             raise InputError(f"{id} is still needed. Without it: {error.problem}") from None
 
@@ -133,6 +133,9 @@ class Project(Source):
 
     def _section(self, id: str) -> str:
         return "humans" if id in self.layout.people else "objects"
+
+    def _rearrange(self, draft: Draft) -> None:
+        self.edit(with_free_spots_kept(self.draft, draft, lambda each: self._load(each).world))
 
     def _pose_in(self, draft: Draft, id: str) -> Pose:
         """Where a changed draft puts a thing. It cannot be loaded until the thing's riders have moved too."""

@@ -36,8 +36,13 @@ def build(desk: Desk, project: Project, shelf: Shelf) -> None:
     undo, redo = stepping(project.step_back, "Undone."), stepping(project.step_forward, "Redone.")
     desk.buttons("Scenario", {"Save": save, "Undo": undo, "Redo": redo})
 
+    shown = ""
+
     def show_whether_saved() -> None:
+        nonlocal shown
         shelf.text_waits = desk.has_unapplied_text()
-        desk.gui.set_panel_label("AHMSS studio" + ("" if shelf.has(project.draft) else " (not saved)"))
+        if (title := "AHMSS studio" + ("" if shelf.has(project.draft) else " (not saved)")) != shown:
+            shown = title
+            desk.gui.set_panel_label(title)
 
     desk.watchers.append(show_whether_saved)
