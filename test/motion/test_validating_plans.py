@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from playing import wall
 from scenes import scene
 
 import ahmss
@@ -96,7 +97,8 @@ def test_someone_steps_back_from_a_wall_to_point_at_it(tmp_path):
 @pytest.mark.parametrize("command", ["wave 3,0", "point_at 3,0"])
 def test_someone_who_sits_raises_the_arm_for_a_gesture(tmp_path, command):
     run = play(tmp_path, {"chair": DESK["chair"]}, ann={"seated_on": "chair", "script": [command]})
-    assert ahmss.check(run).passed and run.joints("ann").point("right_wrist")[:, 2].max() > 0.8
+    heights = run.joints("ann").point("right_wrist")[:, 2]
+    assert ahmss.check(run).passed and heights.max() > heights[0] + 0.1
 
 
 def test_someone_who_sits_does_not_point_into_a_wall(tmp_path):
@@ -187,3 +189,21 @@ def test_a_spot_that_is_taken_on_the_way_is_not_used(tmp_path):
     bob = {"at": [-9, 0], "holding": "second", "script": ["put_down second onto=stand"]}
     run = play(tmp_path, objects, ann=ann, bob=bob)
     assert [each.status for each in run.actions if each.action == "put_down"] == ["done", "failed"]
+
+
+def test_two_cups_are_not_left_on_one_spot(tmp_path):
+    objects = {
+        "stand": TABLE | {"size": [0.2, 0.2, 0.9]},
+        "first": {"type": "cup"},
+        "second": {"type": "cup"},
+    }
+    ann = {"at": [1, 0], "holding": "first", "script": ["put_down first onto=stand", "walk to=1,3"]}
+    bob = {"at": [-7, 0], "holding": "second", "script": ["put_down second onto=stand"]}
+    last = play(tmp_path, objects, ann=ann, bob=bob).frames[-1]
+    assert np.linalg.norm(np.subtract(last.pose("first").position, last.pose("second").position)) > 0.068
+
+
+def test_a_drawer_with_a_post_through_it_does_not_open(tmp_path):
+    objects = {"drawer": {"type": "drawer", "at": [0, 0]}, "post": wall([0, 0], [0, 0.1])}
+    run = ahmss.run(scene(tmp_path, objects, ann={"at": [1, 0], "script": ["open drawer"]}), rate=10)
+    assert "post" in failure(run)

@@ -78,6 +78,8 @@ class Answer:
     """With the person in the best hand's posture."""
     world_before: World = field(repr=False)
     stand: Stand = field(repr=False)
+    sources: frozenset[Path] = field(default=frozenset(), repr=False)
+    """The files that the scenario was read from, which `save` must not replace."""
 
     @property
     def best(self) -> HandAnswer:
@@ -96,7 +98,7 @@ class Answer:
         """Draw the best hand's envelope in the scene, as a .png or a .glb."""
         from ahmss.reach_drawing import draw
 
-        return draw(self, Path(path))
+        return draw(self, Path(path), self.sources)
 
     def __str__(self) -> str:
         (x, y, heading), can = self.place, "can" if self.reachable else "cannot"
@@ -117,7 +119,11 @@ def ask(
 
     A scenario is taken as it starts. `place` is x, y and perhaps a heading; without one they face the target.
     """
-    world = scenario if isinstance(scenario, World) else api.start(scenario, scripts=False).world
+    if isinstance(scenario, World):
+        world, sources = scenario, frozenset[Path]()
+    else:
+        loaded = api.load(scenario)
+        world, sources = api.start(loaded, scripts=False).world, loaded.sources
     human = _chosen(world, human)
     if hand not in (None, *SIDES):
         raise InputError(unknown_name("hand", hand, SIDES))
@@ -145,6 +151,7 @@ def ask(
         world.with_person(human, replace(person, posture=attempt.posture)),
         world.with_person(human, replace(person, posture=upright)),
         stand,
+        sources,
     )
 
 

@@ -1,16 +1,21 @@
 """Finds where a person, or what they move, goes through something in a run of frames."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_core.arrays import Array
 from ahmss_core.obstacles import CENTRE, HALVES, HIGH, Obstacles, solids_in
-from ahmss_core.penetration import MAX_DEPTH, Capsules, Overlaps, capsule_overlaps, solid_overlaps
+from ahmss_core.penetration import MAX_DEPTH, Capsules, capsule_overlaps, solid_overlaps
 from ahmss_core.scene import FLOOR
 from ahmss_core.world import World
 
+MAX_DEPTH_OF_LOADS = 0.006  # metres
+CLOSE_FIT = (
+    0.05  # metres that a part may start inside another object and still move, as a door in a rough wall
+)
+NEARBY = 0.3  # metres; more than anything strays between frames
 DEEPER = 0.005  # metres by which an overlap that was there from the start may grow
 BULGE = 0.008  # metres by which a smooth motion may go deeper between two frames than on either
 ALONG_BYSTANDER = np.linspace(0.0, 1.0, 7)[:, None, None]
@@ -43,10 +48,10 @@ class Collision(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """Holds the deepest collision of the first pair that collides, and the frames that need a closer look."""
+    """Holds the deepest collision of the first pair that collides, and the times that need a closer look."""
 
     collision: Collision | None
-    close_calls: list[int]
+    close_calls: set[float]
 
 
 class CollisionChecker:
@@ -73,62 +78,66 @@ class CollisionChecker:
         for id, state in frames[-1].things.items():
             if id not in self.moved and state is not self._start.things[id]:
                 self.moved |= self._start.with_riders(id)
-        found = list(self._overlaps(frames, sparse=sparse))
-        if deep := [each for _, each in found if each.depth > MAX_DEPTH]:
-            at_start = sorted(
-                (each.depth, each.pair) for _, each in self._overlaps([self._start], sparse=False)
-            )
-            allowed = {pair: depth + DEEPER for depth, pair in at_start}
+        found = self._overlaps(frames, sparse=sparse)
+        if deep := [each for each in found if each.depth > self._limit(each.mover, each.obstacle)]:
+            allowed = self._allowances()
             deep = [each for each in deep if each.depth > allowed.get(each.pair, 0.0)]
         if not deep:
-            return Findings(None, sorted({frame for frame, _ in found}))
+            return Findings(None, {each.time for each in found})
         first = min(deep, key=lambda each: each.time)
         same = (each for each in deep if (each.mover, each.obstacle) == (first.mover, first.obstacle))
-        return Findings(max(same, key=lambda each: each.depth), [])
+        return Findings(max(same, key=lambda each: each.depth), set())
 
-    def _overlaps(self, frames: Sequence[World], *, sparse: bool) -> Iterator[tuple[int, Collision]]:
-        """Yield each overlap that is too deep, or might be so just before or after its frame."""
-        start, human, body = self._start, self._human, self._start.scene.humans[self._human].body
-        capsules = Capsules.of(body, np.array([frame.people[human].posture for frame in frames]))
-        moving = [id for id in self._things if id in self.moved]
-        each = [solids_in(frames, start.scene.things[id]) for id in moving]
-        movers = np.concatenate(
-            [np.zeros((len(frames), 0, self._surroundings.solids.shape[1])), *each], axis=1
-        )
-        owners = np.repeat(np.array(moving, dtype=str), np.array([one.shape[1] for one in each], dtype=int))
-        corners = np.concatenate([capsules.bounds, movers[..., : HIGH.stop]], axis=1)
-        still = Obstacles.of(start, [id for id in self._things if id not in self.moved]) + self._surroundings
-        still = still.near(corners, 0.3)
-        solids = np.concatenate(
-            [movers, np.broadcast_to(still.solids, (len(frames), *still.solids.shape))], 1
-        )
-        names = np.r_[owners, still.owners].tolist()
-        # What is held, worked or stood on is touched on purpose, and is met with little relative speed.
-        touched = np.r_[np.ones(len(owners), dtype=bool), still.owners == FLOOR]
+    def _limit(self, mover: str, obstacle: str) -> float:
+        """Return the depth that is allowed. Two cups can share a spot, and their thin walls never be deep."""
+        first, second = (self._start.scene.things.get(id) for id in (mover, obstacle))
+        loose = first and second and first.while_held and second.while_held and not second.surfaces
+        return MAX_DEPTH_OF_LOADS if loose else MAX_DEPTH
 
-        def near_misses(overlaps: Overlaps, thickness: Array) -> Iterator[tuple[int, int, int, float]]:
-            thick = thickness[overlaps.shapes] + solids[0, overlaps.solids, HALVES].min(axis=-1) > MAX_DEPTH
-            kept = thick & (~touched[overlaps.solids] | (overlaps.depths > MAX_DEPTH - BULGE))
-            return zip(*(column[kept].tolist() for column in overlaps), strict=True)
+    def _allowances(self) -> dict[tuple[str, str, str], float]:
+        """Return how deep each pair may go that overlaps from the start."""
+        start, allowed = self._start, {}
+        for each in sorted(self._overlaps([start], sparse=False), key=lambda each: each.depth):
+            # A drawer with a post through it is stuck, but a person can draw back, and a mount goes along.
+            free = each.part or each.mover in start.carried() or each.obstacle in self.moved
+            allowed[each.pair] = (each.depth if free else min(each.depth, CLOSE_FIT)) + DEEPER
+        return allowed
+
+    def _overlaps(self, frames: Sequence[World], *, sparse: bool) -> list[Collision]:
+        """Return each overlap that is too deep, or might be so just before or after its frame."""
+        start, body = self._start, self._start.scene.humans[self._human].body
+        capsules = Capsules.of(body, np.array([frame.people[self._human].posture for frame in frames]))
+        moving = {id: solids_in(frames, start.scene.things[id]) for id in self._things if id in self.moved}
+        bounds = np.concatenate(
+            [capsules.bounds, *(each[..., : HIGH.stop] for each in moving.values())], axis=1
+        )
+        still = Obstacles.of(start, [id for id in self._things if id not in moving]) + self._surroundings
+        still = still.near(bounds, NEARBY)
+        fixed = np.broadcast_to(still.solids, (len(frames), *still.solids.shape))
+        solids = np.concatenate([*moving.values(), fixed], axis=1)
+        owners = [*(id for id, each in moving.items() for _ in each[0]), *still.owners.tolist()]
+        found = []
 
         margins = sparse * np.maximum(_margins(capsules.starts), _margins(capsules.ends))
-        overlaps = capsule_overlaps(capsules, solids, MAX_DEPTH - margins)
-        for frame, capsule, solid, depth in near_misses(overlaps, capsules.radii):
-            yield (
-                frame,
-                Collision(
-                    frames[frame].time, human, _body_part(body.capsules[capsule].name), names[solid], depth
-                ),
-            )
+        for frame, capsule, solid, depth in capsule_overlaps(capsules, solids, MAX_DEPTH - margins).rows:
+            # A finger cannot be deep in the wall of a cup, however it moves.
+            if capsules.radii[capsule] + solids[0, solid, HALVES].min() > MAX_DEPTH:
+                part = _body_part(body.capsules[capsule].name)
+                found.append(Collision(frames[frame].time, self._human, part, owners[solid], depth))
+        for id, own in moving.items():
+            others = np.flatnonzero(np.array(owners) != id)
+            limit = min((self._limit(id, owner) for owner in set(owners) - {id}), default=MAX_DEPTH)
+            least = limit - sparse * _margins(own[..., CENTRE])
+            for frame, _, solid, depth in solid_overlaps(own, solids[:, others], least).rows:
+                found.append(Collision(frames[frame].time, id, "", owners[others[solid]], depth))
 
-        margins = sparse * _margins(movers[..., CENTRE])
-        for id in moving:
-            own = np.flatnonzero(owners == id)
-            others = np.flatnonzero(np.array(names) != id)
-            overlaps = solid_overlaps(movers[:, own], solids[:, others], MAX_DEPTH - margins[:, own])
-            overlaps = overlaps._replace(solids=others[overlaps.solids])
-            for frame, _, solid, depth in near_misses(overlaps, np.full(len(own), np.inf)):
-                yield frame, Collision(frames[frame].time, id, "", names[solid], depth)
+        # What is held, worked or stood on is touched on purpose, and is met with little relative speed.
+        return [
+            each
+            for each in found
+            if not (each.obstacle in moving or each.obstacle == FLOOR)
+            or each.depth > self._limit(each.mover, each.obstacle) - BULGE
+        ]
 
 
 def _margins(points: Array) -> Array:

@@ -3,6 +3,7 @@
 Depths are in metres, and a negative one is a gap. Solids are the rows that `obstacles` describes.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,6 +50,10 @@ class Overlaps(NamedTuple):
     shapes: Indices
     solids: Indices
     depths: Array
+
+    @property
+    def rows(self) -> Iterator[tuple[int, int, int, float]]:
+        return zip(*(column.tolist() for column in self), strict=True)
 
 
 def capsule_overlaps(capsules: Capsules, solids: Array, least: Array | float) -> Overlaps:

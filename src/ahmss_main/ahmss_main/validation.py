@@ -135,8 +135,8 @@ class _Preview:
         collision, close_calls = self._checker.check(frames)
         if close_calls:
             fine = np.array(inside) / FINE_RATE
-            nearest = np.abs(fine[:, None] - times).argmin(axis=1)
-            if closer := np.setdiff1d(fine[np.isin(nearest, close_calls)], times).tolist():
+            nearest = np.take(times, np.abs(fine[:, None] - times).argmin(axis=1))
+            if closer := np.setdiff1d(fine[np.isin(nearest, list(close_calls))], times).tolist():
                 collision, _ = self._checker.check(self._frames(world, closer), sparse=False)
         if collision:
             raise self._refusal(collision)

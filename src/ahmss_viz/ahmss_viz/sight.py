@@ -12,16 +12,14 @@ from ahmss_export.mesh import normalized
 from ahmss_viz.camera import Camera
 
 TALL = 1.3  # metres; anything lower can be seen over
+FLAT = 0.05  # metres; anything lower only marks the floor, as a map's unknown areas do
 
 
 def is_wall(thing: Thing) -> bool:
     """Tall boxes that nobody can use."""
     plain = not (thing.affordances or thing.parts or thing.surfaces)
-    return (
-        plain
-        and bool(thing.shapes)
-        and all(s.kind == "box" and s.visible and is_tall(s) for s in thing.shapes)
-    )
+    upright = [each for each in thing.shapes if each.pose.position[2] + each.size[2] / 2 > FLAT]
+    return plain and bool(upright) and all(s.kind == "box" and s.visible and is_tall(s) for s in upright)
 
 
 def is_tall(shape: Shape) -> bool:
@@ -30,7 +28,7 @@ def is_tall(shape: Shape) -> bool:
 
 def wall_in_the_way(wall: Thing, T_world_wall: Pose, camera: Camera) -> float:
     """1 where a wall parts the camera from its target. It eases to 0, so that films do not flicker."""
-    slab = max(wall.shapes, key=lambda shape: max(shape.size[:2]))
+    slab = max(filter(is_tall, wall.shapes), key=lambda shape: max(shape.size[:2]))
     inward = (T_world_wall @ slab.pose).inverse()
     thin = int(slab.size[1] < slab.size[0])
     eye, target = (inward.apply(point)[thin] for point in (tuple(camera.eye.tolist()), camera.target))

@@ -15,6 +15,7 @@ from ahmss_core.errors import InputError
 from ahmss_core.files.draft import Draft
 from ahmss_core.files.scenario import Scenario
 from ahmss_core.packed_frames import PackedFrames
+from ahmss_core.recording import ActionRecord
 from ahmss_export.atomic import BAG_SCRATCH, DRAFTS, replacing
 
 RESOLVED, EXPORT = "scenario.yaml", "run"
@@ -73,14 +74,11 @@ def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> Outcom
     files = [folder / RESOLVED]
     for extension in order.recipe.formats:
         files += run.save(folder / f"{EXPORT}.{extension}")
-    causes = [
-        f"{each.human} could not {each.command}: {each.reason}"
-        for each in run.actions
-        if each.status == "failed"
-    ]
+    causes = [_cause_of(each) for each in run.actions if each.status == "failed"]
     if order.recipe.check:
         report = check(run if run.rate == CHECK_RATE else scenario)
         causes += [" ".join(str(figure).split()[1:]) for figure in report.broken]
+        causes += map(_cause_of, report.failures)
     return Outcome(
         seed=seed,
         folder=folder_of(seed),
@@ -91,3 +89,7 @@ def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> Outcom
             each.name: StoredFile(bytes=each.stat().st_size, sha256=digest_of_file(each)) for each in files
         },
     )
+
+
+def _cause_of(failure: ActionRecord) -> str:
+    return f"{failure.human} could not {failure.command}: {failure.reason}"

@@ -6,6 +6,7 @@ People, and what they hold, are measured in the first frame as in every other.
 from ahmss.quality.distances import TOUCHING, Distances
 from ahmss.quality.gauge import Gauge
 from ahmss.quality.tracks import Tracks
+from ahmss_core.files.model_origin import has_floor_slab
 from ahmss_core.scene import Thing
 from ahmss_core.world import World
 
@@ -23,7 +24,8 @@ def placement(tracks: Tracks) -> list[Gauge]:
     things = [id for id in distances.things if id not in held]
     for id in things:
         movable = _is_movable(world.scene.things[id])
-        into_floor.read(tracks.reading(-distances.above_floor(id), 0, None, f"{id} into the floor"))
+        if not has_floor_slab(world.scene.things[id]):
+            into_floor.read(tracks.reading(-distances.above_floor(id), 0, None, f"{id} into the floor"))
         if movable:
             into_thing.measured |= len(things) > 1
             for other in distances.overlapped_by(id):

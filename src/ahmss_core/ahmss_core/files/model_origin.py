@@ -70,7 +70,7 @@ def depth_below_origin(file: ObjectFile) -> float:
     shapes = thing.drawn or thing.shapes
     extents = np.array([_extent(each, T_object_part[each.part] @ each.pose) for each in shapes])
     depth = -float(extents[:, 0, 2].min())
-    return depth if depth >= LEAST_DEPTH and not (depth <= THICKEST_SLAB and _has_floor(thing)) else 0.0
+    return depth if depth >= LEAST_DEPTH and not (depth <= THICKEST_SLAB and has_floor_slab(thing)) else 0.0
 
 
 def _extent(shape: Shape, pose: Pose) -> Array:
@@ -89,7 +89,7 @@ def _extent(shape: Shape, pose: Pose) -> Array:
     return np.array([-reach, reach]) + pose.position
 
 
-def _has_floor(thing: Thing) -> bool:
+def has_floor_slab(thing: Thing) -> bool:
     """Tell whether the solids whose tops are at z = 0 spread as wide as a room."""
     extents = [_extent(each, each.pose) for each in thing.shapes if each.solid and not each.part]
     slabs = np.array([each for each in extents if abs(each[1, 2]) <= SLAB_TOLERANCE])

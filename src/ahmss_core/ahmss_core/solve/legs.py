@@ -28,6 +28,7 @@ HEEL_ROUNDS, TIPTOE_ROUNDS = 8, 4
 HIGHEST_HEEL = radians(38)
 MOST_SPLAY = radians(12)  # of a foot from its knee; it spares the hip in a turn
 SPLAY_GAIN = 1.6
+DEEPLY_BENT, HIP_MARGIN = radians(80), radians(2)
 JOINTS = {side: sided(side, LEG) for side in SIDES}
 SLOTS = {side: [SLOT[name] for name in names] for side, names in JOINTS.items()}
 
@@ -46,7 +47,10 @@ class _Leg:
 
     __slots__ = ("ankle", "ball", "body", "foot", "pitch", "plane", "side", "splay")
 
-    def __init__(self, body: Body, angles: list[float], tilt: Quat, side: Side, foot: FootGoal) -> None:
+    def __init__(
+        self, body: Body, angles: list[float], tilt: Quat, side: Side, foot: FootGoal, share: float = 1.0
+    ) -> None:
+        """`share` scales the splay of the knee."""
         (x, y, z), yaw, self.pitch, _ = foot
         self.body, self.side, self.foot = body, side, foot
         x, y, heading = x - angles[0], y - angles[1], angles[HEADING]
@@ -54,7 +58,8 @@ class _Leg:
         z -= angles[2] + hip_z
         # The knees part in a squat, and make room for the trunk.
         squat = clamp(2.2 * (0.85 + z / body.leg), 0.0, 1.0)
-        self.splay = MOST_SPLAY * tanh(SPLAY_GAIN * wrap(yaw - heading) - 3.0 * OUTWARD[side] * squat * squat)
+        turn = SPLAY_GAIN * wrap(yaw - heading) - 3.0 * OUTWARD[side] * squat * squat
+        self.splay = share * MOST_SPLAY * tanh(turn)
         self.plane = yaw - self.splay - heading
         c, s = cos(heading), sin(heading)
         x, y = c * x + s * y - hip_x, c * y - s * x - hip_y
@@ -121,8 +126,14 @@ def plant(body: Body, angles: list[float], feet: Sequence[FootGoal]) -> None:
     left, right = _Leg(body, angles, tilt, "left", feet[0]), _Leg(body, angles, tilt, "right", feet[1])
     sink, untilt = max(0.0, left.stretch(), right.stretch()), conjugate(tilt)
     angles[2] -= sink
-    left.solve(angles, untilt, sink)
-    right.solve(angles, untilt, sink)
+    for leg in (left, right):
+        leg.solve(angles, untilt, sink)
+        _, flexion, twist = angles[SLOTS[leg.side][0]]
+        # A hip that is deeply bent runs out of twist, and its foot would slide. So the knee comes in.
+        if flexion < -DEEPLY_BENT and abs(twist) > (most := body.ranges["left_hip"][1][2] - HIP_MARGIN):
+            closer = _Leg(body, angles, tilt, leg.side, leg.foot, (most / twist) ** 2)
+            closer.stretch()
+            closer.solve(angles, untilt, sink)
 
 
 def place(body: Body, angles: list[float], side: Side, goal: LegGoal) -> None:

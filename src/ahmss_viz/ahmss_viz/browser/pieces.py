@@ -61,7 +61,7 @@ def _each(thing: Thing) -> Iterator[Piece]:
                 used, corners = np.unique(both.triangles[np.tile(places == place, 2)], return_inverse=True)
                 yield Piece(shape.part, color, both.vertices[used], corners.reshape(-1, 3))
             continue
-        if not wall:
+        if not (wall and sight.is_tall(shape)):
             yield Piece(shape.part, shape.color, vertices, triangles)
             continue
         cut = (np.inf, np.inf, WALL_BASE)
