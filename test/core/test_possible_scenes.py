@@ -179,6 +179,10 @@ def test_a_scene_that_can_exist_loads(tmp_path, objects, humans):
             "",
             "centimetres, but lengths are metres: write 5",
         ),
+        ("w: {type: wall, from: [0, 0], to: [0, 4], thickness: 100}", "", "millimetres, write 0.1"),
+        ("w: {type: wall, from: [0, 0], to: [0, 4], thickness: 15}", "", "centimetres, write 0.15"),
+        ("", "a: {at: [0, 0], script: ['walk to=1,2 heading=-1.57']}", "write -90"),
+        ("", "a: {at: [0, 0], script: [{repeat: 2, steps: ['walk heading=3.14 to=1,2']}]}", "write 180"),
         ("", "a: {at: [0, 0], heading: 3.14}", "radians, but angles are degrees: write 180"),
         ("", "a: {at: [0, 0], heading: {uniform: [0, 6.283]}}", "write 360"),
         ("t: {type: table, at: [0, 0], heading: -1.57}", "a: {at: [3, 0], heading: 22.5}", "write -90"),
@@ -222,6 +226,35 @@ def test_a_small_heading_may_be_in_degrees(tmp_path, heading):
 def test_a_heading_among_others_as_precise_is_in_degrees(tmp_path):
     world = load(tmp_path, humans="a: {at: [0, 0], heading: 1.571}, b: {at: [2, 0], heading: 93.417}").world
     assert world.people["a"].place.heading == approx(np.radians(1.571))
+
+
+@pytest.mark.parametrize(
+    ("objects", "humans", "words"),
+    [
+        (f"{WALL}, k: {{type: crate}}", "a: {at: [1.65, 0], holding: k}", "k, as a holds it, is inside w"),
+        (f"{WALL}, k: {{type: cup}}", "a: {at: [1.7, 0], holding: k}", "is inside w"),
+        ("k: {type: crate}", "a: {at: [0, 0], holding: k}, b: {at: [0.45, 0], heading: 180}", "is inside b"),
+    ],
+)
+def test_what_a_person_starts_out_holding_is_inside_nothing(tmp_path, objects, humans, words):
+    assert words in problem(tmp_path, objects, humans)
+
+
+@pytest.mark.parametrize("height", [1.55, 1.72, 1.9])
+@pytest.mark.parametrize(
+    ("held", "place"),
+    [("cup", "seated_on: c"), ("cup", "at: [0, -0.9], heading: 90"), ("crate", "at: [1.2, 0]")],
+)
+def test_a_person_may_start_holding_a_thing_over_a_table_or_near_a_wall(tmp_path, held, place, height):
+    objects = f"{TABLE}, {WALL}, c: {{type: chair, at: [-0.65, 0]}}, k: {{type: {held}}}"
+    assert "k" in load(tmp_path, objects, f"a: {{{place}, holding: k, height: {height}}}").world.carried()
+
+
+@pytest.mark.parametrize("heading", [0, 37])
+def test_things_are_packed_where_the_default_spot_would_leave_no_room(tmp_path, heading):
+    crates = "a: {type: crate, rests_on: s}, b: {type: crate, rests_on: s}"
+    world = load(tmp_path, f"s: {{type: shelf, at: [1, 2], heading: {heading}}}, {crates}").world
+    assert dist(world.pose("a").position, world.pose("b").position) > 0.42
 
 
 def cups(count, bearer):

@@ -14,7 +14,8 @@ from ahmss_core.errors import AhmssError, InputError
 from ahmss_core.files.document import Document
 from ahmss_core.files.draft import Draft
 from ahmss_core.files.overrides import Overrides, with_overrides, with_value
-from ahmss_core.files.scenario import Scenario, read_scenario
+from ahmss_core.files.possibility import refuse_buried_loads
+from ahmss_core.files.scenario import Scenario, blaming_seed, read_scenario
 from ahmss_core.files.sources import collecting_sources, note_source
 from ahmss_core.motion import Excerpt, MotionRequest
 from ahmss_core.packed_frames import PackedFrames
@@ -105,6 +106,9 @@ def load(
     with collecting_sources() as sources:
         note_source(document.path)  # a draft was read earlier
         loaded = read_scenario(document, CONFIG.resolve(), folders, _read_skin)
+    if loaded.world.carried():
+        with blaming_seed(loaded.seed, loaded.drawn):
+            refuse_buried_loads(document, start(loaded, scripts=False).world)
     return replace(loaded, sources=frozenset(sources))
 
 

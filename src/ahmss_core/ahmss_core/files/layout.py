@@ -19,7 +19,7 @@ from ahmss_core.files.object_file import ObjectFile
 from ahmss_core.files.resting import FreeSpots, is_portable
 from ahmss_core.files.scenario_file import ObjectEntry
 from ahmss_core.files.things import build_thing, place_of, skew_in_wall
-from ahmss_core.scene import FLOOR, Scene, Thing
+from ahmss_core.scene import FLOOR, Scene, Surface, Thing
 from ahmss_core.spatial import Place, Pose, heading_of
 from ahmss_core.world import ThingState, World
 
@@ -36,6 +36,11 @@ class Layout(NamedTuple):
     files: dict[str, ObjectFile]
     mounted: frozenset[str] = frozenset()
     """The objects that were attached to their parent, and do not rest on it."""
+
+
+class _NoRoomError(InputError):
+    surface: tuple[str, Surface]
+    """With its owner."""
 
 
 NOTHING = Layout(World(Scene({}, {}), 0.0, {}, {}), {}, {})
@@ -89,7 +94,6 @@ def with_objects(
     units.refuse_all(problems)
 
     world = replace(layout.world, scene=replace(layout.world.scene, things=things))
-    spots = FreeSpots(world.things, held, standing)
     for id in order:
         entry = entries[id]
         if id in held and things[id].while_held:
@@ -98,12 +102,37 @@ def with_objects(
             )
         elif not (entry.at or entry.rests_on or entry.attached_to or files[id].placement or id in held):
             raise document.error(f"{id} needs a place: give at, rests_on or attached_to", "objects", id)
-        world = with_placed(document, id, entry, files[id], world, files[id].state | entry.state, spots)
-        world = with_drive(document, id, entry, files[id], world)
-        spots.note(id)
+    world = _with_all_placed(document, {id: entries[id] for id in order}, files, world, held, standing)
     world = with_links(document, entries, replace(world, things={id: world.things[id] for id in things}))
     mounted = layout.mounted | {id for id, entry in entries.items() if entry.attached_to}
     return with_doorways(Layout(world, layout.types | types, all_files, mounted), document)
+
+
+def _with_all_placed(
+    document: Document,
+    entries: dict[str, ObjectEntry],
+    files: dict[str, ObjectFile],
+    start: World,
+    held: Collection[str],
+    standing: Collection[Sequence[float]],
+) -> World:
+    """Where the first things on a surface leave no room for the rest, it starts again and packs that one."""
+    crowded: list[tuple[str, Surface]] = []
+    while True:
+        world, spots = start, FreeSpots(start.things, held, standing, crowded)
+        try:
+            for id, entry in entries.items():
+                world = with_placed(
+                    document, id, entry, files[id], world, files[id].state | entry.state, spots
+                )
+                world = with_drive(document, id, entry, files[id], world)
+                spots.note(id)
+        except _NoRoomError as error:
+            if error.surface in crowded:
+                raise
+            crowded.append(error.surface)
+        else:
+            return world
 
 
 def with_doorways(layout: Layout, document: Document) -> Layout:
@@ -222,13 +251,15 @@ def with_placed(
     if not needs_spot(entry):
         return world
     bearer, _, name = (entry.rests_on or "").partition(".")
-    position = spots.find(world, id, world.scene.things[bearer].surfaces[name or RESTING_SURFACE])
-    if position is None:
+    surface = world.scene.things[bearer].surfaces[name or RESTING_SURFACE]
+    if (position := spots.find(world, id, surface)) is None:
         problem = (
             f"there is no room for {id} on {entry.rests_on}: no free spot there has enough that is solid "
             "under it, and enough space above it. Rest it on something else, or give each thing its `at`"
         )
-        raise document.error(problem, "objects", id, "rests_on")
+        error = _NoRoomError(problem, document.where("objects", id, "rests_on"))
+        error.surface = bearer, surface
+        raise error
     if position == world.pose(id).position:
         return world
     in_parent = world.pose(bearer, state.parent_part).inverse().apply(position)

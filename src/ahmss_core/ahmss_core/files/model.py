@@ -29,9 +29,13 @@ def within(low: float, high: float, unit: str = "") -> AfterValidator:
     return AfterValidator(check)
 
 
-def unit_hint(lengths: Sequence[float], low: float, high: float) -> str:
-    """Returns what to write for lengths that would be within a range if in a smaller unit, or else ""."""
-    for unit, count in SMALL_UNITS.items():
+def unit_hint(lengths: Sequence[float], low: float, high: float, usual: float = 0.0) -> str:
+    """Returns what to write for lengths that would be within a range if in a smaller unit, or else "".
+
+    Of two such units, it takes the one that brings the longest nearer to the `usual` length.
+    """
+    for unit in sorted(SMALL_UNITS, key=lambda each: usual and abs(max(lengths) / SMALL_UNITS[each] - usual)):
+        count = SMALL_UNITS[unit]
         if max(lengths) > high and all(low <= each / count <= high for each in lengths):
             return f". If that is in {unit}, write {written([each / count for each in lengths])}"
     return ""

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.files.body_overlaps import BodySpheres, object_around
+from ahmss_core.files.body_overlaps import BODY_TOLERANCE, BodySpheres, object_around
 from ahmss_core.files.document import Document
 from ahmss_core.files.overlaps import (
     TOLERANCE,
@@ -20,6 +21,7 @@ from ahmss_core.files.overlaps import (
 )
 from ahmss_core.files.path_overlaps import first_crash
 from ahmss_core.files.resting import CONTACT, above_bearer, is_borne, is_portable
+from ahmss_core.files.units import LONGEST_LOAD
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.penetration import solid_depths
 from ahmss_core.scene import FLOOR
@@ -37,6 +39,34 @@ def refuse_impossible(
     """Looks at the objects and people that have `changed`. An object rests on its parent unless `mounted`."""
     for problem, keys in _Inspection(world, changed, mounted).faults():
         raise document.error(problem, *keys)
+
+
+def refuse_buried_loads(document: Document, world: World) -> None:
+    """Looks at what people carry. Where that is depends on their postures, so `world` is a first frame."""
+    for id, person in world.people.items():
+        for load in {hold.object for hold in person.holds.values() if hold.carried}:
+            if other := _around_load(world, load, id):
+                problem = f"{load}, as {id} holds it, is inside {other}. Give {id} more room in front"
+                raise document.error(problem, "humans", id, "holding")
+
+
+def _around_load(world: World, load: str, holder: str) -> str:
+    """Returns an object or another person that a carried object is inside, or ""."""
+    riders = world.with_riders(load)
+    own = Obstacles.of(world, sorted(riders))
+    if not len(own.solids):
+        return ""
+    if overlap := first_overlap(
+        world, own, Obstacles.of(world, [id for id in world.things if id not in riders])
+    ):
+        return overlap.owner
+    spot = world.pose(load).position[:2]
+    for id, person in world.people.items():
+        if id != holder and dist(person.place[:2], spot) < LONGEST_LOAD:
+            body = BodySpheres.of(world, id)
+            if (body.radii - own.distance(body.centres))[body.firm].max() > BODY_TOLERANCE:
+                return id
+    return ""
 
 
 class _Inspection:

@@ -72,12 +72,19 @@ def above_bearer(world: World, id: str, others: Obstacles) -> Obstacles:
 
 
 class FreeSpots:
-    """Finds room on surfaces, among the objects that are `placed` and people who are `standing` at spots."""
+    """Finds room on surfaces, among the objects that are `placed` and people who are `standing` at spots.
+
+    A `crowded` surface, given with its owner, is filled tightly from one corner.
+    """
 
     def __init__(
-        self, placed: Iterable[str], carried: Collection[str], standing: Collection[Sequence[float]]
+        self,
+        placed: Iterable[str],
+        carried: Collection[str],
+        standing: Collection[Sequence[float]],
+        crowded: Collection[tuple[str, Surface]] = (),
     ) -> None:
-        self._unindexed, self._carried = list(placed), carried
+        self._unindexed, self._carried, self._crowded = list(placed), carried, crowded
         self._indexes: dict[str, SolidIndex] = {}
         self._people = shapely.multipoints(np.reshape(list(standing), (-1, 2))).buffer(PERSON_RADIUS)
         self._regions: dict[object, tuple[Geometry, int]] = {}
@@ -91,15 +98,24 @@ class FreeSpots:
         """Returns the free position that is nearest to the default spot, where the object is in `world`."""
         add_to_indexes(self._indexes, world, self._unindexed, self._carried)
         self._unindexed = []
-        index = self._indexes[carried_root(world, world.things[id].parent or FLOOR, self._carried)]
+        bearer = world.things[id].parent or FLOOR
+        index = self._indexes[carried_root(world, bearer, self._carried)]
         own, position = Obstacles.of(world, [id]), world.pose(id).position
-        if not len(own.solids) or self._is_free(world, id, index):
+        is_crowded = (bearer, surface) in self._crowded
+        if not len(own.solids) or (not is_crowded and self._is_free(world, id, index)):
             return position
         # The last try lets it overhang, as a tray does on a stool.
-        for room, inset in ((HAND_ROOM, 1.0), (LEAST_ROOM, 1.0), (LEAST_ROOM, 0.25)):
+        wanted, tries = position, [(LEAST_ROOM, 1.0), (LEAST_ROOM, 0.25)]
+        if is_crowded:
+            wanted = (world.pose(bearer, surface.part) @ surface.pose).apply(
+                (*np.array(surface.size) / 2, 0.0)
+            )
+        else:
+            tries.insert(0, (HAND_ROOM, 1.0))
+        for room, inset in tries:
             region = self._region(world, id, index, surface, room, inset)
             if not region.is_empty:
-                x, y = shapely.shortest_line(region, shapely.Point(position[:2])).coords[0]
+                x, y = shapely.shortest_line(region, shapely.Point(wanted[:2])).coords[0]
                 return x, y, position[2]
         return None
 

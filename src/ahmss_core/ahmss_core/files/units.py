@@ -1,5 +1,6 @@
 """Recognizes lengths that are in millimetres or centimetres, and angles that are in radians."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
@@ -12,7 +13,7 @@ from ahmss_core.errors import InputError
 from ahmss_core.files.complaints import Keys
 from ahmss_core.files.document import Document
 from ahmss_core.files.model import SMALL_UNITS, unit_hint, written
-from ahmss_core.files.object_file import Header, ObjectFile
+from ahmss_core.files.object_file import Header, ObjectFile, TypeParameter
 from ahmss_core.files.overlaps import bounds_of
 from ahmss_core.files.scenario_file import ObjectEntry
 from ahmss_core.obstacles import Obstacles
@@ -31,6 +32,7 @@ USUAL_SIZE, USUAL_WALL = 3.0, 20.0  # a unit that makes a length no more than th
 FINEST_SCAN = 0.02  # degrees between beams; no scanner has them closer
 ROUND_ANGLES = sorted({turns * pi / parts for parts in (4, 6) for turns in range(1, 2 * parts + 1)})
 MOST_LISTED = 5
+HEADING_IN_COMMAND = re.compile(r"\sheading=([-+]?\d+(?:\.\d*)?)(?!\S)")
 
 Problem = tuple[str, *tuple[str | int, ...]]
 """The words of a complaint, and then the keys of the value at fault."""
@@ -62,8 +64,17 @@ def range_hint(given: dict[str, Any], header: Header) -> str:
         with suppress(KeyError, TypeError, ValueError, OverflowError):
             numbers = [float(each) for each in (given[name] if parameter.names else [given[name]])]
             if not all(parameter.range[0] <= each <= parameter.range[1] for each in numbers):
-                return unit_hint(numbers, *parameter.range) if parameter.range[1] < WIDEST else ""
+                usual = _longest_default(parameter)
+                return unit_hint(numbers, *parameter.range, usual) if parameter.range[1] < WIDEST else ""
     return ""
+
+
+def _longest_default(parameter: TypeParameter) -> float:
+    """Returns 0 if there is no default in plain numbers."""
+    try:
+        return float(np.array(parameter.default or 0.0, dtype=float).max())
+    except ValueError:
+        return 0.0
 
 
 def type_problems(id: str, file: ObjectFile) -> Iterator[Problem]:
@@ -165,6 +176,8 @@ def _written_angles(data: Any, keys: Keys) -> Iterator[tuple[float, Keys]]:
         for key, each in data.items() if isinstance(data, dict) else enumerate(data):
             if keys or key in ("objects", "humans"):
                 yield from _written_angles(each, (*keys, key))
+    elif keys[2:3] == ("script",) and isinstance(data, str):
+        yield from ((float(each), keys) for each in HEADING_IN_COMMAND.findall(data))
     elif "heading" in keys[2:] or "rpy" in keys[2:]:
         with suppress(TypeError, ValueError, OverflowError):  # the file's model has words for these
             yield float(data), keys
