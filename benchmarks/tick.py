@@ -15,6 +15,8 @@ from dataclasses import dataclass, field
 from time import process_time
 from typing import Any
 
+from ahmss_core.track import Track
+
 # Set before numpy loads. Idle BLAS threads spin, and their CPU time would make mink look far slower.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
@@ -64,9 +66,13 @@ class TimedHost(LocalHost):
         with self._timed():
             return super().route(task, alternatives)
 
-    def start(self, instance: int, task: Task, cue: Cue) -> None:
+    def plan(self, task: Task, cue: Cue) -> Track:
         with self._timed():
-            super().start(instance, task, cue)
+            return super().plan(task, cue)
+
+    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
+        with self._timed():
+            super().start(instance, task, cue, track)
 
 
 def play_room() -> Costs:

@@ -1,19 +1,20 @@
 """Wiping: a flat hand goes round in circles about a grip, in the plane of its palm."""
 
+from functools import cached_property
 from math import cos, pi, sin
 
 from pydantic import Field
 
 from ahmss_algorithms import keyframe
-from ahmss_core.arrays import Array
 from ahmss_core.goals import Proposal
 from ahmss_core.hands import SHAPES
-from ahmss_core.planning import Cue
+from ahmss_core.inputs import LiveInputs
 from ahmss_core.skeleton import SLOT
 from ahmss_core.spatial import Pose, clamp
+from ahmss_core.track import Track
 
 
-class Settings(keyframe.Settings):
+class WipeSettings(keyframe.Settings):
     radius: float = Field(default=0.0, ge=0, le=0.15)
     turns: float = Field(default=4, gt=0)
 
@@ -21,20 +22,20 @@ class Settings(keyframe.Settings):
 class Wipe(keyframe.Keyframe):
     """Keyframe finds where to stand and brings the arm to the grip, so only the circles are left to add."""
 
-    Settings = Settings
+    Settings = WipeSettings
 
-    def plan(self, cue: Cue) -> None:
-        super().plan(cue)
-        self._cue, self._wiping = cue, Settings.model_validate(self.task.settings)
+    @cached_property
+    def _wiping(self) -> WipeSettings:
+        return WipeSettings.model_validate(self.task.settings)
 
-    def step(self, time: float, posture: Array) -> Proposal:
-        share = clamp((time - self._cue.start) / (self._cue.end - self._cue.start), 0.0, 1.0)
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        share = clamp((time - track.start) / (track.end - track.start), 0.0, 1.0)
         # The circles grow from nothing and shrink again, so that the hand starts and ends at rest.
         radius = self._wiping.radius * sin(pi / 2 * min(4 * share, 4 - 4 * share, 1.0)) ** 2
         angle = 2 * pi * self._wiping.turns * share
         # In a wrist's frame the fingers point along -z, and the thumb is toward +x.
         shift = Pose((radius * cos(angle), 0.0, 0.6 * radius * sin(angle)))
-        proposal = super().step(time, posture)
+        proposal = track.proposal(time)
         flat = proposal.posture.copy()
         flat[SLOT[f"{self.task.side}_fingers"]] = SHAPES["flat"]
         hands = tuple(hand._replace(pose=hand.pose @ shift) for hand in proposal.hands)

@@ -53,7 +53,7 @@ def raising(*_):
 
 
 def after(seconds, spoil):
-    return lambda arguments, answer: spoil(answer) if arguments[0] > seconds else answer
+    return lambda arguments, answer: spoil(answer) if arguments[1] > seconds else answer
 
 
 def test_an_algorithm_is_active_only_while_it_is_called_for(tmp_path):
@@ -94,6 +94,7 @@ def test_a_change_of_mix_makes_no_jump(tmp_path):
 FAULTS = {
     "raises in require": ("keyframe", "require", raising),
     "raises in plan": ("keyframe", "plan", raising),
+    "no track": ("keyframe", "plan", lambda *_: None),
     "raises in step": ("keyframe", "step", after(0.5, raising)),
     "NaN duration": ("keyframe", "require", lambda _, answer: replace(answer, seconds=nan)),
     "NaN posture": ("keyframe", "step", after(0.5, lambda p: p._replace(posture=p.posture * nan))),

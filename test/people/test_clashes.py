@@ -1,6 +1,6 @@
 import numpy as np
 
-from ahmss_core.planning import Arrival, Route
+from ahmss_core.planning import Arrival, RootTrajectory, Route
 from ahmss_core.traffic import Mover
 from ahmss_main.traffic import first_clash, hands_of
 
@@ -14,7 +14,10 @@ def test_a_graze_that_only_some_looks_catch_is_not_waited_out():
 def test_a_reaching_hand_is_reserved_until_it_is_back():
     times, wrist = np.arange(5.0), {"right": np.array([0.6, 0.0, 1.0])}
     route = Route(
-        times[:1], np.zeros((1, 4)), np.zeros(81), 0.0, arrivals=(Arrival(times, times, wrists=wrist),)
+        root=RootTrajectory.from_places(0.0, np.zeros(4)),
+        rest=np.zeros(81),
+        end=0.0,
+        arrivals=(Arrival(times, times, wrists=wrist),),
     )
     passer = Mover("bob", np.array([0.0, 3.0]), np.array([(0.9, -2.0), (0.9, 2.0)]), 0.28, person=True)
     (hand,) = hands_of("ann", route, 0.0)

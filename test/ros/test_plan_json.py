@@ -2,6 +2,7 @@
 
 import json
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 import ahmss
 from ahmss_core import plan_json
 from ahmss_core.host import LocalHost
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.planning import Alternatives, Cue, Footsteps, Requirement, RootTrajectory, Route, Task
+from ahmss_core.track import Track, hand_channel
 from ahmss_main.engine import MainEngine
 
 
@@ -21,14 +23,30 @@ def crossed(kind, value):
 
 @given(st.floats(allow_nan=False))
 def test_every_float_keeps_its_bits(number):
-    route = crossed(
-        Route, Route(np.array([number]), np.full((1, 4), number), np.zeros(3), np.float64(number))
-    )
-    assert {each.hex() for each in (route.end, route.times[0], route.places[0, 3])} == {number.hex()}
+    root = RootTrajectory.from_places(number, np.full(4, number))
+    route = crossed(Route, Route(root=root, rest=np.zeros(3), end=np.float64(number)))
+    assert {each.hex() for each in (route.end, route.root.times[0], route.root.places[0, 3])} == {
+        number.hex()
+    }
 
 
 def test_an_array_with_no_rows_keeps_its_shape():
-    assert crossed(Route, Route(np.zeros(1), np.zeros((1, 4)), np.zeros(3), 0.0)).footsteps.shape == (0, 6)
+    assert crossed(Footsteps, Footsteps()).ankles.shape == (0, 3)
+
+
+@pytest.mark.parametrize(
+    "send", [lambda track: crossed(Track, track), lambda track: pickle.loads(pickle.dumps(track))]
+)
+def test_a_track_travels_whole_and_compactly(send):
+    times, postures = np.linspace(1.0, 2.0, 61), np.random.default_rng(0).normal(size=(61, 81))
+    channels = {"posture": postures, "own": 2 * times, **hand_channel("left", (1, 2, 3, 1, 0, 0, 0), 0.5)}
+    track = Track(1.0, 2.0, times, channels, {"left": "chest"})
+    before, arrived = track.proposal(1.234), send(track)
+    after = arrived.proposal(1.234)
+    assert (after.posture.tolist(), *after[1:]) == (before.posture.tolist(), *before[1:])
+    assert [(hand.side, hand.anchor) for hand in after.hands] == [("left", "chest")]
+    assert arrived.sample("own", 1.234) == pytest.approx([2.468])
+    assert max(len(plan_json.dump(Track, track)), len(pickle.dumps(track))) < 1.5 * postures.nbytes
 
 
 def test_a_task_leaves_its_scene_behind_and_gets_the_receivers():
@@ -64,8 +82,11 @@ class HostBehindJson(LocalHost):
     def route(self, task, alternatives):
         return crossed(Route, super().route(self._crossed(task), crossed(Alternatives, alternatives)))
 
-    def start(self, instance, task, cue):
-        super().start(instance, self._crossed(task), crossed(Cue, cue))
+    def plan(self, task, cue):
+        return crossed(Track, super().plan(self._crossed(task), crossed(Cue, cue)))
+
+    def start(self, instance, task, cue, track):
+        super().start(instance, self._crossed(task), *crossed(plan_json.CueAndTrack, (cue, track)))
 
 
 def test_the_room_is_the_same_when_every_plan_crosses_json():

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss.api import ScenarioLibrary, Source, load
+from ahmss_core import plan_json
 from ahmss_core.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
 from ahmss_core.goals import Change, Fault, Proposal
 from ahmss_core.host import Answer, LocalHost, Query
 from ahmss_core.planning import Cue, Task
+from ahmss_core.track import Track
 from ahmss_main.engine import MainEngine
 
 JUST_OUTSIDE = 0.01  # seconds from a cue
@@ -26,6 +28,7 @@ class Use(NamedTuple):
 
     task: Task
     cue: Cue
+    track: Track | None
     queries: list[Query]
 
 
@@ -59,9 +62,9 @@ class _Noting(LocalHost):
         super().__init__(algorithm)
         self._uses = uses
 
-    def start(self, instance: int, task: Task, cue: Cue) -> None:
-        super().start(instance, task, cue)
-        self._uses[instance] = Use(task, cue, [])
+    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
+        super().start(instance, task, cue, track)
+        self._uses[instance] = Use(task, cue, track, [])
 
     def step(self, request: int, queries: Sequence[Query]) -> Callable[[], list[Answer]]:
         for query in queries:
@@ -76,24 +79,28 @@ def _breaches(algorithm: type[Algorithm], uses: Sequence[Use]) -> Iterator[str]:
         yield "its Settings must refuse unknown keys, as a FileModel does"
     if not uses:
         yield "the scenario never uses it"
-    for task, cue, asked in uses:
+    for task, cue, track, asked in uses:
         outside = (cue.start - JUST_OUTSIDE, cue.end + JUST_OUTSIDE)
         queries = asked + [query._replace(time=time) for query in asked[:1] for time in outside]
-        given = [task.person.posture, *(query.posture for query in queries)]
+        given = [task.person.posture, *(query.inputs.posture for query in queries)]
         before = np.array(given)
-        forward = _answers(algorithm, task, cue, queries)
-        backward = _answers(algorithm, task, cue, queries[::-1])[::-1]
+        forward = _answers(algorithm, task, cue, track, queries)
+        # The second track is planned afresh, and has travelled as it does on the graph.
+        again = track and plan_json.load(Track, plan_json.dump(Track, LocalHost(algorithm).plan(task, cue)))
+        backward = _answers(algorithm, task, cue, again, queries[::-1])[::-1]
         if [*map(_plain, forward)] != [*map(_plain, backward)]:
-            yield "a fresh instance that is asked in the opposite order answers differently"
+            yield "a fresh plan that is asked in the opposite order answers differently"
         if not np.array_equal(given, before):
             yield "it changes a posture that it is given"
         for answer in forward:
             yield from _flaws(answer)
 
 
-def _answers(algorithm: type[Algorithm], task: Task, cue: Cue, queries: Sequence[Query]) -> list[Answer]:
+def _answers(
+    algorithm: type[Algorithm], task: Task, cue: Cue, track: Track | None, queries: Sequence[Query]
+) -> list[Answer]:
     host = LocalHost(algorithm)
-    host.start(0, task, cue)
+    host.start(0, task, cue, track)
     return host.step(0, [query._replace(instance=0) for query in queries])()
 
 

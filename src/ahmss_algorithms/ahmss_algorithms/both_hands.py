@@ -1,6 +1,7 @@
 """Both hands on one grip: reaching for it, letting go, and turning a wheel in strokes."""
 
 from dataclasses import replace
+from functools import cached_property
 from math import ceil, copysign, radians
 from typing import Annotated, Self
 
@@ -18,11 +19,11 @@ from ahmss_core.arrays import Array
 from ahmss_core.curves import minimum_jerk, smoothstep, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import GazeGoal, Proposal
-from ahmss_core.planning import Arrival, Cue, Requirement, Task
+from ahmss_core.planning import Arrival, Cue, GroundPose, Requirement, Task, TrunkBends
 from ahmss_core.references import GripName, SurfaceName
 from ahmss_core.skeleton import OTHER, OUTWARD, SIDES, SLOT, Side
-from ahmss_core.spatial import Place, lerp
+from ahmss_core.spatial import Place
+from ahmss_core.track import Track
 
 CLOSING = 0.16  # the share of a phase in which the fingers close or open
 REGRIP = 0.72  # the share that each hand takes. The left one starts later
@@ -56,40 +57,44 @@ class BothHands(HumanAlgorithm):
         super().__init__(task)
         self._settings = settings = Settings.model_validate(task.settings)
         self._first, self._last, self._outcome = self._stroke() if settings.drive else (0.0, 0.0, {})
+
+    @cached_property
+    def _site(self) -> Site:
+        task, settings = self.task, self._settings
         # A wheel's grip is given for its state at zero, and the hands work to either side of that.
         level = task.world.with_values(dict.fromkeys(settings.drive, 0.0))
         spins = [0.0, self._last, -self._last][: 3 if settings.drive else 1]
-        self._site = find_site(task, level, settings.grip, on=settings.on, spins=spins, room=settings.room)
+        return find_site(task, level, settings.grip, on=settings.on, spins=spins, room=settings.room)
 
     def require(self) -> Requirement:
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0])
         seconds *= self._site.slowing if self.task.fade != "none" else 1.0
         return Requirement(
-            ("left hand", "right hand"), seconds, place=self._site.place, outcome=self._outcome, afoot=True
+            ("left hand", "right hand"),
+            seconds,
+            place=GroundPose(self._site.place),
+            outcome=self._outcome,
+            afoot=True,
         )
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         site = self._site if cue.arrival or self.task.fade == "in" else self._gone_along(cue)
         site.refuse_unless_met(replace(cue, end=cue.start))
         shares = np.linspace(0.0, 1.0, len(time_grid(cue.start, cue.end)))
         courses = {side: self._course(site, side, shares) for side in SIDES}
         world = site.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})
-        self._arms = {}
+        tracks = []
         for side in SIDES:
             other = {OTHER[side]: courses[OTHER[side]].wrists[0, :3]}
-            arrival = Arrival(np.zeros(1), np.array([cue.start]), {}, site.bend[None], other)
+            arrival = Arrival(
+                np.zeros(1), np.array([cue.start]), {}, TrunkBends.from_rows(site.bend[None]), other
+            )
             task = replace(self.task, world=world, side=side)
-            self._arms[side] = ArmMotion(task, replace(cue, arrival=arrival), courses[side])
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        left, right = (self._arms[side].step(time) for side in SIDES)
-        right.posture[LEFT_ARM] = left.posture[LEFT_ARM]
-        gaze = (
-            right.gaze
-            and left.gaze
-            and GazeGoal(lerp(left.gaze.point, right.gaze.point, 0.5), right.gaze.weight)
-        )
-        return right._replace(hands=left.hands + right.hands, gaze=gaze)
+            tracks.append(ArmMotion(task, replace(cue, arrival=arrival), courses[side]).track)
+        left, right = (track.channels for track in tracks)
+        postures, gaze = right["posture"].copy(), (left["gaze"] + right["gaze"]) / 2
+        postures[:, LEFT_ARM] = left["posture"][:, LEFT_ARM]
+        return replace(tracks[1], channels={**left, **right, "posture": postures, "gaze": gaze})
 
     def _stroke(self) -> tuple[float, float, dict[str, float]]:
         """The hands' angles at the start and end of the next stroke, and what this phase leaves."""
@@ -110,7 +115,7 @@ class BothHands(HumanAlgorithm):
     def _gone_along(self, cue: Cue) -> Site:
         """After a phase of the same action that had the legs, the thing has gone where the body did."""
         assert cue.route
-        site, (start, end) = self._site, (Place(*cue.route.places[n, [0, 1, 3]].tolist()) for n in (0, -1))
+        site, (start, end) = self._site, (Place(*cue.route.root.ground_places[n].tolist()) for n in (0, -1))
         shift, state = end.pose() @ start.pose().inverse(), site.world.things[site.thing]
         world = site.world.with_thing(site.thing, replace(state, pose=shift @ state.pose))
         return site._replace(world=world, place=end)

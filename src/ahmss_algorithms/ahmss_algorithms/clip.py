@@ -1,5 +1,6 @@
 """Playing a clip, key-framed or from the library: warped onto a seat or a grip, or as it is."""
 
+from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -10,13 +11,12 @@ from ahmss_algorithms.playing.on_seat import OnSeat
 from ahmss_algorithms.playing.sitting import Sitting
 from ahmss_algorithms.reaching import drives, targets
 from ahmss_core.algorithm import HumanAlgorithm
-from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import Proposal
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, Route, Task
 from ahmss_core.references import FrameName, GripName, StateName, SurfaceName
 from ahmss_core.spatial import Place, heading_of
+from ahmss_core.track import Track
 from ahmss_motions.clip import Clip
 
 
@@ -75,9 +75,9 @@ class PlayClip(HumanAlgorithm):
     Settings = Settings
     plays_motions = True
 
-    def __init__(self, task: Task) -> None:
-        super().__init__(task)
-        self._warp = _warp(task, Settings.model_validate(task.settings))
+    @cached_property
+    def _warp(self) -> Free | OnGrip | OnSeat | ToGrip:
+        return _warp(self.task, Settings.model_validate(self.task.settings))
 
     def require(self) -> Requirement:
         return self._warp.require()
@@ -87,11 +87,8 @@ class PlayClip(HumanAlgorithm):
             return self._warp.route(alternatives)
         return super().route(alternatives)
 
-    def plan(self, cue: Cue) -> None:
-        self._warp.plan(cue)
+    def plan(self, cue: Cue) -> Track:
+        return self._warp.plan(cue)
 
-    def halt(self, time: float) -> Route | None:
-        return self._warp.halt(time) if isinstance(self._warp, Free) else None
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        return self._warp.step(time)
+    def halt(self, track: Track, time: float, cue: Cue) -> Halt | None:
+        return self._warp.halt(track.start, time) if isinstance(self._warp, Free) else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.destinations import blocked, check_room
 from ahmss_algorithms.walking.feet import foot_path
 from ahmss_algorithms.walking.floor_map import FloorMap
+from ahmss_algorithms.walking.footsteps import as_footsteps
 from ahmss_algorithms.walking.itinerary import COASTING, SETTLING
 from ahmss_algorithms.walking.legs import leg_spheres
 from ahmss_algorithms.walking.path import arc_lengths
@@ -31,10 +32,11 @@ from ahmss_core.arrays import Array
 from ahmss_core.curves import TABLE_RATE, smoothed, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Alternatives, Arrival, Demand, Route, Task
+from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Halt, RootTrajectory, Route, Task
 from ahmss_core.references import FrameName
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import heading_of
+from ahmss_core.track import Track
 
 SLOWEST = 0.5  # m/s; the examples may have stopped, but this walk does not
 SLOWINGS = (1.0, 0.87, 0.75, 0.64)  # of the speed near the object. Each also puts the feet elsewhere
@@ -62,9 +64,13 @@ class Coordinate(Walk):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._settings = settings = CoordinateSettings.model_validate(task.settings)
+        self._settings = CoordinateSettings.model_validate(task.settings)
+
+    @cached_property
+    def _regression(self) -> Regression:
+        task, settings = self.task, self._settings
         fixed = features.fixed_pieces(task.world, task.object)
-        self._regression = Regression(task.body, settings.examples.table(), settings.neighbours, fixed)
+        return Regression(task.body, settings.examples.table(), settings.neighbours, fixed)
 
     def route(self, alternatives: Alternatives) -> Route:
         task, tried = self.task, []
@@ -85,23 +91,24 @@ class Coordinate(Walk):
             )
         return best.route
 
-    def halt(self, time: float) -> Route | None:
+    def halt(self, track: Track, time: float, cue: Cue) -> Halt | None:
         """Someone who has turned to fit through goes on until they can face ahead again."""
-        route, hand = self._route, _hand(self._route)
+        assert cue.route
+        route, hand = cue.route, _hand(cue.route)
         if hand and 0.0 < route.changes[0].times[0] - time < 1.5 * STOPPING:
             return None  # they would run into what they are about to move
-        turns = self._targets(route.places, hand)[:, [targets.HIPS, targets.TWIST]].sum(axis=1)
-        turned = route.times[(np.abs(turns) > TURNED) & (route.times > time)]
+        turns = self._targets(route.root.places, hand)[:, [targets.HIPS, targets.TWIST]].sum(axis=1)
+        turned = route.root.times[(np.abs(turns) > TURNED) & (route.root.times > time)]
         caught = hand is None and len(turned) and turned[0] < time + STOPPING
-        return super().halt(float(turned[-1]) if caught else time)
+        return super().halt(track, float(turned[-1]) if caught else time, cue)
 
-    def _pelvis(self, start: Array, steps: Array, times: Array) -> Array:
-        pelvis = super()._pelvis(start, steps, times)
-        pelvis[:, 2] += self._targets(pelvis, _hand(self._route))[:, targets.HIPS]
+    def _pelvis(self, route: Route, start: Array, steps: Array, times: Array) -> Array:
+        pelvis = super()._pelvis(route, start, steps, times)
+        pelvis[:, 2] += self._targets(pelvis, _hand(route))[:, targets.HIPS]
         return pelvis
 
     def _added(self, route: Route) -> Array:
-        return targets.as_offsets(self.task.body, self._targets(route.places, _hand(route)))
+        return targets.as_offsets(self.task.body, self._targets(route.root.places, _hand(route)))
 
     def _targets(self, places: Array, hand: Side | None) -> Array:
         """At each time. They set in as the walk gets going, and are over when it ends."""
@@ -194,12 +201,15 @@ class Coordinate(Walk):
         walking = Walking(
             times[::EVERY], pelvis[::EVERY], *leg_spheres(body, pelvis[::EVERY], feet), rows[::EVERY]
         )
-        standing, arrivals = (
-            rest.standing(body),
-            tuple(Arrival(np.zeros(1), np.array([each.earliest])) for each in loose),
+        standing = rest.standing(body)
+        route = Route(
+            root=RootTrajectory.level(times, pelvis, standing[2]),
+            rest=standing,
+            end=end,
+            arrivals=tuple(Arrival(np.zeros(1), np.array([each.earliest])) for each in loose),
+            footsteps=as_footsteps(body, steps),
         )
-        places = np.insert(pelvis, 2, standing[2], axis=1)
-        return Route(times, places, standing, end, False, 0, arrivals, steps), trouble, walking
+        return route, trouble, walking
 
 
 def _hand(route: Route) -> Side | None:

@@ -1,5 +1,7 @@
 """The whole body follows trackers on the back, the head and the palms: from a file, or as they come."""
 
+from dataclasses import replace
+from functools import cached_property
 from math import ceil
 from typing import Annotated, Literal
 
@@ -19,10 +21,12 @@ from ahmss_core.curves import TABLE_RATE
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Proposal
+from ahmss_core.inputs import LiveInputs
 from ahmss_core.planar import flat
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.planning import Alternatives, Cue, GroundPose, Halt, Requirement, RootTrajectory, Route, Task
 from ahmss_core.skeleton import POSTURE_SIZE
-from ahmss_core.spatial import Place, Pose
+from ahmss_core.spatial import Place
+from ahmss_core.track import Track
 from ahmss_core.trackers import TRACKERS
 
 LEAD_SECONDS = 1.4  # in which the body takes up a file's first pose
@@ -63,37 +67,44 @@ class FollowTrackers(HumanAlgorithm):
         task, place = self.task, None
         if task.tracks and "back" in task.tracks:
             chest = unmounted(task.body, task.tracks["back"][0, 1:])[signals.BACK]
-            place = Place(*weight_over(task.body, chest, 0.0).tolist())
+            place = GroundPose(Place(*weight_over(task.body, chest, 0.0).tolist()))
         return Requirement(
             ("legs", "head", "left hand", "right hand"), place=place, afoot=True, improvised=True
         )
 
     def route(self, alternatives: Alternatives) -> Route:
         route = self._route(self.task.world.time, self.task.person.place)
-        choice, arrivals = meet_in_place(self.task, alternatives, route.places[-1], route.end, seated=False)
-        return Route(route.times, route.places, route.rest, route.end, False, choice, arrivals)
+        choice, arrivals = meet_in_place(
+            self.task, alternatives, route.root.places[-1], route.end, seated=False
+        )
+        return replace(route, choice=choice, arrivals=arrivals)
 
-    def plan(self, cue: Cue) -> None:
-        task, self._start = self.task, cue.start
-        arms = arms_for(task, self._settings.table)
-        self._follower = Follower(task.body, task.person, arms, steps=self._settings.feet != "fixed")
+    def plan(self, cue: Cue) -> Track:
+        """Return an empty track, since the frames are made as they are asked for."""
+        arms_for(self.task, self._settings.table)  # a table that cannot be made refuses the phase
+        return super().plan(cue)
 
-    def halt(self, time: float) -> Route | None:
-        self._make_up_to(ceil((time - self._start) * TABLE_RATE))
+    def halt(self, track: Track, time: float, cue: Cue) -> Halt | None:
+        self._make_up_to(ceil((time - track.start) * TABLE_RATE))
         self._followed = min(self._followed, self._made)
-        return self._route(self._start, self._follower.stance)
+        route = self._route(track.start, self._follower.stance)
+        return Halt(route, replace(track, end=route.end))
 
-    def sense(self, trackers: dict[str, Pose]) -> None:
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        trackers = inputs.trackers
         self._seen = np.array([flat(trackers[name]) if name in trackers else LOST for name in TRACKERS])
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        frame = min(max((time - self._start) * TABLE_RATE, self._dropped), self._followed + RELAXING_FRAMES)
+        frame = min(max((time - track.start) * TABLE_RATE, self._dropped), self._followed + RELAXING_FRAMES)
         self._make_up_to(int(frame) + 1)
         before, after = (self._rows[int(frame) - self._dropped + n] for n in (0, 1))
         row = before + (after - before) * (frame % 1.0)
         breath = rest.breath(self.task.human, time) * rest.BREATH * 0.5
         feet = foot_goals(self.task.body, row[POSTURE_SIZE:].reshape(2, -1))
         return Proposal(row[:POSTURE_SIZE] + breath, feet=feet)
+
+    @cached_property
+    def _follower(self) -> Follower:
+        task, arms = self.task, arms_for(self.task, self._settings.table)
+        return Follower(task.body, task.person, arms, steps=self._settings.feet != "fixed")
 
     @property
     def _made(self) -> int:
@@ -102,7 +113,7 @@ class FollowTrackers(HumanAlgorithm):
     def _route(self, start: float, place: Place) -> Route:
         """Where the trackers will take the body is not known."""
         standing, end = rest.standing(self.task.body), start + (self._followed + RELAXING_FRAMES) / TABLE_RATE
-        return Route(np.array([start]), np.array([(*place[:2], standing[2], place.heading)]), standing, end)
+        return Route(root=RootTrajectory.level(start, place, standing[2]), rest=standing, end=end)
 
     def _make_up_to(self, frame: int) -> None:
         tracks = self.task.tracks

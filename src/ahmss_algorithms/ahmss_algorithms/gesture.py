@@ -10,20 +10,22 @@ from ahmss_algorithms.reaching.arm_fit import arm_slots, arm_to, shoulder_in_che
 from ahmss_algorithms.reaching.bends import bent
 from ahmss_algorithms.reaching.targets import acting_side, look_up
 from ahmss_core import hands, kinematics, rotations
-from ahmss_core.aiming import TARGET, aim_point
+from ahmss_core.aiming import aim_point
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
-from ahmss_core.curves import Table, minimum_jerk, time_grid
+from ahmss_core.curves import minimum_jerk, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import GazeGoal, HandGoal, Proposal
+from ahmss_core.goals import GazeGoal, Proposal
+from ahmss_core.inputs import LiveInputs
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import direction, turned
-from ahmss_core.planning import Claim, Cue, Requirement, Task
+from ahmss_core.planning import Claim, Cue, GroundPose, Requirement, Task
 from ahmss_core.references import FrameName
 from ahmss_core.scene import FLOOR
-from ahmss_core.skeleton import HEADING, OUTWARD, SLOT, SPINE, mirrored
-from ahmss_core.spatial import Place, Pose, clamp, wrap
+from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, SPINE, mirrored
+from ahmss_core.spatial import Place, clamp, wrap
+from ahmss_core.track import Track, freed_hand_channel
 from ahmss_core.traffic import GIRTH
 from ahmss_motions.clip import Clip
 
@@ -59,7 +61,7 @@ class Gesture(HumanAlgorithm):
         self._near = None
         if self._settings.close_to:
             self._near = task.world.frame(*look_up(task.world, self._settings.close_to, "frames"))
-        self._first = self._point = self._near.position if self._near else point
+        self._point = self._near.position if self._near else point
 
     def require(self) -> Requirement:
         task, place = self.task, None
@@ -75,9 +77,10 @@ class Gesture(HumanAlgorithm):
                 place = Place(x, y, heading + turn - np.copysign(0.3 * TURNS_BEYOND, turn))
             if self._settings.point or self._settings.clip:
                 place = self._with_room_for_arm(place or Place(x, y, heading)) or place
-        return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=place, afoot=bool(self._near))
+        ground = GroundPose(place) if place else None
+        return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=ground, afoot=bool(self._near))
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         assert cue.route
         task, clip, times = self.task, self._settings.clip, time_grid(cue.start, cue.end)
         postures = cue.route.rest + rest.breath(task.human, times)[:, None] * rest.BREATH
@@ -90,38 +93,38 @@ class Gesture(HumanAlgorithm):
             postures[:, SLOT[f"{task.side}_fingers"]] = hands.SHAPES[
                 "point" if self._settings.point else "open"
             ]
-        pelvis = cue.route.places_at(times[[len(times) // 2]])[0]
+        pelvis = cue.route.root.at(times[[len(times) // 2]]).places[0]
         bend = peering.bend_toward(task, pelvis, self._near) if self._near else np.zeros(4)
-        stooped, shift = bent(task.body, cue.route.rest, bend[None], seated=cue.route.seated)
+        stooped, shift = bent(task.body, cue.route.rest, bend[None], seated=cue.route.support.is_seated)
         postures += stooped - cue.route.rest
         fade = min(FADE_SECONDS * (1.0 + bend[0] + bend[3]) / task.pace, (cue.end - cue.start) / 2)
         near_end = np.minimum(times - cue.start, cue.end - times) / fade
         shifts = turned(shift, pelvis[3]) * minimum_jerk(near_end)[:, None] ** 0.5
-        self._reach, self._most_twist = self._room_to_point(pelvis), self._room_to_twist(pelvis)
-        # A seat holds the hands on the lap.
-        self._freed = [task.side] if task.side and cue.route.seated else []
-        self._table = Table(times, postures, shifts, minimum_jerk(near_end), minimum_jerk(1.3 * near_end))
+        strength = minimum_jerk(near_end)
+        gaze = np.column_stack([np.tile(self._point, (len(times), 1)), minimum_jerk(1.3 * near_end)])
+        channels = {"posture": postures, "strength": strength, "shift": shifts, "gaze": gaze}
+        if task.side and cue.route.support.is_seated:  # a seat holds the hands on the lap
+            channels |= freed_hand_channel(task.side, strength)
+        room = {
+            "reach": np.array(self._room_to_point(pelvis)),
+            "twist": np.array(self._room_to_twist(pelvis)),
+        }
+        return Track(cue.start, cue.end, times, channels, dict.fromkeys(SIDES, "posture"), room)
 
-    def sense(self, trackers: dict[str, Pose]) -> None:
-        self._point = trackers[TARGET].position if TARGET in trackers else self._first
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        row = self._table.at(time)
-        own, (strength, gaze) = row[:-5], row[-2:].clip(0.0, 1.0).tolist()
-        shift = row[-5:-2].tolist()
-        x, y, z = (self._point - posture[:3]).tolist()
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        """Turn the trunk, the eyes and a pointing arm to where the target now is."""
+        proposal, posture, point = track.proposal(time), inputs.posture, inputs.target or self._point
+        own, gaze = proposal.posture, min(proposal.gaze.weight, 1.0) if proposal.gaze else 0.0
+        x, y, z = (point - posture[:3]).tolist()
         bearing = wrap(atan2(y, x) - posture[HEADING])
         # What gets behind the back is given up, so that nothing flips as it changes sides.
         ahead = float(minimum_jerk((radians(160) - abs(bearing)) / radians(60)))
-        twist = self._most_twist * tanh(TWIST_SHARE * bearing / MOST_TWIST) * ahead
+        twist = float(track.constants["twist"]) * tanh(TWIST_SHARE * bearing / MOST_TWIST) * ahead
         for joint in SPINE:
             own[SLOT[joint].stop - 1] += twist / len(SPINE)
         if self._settings.point:
-            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z, self._reach)
-        freed = tuple(HandGoal(side, "posture", Pose(), strength, 0.0) for side in self._freed)
-        return Proposal(
-            own, strength, (), freed, GazeGoal(self._point, gaze * ahead), (shift[0], shift[1], shift[2])
-        )
+            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z, float(track.constants["reach"]))
+        return proposal._replace(gaze=GazeGoal(point, gaze * ahead))
 
     def _raised(self, place: Place) -> Array:
         """Return what the gesture adds to a standing posture. A pointing arm is as bent as it may be."""
@@ -187,7 +190,7 @@ class Gesture(HumanAlgorithm):
         shoulder = pelvis[:3] + np.array([0.0, 0.0, SHOULDER * body.height])
         reaches = np.linspace(LEAST_EXTENSION, EXTENSION, 8) * body.arm
         fingers = shoulder + (reaches[:, None] + rest.HAND_LENGTH * body.height) * rotations.unit(
-            self._first - shoulder
+            self._point - shoulder
         )
         free = task.obstacles.distance(fingers, 0.3) > FINGER_ROOM
         for other in (each for id, each in task.world.people.items() if id != task.human):

@@ -6,12 +6,11 @@ from ahmss_algorithms.reaching import drives, targets
 from ahmss_algorithms.reaching.arm_motion import ArmMotion, HandCourse, ready_fingers
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
-from ahmss_core.arrays import Array
 from ahmss_core.curves import smoothstep, time_grid
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import Proposal
 from ahmss_core.planning import Cue, Requirement, Task
 from ahmss_core.references import GripName
+from ahmss_core.track import Track
 
 OPENING_SHARE = 1 / 6  # of a phase that lets go
 
@@ -36,7 +35,7 @@ class Grasp(HumanAlgorithm):
             task, self._settings.grip, {}, task.seconds or 0.0, drives.contact_times(task)
         )
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         task, name = self.task, self._settings.grip
         shares = np.linspace(0.0, 1.0, len(time_grid(cue.start, cue.end)))
         wrist = targets.grip_wrists(task, name, [{}])[drives.chosen_option(task, cue, name)]
@@ -52,9 +51,5 @@ class Grasp(HumanAlgorithm):
             fingers[:, 2:] *= 1.0 - 0.6 * smoothstep((shares[:, None] - 0.12) / 0.22)
         # Someone who lets go is already looking at what comes next.
         gaze = 0.0 if self._settings.let_go else 1.0
-        self._motion = ArmMotion(
-            task, cue, HandCourse(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
-        )
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        return self._motion.step(time)
+        course = HandCourse(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
+        return ArmMotion(task, cue, course).track

@@ -1,6 +1,7 @@
 """Lifting a load to the chest with both hands, or setting it down. The knees and back do the work."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -10,20 +11,21 @@ from ahmss_algorithms.reaching import drives
 from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, IMPOSSIBLE, arm_slots, fit_arm
 from ahmss_algorithms.reaching.bends import bent, leg_bones
 from ahmss_algorithms.two_handed.loads import Load, middle_of, upright_chest
-from ahmss_algorithms.two_handed.sites import find_site
+from ahmss_algorithms.two_handed.sites import Site, find_site
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
-from ahmss_core.curves import TABLE_RATE, Table, minimum_jerk, smoothed, smoothstep, time_grid
+from ahmss_core.curves import TABLE_RATE, minimum_jerk, smoothed, smoothstep, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import GazeGoal, HandGoal, Proposal
+from ahmss_core.goals import Proposal
+from ahmss_core.inputs import LiveInputs
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import composed, flat, inverted, placed, seen_from, turned
-from ahmss_core.planning import Cue, Requirement, Task
+from ahmss_core.planning import Cue, GroundPose, Requirement, Task
 from ahmss_core.references import GripName, SurfaceName
-from ahmss_core.skeleton import POSITION, POSTURE_SIZE, SIDES, SLOT
-from ahmss_core.spatial import Pose, clamp
+from ahmss_core.skeleton import POSITION, SIDES, SLOT
+from ahmss_core.track import Track, hand_channel
 
 # Ways between the two ends: how far the level move leads the body, and the rise; a bow ahead; a bow up.
 WAYS = np.array(
@@ -45,20 +47,28 @@ class Heave(HumanAlgorithm):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        settings = Settings.model_validate(task.settings)
-        self._lowers = settings.on is not None
-        self._site = site = find_site(task, task.world, settings.grip, on=settings.on)
-        self._load = Load.of(site.world, site.thing, site.grip)
+        self._settings = Settings.model_validate(task.settings)
+        self._lowers = self._settings.on is not None
+
+    @cached_property
+    def _site(self) -> Site:
+        return find_site(self.task, self.task.world, self._settings.grip, on=self._settings.on)
+
+    @cached_property
+    def _load(self) -> Load:
+        return Load.of(self._site.world, self._site.thing, self._site.grip)
 
     def require(self) -> Requirement:
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0]) * self._site.slowing
-        return Requirement(("left hand", "right hand"), seconds, place=self._site.place, afoot=True)
+        return Requirement(
+            ("left hand", "right hand"), seconds, place=GroundPose(self._site.place), afoot=True
+        )
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         assert cue.route
         site, body, times = self._site, self.task.body, time_grid(cue.start, cue.end)
         site.refuse_unless_met(cue)
-        place, shares = cue.route.places_at(times[:1]), np.linspace(0.0, 1.0, len(times))
+        place, shares = cue.route.root.at(times[:1]).places, np.linspace(0.0, 1.0, len(times))
         up = minimum_jerk(shares[::-1] if self._lowers else shares)  # from 0 at the site to 1 at the chest
         # The knees straighten before the back does.
         bends = site.bend * np.column_stack([*[1.0 - up**1.25] * 3, (1.0 - up) ** 1.15])
@@ -74,23 +84,21 @@ class Heave(HumanAlgorithm):
             postures[:, arm_slots(side)] = smoothed(fit.angles, 0.2 * TABLE_RATE)
             postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, site.grip)
         postures += rest.breath(self.task.human, times)[:, None] * rest.BREATH
-        in_world = [placed(np.repeat(place, len(times), axis=0), wrists[:, n]) for n in (0, 1)]
-        self._point = (site.part @ middle_of(site.grip)).position
+        points = np.tile((site.part @ middle_of(site.grip)).position, (len(times), 1))
         gaze = smoothstep((1.0 - up) * 2.0 - (0.0 if self._lowers else 0.8))
         weight = smoothstep((1.0 - up) / HANDED_OVER)
-        self._table = Table(times, postures, *in_world, turned(shifts, place[0, 3]), weight, gaze)
+        channels = {"posture": postures, "strength": weight, "shift": turned(shifts, place[0, 3])}
+        channels["gaze"] = np.column_stack([points, gaze])
+        for number, side in enumerate(SIDES):
+            in_world = placed(np.repeat(place, len(times), axis=0), wrists[:, number])
+            channels |= hand_channel(side, in_world, weight)
+        return Track(cue.start, cue.end, times, channels)
 
-    def step(self, time: float, posture: Array) -> Proposal:
-        row = self._table.at(time)
-        *poses, x, y, z, weight, gaze = row[POSTURE_SIZE:].tolist()
-        weight = 1.0 if weight > 1.0 - 1e-9 else max(weight, 0.0)
-        goals = tuple(
-            HandGoal(side, "world", Pose((own[0], own[1], own[2]), (own[3], own[4], own[5], own[6])), weight)
-            for side, own in zip(SIDES, (poses[:7], poses[7:]), strict=True)
-        )
-        return Proposal(
-            row[:POSTURE_SIZE], weight, (), goals, GazeGoal(self._point, clamp(gaze, 0.0, 1.0)), (x, y, z)
-        )
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        """Sample the track, without letting the spline carry the gaze past the load."""
+        proposal = track.proposal(time)
+        gaze = proposal.gaze
+        return proposal._replace(gaze=gaze and gaze._replace(weight=min(gaze.weight, 1.0)))
 
     def _way(self, place: Array, up: Array, postures: Array, chests: Array) -> Array:
         """Poses (time, 7) of the grip's middle, from the pelvis's place, on the plainest clear way."""

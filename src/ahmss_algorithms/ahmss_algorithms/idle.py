@@ -1,6 +1,8 @@
 """Standing or sitting with nothing to do: breathing, shifting weight, and glancing about."""
 
+from functools import cached_property
 from math import pi, sin, tanh
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,14 +16,16 @@ from ahmss_core import kinematics
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import FootGoal, HandGoal, Proposal
+from ahmss_core.goals import FootGoal, Proposal
+from ahmss_core.inputs import LiveInputs
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import turned, wrapped
-from ahmss_core.planning import Alternatives, Cue, Route, Task
+from ahmss_core.planning import Alternatives, Cue, RootTrajectory, Route, Support
 from ahmss_core.references import SurfaceName
 from ahmss_core.seats import seat_for
 from ahmss_core.skeleton import HEADING, POSITION, SIDES
-from ahmss_core.spatial import Pose, lerp
+from ahmss_core.spatial import lerp
+from ahmss_core.track import Track, feet_channel, hand_channel
 from ahmss_motions.clip import as_posture
 
 SHIFT_SECONDS = 13.0
@@ -50,40 +54,50 @@ class Settings(FileModel):
     seat: SurfaceName | None = None
 
 
+class Repose(NamedTuple):
+    """Says where and how a person rests."""
+
+    support: Support
+    posture: Array
+    pelvis: Array
+    footprints: Array
+    share_of_lap: float = rest.MID_THIGH
+
+
 class Idle(HumanAlgorithm):
     Settings = Settings
 
-    def __init__(self, task: Task) -> None:
-        super().__init__(task)
-        body, person = task.body, task.person
-        self._seat = Settings.model_validate(task.settings).seat
-        self._footprints = rest.footprints_of(body, person)
-        self._lap = rest.MID_THIGH
-        if self._seat:
-            seat = seat_for(body, task.world, *look_up(task.world, self._seat, "surfaces"))
-            if not person.posed:
-                self._footprints = rest.footprints_at(body, seat.stance)
-            heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
-            self._lap = rest.share_of_lap(body, seat, task.obstacles)
-            self._rest, self._pelvis = rest.seated(self._lap), np.array([*seat.pelvis, heading])
-        else:
-            x, y, facing = rest.place_over(body, self._footprints)
-            self._rest = rest.standing(body)
-            self._pelvis = np.array([x, y, self._rest[2], facing])
+    def _repose(self) -> Repose:
+        task, body, person = self.task, self.task.body, self.task.person
+        name, footprints = Settings.model_validate(task.settings).seat, rest.footprints_of(body, person)
+        if not name:
+            standing, (x, y, facing) = rest.standing(body), rest.place_over(body, footprints)
+            return Repose(Support(), standing, np.array([x, y, standing[2], facing]), footprints)
+        seat = seat_for(body, task.world, *look_up(task.world, name, "surfaces"))
+        if not person.posed:
+            footprints = rest.footprints_at(body, seat.stance)
+        heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
+        lap = rest.share_of_lap(body, seat, task.obstacles)
+        return Repose(
+            Support.seated_on(name), rest.seated(lap), np.array([*seat.pelvis, heading]), footprints, lap
+        )
 
     def route(self, alternatives: Alternatives) -> Route:
-        now, seated = self.task.world.time, bool(self._seat)
-        choice, arrivals = meet_in_place(self.task, alternatives, self._pelvis, now, seated=seated)
-        return Route(np.array([now]), self._pelvis[None], self._rest, now, seated, choice, arrivals)
+        now, (support, posture, pelvis, _, _) = self.task.world.time, self._repose()
+        choice, arrivals = meet_in_place(self.task, alternatives, pelvis, now, seated=support.is_seated)
+        root = RootTrajectory.from_places(now, pelvis)
+        return Route(root=root, rest=posture, end=now, support=support, choice=choice, arrivals=arrivals)
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
+        """Return a still track, with the modes of motion that `step` mixes as its constants."""
         body, person = self.task.body, self.task.person
-        posture = self._rest.copy()
-        posture[POSITION], posture[HEADING] = self._pelvis[:3], self._pelvis[3]
+        support, at_rest, pelvis, footprints, lap = self._repose()
+        posture = at_rest.copy()
+        posture[POSITION], posture[HEADING] = pelvis[:3], pelvis[3]
         freedom = 0.0
-        if not self._seat:
-            ankles = np.insert(self._footprints[:, :2], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
-            knee = knees(body, posture[None], ankles[None], self._footprints[None, :, 2])
+        if not support.is_seated:
+            ankles = np.insert(footprints[:, :2], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
+            knee = knees(body, posture[None], ankles[None], footprints[None, :, 2])
             world = self.task.world
             obstacles = Obstacles.of(world)
             give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, obstacles))
@@ -95,49 +109,47 @@ class Idle(HumanAlgorithm):
                 np.interp(obstacles.distance(arms, ROOM_TO_SWAY[1]).min(), ROOM_TO_SWAY, (0.15, 1.0))
             )
         shift = SHIFT * freedom
-        shift[POSITION] = turned(np.array([0.003, 0.017, 0.0]) * body.height * freedom, self._pelvis[3])
+        shift[POSITION] = turned(np.array([0.003, 0.017, 0.0]) * body.height * freedom, pelvis[3])
         sag = ON_ONE_LEG * freedom
-        sag[2] = -0.003 * body.height * (not self._seat)
-        self._modes = np.array([posture, rest.BREATH, shift, sag, GLANCE])
-        self._start, self._offset = cue.start, rest.own_time(self.task.human)
-        self._feet = rest.flat_feet(body, self._footprints)
-        self._lifted = self._feet_now() if person.posed else self._feet
-        laps = [
-            rest.lap_wrists(body, self._pelvis[None], self._footprints, side, self._lap)[0].tolist()
-            for side in SIDES
-        ]
-        self._hands = tuple(
-            HandGoal(side, "world", Pose((x, y, z), (qw, qx, qy, qz)))
-            for side, (x, y, z, qw, qx, qy, qz) in zip(SIDES, laps, strict=True)
-            if self._seat
-        )
+        sag[2] = -0.003 * body.height * (not support.is_seated)
+        feet = rest.flat_feet(body, footprints)
+        channels = {"posture": posture[None], "feet": feet_channel(feet)}
+        for side in SIDES if support.is_seated else ():
+            channels |= hand_channel(side, rest.lap_wrists(body, pelvis[None], footprints, side, lap))
+        constants = {
+            "modes": np.array([posture, rest.BREATH, shift, sag, GLANCE]),
+            "first_feet": feet_channel(self._feet_now(feet) if person.posed else feet)[0],
+        }
+        return Track(cue.start, cue.end, channels=channels, constants=constants)
 
-    def step(self, time: float, posture: Array) -> Proposal:
-        since, turn = max(time - self._start, 0.0), 2 * pi * (time + self._offset)
+    @cached_property
+    def _offset(self) -> float:
+        return rest.own_time(self.task.human)
+
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        since, turn = max(time - track.start, 0.0), 2 * pi * (time + self._offset)
         ease = tanh((since / SETTLED_AFTER) ** 3)
         # Two periods that never line up, squashed so that the person dwells on one leg or one view.
         shift = ease * tanh(1.6 * sin(turn / SHIFT_SECONDS) + 0.5 * sin(turn / (0.377 * SHIFT_SECONDS)))
         glance = ease * tanh(2.5 * (sin(turn / GLANCE_SECONDS) * sin(turn / (2.71 * GLANCE_SECONDS))) ** 3)
-        feet = self._feet
+        still = track.proposal(time)
+        feet = still.feet
         if since < FOOT_DOWN_SECONDS:
             down = sin(pi / 2 * since / FOOT_DOWN_SECONDS) ** 2
             feet = tuple(
-                FootGoal(
-                    lerp(was.ball, foot.ball, down),
-                    foot.yaw,
-                    was.pitch * (1 - down),
-                    was.toe_pitch * (1 - down),
+                FootGoal(lerp((x, y, z), foot.ball, down), foot.yaw, pitch * (1 - down), toes * (1 - down))
+                for (x, y, z, _, pitch, toes), foot in zip(
+                    track.constants["first_feet"].tolist(), feet, strict=True
                 )
-                for was, foot in zip(self._lifted, feet, strict=True)
             )
         amounts = (1.0, float(rest.breath(self.task.human, time)), shift, shift * shift, glance)
-        return Proposal(np.dot(amounts, self._modes), 1.0, feet, self._hands)
+        return Proposal(np.dot(amounts, track.constants["modes"]), 1.0, feet, still.hands)
 
-    def _feet_now(self) -> tuple[FootGoal, ...]:
+    def _feet_now(self, flat_feet: tuple[FootGoal, ...]) -> tuple[FootGoal, ...]:
         """A walk that was cut short may have left one in the air."""
         joints = kinematics.forward(self.task.body, self.task.person.posture, fingers=False)
         feet = []
-        for side, flat in zip(SIDES, self._feet, strict=True):
+        for side, flat in zip(SIDES, flat_feet, strict=True):
             drops = (
                 joints.point(f"{side}_{j}")[2] - joints.point(f"{side}_{j}", (1, 0, 0))[2]
                 for j in ("ankle", "foot")

@@ -1,5 +1,6 @@
 """Key-framing: a hand and the body pass through keys, by spherical cubic interpolation."""
 
+from functools import cached_property
 from typing import Annotated, Self
 
 import numpy as np
@@ -12,9 +13,9 @@ from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
 from ahmss_core.curves import smoothstep, time_grid
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import Proposal
 from ahmss_core.planning import Claim, Cue, Requirement, Task, Touch
 from ahmss_core.skeleton import mirrored
+from ahmss_core.track import Track
 from ahmss_motions.clip import JointAngles, as_posture
 from ahmss_motions.interpolation import cubic, postures_between, squad
 
@@ -61,15 +62,17 @@ class Keyframe(HumanAlgorithm):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self._settings = self.Settings.model_validate(task.settings)
-        self._first = self._settings.keys[0]
-        self._drive = drives.within_room(task, self._settings.drive, self._settings.short_by)
+
+    @cached_property
+    def _drive(self) -> drives.Drive:
+        return drives.within_room(self.task, self._settings.drive, self._settings.short_by)
 
     def require(self) -> Requirement:
-        task, first, times = self.task, self._first, drives.contact_times(self.task)
-        seconds, side = task.seconds or 0.0, targets.acting_side(task)
+        task, first, times = self.task, self._settings.keys[0], drives.contact_times(self.task)
+        drive, seconds, side = self._drive, task.seconds or 0.0, targets.acting_side(task)
         if first.grip and not first.at:
-            times = np.linspace(0.0, seconds, drives.STATIONS) if self._drive else times
-            return drives.require_grip(task, first.grip, self._drive, seconds, times)
+            times = np.linspace(0.0, seconds, drives.STATIONS) if drive else times
+            return drives.require_grip(task, first.grip, drive, seconds, times)
         hand: Claim = "left hand" if side == "left" else "right hand"
         if first.anchor == "head":
             return Requirement((hand, "head"), seconds)
@@ -85,8 +88,8 @@ class Keyframe(HumanAlgorithm):
             (Touch(drives.touch_key(task, first.name), side, times, wrists, ({},) * len(times)),),
         )
 
-    def plan(self, cue: Cue) -> None:
-        task, settings, first = self.task, self._settings, self._first
+    def plan(self, cue: Cue) -> Track:
+        task, settings, first = self.task, self._settings, self._settings.keys[0]
         shares = np.linspace(0.0, 1.0, len(time_grid(cue.start, cue.end)))
         option = drives.chosen_option(task, cue, first.name)
         if first.grip and self._drive:
@@ -126,14 +129,11 @@ class Keyframe(HumanAlgorithm):
         course = HandCourse(
             wrists, fingers, first.anchor, extra, gaze, carries, guide=self.guide(), leaves=leaves
         )
-        self._motion = ArmMotion(task, cue, course)
+        return ArmMotion(task, cue, course).track
 
     def guide(self) -> ArmGuide | None:
         """Without one, the arm takes the posture of least strain."""
         return None
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        return self._motion.step(time)
 
     def _key_wrists(self) -> Array:
         return np.stack([targets.wrists_for(self.task, key) for key in self._settings.keys], axis=1)

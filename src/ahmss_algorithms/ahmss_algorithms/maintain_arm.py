@@ -11,20 +11,19 @@ from ahmss_algorithms.reaching.carrying import carrying_wrist
 from ahmss_algorithms.two_handed.loads import Load, middle_of
 from ahmss_core import hands
 from ahmss_core.algorithm import HumanAlgorithm
-from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.goals import HandGoal, Proposal
 from ahmss_core.planar import flat
 from ahmss_core.planning import Cue
 from ahmss_core.scene import FLOOR
 from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SLOT, Side
 from ahmss_core.spatial import Pose, about_y, about_z, clamp, multiply
+from ahmss_core.track import Track, hand_channel
 
 EASY_RISE, MOST_TILT = radians(14), radians(8)
 
 
 class MaintainArm(HumanAlgorithm):
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         body, side = self.task.body, targets.acting_side(self.task)
         if load := Load.carried_by(self.task.world, self.task.human):
             wrist = (
@@ -37,7 +36,8 @@ class MaintainArm(HumanAlgorithm):
             body, side, np.array([flat(wrist)]), np.array([rest.CARRYING_SWIVEL])
         ).angles[0]
         posture[SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, targets.carried(self.task)[1])
-        self._proposal = Proposal(posture, hands=(HandGoal(side, "chest", wrist),))
+        channels = {"posture": posture[None], **hand_channel(side, flat(wrist))}
+        return Track(cue.start, cue.end, channels=channels, anchors={side: "chest"})
 
     def _one_handed(self, body: Body, side: Side) -> Pose:
         person = self.task.person
@@ -50,6 +50,3 @@ class MaintainArm(HumanAlgorithm):
         elbow = arm_to(body, side, np.array([x, y, z]), np.array(rest.CARRYING_SWIVEL))[2]
         tilt = clamp(asin((z - elbow[2]) / body.forearm) - EASY_RISE, 0.0, MOST_TILT)
         return Pose((x, y, z), multiply(about_y(-tilt), turn))
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        return self._proposal

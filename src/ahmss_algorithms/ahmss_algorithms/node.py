@@ -11,8 +11,9 @@ from ahmss_core import plan_json
 from ahmss_core.algorithm import installed_algorithms
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
 from ahmss_core.host import LocalHost
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, Route, Task
 from ahmss_core.scene import Scene
+from ahmss_core.track import Track
 from ahmss_msgs.msg import Answer
 from ahmss_msgs.srv import Plan, Step
 from ahmss_ros import names
@@ -20,7 +21,7 @@ from ahmss_ros.calls import Callback, once_per_request
 from ahmss_ros.process import ros_running, spin
 from ahmss_ros.step_messages import read_query, write_answer
 
-PLAN_METHODS = ("require", "route", "start", "halt", "stop")
+PLAN_METHODS = ("require", "route", "plan", "start", "halt", "stop")
 
 
 class AlgorithmNode(LifecycleNode):
@@ -60,8 +61,8 @@ class AlgorithmNode(LifecycleNode):
             elif request.method == "stop":
                 self._host.stop(request.instance)
             elif request.method == "halt":
-                route = self._host.halt(request.instance, plan_json.load(float, request.argument))
-                response.result = plan_json.dump(Route | None, route)
+                halt = self._host.halt(request.instance, plan_json.load(float, request.argument))
+                response.result = plan_json.dump(Halt | None, halt)
             elif scene := self._scenes.find(request.scene.id, request.scene.json):
                 response.result = self._planned(request, plan_json.load_task(request.task, scene))
             else:
@@ -84,7 +85,9 @@ class AlgorithmNode(LifecycleNode):
             return plan_json.dump(
                 Route, self._host.route(task, plan_json.load(Alternatives, request.argument))
             )
-        self._host.start(request.instance, task, plan_json.load(Cue, request.argument))
+        if request.method == "plan":
+            return plan_json.dump(Track, self._host.plan(task, plan_json.load(Cue, request.argument)))
+        self._host.start(request.instance, task, *plan_json.load(plan_json.CueAndTrack, request.argument))
         return ""
 
     def _step(self, request: Step.Request, response: Step.Response) -> Step.Response:
@@ -123,7 +126,9 @@ def serve() -> None:
         for name in algorithms:
             if name not in installed_algorithms():
                 raise InputError(unknown_name("algorithm", name, installed_algorithms()))
-        plan_json.prepare(Scene, Task, Requirement, Alternatives, Route, Route | None, Cue)
+        plan_json.prepare(
+            Scene, Task, Requirement, Alternatives, Route, Cue, Track, plan_json.CueAndTrack, Halt | None
+        )
         scenes = plan_json.KnownScenes()
         nodes = []
         for name in algorithms:

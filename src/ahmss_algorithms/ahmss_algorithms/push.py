@@ -1,6 +1,7 @@
 """Walking behind something on wheels, with both hands on its bar."""
 
 from dataclasses import replace
+from functools import cached_property
 from math import ceil, dist
 
 import numpy as np
@@ -11,26 +12,36 @@ from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
 from ahmss_algorithms.reaching.bends import bent
 from ahmss_algorithms.two_handed.lanes import HOP, lane
 from ahmss_algorithms.two_handed.loads import Load, middle_of
-from ahmss_algorithms.two_handed.sites import find_site, wrists_on
+from ahmss_algorithms.two_handed.sites import Site, find_site, wrists_on
 from ahmss_algorithms.walk import Walk, WalkSettings
 from ahmss_algorithms.walking.among_people import posts
-from ahmss_algorithms.walking.balance import WEIGHT_SHIFT
+from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.footsteps import footsteps_along
+from ahmss_algorithms.walking.footsteps import as_footsteps, footsteps_along
 from ahmss_algorithms.walking.itinerary import COASTING
 from ahmss_algorithms.walking.outlines import merged
 from ahmss_algorithms.walking.timing import eased, seconds_for
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
-from ahmss_core.curves import TABLE_RATE, Table, interpolated, smoothed, smoothstep, time_grid
+from ahmss_core.curves import TABLE_RATE, interpolated, smoothed, smoothstep, time_grid
 from ahmss_core.errors import ActionFailed
-from ahmss_core.goals import HandGoal, Proposal
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import composed, direction, inverted, placed, seen_from, turned
-from ahmss_core.planning import Alternatives, Arrival, Cue, Requirement, Route, Task
+from ahmss_core.planning import (
+    Alternatives,
+    Arrival,
+    Cue,
+    Extent,
+    GroundPose,
+    Halt,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Task,
+)
 from ahmss_core.references import GripName
 from ahmss_core.skeleton import POSITION, SIDES, SLOT
-from ahmss_core.spatial import Pose
+from ahmss_core.track import Track, hand_channel
 
 BESIDE = 0.3  # metres from the cart to an object that it is pushed to
 COMING_TO_REST = 0.55  # seconds after the last step
@@ -50,13 +61,18 @@ class Push(Walk):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._settings = settings = Settings.model_validate(task.settings)
-        self._site = find_site(task, task.world, settings.grip, room=settings.room)
+        self._settings = Settings.model_validate(task.settings)
+
+    @cached_property
+    def _site(self) -> Site:
+        return find_site(self.task, self.task.world, self._settings.grip, room=self._settings.room)
 
     def require(self) -> Requirement:
         if self.task.world.things[self._site.thing].parent:
             raise ActionFailed("condition", f"{self._site.thing} does not stand on the floor")
-        return Requirement(("legs", "left hand", "right hand"), place=self._site.place, afoot=True)
+        return Requirement(
+            ("legs", "left hand", "right hand"), place=GroundPose(self._site.place), afoot=True
+        )
 
     def route(self, alternatives: Alternatives) -> Route:
         task, body, now = self.task, self.task.body, self.task.world.time
@@ -76,54 +92,49 @@ class Push(Walk):
         steps[:, 1:3] += now + WEIGHT_SHIFT - steps[0, 1]
         end = float(steps[-1, 2]) + COMING_TO_REST
         times, standing = time_grid(now, end + COASTING), rest.standing(body)
-        pelvis = np.insert(self._pelvis(start, steps, times), 2, standing[2], axis=1)
-        arrivals = tuple(Arrival(np.zeros(1), np.array([now])) for _ in alternatives[0])
-        return Route(times, pelvis, standing, end, arrivals=arrivals, footsteps=steps, load=(front, half))
+        return Route(
+            root=RootTrajectory.level(times, pelvis_path(body, self.style, start, steps, times), standing[2]),
+            rest=standing,
+            end=end,
+            arrivals=tuple(Arrival(np.zeros(1), np.array([now])) for _ in alternatives[0]),
+            footsteps=as_footsteps(body, steps),
+            extent=Extent(front, half),
+        )
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         assert cue.route
-        body, site, route, times = self.task.body, self._site, cue.route, cue.route.times
+        body, site, route, times = self.task.body, self._site, cue.route, cue.route.root.times
         lean, shift = bent(body, route.rest, site.bend[None], seated=False)
-        self._lean = lean[0] - route.rest
-        self._lean[POSITION], self._lean[ARMS] = 0.0, 0.0
-        self._shift = shift[0]
+        added = np.tile(lean[0] - route.rest, (len(times), 1))
+        added[:, POSITION], added[:, ARMS] = turned(shift[0], route.root.headings), 0.0
         # The walk's own arms would give way to the cart, where it stood.
-        self.task = replace(self.task, unheeded=(*self.task.unheeded, *site.world.with_riders(site.thing)))
-        super().plan(cue)
+        task = replace(self.task, unheeded=(*self.task.unheeded, *site.world.with_riders(site.thing)))
+        walk = self._track(task, cue, added)
 
-        steady = smoothed(route.places, STRIDE * TABLE_RATE)
-        for place, nearness in ((route.places[0], times - cue.start), (route.places[-1], cue.end - times)):
+        steady = smoothed(route.root.places, STRIDE * TABLE_RATE)
+        for place, nearness in (
+            (route.root.places[0], times - cue.start),
+            (route.root.places[-1], cue.end - times),
+        ):
             steady += (place - steady) * (1.0 - smoothstep(nearness / 0.9))[:, None]
         lean[:, POSITION] = shift
         joints = kinematics.forward(body, lean, fingers=False)
         chest = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
-        self._arms, courses = lean[0], []
+        postures = walk.channels["posture"].copy()
+        channels = {**walk.channels, "posture": postures}
         for side in SIDES:
-            wrist = seen_from(route.places[:1], wrists_on(self.task, site.part, site.grip, side, [0.0]))
-            self._arms[arm_slots(side)] = fit_arm(
+            wrist = seen_from(route.root.places[:1], wrists_on(self.task, site.part, site.grip, side, [0.0]))
+            postures[:, arm_slots(side)] = fit_arm(
                 body, side, composed(inverted(chest), wrist), FINE_SWIVELS
             ).angles[0]
-            self._arms[SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, site.grip)
+            postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, site.grip)
             course = placed(steady, np.repeat(wrist, len(times), axis=0))
-            courses += [course[:, :3], rotations.without_flips(course[:, 3:])]
-        self._hands = Table(times, *courses)
+            course[:, 3:] = rotations.without_flips(course[:, 3:])
+            channels |= hand_channel(side, course)
+        return replace(walk, channels=channels)
 
-    def halt(self, time: float) -> Route | None:
+    def halt(self, track: Track, time: float, cue: Cue) -> Halt | None:
         return None
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        walking, row = super().step(time, posture), self._hands.at(time).tolist()
-        walking.posture[ARMS] = self._arms[ARMS]
-        goals = tuple(
-            HandGoal(side, "world", Pose((x, y, z), (w, i, j, k)))
-            for side, (x, y, z, w, i, j, k) in zip(SIDES, (row[:7], row[7:]), strict=True)
-        )
-        return walking._replace(hands=goals)
-
-    def _added(self, route: Route) -> Array:
-        added = np.tile(self._lean, (len(route.times), 1))
-        added[:, POSITION] = turned(self._shift, route.places[:, 3])
-        return added
 
     def _outline(self, here: Array) -> tuple[float, float, float]:
         """How far ahead of the person its back and front are, and half its width."""

@@ -1,5 +1,6 @@
 """Walking as a live velocity says, such as that of a joystick."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated
 
@@ -10,20 +11,20 @@ from ahmss_algorithms import rest
 from ahmss_algorithms.reaching.staying import meet_in_place
 from ahmss_algorithms.surroundings import Surroundings
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
-from ahmss_algorithms.walking.gait import as_proposal, gait
+from ahmss_algorithms.walking.gait import gait, gait_channels
 from ahmss_algorithms.walking.itinerary import COASTING, SETTLING
 from ahmss_algorithms.walking.steered import Course, within_ability
 from ahmss_algorithms.walking.style import GaitStyle, style_of
 from ahmss_core.affordance import MAX_SECONDS
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
-from ahmss_core.curves import TABLE_RATE, Table, minimum_jerk
+from ahmss_core.curves import TABLE_RATE, minimum_jerk
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Proposal
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
-from ahmss_core.skeleton import POSTURE_SIZE
-from ahmss_core.spatial import Pose
-from ahmss_core.trackers import VELOCITY
+from ahmss_core.inputs import LiveInputs
+from ahmss_core.obstacles import Obstacles
+from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, RootTrajectory, Route, Task
+from ahmss_core.track import Track
 
 SOONEST, LATEST = 0.3, 1.0  # seconds from one plan to the next
 NOTICED = 0.04  # m/s or rad/s of change
@@ -45,7 +46,7 @@ class Steer(HumanAlgorithm):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self._seconds = Settings.model_validate(task.settings).seconds
-        self._wanted = self._followed = np.zeros(3)
+        self._followed, self._begun = np.zeros(3), False
 
     def require(self) -> Requirement:
         return Requirement(("legs",), afoot=True, improvised=True)
@@ -54,44 +55,54 @@ class Steer(HumanAlgorithm):
         """Where it will lead is not known."""
         task = self.task
         route = self._at(np.array(task.person.place), task.world.time + self._seconds + STOPPING)
-        choice, arrivals = meet_in_place(task, alternatives, route.places[0], route.end, seated=False)
-        return Route(route.times, route.places, route.rest, route.end, False, choice, arrivals)
+        choice, arrivals = meet_in_place(task, alternatives, route.root.places[0], route.end, seated=False)
+        return replace(route, choice=choice, arrivals=arrivals)
 
-    def plan(self, cue: Cue) -> None:
-        task = self.task
-        self._obstacles, self._until, self._planned = task.obstacles, cue.end - STOPPING, cue.start - SOONEST
-        self._course = Course.standing(task.body, rest.footprints_of(task.body, task.person), cue.start)
-        self._old = self._table = self._tabulated(cue.start)
+    def plan(self, cue: Cue) -> Track:
+        """Return a track of standing still. The stepping instance plans on from it."""
+        return self._track(self._standing(cue.start), cue.start, cue.end)
 
-    def sense(self, trackers: dict[str, Pose]) -> None:
-        self._wanted = (
-            within_ability(np.array(trackers[VELOCITY].position)) if VELOCITY in trackers else np.zeros(3)
-        )
-
-    def halt(self, time: float) -> Route:
+    def halt(self, track: Track, time: float, cue: Cue) -> Halt | None:
+        self._begin(track)
         self._until = time
         self._redirect(time, np.zeros(3))
-        return self._at(
-            self._course.places[-1], max(time, self._course.steps[:, 2].max(initial=0.0) + SETTLING)
-        )
+        end = max(time, self._course.steps[:, 2].max(initial=0.0) + SETTLING)
+        route = self._at(self._course.places[-1], end)
+        return Halt(route, replace(self._new, start=track.start, end=route.end))
 
-    def step(self, time: float, posture: Array) -> Proposal:
-        wanted, since = self._wanted * (time < self._until), time - self._planned
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        self._begin(track)
+        velocity = within_ability(np.array(inputs.velocity)) if inputs.velocity else np.zeros(3)
+        wanted, since = velocity * (time < self._until), time - self._planned
         changed = np.abs(wanted - self._followed).max() > NOTICED or wanted.any() != self._followed.any()
         if (changed and since >= SOONEST) or (wanted.any() and since >= LATEST):
             self._redirect(time, wanted)
-        old, new = self._old.at(time), self._table.at(time)
+        old, new = self._old.row(time), self._new.row(time)
         row = old + (new - old) * minimum_jerk((time - self._planned) / TAKE_OVER)
-        row[:POSTURE_SIZE] += rest.breath(self.task.human, time) * rest.BREATH
-        return as_proposal(row)
+        proposal = self._new.unpack(row)
+        proposal.posture[:] += rest.breath(self.task.human, time) * rest.BREATH
+        return proposal
+
+    @cached_property
+    def _obstacles(self) -> Obstacles:
+        return self.task.obstacles
+
+    def _standing(self, now: float) -> Course:
+        return Course.standing(self.task.body, rest.footprints_of(self.task.body, self.task.person), now)
+
+    def _begin(self, track: Track) -> None:
+        """Set up the stepping instance's state from the planned track, the first time that it is asked."""
+        if not self._begun:
+            self._begun, self._until, self._planned = True, track.end - STOPPING, track.start - SOONEST
+            self._course, self._old, self._new = self._standing(track.start), track, track
 
     def _redirect(self, time: float, velocity: Array) -> None:
         self._course = self._course.redirected(self.task.body, self.style, time, velocity, self._obstacles)
-        self._old, self._table = self._table, self._tabulated(time)
+        self._old, self._new = self._new, self._track(self._course, time, self._new.end)
         self._planned, self._followed = time, velocity
 
-    def _tabulated(self, now: float) -> Table:
-        task, start, steps = self.task, self._course.start, self._course.steps
+    def _track(self, course: Course, now: float, end: float) -> Track:
+        task, start, steps = self.task, course.start, course.steps
         first = np.floor((steps[:, 1].min(initial=now + WEIGHT_SHIFT) - WEIGHT_SHIFT) * TABLE_RATE)
         times = np.arange(first, (steps[:, 2].max(initial=now) + COASTING) * TABLE_RATE) / TABLE_RATE
         pelvis, around = (
@@ -101,10 +112,9 @@ class Steer(HumanAlgorithm):
         postures, feet = gait(
             task.body, self.style, start, steps, times, pelvis, around, np.zeros((len(times), 4))
         )
-        return Table(times, postures, feet[0].goals, feet[1].goals)
+        return Track(now, end, times, gait_channels(postures, feet))
 
     def _at(self, place: Array, end: float) -> Route:
         standing = rest.standing(self.task.body)
-        return Route(
-            np.array([self.task.world.time]), np.insert(place, 2, standing[2])[None], standing, float(end)
-        )
+        root = RootTrajectory.level(self.task.world.time, place, standing[2])
+        return Route(root=root, rest=standing, end=float(end))

@@ -24,7 +24,8 @@ from ahmss_algorithms.walking.among_people import (
 from ahmss_algorithms.walking.balance import pelvis_path
 from ahmss_algorithms.walking.destinations import Goal, blocked, check_room, goal_at_object, goal_at_spot
 from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.gait import as_proposal, gait
+from ahmss_algorithms.walking.footsteps import as_footsteps, as_rows
+from ahmss_algorithms.walking.gait import gait, gait_channels
 from ahmss_algorithms.walking.itinerary import COASTING, SETTLING, Itinerary
 from ahmss_algorithms.walking.steering import HARMLESS
 from ahmss_algorithms.walking.stopping import cut_short
@@ -32,13 +33,13 @@ from ahmss_algorithms.walking.style import GaitStyle, style_of
 from ahmss_algorithms.walking.visits import VisitPlanner, plans
 from ahmss_core.algorithm import HumanAlgorithm
 from ahmss_core.arrays import Array
-from ahmss_core.curves import TABLE_RATE, Table, interpolated, smoothed
+from ahmss_core.curves import TABLE_RATE, interpolated, smoothed
 from ahmss_core.errors import ActionFailed
 from ahmss_core.files.model import FileModel
-from ahmss_core.goals import Proposal
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Alternatives, Cue, Demand, Requirement, Route
+from ahmss_core.planning import Alternatives, Cue, Demand, Halt, Requirement, RootTrajectory, Route, Task
 from ahmss_core.scene import FLOOR
+from ahmss_core.track import Track
 
 TRIES = 8  # plans that are rehearsed, at most, in search of one that keeps clear of everything
 TOO_TIGHT = 0.09  # metres of trouble; it is better to refuse than to walk through something
@@ -112,64 +113,52 @@ class Walk(HumanAlgorithm):
 
         times, pelvis = itinerary.pelvis()
         standing = rest.standing(task.body)
-        places = np.insert(pelvis, 2, standing[2], axis=1)
-        arrivals = tuple(itinerary.arrivals[demand] for demand in alternatives[choice])
         return Route(
-            times,
-            places,
-            standing,
-            itinerary.end,
-            False,
-            choice,
-            arrivals,
-            itinerary.steps,
-            tuple(itinerary.changes),
-            load_extent(task),
+            root=RootTrajectory.level(times, pelvis, standing[2]),
+            rest=standing,
+            end=itinerary.end,
+            choice=choice,
+            arrivals=tuple(itinerary.arrivals[demand] for demand in alternatives[choice]),
+            footsteps=as_footsteps(task.body, itinerary.steps),
+            changes=tuple(itinerary.changes),
+            extent=load_extent(task),
         )
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         assert cue.route
-        self._follow(cue.route)
+        return self._track(self.task, cue, self._added(cue.route))
 
-    def halt(self, time: float) -> Route | None:
-        body, route = self.task.body, self._route
+    def halt(self, track: Track, time: float, cue: Cue) -> Halt | None:
+        assert cue.route
+        body, route = self.task.body, cue.route
         start = rest.footprints_of(body, self.task.person)
-        steps = cut_short(body, start, route.footsteps, time)
+        steps = cut_short(body, start, as_rows(route.footsteps), time)
         end = max(time, steps[:, 2].max(initial=0.0) + SETTLING)
-        times = np.arange(route.times[0], end + COASTING, route.times[1] - route.times[0])
-        places = np.insert(self._pelvis(start, steps, times), 2, route.rest[2], axis=1)
-        self._follow(replace(route, times=times, places=places, end=end, footsteps=steps))
-        return self._route
+        times = np.arange(route.root.times[0], end + COASTING, route.root.times[1] - route.root.times[0])
+        root = RootTrajectory.level(times, self._pelvis(route, start, steps, times), route.rest[2])
+        route = replace(route, root=root, end=end, footsteps=as_footsteps(body, steps))
+        return Halt(route, self.plan(replace(cue, end=end, route=route)))
 
-    def _follow(self, route: Route) -> None:
-        body, self._route = self.task.body, route
-        start = rest.footprints_of(body, self.task.person)
-        around = Surroundings(self.task.world, self.task.obstacles, route.changes)
-        bends = np.zeros((len(route.times), 4))
+    def _track(self, task: Task, cue: Cue, added: Array | float) -> Track:
+        """Return the gait along the cue's route, with offsets added to its postures."""
+        assert cue.route
+        route, times = cue.route, cue.route.root.times
+        start, steps = rest.footprints_of(task.body, task.person), as_rows(route.footsteps)
+        around = Surroundings(task.world, task.obstacles, route.changes)
+        bends = np.zeros((len(times), 4))
         for arrival in route.arrivals:
-            bends += smoothed(interpolated(route.times, arrival.scene_times, arrival.bends), 0.2 * TABLE_RATE)
-        postures, feet = gait(
-            body,
-            self.style,
-            start,
-            route.footsteps,
-            route.times,
-            route.places[:, [0, 1, 3]],
-            around,
-            bends,
-            self._added(route),
-        )
-        self._table = Table(route.times, postures, feet[0].goals, feet[1].goals)
+            bends += smoothed(interpolated(times, arrival.scene_times, arrival.bends.rows), 0.2 * TABLE_RATE)
+        pelvis = route.root.ground_places
+        postures, feet = gait(task.body, self.style, start, steps, times, pelvis, around, bends, added)
+        return Track(cue.start, cue.end, times, gait_channels(postures, feet))
 
-    def _pelvis(self, start: Array, steps: Array, times: Array) -> Array:
+    def _pelvis(self, route: Route, start: Array, steps: Array, times: Array) -> Array:
+        """Return the pelvis's path over the steps that take the place of a route's own."""
         return pelvis_path(self.task.body, self.style, start, steps, times)
 
     def _added(self, route: Route) -> Array | float:
-        """To the postures, at each of the route's times."""
+        """Return what is added to the postures at each of the route's times."""
         return 0.0
-
-    def step(self, time: float, posture: Array) -> Proposal:
-        return as_proposal(self._table.at(time))
 
     def _goal(self, settings: WalkSettings, floor: FloorMap, demands: Sequence[Demand]) -> Goal | None:
         task, to = self.task, settings.to
@@ -184,11 +173,12 @@ class Walk(HumanAlgorithm):
 
         def find(floor: FloorMap) -> Goal | None:
             if exact and exact.place:
-                spot = np.array(exact.place[:2])
+                place = exact.place.place
+                spot = np.array(place[:2])
                 if exact.object == FLOOR:  # a turn or a return, for which near will do
-                    return goal_near(task, floor, exact.place)
-                check_room(task, exact.place[:2], f"before {exact.object}", exact.object)
-                return Goal(spot, exact.place.heading) if floor.reaches(spot) else None
+                    return goal_near(task, floor, place)
+                check_room(task, place[:2], f"before {exact.object}", exact.object)
+                return Goal(spot, place.heading) if floor.reaches(spot) else None
             assert to is not None
             if isinstance(to, str) and to in task.world.people:
                 return goal_at_person(task, floor, to)

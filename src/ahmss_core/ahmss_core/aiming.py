@@ -4,7 +4,6 @@ from ahmss_core.obstacles import Obstacles
 from ahmss_core.spatial import Vec
 from ahmss_core.world import World
 
-TARGET = "target"  # its name among an algorithm's trackers
 EYES = 0.4  # above the pelvis, as a share of stature
 
 

@@ -6,12 +6,13 @@ from importlib.metadata import EntryPoint, entry_points
 from logging import getLogger
 from typing import ClassVar
 
-from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.files.model import FileModel
 from ahmss_core.goals import Change, Proposal
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.inputs import LiveInputs
+from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, Route, Task
 from ahmss_core.spatial import Pose
+from ahmss_core.track import Track
 
 ENTRY_POINT_GROUP = "ahmss.algorithms"
 OUR_MODULES = "ahmss_algorithms."
@@ -30,12 +31,13 @@ class Algorithm:
     def __init__(self, task: Task) -> None:
         self.task = task
 
-    def plan(self, cue: Cue) -> None:
-        """Get ready to step."""
 
+class HumanAlgorithm(Algorithm):
+    """Moves a person. `require`, `route` and `plan` are pure functions of the task and their arguments.
 
-class HumanAlgorithm(Algorithm, ABC):
-    """`require`, `route` and `plan` are each called on a fresh instance, perhaps in another process."""
+    Each of them runs on a fresh instance, perhaps in another process, and one more instance does all the
+    stepping. So a constructor must be cheap, and whatever `step` needs of the plan must be in the track.
+    """
 
     def require(self) -> Requirement:
         return Requirement(seconds=self.task.seconds or 0.0)
@@ -44,23 +46,30 @@ class HumanAlgorithm(Algorithm, ABC):
         """Meet the demands of the actions in the mix. Only an algorithm with the legs is asked."""
         raise ActionFailed("algorithm", f"{type(self).__name__} cannot move the legs")
 
-    def halt(self, time: float) -> Route | None:
-        """Come to a stand as soon after a time as is natural, and return that route.
+    def plan(self, cue: Cue) -> Track:
+        """Return the phase's motion. The default is an empty track, for a `step` that is all procedural."""
+        return Track(cue.start, cue.end)
 
-        Only a planned instance with the legs is asked. None means that it must run to its end.
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        """Sample the track. Override this only to add what is procedural or live.
+
+        Times need not rise, and may lie just outside the phase. Only an improvised algorithm may keep state.
+        """
+        return track.proposal(time)
+
+    def halt(self, track: Track, time: float, cue: Cue) -> Halt | None:
+        """Return a plan that comes to a stand as soon after a time as is natural.
+
+        Only the stepping instance of a phase with the legs is asked. None means that it must run to its end.
         """
         return None
-
-    def sense(self, trackers: dict[str, Pose]) -> None:
-        """Called before each step, with the latest pose of each of the person's live trackers."""
-
-    @abstractmethod
-    def step(self, time: float, posture: Array) -> Proposal:
-        """`posture` is the person's latest. Times need not rise, and may lie just outside the cue."""
 
 
 class ObjectAlgorithm(Algorithm, ABC):
     """It is planned at the moment its phase starts, so its task has the world as it then is."""
+
+    def plan(self, cue: Cue) -> None:
+        """Get ready to step."""
 
     @abstractmethod
     def step(self, time: float, wrist: Pose) -> Change:

@@ -2,32 +2,36 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from math import isfinite
 from typing import NamedTuple, Protocol
 
 from ahmss_core.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
-from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.goals import Change, Fault, Proposal
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.inputs import LiveInputs
+from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, Route, Task
 from ahmss_core.skeleton import POSTURE_SIZE
 from ahmss_core.spatial import Pose
+from ahmss_core.track import Track
 
 Answer = Proposal | Change | Fault
 
 
 class Query(NamedTuple):
-    """One instance's step. A human algorithm reads the posture, and an object algorithm the wrist."""
+    """One instance's step. A human algorithm reads the inputs, and an object algorithm the wrist."""
 
     instance: int
     time: float
-    posture: Array
+    inputs: LiveInputs
     wrist: Pose = Pose()
-    trackers: tuple[tuple[str, Pose], ...] = ()
 
 
 class Host(Protocol):
-    """Runs every instance of one algorithm. Planning calls raise ActionFailed; the others never raise."""
+    """Runs every instance of one algorithm. Planning calls raise ActionFailed; the others never raise.
+
+    `require`, `route` and `plan` are pure and keep nothing.
+    """
 
     def activate(self) -> None:
         """Called before any other call, and again after `deactivate`. It may raise ActionFailed."""
@@ -38,9 +42,13 @@ class Host(Protocol):
 
     def route(self, task: Task, alternatives: Alternatives) -> Route: ...
 
-    def start(self, instance: int, task: Task, cue: Cue) -> None: ...
+    def plan(self, task: Task, cue: Cue) -> Track: ...
 
-    def halt(self, instance: int, time: float) -> Route | None: ...
+    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
+        """Take on a planned phase. An object algorithm has no track, and gets ready here."""
+
+    def halt(self, instance: int, time: float) -> Halt | None:
+        """Stop an instance's legs early. It then plays the track that is returned."""
 
     def stop(self, instance: int) -> None: ...
 
@@ -57,6 +65,7 @@ class LocalHost:
     def __init__(self, algorithm: type[Algorithm]) -> None:
         self._algorithm = algorithm
         self._instances: dict[int, Algorithm] = {}
+        self._plans: dict[int, tuple[Cue, Track]] = {}
 
     @classmethod
     def named(cls, name: str) -> "LocalHost":
@@ -67,6 +76,7 @@ class LocalHost:
 
     def deactivate(self) -> None:
         self._instances.clear()
+        self._plans.clear()
 
     def require(self, task: Task) -> Requirement:
         with self._guarded():
@@ -74,7 +84,7 @@ class LocalHost:
             self._refuse_unless_finite(
                 requirement.seconds
                 + sum(touch.times.sum() + touch.wrists.sum() for touch in requirement.touches)
-                + sum(requirement.place or ())
+                + (sum(ground.place) + ground.height if (ground := requirement.place) else 0.0)
                 + sum(requirement.outcome.values())
             )
             return requirement
@@ -85,33 +95,49 @@ class LocalHost:
             self._refuse_unless_finite(_sum_of_route(route))
             return route
 
-    def start(self, instance: int, task: Task, cue: Cue) -> None:
+    def plan(self, task: Task, cue: Cue) -> Track:
+        with self._guarded():
+            track = self._human(task).plan(cue)
+            if not isinstance(track, Track):
+                raise TypeError(f"`plan` must return a Track, not {type(track).__name__}")
+            return track
+
+    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
         with self._guarded():
             algorithm = self._algorithm(task)
-            algorithm.plan(cue)
+            if isinstance(algorithm, ObjectAlgorithm):
+                algorithm.plan(cue)
+            elif track is None:
+                raise ActionFailed("algorithm", f"{self._algorithm.__name__} moves people, not objects")
+            else:
+                self._plans[instance] = cue, track
         self._instances[instance] = algorithm
 
-    def halt(self, instance: int, time: float) -> Route | None:
+    def halt(self, instance: int, time: float) -> Halt | None:
+        algorithm = self._instances.get(instance)
+        if not isinstance(algorithm, HumanAlgorithm):
+            return None
         with self._guarded():
-            algorithm = self._instances.get(instance)
-            route = algorithm.halt(time) if isinstance(algorithm, HumanAlgorithm) else None
-            self._refuse_unless_finite(_sum_of_route(route) if route else 0.0)
-            return route
+            cue, track = self._plans[instance]
+            if halt := algorithm.halt(track, time, cue):
+                self._refuse_unless_finite(_sum_of_route(halt.route))
+                self._plans[instance] = replace(cue, end=halt.route.end, route=halt.route), halt.track
+            return halt
 
     def stop(self, instance: int) -> None:
         self._instances.pop(instance, None)
+        self._plans.pop(instance, None)
 
     def step(self, request: int, queries: Sequence[Query]) -> Callable[[], list[Answer]]:
         answers = [self._answer(query) for query in queries]
         return lambda: answers
 
     def _answer(self, query: Query) -> Answer:
-        instance, time, posture, wrist, trackers = query
+        instance, time, inputs, wrist = query
         algorithm = self._instances.get(instance)
         try:
             if isinstance(algorithm, HumanAlgorithm):
-                algorithm.sense(dict(trackers) if trackers else {})
-                proposal = algorithm.step(time, posture)
+                proposal = algorithm.step(self._plans[instance][1], time, inputs)
                 self._refuse_unless_finite(_sum_of(proposal))
                 return proposal
             if isinstance(algorithm, ObjectAlgorithm):
@@ -152,8 +178,17 @@ class LocalHost:
 
 
 def _sum_of_route(route: Route) -> float:
-    arrays = [route.times, route.places, route.rest, route.footsteps]
-    arrays += [array for each in route.arrivals for array in (each.scene_times, each.bends)]
+    steps = route.footsteps
+    arrays = [
+        route.root.times,
+        route.root.places,
+        route.rest,
+        steps.lift_times,
+        steps.landing_times,
+        steps.ankles,
+        steps.yaws,
+    ]
+    arrays += [array for each in route.arrivals for array in (each.scene_times, each.bends.rows)]
     return route.end + sum(array.sum() for array in arrays)
 
 

@@ -10,11 +10,15 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from ahmss_core.planning import Task
+from ahmss_core.planning import Cue, Task
 from ahmss_core.scene import Scene
+from ahmss_core.track import Track
 from ahmss_core.world import World
 
 SCENES_KEPT = 4
+
+CueAndTrack = tuple[Cue, Track | None]
+"""The argument with which a host is asked to start a phase."""
 
 
 class SceneText(NamedTuple):

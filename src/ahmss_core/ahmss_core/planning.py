@@ -2,27 +2,34 @@
 
 Each phase states a Requirement. Main gathers those of one action into a Demand, and hands all the
 demands to the algorithm that claims the legs. That one returns a Route, and each phase then plans
-against it from a Cue.
+against it from a Cue and returns a Track.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ahmss_core.affordance import Fade
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
+from ahmss_core.curves import interpolated
 from ahmss_core.manner import WalkingManner
 from ahmss_core.motion import Excerpt
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.skeleton import Side
+from ahmss_core.scene import FLOOR
+from ahmss_core.skeleton import SIDES, Side
 from ahmss_core.spatial import Place
+from ahmss_core.track import Track
 from ahmss_core.trackers import Tracks
 from ahmss_core.traffic import Mover
 from ahmss_core.world import Person, World
 
 Claim = Literal["legs", "head", "left hand", "right hand"]
+SupportKind = Literal["standing", "seated", "kneeling", "lying", "climbing"]
+FEET = tuple(f"{side}_foot" for side in SIDES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +89,20 @@ class Touch:
     """At each time, the values by `OBJECT.STATE` that differ from the world as planned."""
 
 
+class GroundPose(NamedTuple):
+    """Says where a person stands: the place in plan view, and the height and object of the ground there."""
+
+    place: Place
+    height: float = 0.0
+    surface: str = FLOOR
+
+
 @dataclass(frozen=True, eq=False)
 class Requirement:
     claims: tuple[Claim, ...] = ()
     seconds: float = 0.0
     touches: tuple[Touch, ...] = ()
-    place: Place | None = None
+    place: GroundPose | None = None
     """Exactly where the person must stand when the phase begins."""
     outcome: dict[str, float] = field(default_factory=dict)
     """State values that the phase means to leave, so that later phases can plan on them."""
@@ -112,7 +127,26 @@ class Demand:
     max_speed: float = 0.0
     """Zero if the person must stand still for it."""
     touches: tuple[Touch, ...] = ()
-    place: Place | None = None
+    place: GroundPose | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class TrunkBends:
+    """Holds the trunk's three angles and the depth of the squat, each at some moments."""
+
+    lean: Array
+    side_bend: Array
+    twist: Array
+    squat: Array
+
+    @classmethod
+    def from_rows(cls, rows: Array) -> Self:
+        return cls(*rows.T)
+
+    @property
+    def rows(self) -> Array:
+        """The four fields as the columns of an array (moment, 4)."""
+        return np.column_stack([self.lean, self.side_bend, self.twist, self.squat])
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,8 +158,8 @@ class Arrival:
     """Pairs of moments. The legs shift an action, and may stretch it while the hand takes a long way."""
     options: dict[str, int] = field(default_factory=dict)
     """The chosen option of each touch, by key."""
-    bends: Array = field(default_factory=lambda: np.zeros((1, 4)))
-    """At each scene time: the trunk's lean, side bend and twist, and the depth of the squat."""
+    bends: TrunkBends = field(default_factory=lambda: TrunkBends.from_rows(np.zeros((1, 4))))
+    """How the trunk is bent at each scene time."""
     wrists: dict[Side, Array] = field(default_factory=dict)
     """Where in the world each hand first touches, so that the other can keep out of its way."""
 
@@ -145,30 +179,97 @@ class Changes:
 
 
 @dataclass(frozen=True, eq=False)
-class Route:
-    """Where the body will be. It stays at the last place after `end`."""
+class RootTrajectory:
+    """Holds the pelvis's path through the world. The pelvis stays at either end outside the times."""
 
     times: Array
-    places: Array
-    """(time, 4): the pelvis's x, y, z and heading."""
+    positions: Array
+    """The x, y and z at each time."""
+    headings: Array
+    """These are unwrapped, so that they can be interpolated."""
+
+    @classmethod
+    def from_places(cls, times: ArrayLike, places: ArrayLike) -> Self:
+        """Make one from rows of x, y, z and heading, or from a single time and row."""
+        rows = np.atleast_2d(places)
+        return cls(np.atleast_1d(times), rows[:, :3], rows[:, 3])
+
+    @classmethod
+    def level(cls, times: ArrayLike, ground_places: ArrayLike, height: float) -> Self:
+        """Make one at a constant height, from rows of x, y and heading, or from a single time and row."""
+        return cls.from_places(times, np.insert(np.asarray(ground_places, float), 2, height, axis=-1))
+
+    @cached_property
+    def places(self) -> Array:
+        """The rows of x, y, z and heading that the functions of `planar` take."""
+        return np.column_stack([self.positions, self.headings])
+
+    @property
+    def ground_places(self) -> Array:
+        """The rows of x, y and heading."""
+        return np.column_stack([self.positions[:, :2], self.headings])
+
+    def at(self, times: Array) -> Self:
+        """Return the trajectory at other times, by linear interpolation."""
+        return self.from_places(times, interpolated(times, self.times, self.places))
+
+
+@dataclass(frozen=True, eq=False)
+class Footsteps:
+    """Holds the steps in the order in which they are taken. Each field has one entry for each step."""
+
+    sides: tuple[Side, ...] = ()
+    lift_times: Array = field(default_factory=lambda: np.zeros(0))
+    landing_times: Array = field(default_factory=lambda: np.zeros(0))
+    ankles: Array = field(default_factory=lambda: np.zeros((0, 3)))
+    """The x, y and z of the ankle once the foot is flat."""
+    yaws: Array = field(default_factory=lambda: np.zeros(0))
+
+
+class Support(NamedTuple):
+    """Says how a body is borne, and by what."""
+
+    kind: SupportKind = "standing"
+    object: str = FLOOR
+    contacts: tuple[str, ...] = FEET
+    """The joints at which the body's weight rests on something."""
+
+    @classmethod
+    def seated_on(cls, seat: str) -> "Support":
+        """Return the support of someone on a seat, which is named as OBJECT or OBJECT.SURFACE."""
+        return cls("seated", seat.partition(".")[0], ("pelvis", *FEET))
+
+    @property
+    def is_seated(self) -> bool:
+        return self.kind == "seated"
+
+
+class Extent(NamedTuple):
+    """Says how far a load or a bowed body reaches ahead of the pelvis and to either side, in metres."""
+
+    ahead: float = 0.0
+    aside: float = 0.0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Route:
+    """Says where the body will be. It stays at the last place after `end`."""
+
+    root: RootTrajectory
     rest: Array
     """The posture that a reach starts from."""
     end: float
-    seated: bool = False
+    support: Support = field(default_factory=Support)
+    """How the body is borne at the end."""
     choice: int = 0
     """Which of the alternative lists of demands it meets."""
     arrivals: tuple[Arrival, ...] = ()
-    footsteps: Array = field(default_factory=lambda: np.zeros((0, 6)))
-    """(step, 6): 0 for left or 1 for right, lift and landing time, then the ankle's x, y and yaw."""
+    footsteps: Footsteps = field(default_factory=Footsteps)
     changes: tuple[Changes, ...] = ()
-    load: tuple[float, float] = (0.0, 0.0)
-    """How far what both hands have, or a bowed body, reaches ahead of the pelvis, and to either side."""
+    extent: Extent = field(default_factory=Extent)
 
     def changes_after(self, time: float) -> list[Changes]:
         return [each for each in self.changes if each.times[-1] > time]
-
-    def places_at(self, times: Array) -> Array:
-        return np.stack([np.interp(times, self.times, column) for column in self.places.T], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,6 +282,13 @@ class Cue:
     arrival: Arrival | None = None
     action_start: float = 0.0
     """When the phase starts, in the action's own time."""
+
+
+class Halt(NamedTuple):
+    """Holds the plan that replaces a phase's own when the legs are stopped early."""
+
+    route: Route
+    track: Track
 
 
 Alternatives = tuple[tuple[Demand, ...], ...]

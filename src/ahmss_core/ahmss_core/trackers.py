@@ -11,7 +11,6 @@ TRACKERS = {"back": "spine3", "head": "head", "left_palm": "left_wrist", "right_
 """The joint that each moves with."""
 PALM_ALONG = 0.6  # of the way from the wrist to the middle knuckle
 SILENCE = 0.25  # seconds without a pose, after which a tracker is lost
-VELOCITY = "velocity"  # the name under which forward, leftward and turning speed come as a position
 VELOCITY_SILENCE = 0.6
 FURTHEST, HEIGHTS = 10_000.0, (-0.5, 3.5)
 

@@ -133,12 +133,12 @@ class Actor:
             if not (each.timed and each.timed.job in jobs) or each.ended:
                 continue
             if each.layer == LEGS and each.human_instance:
-                route = self._control.halt(each.human_instance, now)
-                if route is None:
+                halt = self._control.halt(each.human_instance, now)
+                if halt is None:
                     each.timed.job.committed = True
                     return None
-                self.script.route = route
-                each.timed.stop = rested = max(float(route.end), now)
+                self.script.route = halt.route
+                each.timed.stop = rested = max(float(halt.route.end), now)
             else:
                 leaving = LEAVING_SECONDS * bool(each.human_instance)
                 each.broken_off, each.timed.stop, rested = now, now + leaving, max(rested, now + leaving)

@@ -8,6 +8,7 @@ import numpy as np
 from ahmss_core.arrays import Array
 from ahmss_core.goals import Change, Fault, Proposal
 from ahmss_core.host import Query
+from ahmss_core.inputs import LiveInputs
 from ahmss_core.skeleton import Side
 from ahmss_core.solve import restore_contacts
 from ahmss_core.spatial import Pose
@@ -77,13 +78,7 @@ class Animator:
         queries = [
             (
                 instance.algorithm,
-                Query(
-                    instance.number,
-                    each.own_time(time),
-                    people[playback.human].posture,
-                    NO_WRIST,
-                    playback.sensed(each, world, time),
-                ),
+                Query(instance.number, each.own_time(time), playback.live_inputs(each, world, time)),
             )
             for playback, time in samples
             for each in playback.running
@@ -124,7 +119,7 @@ class Animator:
             [
                 (
                     instance.algorithm,
-                    Query(instance.number, time, posed.person.posture, _wrist(posed, each.side)),
+                    Query(instance.number, time, LiveInputs(posed.person.posture), _wrist(posed, each.side)),
                 )
                 for _, time, posed, each, instance in asked
             ]

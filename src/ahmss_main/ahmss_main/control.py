@@ -7,7 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 from ahmss_core.host import Answer, Host, Query
-from ahmss_core.planning import Cue, Route, Task
+from ahmss_core.planning import Cue, Halt, Task
+from ahmss_core.track import Track
 from ahmss_main.motions import Motions
 
 
@@ -45,13 +46,14 @@ class AlgorithmControl:
                     self._active.remove(algorithm)
                     self._hosts[algorithm].deactivate()
 
-    def start(self, algorithm: str, task: Task, cue: Cue) -> Instance:
+    def start(self, algorithm: str, task: Task, cue: Cue, track: Track | None = None) -> Instance:
+        """Start a planned phase. An object algorithm has no track."""
         instance = Instance(algorithm, next(self._numbers))
-        self.host(algorithm).start(instance.number, task, cue)
+        self.host(algorithm).start(instance.number, task, cue, track)
         self._running[algorithm] += 1
         return instance
 
-    def halt(self, instance: Instance, time: float) -> Route | None:
+    def halt(self, instance: Instance, time: float) -> Halt | None:
         return self._hosts[instance.algorithm].halt(instance.number, time)
 
     def stop(self, instance: Instance) -> None:

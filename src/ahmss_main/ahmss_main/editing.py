@@ -26,7 +26,7 @@ def now_blocked(actor: Actor, world: World, thing: str) -> bool:
     route = actor.script.route
     if route is None or not any(job.action.affordance.brings_to_stance for job in actor.script.ends):
         return False
-    places = route.places[route.times > world.time][::6]
+    places = route.root.places[route.root.times > world.time][::6]
     heights = np.linspace(0.1, world.scene.humans[actor.id].body.height, 5)
     points = np.concatenate([np.insert(places[:, :2], 2, height, axis=1) for height in heights])
     gaps = Obstacles.of(world, world.with_riders(thing)).distance(points, ROOM_FOR_A_BODY)

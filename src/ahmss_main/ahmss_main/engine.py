@@ -10,12 +10,13 @@ from ahmss_core.errors import ActionFailed, InputError, unknown_name
 from ahmss_core.files.scenario import Scenario, blaming_seed
 from ahmss_core.files.workshop import Entry, Workshop
 from ahmss_core.host import Host, LocalHost
+from ahmss_core.inputs import Velocity
 from ahmss_core.motion import MotionSource
 from ahmss_core.recording import ActionRecord
 from ahmss_core.scene import Scene
 from ahmss_core.spatial import Pose
 from ahmss_core.steps import Step
-from ahmss_core.trackers import SILENCE, TRACKERS, VELOCITY, VELOCITY_SILENCE, usable
+from ahmss_core.trackers import SILENCE, TRACKERS, VELOCITY_SILENCE, usable
 from ahmss_core.world import World
 from ahmss_main import commands, editing, feeding, joining, needs
 from ahmss_main.actor import Actor
@@ -148,7 +149,7 @@ class MainEngine:
         if not all(abs(each) < 100.0 for each in (forward, leftward, turning)):
             raise InputError("a velocity is three numbers below 100, in m/s and rad/s")
         until = self.world.time + max(VELOCITY_SILENCE, 1.5 / self.rate)
-        actor.playback.trackers[VELOCITY] = Pose((float(forward), float(leftward), float(turning))), until
+        actor.playback.velocity = Velocity(float(forward), float(leftward), float(turning)), until
 
     def put_pose(self, id: str, pose: Pose) -> None:
         """The latest pose of an object that has a `frame`, in the scenario's coordinates."""

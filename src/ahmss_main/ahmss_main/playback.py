@@ -5,9 +5,10 @@ from copy import copy
 from dataclasses import replace
 
 from ahmss_core.affordance import Phase
-from ahmss_core.aiming import TARGET, aim_point
+from ahmss_core.aiming import aim_point
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
+from ahmss_core.inputs import LiveInputs, Velocity
 from ahmss_core.planning import Cue, Task
 from ahmss_core.references import fill_in
 from ahmss_core.skeleton import Side
@@ -34,6 +35,8 @@ class Playback:
         self.wrists: dict[Side, Pose] = {}
         self.trackers: dict[str, tuple[Pose, float]] = {}
         """The latest pose of each live one, and the time until which that holds."""
+        self.velocity: tuple[Velocity | None, float] = None, 0.0
+        """The latest from a joystick, and the time until which that holds."""
         self.inertia: Inertia | None = None
         self.outgoing: tuple[Array, Array] | None = None
         """While the mix changes: the old one's posture a moment ago, and now."""
@@ -130,24 +133,27 @@ class Playback:
             for slot, use in phase.uses.items():
                 if self.faults[use.algorithm] < MOST_FAULTS:
                     task = Task(world, self.human, thing, fill_in(use.settings, {"self": thing}), hand)
-                    setattr(running, f"{slot}_instance", self._start_lasting(use.algorithm, task))
+                    setattr(running, f"{slot}_instance", self._start_lasting(slot, use.algorithm, task))
 
-    def sensed(self, running: Running, world: World, time: float) -> tuple[tuple[str, Pose], ...]:
-        """Return the live trackers, and what the action is aimed at."""
-        aim = running.timed and running.timed.job.action.aim
-        if not (aim or self.trackers):
-            return ()
-        point = aim_point(world, aim) if aim else None
-        live = ((name, pose) for name, (pose, until) in self.trackers.items() if time <= until)
-        return (*live, *([(TARGET, Pose(point))] if point else []))
+    def live_inputs(self, running: Running, world: World, time: float) -> LiveInputs:
+        """Return the person's latest posture, trackers and joystick, and what the action is aimed at."""
+        aim, (velocity, until) = running.timed and running.timed.job.action.aim, self.velocity
+        return LiveInputs(
+            world.people[self.human].posture,
+            {name: pose for name, (pose, last) in self.trackers.items() if time <= last},
+            velocity if time <= until else None,
+            aim_point(world, aim) if aim else None,
+        )
 
     def _add(self, running: Running) -> None:
         self.running.append(running)
         self.running.sort(key=lambda each: each.layer)
 
-    def _start_lasting(self, algorithm: str, task: Task) -> Instance:
+    def _start_lasting(self, slot: str, algorithm: str, task: Task) -> Instance:
         try:
-            return self.control.start(algorithm, task, Cue(task.world.time, task.world.time))
+            cue = Cue(task.world.time, task.world.time)
+            track = self.control.host(algorithm).plan(task, cue) if slot == "human" else None
+            return self.control.start(algorithm, task, cue, track)
         except ActionFailed:
             self.faults[algorithm] = MOST_FAULTS
             raise

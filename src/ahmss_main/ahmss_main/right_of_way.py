@@ -100,7 +100,9 @@ class RightOfWay:
     def mover(self, world: World, human: str) -> Mover:
         script = self.scripts[human]
         route, person = script.route, world.people[human]
-        walking = route and route.end > world.time and len(route.times) > 1 and not route.seated
+        walking = (
+            route and route.end > world.time and len(route.root.times) > 1 and not route.support.is_seated
+        )
         key = route if walking else (route, person, world.time)
         if key not in self._movers:
             self._movers[key] = mover_of(world, human, route)

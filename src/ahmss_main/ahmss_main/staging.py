@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ahmss_core.errors import ActionFailed
-from ahmss_core.planning import Alternatives, Arrival, Claim, Cue, Demand, Route, Task
+from ahmss_core.planning import Alternatives, Arrival, Claim, Cue, Demand, GroundPose, Route, Task
 from ahmss_core.recording import PhaseRecord
 from ahmss_core.references import fill_in
 from ahmss_core.world import World
@@ -76,9 +76,8 @@ class Stager:
         leader = next((index for index, each in enumerate(ways[0]) if "legs" in each.claims), None)
         for index in range(len(jobs)) if leader is None else [leader]:
             job, phases = jobs[index], ways[0][index].phases
-            place = next(
-                (each.requirement.place for each in phases if each.requirement.place), job.action.place
-            )
+            given = GroundPose(job.action.place) if job.action.place else None
+            place = next((each.requirement.place for each in phases if each.requirement.place), given)
             if place and (job.action.place or "place" not in job.tried):
                 job.tried.add("place")
                 mover = (job, ways[0][index]) if job.action.place else self._mover(job)
@@ -211,11 +210,12 @@ class Stager:
                 continue
             instance = None
             if phase.human:
-                instance = self.control.start(
-                    phase.human.algorithm,
+                task, cue = (
                     replace(each.task, unheeded=self.heed.unheeded),
                     Cue(start, end, route, arrival, each.start),
                 )
+                track = self.control.host(phase.human.algorithm).plan(task, cue)
+                instance = self.control.start(phase.human.algorithm, task, cue, track)
             stop, has_legs = ends.get(phase.lasts_until or "", end), "legs" in each.requirement.claims
             in_use, options = each.requirement.in_use, arrival.options if arrival else {}
             wrist = next(

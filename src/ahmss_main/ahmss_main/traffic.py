@@ -10,7 +10,7 @@ import shapely
 from ahmss_core.arrays import Array
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import direction
-from ahmss_core.planning import Changes, Route
+from ahmss_core.planning import Changes, Extent, Route
 from ahmss_core.traffic import GIRTH, LOOK_SECONDS, Mover, meeting
 from ahmss_core.world import World
 from ahmss_main import needs
@@ -32,17 +32,17 @@ class Clash(NamedTuple):
 def mover_of(world: World, human: str, route: Route | None) -> Mover:
     person, height, now = world.people[human], world.scene.humans[human].body.height, world.time
     times, places = np.array([now]), np.array([person.place])
-    if route and route.end > now and len(route.times) > 1:
-        times = np.arange(max(now - 0.3, route.times[0]), route.end + 0.5, LOOK_SECONDS)
-        places = route.places_at(times)[:, [0, 1, 3]]
-    elif route and np.linalg.norm(route.places[-1, :2] - places[0, :2]) < STRAYED:
-        places = route.places[-1:, [0, 1, 3]]  # the sway of someone who stands would depend on the rate
-    seated = route.seated if route else not needs.is_afoot(world, human)
+    if route and route.end > now and len(route.root.times) > 1:
+        times = np.arange(max(now - 0.3, route.root.times[0]), route.end + 0.5, LOOK_SECONDS)
+        places = route.root.at(times).ground_places
+    elif route and np.linalg.norm(route.root.places[-1, :2] - places[0, :2]) < STRAYED:
+        places = route.root.ground_places[-1:]  # the sway of someone who stands would depend on the rate
+    seated = route.support.is_seated if route else not needs.is_afoot(world, human)
     spots = (
         places[:, :2]
         + seated * KNEES * height * direction(places[:, 2]) * np.linspace(1, 0, len(times))[::-1, None]
     )
-    ahead, aside = route.load if route else (0.0, 0.0)
+    ahead, aside = route.extent if route else Extent()
     if ahead:  # one disc round the person and the load
         spots += (ahead - KNEES * height) / 2 * direction(places[:, 2])
     radius = max(GIRTH * height, hypot((ahead + KNEES * height) / 2, aside))
@@ -65,9 +65,9 @@ def hands_of(human: str, route: Route | None, now: float) -> list[Mover]:
     found = []
     for arrival in route.arrivals if route else ():
         if route and arrival.wrists and (moments := arrival.scene_times)[-1] > now:
-            times = np.arange(max(now, route.times[0]), max(moments[-1], route.end) + 0.2, LOOK_SECONDS)
+            times = np.arange(max(now, route.root.times[0]), max(moments[-1], route.end) + 0.2, LOOK_SECONDS)
             out = np.interp(times, moments[[0, 1, -3, -1]], (0.0, 1.0, 1.0, 0.0))[:, None]
-            body = route.places_at(times)[:, :2]
+            body = route.root.at(times).positions[:, :2]
             for wrist in arrival.wrists.values():
                 found.append(Mover(human, times, body + (wrist[:2] - body) * out, HAND, person=True))
     return found

@@ -1,6 +1,5 @@
-# One instance's step. A human algorithm reads the posture, and an object algorithm the wrist.
+# One instance's step. A human algorithm reads the inputs, and an object algorithm the wrist.
 uint64 instance
 float64 time
-float64[] posture
+LiveInputs inputs
 geometry_msgs/Pose wrist
-Tracker[] trackers

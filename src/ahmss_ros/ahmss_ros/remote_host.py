@@ -14,7 +14,8 @@ from ahmss_core import plan_json
 from ahmss_core.errors import ActionFailed
 from ahmss_core.goals import Fault
 from ahmss_core.host import Answer, Query
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, Route, Task
+from ahmss_core.track import Track
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import Plan, Step
 from ahmss_ros.calls import Call, Caller, NoResponse
@@ -66,12 +67,15 @@ class RemoteHost:
     def route(self, task: Task, alternatives: Alternatives) -> Route:
         return plan_json.load(Route, self._planned("route", task, plan_json.dump(Alternatives, alternatives)))
 
-    def start(self, instance: int, task: Task, cue: Cue) -> None:
-        self._planned("start", task, plan_json.dump(Cue, cue), instance)
+    def plan(self, task: Task, cue: Cue) -> Track:
+        return plan_json.load(Track, self._planned("plan", task, plan_json.dump(Cue, cue)))
 
-    def halt(self, instance: int, time: float) -> Route | None:
+    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
+        self._planned("start", task, plan_json.dump(plan_json.CueAndTrack, (cue, track)), instance)
+
+    def halt(self, instance: int, time: float) -> Halt | None:
         fields = {"method": "halt", "instance": instance, "argument": plan_json.dump(float, time)}
-        return plan_json.load(Route | None, _result(self._ask_plan(self._settings.plan_timeout, **fields)))
+        return plan_json.load(Halt | None, _result(self._ask_plan(self._settings.plan_timeout, **fields)))
 
     def stop(self, instance: int) -> None:
         with suppress(ActionFailed):

@@ -2,25 +2,31 @@
 
 from ahmss_core.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
 from ahmss_core.host import Answer, Query
+from ahmss_core.inputs import LiveInputs, Velocity
 from ahmss_msgs import msg
 from ahmss_ros.geometry import doubles, read_pose, read_posture, read_vec, write_pose, write_vec
 
 
 def write_query(query: Query) -> msg.Query:
-    instance, time, posture, wrist, trackers = query
-    return msg.Query(
-        instance=instance,
-        time=float(time),
+    instance, time, (posture, trackers, velocity, target), wrist = query
+    inputs = msg.LiveInputs(
         posture=doubles(posture),
-        wrist=write_pose(wrist),
-        trackers=[msg.Tracker(name=name, pose=write_pose(pose)) for name, pose in trackers],
+        trackers=[msg.Tracker(name=name, pose=write_pose(pose)) for name, pose in trackers.items()],
+        velocity=doubles(velocity or ()),
+        target=doubles(target or ()),
     )
+    return msg.Query(instance=instance, time=float(time), inputs=inputs, wrist=write_pose(wrist))
 
 
 def read_query(message: msg.Query) -> Query:
-    trackers = tuple((each.name, read_pose(each.pose)) for each in message.trackers)
-    posture, wrist = read_posture(message.posture), read_pose(message.wrist)
-    return Query(message.instance, message.time, posture, wrist, trackers)
+    given = message.inputs
+    inputs = LiveInputs(
+        read_posture(given.posture),
+        {each.name: read_pose(each.pose) for each in given.trackers},
+        Velocity(*given.velocity) if given.velocity else None,
+        read_vec(given.target) if given.target else None,
+    )
+    return Query(message.instance, message.time, inputs, read_pose(message.wrist))
 
 
 def write_answer(answer: Answer) -> msg.Answer:

@@ -9,7 +9,8 @@ from probe import Probe, report
 
 import ahmss
 from ahmss_core import plan_json
-from ahmss_core.host import Query
+from ahmss_core.host import LocalHost, Query
+from ahmss_core.inputs import LiveInputs
 from ahmss_core.planning import Cue, Task
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import GetWorld, Plan, PutWorld, Step
@@ -19,6 +20,8 @@ probe, numbers = Probe(), count(1)
 world = ahmss.load("room").world
 scene = plan_json.dump_scene(world.scene)
 task = Task(world, "instructor", "floor", world.scene.things["floor"].while_supporting.human.settings)
+cue = Cue(0.0, 0.0)
+planned = plan_json.dump(plan_json.CueAndTrack, (cue, LocalHost.named("idle").plan(task, cue)))
 
 
 def transition(**which):
@@ -27,13 +30,13 @@ def transition(**which):
 
 def start(**changes):
     fields = {"method": "start", "instance": 1, "scene": Scene(**scene._asdict())}
-    fields |= {"task": plan_json.dump_task(task), "argument": plan_json.dump(Cue, Cue(0.0, 0.0))}
+    fields |= {"task": plan_json.dump_task(task), "argument": planned}
     response = probe.call(Plan, "idle_algorithm/plan", number=next(numbers), **fields | changes)
     return response.outcome == response.DONE, response.reason
 
 
 def step(time, number=None, posture=task.person.posture):
-    queries = [write_query(Query(1, time, posture))]
+    queries = [write_query(Query(1, time, LiveInputs(posture)))]
     (answer,) = probe.call(
         Step, "idle_algorithm/step", number=number or next(numbers), queries=queries
     ).answers

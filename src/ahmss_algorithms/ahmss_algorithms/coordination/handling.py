@@ -14,7 +14,7 @@ from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core.arrays import Array
 from ahmss_core.curves import interpolated, smoothed
 from ahmss_core.obstacles import Obstacles, Snapshots
-from ahmss_core.planning import Arrival, Changes, Demand, Task
+from ahmss_core.planning import Arrival, Changes, Demand, Task, TrunkBends
 from ahmss_motions.interpolation import cubic
 
 TICK = 0.05
@@ -164,7 +164,7 @@ class Handler:
             np.r_[0.0, own, own[-1] + after],
             np.r_[start, times, times[-1] + after],
             {touch.key: int(option)},
-            np.vstack([0.0 * bends[0], bends, 0.4 * bends[-1], 0.0 * bends[0]]),
+            TrunkBends.from_rows(np.vstack([0.0 * bends[0], bends, 0.4 * bends[-1], 0.0 * bends[0]])),
             {touch.side: wrists[0, :3]},
         )
         return Handled(float(costs[rows, picks].mean()) + TROUBLE_COST * trouble, trouble, arrival, change)

@@ -1,6 +1,5 @@
 """A clip that touches nothing: by the whole body if it may have the legs, and else over whatever has them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
@@ -13,15 +12,25 @@ from ahmss_algorithms.playing.sampling import at_times, from_rest_to_rest, sampl
 from ahmss_algorithms.reaching.staying import meet_in_place
 from ahmss_core import kinematics, rotations
 from ahmss_core.arrays import Array
-from ahmss_core.curves import TABLE_RATE, Table, minimum_jerk, smoothstep
+from ahmss_core.curves import TABLE_RATE, minimum_jerk, smoothstep
 from ahmss_core.errors import ActionFailed
-from ahmss_core.goals import HandGoal, LegGoal, Proposal
 from ahmss_core.motion import Excerpt
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Alternatives, Claim, Cue, Requirement, Route, Task
+from ahmss_core.planning import (
+    Alternatives,
+    Claim,
+    Cue,
+    GroundPose,
+    Halt,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Task,
+)
 from ahmss_core.scene import FLOOR
-from ahmss_core.skeleton import HEADING, POSTURE_SIZE, SIDES, SLOT, SPINE
-from ahmss_core.spatial import Place, Pose
+from ahmss_core.skeleton import HEADING, SIDES, SLOT, SPINE
+from ahmss_core.spatial import Place
+from ahmss_core.track import Track, freed_hand_channel
 from ahmss_motions import legs, traits
 from ahmss_motions.contacts import eased
 from ahmss_motions.planting import Footing, footing, stood_within_range
@@ -33,7 +42,6 @@ OVER_LAP = (0.2, 0.65)  # arm lengths above the hips
 STOPPING_FRAMES = round(1.2 * TABLE_RATE)
 GRAZE = 0.02  # metres
 GROUP_OF = {"head": ("neck", "head"), "trunk": ("spine", "pelvis"), "legs": ()}
-Step = Callable[[float], Proposal]
 
 
 class Free:
@@ -49,7 +57,7 @@ class Free:
         measured = traits.measure(self._excerpt.motion, task.body)
         travels, afoot = measured.locomotion in GETS_ABOUT, "legs" in parts and "legs" in measured.parts
         if self._place or (afoot and travels):
-            return Requirement(("legs",), place=self._place, afoot=True)
+            return Requirement(("legs",), place=GroundPose(self._place) if self._place else None, afoot=True)
         full = [f"{side}_arm" for side in task.person.holds]
         groups = tuple(name for part in parts if part not in full for name in GROUP_OF.get(part, (part,)))
         claims: list[Claim] = ["left hand" if side == "left" else "right hand" for side in self._arms]
@@ -61,26 +69,23 @@ class Free:
         task, postures = self._task, stood_within_range(self._task.body, self._whole, TABLE_RATE)
         self._refuse_collisions(postures)
         route = self._route(postures, task.world.time)
-        choice, arrivals = meet_in_place(task, alternatives, route.places[-1], route.end, seated=False)
+        choice, arrivals = meet_in_place(task, alternatives, route.root.places[-1], route.end, seated=False)
         return replace(route, choice=choice, arrivals=arrivals)
 
-    def plan(self, cue: Cue) -> None:
-        self._start = cue.start
+    def plan(self, cue: Cue) -> Track:
         if cue.arrival:
-            self.step = self._over(cue)
-        else:
-            self.step = self._alone(stood_within_range(self._task.body, self._whole, TABLE_RATE))
+            return self._over(cue)
+        return self._alone(stood_within_range(self._task.body, self._whole, TABLE_RATE), cue.start)
 
-    def halt(self, time: float) -> Route | None:
-        body, now = self._task.body, max(ceil((time - self._start) * TABLE_RATE), 0) + 2
+    def halt(self, start: float, time: float) -> Halt | None:
+        body, now = self._task.body, max(ceil((time - start) * TABLE_RATE), 0) + 2
         if now + 2 * STOPPING_FRAMES > len(self._whole.down):
             return None
         tail = Footing(*(each[now : now + STOPPING_FRAMES] for each in self._whole))
         tail = to_a_stand(body, tail, STOPPING_FRAMES // 2)
         whole = Footing(*(np.concatenate([a[:now], b]) for a, b in zip(self._whole, tail, strict=True)))
         postures = stood_within_range(body, whole, TABLE_RATE)
-        self.step = self._alone(postures)
-        return self._route(postures, self._start)
+        return Halt(self._route(postures, start), self._alone(postures, start))
 
     @cached_property
     def _whole(self) -> Footing:
@@ -91,7 +96,8 @@ class Free:
 
     def _route(self, postures: Array, start: float) -> Route:
         times = start + np.arange(len(postures)) / TABLE_RATE
-        return Route(times, postures[:, [0, 1, 2, HEADING]], rest.standing(self._task.body), float(times[-1]))
+        root = RootTrajectory(times, postures[:, :3], postures[:, HEADING])
+        return Route(root=root, rest=rest.standing(self._task.body), end=float(times[-1]))
 
     def _refuse_collisions(self, postures: Array) -> None:
         task, every = self._task, round(0.1 * TABLE_RATE)
@@ -116,7 +122,7 @@ class Free:
                 "Start it elsewhere, or play less of it",
             )
 
-    def _alone(self, postures: Array) -> Step:
+    def _alone(self, postures: Array, start: float) -> Track:
         joints = kinematics.forward(self._task.body, postures, fingers=False)
         columns = [
             each
@@ -127,19 +133,12 @@ class Free:
                 legs.knee_axes(joints, side),
             )
         ]
-        table = Table(self._route(postures, self._start).times, postures, *columns)
+        route = self._route(postures, start)
+        return Track(
+            start, route.end, route.root.times, {"posture": postures, "legs": np.column_stack(columns)}
+        )
 
-        def step(time: float) -> Proposal:
-            row = table.at(time)
-            goals = tuple(
-                LegGoal(Pose((x, y, z), (w, i, j, k)), (a, b, c))
-                for x, y, z, w, i, j, k, a, b, c in row[POSTURE_SIZE:].reshape(2, -1).tolist()
-            )
-            return Proposal(row[:POSTURE_SIZE], legs=goals)
-
-        return step
-
-    def _over(self, cue: Cue) -> Step:
+    def _over(self, cue: Cue) -> Track:
         assert cue.route
         body, postures = self._task.body, sampled(self._excerpt.motion, self._task.body, self._speed)
         postures = at_times(postures, from_rest_to_rest(*LEAD, (len(postures) - 1) / TABLE_RATE))
@@ -154,21 +153,14 @@ class Free:
         strength = minimum_jerk(np.minimum(times - cue.start, cue.end - times) / FADE_SECONDS)
 
         # A seat holds the hands on the lap. Each leaves it only while the clip has it raised.
-        arms = self._arms if cue.route.seated else []
+        arms = self._arms if cue.route.support.is_seated else []
         joints = kinematics.forward(body, postures, fingers=False)
         rises = (joints.point(f"{side}_wrist")[:, 2] - postures[:, 2] for side in arms)
         raised = (
             eased(smoothstep((rise / body.arm - OVER_LAP[0]) / np.ptp(OVER_LAP)), 0.12, TABLE_RATE)
             for rise in rises
         )
-        table = Table(times, postures, strength, *(each * strength for each in raised))
-
-        def step(time: float) -> Proposal:
-            row = table.at(time)
-            share, *freed = row[POSTURE_SIZE:].clip(0.0, 1.0).tolist()
-            goals = tuple(
-                HandGoal(side, "posture", Pose(), each, 0.0) for side, each in zip(arms, freed, strict=True)
-            )
-            return Proposal(row[:POSTURE_SIZE], share, (), goals)
-
-        return step
+        channels = {"posture": postures, "strength": strength}
+        for side, weight in zip(arms, raised, strict=True):
+            channels |= freed_hand_channel(side, weight * strength)
+        return Track(cue.start, cue.end, times, channels, dict.fromkeys(arms, "posture"))

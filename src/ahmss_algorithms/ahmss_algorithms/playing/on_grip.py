@@ -14,6 +14,7 @@ from ahmss_core.curves import TABLE_RATE, smoothstep, time_grid
 from ahmss_core.motion import Excerpt
 from ahmss_core.planning import Cue, Requirement, Task
 from ahmss_core.skeleton import mirrored
+from ahmss_core.track import Track
 from ahmss_motions.clip import Clip, Signal
 
 
@@ -59,7 +60,7 @@ class OnGrip:
         worked = drives.driven_states(self._task, work, self._clip.signal("work", played))
         return [state | more for state, more in zip(driven, worked, strict=True)]
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         assert cue.arrival
         task, clip = self._task, self._clip
         times = time_grid(cue.start, cue.end)
@@ -72,9 +73,9 @@ class OnGrip:
         wrists = targets.grip_wrists(task, self._grip, states)[drives.chosen_option(task, cue, self._grip)]
         fingers = hands.closed_fingers(task.body, targets.grips_named(task.world, self._grip)[0])
         extra = mirrored(clip.postures(played)) if task.side == "left" else clip.postures(played)
-        self.step = ArmMotion(
+        return ArmMotion(
             task, cue, HandCourse(wrists, fingers, extra=extra, gaze=clip.signal("gaze", played))
-        ).step
+        ).track
 
 
 class ToGrip:
@@ -88,7 +89,7 @@ class ToGrip:
         contact = np.array([self._seconds * (self._task.fade == "in")])
         return drives.require_grip(self._task, self._grip, {}, self._seconds, contact)
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         task, count = self._task, len(time_grid(cue.start, cue.end))
         wrist = targets.grip_wrists(task, self._grip, [{}])[drives.chosen_option(task, cue, self._grip)]
         grip, nearness = targets.grips_named(task.world, self._grip)[0], np.linspace(0.0, 1.0, count)
@@ -99,6 +100,4 @@ class ToGrip:
                 smoothstep(nearness * 6 - 5), hands.closed_fingers(task.body, grip) - fingers[0]
             )
         manner = self._reach.manner(nearness, targets.acting_side(task))
-        self.step = ArmMotion(
-            task, cue, HandCourse(np.repeat(wrist, count, axis=0), fingers, manner=manner)
-        ).step
+        return ArmMotion(task, cue, HandCourse(np.repeat(wrist, count, axis=0), fingers, manner=manner)).track

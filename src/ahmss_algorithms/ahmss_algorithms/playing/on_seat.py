@@ -7,13 +7,22 @@ from ahmss_algorithms.playing.sitting import Sitting
 from ahmss_algorithms.reaching import targets
 from ahmss_algorithms.reaching.staying import meet_in_place
 from ahmss_core.arrays import Array
-from ahmss_core.curves import Table, smoothstep, time_grid
-from ahmss_core.goals import HandGoal, Proposal
+from ahmss_core.curves import smoothstep, time_grid
 from ahmss_core.planar import turned, wrapped
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.planning import (
+    Alternatives,
+    Cue,
+    Extent,
+    GroundPose,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Support,
+    Task,
+)
 from ahmss_core.seats import seat_for
-from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT
-from ahmss_core.spatial import Pose
+from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, SIDES, SLOT
+from ahmss_core.track import Track, feet_channel, hand_channel
 from ahmss_motions.clip import Clip
 
 CLIP_STATURE = 1.72
@@ -26,11 +35,14 @@ class OnSeat:
     def __init__(self, task: Task, clip: Clip | Sitting, seat: str, seconds: float, *, sits: bool) -> None:
         self._task, self._clip, self._seconds, self._sits = task, clip, seconds, sits
         self._seat = seat_for(task.body, task.world, *targets.look_up(task.world, seat, "surfaces"))
+        self._support = Support.seated_on(seat) if sits else Support()
         self._footprints = rest.footprints_of(task.body, task.person)
         self._lap = rest.share_of_lap(task.body, self._seat, task.obstacles)
 
     def require(self) -> Requirement:
-        return Requirement(("legs",), self._seconds, place=self._seat.stance if self._sits else None)
+        return Requirement(
+            ("legs",), self._seconds, place=GroundPose(self._seat.stance) if self._sits else None
+        )
 
     def route(self, alternatives: Alternatives) -> Route:
         task, now = self._task, self._task.world.time
@@ -38,10 +50,17 @@ class OnSeat:
         places = self._warped(len(times))[:, [0, 1, 2, HEADING]]
         choice, arrivals = meet_in_place(task, alternatives, places[-1], times[-1], seated=self._sits)
         at_rest = rest.seated(self._lap) if self._sits else rest.standing(task.body)
-        bow = (0.0 if self._sits else BOW * task.body.height, 0.0)
-        return Route(times, places, at_rest, float(times[-1]), self._sits, choice, arrivals, load=bow)
+        return Route(
+            root=RootTrajectory.from_places(times, places),
+            rest=at_rest,
+            end=float(times[-1]),
+            support=self._support,
+            choice=choice,
+            arrivals=arrivals,
+            extent=Extent(ahead=0.0 if self._sits else BOW * task.body.height),
+        )
 
-    def plan(self, cue: Cue) -> None:
+    def plan(self, cue: Cue) -> Track:
         body, times = self._task.body, time_grid(cue.start, cue.end)
         postures = self._warped(len(times))
         # A bow slides the hands on.
@@ -49,6 +68,7 @@ class OnSeat:
         places = postures[:, [0, 1, 2, HEADING]]
         laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
         weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
+        channels = {"posture": postures, "feet": feet_channel(rest.flat_feet(body, self._footprints))}
         for side, lap in zip(
             SIDES, laps, strict=True
         ):  # each hand comes onto its thigh from above and outside
@@ -56,18 +76,8 @@ class OnSeat:
                 turned((0.0, OUTWARD[side] * 0.12, 0.16), postures[:, HEADING])
                 * np.maximum(1.0 - weights, 0.0)[:, None] ** 0.75
             )
-        self._table = Table(times, postures, weights, *laps)
-        self._feet = rest.flat_feet(body, self._footprints)
-
-    def step(self, time: float) -> Proposal:
-        row = self._table.at(time)
-        weight = min(max(float(row[POSTURE_SIZE]), 0.0), 1.0)
-        laps = zip(SIDES, row[POSTURE_SIZE + 1 :].reshape(2, 7).tolist(), strict=True)
-        goals = tuple(
-            HandGoal(side, "world", Pose((x, y, z), (w, i, j, k)), weight)
-            for side, (x, y, z, w, i, j, k) in laps
-        )
-        return Proposal(row[:POSTURE_SIZE], 1.0, self._feet, goals)
+            channels |= hand_channel(side, lap, weights)
+        return Track(cue.start, cue.end, times, channels)
 
     def _warped(self, count: int) -> Array:
         body, seat = self._task.body, self._seat

@@ -18,15 +18,15 @@ from ahmss_algorithms.surroundings import Surroundings
 from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
-from ahmss_core.curves import Table, interpolated, minimum_jerk, smoothstep, time_grid
+from ahmss_core.curves import interpolated, minimum_jerk, smoothstep, time_grid
 from ahmss_core.errors import ActionFailed
-from ahmss_core.goals import Anchor, GazeGoal, HandGoal, Proposal
+from ahmss_core.goals import Anchor
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import composed, inverted, placed, seen_from, turned
 from ahmss_core.planning import Cue, Task
 from ahmss_core.scene import Grip
-from ahmss_core.skeleton import HEADING, OTHER, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT
-from ahmss_core.spatial import Pose, clamp
+from ahmss_core.skeleton import HEADING, OTHER, OUTWARD, POSITION, SIDES, SLOT
+from ahmss_core.track import Track, hand_channel
 from ahmss_motions.interpolation import cubic, postures_between
 
 KEY_SECONDS = 0.18  # between key postures
@@ -78,13 +78,15 @@ class HandCourse:
 
 
 class ArmMotion:
+    """Plans the arm and the trunk for a hand's course. The result is its `track`."""
+
     def __init__(self, task: Task, cue: Cue, course: HandCourse) -> None:
         if cue.route is None or cue.arrival is None:
             raise ActionFailed("algorithm", "a hand can only be moved by a phase of an action")
         self._task, self._route, self._arrival, self._course = task, cue.route, cue.arrival, course
         self._side = acting_side(task)
         self._times = times = time_grid(cue.start, cue.end)
-        self._places = cue.route.places_at(times)
+        self._places = cue.route.root.at(times).places
         self._obstacles = Obstacles.of(task.world).without(course.carries[0] if course.carries else "")
         if course.leaves:
             self._obstacles += course.leaves
@@ -114,20 +116,15 @@ class ArmMotion:
                 smoothstep(nearness / (TAKE_OVER_AT_ONCE if self._resumes() else TAKE_OVER)),
                 smoothstep((nearness - 0.6) / 0.4),
             )
-        if not (cue.route.seated or course.anchor != "world" or OTHER[self._side] in cue.arrival.wrists):
+        if not (
+            cue.route.support.is_seated or course.anchor != "world" or OTHER[self._side] in cue.arrival.wrists
+        ):
             self._spare_other_arm(strength, postures, shifts)
         wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
         shifts = turned(shifts, self._places[:, 3])
-        self._table = Table(times, postures, wrists, strength, hold, firmness, shifts, self._gaze(nearness))
-
-    def step(self, time: float) -> Proposal:
-        row = self._table.at(time)
-        x, y, z, w, i, j, k, strength, hold, firmness, *more = row[POSTURE_SIZE:].tolist()
-        hold = 1.0 if hold > 1.0 - 1e-9 else max(hold, 0.0)
-        wrist = Pose((x, y, z), (w, i, j, k))
-        hand = HandGoal(self._side, self._course.anchor, wrist, hold, clamp(firmness, 0.0, 1.0))
-        gaze = GazeGoal((more[3], more[4], more[5]), more[6]) if more[6] > 0.0 else None
-        return Proposal(row[:POSTURE_SIZE], strength, (), (hand,), gaze, (more[0], more[1], more[2]))
+        channels = {"posture": postures, "strength": strength, "shift": shifts, "gaze": self._gaze(nearness)}
+        channels |= hand_channel(self._side, wrists, hold, firmness)
+        self.track = Track(cue.start, cue.end, times, channels, {self._side: course.anchor})
 
     def _clear(self, wrists: Array, detour: Array) -> Array:
         """As much of a detour as takes the hand no nearer to things, or to the body."""
@@ -185,8 +182,8 @@ class ArmMotion:
         postures[:, arm_slots(other)] = mixed[:, arm_slots(other)]
 
     def _bent_at(self, times: Array) -> tuple[Array, Array]:
-        bends = interpolated(times, self._arrival.scene_times, self._arrival.bends)
-        return bent(self._task.body, self._route.rest, bends, seated=self._route.seated)
+        bends = interpolated(times, self._arrival.scene_times, self._arrival.bends.rows)
+        return bent(self._task.body, self._route.rest, bends, seated=self._route.support.is_seated)
 
     def _postures(self) -> tuple[Array, Array, float]:
         """Spherical cubics through key postures with the arm on its target; shifts; the first swivel."""
@@ -249,14 +246,14 @@ class ArmMotion:
             targets = course.wrists + chests
         else:
             targets = seen_from(
-                route.places_at(contact + still * np.tanh((times - contact) / still)), course.wrists
+                route.root.at(contact + still * np.tanh((times - contact) / still)).places, course.wrists
             )
 
         origin = None
         if self._resumes():
             wrist = kinematics.forward(task.body, task.person.posture, fingers=False).point(f"{side}_wrist")
             origin = turned(wrist - self._places[0, :3], -self._places[0, 3])
-        load, seated_at = None, route.places[-1] if route.seated else None
+        load, seated_at = None, route.root.places[-1] if route.support.is_seated else None
         if course.carries:
             load = load_of(task, *course.carries, course.wrists[0], carrying_wrist(task, side, seated_at))
         other = self._arrival.wrists.get(OTHER[side])
@@ -266,6 +263,6 @@ class ArmMotion:
             chest = kinematics.forward(task.body, blended, fingers=False).point("spine3")
             other = chest + carrying_wrist(task, OTHER[side], seated_at)
         nearness = strength**1.7 if course.carries else strength  # a load is lifted before the back is
-        way = Way(times, nearness, self._places, blended, targets, route.seated, swivel, other)
+        way = Way(times, nearness, self._places, blended, targets, route.support.is_seated, swivel, other)
         wrists, angles = Travel(task.body, side, way, origin, load).around(self._obstacles)
         return wrists - chests if course.anchor == "chest" else placed(self._places, wrists), angles

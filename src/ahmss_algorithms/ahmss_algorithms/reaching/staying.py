@@ -11,7 +11,7 @@ from ahmss_core import kinematics
 from ahmss_core.arrays import Array
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Alternatives, Arrival, Demand, Task
+from ahmss_core.planning import Alternatives, Arrival, Demand, Task, TrunkBends
 from ahmss_core.skeleton import Side
 
 LEFT_HAND_COST = 0.35  # of each later way to share out the hands
@@ -58,15 +58,9 @@ def arrival_at(demand: Demand, stance: Stance, contact: float) -> Arrival:
         ]
     )
     scene_times = max(contact - lead, demand.earliest) + np.cumsum(action_hops * rates)
-    bends = np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.bends[0])
+    bends = TrunkBends.from_rows(np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.bends[0]))
     wrists = {touch.side: touch.wrists[stance.options[touch.key], 0, :3] for touch in demand.touches}
-    return Arrival(
-        np.cumsum(action_hops),
-        scene_times,
-        stance.options,
-        bends,
-        wrists,
-    )
+    return Arrival(np.cumsum(action_hops), scene_times, stance.options, bends, wrists)
 
 
 def _must_come_down(task: Task, side: Side, obstacles: Obstacles) -> bool:

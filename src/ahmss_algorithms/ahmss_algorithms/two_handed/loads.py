@@ -11,7 +11,7 @@ from ahmss_core import hands, kinematics, rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.planar import flat
-from ahmss_core.planning import Task
+from ahmss_core.planning import Extent, Task
 from ahmss_core.scene import Grip
 from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Pose, about_y, about_z
@@ -104,8 +104,7 @@ def load_spheres(task: Task) -> Array | None:
     return load.spheres(task.body) if load else None
 
 
-def load_extent(task: Task) -> tuple[float, float]:
-    """Ahead of the pelvis, and to either side."""
+def load_extent(task: Task) -> Extent:
+    """Return how far what both hands carry reaches from the pelvis."""
     spheres = load_spheres(task)
-    ahead, aside = (0.0, 0.0) if spheres is None else (spheres[:, :2].max(axis=0) + BALL).tolist()
-    return ahead, aside
+    return Extent() if spheres is None else Extent(*(spheres[:, :2].max(axis=0) + BALL).tolist())

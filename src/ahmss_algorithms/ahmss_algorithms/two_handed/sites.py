@@ -54,7 +54,7 @@ class Site(NamedTuple):
 
     def refuse_unless_met(self, cue: Cue) -> None:
         assert cue.route
-        places = cue.route.places_at(np.array([cue.start, cue.end]))
+        places = cue.route.root.at(np.array([cue.start, cue.end])).places
         if np.linalg.norm(places[:, :2] - self.place[:2], axis=1).max() > 3 * THERE:
             reason = (
                 f"{self.thing} takes both hands, and the person must stand still. Put it on a line of its own"

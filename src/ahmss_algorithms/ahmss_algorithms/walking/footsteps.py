@@ -14,6 +14,8 @@ from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.curves import interpolated, smoothed, smoothstep
 from ahmss_core.planar import direction, turned
+from ahmss_core.planning import Footsteps
+from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Place, clamp
 
 SHUFFLE_SECONDS = 0.48
@@ -71,7 +73,7 @@ def footsteps_along(
     bent: Array,
     first_foot: int | None = None,
 ) -> Array:
-    """Rows as in Route.footsteps, in the move's own time, from footprints (2, 3) to standing at its end.
+    """Rows as `as_rows` gives them, in the move's own time, from footprints (2, 3) to standing at its end.
 
     `bent` shifts the move's spot at each of its times.
     """
@@ -168,3 +170,17 @@ def _beside(body: Body, wanted: Footprint, other: Footprint, outward: float, lon
     nearest = apart + 2 * splay * (-0.02 if splay > 0 else 0.1) * body.height
     push = max(SOLE_GAP * body.height - nearest, 0.0) - max(apart - WIDEST * body.leg, 0.0)
     return x + push * out_x, y + push * out_y, yaw
+
+
+def as_rows(steps: Footsteps) -> Array:
+    """Return rows of 0 for left or 1 for right, lift and landing time, and the ankle's x, y and yaw."""
+    feet = [SIDES.index(side) for side in steps.sides]
+    return np.column_stack([feet, steps.lift_times, steps.landing_times, steps.ankles[:, :2], steps.yaws])
+
+
+def as_footsteps(body: Body, rows: Array) -> Footsteps:
+    """Return the planners' rows as footsteps on the floor."""
+    ankles = np.insert(rows[:, 3:5], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
+    return Footsteps(
+        tuple(SIDES[int(foot)] for foot in rows[:, 0]), rows[:, 1], rows[:, 2], ankles, rows[:, 5]
+    )

@@ -19,7 +19,6 @@ from ahmss_core import rotations
 from ahmss_core.arrays import Array
 from ahmss_core.body import Body
 from ahmss_core.curves import TABLE_RATE, smooth_ceiling, smoothed, smoothstep
-from ahmss_core.goals import FootGoal, Proposal
 from ahmss_core.planar import direction, turned
 from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT, SPINE, Side
 
@@ -46,11 +45,9 @@ class Rhythm(NamedTuple):
         return np.interp(self.times + seconds, self.times, curve)
 
 
-def as_proposal(row: Array) -> Proposal:
-    """From a row of a posture, and then the goals of each foot."""
-    x, y, z, yaw, pitch, toes, *right = row[POSTURE_SIZE:].tolist()
-    feet = FootGoal((x, y, z), yaw, pitch, toes), FootGoal((right[0], right[1], right[2]), *right[3:])
-    return Proposal(row[:POSTURE_SIZE], 1.0, feet)
+def gait_channels(postures: Array, feet: list[FootPath]) -> dict[str, Array]:
+    """Return the result of `gait` as the channels of a track."""
+    return {"posture": postures, "feet": np.hstack([foot.goals for foot in feet])}
 
 
 def gait(

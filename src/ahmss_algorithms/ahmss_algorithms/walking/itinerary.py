@@ -29,7 +29,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.curves import interpolated, time_grid
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import direction
-from ahmss_core.planning import Arrival, Changes, Demand, Task
+from ahmss_core.planning import Arrival, Changes, Demand, Task, TrunkBends
 from ahmss_core.traffic import GIRTH, Mover, meeting
 
 RETREAT = 0.2
@@ -236,7 +236,9 @@ class Itinerary:
         scene_times = np.r_[
             [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after
         ]
-        bends = np.pad(np.pad(escort.bends, ((1, 1), (0, 0)), mode="edge"), ((1, 1), (0, 0)))
+        bends = TrunkBends.from_rows(
+            np.pad(np.pad(escort.bends, ((1, 1), (0, 0)), mode="edge"), ((1, 1), (0, 0)))
+        )
         return Arrival(np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, bends)
 
     def _soonest(self, steps: Array) -> float:

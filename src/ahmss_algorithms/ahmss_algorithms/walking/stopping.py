@@ -14,7 +14,7 @@ BOTH_DOWN, CLOSING_SECONDS = 0.13, 0.42
 
 
 def cut_short(body: Body, start: Array, steps: Array, time: float) -> Array:
-    """Rows as in Route.footsteps, from footprints `start`. A foot whose heel is already rising still goes."""
+    """Return the rows of steps from footprints `start`. A foot whose heel is already rising still goes."""
     count = int(np.searchsorted(steps[:, 1], time + WEIGHT_SHIFT))
     if (
         count == 0
