@@ -6,7 +6,10 @@ import pytest
 from known_rigs import PLAIN, RIGS
 from made_motions import BODY, held, load, saved, walk
 from made_rigs import bvh_text, numbers
+from scenes import write
 from shared_data import MOCAP, needs_shared
+
+import ahmss
 
 
 def with_angles(text, change):
@@ -30,6 +33,19 @@ def on_the_spot():
 def test_a_bvh_in_radians_is_the_same_motion(tmp_path, style, motion):
     text = bvh_text(style, BODY, motion())
     in_degrees, in_radians = (load(saved(tmp_path, each)) for each in (text, with_angles(text, np.radians)))
+    assert "angles" not in in_degrees.report and "radians" in in_radians.report["angles"]
+    np.testing.assert_allclose(in_radians.motion.postures, in_degrees.motion.postures, atol=2e-3)
+
+
+@pytest.mark.parametrize("step", ["wait seconds=1", "drink cup"])
+def test_a_bvh_in_radians_of_someone_who_stays_seated_is_the_same_motion(tmp_path, step):
+    scenario = f"""
+format: 1
+humans: {{ann: {{seated_on: chair, holding: cup, script: [{step}]}}}}
+objects: {{chair: {{type: chair, at: [0, 0]}}, cup: {{type: cup, state: {{level: 1}}}}}}
+"""
+    (path,) = ahmss.run(write(tmp_path / "seated.yaml", scenario), rate=30).save(tmp_path / "seated.bvh")
+    in_degrees, in_radians = load(path), load(saved(tmp_path, with_angles(path.read_text(), np.radians)))
     assert "angles" not in in_degrees.report and "radians" in in_radians.report["angles"]
     np.testing.assert_allclose(in_radians.motion.postures, in_degrees.motion.postures, atol=2e-3)
 

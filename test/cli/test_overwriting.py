@@ -145,6 +145,16 @@ def test_a_map_replaces_its_own_image_and_no_other(command, refused):
     assert "is not a map that AHMSS wrote" in refused("map", path, "--out", "slam.yaml")
 
 
+def test_a_map_keeps_its_image_once_a_wall_has_been_painted_into_it(command, refused):
+    path = scene(Path(), TABLE)
+    assert command("map", path, "--out", "plan.yaml")[0] == 0
+    with Image.open("plan.pgm") as image:
+        painted = image.copy()
+    painted.putpixel((0, 0), 0)
+    painted.save("plan.pgm")
+    assert "plan.pgm: would be replaced" in refused("map", path, "--out", "plan.yaml")
+
+
 def test_learn_replaces_only_examples(command, refused):
     learn = "learn", scene(Path(), GAP, ann=WALKER), "--object", "gap", "--out"
     for _ in range(2):

@@ -79,7 +79,7 @@ MAP = FileKind(
     "a map that AHMSS wrote",
     _starts_with(
         rb"image: .+mode: trinary\s+resolution: \S+\s+origin: \[\S+, \S+, 0.0]\s+"
-        rb"negate: 0\s+occupied_thresh: 0.65\s+free_thresh: 0.196\s+\Z"
+        rb"negate: 0\s+occupied_thresh: 0.65\s+free_thresh: 0.196\s+(# CRC-32 of the image: \w+\s+)?\Z"
     ),
 )
 MODEL = FileKind("a prediction model", _starts_with(rb'.{8}\{"__metadata__":\{"ahmss_prediction"'))

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import shapely
@@ -25,6 +26,7 @@ from ahmss_export.overwriting import Companion, Output, check_outputs
 LOWEST = 0.02  # metres; wheels roll over what is lower
 MARGIN = 1.0  # metres of free floor around everything
 OCCUPIED, FREE = 0, 254
+CHECKSUM_COMMENT = "# CRC-32 of the image: "
 
 
 def write_map(
@@ -47,13 +49,20 @@ def write_map(
     with replacing(path) as draft, replacing(image) as image_draft:
         Image.fromarray(np.where(occupied[::-1], np.uint8(OCCUPIED), np.uint8(FREE))).save(image_draft)
         text = yaml.safe_dump(content, sort_keys=False, default_flow_style=None, allow_unicode=True)
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(f"{text}{_checksum_line(image_draft)}\n", encoding="utf-8")
     return [path, image]
+
+
+def _checksum_line(image: Path) -> str:
+    return f"{CHECKSUM_COMMENT}{crc32(image.read_bytes()):08x}"
 
 
 def _is_our_image(description: Path, image: Path) -> bool:
     """Whether a map that we wrote names this image, and no robot or image editor has saved over it since."""
     if not (is_file(description) and file_kinds.MAP.matches(description)):
+        return False
+    text = description.read_text(encoding="utf-8", errors="replace")
+    if CHECKSUM_COMMENT in text and _checksum_line(image) not in text:  # a map of an earlier release has none
         return False
     content = image.read_bytes()
     header = re.match(rb"P5\n\d+ \d+\n255\n", content)

@@ -107,9 +107,8 @@ class FreeSpots:
         # The last try lets it overhang, as a tray does on a stool.
         wanted, tries = position, [(LEAST_ROOM, 1.0), (LEAST_ROOM, 0.25)]
         if is_crowded:
-            wanted = (world.pose(bearer, surface.part) @ surface.pose).apply(
-                (*np.array(surface.size) / 2, 0.0)
-            )
+            corner = surface.size[0] / 2, surface.size[1] / 2, 0.0
+            wanted = (world.pose(bearer, surface.part) @ surface.pose).apply(corner)
         else:
             tries.insert(0, (HAND_ROOM, 1.0))
         for room, inset in tries:

@@ -18,6 +18,7 @@ SLIP_SECONDS = 0.1  # over which a foot's speed is taken, so that noise does not
 LEAST_SLIP = 1e-4  # leg lengths a second
 SLIP_SHARE = 0.7  # of the slip in degrees, below which radians explain the travel
 MOST_LEAN, MOST_ARM_LIFT = radians(30), radians(40)  # of someone who stands with the arms down
+MOST_SEATED_TILT, MOST_SEATED_SPREAD = radians(40), radians(60)  # of a thigh or a shank; between the thighs
 LEAST_BEND = radians(25)  # of a knee or an elbow that is in use
 MOST_KNEE_BEND = radians(165)
 MOST_OVERSTRETCH = radians(10)
@@ -30,7 +31,7 @@ def in_likely_unit(take: Take, rig: Rig) -> Take:
         return take
     slip = _slip(take, rig)
     plants_feet = slip > LEAST_SLIP and _slip(other, rig) < SLIP_SHARE * slip
-    lowers_arms = _stands_with_arms_down(other, rig) and not _stands_with_arms_down(take, rig)
+    lowers_arms = _rests_with_arms_down(other, rig) and not _rests_with_arms_down(take, rig)
     bends_knees = _bends_knees(other, rig) and not _bends_knees(take, rig)
     return other if plants_feet or lowers_arms or bends_knees else take
 
@@ -55,17 +56,30 @@ def _angle(first: Array, second: Array) -> Array:
     )
 
 
-def _stands_with_arms_down(take: Take, rig: Rig) -> bool:
-    """Tell whether both upper arms hang for most of the clip, or one all along while an elbow works."""
+def _rests_with_arms_down(take: Take, rig: Rig) -> bool:
+    """Tell whether both upper arms hang for most of the clip, or one all along while an elbow works.
+
+    Only frames in which the person stands or sits count.
+    """
     shoulders, hips, ankles = (
         between_sides(take.positions, rig, each) for each in ("shoulder", "hip", "ankle")
     )
     down = hips - shoulders
     arms = np.array([_bone(take, rig, f"{side}_shoulder", f"{side}_elbow") for side in SIDES])
     forearms = np.array([_bone(take, rig, f"{side}_elbow", f"{side}_wrist") for side in SIDES])
-    hanging = (_angle(ankles - hips, down) < MOST_LEAN) & (_angle(arms, down) < MOST_ARM_LIFT)
+    upright = (_angle(ankles - hips, down) < MOST_LEAN) | _is_seated(take, rig, down)
+    hanging = upright & (_angle(arms, down) < MOST_ARM_LIFT)
     elbow_works = np.ptp(_angle(arms, forearms), axis=1).max() > LEAST_BEND
     return bool(hanging.all(axis=0).mean() > 0.5 or (elbow_works and hanging.all(axis=1).any()))
+
+
+def _is_seated(take: Take, rig: Rig, down: Array) -> Array:
+    """Tell for each frame whether the thighs lie side by side, square to the trunk, and the shanks hang."""
+    thighs = np.array([_bone(take, rig, f"{side}_hip", f"{side}_knee") for side in SIDES])
+    shanks = np.array([_bone(take, rig, f"{side}_knee", f"{side}_ankle") for side in SIDES])
+    level = np.abs(_angle(thighs, down) - np.pi / 2) < MOST_SEATED_TILT
+    together = _angle(thighs[0], thighs[1]) < MOST_SEATED_SPREAD
+    return np.asarray((level & (_angle(shanks, down) < MOST_SEATED_TILT)).all(axis=0) & together)
 
 
 def _bends_knees(take: Take, rig: Rig) -> bool:
