@@ -79,15 +79,16 @@ def _breaches(algorithm: type[Algorithm], uses: Sequence[Use]) -> Iterator[str]:
         yield "its Settings must refuse unknown keys, as a FileModel does"
     if not uses:
         yield "the scenario never uses it"
-    for task, cue, track, asked in uses:
+    for use in uses:
+        task, cue, track, asked = use
         outside = (cue.start - JUST_OUTSIDE, cue.end + JUST_OUTSIDE)
         queries = asked + [query._replace(time=time) for query in asked[:1] for time in outside]
         given = [task.person.posture, *(query.inputs.posture for query in queries)]
         before = np.array(given)
-        forward = _answers(algorithm, task, cue, track, queries)
+        forward = _answers(algorithm, use, queries)
         # The second track is planned afresh, and has travelled as it does on the graph.
         again = track and plan_json.load(Track, plan_json.dump(Track, LocalHost(algorithm).plan(task, cue)))
-        backward = _answers(algorithm, task, cue, again, queries[::-1])[::-1]
+        backward = _answers(algorithm, use._replace(track=again), queries[::-1])[::-1]
         if [*map(_plain, forward)] != [*map(_plain, backward)]:
             yield "a fresh plan that is asked in the opposite order answers differently"
         if not np.array_equal(given, before):
@@ -96,11 +97,9 @@ def _breaches(algorithm: type[Algorithm], uses: Sequence[Use]) -> Iterator[str]:
             yield from _flaws(answer)
 
 
-def _answers(
-    algorithm: type[Algorithm], task: Task, cue: Cue, track: Track | None, queries: Sequence[Query]
-) -> list[Answer]:
+def _answers(algorithm: type[Algorithm], use: Use, queries: Sequence[Query]) -> list[Answer]:
     host = LocalHost(algorithm)
-    host.start(0, task, cue, track)
+    host.start(0, use.task, use.cue, use.track)
     return host.step(0, [query._replace(instance=0) for query in queries])()
 
 

@@ -69,13 +69,8 @@ class BothHands(HumanAlgorithm):
     def require(self) -> Requirement:
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0])
         seconds *= self._site.slowing if self.task.fade != "none" else 1.0
-        return Requirement(
-            ("left hand", "right hand"),
-            seconds,
-            place=GroundPose(self._site.place),
-            outcome=self._outcome,
-            afoot=True,
-        )
+        place = GroundPose(self._site.place)
+        return Requirement(("left hand", "right hand"), seconds, (), place, self._outcome, afoot=True)
 
     def plan(self, cue: Cue) -> Track:
         site = self._site if cue.arrival or self.task.fade == "in" else self._gone_along(cue)
@@ -83,12 +78,10 @@ class BothHands(HumanAlgorithm):
         shares = np.linspace(0.0, 1.0, len(time_grid(cue.start, cue.end)))
         courses = {side: self._course(site, side, shares) for side in SIDES}
         world = site.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})
-        tracks = []
+        tracks, bends = [], TrunkBends.from_rows(site.bend[None])
         for side in SIDES:
             other = {OTHER[side]: courses[OTHER[side]].wrists[0, :3]}
-            arrival = Arrival(
-                np.zeros(1), np.array([cue.start]), {}, TrunkBends.from_rows(site.bend[None]), other
-            )
+            arrival = Arrival(np.zeros(1), np.array([cue.start]), {}, bends, other)
             task = replace(self.task, world=world, side=side)
             tracks.append(ArmMotion(task, replace(cue, arrival=arrival), courses[side]).track)
         left, right = (track.channels for track in tracks)

@@ -22,7 +22,6 @@ from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.destinations import blocked, check_room
 from ahmss_algorithms.walking.feet import foot_path
 from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.footsteps import as_footsteps
 from ahmss_algorithms.walking.itinerary import COASTING, SETTLING
 from ahmss_algorithms.walking.legs import leg_spheres
 from ahmss_algorithms.walking.path import arc_lengths
@@ -32,7 +31,7 @@ from ahmss_core.arrays import Array
 from ahmss_core.curves import TABLE_RATE, smoothed, time_grid
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
-from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Halt, RootTrajectory, Route, Task
+from ahmss_core.planning import Alternatives, Arrival, Cue, Demand, Halt, Route, Task
 from ahmss_core.references import FrameName
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import heading_of
@@ -201,15 +200,8 @@ class Coordinate(Walk):
         walking = Walking(
             times[::EVERY], pelvis[::EVERY], *leg_spheres(body, pelvis[::EVERY], feet), rows[::EVERY]
         )
-        standing = rest.standing(body)
-        route = Route(
-            root=RootTrajectory.level(times, pelvis, standing[2]),
-            rest=standing,
-            end=end,
-            arrivals=tuple(Arrival(np.zeros(1), np.array([each.earliest])) for each in loose),
-            footsteps=as_footsteps(body, steps),
-        )
-        return route, trouble, walking
+        arrivals = tuple(Arrival(np.zeros(1), np.array([each.earliest])) for each in loose)
+        return replace(self._walking_route(times, pelvis, steps, end), arrivals=arrivals), trouble, walking
 
 
 def _hand(route: Route) -> Side | None:

@@ -73,10 +73,8 @@ class FollowTrackers(HumanAlgorithm):
         )
 
     def route(self, alternatives: Alternatives) -> Route:
-        route = self._route(self.task.world.time, self.task.person.place)
-        choice, arrivals = meet_in_place(
-            self.task, alternatives, route.root.places[-1], route.end, seated=False
-        )
+        task, route = self.task, self._route(self.task.world.time, self.task.person.place)
+        choice, arrivals = meet_in_place(task, alternatives, route.root.places[-1], route.end, seated=False)
         return replace(route, choice=choice, arrivals=arrivals)
 
     def plan(self, cue: Cue) -> Track:

@@ -17,7 +17,7 @@ from ahmss_algorithms.walk import Walk, WalkSettings
 from ahmss_algorithms.walking.among_people import posts
 from ahmss_algorithms.walking.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.footsteps import as_footsteps, footsteps_along
+from ahmss_algorithms.walking.footsteps import footsteps_along
 from ahmss_algorithms.walking.itinerary import COASTING
 from ahmss_algorithms.walking.outlines import merged
 from ahmss_algorithms.walking.timing import eased, seconds_for
@@ -27,18 +27,7 @@ from ahmss_core.curves import TABLE_RATE, interpolated, smoothed, smoothstep, ti
 from ahmss_core.errors import ActionFailed
 from ahmss_core.obstacles import Obstacles
 from ahmss_core.planar import composed, direction, inverted, placed, seen_from, turned
-from ahmss_core.planning import (
-    Alternatives,
-    Arrival,
-    Cue,
-    Extent,
-    GroundPose,
-    Halt,
-    Requirement,
-    RootTrajectory,
-    Route,
-    Task,
-)
+from ahmss_core.planning import Alternatives, Arrival, Cue, Extent, GroundPose, Halt, Requirement, Route, Task
 from ahmss_core.references import GripName
 from ahmss_core.skeleton import POSITION, SIDES, SLOT
 from ahmss_core.track import Track, hand_channel
@@ -70,9 +59,8 @@ class Push(Walk):
     def require(self) -> Requirement:
         if self.task.world.things[self._site.thing].parent:
             raise ActionFailed("condition", f"{self._site.thing} does not stand on the floor")
-        return Requirement(
-            ("legs", "left hand", "right hand"), place=GroundPose(self._site.place), afoot=True
-        )
+        place = GroundPose(self._site.place)
+        return Requirement(("legs", "left hand", "right hand"), place=place, afoot=True)
 
     def route(self, alternatives: Alternatives) -> Route:
         task, body, now = self.task, self.task.body, self.task.world.time
@@ -91,15 +79,10 @@ class Push(Walk):
         steps = footsteps_along(body, self.style, move, start, task.pace, np.zeros((len(move.times), 2)))
         steps[:, 1:3] += now + WEIGHT_SHIFT - steps[0, 1]
         end = float(steps[-1, 2]) + COMING_TO_REST
-        times, standing = time_grid(now, end + COASTING), rest.standing(body)
-        return Route(
-            root=RootTrajectory.level(times, pelvis_path(body, self.style, start, steps, times), standing[2]),
-            rest=standing,
-            end=end,
-            arrivals=tuple(Arrival(np.zeros(1), np.array([now])) for _ in alternatives[0]),
-            footsteps=as_footsteps(body, steps),
-            extent=Extent(front, half),
-        )
+        times = time_grid(now, end + COASTING)
+        route = self._walking_route(times, pelvis_path(body, self.style, start, steps, times), steps, end)
+        arrivals = tuple(Arrival(np.zeros(1), np.array([now])) for _ in alternatives[0])
+        return replace(route, arrivals=arrivals, extent=Extent(front, half))
 
     def plan(self, cue: Cue) -> Track:
         assert cue.route
@@ -111,11 +94,9 @@ class Push(Walk):
         task = replace(self.task, unheeded=(*self.task.unheeded, *site.world.with_riders(site.thing)))
         walk = self._track(task, cue, added)
 
-        steady = smoothed(route.root.places, STRIDE * TABLE_RATE)
-        for place, nearness in (
-            (route.root.places[0], times - cue.start),
-            (route.root.places[-1], cue.end - times),
-        ):
+        places = route.root.places
+        steady = smoothed(places, STRIDE * TABLE_RATE)
+        for place, nearness in ((places[0], times - cue.start), (places[-1], cue.end - times)):
             steady += (place - steady) * (1.0 - smoothstep(nearness / 0.9))[:, None]
         lean[:, POSITION] = shift
         joints = kinematics.forward(body, lean, fingers=False)
@@ -123,7 +104,7 @@ class Push(Walk):
         postures = walk.channels["posture"].copy()
         channels = {**walk.channels, "posture": postures}
         for side in SIDES:
-            wrist = seen_from(route.root.places[:1], wrists_on(self.task, site.part, site.grip, side, [0.0]))
+            wrist = seen_from(places[:1], wrists_on(self.task, site.part, site.grip, side, [0.0]))
             postures[:, arm_slots(side)] = fit_arm(
                 body, side, composed(inverted(chest), wrist), FINE_SWIVELS
             ).angles[0]

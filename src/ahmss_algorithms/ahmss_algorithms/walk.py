@@ -112,17 +112,16 @@ class Walk(HumanAlgorithm):
             )
 
         times, pelvis = itinerary.pelvis()
-        standing = rest.standing(task.body)
-        return Route(
-            root=RootTrajectory.level(times, pelvis, standing[2]),
-            rest=standing,
-            end=itinerary.end,
-            choice=choice,
-            arrivals=tuple(itinerary.arrivals[demand] for demand in alternatives[choice]),
-            footsteps=as_footsteps(task.body, itinerary.steps),
-            changes=tuple(itinerary.changes),
-            extent=load_extent(task),
-        )
+        route = self._walking_route(times, pelvis, itinerary.steps, itinerary.end)
+        arrivals = tuple(itinerary.arrivals[demand] for demand in alternatives[choice])
+        changes, extent = tuple(itinerary.changes), load_extent(task)
+        return replace(route, choice=choice, arrivals=arrivals, changes=changes, extent=extent)
+
+    def _walking_route(self, times: Array, pelvis: Array, steps: Array, end: float) -> Route:
+        """Return the route for a pelvis path (time, 3) and rows of steps. It meets no demands yet."""
+        standing, footsteps = rest.standing(self.task.body), as_footsteps(self.task.body, steps)
+        root = RootTrajectory.level(times, pelvis, standing[2])
+        return Route(root=root, rest=standing, end=end, footsteps=footsteps)
 
     def plan(self, cue: Cue) -> Track:
         assert cue.route

@@ -179,15 +179,8 @@ class LocalHost:
 
 def _sum_of_route(route: Route) -> float:
     steps = route.footsteps
-    arrays = [
-        route.root.times,
-        route.root.places,
-        route.rest,
-        steps.lift_times,
-        steps.landing_times,
-        steps.ankles,
-        steps.yaws,
-    ]
+    arrays = [route.root.times, route.root.places, route.rest]
+    arrays += [steps.lift_times, steps.landing_times, steps.ankles, steps.yaws]
     arrays += [array for each in route.arrivals for array in (each.scene_times, each.bends.rows)]
     return route.end + sum(array.sum() for array in arrays)
 

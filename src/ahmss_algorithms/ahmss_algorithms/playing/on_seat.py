@@ -40,9 +40,8 @@ class OnSeat:
         self._lap = rest.share_of_lap(task.body, self._seat, task.obstacles)
 
     def require(self) -> Requirement:
-        return Requirement(
-            ("legs",), self._seconds, place=GroundPose(self._seat.stance) if self._sits else None
-        )
+        place = GroundPose(self._seat.stance) if self._sits else None
+        return Requirement(("legs",), self._seconds, place=place)
 
     def route(self, alternatives: Alternatives) -> Route:
         task, now = self._task, self._task.world.time

@@ -236,9 +236,8 @@ class Itinerary:
         scene_times = np.r_[
             [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after
         ]
-        bends = TrunkBends.from_rows(
-            np.pad(np.pad(escort.bends, ((1, 1), (0, 0)), mode="edge"), ((1, 1), (0, 0)))
-        )
+        held = np.pad(escort.bends, ((1, 1), (0, 0)), mode="edge")
+        bends = TrunkBends.from_rows(np.pad(held, ((1, 1), (0, 0))))
         return Arrival(np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, bends)
 
     def _soonest(self, steps: Array) -> float:
