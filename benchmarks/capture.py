@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core.arrays import Array
-from ahmss_core.kinematics import Joints
+from ahmss_core.body.kinematics import Joints
+from ahmss_core.math.arrays import Array
 from ahmss_motions.capture import read_take
 
 Markers = dict[str, Array]

@@ -20,8 +20,8 @@ import ahmss
 from ahmss.learning import write_examples
 from ahmss.paths import CONFIG
 from ahmss_algorithms.coordination.examples import Examples
-from ahmss_core.files.document import Document
-from ahmss_core.recording import Recording
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.runs.recording import Recording
 
 STOPPED = 0.2  # m/s of the pelvis toward the far side, over a quarter of a second
 WINDOW = 0.25

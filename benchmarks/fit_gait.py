@@ -14,22 +14,22 @@ from capture import markers_of, read_markers, straight_strides
 from scipy.optimize import least_squares
 
 from ahmss.paths import CONFIG
-from ahmss_algorithms import rest
-from ahmss_algorithms.surroundings import Surroundings
-from ahmss_algorithms.walking.balance import pelvis_path
-from ahmss_algorithms.walking.footsteps import step_seconds, swing_seconds
-from ahmss_algorithms.walking.gait import gait
-from ahmss_algorithms.walking.style import GaitStyle
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.files.bodies import build_body
-from ahmss_core.files.human_file import read_human
-from ahmss_core.goals import FootGoal
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.scene import Scene
-from ahmss_core.solve import restore_contacts
+from ahmss_algorithms.locomotion.balance import pelvis_path
+from ahmss_algorithms.locomotion.footsteps import step_seconds, swing_seconds
+from ahmss_algorithms.locomotion.gait import gait
+from ahmss_algorithms.locomotion.style import GaitStyle
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.body import kinematics
+from ahmss_core.body.goals import FootGoal
+from ahmss_core.body.solve import restore_contacts
+from ahmss_core.formats.models.human_file import read_human
+from ahmss_core.formats.scenarios.bodies import build_body
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place
-from ahmss_core.world import World
 
 WALKS = (
     "02_01 02_02 05_01 12_01 12_03 16_15 16_16 16_21 16_22 16_31 16_32 16_47 16_58 29_01 49_01 91_02 91_04"

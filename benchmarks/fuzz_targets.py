@@ -22,10 +22,10 @@ from ahmss.paths import CONFIG
 from ahmss.shell.journal import Journal
 from ahmss.shell.piped import follow
 from ahmss.shell.session import Session
-from ahmss_core.conditions import Condition
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.expressions import Calculator
-from ahmss_core.files.tracker_file import read_tracks
+from ahmss_core.formats.assets.tracker_file import read_tracks
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.yaml_text.expressions import Calculator
+from ahmss_core.scene.conditions import Condition
 
 sys.path[:0] = [str(Path(__file__).parents[1] / "test" / each) for each in ("", "assets", "capture")]
 import made_acclaim

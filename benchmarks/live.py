@@ -10,7 +10,7 @@ from time import monotonic, sleep
 import numpy as np
 
 import ahmss
-from ahmss_core.live import LEAD
+from ahmss_core.runs.live import LEAD
 
 RATE = 60.0
 

@@ -15,7 +15,7 @@ import ahmss
 from ahmss.learning import example_from_run, write_examples
 from ahmss.paths import CONFIG
 from ahmss_algorithms.coordination.examples import Example, rows_of
-from ahmss_core.curves import interpolated, smoothstep
+from ahmss_core.math.curves import interpolated, smoothstep
 from ahmss_core.skeleton import HEADING, SLOT, SPINE
 
 DOOR_ANGLES, DOOR_WIDTHS, SPEED = (-40, 0, 40), (0.8, 1.0, 1.2), 1.3

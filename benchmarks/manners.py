@@ -14,7 +14,7 @@ from fit_gait import BODY, WALKS, straight_walk
 
 import ahmss
 from ahmss.paths import CONFIG
-from ahmss_algorithms.walking.style import GaitStyle
+from ahmss_algorithms.locomotion.style import GaitStyle
 
 
 def traits(markers: Markers, rate: float) -> tuple[float, dict[str, float]]:

@@ -6,7 +6,7 @@ from math import nan
 import numpy as np
 from marker_track import RATE, Span, Track, level_length, rate_of, smooth
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 
 Figure = Callable[[Track, Span], float]

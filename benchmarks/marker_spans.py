@@ -3,7 +3,7 @@
 import numpy as np
 from marker_track import RATE, Span, Track, level_length, rate_of, runs, smooth
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 
 MOVING = 0.08  # m/s
 CRUISING = 0.9  # share of the usual walking speed

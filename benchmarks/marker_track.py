@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 
 RATE = 60

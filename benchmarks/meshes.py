@@ -12,7 +12,7 @@ from time import process_time
 import trimesh
 
 import ahmss
-from ahmss_core.mesh_boxes import boxes_over
+from ahmss_core.geometry.mesh_boxes import boxes_over
 
 sys.path[:0] = [str(Path(__file__).parents[1] / each) for each in ("test", "test/assets")]
 import made_meshes as made  # noqa: E402

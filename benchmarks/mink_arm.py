@@ -6,10 +6,10 @@ import mink
 import mujoco
 import numpy as np
 
-from ahmss_algorithms.tables.arm import Arm
-from ahmss_algorithms.tables.pruning import NEUTRAL
+from ahmss_algorithms.reach_tables.arm import Arm
+from ahmss_algorithms.reach_tables.pruning import NEUTRAL
 from ahmss_core import spatial
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 
 X, Y, Z = np.eye(3)
 # Each link's hinges, as an axis and which of our nine angles it is. The others are ball joints.

@@ -6,9 +6,9 @@ import mink
 import mujoco
 import numpy as np
 
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import JOINTS, PARENT
 
 FOLLOWED = ("pelvis", "left_wrist", "right_wrist", "left_ankle", "right_ankle")

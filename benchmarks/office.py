@@ -14,7 +14,7 @@ import yaml
 from rooms import seed_range
 
 import ahmss
-from ahmss_core.recording import YIELDING, Recording
+from ahmss_core.runs.recording import YIELDING, Recording
 
 
 def outcome(seed: int, seconds: float, rate: float) -> dict:

@@ -18,7 +18,7 @@ import numpy as np
 from ahmss import prediction
 from ahmss.default_model import default_model
 from ahmss.prediction import GROUPS, Model, Recipe, Track
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_prediction.plot import plot_curves
 from ahmss_prediction.state import usable_frames
 

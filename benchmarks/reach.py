@@ -16,11 +16,11 @@ from mink_arm import MinkArm
 
 from ahmss.paths import stock_body
 from ahmss.reach import Arms, TableSpec
-from ahmss_algorithms.tables import cache
-from ahmss_algorithms.tables.arm import STATURE, Arm, clear_of_trunk
-from ahmss_algorithms.tables.arms import ALIGNED, NEAR
-from ahmss_algorithms.tables.refining import misses
-from ahmss_core.arrays import Array
+from ahmss_algorithms.reach_tables import cache
+from ahmss_algorithms.reach_tables.arm import STATURE, Arm, clear_of_trunk
+from ahmss_algorithms.reach_tables.arms import ALIGNED, NEAR
+from ahmss_algorithms.reach_tables.refining import misses
+from ahmss_core.math.arrays import Array
 
 BODY = stock_body(STATURE)
 SINGLE_CALLS = 300

@@ -16,12 +16,12 @@ from worn_trackers import worn
 import ahmss
 from ahmss.paths import stock_body
 from ahmss.reach import Arms, TableSpec
-from ahmss_algorithms.follow_trackers import LEAD_SECONDS
-from ahmss_algorithms.tables.arm import STATURE, Arm, clear_of_trunk, palm_in_wrist
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.motion import Motion
-from ahmss_core.planar import composed, inverted
+from ahmss_algorithms.plugins.follow_trackers import LEAD_SECONDS
+from ahmss_algorithms.reach_tables.arm import STATURE, Arm, clear_of_trunk, palm_in_wrist
+from ahmss_core.body import kinematics
+from ahmss_core.body.motion import Motion
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import composed, inverted
 from ahmss_core.skeleton import SIDES, mirrored
 from ahmss_motions.capture import ImportOptions, import_capture
 from ahmss_motions.fitting import scaled

@@ -19,13 +19,13 @@ from rooms import misses_in, seed_range
 import ahmss.api
 from ahmss.paths import CONFIG
 from ahmss.reach import Arms, TableSpec
-from ahmss_algorithms.reaching import stances
-from ahmss_algorithms.reaching.arm_fit import IMPOSSIBLE, ArmFit, fit_arm
-from ahmss_algorithms.tables.arm import MIRRORED_ANGLES, palm_in_wrist
-from ahmss_algorithms.tables.pruning import AT_EASE
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.planar import composed
+from ahmss_algorithms.manipulation import stances
+from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE, ArmFit, fit_arm
+from ahmss_algorithms.reach_tables.arm import MIRRORED_ANGLES, palm_in_wrist
+from ahmss_algorithms.reach_tables.pruning import AT_EASE
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import composed
 from ahmss_core.skeleton import Side
 
 

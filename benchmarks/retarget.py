@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from ahmss.paths import stock_body
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.body.motion import Motion
 from ahmss_core.errors import InputError
-from ahmss_core.motion import Motion
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 from ahmss_motions.capture import Imported, ImportOptions, import_capture, read_take, survey
 from ahmss_motions.contacts import treads

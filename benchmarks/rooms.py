@@ -17,7 +17,7 @@ from room_generator import generate
 
 import ahmss
 from ahmss.quality import Figure
-from ahmss_core.recording import Recording
+from ahmss_core.runs.recording import Recording
 
 
 @dataclass(frozen=True)

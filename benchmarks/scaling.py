@@ -22,7 +22,7 @@ import numpy as np
 from make_examples import loaded
 
 import ahmss
-from ahmss_core.engine import Engine
+from ahmss_core.runs.engine import Engine
 
 RATE = 30.0
 PLOT = 6.0  # metres; the hall has a square of floor this wide for each person

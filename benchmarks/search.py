@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from ahmss.paths import stock_body
+from ahmss_core.body.motion import BODY_PARTS, Motion
 from ahmss_core.errors import InputError
-from ahmss_core.motion import BODY_PARTS, Motion
 from ahmss_core.skeleton import POSTURE_SIZE, SIDES
 from ahmss_motions.library import Annotation, Library, chains, clips, computed
 from ahmss_motions.library.annotations import body_part, compose, time_sequence

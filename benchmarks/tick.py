@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from time import process_time
 from typing import Any
 
-from ahmss_core.track import Track
+from ahmss_core.contracts.track import Track
 
 # Set before numpy loads. Idle BLAS threads spin, and their CPU time would make mink look far slower.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
@@ -24,9 +24,9 @@ import numpy as np
 from mink_step import MinkFollower
 
 import ahmss
-from ahmss_core.arrays import Array
-from ahmss_core.host import LocalHost
-from ahmss_core.planning import Alternatives, Cue, Requirement, Route, Task
+from ahmss_core.contracts.host import LocalHost
+from ahmss_core.contracts.planning import Alternatives, PhaseTiming, Requirement, Route, Task
+from ahmss_core.math.arrays import Array
 from ahmss_main.engine import MainEngine
 
 RATE = 60.0
@@ -66,13 +66,13 @@ class TimedHost(LocalHost):
         with self._timed():
             return super().route(task, alternatives)
 
-    def plan(self, task: Task, cue: Cue) -> Track:
+    def plan(self, task: Task, timing: PhaseTiming) -> Track:
         with self._timed():
-            return super().plan(task, cue)
+            return super().plan(task, timing)
 
-    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
         with self._timed():
-            super().start(instance, task, cue, track)
+            super().start(instance, task, timing, track)
 
 
 def play_room() -> Costs:

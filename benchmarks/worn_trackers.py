@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.files.tracker_file import COLUMNS, FORMAT
-from ahmss_core.planar import composed, flat
-from ahmss_core.trackers import TRACKERS, Tracks, mounts
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.body.trackers import TRACKERS, Tracks, mounts
+from ahmss_core.formats.assets.tracker_file import COLUMNS, FORMAT
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import composed, flat
 
 
 def worn(body: Body, postures: Array, rate: float, names: Collection[str] = TRACKERS) -> Tracks:

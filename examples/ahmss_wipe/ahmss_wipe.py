@@ -5,16 +5,16 @@ from math import cos, pi, sin
 
 from pydantic import Field
 
-from ahmss_algorithms import keyframe
-from ahmss_core.goals import Proposal
-from ahmss_core.hands import SHAPES
-from ahmss_core.inputs import LiveInputs
+from ahmss_algorithms.plugins import keyframe
+from ahmss_core.body.goals import Proposal
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.contracts.track import Track
+from ahmss_core.geometry.hands import SHAPES
 from ahmss_core.skeleton import SLOT
 from ahmss_core.spatial import Pose, clamp
-from ahmss_core.track import Track
 
 
-class WipeSettings(keyframe.Settings):
+class WipeSettings(keyframe.KeyframeSettings):
     radius: float = Field(default=0.0, ge=0, le=0.15)
     turns: float = Field(default=4, gt=0)
 

@@ -8,9 +8,9 @@ import pytest
 from scenes import refusal, write
 
 from ahmss.data_sets.digests import digest_of_scenario
-from ahmss_core.files.document import Document
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.expressions import Calculator
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.formats.yaml_text.expressions import Calculator
 
 TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\n"
 

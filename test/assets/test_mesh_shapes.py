@@ -6,10 +6,10 @@ from rosbags.typesys import Stores, get_typestore
 from scenes import line_of, refusal, write
 
 import ahmss
-from ahmss_core import plan_json
-from ahmss_core.mesh_boxes import USUAL_BOXES, boxes_over
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.recording import Recording
+from ahmss_core.contracts import plan_json
+from ahmss_core.geometry.mesh_boxes import USUAL_BOXES, boxes_over
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.runs.recording import Recording
 from ahmss_export.glb import write_glb
 from ahmss_export.shapes import shape_mesh
 from ahmss_export.topics.marker_topic import MarkerTopic

@@ -7,7 +7,7 @@ import trimesh
 from scenes import refusal, write
 
 import ahmss
-from ahmss_core.obstacles import HIGH, LOW, Obstacles
+from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
 
 # Its root is at the axle, 0.15 m up when it stands on its wheel.
 ROVER = """
@@ -74,8 +74,8 @@ def test_a_urdf_rests_on_a_table_and_is_mounted_by_its_root(tmp_path):
 def test_edits_move_a_urdf_between_the_floor_and_a_mount(tmp_path):
     hung, stood = "attached_to: floor, offset: [3, 0, 1.5]", "at: [0, 0]"
     for first, second, height in ((hung, stood, 0.15), (stood, hung, 1.5)):
-        workshop = ahmss.load(with_rover(tmp_path, f"it: {{type: rover, {first}}}")).workshop
-        assert workshop.move("it", second).world.frame("it", "base_link").position[2] == pytest.approx(height)
+        editor = ahmss.load(with_rover(tmp_path, f"it: {{type: rover, {first}}}")).editor
+        assert editor.move("it", second).world.frame("it", "base_link").position[2] == pytest.approx(height)
 
 
 def test_an_object_is_not_published_as_a_link_that_is_above_it(tmp_path):

@@ -4,8 +4,8 @@ from scenes import line_of, refusal, write
 from typer.testing import CliRunner
 
 import ahmss
-from ahmss.cli import app
-from ahmss_core.files.draft import Draft
+from ahmss.cli.app import app
+from ahmss_core.formats.scenarios.draft import Draft
 
 USES_BLOCK = "format: 1\nobjects:\n  it: {type: block, at: [0, 0]}\n"
 
@@ -75,11 +75,11 @@ def test_a_scenario_saved_elsewhere_has_the_same_objects(tmp_path, more):
 
 def test_an_edit_adds_a_type_of_the_folder_but_names_no_file(tmp_path):
     block(tmp_path / "objects", 1)
-    workshop = ahmss.load(write(tmp_path / "a.yaml", "format: 1")).workshop
-    assert "it" in workshop.add_object("it", "type: block, at: [0, 0]").world.things
+    editor = ahmss.load(write(tmp_path / "a.yaml", "format: 1")).editor
+    assert "it" in editor.add_object("it", "type: block, at: [0, 0]").world.things
     for entry in (f"type: {tmp_path}/objects/block.yaml", "type: block, mesh: a.stl", "type: block, urdf: a"):
         with pytest.raises(ahmss.InputError, match="unknown"):
-            workshop.add_object("it", f"{entry}, at: [0, 0]")
+            editor.add_object("it", f"{entry}, at: [0, 0]")
 
 
 def test_a_type_is_checked_by_name_among_its_neighbours(tmp_path):

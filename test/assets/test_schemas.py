@@ -9,7 +9,7 @@ from scenes import write
 from typer.testing import CliRunner
 
 import ahmss
-from ahmss.cli import app
+from ahmss.cli.app import app
 
 ROOT = Path(__file__).parents[2]
 

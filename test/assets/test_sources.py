@@ -3,7 +3,7 @@ from made_meshes import box, saved, scenario_with, two_tone_png, world_with
 from scenes import write
 
 import ahmss
-from ahmss_core.files.draft import Draft
+from ahmss_core.formats.scenarios.draft import Draft
 
 PANEL = "mtllib panel.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl paint\nf 1/1 2/2 3/3\n"
 FILES = {

@@ -8,7 +8,7 @@ import yourdfpy
 from scenes import line_of, refusal, write
 
 import ahmss
-from ahmss_core import rotations
+from ahmss_core.math import rotations
 
 CABINET = """
     format: 1

@@ -10,8 +10,8 @@ from scenes import write
 from visitor import Visitor, studio
 
 import ahmss
-from ahmss_core.files.draft import Draft
-from ahmss_core.trackers import mounts
+from ahmss_core.body.trackers import mounts
+from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_viz.browser.views import overview
 
 MARKUP = "<marquee>Ann"

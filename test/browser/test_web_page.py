@@ -7,7 +7,7 @@ from scenes import at_desk, scene
 from visitor import SOME_FRAMES, Visitor
 
 import ahmss
-from ahmss_core.recording import CHUNK_FRAMES
+from ahmss_core.runs.recording import CHUNK_FRAMES
 from ahmss_viz.browser.views import overview
 
 NAME = "</script><b>ann"

@@ -13,8 +13,8 @@ from retarget import direction_errors
 
 import ahmss
 from ahmss.paths import stock_body
-from ahmss_core import kinematics
-from ahmss_core.motion import Motion
+from ahmss_core.body import kinematics
+from ahmss_core.body.motion import Motion
 from ahmss_core.skeleton import JOINTS, SLOT
 from ahmss_motions.capture import ImportOptions, import_capture
 

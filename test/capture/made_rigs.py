@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ahmss_core import kinematics
+from ahmss_core.body import kinematics
 from ahmss_core.skeleton import ALL_JOINTS, PARENT
 
 TIPS = {"head": (0, 0, 0.17), "foot": (0.06, 0, 0), "ankle": (0.14, 0, -0.05), "wrist": (0, 0, -0.1)}

@@ -8,8 +8,8 @@ from made_rigs import AXES, joints_of, standing_posture
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
-from ahmss_core import kinematics
-from ahmss_core.scene import Human
+from ahmss_core.body import kinematics
+from ahmss_core.scene.model import Human
 from ahmss_core.skeleton import PARENT, SLOT, mirror_name
 from ahmss_export.mannequin import mannequin_of, rig
 

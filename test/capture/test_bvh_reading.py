@@ -8,7 +8,7 @@ from known_rigs import PLAIN, RIGS
 from made_motions import BODY, load, refused, saved, walk
 from made_rigs import Y_UP, bvh_text, joints_of
 
-from ahmss_core import kinematics
+from ahmss_core.body import kinematics
 from ahmss_motions.capture import read_take
 
 

@@ -17,11 +17,12 @@ from made_rigs import bvh_text, numbers
 from plain_readers import amc_positions, bvh_positions
 
 from ahmss import InputError
-from ahmss_core import kinematics, rotations
-from ahmss_core.recording import Recording
-from ahmss_core.scene import Human
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
+from ahmss_core.runs.recording import Recording
+from ahmss_core.scene.model import Human
+from ahmss_core.scene.world import Person, World
 from ahmss_core.skeleton import ARM, SIDES, SLOT, SPINE, sided
-from ahmss_core.world import Person, World
 from ahmss_export.bvh import write_bvh
 from ahmss_motions.capture import read_take
 from ahmss_motions.traits import measure

@@ -6,8 +6,8 @@ from core.laws import DEFAULT_HUMAN
 from made_motions import BODY, RATE, as_motion, body_of, held, jump, through, walk
 from retarget import sole_slide
 
-from ahmss_core import kinematics
-from ahmss_core.files.bodies import build_body
+from ahmss_core.body import kinematics
+from ahmss_core.formats.scenarios.bodies import build_body
 from ahmss_core.skeleton import SIDES, SLOT
 from ahmss_motions.contacts import treads
 from ahmss_motions.fitting import on_body, scaled

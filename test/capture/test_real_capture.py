@@ -12,7 +12,8 @@ from made_rigs import bvh_text
 from plain_readers import amc_positions, bvh_positions
 from shared_data import MOCAP, needs_shared
 
-from ahmss_core import kinematics, rotations
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
 from ahmss_core.skeleton import JOINTS
 from ahmss_motions.traits import measure
 

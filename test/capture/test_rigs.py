@@ -6,7 +6,8 @@ from known_rigs import PLAIN, RIGS, WITH_FINGERS
 from made_motions import BODY, held, joints_in, load, refused, saved, through, walk, worst_limb
 from made_rigs import Style, bvh_text, joints_of
 
-from ahmss_core import kinematics, rotations
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
 from ahmss_core.skeleton import ARM, HAND_CHANNELS, LEG, SIDES, SLOT, sided
 from ahmss_motions.capture.options import UNITS
 

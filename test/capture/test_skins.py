@@ -10,11 +10,11 @@ from scipy.spatial import KDTree
 
 import ahmss
 from ahmss.paths import CONFIG
-from ahmss_core import plan_json
-from ahmss_core.files.bodies import build_body
-from ahmss_core.files.human_file import read_human
-from ahmss_core.recording import Recording
-from ahmss_core.scene import Human
+from ahmss_core.contracts import plan_json
+from ahmss_core.formats.models.human_file import read_human
+from ahmss_core.formats.scenarios.bodies import build_body
+from ahmss_core.runs.recording import Recording
+from ahmss_core.scene.model import Human
 from ahmss_export.glb import write_glb
 from ahmss_export.mannequin import mannequin_of, rig
 from ahmss_motions.skins.glb import read_figure

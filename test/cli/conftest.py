@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from ahmss import cli
+from ahmss.cli import app
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def command(monkeypatch, capsys, tmp_path):
     def run(*words):
         monkeypatch.setattr(sys, "argv", ["ahmss", *map(str, words)])
         with pytest.raises(SystemExit) as ended:
-            cli.main()
+            app.main()
         return ended.value.code, *capsys.readouterr()
 
     return run

@@ -10,7 +10,7 @@ import ahmss
 # Runs the command line, and sends it a real SIGINT as a method is called for the Nth time.
 INTERRUPTED = """
 import itertools, os, pkgutil, signal, sys
-from ahmss.cli import main
+from ahmss.cli.app import main
 
 owner, name, nth = pkgutil.resolve_name(sys.argv.pop()), sys.argv.pop(), int(sys.argv.pop())
 method, calls = getattr(owner, name), itertools.count(1)

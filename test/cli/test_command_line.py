@@ -142,7 +142,7 @@ def test_ctrl_c_ends_quietly_with_nothing_written(command, tmp_path, monkeypatch
 
 def test_the_same_input_gives_the_same_output_in_another_process(tmp_path):
     path = scene(tmp_path, zoë={"at": [0, 0], "script": ["walk to=1,0"]})
-    program = [sys.executable, "-c", "from ahmss.cli import main; main()"]
+    program = [sys.executable, "-c", "from ahmss.cli.app import main; main()"]
     subprocess.run([*program, "run", path.name, "--rate", "5", "--out", "a.bvh"], cwd=tmp_path, check=True)
     ahmss.run(path, rate=5).save(tmp_path / "b.bvh")
     assert (tmp_path / "a.bvh").read_bytes() == (tmp_path / "b.bvh").read_bytes()

@@ -15,7 +15,7 @@ from scenes import scene, write
 from typer.testing import CliRunner
 
 import ahmss
-from ahmss.cli import app
+from ahmss.cli.app import app
 from ahmss.data_sets.workers import share_out
 
 PAGE = (Path(__file__).parents[2] / "docs/new-data-set.md").read_text(encoding="utf-8")

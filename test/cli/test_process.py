@@ -38,7 +38,6 @@ def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path, monkeypatch):
 
 
 def test_sigterm_inside_an_algorithm_ends_the_run(tmp_path):
-    trap = (
-        "from ahmss_algorithms.walk import Walk; Walk.plan = lambda *_: signal.raise_signal(signal.SIGTERM)"
-    )
+    trap = "from ahmss_algorithms.plugins.walk import Walk; "
+    trap += "Walk.plan = lambda *_: signal.raise_signal(signal.SIGTERM)"
     assert ended(trap, "run", scene(tmp_path, ann={"at": [0, 0], "script": ["walk to=1,0"]})) == (143, "")

@@ -6,8 +6,9 @@ from laws import BODY, DEFAULT_HUMAN, generators, random_postures, seeded
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.files.bodies import build_body
+from ahmss_core.body import kinematics
+from ahmss_core.formats.scenarios.bodies import build_body
+from ahmss_core.math import rotations
 from ahmss_core.skeleton import (
     ALL_JOINTS,
     HEADING,

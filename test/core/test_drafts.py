@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ahmss
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.draft_places import shifted_to
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.draft_places import shifted_to
 
 TEXT = """\
 # A kitchen.

@@ -4,8 +4,8 @@ from pytest import approx
 from scenes import line_of, refusal, scene, write
 
 import ahmss
-from ahmss_core.conditions import Condition
-from ahmss_core.references import GripName, fill_in
+from ahmss_core.scene.conditions import Condition
+from ahmss_core.scene.references import GripName, fill_in
 
 BOX = """
 format: 1

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from ahmss_core.packed_frames import PackedFrames
-from ahmss_core.recording import CHUNK_FRAMES, Recording
+from ahmss_core.runs.packed_frames import PackedFrames
+from ahmss_core.runs.recording import CHUNK_FRAMES, Recording
 
 
 @pytest.fixture(scope="module")

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from ahmss_core.obstacles import solids_in
-from ahmss_core.penetration import Capsules, capsule_overlaps, solid_overlaps
-from ahmss_core.scene import Scene, Shape, Thing
+from ahmss_core.geometry.obstacles import solids_in
+from ahmss_core.geometry.penetration import Capsules, capsule_overlaps, solid_overlaps
+from ahmss_core.scene.model import Scene, Shape, Thing
+from ahmss_core.scene.world import ThingState, World
 from ahmss_core.spatial import Pose
-from ahmss_core.world import ThingState, World
 
 
 def solid(kind, size, pose):

@@ -9,9 +9,9 @@ from pytest import approx
 from scenes import write
 
 import ahmss
-from ahmss_core.files.body_overlaps import BodySpheres
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.penetration import solid_depths
+from ahmss_core.formats.consistency.body_overlaps import BodySpheres
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.penetration import solid_depths
 
 TABLE = "t: {type: table, at: [0, 0]}"
 CHAIR = "chair: {type: chair, at: [0, 0]}"

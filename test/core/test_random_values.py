@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 import ahmss
-from ahmss_core.chance import stream
+from ahmss_core.math.random_streams import stream
 
 VARIED = """format: 1
 humans:

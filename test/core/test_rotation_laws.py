@@ -8,7 +8,8 @@ from laws import directions, generators, numbers, quaternions, seeded, vectors
 from pytest import approx
 from scipy.spatial.transform import Rotation, Slerp
 
-from ahmss_core import rotations, spatial
+from ahmss_core import spatial
+from ahmss_core.math import rotations
 from ahmss_core.spatial import Pose
 
 

@@ -6,7 +6,7 @@ from pytest import approx
 from scenes import DESK, refusal, scene, write
 
 import ahmss
-from ahmss_core.obstacles import Obstacles
+from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.spatial import heading_of
 
 PLAIN = """\

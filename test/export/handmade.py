@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 import ahmss
-from ahmss_core import kinematics
-from ahmss_core.files.bodies import build_body
-from ahmss_core.files.human_file import read_human
-from ahmss_core.recording import ActionRecord, PhaseRecord, Recording
-from ahmss_core.scene import FLOOR, Human, Scene
+from ahmss_core.body import kinematics
+from ahmss_core.formats.models.human_file import read_human
+from ahmss_core.formats.scenarios.bodies import build_body
+from ahmss_core.runs.recording import ActionRecord, PhaseRecord, Recording
+from ahmss_core.scene.model import FLOOR, Human, Scene
+from ahmss_core.scene.world import Hold, Person, ThingState, World
 from ahmss_core.skeleton import ANGLES, HEADING, POSTURE_SIZE, SLOT
 from ahmss_core.spatial import Pose
-from ahmss_core.world import Hold, Person, ThingState, World
 
 CONFIG = Path(__file__).parents[2] / "config"
 SECONDS = 2.0

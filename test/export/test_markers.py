@@ -6,8 +6,8 @@ import yaml
 from export import handmade
 from export.ros_readers import decoded, frames_of, matrix, matrix_of, published, xyz
 
-from ahmss_core.scene import Scene
-from ahmss_core.world import Activity
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import Activity
 from ahmss_export.topics import MarkerTopic, Naming, WorldTopics
 
 ADD, DELETE, TEXT = 0, 2, 9

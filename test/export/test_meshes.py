@@ -5,8 +5,8 @@ import pytest
 from export import handmade
 from scipy.spatial import ConvexHull
 
-from ahmss_core import kinematics
-from ahmss_core.scene import Human, Shape
+from ahmss_core.body import kinematics
+from ahmss_core.scene.model import Human, Shape
 from ahmss_core.skeleton import FINGERS, SIDES
 from ahmss_core.spatial import Pose, from_roll_pitch_yaw
 from ahmss_export.mannequin import mannequin_of

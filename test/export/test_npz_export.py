@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from export import handmade
 
-from ahmss_core.recording import Recording
+from ahmss_core.runs.recording import Recording
 from ahmss_export.npz import write_npz
 
 

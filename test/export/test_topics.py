@@ -6,13 +6,13 @@ import pytest
 from export import handmade
 from export.ros_readers import decoded, frames_of, matrix, matrix_of, published
 
-from ahmss_core import kinematics
-from ahmss_core.plan_json import KnownScenes, dump_scene
+from ahmss_core.body import kinematics
+from ahmss_core.contracts.plan_json import KnownScenes, dump_scene
 from ahmss_core.ros_names import ros_name
-from ahmss_core.scene import Human, Scene
+from ahmss_core.scene.model import Human, Scene
+from ahmss_core.scene.world import Person
 from ahmss_core.skeleton import ALL_JOINTS
 from ahmss_core.spatial import Place
-from ahmss_core.world import Person
 from ahmss_export.topics import Naming, Snapshot, WorldTopics
 
 ELSEWHERE = Naming("odom", Place(3.0, -2.0, 0.7), "sim/")

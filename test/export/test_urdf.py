@@ -7,13 +7,13 @@ from export import handmade
 from export.ros_readers import frames_of, published
 from yourdfpy import URDF
 
-from ahmss_core import kinematics
-from ahmss_core.scene import Human, Scene
+from ahmss_core.body import kinematics
+from ahmss_core.scene.model import Human, Scene
+from ahmss_core.scene.world import Person
 from ahmss_core.skeleton import ANGLES, SLOT
 from ahmss_core.spatial import Place
-from ahmss_core.world import Person
 from ahmss_export.topics import Naming, WorldTopics
-from ahmss_export.topics.figure import Figure
+from ahmss_export.topics.figure import HumanFrames
 from ahmss_export.topics.urdf import urdf_of
 
 NAMING = Naming("odom", Place(1.0, 2.0, -2.0), 'a<&"/')
@@ -78,7 +78,7 @@ def test_the_joint_states_of_any_posture_put_every_link_on_its_frame(body):
 
 @BODIES
 def test_the_limits_hold_every_posture_and_no_more(body):
-    figure = Figure(Human("ann", body), Naming())
+    figure = HumanFrames(Human("ann", body), Naming())
     lower, upper = limits_of(parsed(urdf_of(figure)), figure.hinges)
     angles = np.array([figure.posed(posture)[1] for posture in random_postures(body, 1500, 2)])
     assert (angles >= lower - 1e-9).all() and (angles <= upper + 1e-9).all()
@@ -88,14 +88,14 @@ def test_the_limits_hold_every_posture_and_no_more(body):
 @BODIES
 def test_no_hinge_whirls_anywhere_in_the_ranges(body):
     """Near a gimbal lock, a hinge turns without bound for a small move of the joint."""
-    figure, corners = Figure(Human("ann", body), Naming()), random_postures(body, 12, 3)
+    figure, corners = HumanFrames(Human("ann", body), Naming()), random_postures(body, 12, 3)
     path = np.concatenate([np.linspace(corners[n], corners[n + 1], 100) for n in range(len(corners) - 1)])
     steps = np.abs(np.diff([figure.posed(posture)[1] for posture in path], axis=0))
     assert (steps.max(axis=1) <= 4 * np.abs(np.diff(path[:, LIMBS], axis=0)).max(axis=1) + 1e-12).all()
 
 
 def test_the_room_stays_inside_the_limits_and_never_jumps(room):
-    figure = Figure(room.scene.humans["instructor"], Naming())
+    figure = HumanFrames(room.scene.humans["instructor"], Naming())
     robot = parsed(urdf_of(figure))
     lower, upper = limits_of(robot, figure.hinges)
     angles = np.array([figure.posed(posture)[1] for posture in room.postures("instructor")])
@@ -105,7 +105,7 @@ def test_the_room_stays_inside_the_limits_and_never_jumps(room):
 
 def test_the_model_has_the_mass_and_the_height_of_the_body():
     body = handmade.body()
-    robot = parsed(urdf_of(Figure(Human("ann", body), Naming())))
+    robot = parsed(urdf_of(HumanFrames(Human("ann", body), Naming())))
     assert robot.validate()
     robot.update_cfg(np.zeros(robot.num_actuated_joints))
     weighty = [link for link in robot.robot.links if link.inertial]

@@ -6,7 +6,7 @@ from sqlalchemy import URL, NullPool, create_engine, inspect, text
 
 import ahmss
 from ahmss.paths import stock_body
-from ahmss_core.motion import Motion
+from ahmss_core.body.motion import Motion
 from ahmss_core.skeleton import ANGLES, HEADING, POSTURE_SIZE
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from made_up import contents, motion, names, refused, sql, stock, written
 
-from ahmss_main.grammar import parse
+from ahmss_main.commands.grammar import parse
 from ahmss_motions.library import Annotation, Link
 from ahmss_motions.library.names import checked_name, usable_name
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from made_up import contents, motion, names, refused, sql, stock, written
 
-from ahmss_core.motion import MotionRequest
+from ahmss_core.body.motion import MotionRequest
 from ahmss_motions.library import Library, database
 from ahmss_motions.library import location as locating
 

@@ -3,7 +3,7 @@
 import search
 from made_up import motion, names, refused, stock
 
-from ahmss_core.motion import BODY_PARTS, MotionRequest
+from ahmss_core.body.motion import BODY_PARTS, MotionRequest
 from ahmss_motions.library import Annotation, Link
 from ahmss_motions.library.annotations import body_part, time_sequence
 

@@ -16,8 +16,9 @@ from scenes import at_desk, scene
 from shared_data import MOCAP, needs_shared
 
 import ahmss
-from ahmss import cli, motions
-from ahmss_core.motion import MotionRequest
+from ahmss import motions
+from ahmss.cli import app
+from ahmss_core.body.motion import MotionRequest
 
 
 class Result(NamedTuple):
@@ -38,7 +39,7 @@ def say(capsys, tmp_path, monkeypatch):
     def run(line, *more):
         argv = ["ahmss", "motions", *line.split(), *map(str, more)]
         with patch.object(sys, "argv", argv), pytest.raises(SystemExit) as ended:
-            cli.main()
+            app.main()
         return Result(ended.value.code, *capsys.readouterr())
 
     return run
@@ -204,5 +205,5 @@ def test_real_capture_is_found_by_what_was_computed(say):
 
 
 def test_help_loads_neither_numpy_nor_the_database():
-    program = "import sys, ahmss.cli; print({'numpy', 'sqlalchemy'} & set(sys.modules))"
+    program = "import sys, ahmss.cli.app; print({'numpy', 'sqlalchemy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

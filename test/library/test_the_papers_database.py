@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from made_up import motion, names, refused, sql, stock, written
 
-from ahmss_core import kinematics
-from ahmss_core.motion import BODY_PARTS
+from ahmss_core.body import kinematics
+from ahmss_core.body.motion import BODY_PARTS
 from ahmss_core.skeleton import ALL_JOINTS, PARENT
 from ahmss_motions.library import Annotation, Library, Link
 

@@ -9,7 +9,7 @@ from scenes import scene, write
 import ahmss
 from ahmss import contract
 from ahmss.paths import CONFIG
-from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.contracts.algorithm import installed_algorithms
 
 OBJECTS = {
     "door": {"type": "door", "at": [1, 0]},

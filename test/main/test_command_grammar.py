@@ -2,8 +2,8 @@ import pytest
 from scenes import DESK, scene
 
 import ahmss
-from ahmss_main.commands import bind
-from ahmss_main.grammar import Call, parse
+from ahmss_main.commands.binding import bind
+from ahmss_main.commands.grammar import Clause, parse
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +14,7 @@ def desk(tmp_path_factory):
 
 @pytest.mark.parametrize("line", ["a b while c to=1,-2 k=v", "  a\tb  while c to = 1, -2 k =v\n"])
 def test_spacing_does_not_matter(line):
-    assert parse(line) == [Call("a", "b", {}), Call("c", None, {"to": "1,-2", "k": "v"})]
+    assert parse(line) == [Clause("a", "b", {}), Clause("c", None, {"to": "1,-2", "k": "v"})]
 
 
 def test_the_only_object_that_affords_an_action_may_be_left_out(desk):

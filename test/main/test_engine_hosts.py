@@ -9,9 +9,9 @@ import pytest
 from scenes import at_desk, finish, scene
 
 import ahmss
-from ahmss_core.algorithm import load_algorithm
-from ahmss_core.goals import Change
-from ahmss_core.host import LocalHost
+from ahmss_core.body.goals import Change
+from ahmss_core.contracts.algorithm import load_algorithm
+from ahmss_core.contracts.host import LocalHost
 from ahmss_core.spatial import Pose
 from ahmss_main.engine import MainEngine
 

@@ -6,7 +6,7 @@ from math import hypot
 import pytest
 
 import ahmss
-from ahmss_core.recording import ActionRecord
+from ahmss_core.runs.recording import ActionRecord
 from ahmss_main.company import UNDONE_KEPT, Rounds
 
 WAITING = """format: 1

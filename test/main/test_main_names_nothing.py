@@ -7,7 +7,7 @@ from pathlib import Path
 import ahmss
 import ahmss_main
 from ahmss.paths import CONFIG
-from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.contracts.algorithm import installed_algorithms
 
 
 def words_in(source):

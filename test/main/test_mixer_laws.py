@@ -3,11 +3,11 @@ import pytest
 from pytest import approx
 
 from ahmss.paths import CONFIG
-from ahmss_core.files.bodies import build_body
-from ahmss_core.files.human_file import read_human
-from ahmss_core.goals import Proposal
+from ahmss_core.body.goals import Proposal
+from ahmss_core.formats.models.human_file import read_human
+from ahmss_core.formats.scenarios.bodies import build_body
 from ahmss_core.skeleton import HEADING, POSITION, POSTURE_SIZE, SLOT
-from ahmss_main.mixer import SETTLE_SECONDS, Inertia, blend, joint_weights
+from ahmss_main.animation.mixer import SETTLE_SECONDS, Inertia, blend, joint_weights
 
 BODY = build_body(read_human(CONFIG / "humans/default.yaml"))
 

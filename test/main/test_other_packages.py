@@ -11,13 +11,13 @@ import pytest
 from scenes import scene, write
 
 import ahmss
-from ahmss_core.algorithm import installed_algorithms, load_algorithm
+from ahmss_core.contracts.algorithm import installed_algorithms, load_algorithm
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/ahmss_wipe"
 SOUND = """
-from ahmss_core.algorithm import ObjectAlgorithm
-from ahmss_core.goals import Change
+from ahmss_core.contracts.algorithm import ObjectAlgorithm
+from ahmss_core.body.goals import Change
 
 class Mine(ObjectAlgorithm):
     def step(self, time, wrist):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ahmss_core.recording import ActionRecord, PhaseRecord
+from ahmss_core.runs.recording import ActionRecord, PhaseRecord
 from ahmss_main.pacing import NANO, ClockPace, WallPace
 from ahmss_main.watching import RecordChanges, progress
 

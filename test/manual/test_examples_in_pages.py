@@ -10,8 +10,8 @@ import ahmss
 from ahmss import motions
 from ahmss.learning import TakeFile
 from ahmss.paths import find_scenario
-from ahmss_core.files.document import Document
-from ahmss_core.files.draft import Draft
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.yaml_text.document import Document
 from ahmss_motions.capture.options import MappingFile
 from ahmss_motions.clip import Clip
 

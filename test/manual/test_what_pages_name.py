@@ -11,7 +11,7 @@ from typer.main import get_command
 
 import ahmss
 from ahmss import graph
-from ahmss.cli import app
+from ahmss.cli.app import app
 
 AHMSS = get_command(app)
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

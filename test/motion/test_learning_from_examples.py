@@ -14,8 +14,8 @@ from ahmss.paths import CONFIG
 from ahmss_algorithms.coordination import features, targets
 from ahmss_algorithms.coordination.examples import COLUMNS, Examples, table_of
 from ahmss_algorithms.coordination.regression import Regression
-from ahmss_algorithms.rest import shoulder_half_width
-from ahmss_core.files.document import Document
+from ahmss_algorithms.postures.rest import shoulder_half_width
+from ahmss_core.formats.yaml_text.document import Document
 from ahmss_motions.library import Library
 
 DOORWAY = {"wall": wall([2.5, -4], [2.5, 4]), "door": {"type": "door", "at": [2.5, 0]}}

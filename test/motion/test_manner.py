@@ -5,7 +5,7 @@ import pytest
 from scenes import scene
 
 import ahmss
-from ahmss_core.manner import WalkingManner
+from ahmss_core.body.manner import WalkingManner
 from ahmss_core.skeleton import SLOT
 
 WALKER = {"at": [0, 0], "script": ["walk to=5,0"]}

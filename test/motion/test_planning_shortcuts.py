@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import ahmss
-from ahmss_algorithms.reaching import arcs
-from ahmss_algorithms.reaching.arm_fit import FINE_SWIVELS, IMPOSSIBLE, arm_slots, fit_arm
-from ahmss_core import kinematics, rotations
-from ahmss_core.obstacles import Obstacles, Snapshots
-from ahmss_core.planar import composed, inverted
+from ahmss_algorithms.manipulation import arcs
+from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, IMPOSSIBLE, arm_slots, fit_arm
+from ahmss_core.body import kinematics
+from ahmss_core.geometry.obstacles import Obstacles, Snapshots
+from ahmss_core.math import rotations
+from ahmss_core.math.planar import composed, inverted
 from ahmss_core.skeleton import POSTURE_SIZE, SIDES
 
 

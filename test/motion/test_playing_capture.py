@@ -6,7 +6,7 @@ from playing import WHO, during, faults, pelvis_speed, play
 from shared_data import MOCAP, needs_shared
 
 from ahmss import motions
-from ahmss_core import rotations
+from ahmss_core.math import rotations
 
 CMU = MOCAP / "cmu"
 ANNOTATED = {

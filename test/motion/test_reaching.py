@@ -5,7 +5,7 @@ import pytest
 import shapely
 from playing import WHO, during, faults, play, table, wall
 
-from ahmss_core.kinematics import centre_of_mass
+from ahmss_core.body.kinematics import centre_of_mass
 
 CUP = {"cup": {"type": "cup"}}
 FULL_CUP = {"cup": {"type": "cup", "state": {"level": 1}}}

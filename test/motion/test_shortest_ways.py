@@ -5,8 +5,8 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
-from ahmss_algorithms.walking.corners import Corners
-from ahmss_algorithms.walking.path import arc_lengths
+from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_algorithms.navigation.visibility_graph import VisibilityGraph
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -24,7 +24,7 @@ def test_no_way_is_shorter(seed):
     lines = shapely.linestrings(np.stack(np.broadcast_arrays(spots[:, None], spots), axis=2))
     shortest = dijkstra(shapely.length(lines) * shapely.covers(loose, lines), indices=0)[1]
 
-    way = Corners(free).shortest_way(start, goal)
+    way = VisibilityGraph(free).shortest_way(start, goal)
     assert loose.covers(shapely.linestrings(way))
     assert way[[0, -1]] == pytest.approx(np.array([start, goal]))
     assert arc_lengths(way)[-1] == pytest.approx(shortest, abs=1e-3)

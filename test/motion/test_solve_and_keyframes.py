@@ -4,13 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ahmss.paths import CONFIG
-from ahmss_algorithms import rest
-from ahmss_core import kinematics, rotations
-from ahmss_core.files.bodies import build_body
-from ahmss_core.files.human_file import read_human
-from ahmss_core.goals import HandGoal
+from ahmss_algorithms.postures import rest
+from ahmss_core.body import kinematics
+from ahmss_core.body.goals import HandGoal
+from ahmss_core.body.solve import restore_contacts
+from ahmss_core.formats.models.human_file import read_human
+from ahmss_core.formats.scenarios.bodies import build_body
+from ahmss_core.math import rotations
 from ahmss_core.skeleton import SIDES, SLOT
-from ahmss_core.solve import restore_contacts
 from ahmss_core.spatial import Place, Pose
 from ahmss_motions.interpolation import cubic, squad
 

@@ -4,7 +4,7 @@ import pytest
 from scenes import scene
 
 import ahmss
-from ahmss_core.sweeps import first_hit
+from ahmss_core.geometry.sweeps import first_hit
 
 DOOR = {"wall": {"type": "wall", "from": [0, -3], "to": [0, 3]}, "door": {"type": "door", "at": [0, 0]}}
 CORNER = DOOR | {"side": {"type": "wall", "from": [0, -0.52], "to": [3, -0.52]}}

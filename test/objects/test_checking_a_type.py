@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 import ahmss
 from ahmss import trials
-from ahmss.cli import app
-from ahmss_core.files.draft import Draft
+from ahmss.cli.app import app
+from ahmss_core.formats.scenarios.draft import Draft
 
 
 def written(tmp_path, text):

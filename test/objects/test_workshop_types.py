@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import ahmss
-from ahmss_core.files.draft import Draft
+from ahmss_core.formats.scenarios.draft import Draft
 
 PAGE = Path(__file__).parents[2] / "docs" / "new-object.md"
 

@@ -7,7 +7,7 @@ from made_tracks import circling
 from ahmss import InputError, prediction
 from ahmss.graph import describe
 from ahmss_core.spatial import Pose, about_z
-from ahmss_export.topics.figure import Figure
+from ahmss_export.topics.figure import HumanFrames
 from ahmss_export.topics.naming import Naming
 from ahmss_prediction.bodies import Bodies
 from ahmss_prediction.frames import FrameTree
@@ -34,7 +34,10 @@ def slide(tree, bodies, times, parent="map"):
 
 def test_our_frames_give_the_same_prediction_as_the_recording(room, models):
     tree = FrameTree("map")
-    bodies, figure = Bodies(tree, "sim/"), Figure(room.scene.humans["instructor"], Naming(tf_prefix="sim/"))
+    bodies, figure = (
+        Bodies(tree, "sim/"),
+        HumanFrames(room.scene.humans["instructor"], Naming(tf_prefix="sim/")),
+    )
     for world in room.frames[150:200]:
         for parent, child, *pose in figure.posed(world.people["instructor"].posture)[0]:
             tree.put(parent, child, 1.8e9 + world.time, Pose(*pose))

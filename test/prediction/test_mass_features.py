@@ -5,7 +5,7 @@ import pytest
 from made_tracks import BODY, MASSES, circling, standing, track_of
 
 from ahmss import prediction
-from ahmss_core import kinematics
+from ahmss_core.body import kinematics
 from ahmss_core.skeleton import HEADING, INDEX, SLOT
 from ahmss_prediction.features import FEATURE_SETS, features_of
 from ahmss_prediction.masses import GROUPS

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 import ahmss
-from ahmss import cli, default_model, motions, prediction
+from ahmss import default_model, motions, prediction
+from ahmss.cli import app
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "prediction" / "aim_ahead.py"
 
@@ -22,7 +23,7 @@ def folder(room, tmp_path_factory):
         patch.setattr(
             sys, "argv", ["ahmss", "predict", "train", f"{folder}/room.bvh", "--out", f"{folder}/model"]
         )
-        cli.main()
+        app.main()
     return folder
 
 
@@ -32,7 +33,7 @@ def predict(folder, monkeypatch, capsys):
         monkeypatch.chdir(folder)
         monkeypatch.setattr(sys, "argv", ["ahmss", "predict", *line.split()])
         with pytest.raises(SystemExit) as ended:
-            cli.main()
+            app.main()
         return ended.value.code, *capsys.readouterr()
 
     return run

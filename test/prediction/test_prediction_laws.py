@@ -7,7 +7,7 @@ from shared_data import MOCAP, needs_shared
 
 from ahmss import InputError, prediction
 from ahmss.prediction import Recipe, Track
-from ahmss_core import rotations
+from ahmss_core.math import rotations
 from ahmss_prediction import network
 from ahmss_prediction.state import usable_frames
 

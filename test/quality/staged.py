@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 import ahmss
-from ahmss_core import hands, kinematics
-from ahmss_core.recording import ActionRecord, PhaseRecord, Recording
+from ahmss_core.body import kinematics
+from ahmss_core.geometry import hands
+from ahmss_core.runs.recording import ActionRecord, PhaseRecord, Recording
+from ahmss_core.scene.world import Hold, ThingState
 from ahmss_core.skeleton import SLOT
 from ahmss_core.spatial import Pose
-from ahmss_core.world import Hold, ThingState
 
 RATE = 60
 FRAMES = 61

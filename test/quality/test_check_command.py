@@ -2,8 +2,8 @@ import json
 
 from typer.testing import CliRunner
 
-from ahmss.cli import app
-from ahmss_algorithms.gesture import Gesture
+from ahmss.cli.app import app
+from ahmss_algorithms.plugins.gesture import Gesture
 
 
 def check(folder, script, *options):

@@ -8,7 +8,7 @@ from pytest import approx
 from staged import RATE, body, caught, did, figure, glitch, play, posed, with_ann
 
 import ahmss
-from ahmss_core.seats import seat_for
+from ahmss_core.geometry.seats import seat_for
 
 
 def test_people_who_stand_still_pass(world):

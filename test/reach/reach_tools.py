@@ -8,8 +8,8 @@ from worn_trackers import worn, write_tracks
 
 from ahmss.paths import stock_body
 from ahmss.reach import TableSpec
-from ahmss_algorithms import rest
-from ahmss_algorithms.follow_trackers import LEAD_SECONDS
+from ahmss_algorithms.plugins.follow_trackers import LEAD_SECONDS
+from ahmss_algorithms.postures import rest
 from ahmss_motions.clip import as_posture
 
 BODY = stock_body(1.72)

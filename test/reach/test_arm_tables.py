@@ -10,14 +10,15 @@ from reach_tools import BODY, COARSE, RATE, waving
 from ahmss import InputError
 from ahmss.paths import stock_body
 from ahmss.reach import Arms, TableSpec, WaistTable, columns
-from ahmss_algorithms import rest
-from ahmss_algorithms.tables import pruning
-from ahmss_algorithms.tables.arm import Arm, palm_in_wrist
-from ahmss_algorithms.tables.grid import Orientations
-from ahmss_algorithms.tables.network import ArmNetwork
-from ahmss_core import kinematics, rotations
-from ahmss_core.motion import Motion
-from ahmss_core.planar import composed, inverted
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.reach_tables import pruning
+from ahmss_algorithms.reach_tables.arm import Arm, palm_in_wrist
+from ahmss_algorithms.reach_tables.grid import Orientations
+from ahmss_algorithms.reach_tables.network import ArmNetwork
+from ahmss_core.body import kinematics
+from ahmss_core.body.motion import Motion
+from ahmss_core.math import rotations
+from ahmss_core.math.planar import composed, inverted
 from ahmss_core.skeleton import POSTURE_SIZE, SIDES, SLOT
 from ahmss_core.spatial import Place
 

@@ -9,7 +9,8 @@ from shared_data import MOCAP, needs_shared
 from worn_trackers import worn
 
 import ahmss
-from ahmss_core import kinematics, rotations
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
 from ahmss_core.spatial import Pose
 
 CMU = MOCAP / "cmu"

@@ -11,9 +11,9 @@ from reach_tools import COARSE
 from scenes import DESK, at_desk, scene, write
 
 import ahmss
-from ahmss import cli
+from ahmss.cli import app
 from ahmss.paths import CONFIG
-from ahmss_core import kinematics
+from ahmss_core.body import kinematics
 
 
 def ask(path, target, **options):
@@ -23,7 +23,7 @@ def ask(path, target, **options):
 def command(monkeypatch, capsys, *words):
     monkeypatch.setattr(sys, "argv", ["ahmss", "reach", "--inches", "4", *map(str, words)])
     with pytest.raises(SystemExit) as exit:
-        cli.main()
+        app.main()
     return exit.value.code, *capsys.readouterr()
 
 

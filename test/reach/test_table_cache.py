@@ -11,10 +11,10 @@ import pytest
 from reach_tools import BODY
 
 from ahmss.reach import TableSpec
-from ahmss_algorithms.reach_table import Table
-from ahmss_algorithms.tables import cache, pruning
-from ahmss_algorithms.tables.arm import Arm
-from ahmss_algorithms.tables.table import ArmTable
+from ahmss_algorithms.plugins.reach_table import TableSettings
+from ahmss_algorithms.reach_tables import cache, pruning
+from ahmss_algorithms.reach_tables.arm import Arm
+from ahmss_algorithms.reach_tables.table import ArmTable
 
 GOOD = np.arange(5000.0)
 
@@ -82,12 +82,12 @@ def test_all_that_shapes_a_table_is_in_its_key(monkeypatch):
         ArmTable(arm, spec, np.zeros((2, 9))),
     ]
     assert np.array_equal(ArmTable(arm, spec).entries, tables[0].entries)
-    assert ArmTable(arm, Table(inches=8)).key == tables[0].key
+    assert ArmTable(arm, TableSettings(inches=8)).key == tables[0].key
     monkeypatch.setattr(pruning, "NEUTRAL", pruning.NEUTRAL + 0.1)
     assert len({each.key for each in [*tables, ArmTable(arm, spec)]}) == 6
 
 
 def test_importing_the_algorithms_builds_nothing_and_loads_no_learning_library(folder):
-    code = "import sys, ahmss_algorithms.follow_trackers; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, ahmss_algorithms.plugins.follow_trackers; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False, timeout=60).returncode == 0
     assert not folder.exists()

@@ -7,8 +7,8 @@ from scenes import refusal, write
 from worn_trackers import write_tracks
 
 from ahmss import InputError
-from ahmss_core import rotations
-from ahmss_core.files.tracker_file import read_tracks
+from ahmss_core.formats.assets.tracker_file import read_tracks
+from ahmss_core.math import rotations
 from ahmss_core.spatial import about
 
 PLAIN = """# format: 1

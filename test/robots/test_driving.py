@@ -7,8 +7,8 @@ import pytest
 from scenes import finish, refusal, scene
 
 import ahmss
-from ahmss_core import plan_json
-from ahmss_core.scene import Scene
+from ahmss_core.contracts import plan_json
+from ahmss_core.scene.model import Scene
 from ahmss_core.spatial import Place, Pose, heading_of
 
 BASE = {"type": "robot", "at": [0, 0]}

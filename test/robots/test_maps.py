@@ -11,8 +11,8 @@ from scenes import refusal, scene
 from scipy import ndimage
 
 import ahmss
-from ahmss.cli import main
-from ahmss_core.obstacles import Obstacles
+from ahmss.cli.app import main
+from ahmss_core.geometry.obstacles import Obstacles
 
 HEADER = {"resolution": 0.1, "origin": [0, 0, 0], "negate": 0, "occupied_thresh": 0.65, "free_thresh": 0.25}
 # Occupied, unknown and free; then free, free and occupied.

@@ -8,10 +8,10 @@ import pytest
 from scenes import refusal, scene, write
 
 import ahmss
-from ahmss_core import kinematics
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.planar import direction
-from ahmss_core.rotations import to_matrix
+from ahmss_core.body import kinematics
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.planar import direction
+from ahmss_core.math.rotations import to_matrix
 
 sys.path.append(str(Path(__file__).parents[1] / "export"))
 from ros_readers import messages_of

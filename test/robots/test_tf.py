@@ -9,11 +9,11 @@ import ahmss
 from ahmss_core.spatial import Place
 from ahmss_export.topics import Naming
 from ahmss_export.topics.transforms import thing_transforms
-from ahmss_main.tf_tree import Link, TfTree
+from ahmss_main.tf_tree import TfEdge, TfTree
 
 
 def link(parent, x, y=0.0, heading=0.0, stamp=0, heard=1.0):
-    return Link(parent, Place(x, y, heading).pose(), stamp, heard)
+    return TfEdge(parent, Place(x, y, heading).pose(), stamp, heard)
 
 
 def test_a_frame_is_found_through_any_common_ancestor_but_not_round_a_loop():

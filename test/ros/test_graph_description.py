@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from ahmss import InputError
 from ahmss.graph import describe
-from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.contracts.algorithm import installed_algorithms
 from ahmss_core.ros_names import ros_name
 from ahmss_ros.network import RANGE, discovery_range
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from running import Script, assert_ends_quietly, processes, start
 
-from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.contracts.algorithm import installed_algorithms
 
 RATE = 2  # these graphs tick in real time while scripts and nodes start
 OPEN_FLOOR = """

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from ahmss_core.goals import FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
-from ahmss_core.host import Query
-from ahmss_core.inputs import LiveInputs
-from ahmss_core.recording import ActionRecord, PhaseRecord
-from ahmss_core.world import Activity, Person
+from ahmss_core.body.goals import FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
+from ahmss_core.contracts.host import Query
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.runs.recording import ActionRecord, PhaseRecord
+from ahmss_core.scene.world import Activity, Person
 
 MESSAGES = Path(__file__).resolve().parents[2] / "src/ahmss_msgs/msg"
 SAME_NAME = (Activity, FootGoal, GazeGoal, HandGoal, LegGoal, LiveInputs, PhaseRecord, Proposal, Query)

@@ -10,10 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ahmss
-from ahmss_core import plan_json
-from ahmss_core.host import LocalHost
-from ahmss_core.planning import Alternatives, Cue, Footsteps, Requirement, RootTrajectory, Route, Task
-from ahmss_core.track import Track, hand_channel
+from ahmss_core.contracts import plan_json
+from ahmss_core.contracts.host import LocalHost
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    Footsteps,
+    PhaseTiming,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Task,
+)
+from ahmss_core.contracts.track import Track, hand_channel
 from ahmss_main.engine import MainEngine
 
 
@@ -82,11 +90,11 @@ class HostBehindJson(LocalHost):
     def route(self, task, alternatives):
         return crossed(Route, super().route(self._crossed(task), crossed(Alternatives, alternatives)))
 
-    def plan(self, task, cue):
-        return crossed(Track, super().plan(self._crossed(task), crossed(Cue, cue)))
+    def plan(self, task, timing):
+        return crossed(Track, super().plan(self._crossed(task), crossed(PhaseTiming, timing)))
 
-    def start(self, instance, task, cue, track):
-        super().start(instance, self._crossed(task), *crossed(plan_json.CueAndTrack, (cue, track)))
+    def start(self, instance, task, timing, track):
+        super().start(instance, self._crossed(task), *crossed(plan_json.CueAndTrack, (timing, track)))
 
 
 def test_the_room_is_the_same_when_every_plan_crosses_json():

@@ -11,7 +11,7 @@ from scripts.plain_frames import plain
 from testbed import Graph
 
 import ahmss
-from ahmss_core import kinematics
+from ahmss_core.body import kinematics
 from ahmss_core.skeleton import ALL_JOINTS
 from ahmss_core.spatial import Pose
 

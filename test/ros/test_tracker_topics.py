@@ -5,8 +5,8 @@ from running import Script, assert_ends_quietly, processes, start
 
 import ahmss
 from ahmss.paths import stock_body
-from ahmss_core import kinematics
-from ahmss_core.trackers import mounts
+from ahmss_core.body import kinematics
+from ahmss_core.body.trackers import mounts
 
 
 def test_a_palm_follows_its_topic_in_the_root_frame_and_bad_poses_harm_nothing(graph, tmp_path):

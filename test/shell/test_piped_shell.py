@@ -18,7 +18,7 @@ from ahmss.shell.lines import HANDLERS
 from ahmss.shell.saving import as_scenario, save
 from ahmss.shell.session import Session
 from ahmss.shell.words import WORDS
-from ahmss_core.files.draft import Draft
+from ahmss_core.formats.scenarios.draft import Draft
 
 ANN = "add person ann at=0,0\n"
 

@@ -6,14 +6,14 @@ from math import radians
 import pytest
 
 import ahmss
-from ahmss_core.files.draft import Draft
-from ahmss_core.live import Live
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.runs.live import Live
 from ahmss_core.spatial import Place
 from ahmss_viz.studio.broadcast import Broadcast
 from ahmss_viz.studio.entry_form import entry_form
 from ahmss_viz.studio.field_text import read_numbers
 from ahmss_viz.studio.forms import Forms
-from ahmss_viz.studio.panels.knowledge import Topic, numbers_form, text_form
+from ahmss_viz.studio.panels.knowledge import TypeMember, numbers_form, text_form
 from ahmss_viz.studio.panels.scripts import SCRIPT, script_form
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import dragged, new_entry, place_of
@@ -181,7 +181,7 @@ def test_a_typed_script_outlasts_other_changes_and_takes_in_new_commands(project
 
 
 def test_a_change_to_a_type_leaves_the_rest_of_it_as_written(project):
-    forms, rim = Forms(partial(numbers_form, project)), Topic("mug", "frame rim")
+    forms, rim = Forms(partial(numbers_form, project)), TypeMember("mug", "frame rim")
     key = "frames", "rim", "at"
     type_into(forms, rim, key, forms.describe(rim).fields[key].text.replace("0, 0,", "0.0025, 0,"))
     forms.apply(rim)
@@ -189,7 +189,7 @@ def test_a_change_to_a_type_leaves_the_rest_of_it_as_written(project):
 
 
 def test_a_new_frame_does_not_replace_one_of_its_name(project):
-    forms, new = Forms(partial(text_form, project)), Topic("cup", "new frame")
+    forms, new = Forms(partial(text_form, project)), TypeMember("cup", "new frame")
     type_into(forms, new, "text", "rim: {at: [0, 0, 1]}")
     with pytest.raises(ahmss.InputError, match="already"):
         forms.apply(new)

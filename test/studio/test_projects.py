@@ -11,21 +11,21 @@ from scenes import write
 import ahmss
 from ahmss import studio
 from ahmss.studio.overlays import OVERLAYS
-from ahmss_core.files.draft import Draft
-from ahmss_core.live import Live
-from ahmss_core.recording import Recording
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.runs.live import Live
+from ahmss_core.runs.recording import Recording
 from ahmss_core.spatial import Place
 from ahmss_viz.studio import puppet
 from ahmss_viz.studio.broadcast import Broadcast
-from ahmss_viz.studio.desk import Desk, paragraph
 from ahmss_viz.studio.picking import Hit, pick
 from ahmss_viz.studio.placing import dragged, new_entry
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.project import Project
 from ahmss_viz.studio.saving import Shelf
 from ahmss_viz.studio.timeline import timeline
-from ahmss_viz.studio.tools import Moment
+from ahmss_viz.studio.tools import PersonFrame
 from ahmss_viz.studio.type_changes import change_type
+from ahmss_viz.studio.ui_context import UIContext, paragraph
 
 DESK = """
     format: 1
@@ -182,7 +182,7 @@ def test_names_are_shown_as_text(project):
 def test_overlays_show_the_room_as_it_is(room):
     def at(name, time):
         return OVERLAYS[name](
-            Moment("instructor", room.frames, round(time * room.rate), room.rate, room.actions)
+            PersonFrame("instructor", room.frames, round(time * room.rate), room.rate, room.actions)
         )
 
     reach = next(
@@ -227,7 +227,7 @@ def test_a_command_follows_a_script_that_is_one_choice(tmp_path):
 
 def test_buttons_that_are_pressed_while_the_desk_is_busy_each_do_their_own_work(project):
     server, done = MagicMock(), []
-    desk = Desk(server, project, None)
+    desk = UIContext(server, project, None)
     desk.buttons("Scenario", {name: partial(done.append, name) for name in ("Save", "Undo")})
     group = server.gui.add_button_group.return_value
     for name in ("Save", "Undo"):
@@ -241,7 +241,9 @@ def test_weights_are_shown_while_a_gesture_is_aimed_at_what_is_handled(room):
     turning_on = next(each for each in room.actions if each.action == "turn_on")
     reach = next(phase for phase in turning_on.phases if not phase.implied)
     records = [*room.actions, replace(turning_on, action="look_at")]
-    moment = Moment("instructor", room.frames, round((reach.start + 0.2) * room.rate), room.rate, records)
+    moment = PersonFrame(
+        "instructor", room.frames, round((reach.start + 0.2) * room.rate), room.rate, records
+    )
     assert OVERLAYS["Mixing weights"](moment)[-1].text.startswith(f"{reach.name} (tv)")
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from export import handmade
 
-from ahmss_core.scene import Scene, Shape, Thing
+from ahmss_core.scene.model import Scene, Shape, Thing
+from ahmss_core.scene.world import ThingState, World
 from ahmss_core.spatial import Pose
-from ahmss_core.world import ThingState, World
 from ahmss_viz.pictures import Camera, render
 from ahmss_viz.raster import NOTHING, rasterize
 

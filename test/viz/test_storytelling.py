@@ -10,10 +10,10 @@ from export import handmade
 from PIL import Image
 
 from ahmss_core.errors import InputError
-from ahmss_core.recording import ActionRecord
-from ahmss_core.scene import Scene, Shape, Thing
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.model import Scene, Shape, Thing
+from ahmss_core.scene.world import ThingState
 from ahmss_core.spatial import Pose, about_z
-from ahmss_core.world import ThingState
 from ahmss_viz import film_strip
 from ahmss_viz.following import following_cameras
 from ahmss_viz.framing import Subject

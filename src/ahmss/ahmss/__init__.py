@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ahmss.data_sets import generate
     from ahmss.remote import connect
     from ahmss.trials import check_type
-    from ahmss_core.live import Live
+    from ahmss_core.runs.live import Live
 
 __all__ = [
     "ActionFailed",
@@ -35,7 +35,7 @@ __all__ = [
     "start",
 ]
 _HOMES = {
-    "Live": "ahmss_core.live",
+    "Live": "ahmss_core.runs.live",
     "check": "ahmss.checking",
     "check_type": "ahmss.trials",
     "connect": "ahmss.remote",

@@ -16,12 +16,12 @@ def _terminate(*_: object) -> None:
 
 def main() -> None:
     try:
-        from ahmss import cli
+        from ahmss.cli import app
 
         signal.signal(signal.SIGTERM, _terminate)  # so that drafts are taken away, and a bag is closed
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the terminal cannot show
-        cli.main()
+        app.main()
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except Terminated:

@@ -8,23 +8,23 @@ from typing import NamedTuple
 
 from ahmss import outputs
 from ahmss.paths import CONFIG, find_scenario, given_folders
-from ahmss_core.body import Body
-from ahmss_core.engine import Offer
+from ahmss_core.body.model import Body
+from ahmss_core.body.motion import Excerpt, MotionRequest
 from ahmss_core.errors import AhmssError, InputError
-from ahmss_core.files.document import Document
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.overrides import Overrides, with_overrides, with_value
-from ahmss_core.files.possibility import refuse_buried_loads
-from ahmss_core.files.scenario import Scenario, blaming_seed, read_scenario
-from ahmss_core.files.sources import collecting_sources, note_source
-from ahmss_core.motion import Excerpt, MotionRequest
-from ahmss_core.packed_frames import PackedFrames
-from ahmss_core.recording import ActionRecord, Recording
-from ahmss_core.scene import Skin
-from ahmss_core.world import World
+from ahmss_core.formats.consistency.possibility import refuse_buried_loads
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.scenario import Scenario, blaming_seed, read_scenario
+from ahmss_core.formats.sources import collecting_sources, note_source
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.formats.yaml_text.overrides import Overrides, with_overrides, with_value
+from ahmss_core.runs.engine import Offer
+from ahmss_core.runs.packed_frames import PackedFrames
+from ahmss_core.runs.recording import ActionRecord, Recording
+from ahmss_core.scene.model import Skin
+from ahmss_core.scene.world import World
 from ahmss_export import file_kinds
 from ahmss_export.overwriting import Output, check_outputs
-from ahmss_main import commands
+from ahmss_main.commands import binding
 from ahmss_main.engine import RECORDS_KEPT, MainEngine
 
 Source = str | Path | Draft | Scenario
@@ -204,4 +204,4 @@ def play(scenario: Scenario, rate: float, bags: Sequence[Path], store: FrameStor
 
 def actions(scenario: Source, thing: str | None = None) -> list[Offer]:
     """What one object affords, or all of them. Every script is checked first, as it is before a run."""
-    return commands.offers(start(scenario).world.scene, thing)
+    return binding.offers(start(scenario).world.scene, thing)

@@ -2,7 +2,7 @@
 
 from ahmss.api import Source, load, start
 from ahmss.quality import Checker, Report
-from ahmss_core.recording import Recording
+from ahmss_core.runs.recording import Recording
 
 
 def check(subject: Source | Recording) -> Report:

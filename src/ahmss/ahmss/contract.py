@@ -11,23 +11,23 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss.api import ScenarioLibrary, Source, load
-from ahmss_core import plan_json
-from ahmss_core.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
-from ahmss_core.goals import Change, Fault, Proposal
-from ahmss_core.host import Answer, LocalHost, Query
-from ahmss_core.planning import Cue, Task
-from ahmss_core.track import Track
+from ahmss_core.body.goals import Change, Fault, Proposal
+from ahmss_core.contracts import plan_json
+from ahmss_core.contracts.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
+from ahmss_core.contracts.host import Answer, LocalHost, Query
+from ahmss_core.contracts.planning import PhaseTiming, Task
+from ahmss_core.contracts.track import Track
 from ahmss_main.engine import MainEngine
 
 JUST_OUTSIDE = 0.01  # seconds from a cue
 ROUNDING = 1e-9
 
 
-class Use(NamedTuple):
+class ObservedInstance(NamedTuple):
     """One instance's work, and all that it was asked."""
 
     task: Task
-    cue: Cue
+    timing: PhaseTiming
     track: Track | None
     queries: list[Query]
 
@@ -37,9 +37,11 @@ def check(name: str, scenario: Source, *, rate: float = 10.0) -> None:
     check_uses(name, uses_in(scenario, rate=rate).get(name, []))
 
 
-def uses_in(scenario: Source, *, rate: float = 10.0, most_seconds: float = 600.0) -> dict[str, list[Use]]:
+def uses_in(
+    scenario: Source, *, rate: float = 10.0, most_seconds: float = 600.0
+) -> dict[str, list[ObservedInstance]]:
     """Play a scenario, in which no action may fail, and note the work of each algorithm."""
-    loaded, found = load(scenario), defaultdict[str, dict[int, Use]](dict)
+    loaded, found = load(scenario), defaultdict[str, dict[int, ObservedInstance]](dict)
     engine = MainEngine(
         loaded, rate, lambda name: _Noting(load_algorithm(name), found[name]), ScenarioLibrary(loaded)
     )
@@ -52,19 +54,19 @@ def uses_in(scenario: Source, *, rate: float = 10.0, most_seconds: float = 600.0
     return {name: list(uses.values()) for name, uses in found.items()}
 
 
-def check_uses(name: str, uses: Sequence[Use]) -> None:
+def check_uses(name: str, uses: Sequence[ObservedInstance]) -> None:
     if breaches := dict.fromkeys(_breaches(load_algorithm(name), uses)):
         raise AssertionError(f"{name} breaks the contract: {'; '.join(breaches)}")
 
 
 class _Noting(LocalHost):
-    def __init__(self, algorithm: type[Algorithm], uses: dict[int, Use]) -> None:
+    def __init__(self, algorithm: type[Algorithm], uses: dict[int, ObservedInstance]) -> None:
         super().__init__(algorithm)
         self._uses = uses
 
-    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
-        super().start(instance, task, cue, track)
-        self._uses[instance] = Use(task, cue, track, [])
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+        super().start(instance, task, timing, track)
+        self._uses[instance] = ObservedInstance(task, timing, track, [])
 
     def step(self, request: int, queries: Sequence[Query]) -> Callable[[], list[Answer]]:
         for query in queries:
@@ -72,7 +74,7 @@ class _Noting(LocalHost):
         return super().step(request, queries)
 
 
-def _breaches(algorithm: type[Algorithm], uses: Sequence[Use]) -> Iterator[str]:
+def _breaches(algorithm: type[Algorithm], uses: Sequence[ObservedInstance]) -> Iterator[str]:
     if issubclass(algorithm, HumanAlgorithm) == issubclass(algorithm, ObjectAlgorithm):
         yield "it must be either a HumanAlgorithm or an ObjectAlgorithm"
     if algorithm.Settings.model_config.get("extra") != "forbid":
@@ -80,14 +82,16 @@ def _breaches(algorithm: type[Algorithm], uses: Sequence[Use]) -> Iterator[str]:
     if not uses:
         yield "the scenario never uses it"
     for use in uses:
-        task, cue, track, asked = use
-        outside = (cue.start - JUST_OUTSIDE, cue.end + JUST_OUTSIDE)
+        task, timing, track, asked = use
+        outside = (timing.start - JUST_OUTSIDE, timing.end + JUST_OUTSIDE)
         queries = asked + [query._replace(time=time) for query in asked[:1] for time in outside]
         given = [task.person.posture, *(query.inputs.posture for query in queries)]
         before = np.array(given)
         forward = _answers(algorithm, use, queries)
         # The second track is planned afresh, and has travelled as it does on the graph.
-        again = track and plan_json.load(Track, plan_json.dump(Track, LocalHost(algorithm).plan(task, cue)))
+        again = track and plan_json.load(
+            Track, plan_json.dump(Track, LocalHost(algorithm).plan(task, timing))
+        )
         backward = _answers(algorithm, use._replace(track=again), queries[::-1])[::-1]
         if [*map(_plain, forward)] != [*map(_plain, backward)]:
             yield "a fresh plan that is asked in the opposite order answers differently"
@@ -97,9 +101,9 @@ def _breaches(algorithm: type[Algorithm], uses: Sequence[Use]) -> Iterator[str]:
             yield from _flaws(answer)
 
 
-def _answers(algorithm: type[Algorithm], use: Use, queries: Sequence[Query]) -> list[Answer]:
+def _answers(algorithm: type[Algorithm], use: ObservedInstance, queries: Sequence[Query]) -> list[Answer]:
     host = LocalHost(algorithm)
-    host.start(0, use.task, use.cue, use.track)
+    host.start(0, use.task, use.timing, use.track)
     return host.step(0, [query._replace(instance=0) for query in queries])()
 
 

@@ -16,7 +16,7 @@ import ahmss_prediction
 from ahmss.paths import CONFIG
 from ahmss.prediction import Model, Track, load_model, save_model, tracks_of_run, train
 from ahmss_core.errors import InputError
-from ahmss_core.files.draft import Draft
+from ahmss_core.formats.scenarios.draft import Draft
 
 RATE = 30.0
 WALKERS, WALKS = 6, 12

@@ -13,16 +13,16 @@ from ahmss import api
 from ahmss.paths import CONFIG, find_scenario, given_folders, stock_body
 from ahmss_algorithms.coordination.examples import MOST_EXAMPLES, Example, as_yaml, rows_of
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.document import Document
-from ahmss_core.files.layout import lay_out
-from ahmss_core.files.model import FileModel, Format
-from ahmss_core.files.object_database import SUFFIXES, ObjectDatabase, own_folders
-from ahmss_core.files.object_file import StateValue
-from ahmss_core.files.scenario import Scenario
-from ahmss_core.files.scenario_file import Id, ObjectEntry
-from ahmss_core.files.sources import collecting_sources
-from ahmss_core.planar import turned
-from ahmss_core.recording import Recording
+from ahmss_core.file_model import FileModel, Format
+from ahmss_core.formats.models.object_file import StateValue
+from ahmss_core.formats.models.scenario_file import Id, ObjectEntry
+from ahmss_core.formats.objects.object_database import SUFFIXES, ObjectDatabase, own_folders
+from ahmss_core.formats.scenarios.layout import lay_out
+from ahmss_core.formats.scenarios.scenario import Scenario
+from ahmss_core.formats.sources import collecting_sources
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.math.planar import turned
+from ahmss_core.runs.recording import Recording
 from ahmss_core.skeleton import HEADING, Side
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing

@@ -15,18 +15,19 @@ import numpy as np
 
 from ahmss.api import Run
 from ahmss.paths import CONFIG, stock_body
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.engine import MAX_RATE, MIN_RATE
+from ahmss_core.body import kinematics
+from ahmss_core.body.motion import Motion
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.document import Document
-from ahmss_core.files.layout import lay_out
-from ahmss_core.files.object_database import ObjectDatabase
-from ahmss_core.motion import Motion
-from ahmss_core.recording import ActionRecord, PhaseRecord, Recording
-from ahmss_core.scene import FLOOR, Human, Scene
+from ahmss_core.formats.objects.object_database import ObjectDatabase
+from ahmss_core.formats.scenarios.layout import lay_out
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.runs.engine import MAX_RATE, MIN_RATE
+from ahmss_core.runs.recording import ActionRecord, PhaseRecord, Recording
+from ahmss_core.scene.model import FLOOR, Human, Scene
+from ahmss_core.scene.world import Person, World
 from ahmss_core.skeleton import ANGLES, POSITION
-from ahmss_core.world import Person, World
 from ahmss_motions.capture import ImportOptions, import_capture
 from ahmss_motions.fitting import on_body
 from ahmss_motions.library import Annotation, Entry, Library, Link, Match, computed

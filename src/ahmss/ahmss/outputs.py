@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.extras import require
-from ahmss_core.recording import Recording
-from ahmss_core.scene import Scene
+from ahmss_core.runs.recording import Recording
+from ahmss_core.scene.model import Scene
 from ahmss_export import file_kinds, overwriting
 from ahmss_export.overwriting import Companion, Output
 

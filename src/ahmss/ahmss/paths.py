@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.bodies import build_body
-from ahmss_core.files.document import is_file
-from ahmss_core.files.human_file import read_human
+from ahmss_core.formats.models.human_file import read_human
+from ahmss_core.formats.scenarios.bodies import build_body
+from ahmss_core.formats.yaml_text.document import is_file
 
 CONFIG = Path(__file__).parent / "config"
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ahmss.paths import stock_body
 from ahmss_core.errors import InputError
-from ahmss_core.recording import Recording
+from ahmss_core.runs.recording import Recording
 from ahmss_motions.capture import ImportOptions
 from ahmss_motions.capture.positions import read_positions
 from ahmss_motions.capture.survey import USUAL_STATURE

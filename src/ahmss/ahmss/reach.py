@@ -15,23 +15,23 @@ from typing import Any
 import numpy as np
 
 from ahmss import api
-from ahmss_algorithms import rest
-from ahmss_algorithms.reaching.staying import LEFT_HAND_COST
-from ahmss_algorithms.tables.arm import columns, palm_in_wrist
-from ahmss_algorithms.tables.arms import Arms, Solution
-from ahmss_algorithms.tables.table import TableSpec
-from ahmss_algorithms.tables.verdict import Attempt, Hindrance, Stand
-from ahmss_algorithms.tables.waist import WaistTable
-from ahmss_core import hands
-from ahmss_core.arrays import Array
+from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.reach_tables.arm import columns, palm_in_wrist
+from ahmss_algorithms.reach_tables.arms import Arms, Solution
+from ahmss_algorithms.reach_tables.table import TableSpec
+from ahmss_algorithms.reach_tables.verdict import Hindrance, ReachAttempt, Stand
+from ahmss_algorithms.reach_tables.waist import WaistTable
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.people import inside_of
-from ahmss_core.files.scenario_file import MAX_DISTANCE
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.planar import composed, flat
-from ahmss_core.scene import FLOOR
+from ahmss_core.formats.models.scenario_file import MAX_DISTANCE
+from ahmss_core.formats.scenarios.people import inside_of
+from ahmss_core.geometry import hands
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import composed, flat
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
 from ahmss_core.skeleton import GROUPS, HEADING, SIDES, SLOT, Side
-from ahmss_core.world import World
 
 __all__ = ["Answer", "Arms", "HandAnswer", "Solution", "TableSpec", "WaistTable", "ask", "columns"]
 
@@ -165,14 +165,14 @@ def _chosen(world: World, human: str | None) -> str:
     return human or next(iter(world.people))
 
 
-def _rank(attempt: Attempt, side: Side) -> tuple[int, float]:
+def _rank(attempt: ReachAttempt, side: Side) -> tuple[int, float]:
     """The right hand is preferred by as much as it is in an action."""
     if attempt.hindrance:
         return 1, round(attempt.distance, 2)
     return 0, attempt.effort + LEFT_HAND_COST * (side == "left")
 
 
-def _worded(attempt: Attempt, side: Side, leg: float) -> HandAnswer:
+def _worded(attempt: ReachAttempt, side: Side, leg: float) -> HandAnswer:
     lean, _, _, squat = attempt.bend.tolist()
     misses = (attempt.distance, degrees(attempt.turn)) if attempt.hindrance else (0.0, 0.0)
     return HandAnswer(

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ahmss import outputs
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.recording import Recording
-from ahmss_core.scene import Scene
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.runs.recording import Recording
+from ahmss_core.scene.model import Scene
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_export.shells import Overlay, ball, shell_around

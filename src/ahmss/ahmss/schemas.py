@@ -12,17 +12,17 @@ from pydantic import BaseModel
 
 from ahmss import api
 from ahmss.paths import CONFIG
-from ahmss_core.algorithm import installed_algorithms, load_algorithm
+from ahmss_core.complaints import valid_keys
+from ahmss_core.contracts.algorithm import installed_algorithms, load_algorithm
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
-from ahmss_core.files import script_file
-from ahmss_core.files.complaints import valid_keys
-from ahmss_core.files.document import Document
-from ahmss_core.files.human_file import HumanFile
-from ahmss_core.files.model import FORMAT
-from ahmss_core.files.object_database import ObjectDatabase
-from ahmss_core.files.object_file import ObjectFile
-from ahmss_core.files.scenario_file import ScenarioFile
-from ahmss_core.scene import FLOOR
+from ahmss_core.file_model import FORMAT
+from ahmss_core.formats.models.human_file import HumanFile
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.scenario_file import ScenarioFile
+from ahmss_core.formats.objects.object_database import ObjectDatabase
+from ahmss_core.formats.scenarios import script_file
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.scene.model import FLOOR
 
 Schema = dict[str, Any]
 MODELS: dict[str, type[BaseModel]] = {"scenario": ScenarioFile, "object": ObjectFile, "human": HumanFile}
@@ -42,7 +42,7 @@ def schema(kind: str, scenario: api.Source | None = None) -> Schema:
         raise InputError(f"a scenario has no effect on the schema of {kind} files")
     definitions = _human() if kind == "human" else _object(random=kind == "scenario")
     if kind == "scenario":
-        types = api.load(scenario).workshop.database if scenario else ObjectDatabase([CONFIG / "objects"])
+        types = api.load(scenario).editor.database if scenario else ObjectDatabase([CONFIG / "objects"])
         definitions |= _scenario(types)
     root: Schema = definitions[MODELS[kind].__name__]
     return root | {

@@ -7,13 +7,13 @@ from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.logging import get_logger
 from rclpy.utilities import remove_ros_args
 
-from ahmss_core import plan_json
-from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.contracts import plan_json
+from ahmss_core.contracts.algorithm import installed_algorithms
+from ahmss_core.contracts.host import LocalHost
+from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
+from ahmss_core.contracts.track import Track
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
-from ahmss_core.host import LocalHost
-from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, Route, Task
-from ahmss_core.scene import Scene
-from ahmss_core.track import Track
+from ahmss_core.scene.model import Scene
 from ahmss_msgs.msg import Answer
 from ahmss_msgs.srv import Plan, Step
 from ahmss_ros import names
@@ -86,7 +86,7 @@ class AlgorithmNode(LifecycleNode):
                 Route, self._host.route(task, plan_json.load(Alternatives, request.argument))
             )
         if request.method == "plan":
-            return plan_json.dump(Track, self._host.plan(task, plan_json.load(Cue, request.argument)))
+            return plan_json.dump(Track, self._host.plan(task, plan_json.load(PhaseTiming, request.argument)))
         self._host.start(request.instance, task, *plan_json.load(plan_json.CueAndTrack, request.argument))
         return ""
 
@@ -127,7 +127,15 @@ def serve() -> None:
             if name not in installed_algorithms():
                 raise InputError(unknown_name("algorithm", name, installed_algorithms()))
         plan_json.prepare(
-            Scene, Task, Requirement, Alternatives, Route, Cue, Track, plan_json.CueAndTrack, Halt | None
+            Scene,
+            Task,
+            Requirement,
+            Alternatives,
+            Route,
+            PhaseTiming,
+            Track,
+            plan_json.CueAndTrack,
+            Halt | None,
         )
         scenes = plan_json.KnownScenes()
         nodes = []

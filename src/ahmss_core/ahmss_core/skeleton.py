@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations, spatial
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core import spatial
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
 from ahmss_core.errors import InputError
-from ahmss_core.recording import Recording
-from ahmss_core.scene import Human
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.runs.recording import Recording
+from ahmss_core.scene.model import Human
 from ahmss_core.skeleton import INDEX, OUTWARD, PARENT, POSITION, SIDES
 from ahmss_export import file_kinds, y_up
 from ahmss_export.atomic import replacing

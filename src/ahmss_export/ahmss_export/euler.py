@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 
 ORDERS = ("YXZ", "ZXY", "XZY", "YZX", "ZYX", "XYZ")
 CLEAR_OF_LOCK = np.sin(np.radians(50))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import Document
+from ahmss_core.formats.yaml_text.document import Document
 
 HEAD_BYTES = 65_536  # every mark that is looked for at either end of a file lies within this
 MCAP_MAGIC, MCAP_FOOTER_BYTES = b"\x89MCAP0\r\n", 28

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.recording import Recording
-from ahmss_core.scene import FLOOR, Human, Shape, Thing
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.runs.recording import Recording
+from ahmss_core.scene.model import FLOOR, Human, Shape, Thing
 from ahmss_core.skeleton import PARENT, POSITION
 from ahmss_core.spatial import Pose
 from ahmss_export import file_kinds

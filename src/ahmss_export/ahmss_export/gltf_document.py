@@ -7,10 +7,10 @@ import numpy as np
 import pygltflib as gltf
 from numpy.typing import NDArray
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.colors import linear_light
-from ahmss_core.patches import TEXTURES, Patch
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.colors import linear_light
+from ahmss_core.scene.patches import TEXTURES, Patch
 from ahmss_export import y_up
 from ahmss_export.mesh import Color, Indices, Mesh
 

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from ahmss_core.recording import ActionRecord, Recording
-from ahmss_core.world import World
+from ahmss_core.runs.recording import ActionRecord, Recording
+from ahmss_core.scene.world import World
 from ahmss_export.bag import Bag
 from ahmss_export.signals import signals_held
 from ahmss_export.topics import MarkerTopic, Naming, Snapshot, WorldTopics

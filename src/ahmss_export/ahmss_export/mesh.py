@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 
 Indices = NDArray[np.intp]
 Color = tuple[float, float, float, float]

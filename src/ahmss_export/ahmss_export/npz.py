@@ -12,9 +12,10 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.recording import Recording
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.runs.recording import Recording
 from ahmss_core.skeleton import ALL_JOINTS, INDEX, PARENT, POSTURE_SIZE, SIDES
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing

@@ -13,12 +13,12 @@ import yaml
 from PIL import Image
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import Document, is_file
-from ahmss_core.files.map_file import COARSEST, FINEST, MAX_CELLS, TOO_LARGE, Grid
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.scene import Scene
+from ahmss_core.formats.assets.map_file import COARSEST, FINEST, MAX_CELLS, TOO_LARGE, Grid
+from ahmss_core.formats.yaml_text.document import Document, is_file
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place
-from ahmss_core.world import World
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_export.overwriting import Companion, Output, check_outputs

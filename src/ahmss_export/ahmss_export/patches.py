@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ahmss_core.arrays import Array
-from ahmss_core.patches import Patch
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.patches import Patch
 from ahmss_core.spatial import Vec
 from ahmss_export.mesh import Color, Indices, Mesh, joined_meshes, normalized, smooth_mesh
 

@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.scene import Shape
+from ahmss_core.math import rotations
+from ahmss_core.scene.model import Shape
 from ahmss_export.mesh import Mesh, grid_quads, normalized, split_quads
 from ahmss_export.patches import patch_mesh
 

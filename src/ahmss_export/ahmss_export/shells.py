@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_export.mesh import Color, Mesh, grid_quads, normalized, smooth_mesh, split_quads
 
 ROWS, COLUMNS = 33, 64

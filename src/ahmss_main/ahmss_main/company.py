@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ahmss_core.errors import ActionFailed
-from ahmss_core.recording import ActionRecord
-from ahmss_core.steps import Command, Step, commands_in
-from ahmss_core.traffic import Mover
-from ahmss_core.world import World
-from ahmss_main import needs
-from ahmss_main.jobs import Job
-from ahmss_main.right_of_way import RightOfWay
+from ahmss_core.formats.scenarios.steps import Command, Step, commands_in
+from ahmss_core.geometry.traffic import DynamicObstacle
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene import needs
+from ahmss_core.scene.world import World
+from ahmss_main.agents.execution import Job
+from ahmss_main.planning.right_of_way import RightOfWay
 
 if TYPE_CHECKING:
     from ahmss_main.script import Script
@@ -42,7 +42,7 @@ class Rounds:
 
 
 class Company:
-    def __init__(self, robots: Callable[[World], Sequence[Mover]]) -> None:
+    def __init__(self, robots: Callable[[World], Sequence[DynamicObstacle]]) -> None:
         self.scripts: dict[str, Script] = {}
         self.right_of_way = RightOfWay(self.scripts, robots)
         self.steps: dict[str, Command] = {}

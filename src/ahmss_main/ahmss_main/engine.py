@@ -4,27 +4,30 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 
-from ahmss_core.chance import stream
-from ahmss_core.engine import MAX_RATE, MIN_RATE, IfBusy, Offer, Ticket
+from ahmss_core.body.motion import MotionSource
+from ahmss_core.body.trackers import SILENCE, TRACKERS, VELOCITY_SILENCE, usable
+from ahmss_core.contracts.host import Host, LocalHost
+from ahmss_core.contracts.inputs import Velocity
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
-from ahmss_core.files.scenario import Scenario, blaming_seed
-from ahmss_core.files.workshop import Entry, Workshop
-from ahmss_core.host import Host, LocalHost
-from ahmss_core.inputs import Velocity
-from ahmss_core.motion import MotionSource
-from ahmss_core.recording import ActionRecord
-from ahmss_core.scene import Scene
+from ahmss_core.formats.scenarios.scenario import Scenario, blaming_seed
+from ahmss_core.formats.scenarios.scene_editor import Entry, SceneEditor
+from ahmss_core.formats.scenarios.steps import Step
+from ahmss_core.math.random_streams import stream
+from ahmss_core.runs.engine import MAX_RATE, MIN_RATE, IfBusy, Offer, Ticket
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene import needs
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose
-from ahmss_core.steps import Step
-from ahmss_core.trackers import SILENCE, TRACKERS, VELOCITY_SILENCE, usable
-from ahmss_core.world import World
-from ahmss_main import commands, editing, feeding, joining, needs
-from ahmss_main.actor import Actor
-from ahmss_main.control import AlgorithmControl
-from ahmss_main.lines import Feed, Line
+from ahmss_main.agents.agent import Actor
+from ahmss_main.animation.control import AlgorithmControl
+from ahmss_main.animation.running import NEVER
+from ahmss_main.commands import binding, feeding
+from ahmss_main.commands.command_queue import Feed, Line
+from ahmss_main.commands.motions import Motions
+from ahmss_main.execution import editing, joining
 from ahmss_main.loop import Loop
-from ahmss_main.motions import Motions
-from ahmss_main.running import NEVER
 from ahmss_main.script import Script
 
 MAX_QUEUED = 10_000
@@ -97,11 +100,11 @@ class MainEngine:
         world, people = self.world, [self._actor(human).id] if human else list(self._actors)
 
         def hindrance(offer: Offer) -> str:
-            action = commands.Action.with_defaults(world.scene, offer.object, offer.action)
+            action = Action.with_defaults(world.scene, offer.object, offer.action)
             reasons = [needs.hindrance(world, id, action) for id in people] or ["nobody is here"]
             return reasons[0] if all(reasons) else ""
 
-        return [each._replace(hindrance=hindrance(each)) for each in commands.offers(world.scene, thing)]
+        return [each._replace(hindrance=hindrance(each)) for each in binding.offers(world.scene, thing)]
 
     def perform(self, human: str, command: str, *, if_busy: IfBusy = "queue") -> Ticket:
         actor, line = self._actor(human), self._bound(self.world.scene, command)._replace(id=next(self._ids))
@@ -156,30 +159,30 @@ class MainEngine:
         self._loop.robots.put(self.world, id, pose)
 
     def add_object(self, id: str, entry: Entry) -> None:
-        self._take(self._workshop.at(self.world).add_object(id, entry))
+        self._take(self._editor.at(self.world).add_object(id, entry))
         self._make_way_for(id)
 
     def add_human(self, id: str, entry: Entry) -> None:
-        workshop, script = self._workshop.at(self.world).add_human(id, entry)
-        readied = self._readied(workshop.world.scene, id, script)
-        for hold in workshop.world.people[id].holds.values():
+        editor, script = self._editor.at(self.world).add_human(id, entry)
+        readied = self._readied(editor.world.scene, id, script)
+        for hold in editor.world.people[id].holds.values():
             editing.refuse_if_in_use(self._actors.values(), self.world, hold.object)
-        self._take(workshop)
+        self._take(editor)
         self._bring_in({id: readied})
 
     def move(self, id: str, entry: Entry) -> None:
-        workshop = self._workshop.at(self.world).move(id, entry)
+        editor = self._editor.at(self.world).move(id, entry)
         self._release(id, f"{id} was moved")
-        self._take(workshop)
+        self._take(editor)
         if id in self._actors:
             self._bring_in({id: ((), [])})
         else:
             self._make_way_for(id)
 
     def remove(self, id: str) -> None:
-        workshop = self._workshop.at(self.world).remove(id)
+        editor = self._editor.at(self.world).remove(id)
         self._release(id, f"{id} was removed")
-        self._take(workshop)
+        self._take(editor)
         self._actors.pop(id, None)
         self._loop.company.scripts.pop(id, None)
 
@@ -193,7 +196,7 @@ class MainEngine:
         return steps, feeding.entries(steps, partial(self._bound, scene), self._ids, chance)
 
     def _begin(self, scripts: Scripts) -> None:
-        self._workshop, self._actors = self._scenario.workshop, {}
+        self._editor, self._actors = self._scenario.editor, {}
         self._loop = Loop(self._scenario.world, self.rate, self._control)
         self._ends_at, self._over = self._scenario.duration, False
         self._bring_in(scripts)
@@ -223,7 +226,7 @@ class MainEngine:
         return self._actors[human]
 
     def _bound(self, scene: Scene, text: str, where: str = "") -> Line:
-        actions = commands.bind(scene, text, where)
+        actions = binding.bind(scene, text, where)
         self._control.motions.check(actions, text, where)
         return Line(0, text, actions, scene)
 
@@ -239,8 +242,8 @@ class MainEngine:
         else:
             editing.refuse_if_in_use(self._actors.values(), self.world, id)
 
-    def _take(self, workshop: Workshop) -> None:
-        self._workshop, self._loop.world = workshop, workshop.world
+    def _take(self, editor: SceneEditor) -> None:
+        self._editor, self._loop.world = editor, editor.world
 
     def _make_way_for(self, thing: str) -> None:
         for actor in self._actors.values():

@@ -2,10 +2,10 @@
 
 from math import dist
 
-from ahmss_core.affordance import Affordance
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.affordance import Affordance
+from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OTHER, Side
-from ahmss_core.world import World
-from ahmss_main.commands import Action
 
 
 def way_to_free_hand(world: World, human: str, action: Action) -> Action | None:

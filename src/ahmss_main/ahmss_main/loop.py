@@ -7,16 +7,16 @@ from operator import attrgetter
 
 import numpy as np
 
+from ahmss_core.body.goals import Fault
 from ahmss_core.errors import ActionFailed
-from ahmss_core.goals import Fault
-from ahmss_core.traffic import Mover, gaps
-from ahmss_core.world import World
-from ahmss_main.actor import Actor
-from ahmss_main.animation import Animator, Posed, with_poses
+from ahmss_core.geometry.traffic import DynamicObstacle, gaps
+from ahmss_core.scene.world import World
+from ahmss_main.agents.agent import Actor
+from ahmss_main.agents.path_following import LOOK_AHEAD_SECONDS, what_blocks
+from ahmss_main.agents.robots import Robots, footprint_radius
+from ahmss_main.animation.animator import Animator, PosedPerson, with_poses
+from ahmss_main.animation.control import AlgorithmControl, Instance
 from ahmss_main.company import Company
-from ahmss_main.control import AlgorithmControl, Instance
-from ahmss_main.path_following import LOOK_AHEAD_SECONDS, what_blocks
-from ahmss_main.robots import Robots, footprint_radius
 
 NEIGHBOURS = 5
 ARM_AND_LOAD = 1.0  # metres beyond their disc, to which someone may reach into the way of a robot
@@ -69,7 +69,7 @@ class Loop:
         for id, follower in self.robots.followers(self.world).items():
             if not (follower.blocked or follower.is_under_way(now)):
                 continue
-            robot = Mover(id, *follower.intended(now), footprint_radius(self.world, id))
+            robot = DynamicObstacle(id, *follower.intended(now), footprint_radius(self.world, id))
             world, soon = replace(self.world, time=now), np.linspace(now, now + LOOK_AHEAD_SECONDS, 3)
             people = {actor: rules.mover(world, actor.id) for actor in actors}
             near = {
@@ -128,7 +128,7 @@ class Loop:
         poses = self._animator.pose(self.world, [(actor.playback, time) for actor in actors])
         self._take_poses(time, dict(zip(actors, poses, strict=True)))
 
-    def _take_poses(self, time: float, poses: dict[Actor, Posed]) -> None:
+    def _take_poses(self, time: float, poses: dict[Actor, PosedPerson]) -> None:
         for actor, posed in poses.items():
             actor.playback.wrists = posed.wrists
         self.world = self.robots.moved(

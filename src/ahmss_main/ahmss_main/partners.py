@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ahmss_core.errors import ActionFailed
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.planar import direction
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.planar import direction
+from ahmss_core.scene import needs
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, wrap
-from ahmss_core.world import World
-from ahmss_main import effects, needs
-from ahmss_main.commands import Action
+from ahmss_main.agents.execution import Job, MustWait, Stage, TimedPhase
+from ahmss_main.animation import effects
 from ahmss_main.freeing import way_to_free_hand
-from ahmss_main.jobs import Job, MustWait, Stage, TimedPhase
 
 if TYPE_CHECKING:
     from ahmss_main.script import Script

@@ -4,22 +4,23 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from ahmss_core.collisions import CollisionChecker
+from ahmss_core.contracts.planning import Route
 from ahmss_core.errors import ActionFailed, InputError
-from ahmss_core.planning import Route
-from ahmss_core.recording import ActionRecord, Status
-from ahmss_core.traffic import Mover
-from ahmss_core.world import World
-from ahmss_main import commands, turns
-from ahmss_main.commands import Action
+from ahmss_core.geometry.collisions import CollisionChecker
+from ahmss_core.geometry.traffic import DynamicObstacle
+from ahmss_core.runs.recording import ActionRecord, Status
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.world import World
+from ahmss_main import turns
+from ahmss_main.agents.execution import Job, Stage, TimedPhase
+from ahmss_main.animation.control import AlgorithmControl
+from ahmss_main.animation.playback import Playback
+from ahmss_main.commands import binding
+from ahmss_main.commands.command_queue import Line, Queue
 from ahmss_main.company import Company
-from ahmss_main.control import AlgorithmControl
-from ahmss_main.jobs import Job, Stage, TimedPhase
-from ahmss_main.lines import Line, Queue
-from ahmss_main.playback import Playback
-from ahmss_main.right_of_way import Heed
-from ahmss_main.staging import Stager
-from ahmss_main.validation import Validation, validate
+from ahmss_main.planning.planner import Stager
+from ahmss_main.planning.right_of_way import Heed
+from ahmss_main.planning.validation import Validation, validate
 
 CANCELLED = "it was cancelled"
 INSTANT = 0.01  # seconds; a loop that comes round faster than this is made to pause
@@ -44,7 +45,7 @@ class Script:
         self.inbox: list[Stage] = []
         """What others have planned for the person."""
         self.wake: Callable[[float], None] = lambda time: None
-        self.wanted: Mover | None = None
+        self.wanted: DynamicObstacle | None = None
         """The way that the person last asked someone to clear."""
         self.cornered_until = 0.0
         self.last: Action | None = None
@@ -273,7 +274,7 @@ class Script:
             start += turns.POLL * (start - self._began.get(line.step.number, -1.0) < INSTANT)
             self._began[line.step.number] = start
         try:
-            actions = line.actions if line.scene is world.scene else commands.bind(world.scene, line.text)
+            actions = line.actions if line.scene is world.scene else binding.bind(world.scene, line.text)
         except InputError as error:  # the world has been edited since
             self.stack.append(self._opened(line, start))
             self.stack[-1][0].mistake = error.problem

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from ahmss_core.spatial import Pose
-from ahmss_main.robots import STALE
+from ahmss_main.agents.robots import STALE
 
 MOST_FRAMES = 10_000
 
 
-class Link(NamedTuple):
+class TfEdge(NamedTuple):
     parent: str
     pose: Pose
     stamp: int
@@ -18,9 +18,9 @@ class Link(NamedTuple):
 
 class TfTree:
     def __init__(self) -> None:
-        self._links: dict[str, Link] = {}
+        self._links: dict[str, TfEdge] = {}
 
-    def put(self, child: str, link: Link) -> None:
+    def put(self, child: str, link: TfEdge) -> None:
         """An older stamp counts only once the newer ones have stopped, as when a simulator restarts."""
         known = self._links.get(child)
         if known and link.stamp < known.stamp and link.heard - known.heard < STALE:

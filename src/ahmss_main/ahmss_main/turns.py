@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ahmss_core.errors import ActionFailed
-from ahmss_core.recording import YIELDING, PhaseRecord
-from ahmss_core.world import World
-from ahmss_main import claims, needs, partners
-from ahmss_main.jobs import Job, MustWait, Stage
+from ahmss_core.runs.recording import YIELDING, PhaseRecord
+from ahmss_core.scene import needs
+from ahmss_core.scene.world import World
+from ahmss_main import partners
+from ahmss_main.agents.execution import Job, MustWait, Stage
+from ahmss_main.execution import locks
 
 if TYPE_CHECKING:
     from ahmss_main.script import Script
@@ -22,7 +24,7 @@ def is_over(script: "Script", job: Job, world: World) -> bool:
     if leader := _leader(job):
         caught_up = script.company.has_caught_up(world, script.human, leader)
         return caught_up and script.company.scripts[leader].at_a_standstill
-    return needs.is_done(world, script.human, job.action) and not claims.is_being_undone(
+    return needs.is_done(world, script.human, job.action) and not locks.is_being_undone(
         script.company.scripts, script.human, job.action
     )
 
@@ -60,7 +62,7 @@ def plan(script: "Script", jobs: Sequence[Job], world: World) -> Stage | Job | N
     """None if they must wait for someone, or were only a favour that cannot be done."""
     now, tried, scripts = world.time, [set(job.tried) for job in jobs], script.company.scripts
     try:
-        claims.claim(scripts, script.human, jobs, world)
+        locks.claim(scripts, script.human, jobs, world)
         shared = next((job for job in jobs if job.action.affordance.partner), None)
         planned = (
             partners.stage_together(script, shared, jobs, world)
@@ -69,7 +71,7 @@ def plan(script: "Script", jobs: Sequence[Job], world: World) -> Stage | Job | N
         )
     except ActionFailed as failure:
         wait = failure if isinstance(failure, MustWait) else None
-        if other := claims.will_deal_with(scripts, script.human, failure):
+        if other := locks.will_deal_with(scripts, script.human, failure):
             wait = MustWait(other, now + 3 * POLL, patient=True)
         if wait and not _has_lost_patience(script, jobs[0], wait, world):
             for job, before in zip(jobs, tried, strict=True):

@@ -5,7 +5,7 @@ from copy import deepcopy
 from itertools import count
 from typing import NamedTuple
 
-from ahmss_core.recording import ActionRecord
+from ahmss_core.runs.recording import ActionRecord
 
 STILL_TO_PLAN = 3.0  # seconds that an action is taken to need, while only what comes first is planned
 

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
-from ahmss_core.arrays import Array
 from ahmss_core.errors import unknown_name
-from ahmss_core.files.model import FileModel, Format
+from ahmss_core.file_model import FileModel, Format
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import JOINTS, POSITION, POSTURE_SIZE, SLOT
 from ahmss_core.spatial import ORIGIN, Vec
 from ahmss_motions.interpolation import cubic, postures_between

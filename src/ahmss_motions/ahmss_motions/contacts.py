@@ -12,10 +12,10 @@ from scipy.ndimage import (
     minimum_filter1d,
 )
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.kinematics import Joints
+from ahmss_core.body.kinematics import Joints
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 
 Mask = NDArray[np.bool_]

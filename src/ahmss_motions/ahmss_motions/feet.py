@@ -5,12 +5,12 @@ A course is (frame, 6): the `foot` joint's position, then the sole's yaw, roll a
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import smoothstep
-from ahmss_core.kinematics import Joints
-from ahmss_core.planar import direction, wrapped
+from ahmss_core.body.kinematics import Joints
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
+from ahmss_core.math.planar import direction, wrapped
 from ahmss_core.skeleton import Side
 from ahmss_motions.contacts import Mask, eased, runs
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.motion import Motion
+from ahmss_core.body.model import Body
+from ahmss_core.body.motion import Motion
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import JOINTS, POSITION
 from ahmss_motions.planting import planted
 

@@ -7,8 +7,8 @@ at rest.
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import ANGLES, HEADING, JOINTS
 
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import smooth_ceiling
-from ahmss_core.planar import wrapped
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smooth_ceiling
+from ahmss_core.math.planar import wrapped
 from ahmss_core.skeleton import SIDES, SLOT, SPINE, Side
 from ahmss_motions import feet
 from ahmss_motions.contacts import eased, runs

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 from ahmss_motions import feet, legs
 from ahmss_motions.contacts import Mask, eased, find_contacts, treads, under_trunk

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.motion import BODY_PARTS, BodyPart, Motion
-from ahmss_core.planar import direction
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.body.motion import BODY_PARTS, BodyPart, Motion
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import direction
 from ahmss_core.skeleton import HEADING, SIDES, Side
 from ahmss_motions.contacts import Mask, eased, find_contacts, runs, speeds, treads
 from ahmss_motions.fitting import scaled

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
+from ahmss_core.math.arrays import Array
 from ahmss_prediction.examples import in_batches
 from ahmss_prediction.model import Model
 from ahmss_prediction.state import WINDOW, taylor, usable_frames

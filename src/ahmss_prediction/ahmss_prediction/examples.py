@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_prediction.features import features_of
 from ahmss_prediction.masses import Masses
 from ahmss_prediction.state import ROUNDING, State, state_at, usable_frames
@@ -21,7 +21,7 @@ Progress = Callable[[str, float], None]
 """Takes a stage's name, and the share of it that is done."""
 
 
-class Examples(NamedTuple):
+class TrainingSet(NamedTuple):
     features: Array
     horizons: Array
     """(example, horizon)"""
@@ -41,7 +41,7 @@ def draw(
     masses: Masses,
     features: str,
     chance: np.random.Generator,
-) -> Examples:
+) -> TrainingSet:
     """About `count` at most, evenly over time. `horizons` takes the seconds that are left after each."""
     usable = [usable_frames(each.seen, SHORTEST_HORIZON) for each in sightings]
     # A short clip is often the only one of its kind, so it counts for more than its length.
@@ -58,7 +58,7 @@ def draw(
             moves = state.from_world(later.reshape(len(some), -1, 3)).reshape(later.shape) - centres[:, None]
             moves[now + ahead > true.times[-1] + ROUNDING] = np.nan
             drawn.append((features_of(state, masses, features), ahead, moves))
-    return Examples(*(np.concatenate(column, dtype=np.float32) for column in zip(*drawn, strict=True)))
+    return TrainingSet(*(np.concatenate(column, dtype=np.float32) for column in zip(*drawn, strict=True)))
 
 
 def in_batches(track: Track, frames: Array, masses: Masses) -> Iterator[tuple[Array, State]]:

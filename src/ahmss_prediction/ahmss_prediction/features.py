@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_prediction.masses import GROUPS, Masses
 from ahmss_prediction.state import State
 

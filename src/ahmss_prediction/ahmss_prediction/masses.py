@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body, Segment
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body, Segment
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import POSTURE_SIZE, SIDES
 from ahmss_prediction.track import POINTS, Track
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import mirror_name
 from ahmss_prediction.examples import SHORTEST_HORIZON, Progress, in_batches
 from ahmss_prediction.features import FEATURE_SETS, features_of

@@ -9,10 +9,10 @@ from pydantic import Field, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import is_file
-from ahmss_core.files.model import FORMAT, FileModel, Format
+from ahmss_core.file_model import FORMAT, FileModel, Format
+from ahmss_core.formats.yaml_text.document import is_file
+from ahmss_core.math.arrays import Array
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_prediction.features import features_of
@@ -26,7 +26,7 @@ KEY = "ahmss_prediction"
 _MASS_SHAPES = {"kilograms": "g", "shares": "gp", "spreads": "gpp"}
 
 
-class Header(FileModel):
+class ModelHeader(FileModel):
     format: Format
     method: str
     features: str
@@ -40,7 +40,7 @@ def save_model(model: Model, path: str | Path) -> None:
     arrays = {
         n: np.ascontiguousarray(a) for n, a in (model.masses._asdict() | model.regressor.arrays).items()
     }
-    header = Header(
+    header = ModelHeader(
         format=FORMAT,
         method=model.method,
         features=model.features,
@@ -64,7 +64,9 @@ def load_model(path: str | Path) -> Model:
             text, names = (file.metadata() or {}).get(KEY), file.keys()
             if text is None or any(file.get_slice(name).get_dtype() not in ("F32", "F64") for name in names):
                 raise InputError("this is not a model from `ahmss predict train`")
-            return _model(Header.model_validate_json(text), {name: file.get_tensor(name) for name in names})
+            return _model(
+                ModelHeader.model_validate_json(text), {name: file.get_tensor(name) for name in names}
+            )
     except InputError as error:
         problem = error.problem
     except SafetensorError:
@@ -78,7 +80,7 @@ def load_model(path: str | Path) -> Model:
     raise InputError(problem, str(path))
 
 
-def _model(header: Header, arrays: dict[str, Array]) -> Model:
+def _model(header: ModelHeader, arrays: dict[str, Array]) -> Model:
     Recipe(header.method, header.features, header.longest)  # which checks them
     if _digest(arrays) != header.digest:
         raise InputError("the model is damaged: its numbers do not match its digest. Train it again")

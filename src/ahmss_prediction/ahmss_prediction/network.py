@@ -10,8 +10,8 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from ahmss_core.arrays import Array
-from ahmss_prediction.examples import Examples, Progress, both_ways, draw, varied
+from ahmss_core.math.arrays import Array
+from ahmss_prediction.examples import Progress, TrainingSet, both_ways, draw, varied
 from ahmss_prediction.masses import GROUPS, Masses
 from ahmss_prediction.state import WINDOW
 from ahmss_prediction.track import Track
@@ -78,7 +78,7 @@ class Network:
         return cls(dict(zip(cls.SHAPES, values, strict=True))), {"examples": len(examples.features)}
 
 
-def _descend(examples: Examples, chance: np.random.Generator, progress: Progress) -> list[Array]:
+def _descend(examples: TrainingSet, chance: np.random.Generator, progress: Progress) -> list[Array]:
     """AdamW on the mean distance. Returns each layer's weights and biases in turn."""
     targets = examples.moves / examples.horizons[..., None, None]
     shares = np.array([[BODY_WEIGHT if group == "body" else 1.0] for group in GROUPS], "f4") / BATCH

@@ -13,7 +13,7 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
 from ahmss_core import spatial
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_prediction.bodies import Bodies
 from ahmss_prediction.frames import FrameTree
 from ahmss_prediction.model import Model

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_prediction.examples import SHORTEST_HORIZON, Progress, both_ways, draw
 from ahmss_prediction.masses import Masses
 from ahmss_prediction.state import usable_frames

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
 from ahmss_core.errors import InputError
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import INDEX, SIDES, mirror_name
 
 LIMB_JOINTS = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from ahmss_core.affordance import Parameter
-from ahmss_core.engine import Offer
-from ahmss_core.recording import ActionRecord, PhaseRecord
+from ahmss_core.runs.engine import Offer
+from ahmss_core.runs.recording import ActionRecord, PhaseRecord
+from ahmss_core.scene.affordance import Parameter
 from ahmss_msgs import msg
 
 

@@ -21,11 +21,11 @@ from rclpy.task import Future
 from rclpy.validate_namespace import validate_namespace
 from std_srvs.srv import Trigger
 
-from ahmss_core.engine import IfBusy, Offer
+from ahmss_core.contracts.plan_json import KnownScenes
 from ahmss_core.errors import FailureCode, InputError, NoAnswer
-from ahmss_core.plan_json import KnownScenes
-from ahmss_core.recording import ActionRecord
-from ahmss_core.world import World
+from ahmss_core.runs.engine import IfBusy, Offer
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
 from ahmss_msgs import msg, srv
 from ahmss_msgs.action import Perform
 from ahmss_ros import names, network

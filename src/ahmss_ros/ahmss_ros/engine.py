@@ -11,12 +11,12 @@ from rclpy.parameter import parameter_value_to_python
 from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 
-from ahmss_core.engine import IfBusy, Offer, Ticket
+from ahmss_core.contracts.plan_json import SCENES_KEPT
 from ahmss_core.errors import ActionFailed, InputError
-from ahmss_core.files.workshop import Entry
-from ahmss_core.plan_json import SCENES_KEPT
-from ahmss_core.recording import ActionRecord
-from ahmss_core.world import World
+from ahmss_core.formats.scenarios.scene_editor import Entry
+from ahmss_core.runs.engine import IfBusy, Offer, Ticket
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
 from ahmss_msgs import msg, srv
 from ahmss_ros import names, qos
 from ahmss_ros.action_messages import read_record

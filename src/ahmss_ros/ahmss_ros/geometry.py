@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 from geometry_msgs import msg
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import POSTURE_SIZE
 from ahmss_core.spatial import Pose, Vec
 

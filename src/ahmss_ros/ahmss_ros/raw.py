@@ -10,7 +10,7 @@ from rclpy.publisher import Publisher
 from ahmss_ros import qos
 
 
-class Topic(Protocol):
+class RawTopic(Protocol):
     @property
     def name(self) -> str: ...
     @property
@@ -27,9 +27,9 @@ def message_class(type_name: str) -> Any:
 class RawPublishers:
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._publishers: dict[Topic, Publisher] = {}
+        self._publishers: dict[RawTopic, Publisher] = {}
 
-    def keep(self, topics: Iterable[Topic]) -> None:
+    def keep(self, topics: Iterable[RawTopic]) -> None:
         """Have a publisher for each of these, and for no other."""
         wanted = dict.fromkeys(topics)
         for topic in self._publishers.keys() - wanted.keys():
@@ -40,9 +40,9 @@ class RawPublishers:
                 message_class(topic.type), topic.name, quality
             )
 
-    def publish(self, publications: Iterable[tuple[Topic, bytes]]) -> None:
+    def publish(self, publications: Iterable[tuple[RawTopic, bytes]]) -> None:
         for topic, data in publications:
             self._publishers[topic].publish(bytes(data))
 
-    def listeners(self, topic: Topic) -> int:
+    def listeners(self, topic: RawTopic) -> int:
         return self._publishers[topic].get_subscription_count()

@@ -10,12 +10,12 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 from rclpy.client import Client
 
-from ahmss_core import plan_json
+from ahmss_core.body.goals import Fault
+from ahmss_core.contracts import plan_json
+from ahmss_core.contracts.host import Answer, Query
+from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
+from ahmss_core.contracts.track import Track
 from ahmss_core.errors import ActionFailed
-from ahmss_core.goals import Fault
-from ahmss_core.host import Answer, Query
-from ahmss_core.planning import Alternatives, Cue, Halt, Requirement, Route, Task
-from ahmss_core.track import Track
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import Plan, Step
 from ahmss_ros.calls import Call, Caller, NoResponse
@@ -67,11 +67,11 @@ class RemoteHost:
     def route(self, task: Task, alternatives: Alternatives) -> Route:
         return plan_json.load(Route, self._planned("route", task, plan_json.dump(Alternatives, alternatives)))
 
-    def plan(self, task: Task, cue: Cue) -> Track:
-        return plan_json.load(Track, self._planned("plan", task, plan_json.dump(Cue, cue)))
+    def plan(self, task: Task, timing: PhaseTiming) -> Track:
+        return plan_json.load(Track, self._planned("plan", task, plan_json.dump(PhaseTiming, timing)))
 
-    def start(self, instance: int, task: Task, cue: Cue, track: Track | None) -> None:
-        self._planned("start", task, plan_json.dump(plan_json.CueAndTrack, (cue, track)), instance)
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+        self._planned("start", task, plan_json.dump(plan_json.CueAndTrack, (timing, track)), instance)
 
     def halt(self, instance: int, time: float) -> Halt | None:
         fields = {"method": "halt", "instance": instance, "argument": plan_json.dump(float, time)}

@@ -5,9 +5,9 @@ from itertools import count
 
 from rclpy.time import Time
 
-from ahmss_core import plan_json
-from ahmss_core.recording import ActionRecord
-from ahmss_core.world import World
+from ahmss_core.contracts import plan_json
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import PutWorld
 from ahmss_ros.calls import Call, Caller, NoResponse

@@ -1,8 +1,8 @@
 """Queries and answers as messages. Goals are unpacked whole, so a new field cannot be left behind unseen."""
 
-from ahmss_core.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
-from ahmss_core.host import Answer, Query
-from ahmss_core.inputs import LiveInputs, Velocity
+from ahmss_core.body.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
+from ahmss_core.contracts.host import Answer, Query
+from ahmss_core.contracts.inputs import LiveInputs, Velocity
 from ahmss_msgs import msg
 from ahmss_ros.geometry import doubles, read_pose, read_posture, read_vec, write_pose, write_vec
 

@@ -1,7 +1,7 @@
 """Reads a frame of the world from its message."""
 
-from ahmss_core.scene import Scene
-from ahmss_core.world import Activity, Hold, Person, ThingState, World
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import Activity, Hold, Person, ThingState, World
 from ahmss_msgs import msg
 from ahmss_ros.geometry import read_pose, read_posture
 

@@ -11,12 +11,12 @@ from rclpy.node import Node
 from rclpy.serialization import deserialize_message
 from rclpy.time import Time
 
-from ahmss_core import plan_json
+from ahmss_core.contracts import plan_json
 from ahmss_core.errors import InputError
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.scene import Scene
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place
-from ahmss_core.world import World
 from ahmss_export.bag import Bag
 from ahmss_export.topics import MarkerTopic, Naming, Publication, Snapshot, WorldTopics
 from ahmss_msgs import msg

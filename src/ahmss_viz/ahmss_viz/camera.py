@@ -5,7 +5,7 @@ from math import cos, radians, sin, tan
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_core.spatial import Vec
 
 Size = tuple[int, int]

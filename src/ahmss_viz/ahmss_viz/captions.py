@@ -1,29 +1,19 @@
-"""Lettering, in the font that comes with Pillow."""
+"""Action records in a few words."""
 
-import unicodedata
-from functools import cache
+from collections.abc import Iterable
 
-from PIL import ImageDraw, ImageFont
-
-INK, FAINT, ALARM = "#1f2733", "#6b7585", "#c0392b"
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.model import FLOOR
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def title(record: ActionRecord) -> str:
+    return record.action if record.object == FLOOR else f"{record.action} {record.object}"
 
 
-def write_line(
-    draw: ImageDraw.ImageDraw, at: tuple[float, float], text: str, *, size: int, width: float, color: str
-) -> None:
-    """Write from the left end of a baseline. Text that is too wide is set smaller, and then cut short."""
-    # The font has no accents, and would draw a box for each.
-    text = "".join(
-        letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter)
-    )
-    smallest = round(0.8 * size)
-    while size > smallest and _font(size).getlength(text) > width:
-        size -= 1
-    while len(text) > 4 and _font(size).getlength(text) > width:
-        text = text[:-4] + "..."
-    draw.text(at, text, fill=color, font=_font(size), anchor="ls")
+def under_way(records: Iterable[ActionRecord], time: float) -> list[ActionRecord]:
+    return [each for each in records if each.start <= time and (each.status == "running" or time < each.end)]
+
+
+def captions(records: Iterable[ActionRecord], time: float) -> dict[str, str]:
+    """By person: who it is, and the line that they are on."""
+    return {each.human: f"{each.human}: {each.command}" for each in under_way(records, time)}

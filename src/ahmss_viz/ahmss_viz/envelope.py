@@ -5,9 +5,9 @@ from math import degrees
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ahmss_core.world import World
+from ahmss_core.scene.world import World
 from ahmss_export.shells import Overlay
-from ahmss_viz import captions
+from ahmss_viz import lettering
 from ahmss_viz.pictures import Camera, render
 
 PANEL, MARGIN, LINE = (640, 520), 14, 30
@@ -32,8 +32,8 @@ def envelope_sheet(
     sheet = Image.new("RGB", size, "white")
     draw = ImageDraw.Draw(sheet)
     for number, line in enumerate(lines, 1):
-        color = captions.INK if number == 1 else captions.FAINT
-        captions.write_line(
+        color = lettering.INK if number == 1 else lettering.FAINT
+        lettering.write_line(
             draw, (MARGIN, LINE * number), line, size=22, width=size[0] - 2 * MARGIN, color=color
         )
     for column, (title, (world, shell)) in enumerate(shells.items()):
@@ -41,7 +41,7 @@ def envelope_sheet(
         for row, (azimuth, elevation) in enumerate(VIEWS):
             camera = Camera((x, y, z), heading + azimuth, elevation, distance)
             sheet.paste(_panel(world, camera, shell, mark), (left, top + row * (height + MARGIN)))
-        captions.write_line(draw, (left, size[1] - 8), title, size=20, width=width, color=captions.INK)
+        lettering.write_line(draw, (left, size[1] - 8), title, size=20, width=width, color=lettering.INK)
     return sheet
 
 

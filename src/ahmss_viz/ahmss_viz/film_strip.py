@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ahmss_core.recording import Recording
+from ahmss_core.runs.recording import Recording
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
-from ahmss_viz import captions
+from ahmss_viz import lettering
 from ahmss_viz.camera import Camera
 from ahmss_viz.framing import Subject, overview
 from ahmss_viz.moments import Moment, pick_moments
@@ -53,18 +53,20 @@ def _camera(recording: Recording, moment: Moment) -> Camera:
 
 def _caption(draw: ImageDraw.ImageDraw, x: int, y: int, recording: Recording, moment: Moment) -> None:
     time, action = recording.frames[moment.frame].time, moment.action
-    captions.write_line(draw, (x + 2, y + 30), f"{time:.1f} s", size=22, width=72, color=captions.FAINT)
+    lettering.write_line(draw, (x + 2, y + 30), f"{time:.1f} s", size=22, width=72, color=lettering.FAINT)
     left, width = x + 80, PANEL[0] - 80
     if action is None:
-        captions.write_line(draw, (left, y + 30), "the scene", size=22, width=width, color=captions.INK)
+        lettering.write_line(draw, (left, y + 30), "the scene", size=22, width=width, color=lettering.INK)
         return
     who = f"{action.human}: " if len(recording.scene.humans) > 1 else ""
-    detail, color = moment.phase.replace("_", " "), captions.FAINT
+    detail, color = moment.phase.replace("_", " "), lettering.FAINT
     if not moment.phase:
         detail = f"{action.status}: {action.reason}" if action.reason else action.status
-        color = captions.ALARM if action.status == "failed" else color
-    captions.write_line(draw, (left, y + 30), who + action.command, size=22, width=width, color=captions.INK)
-    captions.write_line(draw, (left, y + 55), detail, size=18, width=width, color=color)
+        color = lettering.ALARM if action.status == "failed" else color
+    lettering.write_line(
+        draw, (left, y + 30), who + action.command, size=22, width=width, color=lettering.INK
+    )
+    lettering.write_line(draw, (left, y + 55), detail, size=18, width=width, color=color)
 
 
 def _rounded_corners() -> Image.Image:

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ahmss_core.arrays import Array
-from ahmss_core.recording import ActionRecord, Recording
-from ahmss_core.world import World
+from ahmss_core.math.arrays import Array
+from ahmss_core.runs.recording import ActionRecord, Recording
+from ahmss_core.scene.world import World
 from ahmss_viz.camera import Camera, Size
-from ahmss_viz.doings import under_way
+from ahmss_viz.captions import under_way
 from ahmss_viz.framing import AZIMUTHS, ELEVATION, Subject, overview
 
 LOOK_EVERY = 0.5  # seconds between the moments at which views are weighed

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.scene import Shape
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Shape
+from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
 from ahmss_core.spatial import Pose
-from ahmss_core.world import World
 from ahmss_export.shapes import shape_mesh
 from ahmss_viz import sight
 from ahmss_viz.camera import Camera, Size

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.recording import ActionRecord, Recording
-from ahmss_core.world import World
+from ahmss_core.runs.recording import ActionRecord, Recording
+from ahmss_core.scene.world import World
 
 APART = 0.5  # seconds between two pictures of one person, unless each shows its own action
 INTO_CHANGE = 0.7  # the share of a change that is over when it is shown

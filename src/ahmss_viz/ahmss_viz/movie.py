@@ -12,12 +12,12 @@ from PIL.TiffImagePlugin import AppendingTiffWriter
 
 from ahmss_core.errors import InputError
 from ahmss_core.extras import missing
-from ahmss_core.recording import Recording
+from ahmss_core.runs.recording import Recording
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
-from ahmss_viz import captions
+from ahmss_viz import lettering
 from ahmss_viz.camera import Size
-from ahmss_viz.doings import under_way
+from ahmss_viz.captions import under_way
 from ahmss_viz.following import following_cameras
 from ahmss_viz.pictures import render
 
@@ -107,5 +107,5 @@ def _pictures(recording: Recording, size: Size, stride: int) -> Iterator[Image.I
         commands = dict.fromkeys(action.command for action in under_way(recording.actions, world.time))
         draw = ImageDraw.Draw(picture, "RGBA")
         draw.rectangle((0, size[1] - 1.8 * text_size, *size), fill="#ffffffc0")
-        captions.write_line(draw, at, "; ".join(commands), size=text_size, width=width, color=captions.INK)
+        lettering.write_line(draw, at, "; ".join(commands), size=text_size, width=width, color=lettering.INK)
         yield picture

@@ -5,7 +5,7 @@ from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 from rclpy.time import Time
 
-from ahmss_core import plan_json
+from ahmss_core.contracts import plan_json
 from ahmss_export.topics import MarkerTopic
 from ahmss_msgs.msg import Scene, World
 from ahmss_ros import names, qos

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from ahmss_core.colors import linear_light
-from ahmss_core.world import World
+from ahmss_core.math.colors import linear_light
+from ahmss_core.scene.world import World
 from ahmss_export.mesh import Indices
 from ahmss_export.shells import Overlay
 from ahmss_viz.camera import Camera, Size
 from ahmss_viz.raster import NOTHING, Floats, rasterize
 from ahmss_viz.shading import Shader
-from ahmss_viz.stage import Stage, set_stage
+from ahmss_viz.stage import SceneMesh, set_stage
 
 __all__ = ["Camera", "render"]
 
@@ -56,7 +56,7 @@ def render(
     return Image.merge("RGB", [Image.fromarray(channel.reshape(height, width)) for channel in encoded])
 
 
-def _layers(stage: Stage, camera: Camera, size: Size) -> tuple[Indices, Indices]:
+def _layers(stage: SceneMesh, camera: Camera, size: Size) -> tuple[Indices, Indices]:
     """The nearest opaque triangle above the floor at each sample, and the nearest clear one before it."""
     projection = camera.projection(size)
     points = (stage.mesh.vertices - camera.eye) @ projection.T
@@ -78,7 +78,7 @@ def _by_pixel(samples: Indices) -> Indices:
     return np.stack([samples[row::2, column::2] for row, column in SAMPLES]).reshape(len(SAMPLES), -1)
 
 
-def _shade(shader: Shader, stage: Stage, rays: Floats, solid: Indices, veil: Indices) -> Floats:
+def _shade(shader: Shader, stage: SceneMesh, rays: Floats, solid: Indices, veil: Indices) -> Floats:
     colors = np.empty_like(rays)
     empty, covered, veiled = map(np.flatnonzero, (solid == NOTHING, solid != NOTHING, veil != NOTHING))
     colors[:, empty] = shader.background(rays.take(empty, axis=1))

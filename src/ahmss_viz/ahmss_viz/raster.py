@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_export.mesh import Indices
 from ahmss_viz.camera import Size
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ahmss_core.colors import linear_light
+from ahmss_core.math.colors import linear_light
 from ahmss_export.mesh import Indices, normalized
 from ahmss_export.shapes import FLOOR_COLOR
 from ahmss_viz.camera import Camera, Size
 from ahmss_viz.raster import Floats, transformed
 from ahmss_viz.shadows import SUN, Shadows
-from ahmss_viz.stage import Paint, Stage
+from ahmss_viz.stage import Paint, SceneMesh
 
 TILE = 0.5  # metres
 
@@ -26,7 +26,7 @@ SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.42, 0.39, 0.34]), _column([0.54, 0.56
 class Shader:
     """Lights a stage with a sun that casts shadows, a sky, and a lamp beside the camera."""
 
-    def __init__(self, stage: Stage, camera: Camera, size: Size) -> None:
+    def __init__(self, stage: SceneMesh, camera: Camera, size: Size) -> None:
         self._stage, self._camera = stage, camera
         self._shadows = Shadows(stage, camera)
         self._eye = _column(camera.eye)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_export.mesh import normalized
 from ahmss_viz.camera import Camera
 from ahmss_viz.raster import Floats, rasterize, transformed
-from ahmss_viz.stage import Stage
+from ahmss_viz.stage import SceneMesh
 
 SUN = normalized(np.array([-0.3, -0.42, 1.0]))
 SUN_TEXELS, CONTACT_TEXELS = 448, 256
@@ -18,7 +18,7 @@ CONTACT_HEIGHT = 0.1
 class HeightMap:
     """A parallel view of what casts shadows, from the direction `toward`."""
 
-    def __init__(self, stage: Stage, toward: Array, centre: Array, width: float, texels: int) -> None:
+    def __init__(self, stage: SceneMesh, toward: Array, centre: Array, width: float, texels: int) -> None:
         right = normalized(np.cross([0.0, 1.0, 0.0], toward))
         self.texel = width / texels
         self._axes = np.array([right / self.texel, np.cross(right, toward) / self.texel, toward])
@@ -36,7 +36,7 @@ class HeightMap:
 
 
 class Shadows:
-    def __init__(self, stage: Stage, camera: Camera) -> None:
+    def __init__(self, stage: SceneMesh, camera: Camera) -> None:
         target = np.array(camera.target)
         width = float(np.clip(5.2 * camera.distance * np.radians(camera.field_of_view), 2.5, 40.0))
         self._sun = HeightMap(stage, SUN, target, width, SUN_TEXELS)

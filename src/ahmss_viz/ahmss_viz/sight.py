@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import smoothstep
-from ahmss_core.scene import Shape, Thing
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
+from ahmss_core.scene.model import Shape, Thing
 from ahmss_core.spatial import Pose
 from ahmss_export.mesh import normalized
 from ahmss_viz.camera import Camera

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.colors import to_linear
-from ahmss_core.patches import Patch
-from ahmss_core.scene import Thing
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.colors import to_linear
+from ahmss_core.scene.model import Thing
+from ahmss_core.scene.patches import Patch
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Vec
-from ahmss_core.world import World
 from ahmss_export.mannequin import mannequin_of
 from ahmss_export.mesh import Mesh, joined_meshes
 from ahmss_export.patches import Texture, patch_mesh, texture_of, two_sided
@@ -38,7 +38,7 @@ class Paint(NamedTuple):
     texture: Texture
 
 
-class Stage(NamedTuple):
+class SceneMesh(NamedTuple):
     """One mesh in the world, and for each triangle its linear colour with opacity, and how it is lit."""
 
     mesh: Mesh
@@ -48,7 +48,7 @@ class Stage(NamedTuple):
     paints: tuple[Paint, ...] = ()
 
 
-def set_stage(world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay] = ()) -> Stage:
+def set_stage(world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay] = ()) -> SceneMesh:
     pieces = [
         piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera, gradual)
     ]
@@ -64,13 +64,13 @@ def set_stage(world: World, camera: Camera, *, gradual: bool, overlays: Sequence
     return _joined(pieces)
 
 
-def _piece(mesh: Mesh, colors: Array, *, glows: float, casts_shadow: bool) -> Stage:
+def _piece(mesh: Mesh, colors: Array, *, glows: float, casts_shadow: bool) -> SceneMesh:
     count = len(mesh.triangles)
     flags = np.full(count, glows), np.full(count, casts_shadow)
-    return Stage(mesh, np.broadcast_to(colors, (count, 4)), *flags)
+    return SceneMesh(mesh, np.broadcast_to(colors, (count, 4)), *flags)
 
 
-def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterator[Stage]:
+def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterator[SceneMesh]:
     def settled(share: float) -> float:
         return share if gradual else round(share)
 
@@ -135,7 +135,7 @@ def placement(world: World, thing: Thing, part: str) -> tuple[Array, Array]:
     return matrix @ rotations.to_matrix(pose.rotation) * joint.scale(value), origin + matrix @ pose.position
 
 
-def _joined(pieces: list[Stage]) -> Stage:
+def _joined(pieces: list[SceneMesh]) -> SceneMesh:
     nothing = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3), dtype=np.intp))
     pieces = [_piece(nothing, np.zeros(4), glows=0.0, casts_shadow=False), *pieces]
     meshes, colors, glows, casts_shadow, paints = zip(*pieces, strict=True)
@@ -145,7 +145,7 @@ def _joined(pieces: list[Stage]) -> Stage:
         for own, start in zip(paints, starts, strict=True)
         for each in own
     )
-    return Stage(
+    return SceneMesh(
         joined_meshes(meshes),
         np.concatenate(colors),
         np.concatenate(glows),

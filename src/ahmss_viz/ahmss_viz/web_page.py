@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core.recording import Recording
+from ahmss_core.runs.recording import Recording
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_viz.browser.server import OFFLINE, serving
 from ahmss_viz.browser.tracks import tracks_of
 from ahmss_viz.browser.views import WorldView, overview
-from ahmss_viz.doings import captions
+from ahmss_viz.captions import captions
 
 RATE = 30.0  # every frame is stored, so more only makes the file larger
 CLOCK = "/clock"  # the node whose x tells player.js which frame to show

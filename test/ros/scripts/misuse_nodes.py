@@ -8,10 +8,10 @@ from lifecycle_msgs.srv import ChangeState
 from probe import Probe, report
 
 import ahmss
-from ahmss_core import plan_json
-from ahmss_core.host import LocalHost, Query
-from ahmss_core.inputs import LiveInputs
-from ahmss_core.planning import Cue, Task
+from ahmss_core.contracts import plan_json
+from ahmss_core.contracts.host import LocalHost, Query
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.contracts.planning import PhaseTiming, Task
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import GetWorld, Plan, PutWorld, Step
 from ahmss_ros.step_messages import write_query
@@ -20,8 +20,8 @@ probe, numbers = Probe(), count(1)
 world = ahmss.load("room").world
 scene = plan_json.dump_scene(world.scene)
 task = Task(world, "instructor", "floor", world.scene.things["floor"].while_supporting.human.settings)
-cue = Cue(0.0, 0.0)
-planned = plan_json.dump(plan_json.CueAndTrack, (cue, LocalHost.named("idle").plan(task, cue)))
+timing = PhaseTiming(0.0, 0.0)
+planned = plan_json.dump(plan_json.CueAndTrack, (timing, LocalHost.named("idle").plan(task, timing)))
 
 
 def transition(**which):

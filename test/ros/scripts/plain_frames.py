@@ -2,8 +2,8 @@
 
 import json
 
-from ahmss_core import plan_json
-from ahmss_core.world import Person, ThingState
+from ahmss_core.contracts import plan_json
+from ahmss_core.scene.world import Person, ThingState
 
 
 def plain(world):

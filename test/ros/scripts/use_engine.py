@@ -7,7 +7,7 @@ from time import monotonic
 from probe import PATIENCE, report
 
 import ahmss
-from ahmss_core.live import Live
+from ahmss_core.runs.live import Live
 from ahmss_ros.client import Client
 from ahmss_ros.engine import GraphEngine
 

@@ -4,7 +4,7 @@ from plain_frames import plain
 from probe import Probe, report
 from std_srvs.srv import Trigger
 
-from ahmss_core.plan_json import KnownScenes
+from ahmss_core.contracts.plan_json import KnownScenes
 from ahmss_msgs.msg import Scene, World
 from ahmss_ros import qos
 from ahmss_ros.world_messages import read_world

@@ -10,8 +10,8 @@ from rclpy.serialization import deserialize_message
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
-from ahmss_core.algorithm import installed_algorithms
-from ahmss_core.plan_json import KnownScenes
+from ahmss_core.contracts.algorithm import installed_algorithms
+from ahmss_core.contracts.plan_json import KnownScenes
 from ahmss_msgs.msg import Scene, World
 from ahmss_msgs.srv import GetWorld, ListActions, StartCommand
 from ahmss_ros import qos

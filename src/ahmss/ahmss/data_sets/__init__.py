@@ -13,9 +13,9 @@ from ahmss import api, outputs
 from ahmss.data_sets.digests import digest_of_scenario
 from ahmss.data_sets.manifest import (
     RUNS,
+    DataSetRecipe,
     Manifest,
-    Outcome,
-    Recipe,
+    RunOutcome,
     folder_of,
     whole_runs,
     write_manifest,
@@ -25,9 +25,9 @@ from ahmss.data_sets.variation import Order, make, own_files
 from ahmss.data_sets.workers import share_out
 from ahmss.paths import find_scenario
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.overrides import Overrides, with_overrides
-from ahmss_core.files.scenario import Scenario, seed_of
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.scenario import Scenario, seed_of
+from ahmss_core.formats.yaml_text.overrides import Overrides, with_overrides
 from ahmss_export.overwriting import refuse_sources
 
 MOST_RUNS, MOST_WORKERS = 1_000_000, 512
@@ -63,7 +63,7 @@ def generate(
         seed = seed_of(document) or 0
     elif seed < 0:
         raise InputError(f"'seed' must be 0 or more, not {seed}")
-    recipe = Recipe(
+    recipe = DataSetRecipe(
         scenario=digest_of_scenario(document),
         overrides=_as_text(overrides),
         rate=rate,
@@ -125,7 +125,9 @@ def _fill(
         with closing(share_out(partial(make, order), lacking, workers)) as outcomes:
             for seed, outcome in outcomes:
                 if isinstance(outcome, str):
-                    outcome = Outcome(seed=seed, folder=folder_of(seed), status="crashed", causes=(outcome,))
+                    outcome = RunOutcome(
+                        seed=seed, folder=folder_of(seed), status="crashed", causes=(outcome,)
+                    )
                     write_result(order.folder, order.recipe, outcome)
                 finished, failed = finished + 1, failed + (outcome.status != "done")
                 progress(finished, failed)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import Document, is_file
-from ahmss_core.files.object_database import SUFFIXES, USUAL_FOLDER
+from ahmss_core.formats.objects.object_database import SUFFIXES, USUAL_FOLDER
+from ahmss_core.formats.yaml_text.document import Document, is_file
 
 # The rest of such a line names a file of materials, or a texture.
 _NAMING_LINES = {".obj": rb"(?m)^[ \t]*mtllib[ \t]+(.+)", ".mtl": rb"(?mi)^[ \t]*map_\w+[ \t]+(.+)"}
@@ -57,7 +57,7 @@ def _content(path: Path, seen: set[Path]) -> Iterator[Any]:
 
 def _names_in(path: Path) -> list[str]:
     if path.suffix.lower() == ".urdf":
-        from ahmss_core.files.urdf_file import read_urdf
+        from ahmss_core.formats.assets.urdf_file import read_urdf
 
         return [each["mesh"] for each in read_urdf(path).data["shapes"].values() if "mesh" in each]
     pattern = _NAMING_LINES.get(path.suffix.lower())

@@ -7,14 +7,14 @@ from typing import Annotated, Literal
 from pydantic import AllowInfNan, ValidationError
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.model import FORMAT, FileModel, Format
+from ahmss_core.file_model import FORMAT, FileModel, Format
 from ahmss_export.atomic import replacing
 
 MANIFEST, RUNS, RESULT = "manifest.json", "runs", "result.json"
 Status = Literal["done", "failed", "invalid", "crashed"]
 
 
-class Recipe(FileModel):
+class DataSetRecipe(FileModel):
     """All that shapes a run but its seed. It has no paths, so it is the same on every machine."""
 
     scenario: str
@@ -31,7 +31,7 @@ class StoredFile(FileModel):
     sha256: str
 
 
-class Outcome(FileModel):
+class RunOutcome(FileModel):
     seed: int
     folder: str
     """From the data set's own."""
@@ -43,17 +43,17 @@ class Outcome(FileModel):
 
 class Result(FileModel):
     format: Format
-    recipe: Recipe
-    run: Outcome
+    recipe: DataSetRecipe
+    run: RunOutcome
 
 
 class Manifest(FileModel):
     format: Format
-    recipe: Recipe
-    runs: tuple[Outcome, ...]
+    recipe: DataSetRecipe
+    runs: tuple[RunOutcome, ...]
 
     @property
-    def failures(self) -> list[Outcome]:
+    def failures(self) -> list[RunOutcome]:
         return [run for run in self.runs if run.status != "done"]
 
 
@@ -61,18 +61,18 @@ def folder_of(seed: int) -> str:
     return f"{RUNS}/{seed:06}"
 
 
-def write_result(folder: Path, recipe: Recipe, run: Outcome) -> None:
+def write_result(folder: Path, recipe: DataSetRecipe, run: RunOutcome) -> None:
     """This comes last, so a run that has a result is whole."""
     _write(folder / run.folder / RESULT, Result(format=FORMAT, recipe=recipe, run=run))
 
 
-def write_manifest(folder: Path, recipe: Recipe, runs: dict[int, Outcome]) -> Manifest:
+def write_manifest(folder: Path, recipe: DataSetRecipe, runs: dict[int, RunOutcome]) -> Manifest:
     manifest = Manifest(format=FORMAT, recipe=recipe, runs=tuple(runs[seed] for seed in sorted(runs)))
     _write(folder / MANIFEST, manifest)
     return manifest
 
 
-def whole_runs(folder: Path, recipe: Recipe) -> dict[int, Outcome]:
+def whole_runs(folder: Path, recipe: DataSetRecipe) -> dict[int, RunOutcome]:
     """By seed. Raises InputError if the folder holds anything but runs of this recipe."""
     if os.path.lexists(folder) and not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir may raise)
         raise InputError("is not a folder", str(folder))
@@ -82,7 +82,7 @@ def whole_runs(folder: Path, recipe: Recipe) -> dict[int, Outcome]:
         raise InputError(f"cannot be read: {error.strerror}", str(error.filename)) from None
 
 
-def _whole_runs(folder: Path, recipe: Recipe) -> dict[int, Outcome]:
+def _whole_runs(folder: Path, recipe: DataSetRecipe) -> dict[int, RunOutcome]:
     manifest, runs = folder / MANIFEST, {}
     if manifest.exists():
         try:
@@ -107,7 +107,7 @@ def _whole_runs(folder: Path, recipe: Recipe) -> dict[int, Outcome]:
     return runs
 
 
-def _refuse_other(stored: Recipe, wanted: Recipe, path: Path) -> None:
+def _refuse_other(stored: DataSetRecipe, wanted: DataSetRecipe, path: Path) -> None:
     differences = [
         "another scenario, or other files that it names"
         if key == "scenario"

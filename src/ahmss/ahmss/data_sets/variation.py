@@ -10,12 +10,12 @@ import yaml
 from ahmss import api
 from ahmss.checking import check
 from ahmss.data_sets.digests import digest_of_file
-from ahmss.data_sets.manifest import RESULT, Outcome, Recipe, StoredFile, folder_of, write_result
+from ahmss.data_sets.manifest import RESULT, DataSetRecipe, RunOutcome, StoredFile, folder_of, write_result
 from ahmss_core.errors import InputError
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.scenario import Scenario
-from ahmss_core.packed_frames import PackedFrames
-from ahmss_core.recording import ActionRecord
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.scenario import Scenario
+from ahmss_core.runs.packed_frames import PackedFrames
+from ahmss_core.runs.recording import ActionRecord
 from ahmss_export.atomic import BAG_SCRATCH, DRAFTS, replacing
 
 RESOLVED, EXPORT = "scenario.yaml", "run"
@@ -27,7 +27,7 @@ class Order:
     """The scenario comes as text, so that editing its file changes no run that is yet to be made."""
 
     scenario: Draft
-    recipe: Recipe
+    recipe: DataSetRecipe
     folder: Path
     library: api.Location
 
@@ -35,21 +35,21 @@ class Order:
         return api.load(self.scenario, seed, self.recipe.overrides, library=self.library)
 
 
-def make(order: Order, seed: int) -> Outcome:
+def make(order: Order, seed: int) -> RunOutcome:
     folder = order.folder / folder_of(seed)
     _clear(folder, order.recipe)
     try:
         scenario = order.load(seed)
         run = api.play(scenario, order.recipe.rate, [], PackedFrames)
     except InputError as error:
-        outcome = Outcome(seed=seed, folder=folder_of(seed), status="invalid", causes=(str(error),))
+        outcome = RunOutcome(seed=seed, folder=folder_of(seed), status="invalid", causes=(str(error),))
     else:
         outcome = _stored(order, seed, scenario, run)
     write_result(order.folder, order.recipe, outcome)
     return outcome
 
 
-def own_files(folder: Path, recipe: Recipe) -> list[Path]:
+def own_files(folder: Path, recipe: DataSetRecipe) -> list[Path]:
     """The files in a run's folder that have the names that it writes, whether or not they are whole."""
     names = [RESULT, RESOLVED, *(f"{EXPORT}.{extension}" for extension in recipe.formats)]
     if "bvh" in recipe.formats:
@@ -57,7 +57,7 @@ def own_files(folder: Path, recipe: Recipe) -> list[Path]:
     return [path for name in names for path in folder.glob(name)]
 
 
-def _clear(folder: Path, recipe: Recipe) -> None:
+def _clear(folder: Path, recipe: DataSetRecipe) -> None:
     """Remove what an interrupted try has left, and nothing that the user has put there."""
     for path in (*own_files(folder, recipe), *folder.glob(DRAFTS)):
         with suppress(OSError):  # writing it will fail too, and say why
@@ -66,7 +66,7 @@ def _clear(folder: Path, recipe: Recipe) -> None:
         rmtree(scratch, ignore_errors=True)
 
 
-def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> Outcome:
+def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> RunOutcome:
     folder = order.folder / folder_of(seed)
     text = yaml.safe_dump(scenario.resolved, sort_keys=False, default_flow_style=None, allow_unicode=True)
     with replacing(folder / RESOLVED) as draft:
@@ -79,7 +79,7 @@ def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> Outcom
         report = check(run if run.rate == CHECK_RATE else scenario)
         causes += [" ".join(str(figure).split()[1:]) for figure in report.broken]
         causes += map(_cause_of, report.failures)
-    return Outcome(
+    return RunOutcome(
         seed=seed,
         folder=folder_of(seed),
         status="failed" if causes else "done",

@@ -9,8 +9,8 @@ from ahmss.quality import feet, grips, jumps, penetration, posture, seats, start
 from ahmss.quality.gauge import Gauge
 from ahmss.quality.report import Report
 from ahmss.quality.tracks import Tracks
-from ahmss_core.recording import ActionRecord, Recording
-from ahmss_core.world import World
+from ahmss_core.runs.recording import ActionRecord, Recording
+from ahmss_core.scene.world import World
 
 Measure = Callable[[Tracks], list[Gauge]]
 

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 import mujoco
 import numpy as np
 
-from ahmss.quality.tracks import Course, Frames, Tracks
-from ahmss_core.arrays import Array
-from ahmss_core.rotations import to_matrix
-from ahmss_core.scene import FLOOR, Shape
+from ahmss.quality.tracks import Frames, RigidTrack, Tracks
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.rotations import to_matrix
+from ahmss_core.scene.model import FLOOR, Shape
 from ahmss_core.spatial import ORIGIN, Vec
 
 KINDS = {
@@ -32,7 +32,7 @@ class Solid(NamedTuple):
     name: str
 
 
-class Overlaps(NamedTuple):
+class Contacts(NamedTuple):
     """One row for each pair of solids that overlap in a frame. `pairs` (row, 2) index `solids`."""
 
     solids: list[Solid]
@@ -52,15 +52,15 @@ def _half_sizes(kind: str, extents: Array) -> Array:
     return np.maximum(extents[..., [0, 2, 2] if kind == "cylinder" else [0, 1, 2]] / 2, SMALLEST)
 
 
-def _stretched(tracks: Tracks, thing: str, shape: Shape) -> tuple[Course, Array]:
+def _stretched(tracks: Tracks, thing: str, shape: Shape) -> tuple[RigidTrack, Array]:
     """Return the course and the extents (frame, 3) of a shape on a part that stretches."""
     part, course = tracks.scene.things[thing].parts[shape.part], tracks.course(thing, shape.part)
     scales = np.abs([part.scale(value) for value in tracks.recording.values(thing, part.state)])
     extents = scales @ to_matrix(shape.pose.rotation) ** 2 * shape.size
-    return Course(course.point(scales * shape.pose.position), course.rotations), extents
+    return RigidTrack(course.point(scales * shape.pose.position), course.rotations), extents
 
 
-class Stage:
+class CollisionModel:
     """A MuJoCo model with a geom for each of `solids`. Whatever moves is a free body, to be posed.
 
     A crowd's model is slow to build, so it serves later chunks for as long as it `fits` them. Parts that are
@@ -70,7 +70,7 @@ class Stage:
     def __init__(self, tracks: Tracks, already_free: Collection[Link] = ()) -> None:
         self.free = set(already_free)
         self._fixed: list[Link] = []
-        self._courses: list[Callable[[Tracks], Course]] = []  # of the free bodies, in order
+        self._courses: list[Callable[[Tracks], RigidTrack]] = []  # of the free bodies, in order
         self._stretching: list[_Stretching] = []
         self._spec, self._added = mujoco.MjSpec(), list[Solid]()
         floor = Solid("floor", FLOOR, "", FLOOR)
@@ -104,7 +104,7 @@ class Stage:
             mujoco.mj_kinematics(self.model, self.data)
             yield frame
 
-    def overlaps(self, tracks: Tracks) -> Overlaps:
+    def overlaps(self, tracks: Tracks) -> Contacts:
         """Find the overlaps in the chunk's own frames. Two solids that are both fixed are left out."""
         pairs, depths = [], []
         for _ in self.posed(tracks):
@@ -113,7 +113,7 @@ class Stage:
             pairs.append(contacts.geom.copy().reshape(-1, 2))
             depths.append(-contacts.dist)
         frames = np.repeat(tracks.own, [len(each) for each in depths])
-        return Overlaps(self.solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths))
+        return Contacts(self.solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths))
 
     def _add(self, body: mujoco.MjsBody, solid: Solid, **geometry: object) -> str:
         name = str(len(self._added))
@@ -121,7 +121,7 @@ class Stage:
         self._added.append(solid)
         return name
 
-    def _free_body(self, course: Callable[[Tracks], Course]) -> mujoco.MjsBody:
+    def _free_body(self, course: Callable[[Tracks], RigidTrack]) -> mujoco.MjsBody:
         body = self._spec.worldbody.add_body()
         body.add_freejoint()
         body.mass, body.inertia, body.ipos, body.explicitinertial = 1.0, np.ones(3), np.zeros(3), True

@@ -9,12 +9,12 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss.quality.collisions import Stage
+from ahmss.quality.collisions import CollisionModel
 from ahmss.quality.tracks import Tracks
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.scene import FLOOR
-from ahmss_core.world import World
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
 
 TOUCHING = 0.001  # metres; pieces that overlap by no more than this only touch
 FALL_STEP = 0.002  # metres; a longer step could pass through a thin shelf
@@ -30,7 +30,7 @@ class Distances:
     def __init__(self, world: World) -> None:
         self._world = world
         moment = Tracks.of_moment(replace(world, scene=replace(world.scene, humans={}), people={}))
-        stage = Stage(moment)
+        stage = CollisionModel(moment)
         next(stage.posed(moment))
         self._model, self._data = stage.model, stage.data
         self._owners = np.array([solid.owner for solid in stage.solids])

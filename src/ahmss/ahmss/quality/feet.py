@@ -4,8 +4,8 @@ import numpy as np
 
 from ahmss.quality.gauge import Gauge, MeanGauge
 from ahmss.quality.tracks import Mask, Tracks
-from ahmss_core.arrays import Array
-from ahmss_core.scene import FLOOR
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import SIDES
 
 ON_FLOOR = 0.005  # metres

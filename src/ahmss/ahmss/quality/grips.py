@@ -6,9 +6,10 @@ import numpy as np
 
 from ahmss.quality.gauge import Gauge, Reading, worst_of
 from ahmss.quality.tracks import Frames, Holding, Tracks
-from ahmss_core import hands, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.scene import Grip
+from ahmss_core.geometry import hands
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Grip
 from ahmss_core.spatial import sub
 
 # Spins to try around the one that fits the rotation best. One further off would break the angle's limit.

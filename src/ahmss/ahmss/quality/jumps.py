@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from ahmss.quality.gauge import Gauge
-from ahmss.quality.tracks import Course, Mask, Tracks
-from ahmss_core.arrays import Array
-from ahmss_core.scene import FLOOR, Thing
+from ahmss.quality.tracks import Mask, RigidTrack, Tracks
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR, Thing
 
 # Points around a place, so that a turn on the spot shows as a distance too.
 PROBES = 0.05 * np.vstack([np.zeros(3), np.eye(3)])[:, None]
@@ -52,7 +52,7 @@ def untouched(tracks: Tracks) -> list[Gauge]:
     return [gauge]
 
 
-def _steps(course: Course) -> Array:
+def _steps(course: RigidTrack) -> Array:
     """How far it went between each frame and the next."""
     if not course.moves().any():
         return np.zeros(len(course.positions) - 1)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ahmss.quality.collisions import Overlaps, Solid, Stage
+from ahmss.quality.collisions import CollisionModel, Contacts, Solid
 from ahmss.quality.gauge import Gauge, Reading
 from ahmss.quality.tracks import Frames, Tracks
-from ahmss_core.arrays import Array
-from ahmss_core.scene import Scene
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import Person, World
 from ahmss_core.skeleton import PARENT, POSTURE_SIZE
-from ahmss_core.world import Person, World
 
 
 class Depths:
@@ -18,14 +18,14 @@ class Depths:
 
     def __init__(self) -> None:
         self._built_in: dict[str, dict[tuple[str, str], float]] = {}
-        self._stage: Stage | None = None
+        self._stage: CollisionModel | None = None
 
     def __call__(self, tracks: Tracks) -> list[Gauge]:
         self._built_in = self._built_in or {
             human: _overlaps_at_zero(tracks, human) for human in tracks.bodies
         }
         if not (self._stage and self._stage.fits(tracks)):
-            self._stage = Stage(tracks, self._stage.free if self._stage else ())
+            self._stage = CollisionModel(tracks, self._stage.free if self._stage else ())
         overlaps = self._stage.overlaps(tracks)
         gauges = _gauges(tracks, overlaps.solids)
         for first, second, frames, deep in _by_pair(overlaps):
@@ -61,7 +61,7 @@ def _gauges(tracks: Tracks, solids: list[Solid]) -> dict[str, Gauge]:
     return {name: Gauge(name, 2.0, "cm", measured) for name, measured in could_meet.items()}
 
 
-def _by_pair(overlaps: Overlaps) -> Iterator[tuple[Solid, Solid, Frames, Array]]:
+def _by_pair(overlaps: Contacts) -> Iterator[tuple[Solid, Solid, Frames, Array]]:
     """Each pair that ever overlaps, with its frames and depths. Bodies come first, and the floor last."""
     keys = overlaps.pairs.min(axis=1) * len(overlaps.solids) + overlaps.pairs.max(axis=1)
     order = np.argsort(keys, kind="stable")
@@ -77,7 +77,7 @@ def _overlaps_at_zero(tracks: Tracks, human: str) -> dict[tuple[str, str], float
         Scene({}, {human: tracks.scene.humans[human]}), 0.0, {human: Person(np.zeros(POSTURE_SIZE))}, {}
     )
     moment = Tracks.of_moment(alone)
-    overlaps = Stage(moment).overlaps(moment)
+    overlaps = CollisionModel(moment).overlaps(moment)
     return {(first.name, second.name): deep.max() for first, second, _, deep in _by_pair(overlaps)}
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from math import isfinite
 from typing import Any
 
-from ahmss_core.recording import ActionRecord
+from ahmss_core.runs.recording import ActionRecord
 
 
 @dataclass(frozen=True)

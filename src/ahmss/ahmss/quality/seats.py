@@ -4,8 +4,8 @@ from math import dist
 
 from ahmss.quality.gauge import Gauge
 from ahmss.quality.tracks import Tracks
-from ahmss_core.scene import FLOOR
-from ahmss_core.seats import seat_for
+from ahmss_core.geometry.seats import seat_for
+from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import POSITION
 from ahmss_core.spatial import wrap
 

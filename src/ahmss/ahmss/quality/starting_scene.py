@@ -6,9 +6,9 @@ People, and what they hold, are measured in the first frame as in every other.
 from ahmss.quality.distances import TOUCHING, Distances
 from ahmss.quality.gauge import Gauge
 from ahmss.quality.tracks import Tracks
-from ahmss_core.files.model_origin import has_floor_slab
-from ahmss_core.scene import Thing
-from ahmss_core.world import World
+from ahmss_core.formats.objects.model_origin import has_floor_slab
+from ahmss_core.scene.model import Thing
+from ahmss_core.scene.world import World
 
 FLOOR_COVERING = 0.02  # metres; a rug or a sill up to this height is part of the floor
 BRACKET = 0.02  # metres by which a hook or bracket that has no shape may hold a thing off its mount

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ahmss.quality.gauge import Reading
-from ahmss_core import kinematics, rotations
-from ahmss_core.affordance import Phase
-from ahmss_core.arrays import Array
-from ahmss_core.recording import ActionRecord, Recording
-from ahmss_core.scene import Grip
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.runs.recording import ActionRecord, Recording
+from ahmss_core.scene.affordance import Phase
+from ahmss_core.scene.model import Grip
+from ahmss_core.scene.world import World
 from ahmss_core.skeleton import SIDES, Side
-from ahmss_core.world import World
 
 Frames = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -25,14 +26,14 @@ Mask = NDArray[np.bool_]
 STILL = 1e-9  # metres or radians; less than this is rounding
 
 
-class Course(NamedTuple):
+class RigidTrack(NamedTuple):
     """The positions (frame, 3) and rotations (frame, 4) of something rigid."""
 
     positions: Array
     rotations: Array
 
-    def at(self, frames: Frames | int) -> "Course":
-        return Course(self.positions[frames], self.rotations[frames])
+    def at(self, frames: Frames | int) -> "RigidTrack":
+        return RigidTrack(self.positions[frames], self.rotations[frames])
 
     def point(self, offset: ArrayLike) -> Array:
         return self.positions + rotations.rotate(self.rotations, offset)
@@ -40,9 +41,9 @@ class Course(NamedTuple):
     def local(self, points: Array) -> Array:
         return rotations.rotate(rotations.conjugate(self.rotations), points - self.positions)
 
-    def seen_from(self, other: "Course") -> "Course":
+    def seen_from(self, other: "RigidTrack") -> "RigidTrack":
         turn = rotations.multiply(rotations.conjugate(other.rotations), self.rotations)
-        return Course(other.local(self.positions), turn)
+        return RigidTrack(other.local(self.positions), turn)
 
     def moves(self) -> Mask:
         """Whether each frame differs from the one before."""
@@ -64,7 +65,7 @@ class Holding(NamedTuple):
         return f"{self.side} hand on {self.thing}.{self.grip}"
 
 
-class Stretch(NamedTuple):
+class PhaseSpan(NamedTuple):
     """A phase as its object file gives it, and the frames during which it ran."""
 
     action: ActionRecord
@@ -85,7 +86,7 @@ class Tracks:
         self.frames: Frames = np.arange(len(self.times))
         self.bodies = {id: human.body for id, human in self.scene.humans.items()}
         self.postures = {id: recording.postures(id) for id in self.bodies}
-        self._courses: dict[tuple[str, str], Course] = {}
+        self._courses: dict[tuple[str, str], RigidTrack] = {}
         self._moving: dict[tuple[str, str], Mask] = {}
         self._changed: dict[str, Mask] = {}
 
@@ -118,8 +119,8 @@ class Tracks:
     def joints(self) -> dict[str, kinematics.Joints]:
         return {id: kinematics.forward(body, self.postures[id]) for id, body in self.bodies.items()}
 
-    def joint(self, human: str, name: str) -> Course:
-        return Course(self.joints[human].point(name), self.joints[human].rotation(name))
+    def joint(self, human: str, name: str) -> RigidTrack:
+        return RigidTrack(self.joints[human].point(name), self.joints[human].rotation(name))
 
     def landmarks(self, human: str, names: list[str]) -> Array:
         """(frame, name, 3)"""
@@ -130,12 +131,12 @@ class Tracks:
         """(frame, name, 3)"""
         return np.stack([self.joints[human].point(name) for name in names], axis=1)
 
-    def course(self, thing: str, part: str = "") -> Course:
+    def course(self, thing: str, part: str = "") -> RigidTrack:
         """Of an object or one of its parts, in the world."""
         if (thing, part) not in self._courses:
             changed = self.changes(thing)
             poses = [world.pose(thing, part) for world in compress(self.recording.frames, changed)]
-            distinct = Course(*map(np.array, zip(*poses, strict=True)))
+            distinct = RigidTrack(*map(np.array, zip(*poses, strict=True)))
             self._courses[thing, part] = distinct.at(np.cumsum(changed) - 1)
         return self._courses[thing, part]
 
@@ -186,7 +187,7 @@ class Tracks:
         return next((id for id, person in people.items() if person.hand_carrying(thing)), None)
 
     @cached_property
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> list[PhaseSpan]:
         """Every phase that ran. An implied one belongs to whichever affordance has a phase of its name."""
         offered = [each for thing in self.scene.things.values() for each in thing.affordances.values()]
         stretches = []
@@ -198,5 +199,5 @@ class Tracks:
                 phases = (phase for each in (offered if ran.implied else own) for phase in each.phases)
                 frames = np.flatnonzero((self.times >= ran.start) & (self.times <= min(ran.end, end)))
                 if phase := next((phase for phase in phases if phase.name == ran.name), None):
-                    stretches.append(Stretch(action, phase, ran.start, frames))
+                    stretches.append(PhaseSpan(action, phase, ran.start, frames))
         return stretches

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from ahmss.quality.gauge import Gauge
-from ahmss.quality.tracks import Course, Stretch, Tracks
-from ahmss_core import rotations
-from ahmss_core.recording import STOPPING
-from ahmss_core.scene import Vessel
+from ahmss.quality.tracks import PhaseSpan, RigidTrack, Tracks
+from ahmss_core.math import rotations
+from ahmss_core.runs.recording import STOPPING
+from ahmss_core.scene.model import Vessel
 
 EMPTY = 0.01  # of a full vessel
 
 
-def _vessels(tracks: Tracks) -> Iterator[tuple[str, Vessel, Course, list[Stretch]]]:
+def _vessels(tracks: Tracks) -> Iterator[tuple[str, Vessel, RigidTrack, list[PhaseSpan]]]:
     """Each one, with its rim's course and the phases of drinking from it."""
     for id, thing in tracks.scene.things.items():
         if vessel := thing.vessel:
             frame = thing.frames[vessel.rim]
             part = tracks.course(id, frame.part)
-            rim = Course(
+            rim = RigidTrack(
                 part.point(frame.pose.position), rotations.multiply(part.rotations, frame.pose.rotation)
             )
             own = thing.affordances[vessel.drink].phases

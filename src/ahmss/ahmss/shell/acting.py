@@ -4,7 +4,7 @@ from ahmss.shell.menu import Ask, Menu
 from ahmss.shell.session import NOBODY, Session
 from ahmss.shell.text import describe, say
 from ahmss_core.errors import InputError
-from ahmss_main.commands import bind
+from ahmss_main.commands.binding import bind
 
 
 def show(session: Session, id: str) -> None:

@@ -5,11 +5,11 @@ from time import sleep
 from ahmss.shell.journal import Journal
 from ahmss.shell.text import say
 from ahmss_core.errors import AhmssError
-from ahmss_core.live import Live
-from ahmss_core.recording import ActionRecord
-from ahmss_core.world import World
-from ahmss_main.commands import bind
-from ahmss_main.grammar import with_clauses
+from ahmss_core.runs.live import Live
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
+from ahmss_main.commands.binding import bind
+from ahmss_main.commands.grammar import with_clauses
 from ahmss_main.turns import POLL
 
 FASTEST = 100

@@ -11,12 +11,12 @@ from ahmss.shell.entries import PERSON, stock_types
 from ahmss.shell.menu import values
 from ahmss.shell.session import Session
 from ahmss.shell.words import WORDS
-from ahmss_core.files.layout import PLACING_KEYS
-from ahmss_core.files.scenario_file import HumanEntry
-from ahmss_core.files.workshop import PERSON_KEYS
-from ahmss_core.scene import FLOOR, Scene
+from ahmss_core.formats.models.scenario_file import HumanEntry
+from ahmss_core.formats.scenarios.layout import PLACING_KEYS
+from ahmss_core.formats.scenarios.scene_editor import PERSON_KEYS
+from ahmss_core.scene.model import FLOOR, Scene
 from ahmss_core.skeleton import SIDES
-from ahmss_main.commands import offers
+from ahmss_main.commands.binding import offers
 
 NAMING_KEYS = ("rests_on", "attached_to", "seated_on", "holding")
 

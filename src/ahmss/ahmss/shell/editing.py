@@ -7,10 +7,10 @@ from ahmss.shell import entries
 from ahmss.shell.session import Session
 from ahmss.shell.text import describe, place_of, say
 from ahmss.shell.words import WORDS
-from ahmss_core.files.draft_places import DECIMALS
-from ahmss_core.files.named_surfaces import TOUCHING, is_over, support_of
-from ahmss_core.scene import FLOOR
-from ahmss_core.world import World
+from ahmss_core.formats.scenarios.draft_places import DECIMALS
+from ahmss_core.formats.scenarios.named_surfaces import TOUCHING, is_over, support_of
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
 
 
 def add(session: Session, text: str) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from ahmss.paths import CONFIG
 from ahmss_core.errors import InputError
-from ahmss_core.files.object_database import ObjectDatabase, ObjectType
-from ahmss_core.scene import FLOOR
-from ahmss_main.grammar import clauses
+from ahmss_core.formats.objects.object_database import ObjectDatabase, ObjectType
+from ahmss_core.scene.model import FLOOR
+from ahmss_main.commands.grammar import clauses
 
 PERSON = "person"
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ahmss.shell.text import place_of, pose_of
-from ahmss_core.engine import Engine, IfBusy, Offer, Ticket
 from ahmss_core.errors import NoAnswer
-from ahmss_core.files.workshop import Entry, entry_data
-from ahmss_core.recording import ActionRecord
-from ahmss_core.scene import Scene
+from ahmss_core.formats.scenarios.scene_editor import Entry, entry_data
+from ahmss_core.runs.engine import Engine, IfBusy, Offer, Ticket
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose
-from ahmss_core.world import World
 
 
 class Edit(NamedTuple):
@@ -27,7 +27,7 @@ class Edit(NamedTuple):
 
 
 @dataclass
-class Course:
+class LineHistory:
     """What a line's records do not say: the scene that it was given in, and where it took the person."""
 
     scene: Scene
@@ -41,7 +41,7 @@ class History:
     first_record: int
     scripted: bool = False
     edits: list[Edit] = field(default_factory=list)
-    courses: dict[int, Course] = field(default_factory=dict)
+    courses: dict[int, LineHistory] = field(default_factory=dict)
     given: set[int] = field(default_factory=set)
     pending: dict[int, tuple[str, str]] = field(default_factory=dict)
     """The person and text of each line that was given here and has not ended."""
@@ -134,7 +134,7 @@ class Journal:
             id, human = record.command_id, record.human
             if human in world.people:
                 if id not in history.courses:
-                    history.courses[id] = Course(world.scene, place_of(world, human))
+                    history.courses[id] = LineHistory(world.scene, place_of(world, human))
                 if id not in running and (course := history.courses[id]).end is None:
                     course.end, course.support = place_of(world, human), world.people[human].support
             if id not in running:

@@ -12,7 +12,7 @@ from ahmss.shell.piped import follow
 from ahmss.shell.session import Session
 from ahmss.shell.text import say
 from ahmss_core.errors import AhmssError, InputError
-from ahmss_core.files.draft import Draft
+from ahmss_core.formats.scenarios.draft import Draft
 
 
 def launch(scenario: str | None, *, graph: str | None, port: int | None, library: str | None) -> int:

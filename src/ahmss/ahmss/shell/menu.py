@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ahmss.shell.text import printable, say
-from ahmss_core.affordance import Parameter
-from ahmss_core.engine import Offer
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.scene import FLOOR, Scene
+from ahmss_core.runs.engine import Offer
+from ahmss_core.scene.affordance import Parameter
+from ahmss_core.scene.model import FLOOR, Scene
 from ahmss_core.skeleton import SIDES
-from ahmss_main.commands import bind
-from ahmss_main.grammar import parse
+from ahmss_main.commands.binding import bind
+from ahmss_main.commands.grammar import parse
 
 Ask = Callable[[str, Sequence[str]], str]
 """Puts a question, with the answers that Tab completes."""

@@ -5,9 +5,9 @@ from ahmss.shell.session import Session
 from ahmss.shell.text import describe, say
 from ahmss.shell.words import ACTING, WORDS
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.scene import FLOOR
-from ahmss_main.commands import offers
-from ahmss_main.grammar import with_clauses
+from ahmss_core.scene.model import FLOOR
+from ahmss_main.commands.binding import offers
+from ahmss_main.commands.grammar import with_clauses
 
 
 def list_room(session: Session, _: str) -> None:

@@ -7,10 +7,15 @@ from typing import Any
 from ahmss import api
 from ahmss.shell.journal import Edit
 from ahmss_core.errors import InputError
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.draft_places import TOLERANCE, is_turned, with_free_spots_kept, with_rider_moved
-from ahmss_core.files.layout import PLACING_KEYS
-from ahmss_core.files.workshop import PERSON_KEYS
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.draft_places import (
+    TOLERANCE,
+    is_turned,
+    with_free_spots_kept,
+    with_rider_moved,
+)
+from ahmss_core.formats.scenarios.layout import PLACING_KEYS
+from ahmss_core.formats.scenarios.scene_editor import PERSON_KEYS
 
 
 def with_edits(origin: Draft, edits: list[Edit], notes: list[str]) -> Draft:

@@ -14,11 +14,11 @@ from ahmss.shell.scripts import with_scripts, without_stranded_scripts
 from ahmss.shell.session import Session
 from ahmss.shell.text import place_of, say
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import is_file
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.object_database import SUFFIXES
-from ahmss_core.steps import endless
-from ahmss_core.world import World
+from ahmss_core.formats.objects.object_database import SUFFIXES
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.steps import endless
+from ahmss_core.formats.yaml_text.document import is_file
+from ahmss_core.scene.world import World
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_export.overwriting import Output, check_outputs

@@ -6,13 +6,13 @@ from math import dist
 from typing import Any
 
 from ahmss import api
-from ahmss.shell.journal import Course, Journal
+from ahmss.shell.journal import Journal, LineHistory
 from ahmss_core.errors import InputError
-from ahmss_core.files.draft import Draft
-from ahmss_core.recording import ActionRecord
-from ahmss_core.scene import FLOOR, Scene
-from ahmss_main.commands import offers
-from ahmss_main.grammar import with_clauses
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.model import FLOOR, Scene
+from ahmss_main.commands.binding import offers
+from ahmss_main.commands.grammar import with_clauses
 
 MOVED = 0.2  # metres; less is only a shift of weight
 INSTANT = 1e-6
@@ -20,7 +20,7 @@ SET_ASIDE = "The script as it was:"
 
 
 @dataclass
-class Line:
+class ScriptLine:
     human: str
     start: float
     end: float
@@ -98,7 +98,9 @@ def _is_one_command(step: Any) -> bool:
     return isinstance(step, str) or (isinstance(step, dict) and "do" in step)
 
 
-def _lines(draft: Draft, journal: Journal, scene: Scene, notes: list[str], *, typed_only: bool) -> list[Line]:
+def _lines(
+    draft: Draft, journal: Journal, scene: Scene, notes: list[str], *, typed_only: bool
+) -> list[ScriptLine]:
     commands: dict[int, list[tuple[ActionRecord, list[str]]]] = defaultdict(list)
     for record, words in with_clauses(journal.done):
         if not typed_only or record.command_id in journal.history.given:
@@ -126,19 +128,21 @@ def _lines(draft: Draft, journal: Journal, scene: Scene, notes: list[str], *, ty
         end = max(record.end for record, _ in actions)
         if len(parts) == len(actions):
             whole = [words for _, words in parts] == [words for _, words in actions]
-            lines.append(Line(first.human, first.start - shared, end, parts, step if whole else None, number))
+            lines.append(
+                ScriptLine(first.human, first.start - shared, end, parts, step if whole else None, number)
+            )
         elif parts:
-            lines.append(Line(first.human, first.start - shared, end, parts, number=number))
+            lines.append(ScriptLine(first.human, first.start - shared, end, parts, number=number))
         elif walk := _way_gone(course):
             notes.append(f"`{' '.join(walk)}` takes {first.human} to where that ended")
-            lines.append(Line(first.human, end, end, [(end, walk)], number=number))
+            lines.append(ScriptLine(first.human, end, end, [(end, walk)], number=number))
     return sorted(lines, key=lambda line: line.start)
 
 
-def _mixed(lines: list[Line]) -> list[Line]:
+def _mixed(lines: list[ScriptLine]) -> list[ScriptLine]:
     """A command that began while the person's last was going on had joined it."""
-    mixed: list[Line] = []
-    latest: dict[str, Line] = {}
+    mixed: list[ScriptLine] = []
+    latest: dict[str, ScriptLine] = {}
     for line in lines:
         host = latest.get(line.human)
         if host and line.start < host.end - INSTANT:
@@ -150,7 +154,7 @@ def _mixed(lines: list[Line]) -> list[Line]:
     return mixed
 
 
-def _way_gone(course: Course | None) -> list[str]:
+def _way_gone(course: LineHistory | None) -> list[str]:
     if not (course and course.end and course.support == FLOOR):
         return []
     x, y, heading = course.end

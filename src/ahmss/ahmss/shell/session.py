@@ -6,9 +6,9 @@ from ahmss.shell.clock import Clock
 from ahmss.shell.journal import Journal
 from ahmss.shell.menu import Ask, Menu
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.draft import Draft
-from ahmss_core.live import LEAD
-from ahmss_main.commands import offers
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.runs.live import LEAD
+from ahmss_main.commands.binding import offers
 
 NOBODY = "nobody is here. Add someone: add person ann at=0,0"
 

@@ -3,9 +3,9 @@
 import sys
 from math import degrees
 
-from ahmss_core.scene import FLOOR
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, heading_of
-from ahmss_core.world import World
 
 
 def printable(text: str) -> str:

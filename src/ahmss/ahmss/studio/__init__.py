@@ -17,14 +17,14 @@ from ahmss import api, motions
 from ahmss.outputs import check_writable
 from ahmss.paths import CONFIG, find_scenario
 from ahmss.studio.overlays import OVERLAYS
-from ahmss_core.files.document import is_file
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.object_database import SUFFIXES, ObjectDatabase
-from ahmss_core.files.people import stock_bodies
-from ahmss_core.live import Live
-from ahmss_core.scene import Scene
+from ahmss_core.formats.objects.object_database import SUFFIXES, ObjectDatabase
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.people import stock_bodies
+from ahmss_core.formats.yaml_text.document import is_file
+from ahmss_core.runs.live import Live
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import Person, World
 from ahmss_core.skeleton import HEADING, POSTURE_SIZE
-from ahmss_core.world import Person, World
 from ahmss_main.engine import MainEngine
 from ahmss_motions.library import Library
 from ahmss_viz.studio.app import studio

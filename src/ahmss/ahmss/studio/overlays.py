@@ -9,20 +9,20 @@ from ahmss.default_model import default_model
 from ahmss.quality.feet import ON_FLOOR
 from ahmss.studio.weights import mixing_weights
 from ahmss_algorithms.coordination.features import SECTIONS, fixed_pieces, shortest_vectors
-from ahmss_algorithms.reach_table import Table
-from ahmss_algorithms.tables.arms import Arms
-from ahmss_algorithms.tables.verdict import Stand
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.scene import FLOOR, Thing
+from ahmss_algorithms.plugins.reach_table import TableSettings
+from ahmss_algorithms.reach_tables.arms import Arms
+from ahmss_algorithms.reach_tables.verdict import Stand
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.body.trackers import TRACKERS, mounts
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR, Thing
 from ahmss_core.skeleton import SIDES, Side
-from ahmss_core.trackers import TRACKERS, mounts
 from ahmss_export.shells import Overlay, shell_around
 from ahmss_prediction.state import usable_frames
 from ahmss_prediction.track import Track
 from ahmss_viz.studio.marks import Lines, Mark, Note, Shell, dots
-from ahmss_viz.studio.tools import Moment
+from ahmss_viz.studio.tools import PersonFrame
 
 SIDE_COLORS = {"left": (0.1, 0.45, 0.9), "right": (0.9, 0.35, 0.1)}
 GREEN, PURPLE = (0.05, 0.65, 0.25), (0.55, 0.2, 0.8)
@@ -31,13 +31,13 @@ HORIZON, PAST = 0.5, 0.5
 NEAR_A_DOOR = 3.0  # metres
 
 
-def _postures(moment: Moment, before: float, after: float) -> Array:
+def _postures(moment: PersonFrame, before: float, after: float) -> Array:
     first, last = moment.index - round(before * moment.rate), moment.index + round(after * moment.rate)
     frames = (moment.frames[n] for n in range(max(first, 0), min(last + 1, len(moment.frames))))
     return np.array([each.people[moment.human].posture for each in frames if moment.human in each.people])
 
 
-def _soles(moment: Moment, postures: Array, side: Side) -> Array:
+def _soles(moment: PersonFrame, postures: Array, side: Side) -> Array:
     """(frame, 3, 3): heel, ball and toe."""
     body = moment.world.scene.humans[moment.human].body
     joints = kinematics.forward(body, postures, fingers=False)
@@ -46,7 +46,7 @@ def _soles(moment: Moment, postures: Array, side: Side) -> Array:
     )
 
 
-def footsteps(moment: Moment) -> list[Mark]:
+def footsteps(moment: PersonFrame) -> list[Mark]:
     marks, postures = list[Mark](), _postures(moment, STEPS_SECONDS, STEPS_SECONDS)
     for side in SIDES:
         soles = _soles(moment, postures, side)
@@ -57,7 +57,7 @@ def footsteps(moment: Moment) -> list[Mark]:
     return marks
 
 
-def contacts(moment: Moment) -> list[Mark]:
+def contacts(moment: PersonFrame) -> list[Mark]:
     world = moment.world
     person, body = world.people[moment.human], world.scene.humans[moment.human].body
     soles = np.vstack([_soles(moment, person.posture[None], side)[0] for side in SIDES])
@@ -70,14 +70,14 @@ def contacts(moment: Moment) -> list[Mark]:
 
 @lru_cache(maxsize=16)
 def _envelope(body: Body, side: Side) -> Overlay:
-    stand = Stand(body, np.zeros(4), side, Arms(body, Table()), seated=False)
+    stand = Stand(body, np.zeros(4), side, Arms(body, TableSettings()), seated=False)
     # Lifted while it is made, since a shell ends at the floor.
     lift = np.array([0.0, 0.0, body.height])
     mesh = shell_around(stand.envelope() + lift, stand.shoulder() + lift)
     return Overlay(side, mesh._replace(vertices=mesh.vertices - lift), (*SIDE_COLORS[side], 0.16))
 
 
-def reach_envelope(moment: Moment) -> list[Mark]:
+def reach_envelope(moment: PersonFrame) -> list[Mark]:
     person, body = moment.world.people[moment.human], moment.world.scene.humans[moment.human].body
     return [Shell(_envelope(body, side), person.place.pose(float(person.posture[2]))) for side in SIDES]
 
@@ -86,7 +86,7 @@ def _is_passed_through(thing: Thing) -> bool:
     return any(each.phases[0].throughout for each in thing.affordances.values())
 
 
-def door_features(moment: Moment) -> list[Mark]:
+def door_features(moment: PersonFrame) -> list[Mark]:
     world = moment.world
     place, body = np.array([world.people[moment.human].place]), world.scene.humans[moment.human].body
     doors = [id for id, thing in world.scene.things.items() if id != FLOOR and _is_passed_through(thing)]
@@ -107,7 +107,7 @@ def door_features(moment: Moment) -> list[Mark]:
 _model = cache(default_model)
 
 
-def predicted_centre(moment: Moment) -> list[Mark]:
+def predicted_centre(moment: PersonFrame) -> list[Mark]:
     model, body = _model(), moment.world.scene.humans[moment.human].body
     track = Track.of_postures(body, _postures(moment, PAST, 0.0), moment.rate)
     if not len(usable_frames(track)):
@@ -121,7 +121,7 @@ def predicted_centre(moment: Moment) -> list[Mark]:
     ]
 
 
-OVERLAYS: dict[str, Callable[[Moment], list[Mark]]] = {
+OVERLAYS: dict[str, Callable[[PersonFrame], list[Mark]]] = {
     "Footsteps": footsteps,
     "Contacts": contacts,
     "Mixing weights": mixing_weights,

@@ -5,21 +5,21 @@ from itertools import cycle
 
 import numpy as np
 
-from ahmss_core import kinematics
-from ahmss_core.affordance import Phase
-from ahmss_core.arrays import Array
-from ahmss_core.planar import turned
+from ahmss_core.body import kinematics
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import turned
+from ahmss_core.scene.affordance import Phase
 from ahmss_core.skeleton import INDEX, JOINTS, OTHER, PARENT, SLOT, Side
-from ahmss_main.mixer import joint_weights
+from ahmss_main.animation.mixer import joint_weights
 from ahmss_viz.studio.marks import Lines, Mark, Note
-from ahmss_viz.studio.tools import Moment
+from ahmss_viz.studio.tools import PersonFrame
 
 COLORS = (0.35, 0.38, 0.42), (0.9, 0.35, 0.1), (0.1, 0.45, 0.9), (0.05, 0.65, 0.25), (0.55, 0.2, 0.8)
 ASIDE = 0.0, 0.8, 0.0
 NAMED = {"legs": "left_knee", "trunk": "spine2", "left arm": "left_elbow", "right arm": "right_elbow"}
 
 
-def mixing_weights(moment: Moment) -> list[Mark]:
+def mixing_weights(moment: PersonFrame) -> list[Mark]:
     """By the weights of the object files, as they are once every phase has faded in."""
     world = moment.world
     person, body = world.people[moment.human], world.scene.humans[moment.human].body
@@ -45,7 +45,7 @@ def mixing_weights(moment: Moment) -> list[Mark]:
     ]
 
 
-def _layers(moment: Moment) -> Iterator[tuple[str, Array]]:
+def _layers(moment: PersonFrame) -> Iterator[tuple[str, Array]]:
     """The first has the legs."""
     person, others = moment.world.people[moment.human], []
     legs = "legs", joint_weights({"all": 1.0}, None)
@@ -60,7 +60,7 @@ def _layers(moment: Moment) -> Iterator[tuple[str, Array]]:
     yield from (legs, *others)
 
 
-def _phases(moment: Moment, id: str, name: str) -> Iterator[tuple[Phase, Side | None]]:
+def _phases(moment: PersonFrame, id: str, name: str) -> Iterator[tuple[Phase, Side | None]]:
     """Those that an activity may be, the likeliest first."""
     world = moment.world
     thing, carrying = world.scene.things[id], world.people[moment.human].hand_carrying(id)

@@ -13,7 +13,7 @@ from ahmss.quality import Report
 from ahmss.trials.scripting import CannotTry, setup_for
 from ahmss.trials.siting import SIDES, Specimen, is_type, own_folders, specimen
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.draft import Draft
+from ahmss_core.formats.scenarios.draft import Draft
 
 __all__ = ["Trial", "TypeReport", "check_type", "is_type", "trials"]
 

@@ -5,10 +5,10 @@ from itertools import islice, product
 from typing import Any
 
 from ahmss.trials.siting import Specimen, specimen, stock
-from ahmss_core.affordance import Affordance, Parameter
-from ahmss_core.conditions import Condition
 from ahmss_core.errors import InputError
-from ahmss_core.references import Argument, fill_in
+from ahmss_core.scene.affordance import Affordance, Parameter
+from ahmss_core.scene.conditions import Condition
+from ahmss_core.scene.references import Argument, fill_in
 from ahmss_core.spatial import clamp
 
 APPROACH, APART = 1.6, 3.0  # metres from the object, to the person and to other objects

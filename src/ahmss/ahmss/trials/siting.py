@@ -10,17 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ahmss.paths import CONFIG, given_folders
+from ahmss_core.complaints import valid_keys
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.complaints import valid_keys
-from ahmss_core.files.document import Document, is_file
-from ahmss_core.files.object_database import USUAL_FOLDER, ObjectDatabase
-from ahmss_core.files.object_file import ObjectFile
-from ahmss_core.files.scenario_file import ScenarioFile
-from ahmss_core.files.things import build_thing
-from ahmss_core.obstacles import HIGH, LOW, Obstacles
-from ahmss_core.scene import Scene, Thing
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.scenario_file import ScenarioFile
+from ahmss_core.formats.objects.object_database import USUAL_FOLDER, ObjectDatabase
+from ahmss_core.formats.objects.things import build_thing
+from ahmss_core.formats.yaml_text.document import Document, is_file
+from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
+from ahmss_core.scene.model import Scene, Thing
+from ahmss_core.scene.world import ThingState, World
 from ahmss_core.spatial import Pose
-from ahmss_core.world import ThingState, World
 
 ALL_ROUND = {"front": 0.0, "left": 90.0, "back": 180.0, "right": -90.0}
 # Where a person starts, in degrees from the way that the object faces.

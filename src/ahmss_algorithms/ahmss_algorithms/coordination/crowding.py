@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms import rest
 from ahmss_algorithms.coordination.targets import as_offsets
-from ahmss_algorithms.reaching.arm_fit import carrying_spheres
-from ahmss_algorithms.surroundings import Surroundings
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.planar import turned
-from ahmss_core.planning import Task
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import carrying_spheres
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.body import kinematics
+from ahmss_core.contracts.planning import Task
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import turned
 from ahmss_core.skeleton import HEADING, SIDES, Side
 
 ROOM = 0.01

@@ -10,14 +10,14 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from ahmss_algorithms.coordination import features, targets
-from ahmss_algorithms.walking.path import arc_lengths
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import interpolated, smoothed
+from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_core.body.model import Body
 from ahmss_core.errors import InputError
-from ahmss_core.files.model import FORMAT, FileModel, Format
+from ahmss_core.file_model import FORMAT, FileModel, Format
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated, smoothed
+from ahmss_core.scene.world import World
 from ahmss_core.skeleton import Side
-from ahmss_core.world import World
 
 COLUMNS = (*features.FEATURES, *targets.TARGETS)
 Origin = Literal["captured", "synthesized", "key-framed", "imported"]

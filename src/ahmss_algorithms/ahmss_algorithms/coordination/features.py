@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ahmss_algorithms.rest import shoulder_half_width
-from ahmss_algorithms.walking.path import arc_lengths, resampled
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import smoothed
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.planar import turned
-from ahmss_core.world import World
+from ahmss_algorithms.navigation.path import arc_lengths, resampled
+from ahmss_algorithms.postures.rest import shoulder_half_width
+from ahmss_core.body.model import Body
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothed
+from ahmss_core.math.planar import turned
+from ahmss_core.scene.world import World
 
 SECTIONS = ("torso", "left_arm", "right_arm")
 FEATURES = tuple(f"{section}_{axis}" for section in SECTIONS for axis in "xyz")

@@ -6,15 +6,15 @@ import numpy as np
 
 from ahmss_algorithms.coordination.crowding import Walking, crowding
 from ahmss_algorithms.coordination.targets import TRAVEL, TRUNK
-from ahmss_algorithms.reaching.escort import stations
-from ahmss_algorithms.reaching.stances import TROUBLE_COST, Gaps, Reacher
-from ahmss_algorithms.reaching.staying import AFTER_HANDOVER, first_contact
-from ahmss_algorithms.sequences import cheapest_sequence
-from ahmss_algorithms.surroundings import Surroundings
-from ahmss_core.arrays import Array
-from ahmss_core.curves import interpolated, smoothed
-from ahmss_core.obstacles import Obstacles, Snapshots
-from ahmss_core.planning import Arrival, Changes, Demand, Task, TrunkBends
+from ahmss_algorithms.manipulation.base_path import stations
+from ahmss_algorithms.manipulation.in_place import AFTER_HANDOVER, first_contact
+from ahmss_algorithms.manipulation.stances import TROUBLE_COST, Gaps, Reacher
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_algorithms.postures.viterbi import cheapest_sequence
+from ahmss_core.contracts.planning import BaseConstraint, StateCurves, Task, TimeWarp, TrunkBends
+from ahmss_core.geometry.obstacles import Obstacles, Snapshots
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated, smoothed
 from ahmss_motions.interpolation import cubic
 
 TICK = 0.05
@@ -31,19 +31,19 @@ OPTIONS_TRIED = 2
 class Handled(NamedTuple):
     cost: float
     trouble: float
-    arrival: Arrival
-    change: Changes
+    time_warp: TimeWarp
+    change: StateCurves
 
 
 class Handler:
-    def __init__(self, task: Task, demand: Demand, obstacles: Obstacles) -> None:
-        self._task, self._demand, self._touch = task, demand, demand.touches[0]
+    def __init__(self, task: Task, constraint: BaseConstraint, obstacles: Obstacles) -> None:
+        self._task, self._demand, self._touch = task, constraint, constraint.wrist_constraints[0]
         self.side = self._touch.side
-        self._obstacles, self._reacher = obstacles, Reacher(task, demand, "passing", obstacles)
+        self._obstacles, self._reacher = obstacles, Reacher(task, constraint, "passing", obstacles)
         self._moving = stations(self._touch)
         self._moments = np.r_[0, self._moving, len(self._touch.times) - 1]
         worlds = [task.world.with_values(self._touch.states[each]) for each in self._moments]
-        self._as_moved = Snapshots(worlds, [demand.object])
+        self._as_moved = Snapshots(worlds, [constraint.object])
 
     def fit(self, walking: Walking) -> Handled:
         predicted = self._predicted(walking)
@@ -141,7 +141,7 @@ class Handler:
         reached = np.r_[
             0.0, cubic(moments[1:-1], numbers[1:-1] * 1.0, times[1:-1].clip(*moments[[1, -2]])), numbers[-1]
         ]
-        change = Changes(names, times, interpolated(reached, numbers[1:-1], np.array(values)))
+        change = StateCurves(names, times, interpolated(reached, numbers[1:-1], np.array(values)))
         around = Surroundings(task.world, self._obstacles, [change])
         wrists = interpolated(reached, numbers, touch.wrists[option, self._moments])
         wrists[:, 3:] /= np.linalg.norm(wrists[:, 3:], axis=1, keepdims=True)
@@ -160,11 +160,11 @@ class Handler:
         start = max(moments[0] - contact, self._demand.earliest)
         after = np.cumsum([leaving, AFTER_HANDOVER])
         own = np.interp(times, moments, touch.times[self._moments] + 1e-6 * numbers)
-        arrival = Arrival(
+        time_warp = TimeWarp(
             np.r_[0.0, own, own[-1] + after],
             np.r_[start, times, times[-1] + after],
             {touch.key: int(option)},
             TrunkBends.from_rows(np.vstack([0.0 * bends[0], bends, 0.4 * bends[-1], 0.0 * bends[0]])),
             {touch.side: wrists[0, :3]},
         )
-        return Handled(float(costs[rows, picks].mean()) + TROUBLE_COST * trouble, trouble, arrival, change)
+        return Handled(float(costs[rows, picks].mean()) + TROUBLE_COST * trouble, trouble, time_warp, change)

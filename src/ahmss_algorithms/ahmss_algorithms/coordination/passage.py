@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ahmss_algorithms.walking.destinations import Goal
-from ahmss_algorithms.walking.floor_map import FloorMap
-from ahmss_algorithms.walking.path import arc_lengths, path_through, resampled
-from ahmss_core.arrays import Array
-from ahmss_core.curves import smoothed
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.planar import direction, turned
+from ahmss_algorithms.navigation.destinations import Destination
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.path import arc_lengths, path_through, resampled
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothed
+from ahmss_core.math.planar import direction, turned
 
 LEAD_IN, LEAD_OUT = 0.95, 0.35  # metres of straight path before and after
 RUN_OUTS = (1.1, 0.85, 0.6, 0.35)  # metres to a stop: the first that there is room for
@@ -58,7 +58,7 @@ def run_out(after: FloorMap, spots: Array, heading: float) -> Array:
 
 
 def passage(
-    before: FloorMap, after: FloorMap, start: Array, spots: Array, heading: float, goal: Goal | None
+    before: FloorMap, after: FloorMap, start: Array, spots: Array, heading: float, goal: Destination | None
 ) -> Array:
     """`before` and `after` are the floor on either side."""
     entrance = way_in(spots, heading, start)

@@ -6,12 +6,12 @@ import numpy as np
 
 from ahmss_algorithms.coordination import features, targets
 from ahmss_algorithms.coordination.examples import REACH
-from ahmss_algorithms.walking.path import arc_lengths
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import interpolated, smoothed, smoothstep
-from ahmss_core.obstacles import Obstacles
-from ahmss_core.rotations import length
+from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_core.body.model import Body
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated, smoothed, smoothstep
+from ahmss_core.math.rotations import length
 from ahmss_core.skeleton import Side
 
 # The torso's nearest point jumps from one side of a passage to the other, so it counts for less.

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ahmss_algorithms import rest
-from ahmss_algorithms.reaching.bends import bent
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.trunk_poses import bent
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import HEADING, POSTURE_SIZE, SIDES, SLOT, SPINE, Side
 
 ARM = ("shoulder_x", "shoulder_y", "shoulder_z", "elbow")

@@ -2,22 +2,23 @@
 
 import numpy as np
 
-from ahmss_algorithms import rest
-from ahmss_algorithms.tables.arm import columns
-from ahmss_algorithms.tables.arms import Arms
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.reach_tables.arm import columns
+from ahmss_algorithms.reach_tables.arms import Arms
 from ahmss_algorithms.tracking.posing import postures_for
 from ahmss_algorithms.tracking.signals import BACK, Signals, chased
 from ahmss_algorithms.tracking.stepping import STEP_FRAMES, Stepper
 from ahmss_algorithms.tracking.travelling import Base
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import TABLE_RATE, smoothstep
-from ahmss_core.planar import composed, flat, inverted, wrapped
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.body.trackers import TRACKERS, mounts
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, smoothstep
+from ahmss_core.math.planar import composed, flat, inverted, wrapped
+from ahmss_core.scene.world import Person
 from ahmss_core.skeleton import HEADING, POSITION, SIDES, SPINE
 from ahmss_core.spatial import Place
-from ahmss_core.trackers import TRACKERS, mounts
-from ahmss_core.world import Person
 
 SMOOTHING = np.hanning(9)[1:-1] / np.hanning(9).sum()
 LAG_FRAMES = len(SMOOTHING) // 2

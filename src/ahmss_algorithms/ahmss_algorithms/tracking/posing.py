@@ -2,21 +2,22 @@
 
 import numpy as np
 
-from ahmss_algorithms import rest
-from ahmss_algorithms.reaching.bends import MOST_TILT, SPINE_SHARES, bent
-from ahmss_algorithms.tables.arm import MIRRORED_ANGLES, MIRRORED_POSE, columns, palm_in_wrist
-from ahmss_algorithms.tables.arms import Arms
-from ahmss_algorithms.tables.waist import waist_table
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.trunk_poses import MOST_TILT, SPINE_SHARES, bent
+from ahmss_algorithms.reach_tables.arm import MIRRORED_ANGLES, MIRRORED_POSE, columns, palm_in_wrist
+from ahmss_algorithms.reach_tables.arms import Arms
+from ahmss_algorithms.reach_tables.waist import waist_table
 from ahmss_algorithms.tracking.signals import BACK, HEAD, PALMS
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import smoothstep
-from ahmss_core.goals import FootGoal
-from ahmss_core.planar import composed, direction, inverted, turned
+from ahmss_core.body import kinematics
+from ahmss_core.body.goals import FootGoal
+from ahmss_core.body.model import Body
+from ahmss_core.body.solve.gaze import NECK_SHARE
+from ahmss_core.body.solve.legs import plant
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
+from ahmss_core.math.planar import composed, direction, inverted, turned
 from ahmss_core.skeleton import POSITION, SLOT, SPINE
-from ahmss_core.solve.gaze import NECK_SHARE
-from ahmss_core.solve.legs import plant
 
 PELVIS_TILT = np.array([0.25, 0.45, 0.0])  # its shares of the trunk's side bend and lean
 DEEPEST, EASE = 0.46, 0.012  # of a squat, as a share of the leg; and the metres over which it is stopped

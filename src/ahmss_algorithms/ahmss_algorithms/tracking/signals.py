@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss_algorithms.tables.refining import misses
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.curves import TABLE_RATE, minimum_jerk
-from ahmss_core.planar import composed, inverted
-from ahmss_core.trackers import SILENCE, TRACKERS, Tracks
+from ahmss_algorithms.reach_tables.refining import misses
+from ahmss_core.body.trackers import SILENCE, TRACKERS, Tracks
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, minimum_jerk
+from ahmss_core.math.planar import composed, inverted
 
 BACK, HEAD, PALMS = 0, 1, slice(2, 4)
 # By tracker, for moving and for turning, in metres or radians and seconds.

@@ -4,11 +4,11 @@ from math import radians
 
 import numpy as np
 
-from ahmss_algorithms import rest
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.curves import TABLE_RATE, smoothstep
-from ahmss_core.planar import capped, turned
+from ahmss_algorithms.postures import rest
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, smoothstep
+from ahmss_core.math.planar import capped, turned
 from ahmss_core.spatial import Place
 
 STEP_FRAMES, REST_FRAMES = 24, 2  # with one foot in the air, and then with both down

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ahmss_algorithms.tables.arm import STATURE
-from ahmss_core.arrays import Array
-from ahmss_core.curves import TABLE_RATE, smoothstep
-from ahmss_core.planar import capped
+from ahmss_algorithms.reach_tables.arm import STATURE
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, smoothstep
+from ahmss_core.math.planar import capped
 
 # For a person of STATURE, in metres and seconds.
 SWAY, SWAY_SPEED = 0.09, 0.3  # that the trunk may have without the feet caring

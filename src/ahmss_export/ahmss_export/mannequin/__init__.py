@@ -5,16 +5,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.scene import Human, Skin
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Human, Skin
 from ahmss_export.mannequin import own_skin, rig
 from ahmss_export.mannequin.cage import Cage
 from ahmss_export.mannequin.hand import add_hand
 from ahmss_export.mannequin.head import head
 from ahmss_export.mannequin.limbs import add_arm, add_leg
 from ahmss_export.mannequin.outfit import outfit_of
-from ahmss_export.mannequin.patch import Patch, joined, welded
+from ahmss_export.mannequin.patch import QuadPatch, joined, welded
 from ahmss_export.mannequin.shoe import shoe
 from ahmss_export.mannequin.trunk import add_trunk
 from ahmss_export.mesh import Color, Indices, Mesh, joined_meshes, normalized, smooth_mesh, split_quads
@@ -95,7 +95,7 @@ def _strongest(shares: Array) -> tuple[Indices, Array]:
     return np.where(weights > 0.0, bones, 0), weights / weights.sum(axis=1, keepdims=True)
 
 
-def _surface(body: Body, *, long_sleeves: bool) -> Patch:
+def _surface(body: Body, *, long_sleeves: bool) -> QuadPatch:
     cage = Cage(body)
     armhole, leghole = add_trunk(cage, body)
     add_hand(cage, body, add_arm(cage, body, armhole, long_sleeve=long_sleeves))

@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_export.mannequin import rig
 from ahmss_export.mannequin.outfit import MATERIALS
-from ahmss_export.mannequin.patch import Patch, bone_weights, joined, subdivided, welded
+from ahmss_export.mannequin.patch import QuadPatch, bone_weights, joined, subdivided, welded
 
 Loop = list[int]
 
@@ -48,10 +48,10 @@ class Cage:
         half = len(loop) // 2
         self.strip(loop[:half], loop[: half - 1 : -1], material)
 
-    def surface(self) -> Patch:
+    def surface(self) -> QuadPatch:
         used, quads = np.unique(np.ravel(self._quads), return_inverse=True)
         points, weights = np.array(self._points)[used], np.array(self._weights)[used]
-        half = Patch(points, weights, quads.reshape(-1, 4), np.array(self._materials))
+        half = QuadPatch(points, weights, quads.reshape(-1, 4), np.array(self._materials))
         return subdivided(welded(joined([half, half.mirrored()])))
 
 

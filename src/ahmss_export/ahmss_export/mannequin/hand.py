@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ahmss_core import rotations, spatial
-from ahmss_core.body import Body
+from ahmss_core import spatial
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
 from ahmss_core.skeleton import FINGERS
 from ahmss_export.mannequin.cage import Cage, Loop, limb_ring
 

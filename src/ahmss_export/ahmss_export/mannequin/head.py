@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.spatial import Vec
-from ahmss_export.mannequin.patch import Patch, joined, sheet
+from ahmss_export.mannequin.patch import QuadPatch, joined, sheet
 from ahmss_export.mannequin.rig import bind_posture
 from ahmss_export.mannequin.skull import CHIN, CROWN, DOME, Skull
 from ahmss_export.mesh import normalized
@@ -18,7 +19,7 @@ TIED_HAIR = [(0, 130), (14, 124), (36, 108), (56, 88), (74, 66), (86, 68), (102,
              (180, 0)]  # fmt: skip
 
 
-def head(body: Body) -> Patch:
+def head(body: Body) -> QuadPatch:
     skull = Skull(body)
     left = joined([*_eye(skull), *_ear(skull)])
     whole = joined([_skin(skull), *_lips(skull), *_hair(skull), left, left.mirrored()])
@@ -26,11 +27,11 @@ def head(body: Body) -> Patch:
     return whole._replace(points=whole.points * skull.metres + joint)
 
 
-def _piece(rings: Array, material: str) -> Patch:
+def _piece(rings: Array, material: str) -> QuadPatch:
     return sheet(rings, {"head": 1.0}, material)
 
 
-def _skin(skull: Skull) -> Patch:
+def _skin(skull: Skull) -> QuadPatch:
     even = np.linspace(-1.0, 1.0, 40, endpoint=False)
     around = np.pi * (0.3 * even + 0.7 * even * np.abs(even))  # closer together on the face
     nose = skull.nose[2] + np.array([-15, -10, -4, 1, 8, 16])
@@ -40,7 +41,7 @@ def _skin(skull: Skull) -> Patch:
     return _piece(rings, "skin")
 
 
-def _mark(skull: Skull, y: Array, z: Array, height: float, material: str) -> Patch:
+def _mark(skull: Skull, y: Array, z: Array, height: float, material: str) -> QuadPatch:
     """A low cushion on the face, from its outline, which runs anticlockwise as seen from the front."""
     opposite = -np.arange(len(y)) % len(y)
     # It closes on its own middle line, so that a curved outline stays whole.
@@ -56,7 +57,7 @@ def _oval(count: int = 16) -> tuple[Array, Array]:
     return np.cos(around), np.sin(around)
 
 
-def _eye(skull: Skull) -> list[Patch]:
+def _eye(skull: Skull) -> list[QuadPatch]:
     (_, y, z), (across, up) = skull.eye, _oval()
     almond = up * (0.72 + 0.28 * np.abs(up))
     lash, brow = (1.5, 2.0) if skull.female else (1.0, 2.9)
@@ -70,7 +71,7 @@ def _eye(skull: Skull) -> list[Patch]:
     ]
 
 
-def _lips(skull: Skull) -> list[Patch]:
+def _lips(skull: Skull) -> list[QuadPatch]:
     across, up = _oval(24)
     line = skull.mouth[2] + 4.0 * across**2
     full, y = (1.25, 21.5 * across) if skull.female else (0.9, 23.0 * across)
@@ -82,7 +83,7 @@ def _lips(skull: Skull) -> list[Patch]:
     ]
 
 
-def _ear(skull: Skull) -> list[Patch]:
+def _ear(skull: Skull) -> list[QuadPatch]:
     up, ahead = _oval(14)
     # From the skull out to the rim, and down into the hollow.
     size, out = np.array([(0.7, -12.0), (1.0, -1.5), (0.95, 2.0), (0.72, 2.0), (0.5, -1.0), (0.0, -2.5)]).T
@@ -90,7 +91,7 @@ def _ear(skull: Skull) -> list[Patch]:
     return [_piece(skull.ear + rotations.join(x - 0.18 * z, out[:, None] - 0.36 * x + 0.1 * z, z), "skin")]
 
 
-def _hair(skull: Skull) -> list[Patch]:
+def _hair(skull: Skull) -> list[QuadPatch]:
     degrees = np.arange(-180.0, 180.0, 6.0)
     edge = np.interp(np.abs(degrees), *np.transpose(TIED_HAIR if skull.female else SHORT_HAIR))
     edge = (2 * edge + np.roll(edge, 1) + np.roll(edge, -1)) / 4
@@ -108,7 +109,7 @@ def _near(points: Array, centre: Vec, reach: float) -> Array:
     return np.exp(-np.sum((points - centre) ** 2, axis=-1) / reach**2)
 
 
-def _ball(centre: Vec, radii: Vec) -> Patch:
+def _ball(centre: Vec, radii: Vec) -> QuadPatch:
     (x, y), latitudes = _oval(), np.linspace(-np.pi / 2, np.pi / 2, 9)[:, None]
     unit = rotations.join(x * np.cos(latitudes), y * np.cos(latitudes), np.sin(latitudes))
     return _piece(unit * radii + centre, "hair")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
 from ahmss_export.mannequin.cage import Cage, Loop, limb_ring
 
 

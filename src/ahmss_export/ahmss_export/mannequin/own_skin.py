@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.scene import Skin
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Skin
 from ahmss_core.skeleton import ALL_JOINTS, FINGER_JOINTS, INDEX, PARENT, SIDES
 from ahmss_export.mannequin import rig
 from ahmss_export.mesh import Indices

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import ALL_JOINTS, INDEX, OUTWARD, PARENT, POSTURE_SIZE, SIDES, SLOT
 
 BIND_ABDUCTION = np.radians(35.0)

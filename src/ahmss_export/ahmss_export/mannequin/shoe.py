@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
 from ahmss_export.mannequin.outfit import MATERIALS
-from ahmss_export.mannequin.patch import Patch, sheet
+from ahmss_export.mannequin.patch import QuadPatch, sheet
 
 BALL = 0.75
 # From heel to toe: the share of the length, then the half width and the height in millimetres at 1.72 m.
@@ -45,7 +45,7 @@ HALF_OUTLINE = np.array(
 )
 
 
-def shoe(body: Body) -> Patch:
+def shoe(body: Body) -> QuadPatch:
     heel, ball = body.landmarks["left_heel"].offset[0], body.offsets["left_foot"][0]
     toe, unit = ball + body.landmarks["left_toe"].offset[0], body.radii["left_foot"] / 34.4
     along, width, height = SECTIONS.T[:, :, None]

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 
 CHIN, CROWN = -46.0, 171.0  # hair makes up the rest of the stature
 DOME = 85.0  # above this height the skull closes like an ellipsoid

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SPINE
 from ahmss_export.mannequin.cage import Cage, Loop
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_core.spatial import Pose
 
 OWN_TYPES = (

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.body import Body
-from ahmss_core.kinematics import finger_rotations
+from ahmss_core.body.kinematics import finger_rotations
+from ahmss_core.body.model import Body
 from ahmss_core.skeleton import FINGER_JOINTS, HAND_CHANNELS, JOINTS, SIDES
 from ahmss_core.spatial import Vec, from_swing_twist
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ahmss_core.arrays import Array
-from ahmss_core.kinematics import local_rotations
+from ahmss_core.body.kinematics import local_rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.ros_names import ros_name
-from ahmss_core.scene import Human
+from ahmss_core.scene.model import Human
 from ahmss_core.skeleton import ANGLES, JOINTS, PARENT, POSITION
 from ahmss_core.spatial import NO_TURN, Pose, Quat, Vec, about, add, lerp, multiply
 from ahmss_export.topics.chains import AXES, Chain, chains_of
@@ -17,7 +17,7 @@ Transform = tuple[str, str, Vec, Quat]
 """A parent frame, a child frame, and the child's position and rotation in the parent."""
 
 
-class Limb(NamedTuple):
+class PlacedChain(NamedTuple):
     """A chain in its place. `links` come after each hinge, and the last is the joint's own frame."""
 
     chain: Chain
@@ -26,7 +26,7 @@ class Limb(NamedTuple):
     links: tuple[str, ...]
 
 
-class Figure:
+class HumanFrames:
     def __init__(self, human: Human, naming: Naming) -> None:
         self.human, self.naming = human, naming
         self.name = ros_name(human.id)
@@ -57,9 +57,11 @@ class Figure:
                 transforms.append((parent, links[n], offset, partial))
         return [*transforms, (self.pelvis, self.body_frame, *Pose()), *self.riders], values
 
-    def _limb(self, chain: Chain) -> Limb:
+    def _limb(self, chain: Chain) -> PlacedChain:
         links = tuple(self.frame(name) for name in (*chain.hinges[:-1], chain.joint))
-        return Limb(chain, self.frame(PARENT[chain.joint]), self.human.body.offsets[chain.joint], links)
+        return PlacedChain(
+            chain, self.frame(PARENT[chain.joint]), self.human.body.offsets[chain.joint], links
+        )
 
     def _riders(self) -> list[Transform]:
         offsets, marks = self.human.body.offsets, self.human.body.landmarks

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ahmss_core.patches import Patch
 from ahmss_core.ros_names import ROOT_FRAME, ros_name
-from ahmss_core.scene import Scene, Shape, Thing
+from ahmss_core.scene.model import Scene, Shape, Thing
+from ahmss_core.scene.patches import Patch
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, Vec, conjugate, rotate
-from ahmss_core.world import World
 from ahmss_export.topics import cdr
 from ahmss_export.topics.cdr import kind
 from ahmss_export.topics.naming import Naming

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from ahmss_core.plan_json import dump_scene
-from ahmss_core.recording import ActionRecord
-from ahmss_core.scene import FLOOR, Scene
-from ahmss_core.world import Person, ThingState, World
+from ahmss_core.contracts.plan_json import dump_scene
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.model import FLOOR, Scene
+from ahmss_core.scene.world import Person, ThingState, World
 from ahmss_export.topics import cdr
 from ahmss_export.topics.cdr import kind
 from ahmss_export.topics.naming import Naming

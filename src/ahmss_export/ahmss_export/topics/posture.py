@@ -3,10 +3,10 @@
 from enum import IntEnum
 from math import cos, hypot, radians
 
-from ahmss_core.body import Body
-from ahmss_core.scene import FLOOR
+from ahmss_core.body.model import Body
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import Person
 from ahmss_core.skeleton import SIDES, SLOT
-from ahmss_core.world import Person
 
 MOST_TILT = radians(70)  # of the pelvis; beyond it one lies or crawls
 CROUCHED_KNEE = radians(60)

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from math import dist
 
-from ahmss_core.body import Body, Capsule
-from ahmss_core.scene import Human, Shape
+from ahmss_core.body.model import Body, Capsule
+from ahmss_core.scene.model import Human, Shape
 from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import ORIGIN, Pose, Vec, add, between, lerp, sub
 from ahmss_export.mannequin.outfit import MATERIALS, outfit_of

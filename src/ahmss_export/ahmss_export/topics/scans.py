@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ahmss_core.geometry.scanning import scan
 from ahmss_core.ros_names import ros_name
-from ahmss_core.scanning import scan
-from ahmss_core.scene import SCAN, Scene
+from ahmss_core.scene.model import SCAN, Scene
 from ahmss_export.topics import cdr
 from ahmss_export.topics.naming import Naming
 from ahmss_export.topics.topic import Snapshot, Topic

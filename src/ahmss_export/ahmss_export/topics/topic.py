@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ahmss_core.recording import ActionRecord
-from ahmss_core.world import World
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
 
 
 class Topic(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ahmss_core.scene import SCAN
-from ahmss_core.world import World
+from ahmss_core.scene.model import SCAN
+from ahmss_core.scene.world import World
 from ahmss_export.topics import cdr
 from ahmss_export.topics.cdr import kind
 from ahmss_export.topics.figure import Transform

@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from math import atan2, hypot
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ahmss_core.body import Segment
-from ahmss_core.scene import Shape
+from ahmss_core.body.model import Segment
+from ahmss_core.scene.model import Shape
 from ahmss_core.skeleton import ALL_JOINTS
 from ahmss_core.spatial import NO_TURN, ORIGIN, Pose, rotate
 from ahmss_export.topics.chains import AXES
-from ahmss_export.topics.figure import Figure
+from ahmss_export.topics.figure import HumanFrames
 from ahmss_export.topics.primitives import capsule_shapes, dressed
 
 # URDF demands these two. Motion here is kinematic, so they are only bounds that it never meets.
 EFFORT, VELOCITY = 1000.0, 100.0
 
 
-def urdf_of(figure: Figure) -> str:
+def urdf_of(figure: HumanFrames) -> str:
     robot, body = Element("robot", name=f"human_{figure.name}"), figure.human.body
     SubElement(robot, "link", name=figure.body_frame)
     _fix(robot, figure.body_frame, figure.pelvis, Pose())
@@ -39,7 +39,7 @@ def urdf_of(figure: Figure) -> str:
     return tostring(robot, encoding="unicode")
 
 
-def _add_limbs(robot: Element, figure: Figure) -> None:
+def _add_limbs(robot: Element, figure: HumanFrames) -> None:
     hinges = iter(figure.hinges)
     for chain, parent, offset, links in figure.limbs:
         if not chain.axes:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from ahmss_core.plan_json import dump
+from ahmss_core.contracts.plan_json import dump
 from ahmss_core.ros_names import ros_name
-from ahmss_core.scene import FLOOR, Human, Scene
+from ahmss_core.scene.model import FLOOR, Human, Scene
 from ahmss_export.topics import cdr, messages
 from ahmss_export.topics.cdr import kind
-from ahmss_export.topics.figure import Figure, Transform
+from ahmss_export.topics.figure import HumanFrames, Transform
 from ahmss_export.topics.naming import Naming
 from ahmss_export.topics.posture import posture_of
 from ahmss_export.topics.scans import ScanTopics
@@ -40,7 +40,7 @@ class WorldTopics:
         self._scans = ScanTopics(naming)
         self._scene: Scene | None = None
         self._humans: dict[str, str] = {}
-        self._figures: dict[str, Figure] = {}
+        self._figures: dict[str, HumanFrames] = {}
         self._latched: dict[Topic, object] = {}
         cdr.typestore()  # now, and not on the first tick
 
@@ -72,7 +72,9 @@ class WorldTopics:
         humans = {id: dump(Human, human) for id, human in scene.humans.items()}
         kept = {id: each for id, each in self._figures.items() if self._humans[id] == humans.get(id)}
         self._humans = humans
-        self._figures = {id: kept.get(id) or Figure(one, self._naming) for id, one in scene.humans.items()}
+        self._figures = {
+            id: kept.get(id) or HumanFrames(one, self._naming) for id, one in scene.humans.items()
+        }
         described = messages.scene_message(scene)
         yield from self._if_changed(SCENE, described.id, lambda: described)
         # Only the floor can never be moved or removed, and /tf_static cannot take a frame back.

@@ -9,10 +9,10 @@ from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 
-from ahmss_core.algorithm import installed_algorithms
+from ahmss_core.body.motion import MotionSource
+from ahmss_core.contracts.algorithm import installed_algorithms
 from ahmss_core.errors import InputError
-from ahmss_core.files.scenario import Scenario
-from ahmss_core.motion import MotionSource
+from ahmss_core.formats.scenarios.scenario import Scenario
 from ahmss_main.engine import MainEngine
 from ahmss_main.node.diagnostics import Diagnostics
 from ahmss_main.node.frames import FollowedFrames

@@ -12,7 +12,7 @@ from ahmss_core.errors import InputError
 from ahmss_core.ros_names import ros_name
 from ahmss_core.spatial import Place, Pose
 from ahmss_main.engine import MainEngine
-from ahmss_main.tf_tree import Link, TfTree
+from ahmss_main.tf_tree import TfEdge, TfTree
 from ahmss_ros import qos
 from ahmss_ros.settings import FrameSettings
 
@@ -84,7 +84,7 @@ class FollowedFrames:
                 self._complain("a number", f"ignoring a transform of {child[:100]} that is not a pose")
                 continue
             pose = Pose((at.x, at.y, at.z), (turn.w / size, turn.x / size, turn.y / size, turn.z / size))
-            self._tree.put(child, Link(parent, pose, stamp.sec * 10**9 + stamp.nanosec, now))
+            self._tree.put(child, TfEdge(parent, pose, stamp.sec * 10**9 + stamp.nanosec, now))
 
     def _complain(self, about: str, text: str) -> None:
         if monotonic() >= self._complained.get(about, 0.0):

@@ -12,7 +12,7 @@ from rclpy.action.server import ServerGoalHandle
 from rclpy.node import Node
 
 from ahmss_core.errors import ActionFailed, InputError
-from ahmss_core.recording import ActionRecord
+from ahmss_core.runs.recording import ActionRecord
 from ahmss_main.node.services import EngineServices, reason_for
 from ahmss_main.watching import Progress, progress
 from ahmss_msgs.action import Perform

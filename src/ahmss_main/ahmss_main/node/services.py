@@ -6,8 +6,8 @@ from typing import Any, cast, get_args
 
 from rclpy.node import Node
 
-from ahmss_core.engine import IfBusy, Ticket
 from ahmss_core.errors import ActionFailed, AhmssError, InputError, unknown_name
+from ahmss_core.runs.engine import IfBusy, Ticket
 from ahmss_main.engine import MainEngine
 from ahmss_msgs.srv import CancelCommand, Edit, ListActions, Remove, StartCommand
 from ahmss_ros.action_messages import write_offer

@@ -6,10 +6,10 @@ from geometry_msgs.msg import PoseStamped, Twist
 from rclpy.node import Node
 from rclpy.subscription import Subscription
 
+from ahmss_core.body.trackers import TRACKERS
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.ros_names import ros_name
 from ahmss_core.spatial import Place, Pose
-from ahmss_core.trackers import TRACKERS
 from ahmss_main.engine import MainEngine
 from ahmss_ros import qos
 from ahmss_ros.geometry import read_pose

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
+from ahmss_core.body.motion import Motion
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.motion import Motion
 from ahmss_core.skeleton import JOINTS
 from ahmss_motions.capture import survey
 from ahmss_motions.capture.amc import read_amc

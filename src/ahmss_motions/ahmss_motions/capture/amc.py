@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_motions.capture.asf import Skeleton, read_asf, statements
 from ahmss_motions.capture.take import RATES, Take, could_be_radians, euler_turns, size_objection
 from ahmss_motions.capture.text import Text

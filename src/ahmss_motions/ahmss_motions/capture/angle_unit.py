@@ -8,7 +8,7 @@ from math import radians
 
 import numpy as np
 
-from ahmss_core.arrays import Array
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 from ahmss_motions.capture.rig import Rig
 from ahmss_motions.capture.survey import between_sides, leg_length

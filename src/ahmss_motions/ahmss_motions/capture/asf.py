@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core.arrays import Array
 from ahmss_core.errors import unknown_name
+from ahmss_core.math.arrays import Array
 from ahmss_motions.capture.take import MAX_DEPTH, MAX_JOINTS, euler_turns
 from ahmss_motions.capture.text import LARGEST, MAX_SKELETON_BYTES, Text
 

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.hands import SHAPES
-from ahmss_core.kinematics import FULL_CURL
+from ahmss_core.body.kinematics import FULL_CURL
+from ahmss_core.geometry.hands import SHAPES
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import FINGERS, HAND_CHANNELS, OUTWARD, Side
 from ahmss_motions.capture.names import hint, without_shared_prefix
 from ahmss_motions.capture.neutral import Neutral

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 from ahmss_motions.capture.rig import LIMBS, Rig
 from ahmss_motions.capture.survey import DIRECTIONS, between_sides, leg_length

@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.document import Document
-from ahmss_core.files.model import FileModel, Format
+from ahmss_core.file_model import FileModel, Format
+from ahmss_core.formats.yaml_text.document import Document
 from ahmss_motions.capture.rig import MAPPABLE
 from ahmss_motions.capture.take import RATES, Take
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
 from ahmss_core.errors import InputError
+from ahmss_core.math.arrays import Array
 from ahmss_motions.capture import ImportOptions, cut, read_take, survey
 from ahmss_motions.capture.angle_unit import in_likely_unit
 from ahmss_motions.capture.neutral import is_mirrored

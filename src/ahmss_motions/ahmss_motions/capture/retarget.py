@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ahmss_core import kinematics, rotations
-from ahmss_core.arrays import Array
-from ahmss_core.curves import smoothstep
+from ahmss_core.body import kinematics
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
 from ahmss_core.skeleton import JOINTS, PARENT, SIDES, SPINE, Side
 from ahmss_motions.capture.hands import finger_channels, palm_rotations
 from ahmss_motions.capture.neutral import Neutral

@@ -5,9 +5,10 @@ from math import log
 
 import numpy as np
 
-from ahmss_core import rotations, spatial
-from ahmss_core.arrays import Array
+from ahmss_core import spatial
 from ahmss_core.errors import InputError
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import SIDES
 from ahmss_motions.capture.options import AXES, UNITS
 from ahmss_motions.capture.rig import LIMBS, Rig

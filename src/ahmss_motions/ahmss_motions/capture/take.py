@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 
 MAX_JOINTS = 1000
 MAX_DEPTH = 100

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core.arrays import Array
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import is_file
-from ahmss_core.files.sources import note_source
+from ahmss_core.formats.sources import note_source
+from ahmss_core.formats.yaml_text.document import is_file
+from ahmss_core.math.arrays import Array
 
 MAX_BYTES = 256_000_000
 MAX_SKELETON_BYTES = 2_000_000

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from sqlalchemy import Connection, select
 
-from ahmss_core.motion import BodyPart, Motion
+from ahmss_core.body.motion import BodyPart, Motion
 from ahmss_core.skeleton import ALL_JOINTS, PARENT
 from ahmss_core.spatial import Vec
 from ahmss_motions.library.schema import characters, clips, joints

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, select
 
+from ahmss_core.body.motion import Motion
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.motion import Motion
 from ahmss_core.skeleton import ALL_JOINTS, POSTURE_SIZE
 from ahmss_motions.library import characters, frames, names, schema
 from ahmss_motions.library.schema import clips

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ahmss_core.recording import ActionRecord
-from ahmss_core.scene import FLOOR
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.model import FLOOR
 from ahmss_motions.library.annotations import Annotation, Link, body_part, time_sequence
 from ahmss_motions.library.values import Span
 from ahmss_motions.library.vocabulary import MEASURE

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
+from ahmss_core.body.motion import BODY_PARTS, BodyPart, Excerpt, MotionRequest
 from ahmss_core.errors import InputError
-from ahmss_core.motion import BODY_PARTS, BodyPart, Excerpt, MotionRequest
 from ahmss_motions.library import chains, clips, query, search
 from ahmss_motions.library.annotations import Annotation, Link, values_in
-from ahmss_motions.library.query import Condition
+from ahmss_motions.library.query import LinkFilter
 from ahmss_motions.library.vocabulary import MEASURE, Vocabulary
 
 ROUNDING = 0.01  # seconds: an end that was copied from a listing may be this far past the true one
@@ -46,7 +46,7 @@ def frames_between(entry: clips.Entry, start: float | None, end: float | None) -
     return first, min(max(round(end * entry.rate), first + 1), entry.frames - 1)
 
 
-def _best(connection: Connection, conditions: list[Condition], request: MotionRequest, library: str) -> str:
+def _best(connection: Connection, conditions: list[LinkFilter], request: MotionRequest, library: str) -> str:
     found = search.ranked(connection, conditions, 0.0)
     if found and found[0].percent >= request.minimum:
         return found[0].name
@@ -61,7 +61,7 @@ def _best(connection: Connection, conditions: list[Condition], request: MotionRe
 
 
 def _matched(
-    held: list[Annotation], conditions: list[Condition], vocabulary: Vocabulary
+    held: list[Annotation], conditions: list[LinkFilter], vocabulary: Vocabulary
 ) -> list[Sequence[Link]]:
     """Each chain from the link that the query matched: the user's own first, then by terms matched."""
     found = []

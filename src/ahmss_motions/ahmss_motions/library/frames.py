@@ -3,9 +3,9 @@
 import numpy as np
 from sqlalchemy import Connection, select
 
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
+from ahmss_core.body import kinematics
 from ahmss_core.errors import InputError
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import ANGLES, JOINTS, POSITION, POSTURE_SIZE
 from ahmss_motions.library.schema import frames
 

@@ -20,7 +20,7 @@ _RANGE = re.compile(rf"(?P<low>{values.NUMBER})?\.\.(?P<high>{values.NUMBER})?|(
 
 
 @dataclass(frozen=True)
-class Condition:
+class LinkFilter:
     """What one term asks of a link."""
 
     text: str = field(compare=False)
@@ -55,7 +55,7 @@ class Condition:
         )
 
 
-def parse(vocabulary: Vocabulary, query: str) -> list[Condition]:
+def parse(vocabulary: Vocabulary, query: str) -> list[LinkFilter]:
     # A comma before a number is inside a vector or a quaternion, since no word starts that way.
     terms = [each for each in re.split(r"\s+|,(?![-+.\d])", checked_text(query, "a query")) if each]
     conditions = list(dict.fromkeys(_condition(vocabulary, term) for term in terms))
@@ -64,16 +64,16 @@ def parse(vocabulary: Vocabulary, query: str) -> list[Condition]:
     return conditions
 
 
-def _condition(vocabulary: Vocabulary, term: str) -> Condition:
+def _condition(vocabulary: Vocabulary, term: str) -> LinkFilter:
     category, subcategory, detail = vocabulary.read(term)
     ids = vocabulary.ids[category]
     types = (ids[subcategory],) if subcategory else tuple(ids.values())
     kind = subcategory if category == TECHNICAL else ""
     if not detail:
-        return Condition(term, types)
+        return LinkFilter(term, types)
     if kind in ("body_part", *values.ARRAYS):
         text, number = Link(category, kind, *values.parse(kind, detail)).fields()
-        return Condition(term, types, exactly=text if number is None else "", low=number, high=number)
+        return LinkFilter(term, types, exactly=text if number is None else "", low=number, high=number)
     *label, last = re.split("[:=]", detail)
     if kind != "string" and (span := _RANGE.fullmatch(last)):
         low, high = (span["just"] or span[end] for end in ("low", "high"))
@@ -81,7 +81,7 @@ def _condition(vocabulary: Vocabulary, term: str) -> Condition:
         ends = [end for end in (low, high) if end is not None]
         if not ends or ends != sorted(ends) or not all(map(math.isfinite, ends)):
             raise InputError(f"'{term}' is not a range, such as {subcategory}:1..2 or {subcategory}:..2")
-        return Condition(term, types, words_of(" ".join(label)), low=low, high=high)
+        return LinkFilter(term, types, words_of(" ".join(label)), low=low, high=high)
     if category == MEASURE or kind == "time_sequence" or not words_of(detail):
         raise InputError(f"'{term}' asks for nothing that can match. A range is as in {subcategory}:1..2")
-    return Condition(term, types, words_of(detail))
+    return LinkFilter(term, types, words_of(detail))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection, Integer, bindparam, func, select
 
-from ahmss_motions.library.query import Condition
+from ahmss_motions.library.query import LinkFilter
 from ahmss_motions.library.schema import annotations, clips
 
 PAGE = 1000  # clips a row, which keeps it under 1 MB
@@ -18,7 +18,7 @@ class Match(NamedTuple):
     """The terms, as they were written."""
 
 
-def ranked(connection: Connection, conditions: list[Condition], minimum: float) -> list[Match]:
+def ranked(connection: Connection, conditions: list[LinkFilter], minimum: float) -> list[Match]:
     """Best first, and by name among equals. A clip that matches no term is left out."""
     names, patterns = _patterns(connection, conditions)
     matched = {}
@@ -32,7 +32,7 @@ def ranked(connection: Connection, conditions: list[Condition], minimum: float) 
     return [Match(names[index], *matched[patterns[index]]) for index in order]
 
 
-def _patterns(connection: Connection, conditions: list[Condition]) -> tuple[list[str], list[int]]:
+def _patterns(connection: Connection, conditions: list[LinkFilter]) -> tuple[list[str], list[int]]:
     """Each clip's name, and a number with a bit for each term that it matches.
 
     They come as lists joined by commas, which no name has. A row for each clip takes twice as long.

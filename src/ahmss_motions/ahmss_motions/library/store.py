@@ -6,8 +6,8 @@ from typing import Self, TypeVar
 
 from sqlalchemy import Connection
 
+from ahmss_core.body.motion import Excerpt, Motion, MotionRequest
 from ahmss_core.errors import InputError
-from ahmss_core.motion import Excerpt, Motion, MotionRequest
 from ahmss_motions.library import chains, clips, excerpts, names, query, search
 from ahmss_motions.library.annotations import (
     Annotation,

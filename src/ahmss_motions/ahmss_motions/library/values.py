@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ahmss_core.body.motion import BODY_PARTS
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.motion import BODY_PARTS
 from ahmss_motions.library.names import checked_text, folded
 
 Span = tuple[float, float]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from ahmss_core.body.motion import BODY_PARTS
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.motion import BODY_PARTS
 from ahmss_motions.library.names import folded
 from ahmss_motions.library.schema import MAX_WORD, annotation_types
 
@@ -26,7 +26,7 @@ SHIPPED = {
 }
 
 
-class Reading(NamedTuple):
+class ParsedTerm(NamedTuple):
     """A term taken apart. With no subcategory, it names a whole category."""
 
     category: str
@@ -56,20 +56,20 @@ class Vocabulary:
             raise InputError(f"{problem} `ahmss motions vocabulary --add` adds one")
         return self.ids[category][subcategory]
 
-    def read(self, term: str) -> Reading:
+    def read(self, term: str) -> ParsedTerm:
         """`WORD[:DETAIL]`, where the word is a category, a subcategory, both, or a body part."""
         word, detail = _cut(term)
         category, slash, subcategory = word.partition("/")
         if word in self.ids and detail:  # emotional:happy is emotional/happy
             subcategory, detail = _cut(detail)
         elif word in self.ids:
-            return Reading(word, "", "")
+            return ParsedTerm(word, "", "")
         elif word in BODY_PARTS and not detail:
-            return Reading(TECHNICAL, "body_part", word)
+            return ParsedTerm(TECHNICAL, "body_part", word)
         elif not slash:
             category, subcategory = self._category_of(word), word
         self.id_of(category, subcategory)
-        return Reading(category, subcategory, detail)
+        return ParsedTerm(category, subcategory, detail)
 
     def _category_of(self, word: str) -> str:
         found = [category for category, words in self.ids.items() if word in words]

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.files.sources import cached_reader
-from ahmss_core.scene import Skin
+from ahmss_core.formats.sources import cached_reader
+from ahmss_core.scene.model import Skin
 from ahmss_motions.capture.rig import ADVICE, MAPPABLE, find_rig
 from ahmss_motions.skins.fitting import fitted
 from ahmss_motions.skins.glb import read_figure

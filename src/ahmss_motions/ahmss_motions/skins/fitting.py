@@ -6,16 +6,16 @@ It stays in its own rest pose, which becomes the bind pose, so no vertex is skin
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
-from ahmss_core.patches import Patch
-from ahmss_core.scene import Skin
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Skin
+from ahmss_core.scene.patches import Patch
 from ahmss_core.skeleton import ALL_JOINTS, FINGERS, INDEX, PARENT, SIDES, SPINE, Side
 from ahmss_motions.capture.hands import fingers_of
 from ahmss_motions.capture.rig import LIMBS, Rig
 from ahmss_motions.capture.take import Take
-from ahmss_motions.skins.glb import Figure, Piece
+from ahmss_motions.skins.glb import RiggedFigure, SkinnedPiece
 from ahmss_motions.skins.rest_pose import LEFT, UP, Places, facing, middle, turns_at
 
 JOINTS_PER_VERTEX = 4
@@ -24,7 +24,7 @@ STRETCHES = (0.4, 2.5)
 LEAST = 0.02  # metres
 
 
-def fitted(figure: Figure, rig: Rig, body: Body) -> Skin:
+def fitted(figure: RiggedFigure, rig: Rig, body: Body) -> Skin:
     """Raises ValueError if the figure is not built like a person."""
     matched = _matched(figure.skeleton, rig)
     at = {name: figure.skeleton.rest[joint] for name, joint in matched.items()}
@@ -86,7 +86,7 @@ def _owners(skeleton: Take, rig: Rig, matched: dict[str, int], rest: Array, body
     return np.array([INDEX[names.get(joint) or names[known[near]]] for joint, near in enumerate(nearest)])
 
 
-def _on_our_joints(piece: Piece, owners: NDArray[np.intp]) -> Piece:
+def _on_our_joints(piece: SkinnedPiece, owners: NDArray[np.intp]) -> SkinnedPiece:
     shares = np.zeros((len(piece.vertices), len(ALL_JOINTS)), dtype=np.float32)
     np.add.at(shares, (np.arange(len(shares))[:, None], owners[piece.joints]), piece.weights)
     joints = np.argsort(-shares, axis=1, kind="stable")[:, :JOINTS_PER_VERTEX]
@@ -101,7 +101,7 @@ def _affine(matrix: Array, source: ArrayLike, target: ArrayLike) -> Array:
 class _Fit:
     """Our joints in the figure's pose, and for each a map (3, 4) that takes its flesh there."""
 
-    def __init__(self, body: Body, at: Places, pieces: list[Piece]) -> None:
+    def __init__(self, body: Body, at: Places, pieces: list[SkinnedPiece]) -> None:
         self._body, self._at = body, at
         self._vertices = np.concatenate([each.vertices for each in pieces])
         self._owners = np.concatenate([each.joints[:, 0] for each in pieces])

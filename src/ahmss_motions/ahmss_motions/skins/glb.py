@@ -10,10 +10,10 @@ import numpy as np
 import pygltflib as gltf
 from scipy.spatial.transform import Rotation
 
-from ahmss_core.arrays import Array
-from ahmss_core.files.materials import Material, looks
-from ahmss_core.files.sources import note_source
-from ahmss_core.patches import MOST_BYTES, MOST_TRIANGLES, SIMPLIFY, TEXTURES
+from ahmss_core.formats.assets.materials import Material, looks
+from ahmss_core.formats.sources import note_source
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.patches import MOST_BYTES, MOST_TRIANGLES, SIMPLIFY, TEXTURES
 from ahmss_motions.capture.take import MAX_DEPTH, MAX_JOINTS, Take
 
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -21,7 +21,7 @@ WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 HARMLESS = ("KHR_materials_", "KHR_lights_", "KHR_mesh_quantization")
 
 
-class Piece(NamedTuple):
+class SkinnedPiece(NamedTuple):
     vertices: Array
     triangles: Array
     joints: Array
@@ -30,16 +30,16 @@ class Piece(NamedTuple):
     looks: dict[str, Array]
 
 
-class Figure(NamedTuple):
+class RiggedFigure(NamedTuple):
     skeleton: Take
-    pieces: list[Piece]
+    pieces: list[SkinnedPiece]
 
 
 class _Refused(ValueError):
     pass
 
 
-def read_figure(path: Path) -> Figure:
+def read_figure(path: Path) -> RiggedFigure:
     """Raises ValueError, whose text follows the file's name."""
     if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"is larger than {MOST_BYTES:,} bytes. {SIMPLIFY}")
@@ -79,7 +79,7 @@ class _Reader:
         for child in node.children:
             self._visit(child, self.lineages[index], self.poses[index])
 
-    def figure(self) -> Figure:
+    def figure(self) -> RiggedFigure:
         nodes, joints = self.file.nodes, set().union(*(skin.joints for skin in self.file.skins))
         drawn = [
             (index, primitive)
@@ -99,9 +99,9 @@ class _Reader:
         names = [nodes[node].name or "" for node in self.joint_of]
         parents = [self.joint_of.get([-1, *self.lineages[node]][-2], -1) for node in self.joint_of]
         unturned = np.tile((1.0, 0.0, 0.0, 0.0), (1, len(rest), 1))
-        return Figure(Take(names, parents, rest, rest[None], unturned, 1.0), pieces)
+        return RiggedFigure(Take(names, parents, rest, rest[None], unturned, 1.0), pieces)
 
-    def _piece(self, index: int, primitive: Any) -> Piece:
+    def _piece(self, index: int, primitive: Any) -> SkinnedPiece:
         given, skin = primitive.attributes, self.file.nodes[index].skin
         points = np.insert(self._values(given.POSITION).astype(float), 3, 1.0, axis=1)
         corners = np.arange(len(points)) if primitive.indices is None else self._values(primitive.indices)
@@ -118,7 +118,7 @@ class _Reader:
             arrays = looks(self._material(primitive.material), triangles, uv, colors)
         except (OSError, ValueError) as error:
             raise _Refused(f"has a texture that cannot be read: {error}") from None
-        return Piece(points[:, :3], triangles, joints, weights, arrays)
+        return SkinnedPiece(points[:, :3], triangles, joints, weights, arrays)
 
     def _skinned(self, skin: Any, given: Any, used: Array, points: Array) -> tuple[Array, Array, Array]:
         sets = [n for n in range(2) if getattr(given, f"JOINTS_{n}", None) is not None]

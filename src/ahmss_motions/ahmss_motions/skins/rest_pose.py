@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ahmss_core import rotations
-from ahmss_core.arrays import Array
-from ahmss_core.body import Body
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import ALL_JOINTS, FINGERS, PARENT, SIDES, Side
 from ahmss_motions.capture.survey import DIRECTIONS
 

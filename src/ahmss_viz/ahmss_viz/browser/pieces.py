@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.arrays import Array
-from ahmss_core.scene import Thing
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Thing
 from ahmss_export.mesh import Color, Indices, Mesh
 from ahmss_export.patches import Texture, palette_of, patch_mesh, texture_of, two_sided
 from ahmss_export.shapes import shape_mesh

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ahmss_core.arrays import Array
-from ahmss_core.recording import Recording
-from ahmss_core.scene import Thing
-from ahmss_core.world import World
+from ahmss_core.math.arrays import Array
+from ahmss_core.runs.recording import Recording
+from ahmss_core.scene.model import Thing
+from ahmss_core.scene.world import World
 from ahmss_export.mannequin import rig
 from ahmss_viz.browser.views import (
     GRAIN,

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import viser
 
-from ahmss_core.arrays import Array
-from ahmss_core.scene import Human, Scene, Thing
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Human, Scene, Thing
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Quat
-from ahmss_core.world import World
 from ahmss_export.mannequin import mannequin_of, rig
 from ahmss_export.shapes import FLOOR_COLOR
 from ahmss_viz.browser.pieces import Piece, pieces_of

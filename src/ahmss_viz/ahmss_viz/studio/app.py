@@ -7,9 +7,7 @@ from time import monotonic
 
 from ahmss_viz.browser.server import serving
 from ahmss_viz.browser.views import WorldView, overview, rgb
-from ahmss_viz.doings import captions
-from ahmss_viz.studio.desk import Desk, paragraph
-from ahmss_viz.studio.films import Source
+from ahmss_viz.captions import captions
 from ahmss_viz.studio.marks import MarksView
 from ahmss_viz.studio.panels import (
     acting,
@@ -23,19 +21,21 @@ from ahmss_viz.studio.panels import (
     scripts,
     view,
 )
+from ahmss_viz.studio.playback_sources import EditableSource
 from ahmss_viz.studio.project import Project
 from ahmss_viz.studio.saving import Shelf
 from ahmss_viz.studio.tools import Tools
+from ahmss_viz.studio.ui_context import UIContext, paragraph
 
 FRAME = 1 / 30
 
 
 @contextmanager
-def studio(source: Source, tools: Tools, port: int, shelf: Shelf | None = None) -> Iterator[str]:
+def studio(source: EditableSource, tools: Tools, port: int, shelf: Shelf | None = None) -> Iterator[str]:
     """Serve it for as long as the block lasts. Yield its address."""
     with serving(port) as server:
-        desk, closed = Desk(server, source, tools), Event()
-        screen = _Screen(desk, shelf)
+        ui, closed = UIContext(server, source, tools), Event()
+        screen = _Screen(ui, shelf)
         screen.draw(0.0)
         thread = Thread(target=screen.keep_drawing, args=[closed], daemon=True)
         thread.start()
@@ -47,66 +47,66 @@ def studio(source: Source, tools: Tools, port: int, shelf: Shelf | None = None) 
 
 
 class _Screen:
-    def __init__(self, desk: Desk, shelf: Shelf | None) -> None:
-        self._desk, gui, source = desk, desk.gui, desk.source
-        self._world = WorldView(desk.server, overview([source.layout]))
-        self._marks = MarksView(desk.server.scene)
+    def __init__(self, ui: UIContext, shelf: Shelf | None) -> None:
+        self._ui, gui, source = ui, ui.gui, ui.source
+        self._world = WorldView(ui.server, overview([source.layout]))
+        self._marks = MarksView(ui.server.scene)
         gui.set_panel_label("AHMSS studio")
         gui.main_panel.dock_right()
         gui.main_panel.set_width(390)
         if isinstance(source, Project) and shelf:
-            file.build(desk, source, shelf)
-        acting.choosers(desk)
+            file.build(ui, source, shelf)
+        acting.choosers(ui)
         tabs = gui.add_tab_group()
         with tabs.add_tab("Act"):
-            acting.build(desk)
+            acting.build(ui)
         with tabs.add_tab("Edit"):
-            adding.build(desk)
-            editing.build(desk)
+            adding.build(ui)
+            editing.build(ui)
         if isinstance(source, Project):
             with tabs.add_tab("Script"):
-                scripts.build(desk, source)
+                scripts.build(ui, source)
             with tabs.add_tab("Type"):
-                knowledge.build(desk, source)
+                knowledge.build(ui, source)
         with tabs.add_tab("Clips"):
-            clips.build(desk)
-            posing.build(desk)
+            clips.build(ui)
+            posing.build(ui)
         with tabs.add_tab("View"):
-            view.build(desk)
+            view.build(ui)
             self._notes = gui.add_html("")
-        playback.build(desk)
+        playback.build(ui)
         empty = not source.layout.people
-        desk.say(
+        ui.say(
             "Start under Edit: add things and a person."
             if empty
             else "Click an object to use it, or the floor to walk."
         )
         # So that the first visitor sees it from the start.
         if not source.live:
-            desk.player.pause_at(0.0)
+            ui.player.pause_at(0.0)
 
     def keep_drawing(self, closed: Event) -> None:
         before = monotonic()
         while not closed.wait(max(before + FRAME - monotonic(), 1e-3)):
             now = monotonic()
-            with self._desk.reporting():
+            with self._ui.reporting():
                 self.draw(min(now - before, 0.25))
             before = now
 
     def draw(self, seconds: float) -> None:
-        desk, player = self._desk, self._desk.player
+        ui, player = self._ui, self._ui.player
         waiting = player.time >= player.film.span[1]
-        for film in {desk.source, player.film}:
+        for film in {ui.source, player.film}:
             film.work(player.time, FRAME * (2.0 if waiting or not player.playing else 0.4))
         player.advance(seconds)
-        desk.work()
-        for watcher in desk.watchers:
-            with desk.reporting():
+        ui.work()
+        for watcher in ui.watchers:
+            with ui.reporting():
                 watcher()
         world = player.world
-        for retouch in desk.retouches:
+        for retouch in ui.retouches:
             world = retouch(world)
-        with desk.server.atomic():
+        with ui.server.atomic():
             self._world.show(world, captions(player.film.records, world.time))
-            notes = self._marks.show(desk.marks)
+            notes = self._marks.show(ui.marks)
         self._notes.content = "".join(paragraph(each.text, f"rgb{rgb(each.color)}") for each in notes)

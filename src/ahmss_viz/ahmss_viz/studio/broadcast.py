@@ -3,19 +3,19 @@
 from collections import deque
 from copy import deepcopy
 
-from ahmss_core.engine import Offer
-from ahmss_core.files.named_surfaces import support_of
-from ahmss_core.files.object_database import ObjectDatabase
-from ahmss_core.live import Live
-from ahmss_core.world import World
-from ahmss_viz.studio.films import Entry, Source
+from ahmss_core.formats.objects.object_database import ObjectDatabase
+from ahmss_core.formats.scenarios.named_surfaces import support_of
+from ahmss_core.runs.engine import Offer
+from ahmss_core.runs.live import Live
+from ahmss_core.scene.world import World
 from ahmss_viz.studio.placing import keys_of, place_of
+from ahmss_viz.studio.playback_sources import EditableSource, Entry
 
 SECONDS_KEPT = 120
 RECORDS_KEPT = 200
 
 
-class Broadcast(Source):
+class Broadcast(EditableSource):
     live, complete = True, False
 
     def __init__(self, live: Live, types: ObjectDatabase) -> None:

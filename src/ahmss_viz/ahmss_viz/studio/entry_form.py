@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from ahmss_core.files.complaints import is_random
-from ahmss_core.scene import FLOOR
+from ahmss_core.complaints import is_random
+from ahmss_core.scene.model import FLOOR
 from ahmss_viz.studio.field_text import read_numbers, text_of
-from ahmss_viz.studio.films import Entry, Source
 from ahmss_viz.studio.forms import Field, Form
 from ahmss_viz.studio.placing import is_mounted, keys_of, place_of, point_keys, with_support
+from ahmss_viz.studio.playback_sources import EditableSource, Entry
 
 DECIMALS = 4  # of a value that the scenario leaves to be worked out
 
@@ -21,7 +21,7 @@ class _Key(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-def entry_form(source: Source, bodies: list[str], id: str) -> Form | None:
+def entry_form(source: EditableSource, bodies: list[str], id: str) -> Form | None:
     if id == FLOOR or id not in (*source.layout.things, *source.layout.people):
         return None
     keys, fields = _placing_keys(source, id) | _other_keys(source, bodies, id), {}
@@ -33,7 +33,7 @@ def entry_form(source: Source, bodies: list[str], id: str) -> Form | None:
     return Form(f"the Edit form of {id}", fields, partial(_apply, source, id, keys))
 
 
-def _placing_keys(source: Source, id: str) -> dict[str, _Key]:
+def _placing_keys(source: EditableSource, id: str) -> dict[str, _Key]:
     if is_mounted(source, id):
         mount = {"offset": "x, y, z in metres", "rpy": "Roll, pitch, yaw in degrees"}
         return {key: _Key((0, 0, 0), hint, 3) for key, hint in mount.items() if source.entry(id)}
@@ -43,7 +43,7 @@ def _placing_keys(source: Source, id: str) -> dict[str, _Key]:
     return {"at": _Key(now["at"], "x, y in metres", 2), "heading": _Key(now["heading"], "Degrees")}
 
 
-def _other_keys(source: Source, bodies: list[str], id: str) -> dict[str, _Key]:
+def _other_keys(source: EditableSource, bodies: list[str], id: str) -> dict[str, _Key]:
     if not source.entry(id):
         return {}
     if not (type_ := source.type_of(id)):
@@ -63,7 +63,7 @@ def _other_keys(source: Source, bodies: list[str], id: str) -> dict[str, _Key]:
     return parameters | {f"state.{name}": _Key(value, "From 0 to 1") for name, value in values.items()}
 
 
-def _apply(source: Source, id: str, keys: dict[str, _Key], texts: dict[str, str]) -> None:
+def _apply(source: EditableSource, id: str, keys: dict[str, _Key], texts: dict[str, str]) -> None:
     changes: Entry = {
         name: text
         if keys[name].choices

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ahmss_core.complaints import is_random
 from ahmss_core.errors import InputError
-from ahmss_core.files.complaints import is_random
-from ahmss_core.files.document import Document
-from ahmss_core.files.rewriting import one_line
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.formats.yaml_text.rewriting import one_line
 
 NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import groupby
 from typing import Any, Generic
 
-from ahmss_viz.studio.desk import Desk
 from ahmss_viz.studio.forms import Form, Forms, Subject
+from ahmss_viz.studio.ui_context import UIContext
 
 
 class FormView(Generic[Subject]):
@@ -14,23 +14,23 @@ class FormView(Generic[Subject]):
 
     def __init__(
         self,
-        desk: Desk,
+        ui: UIContext,
         forms: Forms[Subject],
         subject: Callable[[], Subject],
         buttons: Mapping[str, Callable[[Subject], object]],
     ) -> None:
         """The first of `buttons` applies the form, and Discard is put beside it."""
-        self._desk, self._forms, self._choose, self._buttons = desk, forms, subject, buttons
+        self._ui, self._forms, self._choose, self._buttons = ui, forms, subject, buttons
         self._subject = subject()
         self._form: Form | None = None
         self._described: object = None
         self._inputs: dict[Any, Any] = {}
         self._shown: dict[Any, str] = {}
         """Each input's text when it was last set or read."""
-        desk.forms.append(forms)
-        desk.collectors.append(self._collect)
-        desk.watchers.append(self._follow)
-        desk.section(self._shape, self._build)
+        ui.forms.append(forms)
+        ui.collectors.append(self._collect)
+        ui.watchers.append(self._follow)
+        ui.section(self._shape, self._build)
 
     def _collect(self) -> None:
         for key, handle in self._inputs.items():
@@ -41,7 +41,7 @@ class FormView(Generic[Subject]):
     def _follow(self) -> None:
         self._collect()
         shape, self._subject = self._shape(), self._choose()
-        if (now := (self._desk.source.revision, self._subject)) != self._described:
+        if (now := (self._ui.source.revision, self._subject)) != self._described:
             self._described, self._form = now, None
             try:
                 self._form = self._forms.describe(self._subject)
@@ -69,15 +69,15 @@ class FormView(Generic[Subject]):
     def _build(self) -> None:
         if not self._form:
             return
-        desk, subject, self._shown = self._desk, self._subject, self._texts()
+        ui, subject, self._shown = self._ui, self._subject, self._texts()
         for group, fields in groupby(self._form.fields.items(), key=lambda each: each[1].group):
-            with desk.gui.add_folder(group):
+            with ui.gui.add_folder(group):
                 for key, field in fields:
-                    self._inputs[key] = desk.input(field._replace(text=self._shown[key]))
+                    self._inputs[key] = ui.input(field._replace(text=self._shown[key]))
         applying, *others = self._buttons.items()
         works = dict([applying, ("Discard", self._discard), *others])
-        desk.buttons("", {label: partial(work, subject) for label, work in works.items()})
+        ui.buttons("", {label: partial(work, subject) for label, work in works.items()})
 
     def _discard(self, subject: Subject) -> None:
         self._forms.discard(subject)
-        self._desk.say("Discarded what was typed.")
+        self._ui.say("Discarded what was typed.")

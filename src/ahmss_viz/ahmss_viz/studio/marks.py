@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import viser
 
-from ahmss_core.arrays import Array
-from ahmss_core.colors import linear_light
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.colors import linear_light
 from ahmss_core.spatial import Pose
 from ahmss_export.shells import Overlay
 from ahmss_viz.browser.views import rgb

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core import kinematics
-from ahmss_core.arrays import Array
-from ahmss_core.scene import FLOOR
-from ahmss_core.world import World
+from ahmss_core.body import kinematics
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
 from ahmss_export.mesh import Indices
 from ahmss_viz.browser.pieces import pieces_of
 from ahmss_viz.stage import placement

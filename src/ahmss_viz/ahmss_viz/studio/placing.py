@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import degrees, radians, remainder, tau
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.named_surfaces import (
+from ahmss_core.formats.objects.object_database import ObjectType
+from ahmss_core.formats.scenarios.named_surfaces import (
     TOUCHING,
     is_over,
     nearest_point,
@@ -12,13 +13,12 @@ from ahmss_core.files.named_surfaces import (
     surfaces_of,
     usual_heading,
 )
-from ahmss_core.files.object_database import ObjectType
-from ahmss_core.scene import FLOOR
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place, Pose, heading_of
-from ahmss_core.world import World
 from ahmss_viz import sight
-from ahmss_viz.studio.films import Entry, Source
 from ahmss_viz.studio.picking import Hit
+from ahmss_viz.studio.playback_sources import EditableSource, Entry
 
 RIM = 0.04  # metres that a thing is kept from the edge of what it rests on
 LEAST_DRAG, LEAST_TURN = 0.005, 0.5  # metres and degrees; a drag goes by whole centimetres and degrees
@@ -39,7 +39,7 @@ def keys_of(place: Place, decimals: int = 6) -> Entry:
     return {"at": [round(each, decimals) + 0.0 for each in place[:2]], "heading": heading}
 
 
-def is_mounted(source: Source, id: str) -> bool:
+def is_mounted(source: EditableSource, id: str) -> bool:
     if entry := source.entry(id):
         return "attached_to" in entry
     world = source.layout
@@ -75,7 +75,7 @@ def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> En
     return {"type": type_.name, "at": _spot(point)}
 
 
-def dragged(source: Source, id: str, place: Place) -> Entry:
+def dragged(source: EditableSource, id: str, place: Place) -> Entry:
     """The changes that a drag to a place asks for. What the drag left alone is not among them."""
     world, type_, entry = source.layout, source.type_of(id), source.entry(id)
     if is_mounted(source, id):
@@ -100,7 +100,7 @@ def dragged(source: Source, id: str, place: Place) -> Entry:
     return with_support(source, id, changes, at)
 
 
-def with_support(source: Source, id: str, changes: Entry, at: Sequence[float] | None) -> Entry:
+def with_support(source: EditableSource, id: str, changes: Entry, at: Sequence[float] | None) -> Entry:
     """Changes of `at` or `heading`, with what else they call for. `at` is None where that is random.
 
     What rested or can be carried stays on its surface while it is over that, and else lands on what is there.

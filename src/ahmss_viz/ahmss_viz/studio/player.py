@@ -1,11 +1,11 @@
 """The playhead."""
 
-from ahmss_core.world import World
-from ahmss_viz.studio.films import Film
+from ahmss_core.scene.world import World
+from ahmss_viz.studio.playback_sources import PlaybackSource
 
 
 class Player:
-    def __init__(self, film: Film) -> None:
+    def __init__(self, film: PlaybackSource) -> None:
         self.speed = 1.0
         self.show(film)
 
@@ -17,7 +17,7 @@ class Player:
     def world(self) -> World:
         return self.film.frames[self.index]
 
-    def show(self, film: Film) -> None:
+    def show(self, film: PlaybackSource) -> None:
         self.film = film
         self.play_from(film.span[film.live])
 

@@ -6,28 +6,28 @@ from math import radians
 from time import monotonic
 from typing import Any
 
-from ahmss_core.engine import Engine, Offer
 from ahmss_core.errors import ActionFailed, InputError
-from ahmss_core.files.document import Document
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.draft_places import shifted_to, with_free_spots_kept, with_rider_moved
-from ahmss_core.files.named_surfaces import usual_heading
-from ahmss_core.files.object_database import ObjectType
-from ahmss_core.files.scenario import Scenario
-from ahmss_core.files.scenario_file import ObjectEntry
-from ahmss_core.files.things import pose_of
-from ahmss_core.recording import ActionRecord
+from ahmss_core.formats.models.scenario_file import ObjectEntry
+from ahmss_core.formats.objects.object_database import ObjectType
+from ahmss_core.formats.objects.things import pose_of
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.draft_places import shifted_to, with_free_spots_kept, with_rider_moved
+from ahmss_core.formats.scenarios.named_surfaces import usual_heading
+from ahmss_core.formats.scenarios.scenario import Scenario
+from ahmss_core.formats.scenarios.steps import endless
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.runs.engine import Engine, Offer
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import ORIGIN, Place, Pose
-from ahmss_core.steps import endless
-from ahmss_core.world import World
-from ahmss_viz.studio.films import Entry, Source
 from ahmss_viz.studio.placing import place_of
+from ahmss_viz.studio.playback_sources import EditableSource, Entry
 
 AHEAD = 120.0  # seconds of frames that are made before anyone has asked for them
 LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been played
 
 
-class Project(Source):
+class Project(EditableSource):
     def __init__(
         self, draft: Draft, load: Callable[[Draft], Scenario], start: Callable[[Scenario], Engine]
     ) -> None:
@@ -112,7 +112,7 @@ class Project(Source):
         return shifted_to(self.draft, (self._section(id), id, key), wanted)
 
     def type_of(self, id: str) -> ObjectType | None:
-        return self._workshop.layout.types.get(id)
+        return self._editor.layout.types.get(id)
 
     def edit(self, draft: Draft) -> None:
         if draft != self.draft:
@@ -162,8 +162,8 @@ class Project(Source):
 
     def _show(self, draft: Draft, scenario: Scenario, engine: Engine) -> None:
         self.draft, self._engine, self._frames = draft, engine, [engine.world]
-        self._workshop = scenario.workshop
-        self.types, self.complete = scenario.workshop.database, not engine.busy
+        self._editor = scenario.editor
+        self.types, self.complete = scenario.editor.database, not engine.busy
         super().__init__(engine.rate, self._frames, engine.records)
 
 

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from time import monotonic
 
-from ahmss_core import kinematics
-from ahmss_core.live import MOST_BEHIND
+from ahmss_core.body import kinematics
+from ahmss_core.body.trackers import HEIGHTS, TRACKERS, mounts
+from ahmss_core.runs.live import MOST_BEHIND
+from ahmss_core.scene.world import World
 from ahmss_core.skeleton import PARENT
 from ahmss_core.spatial import Pose, Vec, about_z, between, clamp, multiply, sub, unit
-from ahmss_core.trackers import HEIGHTS, TRACKERS, mounts
-from ahmss_core.world import World
-from ahmss_viz.studio.films import Film
+from ahmss_viz.studio.playback_sources import PlaybackSource
 from ahmss_viz.studio.tools import TrackedEngine
 
 HANDLES = ("back", "left_palm", "right_palm")
 LONGEST = 300.0  # seconds of a recording
 
 
-class Puppet(Film):
+class Puppet(PlaybackSource):
     live, complete = True, False
 
     def __init__(self, engine: TrackedEngine, room: World, human: str) -> None:

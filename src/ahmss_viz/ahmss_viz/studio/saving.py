@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import is_file
-from ahmss_core.files.draft import Draft
-from ahmss_core.files.object_database import SUFFIXES
+from ahmss_core.formats.objects.object_database import SUFFIXES
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.yaml_text.document import is_file
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 

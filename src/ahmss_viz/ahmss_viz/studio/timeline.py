@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from ahmss_core.recording import ActionRecord
-from ahmss_viz.doings import title
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_viz.captions import title
 
 COLORS = {"done": "#2f6fbe", "running": "#2f6fbe", "failed": "#c92a2a", "cancelled": "#868e96"}
 ROW = 19  # pixels

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from ahmss_core.engine import Engine
-from ahmss_core.files.object_database import ObjectDatabase
-from ahmss_core.recording import ActionRecord, Recording
+from ahmss_core.formats.objects.object_database import ObjectDatabase
+from ahmss_core.runs.engine import Engine
+from ahmss_core.runs.recording import ActionRecord, Recording
+from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose
-from ahmss_core.world import World
 from ahmss_viz.studio.marks import Mark
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Moment:
+class PersonFrame:
     """One person, on one frame of a film."""
 
     human: str
@@ -38,7 +38,7 @@ class Tools(NamedTuple):
     types: ObjectDatabase
     """The stock ones."""
     bodies: list[str]
-    overlays: dict[str, Callable[[Moment], list[Mark]]]
+    overlays: dict[str, Callable[[PersonFrame], list[Mark]]]
     library: "Library"
     clip: Callable[[str], Recording]
     save_clip: Callable[[Recording, str], object]

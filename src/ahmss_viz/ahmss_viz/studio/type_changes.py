@@ -4,10 +4,10 @@ from copy import deepcopy
 from functools import reduce
 from typing import Any
 
+from ahmss_core.complaints import Keys, is_random
 from ahmss_core.errors import InputError
-from ahmss_core.files.complaints import Keys, is_random
-from ahmss_core.files.extending import difference
-from ahmss_core.files.rewriting import as_read
+from ahmss_core.formats.objects.extending import difference
+from ahmss_core.formats.yaml_text.rewriting import as_read
 from ahmss_viz.studio.project import Project
 
 

@@ -1,44 +1,44 @@
 """Adding objects and people, by clicking where they go."""
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.object_database import ObjectType
-from ahmss_core.scene import FLOOR
-from ahmss_viz.studio.desk import Desk
+from ahmss_core.formats.objects.object_database import ObjectType
+from ahmss_core.scene.model import FLOOR
 from ahmss_viz.studio.forms import Field
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import new_entry, point_keys
+from ahmss_viz.studio.ui_context import UIContext
 
 PERSON = "a person"
 
 
-def build(desk: Desk) -> None:
-    desk.section(lambda: desk.source.types.names, lambda: _form(desk))
+def build(ui: UIContext) -> None:
+    ui.section(lambda: ui.source.types.names, lambda: _form(ui))
 
 
-def _form(desk: Desk) -> None:
-    types = {name: desk.source.types.named(name) for name in sorted(desk.source.types.names) if name != FLOOR}
-    with desk.gui.add_folder("Add"):
+def _form(ui: UIContext) -> None:
+    types = {name: ui.source.types.named(name) for name in sorted(ui.source.types.names) if name != FLOOR}
+    with ui.gui.add_folder("Add"):
         kinds = PERSON, *(name for name in types if not types[name].file_keys)
-        kind = desk.kept_input("kind to add", Field("What", PERSON, choices=kinds))
-        name = desk.kept_input("name to add", Field("Name", "", "Left empty, it is named after what it is"))
-        desk.button("Place it", lambda: begin(types.get(kind.value)))
+        kind = ui.kept_input("kind to add", Field("What", PERSON, choices=kinds))
+        name = ui.kept_input("name to add", Field("Name", "", "Left empty, it is named after what it is"))
+        ui.button("Place it", lambda: begin(types.get(kind.value)))
 
     def begin(type_: ObjectType | None) -> None:
-        layout = desk.source.layout
+        layout = ui.source.layout
         id = name.value.strip() or layout.scene.free_id(type_.name if type_ else "person")
         if id in (*layout.things, *layout.people):
             raise InputError(f"'{id}' is there already. Choose another name")
-        desk.show_layout()
+        ui.show_layout()
         ask(id, type_, [])
 
     def ask(id: str, type_: ObjectType | None, hits: list[Hit]) -> None:
         keys = point_keys(type_) if type_ else []
         if len(hits) < max(len(keys), 1):
-            desk.say(f"Click where {id} goes{f' {keys[len(hits)]}' if keys else ''}.", "#b35c00")
-            desk.awaiting_click = lambda hit: ask(id, type_, [*hits, hit])
+            ui.say(f"Click where {id} goes{f' {keys[len(hits)]}' if keys else ''}.", "#b35c00")
+            ui.awaiting_click = lambda hit: ask(id, type_, [*hits, hit])
             return
-        desk.source.add(id, new_entry(desk.source.layout, type_, hits))
-        desk.selected = id
+        ui.source.add(id, new_entry(ui.source.layout, type_, hits))
+        ui.selected = id
         if name.value.strip() == id:
             name.value = ""
-        desk.say(f"Added {id}.")
+        ui.say(f"Added {id}.")

@@ -4,45 +4,45 @@ from collections.abc import Callable
 from typing import Any
 
 from ahmss_core.errors import InputError
-from ahmss_viz.studio.desk import Desk
 from ahmss_viz.studio.project import Project
 from ahmss_viz.studio.saving import Shelf
+from ahmss_viz.studio.ui_context import UIContext
 
 
-def build(desk: Desk, project: Project, shelf: Shelf) -> None:
-    name: Any = desk.gui.add_text("File", shelf.name or "scenario.yaml", hint=f"In {shelf.folder}")
+def build(ui: UIContext, project: Project, shelf: Shelf) -> None:
+    name: Any = ui.gui.add_text("File", shelf.name or "scenario.yaml", hint=f"In {shelf.folder}")
 
     def save() -> None:
         asked = name.value
         try:
-            for forms in desk.forms:
+            for forms in ui.forms:
                 forms.apply_all()
             path = shelf.save(project.draft, asked)
         except InputError as error:
             raise InputError(f"nothing was written: {error.problem}") from None
         if name.value == asked:
             name.value = shelf.name
-        desk.say(f"Saved {path}")
+        ui.say(f"Saved {path}")
 
     def stepping(step: Callable[[], None], word: str) -> Callable[[], None]:
         def work() -> None:
             step()
-            desk.player.show(project)
-            desk.player.pause_at(0.0)
-            desk.say(word)
+            ui.player.show(project)
+            ui.player.pause_at(0.0)
+            ui.say(word)
 
         return work
 
     undo, redo = stepping(project.step_back, "Undone."), stepping(project.step_forward, "Redone.")
-    desk.buttons("Scenario", {"Save": save, "Undo": undo, "Redo": redo})
+    ui.buttons("Scenario", {"Save": save, "Undo": undo, "Redo": redo})
 
     shown = ""
 
     def show_whether_saved() -> None:
         nonlocal shown
-        shelf.text_waits = desk.has_unapplied_text()
+        shelf.text_waits = ui.has_unapplied_text()
         if (title := "AHMSS studio" + ("" if shelf.has(project.draft) else " (not saved)")) != shown:
             shown = title
-            desk.gui.set_panel_label(title)
+            ui.gui.set_panel_label(title)
 
-    desk.watchers.append(show_whether_saved)
+    ui.watchers.append(show_whether_saved)

@@ -7,36 +7,36 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ahmss_core.complaints import Keys
 from ahmss_core.errors import InputError
-from ahmss_core.files.complaints import Keys
-from ahmss_core.files.document import Document
-from ahmss_core.files.object_database import ObjectType
-from ahmss_core.files.rewriting import laid_out
-from ahmss_viz.studio.desk import Desk
+from ahmss_core.formats.objects.object_database import ObjectType
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.formats.yaml_text.rewriting import laid_out
 from ahmss_viz.studio.field_text import read_numbers, text_of
 from ahmss_viz.studio.form_view import FormView
 from ahmss_viz.studio.forms import Field, Form, Forms
 from ahmss_viz.studio.marks import Lines, Mark, dots
 from ahmss_viz.studio.project import Project
 from ahmss_viz.studio.type_changes import change_type
+from ahmss_viz.studio.ui_context import UIContext
 
 AXIS = 0.08  # metres
 NOTHING = "(choose)"
 TEXT = "text"
 
 
-class Topic(NamedTuple):
+class TypeMember(NamedTuple):
     """A part of an object's type, such as the `grip side` of `cup`."""
 
     id: str
     name: str
 
 
-def build(desk: Desk, project: Project) -> None:
-    _Editor(desk, project)
+def build(ui: UIContext, project: Project) -> None:
+    _Editor(ui, project)
 
 
-def numbers_form(project: Project, topic: Topic) -> Form | None:
+def numbers_form(project: Project, topic: TypeMember) -> Form | None:
     """Its values are as the type writes them, so a sum stays a sum."""
     if not (found := _part(project, topic)) or not (fields := dict(_number_fields(*found))):
         return None
@@ -51,7 +51,7 @@ def numbers_form(project: Project, topic: Topic) -> Form | None:
     return Form(f"the {topic.name} of {topic.id}, under Type", fields, apply)
 
 
-def text_form(project: Project, topic: Topic) -> Form | None:
+def text_form(project: Project, topic: TypeMember) -> Form | None:
     if not (found := _part(project, topic)):
         return None
     keys, data = found
@@ -71,7 +71,7 @@ def text_form(project: Project, topic: Topic) -> Form | None:
     return Form(f"the text of the {topic.name} of {topic.id}, under Type", {TEXT: field}, apply)
 
 
-def _part(project: Project, topic: Topic) -> tuple[Keys, Any] | None:
+def _part(project: Project, topic: TypeMember) -> tuple[Keys, Any] | None:
     """The keys and the data of a topic, if the object is there and has it."""
     type_ = project.type_of(topic.id)
     keys = _topics(type_).get(topic.name) if type_ else None
@@ -103,31 +103,31 @@ def _number_fields(keys: Keys, data: Any) -> Iterator[tuple[Keys, Field]]:
 
 
 class _Editor:
-    def __init__(self, desk: Desk, project: Project) -> None:
-        self._desk, self._project, self._topic = desk, project, NOTHING
-        desk.section(lambda: (desk.selected, self._names()), self._chooser)
+    def __init__(self, ui: UIContext, project: Project) -> None:
+        self._ui, self._project, self._topic = ui, project, NOTHING
+        ui.section(lambda: (ui.selected, self._names()), self._chooser)
         for describe, label in ((numbers_form, "Apply"), (text_form, "Apply the text")):
-            forms = Forms[Topic](partial(describe, project))
+            forms = Forms[TypeMember](partial(describe, project))
             buttons = {label: partial(self._apply, forms)}
-            FormView(desk, forms, lambda: Topic(desk.selected, self._topic), buttons)
-        desk.watchers.append(lambda: desk.marks.update(frames=self._marks()))
+            FormView(ui, forms, lambda: TypeMember(ui.selected, self._topic), buttons)
+        ui.watchers.append(lambda: ui.marks.update(frames=self._marks()))
 
     def _names(self) -> list[str]:
-        return list(_topics(type_)) if (type_ := self._project.type_of(self._desk.selected)) else []
+        return list(_topics(type_)) if (type_ := self._project.type_of(self._ui.selected)) else []
 
     def _chooser(self) -> None:
-        desk, type_ = self._desk, self._project.type_of(self._desk.selected)
+        ui, type_ = self._ui, self._project.type_of(self._ui.selected)
         if type_ is None:
-            desk.note("Click an object to change what its type knows.")
+            ui.note("Click an object to change what its type knows.")
             return
-        desk.note(f"A change holds for every {type_.name} in this scenario, and is saved with it.")
+        ui.note(f"A change holds for every {type_.name} in this scenario, and is saved with it.")
         chosen = self._topic if self._topic in self._names() else NOTHING
-        desk.watch(
-            desk.gui.add_dropdown("Change", [NOTHING, *self._names()], initial_value=chosen),
+        ui.watch(
+            ui.gui.add_dropdown("Change", [NOTHING, *self._names()], initial_value=chosen),
             partial(setattr, self, "_topic"),
         )
 
-    def _apply(self, forms: Forms[Topic], topic: Topic) -> None:
+    def _apply(self, forms: Forms[TypeMember], topic: TypeMember) -> None:
         id, name = topic
         begun = [
             each.start
@@ -136,12 +136,12 @@ class _Editor:
         ]
         changed = forms.apply(topic)
         if begun:
-            self._desk.player.play_from(begun[0])
-        self._desk.say(f"Changed the {name} of {id}." if changed else "Nothing was changed.")
+            self._ui.player.play_from(begun[0])
+        self._ui.say(f"Changed the {name} of {id}." if changed else "Nothing was changed.")
 
     def _marks(self) -> list[Mark]:
         """The frames and grips of the selected object, once one is chosen."""
-        world, id = self._desk.player.world, self._desk.selected
+        world, id = self._ui.player.world, self._ui.selected
         if id not in world.things or not self._topic.startswith(("frame", "grip")):
             return []
         thing = world.scene.things[id]

@@ -5,35 +5,35 @@ from typing import Any
 
 import viser
 
-from ahmss_viz.studio.desk import Desk
 from ahmss_viz.studio.timeline import timeline
+from ahmss_viz.studio.ui_context import UIContext
 
 SPEEDS = {f"{each:g}\N{MULTIPLICATION SIGN}": each for each in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)}
 REDRAW_SECONDS = 0.1
 
 
-def build(desk: Desk) -> None:
-    gui, player = desk.gui, desk.player
+def build(ui: UIContext) -> None:
+    gui, player = ui.gui, ui.player
     panel = gui.add_panel()
     with panel.add_tab("Timeline"):
         bars = gui.add_html("")
         slider: Any = gui.add_slider("Time (s)", 0.0, 1.0, 0.01, 0.0, marks=())
-        desk.watch(slider, player.pause_at)
-        desk.buttons(
+        ui.watch(slider, player.pause_at)
+        ui.buttons(
             "Playback",
             {
                 "Start": lambda: player.play_from(player.film.span[0]),
                 "Play / pause": player.toggle,
-                "Now" if desk.source.live else "End": lambda: player.play_from(player.film.span[1]),
+                "Now" if ui.source.live else "End": lambda: player.play_from(player.film.span[1]),
             },
         )
-        desk.watch(
+        ui.watch(
             gui.add_dropdown("Speed", list(SPEEDS), initial_value="1\N{MULTIPLICATION SIGN}"),
             lambda label: setattr(player, "speed", SPEEDS[label]),
         )
     panel.float(x=12, y=-12, width=640)
     toggle = gui.add_command("Play or pause", hotkey="space", icon=viser.Icon.PLAYER_PLAY)
-    toggle.on_trigger(desk.queued(lambda _: player.toggle()))
+    toggle.on_trigger(ui.queued(lambda _: player.toggle()))
     due = 0.0
 
     def redraw() -> None:
@@ -45,4 +45,4 @@ def build(desk: Desk) -> None:
             if slider.value != (time := round(min(player.time, end), 2)):
                 slider.value = time
 
-    desk.watchers.append(redraw)
+    ui.watchers.append(redraw)

@@ -6,29 +6,27 @@ from pathlib import Path
 from typing import Any
 
 from ahmss_core.errors import InputError
-from ahmss_core.files.document import Document
-from ahmss_core.files.rewriting import one_line
-from ahmss_viz.studio.desk import Desk
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.formats.yaml_text.rewriting import one_line
 from ahmss_viz.studio.form_view import FormView
 from ahmss_viz.studio.forms import Field, Form, Forms
 from ahmss_viz.studio.project import Project
+from ahmss_viz.studio.ui_context import UIContext
 
 SCRIPT = "script"
 
 
-def build(desk: Desk, project: Project) -> None:
+def build(ui: UIContext, project: Project) -> None:
     forms = Forms[str](partial(script_form, project))
 
     def apply(person: str) -> None:
         changed = forms.apply(person)
-        desk.player.show(project)
-        desk.say(f"Changed the script of {person}." if changed else "Nothing was changed.")
+        ui.player.show(project)
+        ui.say(f"Changed the script of {person}." if changed else "Nothing was changed.")
 
-    desk.note_while(lambda: not desk.person, "Nobody is here yet. Add a person under Edit.")
-    desk.note_while(
-        lambda: bool(desk.person), "One step to a line. Comments in the file go with their steps."
-    )
-    FormView(desk, forms, lambda: desk.person, {"Apply and play": apply})
+    ui.note_while(lambda: not ui.person, "Nobody is here yet. Add a person under Edit.")
+    ui.note_while(lambda: bool(ui.person), "One step to a line. Comments in the file go with their steps.")
+    FormView(ui, forms, lambda: ui.person, {"Apply and play": apply})
 
 
 def script_form(project: Project, person: str) -> Form | None:

@@ -5,41 +5,41 @@ from threading import Thread
 import numpy as np
 import viser
 
-from ahmss_core.arrays import Array
-from ahmss_viz.studio.desk import Desk
+from ahmss_core.math.arrays import Array
 from ahmss_viz.studio.marks import Note
-from ahmss_viz.studio.tools import Moment
+from ahmss_viz.studio.tools import PersonFrame
+from ahmss_viz.studio.ui_context import UIContext
 
 DISTANCE = 5.0  # metres, when it starts to follow
 CHASE = 0.12  # of the way to the person, each frame
 STILL = 0.002  # metres; a camera that is left alone can be turned by hand
 
 
-def build(desk: Desk) -> None:
-    follow = desk.gui.add_checkbox("Follow with the camera", False)
-    desk.watch(follow, lambda on: _come_near(desk) if on else None)
-    desk.watchers.append(lambda: _follow(desk) if follow.value else None)
-    with desk.gui.add_folder("Overlays"):
-        for name in desk.tools.overlays:
-            _Overlay(desk, name)
+def build(ui: UIContext) -> None:
+    follow = ui.gui.add_checkbox("Follow with the camera", False)
+    ui.watch(follow, lambda on: _come_near(ui) if on else None)
+    ui.watchers.append(lambda: _follow(ui) if follow.value else None)
+    with ui.gui.add_folder("Overlays"):
+        for name in ui.tools.overlays:
+            _Overlay(ui, name)
 
 
-def _watched(desk: Desk) -> str:
-    people = desk.player.world.people
-    return desk.person if desk.person in people else next(iter(people), "")
+def _watched(ui: UIContext) -> str:
+    people = ui.player.world.people
+    return ui.person if ui.person in people else next(iter(people), "")
 
 
-def _come_near(desk: Desk) -> None:
-    for camera in (client.camera for client in desk.server.get_clients().values()):
+def _come_near(ui: UIContext) -> None:
+    for camera in (client.camera for client in ui.server.get_clients().values()):
         target, away = camera.look_at, camera.position - camera.look_at
         camera.position = target + away * min(DISTANCE / np.linalg.norm(away), 1.0)
         camera.look_at = target
 
 
-def _follow(desk: Desk) -> None:
-    if human := _watched(desk):
-        target: Array = np.r_[desk.player.world.people[human].posture[:2], 0.9]
-        for camera in (client.camera for client in desk.server.get_clients().values()):
+def _follow(ui: UIContext) -> None:
+    if human := _watched(ui):
+        target: Array = np.r_[ui.player.world.people[human].posture[:2], 0.9]
+        for camera in (client.camera for client in ui.server.get_clients().values()):
             if np.linalg.norm(step := CHASE * (target - camera.look_at)) > STILL:
                 camera.position = camera.position + step  # viser takes what it looks at along
 
@@ -47,24 +47,24 @@ def _follow(desk: Desk) -> None:
 class _Overlay:
     """Its first drawing may have to train a model or build a table, so that is done on another thread."""
 
-    def __init__(self, desk: Desk, name: str) -> None:
-        self._desk, self._name, self._drawn = desk, name, object()
+    def __init__(self, ui: UIContext, name: str) -> None:
+        self._ui, self._name, self._drawn = ui, name, object()
         self._first: Thread | None = None
-        self._box: viser.GuiCheckboxHandle = desk.gui.add_checkbox(name, False)
-        desk.watchers.append(self._draw)
+        self._box: viser.GuiCheckboxHandle = ui.gui.add_checkbox(name, False)
+        ui.watchers.append(self._draw)
 
     def _draw(self) -> None:
-        desk, player, name = self._desk, self._desk.player, self._name
-        human, film, draw = _watched(desk) if self._box.value else "", player.film, desk.tools.overlays[name]
+        ui, player, name = self._ui, self._ui.player, self._name
+        human, film, draw = _watched(ui) if self._box.value else "", player.film, ui.tools.overlays[name]
         if human and self._first is None:
             self._first = Thread(
-                target=draw, args=[Moment(human, [player.world], 0, film.rate, [])], daemon=True
+                target=draw, args=[PersonFrame(human, [player.world], 0, film.rate, [])], daemon=True
             )
             self._first.start()
         if human and self._first and self._first.is_alive():
             self._drawn = None
-            desk.marks[name] = [Note(f"{name}: getting ready. The first time ever, this can take a minute.")]
+            ui.marks[name] = [Note(f"{name}: getting ready. The first time ever, this can take a minute.")]
         elif (wanted := human and (human, player.world)) != self._drawn:
-            self._drawn, desk.marks[name] = wanted, []
+            self._drawn, ui.marks[name] = wanted, []
             if human:
-                desk.marks[name] = draw(Moment(human, film.frames, player.index, film.rate, film.records))
+                ui.marks[name] = draw(PersonFrame(human, film.frames, player.index, film.rate, film.records))

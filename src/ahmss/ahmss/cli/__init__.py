@@ -1,0 +1,1 @@
+"""The `ahmss` command. Each module but `app` is one subcommand."""

@@ -1,0 +1,156 @@
+"""The `ahmss` command. Exit status: 0 done, 1 an action or the graph failed, 2 a mistake in the input."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import ahmss
+from ahmss.cli import generate, learn, map, motions, predict, reach, schema, shell, studio
+
+app = typer.Typer(
+    help="Make human motion from a room and a few lines of what people do in it.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+app.add_typer(motions.app, name="motions")
+# So that a point with a minus sign is not taken for an option.
+app.command(context_settings={"ignore_unknown_options": True})(reach.reach)
+app.command()(generate.generate)
+app.command()(learn.learn)
+app.command()(studio.studio)
+app.command()(shell.shell)
+app.command()(schema.schema)
+app.command("map")(map.write_map)
+app.add_typer(predict.app, name="predict")
+
+LibraryOption = Annotated[
+    str | None,
+    typer.Option(metavar="PATH_OR_URL", help="The motion library, in place of the scenario's own."),
+]
+SeedOption = Annotated[int | None, typer.Option(metavar="N", help="For all chance, in place of the file's.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a value, as humans.ann.height=1.6. Repeatable."),
+]
+ObjectsOption = Annotated[
+    list[Path] | None,
+    typer.Option("--objects", metavar="FOLDER", help="Object types of your own. Repeatable."),
+]
+ScenarioArgument = Annotated[str, typer.Argument(help="A scenario file, or a shipped name such as 'room'.")]
+
+
+@app.command()
+def run(
+    scenario: ScenarioArgument,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="A .glb, .bvh, .npz, .mcap, .html, .png, .webp or .mp4 to write. Repeatable."
+        ),
+    ] = None,
+    rate: Annotated[float, typer.Option(metavar="HZ", help="Frames a second.")] = 60.0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the action records as JSON.")] = False,
+    library: LibraryOption = None,
+    seed: SeedOption = None,
+    overrides: SetOption = None,
+    folders: ObjectsOption = None,
+) -> None:
+    """Synthesize a scenario."""
+    from ahmss_main.commands.grammar import with_clauses
+
+    loaded = ahmss.load(scenario, seed, overrides or (), object_folders=folders or (), library=library)
+    result = ahmss.export(loaded, out or [], rate=rate)
+    if as_json:
+        typer.echo(json.dumps([asdict(record) for record in result.actions], indent=2))
+    line = None
+    for record, words in with_clauses(result.actions):
+        doing, joins, line = " ".join(words), record.command_id == line, record.command_id
+        if not as_json:
+            times = f"{record.start:6.2f} to {record.end:6.2f} s"
+            typer.echo(f"{times}  {record.status:7}  {record.human}: {'  while ' * joins}{doing}")
+        if record.status == "failed":
+            typer.echo(f"{record.human} could not {doing}: {record.reason}", err=True)
+        elif record.status == "skipped":
+            typer.echo(f"{record.human} skipped {doing}: {record.reason}", err=True)
+    for file in result.files:
+        typer.echo(f"Wrote {file}", err=as_json)
+    raise typer.Exit(0 if result.succeeded else 1)
+
+
+@app.command()
+def actions(
+    scenario: ScenarioArgument,
+    thing: Annotated[str | None, typer.Argument(metavar="[OBJECT]", help="Only this object.")] = None,
+    library: LibraryOption = None,
+    seed: SeedOption = None,
+    overrides: SetOption = None,
+    folders: ObjectsOption = None,
+) -> None:
+    """Check a scenario and its scripts, and list what its objects afford, with parameters."""
+    loaded = ahmss.load(scenario, seed, overrides or (), object_folders=folders or (), library=library)
+    offers = ahmss.actions(loaded, thing)
+    for offer in offers:
+        typer.echo(f"{offer.usage}\n    {offer.help}")
+        for name, parameter in offer.parameters.items():
+            if parameter.help:
+                typer.echo(f"    {name}: {parameter.help}")
+    if not offers:
+        typer.echo(f"{thing} affords no action.")
+
+
+@app.command()
+def check(
+    scenario: Annotated[str, typer.Argument(help="A scenario or an object type: a file, or a shipped name.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    height: Annotated[
+        list[float] | None, typer.Option(metavar="M", help="For a type: a stature. Repeatable.")
+    ] = None,
+    action: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="For a type: only this action.")
+    ] = None,
+    side: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="For a type: only from this side.")
+    ] = None,
+    on: Annotated[str | None, typer.Option(metavar="PLACE", help="For a type: floor, table or wall.")] = None,
+    library: LibraryOption = None,
+    seed: SeedOption = None,
+    overrides: SetOption = None,
+    folders: ObjectsOption = None,
+) -> None:
+    """Measure the motion of a scenario, or of each action of an object type. Exit 1 past a limit."""
+    from ahmss import trials
+
+    if trials.is_type(scenario, folders or ()):
+        if library or seed is not None or overrides:
+            raise ahmss.InputError("--library, --seed and --set are for a scenario, not for an object type")
+        made = trials.TypeReport(scenario, [])
+        for trial in trials.trials(scenario, height or (), action or (), side or (), on, folders or ()):
+            made.trials.append(trial)
+            if not as_json:
+                typer.echo(trial)
+        typer.echo(json.dumps(made.as_dict(), indent=2) if as_json else made.tally)
+        raise typer.Exit(0 if made.passed else 1)
+    if height or action or side or on:
+        raise ahmss.InputError("--height, --action, --side and --on are for an object type")
+    report = ahmss.check(
+        ahmss.load(scenario, seed, overrides or (), object_folders=folders or (), library=library)
+    )
+    typer.echo(json.dumps(report.as_dict(), indent=2) if as_json else str(report))
+    raise typer.Exit(0 if report.passed else 1)
+
+
+def main() -> None:
+    try:
+        app()
+    except ahmss.AhmssError as error:
+        typer.echo(f"error: {error}", err=True)
+        sys.exit(2 if isinstance(error, ahmss.InputError) else 1)
+    except MemoryError:
+        sys.exit("error: out of memory. A shorter run or a lower --rate needs less")

@@ -1,0 +1,167 @@
+"""A clip that touches nothing: by the whole body if it may have the legs, and else over whatever has them."""
+
+from dataclasses import replace
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+
+from ahmss_algorithms.clips.joining import between_stands, standing_on, to_a_stand
+from ahmss_algorithms.clips.sampling import at_times, from_rest_to_rest, sampled, within_range
+from ahmss_algorithms.manipulation.in_place import meet_in_place
+from ahmss_algorithms.postures import rest
+from ahmss_core.body import kinematics
+from ahmss_core.body.motion import Excerpt
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    BodyPart,
+    GroundPose,
+    Halt,
+    PhaseTiming,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Task,
+)
+from ahmss_core.contracts.track import Track, freed_hand_channel
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, minimum_jerk, smoothstep
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.skeleton import HEADING, SIDES, SLOT, SPINE
+from ahmss_core.spatial import Place
+from ahmss_motions import legs, traits
+from ahmss_motions.contacts import eased
+from ahmss_motions.planting import Footing, footing, stood_within_range
+
+FADE_SECONDS = 0.75
+LEAD = (0.5, 0.2)  # seconds over which a faded clip gathers speed, and for which it waits before that
+GETS_ABOUT = ("walking", "running", "crawling")
+OVER_LAP = (0.2, 0.65)  # arm lengths above the hips
+STOPPING_FRAMES = round(1.2 * TABLE_RATE)
+GRAZE = 0.02  # metres
+GROUP_OF = {"head": ("neck", "head"), "trunk": ("spine", "pelvis"), "legs": ()}
+
+
+class Free:
+    def __init__(self, task: Task, excerpt: Excerpt, speed: float, place: Place | None) -> None:
+        self._task, self._excerpt, self._place = task, excerpt, place
+        self._speed = excerpt.motion.seconds / task.seconds if task.seconds else speed
+        self._arms = [
+            side for side in SIDES if f"{side}_arm" in excerpt.parts and side not in task.person.holds
+        ]
+
+    def require(self) -> Requirement:
+        task, parts = self._task, self._excerpt.parts
+        measured = traits.measure(self._excerpt.motion, task.body)
+        travels, afoot = measured.locomotion in GETS_ABOUT, "legs" in parts and "legs" in measured.parts
+        if self._place or (afoot and travels):
+            return Requirement(("legs",), place=GroundPose(self._place) if self._place else None, afoot=True)
+        full = [f"{side}_arm" for side in task.person.holds]
+        groups = tuple(name for part in parts if part not in full for name in GROUP_OF.get(part, (part,)))
+        claims: list[BodyPart] = ["left hand" if side == "left" else "right hand" for side in self._arms]
+        spare = not travels and (afoot or task.person.support == FLOOR)
+        seconds = self._excerpt.motion.seconds / self._speed + LEAD[0] + 2 * LEAD[1]
+        return Requirement(tuple(claims), seconds, in_use=groups, takes_free_legs=spare, afoot=afoot)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, postures = self._task, stood_within_range(self._task.body, self._whole, TABLE_RATE)
+        self._refuse_collisions(postures)
+        route = self._route(postures, task.world.time)
+        choice, time_warps = meet_in_place(task, alternatives, route.root.places[-1], route.end, seated=False)
+        return replace(route, choice=choice, time_warps=time_warps)
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        if timing.time_warp:
+            return self._over(timing)
+        return self._alone(stood_within_range(self._task.body, self._whole, TABLE_RATE), timing.start)
+
+    def halt(self, start: float, time: float) -> Halt | None:
+        body, now = self._task.body, max(ceil((time - start) * TABLE_RATE), 0) + 2
+        if now + 2 * STOPPING_FRAMES > len(self._whole.down):
+            return None
+        tail = Footing(*(each[now : now + STOPPING_FRAMES] for each in self._whole))
+        tail = to_a_stand(body, tail, STOPPING_FRAMES // 2)
+        whole = Footing(*(np.concatenate([a[:now], b]) for a, b in zip(self._whole, tail, strict=True)))
+        postures = stood_within_range(body, whole, TABLE_RATE)
+        return Halt(self._route(postures, start), self._alone(postures, start))
+
+    @cached_property
+    def _whole(self) -> Footing:
+        body, person = self._task.body, self._task.person
+        clip = footing(body, sampled(self._excerpt.motion, body, self._speed), TABLE_RATE)
+        start = standing_on(body, rest.footprints_of(body, person), person.posture if person.posed else None)
+        return between_stands(body, clip, start)
+
+    def _route(self, postures: Array, start: float) -> Route:
+        times = start + np.arange(len(postures)) / TABLE_RATE
+        root = RootTrajectory(times, postures[:, :3], postures[:, HEADING])
+        return Route(root=root, rest=rest.standing(self._task.body), end=float(times[-1]))
+
+    def _refuse_collisions(self, postures: Array) -> None:
+        task, every = self._task, round(0.1 * TABLE_RATE)
+        obstacles = Obstacles.of(task.world).without(task.object)
+        joints = kinematics.forward(task.body, postures[::every], fingers=False)
+        capsules = [each for each in task.body.capsules if each.radius > GRAZE / 2]
+        shares = np.array([[0.0], [0.5], [1.0]])
+        points = np.stack(
+            [
+                joints.point(c.joint, at)
+                for c in capsules
+                for at in c.start + shares * np.subtract(c.end, c.start)
+            ],
+            axis=1,
+        )
+        gaps = obstacles.distance(points, 0.2) - np.repeat([each.radius for each in capsules], len(shares))
+        for frame in np.flatnonzero(gaps.min(axis=1) < min(gaps[0].min(), 0.0) - GRAZE)[:1]:
+            thing = obstacles.within(points[frame, gaps[frame].argmin()], 0.2)
+            raise ActionFailed(
+                "no_room",
+                f"{self._excerpt.name} runs into {thing} after {frame * every / TABLE_RATE:.1f} s. "
+                "Start it elsewhere, or play less of it",
+            )
+
+    def _alone(self, postures: Array, start: float) -> Track:
+        joints = kinematics.forward(self._task.body, postures, fingers=False)
+        columns = [
+            each
+            for side in SIDES
+            for each in (
+                joints.point(f"{side}_ankle"),
+                rotations.without_flips(joints.rotation(f"{side}_ankle")),
+                legs.knee_axes(joints, side),
+            )
+        ]
+        route = self._route(postures, start)
+        return Track(
+            start, route.end, route.root.times, {"posture": postures, "legs": np.column_stack(columns)}
+        )
+
+    def _over(self, timing: PhaseTiming) -> Track:
+        assert timing.route
+        body, postures = self._task.body, sampled(self._excerpt.motion, self._task.body, self._speed)
+        postures = at_times(postures, from_rest_to_rest(*LEAD, (len(postures) - 1) / TABLE_RATE))
+        # The pelvis is not the clip's, so the spine takes on its tilt.
+        tilt = postures[:, SLOT["pelvis"]] * (1.0, 1.0, 0.0) - timing.route.rest[SLOT["pelvis"]]
+        kept = tilt * (0.0, 0.7, 0.0) * ("trunk" in self._excerpt.parts)
+        for joint in SPINE:
+            postures[:, SLOT[joint]] += (tilt - kept) / len(SPINE)
+        postures[:, SLOT["pelvis"]] = timing.route.rest[SLOT["pelvis"]] + kept
+        postures = within_range(body, postures)
+        times = np.linspace(timing.start, timing.end, len(postures))
+        strength = minimum_jerk(np.minimum(times - timing.start, timing.end - times) / FADE_SECONDS)
+
+        # A seat holds the hands on the lap. Each leaves it only while the clip has it raised.
+        arms = self._arms if timing.route.support.is_seated else []
+        joints = kinematics.forward(body, postures, fingers=False)
+        rises = (joints.point(f"{side}_wrist")[:, 2] - postures[:, 2] for side in arms)
+        raised = (
+            eased(smoothstep((rise / body.arm - OVER_LAP[0]) / np.ptp(OVER_LAP)), 0.12, TABLE_RATE)
+            for rise in rises
+        )
+        channels = {"posture": postures, "strength": strength}
+        for side, weight in zip(arms, raised, strict=True):
+            channels |= freed_hand_channel(side, weight * strength)
+        return Track(timing.start, timing.end, times, channels, dict.fromkeys(arms, "posture"))

@@ -1,0 +1,107 @@
+"""A clip whose hand is on a grip, or on its way to or from one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.clips.reaching import find_reach, right_handed, upper_body
+from ahmss_algorithms.clips.sampling import at_times
+from ahmss_algorithms.manipulation import drives, targets
+from ahmss_algorithms.manipulation.arm_motion import ArmMotion, HandTarget, ready_fingers
+from ahmss_core.body.motion import Excerpt
+from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
+from ahmss_core.contracts.track import Track
+from ahmss_core.geometry import hands
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, smoothstep, time_grid
+from ahmss_core.skeleton import mirrored
+from ahmss_motions.clip import Clip, Signal
+
+
+class Working:
+    """A library's motion as a clip that colours the upper body, while the hand is on a grip throughout."""
+
+    def __init__(self, task: Task, excerpt: Excerpt) -> None:
+        postures = upper_body(right_handed(task.body, excerpt)[0])
+        self.seconds, shares = (len(postures) - 1) / TABLE_RATE, np.linspace(0.0, 1.0, len(postures))
+        self._postures = postures - postures[0] - np.outer(smoothstep(shares), postures[-1] - postures[0])
+        self.travel = 0.12 * self.seconds, 0.95 * self.seconds
+
+    def postures(self, shares: Array) -> Array:
+        return at_times(self._postures, shares * self.seconds)
+
+    def signal(self, name: Signal, shares: Array) -> Array:
+        """The latch is worked before the travel and let go after it. The eyes leave once it is under way."""
+        return smoothstep((0.4 - shares) / 0.4 if name == "gaze" else np.minimum(shares, 1.0 - shares) / 0.12)
+
+
+class Handling(NamedTuple):
+    grip: str
+    drive: drives.Drive
+    work: str | None
+
+
+class OnGrip:
+    """The clip colours the upper body, and the hand's course is the grip's."""
+
+    def __init__(self, task: Task, clip: Clip | Working, handling: Handling, seconds: float) -> None:
+        self._task, self._clip, self._seconds = task, clip, seconds
+        self._grip, self._drive, self._work = handling
+        self._first, self._last = (each * seconds / clip.seconds for each in clip.travel)
+
+    def require(self) -> Requirement:
+        times = np.linspace(self._first, self._last, drives.STATIONS)
+        states = self._states(np.linspace(0.0, 1.0, len(times)), times / self._seconds)
+        return drives.require_grip(self._task, self._grip, self._drive, self._seconds, times, states)
+
+    def _states(self, progress: Array, played: Array) -> list[dict[str, float]]:
+        driven = drives.driven_states(self._task, self._drive, progress)
+        work = {self._work: 1.0} if self._work else {}
+        worked = drives.driven_states(self._task, work, self._clip.signal("work", played))
+        return [state | more for state, more in zip(driven, worked, strict=True)]
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        assert timing.time_warp
+        task, clip = self._task, self._clip
+        times = time_grid(timing.start, timing.end)
+        own = np.array([0.0, self._first, self._last, self._seconds])
+        played = np.interp(
+            times,
+            [timing.time_warp.scene_time(timing.action_start + each) for each in own],
+            own / self._seconds,
+        )
+        progress = drives.progress(timing, np.linspace(0.0, 1.0, len(times)), self._first, self._last)
+        states = self._states(progress, played)
+        wrists = targets.grip_wrists(task, self._grip, states)[drives.chosen_option(task, timing, self._grip)]
+        fingers = hands.closed_fingers(task.body, targets.grips_named(task.world, self._grip)[0])
+        extra = mirrored(clip.postures(played)) if task.side == "left" else clip.postures(played)
+        return ArmMotion(
+            task, timing, HandTarget(wrists, fingers, extra=extra, gaze=clip.signal("gaze", played))
+        ).track
+
+
+class ToGrip:
+    """The reach is planned as any other is. The clip gives it its timing, its curve and the body's sway."""
+
+    def __init__(self, task: Task, excerpt: Excerpt, grip: str, speed: float) -> None:
+        self._task, self._grip, self._reach = task, grip, find_reach(task.body, excerpt, task.fade)
+        self._seconds = task.seconds or self._reach.seconds / speed
+
+    def require(self) -> Requirement:
+        contact = np.array([self._seconds * (self._task.fade == "in")])
+        return drives.require_grip(self._task, self._grip, {}, self._seconds, contact)
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        task, count = self._task, len(time_grid(timing.start, timing.end))
+        wrist = targets.grip_wrists(task, self._grip, [{}])[drives.chosen_option(task, timing, self._grip)]
+        grip, nearness = targets.grips_named(task.world, self._grip)[0], np.linspace(0.0, 1.0, count)
+        fingers = np.tile(ready_fingers(task.body, grip), (count, 1))
+        if task.fade == "out":
+            nearness = nearness[::-1]
+            fingers += np.outer(
+                smoothstep(nearness * 6 - 5), hands.closed_fingers(task.body, grip) - fingers[0]
+            )
+        manner = self._reach.manner(nearness, targets.acting_side(task))
+        return ArmMotion(
+            task, timing, HandTarget(np.repeat(wrist, count, axis=0), fingers, manner=manner)
+        ).track

@@ -1,0 +1,107 @@
+"""A clip that ends or starts on a seat."""
+
+import numpy as np
+
+from ahmss_algorithms.clips.sitting import Sitting
+from ahmss_algorithms.manipulation import targets
+from ahmss_algorithms.manipulation.in_place import meet_in_place
+from ahmss_algorithms.postures import rest
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    Extent,
+    GroundPose,
+    PhaseTiming,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Support,
+    Task,
+)
+from ahmss_core.contracts.track import Track, feet_channel, hand_channel
+from ahmss_core.geometry.seats import seat_for
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep, time_grid
+from ahmss_core.math.planar import turned, wrapped
+from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, SIDES, SLOT
+from ahmss_motions.clip import Clip
+
+CLIP_STATURE = 1.72
+BOW = 0.32  # how far ahead of the pelvis the head and hands go in standing up, as a share of stature
+
+
+class OnSeat:
+    """The feet stay put. The pelvis's path is stretched between the stance and the seat."""
+
+    def __init__(self, task: Task, clip: Clip | Sitting, seat: str, seconds: float, *, sits: bool) -> None:
+        self._task, self._clip, self._seconds, self._sits = task, clip, seconds, sits
+        self._seat = seat_for(task.body, task.world, *targets.look_up(task.world, seat, "surfaces"))
+        self._support = Support.seated_on(seat) if sits else Support()
+        self._footprints = rest.footprints_of(task.body, task.person)
+        self._lap = rest.share_of_lap(task.body, self._seat, task.obstacles)
+
+    def require(self) -> Requirement:
+        place = GroundPose(self._seat.stance) if self._sits else None
+        return Requirement(("legs",), self._seconds, place=place)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, now = self._task, self._task.world.time
+        times = time_grid(now, now + self._seconds)
+        places = self._warped(len(times))[:, [0, 1, 2, HEADING]]
+        choice, time_warps = meet_in_place(task, alternatives, places[-1], times[-1], seated=self._sits)
+        at_rest = rest.seated(self._lap) if self._sits else rest.standing(task.body)
+        return Route(
+            root=RootTrajectory.from_places(times, places),
+            rest=at_rest,
+            end=float(times[-1]),
+            support=self._support,
+            choice=choice,
+            time_warps=time_warps,
+            extent=Extent(ahead=0.0 if self._sits else BOW * task.body.height),
+        )
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        body, times = self._task.body, time_grid(timing.start, timing.end)
+        postures = self._warped(len(times))
+        # A bow slides the hands on.
+        along = self._lap + 0.3 * smoothstep((postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7)
+        places = postures[:, [0, 1, 2, HEADING]]
+        laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
+        weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
+        channels = {"posture": postures, "feet": feet_channel(rest.flat_feet(body, self._footprints))}
+        for side, lap in zip(
+            SIDES, laps, strict=True
+        ):  # each hand comes onto its thigh from above and outside
+            lap[:, :3] += (
+                turned((0.0, OUTWARD[side] * 0.12, 0.16), postures[:, HEADING])
+                * np.maximum(1.0 - weights, 0.0)[:, None] ** 0.75
+            )
+            channels |= hand_channel(side, lap, weights)
+        return Track(timing.start, timing.end, times, channels)
+
+    def _warped(self, count: int) -> Array:
+        body, seat = self._task.body, self._seat
+        standing, seated = rest.standing(body).copy(), rest.seated(self._lap)
+        standing[0], standing[1], heading = rest.place_over(body, self._footprints)
+        standing[HEADING] = heading
+        seated[POSITION], seated[HEADING] = seat.pelvis, heading + wrapped(seat.stance.heading - heading)
+        first, last = (standing, seated) if self._sits else (seated, standing)
+
+        shares = np.linspace(0.0, 1.0, count)
+        clip = self._clip.postures(shares)
+        late = smoothstep(shares)[:, None]
+        # The less far the hips have to go, the less the trunk needs to bow.
+        bow = np.clip(
+            0.3 + 0.75 * (last - first)[2] / (clip[-1, 2] - clip[0, 2] or 1.0) * CLIP_STATURE / body.height,
+            0.5,
+            1.12,
+        )
+        plain = clip[0] * (1 - late) + clip[-1] * late
+        clip[:, ANGLES] = (plain + bow * (clip - plain))[:, ANGLES]
+        postures = clip + (first - clip[0]) * (1 - late) + (last - clip[-1]) * late
+        travelled = clip[:, POSITION] - clip[0, POSITION]
+        ahead, up = (travelled[:, axis] / (travelled[-1, axis] or 1.0) for axis in (0, 2))
+        postures[:, POSITION] = (
+            first[POSITION] + np.column_stack([ahead, ahead, up]) * (last - first)[POSITION]
+        )
+        postures[:, POSITION] += turned(travelled * (0.0, 1.0, 0.0) * (1 - late), heading)
+        return postures

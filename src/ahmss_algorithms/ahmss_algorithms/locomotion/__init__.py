@@ -1,0 +1,1 @@
+"""Turns a timed path into footsteps and a gait."""

@@ -1,0 +1,78 @@
+"""Where the pelvis goes over a list of footsteps: as a pendulum would that is never let fall."""
+
+from math import cos, sin
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.style import GaitStyle
+from ahmss_algorithms.postures import rest
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, convolved, interpolated, smoothed, smoothstep
+from ahmss_core.spatial import clamp
+
+WEIGHT_SHIFT = 0.24  # seconds before a first step
+TAKING_WEIGHT = 0.2  # seconds after a last one
+MOST_HIP_TURN = np.radians(50)
+
+
+def foot_yaws(start: Array, steps: Array, times: Array) -> Array:
+    """(time, 2)."""
+    yaws = np.tile(start[:, 2], (len(times), 1))
+    for foot in (0, 1):
+        own = steps[steps[:, 0] == foot]
+        if len(own):
+            index = np.maximum(np.searchsorted(own[:, 1], times, side="right") - 1, 0)
+            before = np.r_[start[foot, 2], own[:-1, 5]][index]
+            share = smoothstep((times - own[index, 1]) / (own[index, 2] - own[index, 1]))
+            yaws[:, foot] = before + (own[index, 5] - before) * share
+    return yaws
+
+
+def pelvis_path(body: Body, style: GaitStyle, start: Array, steps: Array, times: Array) -> Array:
+    """(time, 3): x, y and heading, from standing over the footprints `start`."""
+    pressure = _pressure(body, style, start, steps, times)
+    rate = np.sqrt(9.81 / body.offsets["pelvis"][2])
+    lags = np.arange(-1.8, 1.8 + 0.5 / TABLE_RATE, 1 / TABLE_RATE)
+    path = convolved(pressure, np.exp(-rate * np.abs(lags)))
+    # That solution has been leaning into the first step for ever; this one starts from rest.
+    since, early, fading = (times - times[0])[:, None], path[0] - pressure[0], 1.3 * rate
+    path -= (early + ((path[1] - path[0]) / since[1] + fading * early) * since) * np.exp(-fading * since)
+
+    yaws = foot_yaws(start, steps, times)
+    heading = smoothed(yaws.mean(axis=1), 0.42 * TABLE_RATE)
+    heading -= (heading[0] - yaws[0].mean()) * np.exp(-6.0 * since[:, 0])
+    held = np.clip(heading, yaws[:, 0] - MOST_HIP_TURN, yaws[:, 1] + MOST_HIP_TURN)
+    return np.column_stack([path, heading + smoothed(held - heading, 0.08 * TABLE_RATE)])
+
+
+def _pressure(body: Body, style: GaitStyle, start: Array, steps: Array, times: Array) -> Array:
+    """The centre of pressure: under the standing foot, and crossing over while both are down."""
+    prints = start.tolist()
+    knots: list[tuple[float, ...]] = []
+
+    def both_feet(time: float) -> tuple[float, ...]:
+        return time, *rest.place_over(body, np.array(prints))[:2]
+
+    previous = -np.inf
+    for foot, lift, landing, *footprint in steps.tolist():
+        if lift - previous > WEIGHT_SHIFT + TAKING_WEIGHT:
+            knots += [both_feet(previous + TAKING_WEIGHT)] if knots else []
+            knots.append(both_feet(lift - WEIGHT_SHIFT))
+        moving, (x, y, yaw) = int(foot), prints[1 - int(foot)]
+        c, s = cos(yaw), sin(yaw)
+        behind, beyond = ((each[0] - x) * c + (each[1] - y) * s for each in (prints[moving], footprint))
+        stride = beyond - behind
+        lead = _ramp(stride / body.leg, 1.3, 1.85, style.pelvis_lead_short, style.pelvis_lead)
+        leftward = (2 * moving - 1) * body.leg * _ramp(stride, 0.2, 1.2, -0.02, style.sway)
+        for time, other in ((lift, behind), (landing, beyond)):
+            ahead = rest.PELVIS_AHEAD * body.height + lead * stride + style.pressure_roll * other
+            knots.append((time, x + c * ahead - s * leftward, y + s * ahead + c * leftward))
+        prints[moving], previous = footprint, landing
+    knots.append(both_feet(previous + TAKING_WEIGHT if len(steps) else times[0]))
+    table = np.array(knots)
+    return interpolated(times, table[:, 0], table[:, 1:])
+
+
+def _ramp(value: float, low: float, high: float, at_low: float, at_high: float) -> float:
+    return at_low + (at_high - at_low) * clamp((value - low) / (high - low), 0.0, 1.0)

@@ -1,0 +1,170 @@
+"""Rehearses a move's footsteps, and bends the move until the body that they carry keeps clear."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.feet import foot_path
+from ahmss_algorithms.locomotion.footsteps import footsteps_along
+from ahmss_algorithms.locomotion.legs import leg_spheres
+from ahmss_algorithms.locomotion.style import GaitStyle
+from ahmss_algorithms.navigation.path_timing import Move
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import carrying_spheres
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
+from ahmss_core.math.planar import capped, direction, turned
+from ahmss_core.skeleton import OUTWARD, SIDES, Side
+
+ROUNDS = 5
+EVERY = 3  # rows of the table between two looks
+GAP, LEG_GAP = 0.022, 0.012
+GOOD_ENOUGH, HARMLESS = 0.008, 0.018  # metres of trouble; both are less than the gap that is aimed for
+MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1
+LONG_AFTER = 10.0  # swings; a last footprint must be clear of where things come to rest
+SPREAD_SECONDS = 0.4
+OFF_THE_FEET = 0.4  # as a share of stature; the pelvis is never so far from the nearest footprint
+# Ahead of the ankle, up, and radius, as shares of stature: heel, instep, toes, and three up the shank.
+FOOT_SPHERES = np.array(
+    [
+        (-0.015, 0.02, 0.024),
+        (0.04, 0.02, 0.024),
+        (0.1, 0.012, 0.02),
+        (0.02, 0.13, 0.03),
+        (0.06, 0.2, 0.032),
+        (0.08, 0.27, 0.038),
+    ]
+)
+
+
+class Pin(NamedTuple):
+    """A spot that the pelvis must pass, near a time of the move."""
+
+    time: float
+    spot: Array
+
+
+class Steered(NamedTuple):
+    steps: Array
+    trouble: float
+    """The deepest that the body still goes into the room that it should leave around things."""
+
+
+class Walker(NamedTuple):
+    body: Body
+    style: GaitStyle
+    pace: float
+    load: Array | None = None
+    """Spheres of what both hands carry, as `_body_spheres` gives them."""
+
+    def steer(
+        self,
+        move: Move,
+        start: Array,
+        surroundings: Surroundings,
+        full: Collection[Side],
+        pins: Sequence[Pin] = (),
+    ) -> Steered:
+        """Footsteps in the move's own time. `full` hands carry something."""
+        spheres, bent, tried = self._body_spheres(full), np.zeros((len(move.times), 2)), []
+        loose = smoothstep(np.minimum(move.times - move.first + 0.15, move.last - move.times) / 0.3)[:, None]
+        extent = (
+            np.hypot(spheres[:, 0], spheres[:, 1]) + spheres[:, 3]
+        ).max() + OFF_THE_FEET * self.body.height
+        for _ in range(ROUNDS):
+            steps = footsteps_along(self.body, self.style, move, start, self.pace, bent)
+            if not len(steps):
+                return Steered(steps, 0.0)
+            if not (pins or surroundings.any_beside(np.vstack([start, steps[:, 3:]])[:, :2], extent)):
+                return Steered(steps, 0.0)
+            left = self._pushes_on_feet(start, steps, surroundings)
+            on_feet = left[2:, :2]
+            steps[:, 3:5] += capped(on_feet, MOST_FOOT_SHIFT)
+            left = self._pushes_on_feet(start, steps, surroundings) if on_feet.any() else left
+            times = time_grid(steps[0, 1] - WEIGHT_SHIFT, steps[-1, 2] + 0.3)
+            pelvis = pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
+            times = times[::EVERY]
+            points = turned(spheres[:, :3], pelvis[:, None, 2])
+            points[..., :2] += pelvis[:, None, :2]
+            on_body = surroundings.pushes(times, points, spheres[:, 3] + GAP)
+
+            feet = [foot_path(self.body, self.style, foot, start, steps, times, pelvis) for foot in (0, 1)]
+            centres, radii = leg_spheres(self.body, pelvis, feet)
+            on_legs = surroundings.pushes(times, centres, radii + LEG_GAP)
+            on_body = np.where(on_legs[:, 2:] > on_body[:, 2:], on_legs, on_body)
+
+            pushes = np.zeros_like(bent)
+            for at, each in ((times, on_body[:, :2]), (steps[:, 2] + 0.3, on_feet / 2)):
+                pushes += smooth_push(_scattered(move.times, at, each), round(SPREAD_SECONDS * TABLE_RATE))
+            misses = [0.0]
+            for pin in pins:
+                near = interpolated(pin.time + np.linspace(-0.3, 0.3, 31), times, pelvis[:, :2]) - pin.spot
+                miss = near[np.linalg.norm(near, axis=1).argmin()]
+                pushes -= (pushes + miss) * smoothstep(1.6 - np.abs(move.times - pin.time) / 0.55)[:, None]
+                misses.append(float(np.linalg.norm(miss)) - 0.015)
+            trouble = max(on_body[:, 2].max(), left[:, 2].max(), *misses)
+            tried.append(Steered(steps, trouble))
+            if trouble < GOOD_ENOUGH:
+                break
+            bent = capped(bent + 1.4 * pushes * loose, MOST_SHIFT)
+        return min(tried, key=lambda each: each.trouble)
+
+    def _body_spheres(self, full: Collection[Side]) -> Array:
+        """(sphere, 4): place over the floor and radius, of what cannot give way by itself."""
+        body, height, radii = self.body, self.body.height, self.body.radii
+        shoulder, hip = rest.shoulder_half_width(body), body.offsets["left_hip"][1]
+        spheres = [(0.015, 0.0, 0.92 * height, radii["head"]), (0.01, 0.0, 0.7 * height, radii["chest"])]
+        for side in SIDES:
+            out, arm = OUTWARD[side], radii["left_upper_arm"]
+            spheres += [
+                (0.0, out * (shoulder + wider * height), up * height, arm)
+                for wider, up in np.linspace((0.0, 0.78), (0.014, 0.61), 5)
+            ]
+            spheres += [
+                (0.0, out * (shoulder + 0.014 * height), up * height, 0.02)
+                for up in (0.57, 0.53, 0.49, 0.45, 0.41)
+            ]
+            spheres += [(0.0, out * 0.75 * hip, 0.53 * height, radii["pelvis"])]
+            if side in full:
+                spheres += [
+                    (x + 0.01, y, z + 0.71 * height, size) for x, y, z, size in carrying_spheres(body, side)
+                ]
+        return np.array(spheres if self.load is None else [*spheres, *self.load])
+
+    def _pushes_on_feet(self, start: Array, steps: Array, surroundings: Surroundings) -> Array:
+        """On both starting footprints and then each step's, and on the knee that will lean over it."""
+        prints, own = np.vstack([start, steps[:, 3:]]), np.arange(len(steps)) + 2
+        feet = np.r_[0, 1, steps[:, 0]]
+        before = np.array([np.flatnonzero(feet[:row] == feet[row])[-1] for row in own])
+        moments: list[tuple[Array, Array | float, float]] = [(own, 1.0, 1.0)]
+        if surroundings.moves:  # a door can catch a foot before it has left, and a foot can catch a door up
+            moments += [
+                (before, 0.1, 0.02),
+                (before, 0.3, 0.25),
+                (own, 0.55, 0.62),
+                (own, 0.7, 0.84),
+                (own, 0.85, 0.97),
+            ]
+            moments += [(own, LONG_AFTER * ~np.isin(own, before) + 1.0, 1.0)]
+        ahead, up, radii = self.body.height * FOOT_SPHERES.T
+        pushes = np.zeros((len(prints), 3))
+        for blamed, time, way in moments:
+            at = prints[before] + (prints[own] - prints[before]) * way
+            spots = at[:, None, :2] + direction(at[:, 2])[:, None] * ahead[:, None]
+            points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
+            more = surroundings.pushes(steps[:, 1] + time * (steps[:, 2] - steps[:, 1]), points, radii + GAP)
+            stronger = more[:, 2] > pushes[blamed, 2]
+            pushes[blamed[stronger]] = more[stronger]
+        return pushes
+
+
+def _scattered(times: Array, at: Array, rows: Array) -> Array:
+    """Zeros for each of the times, but for the largest of the rows that fall nearest to it."""
+    scattered = np.zeros((len(times), 2))
+    order = np.argsort(np.linalg.norm(rows, axis=1))
+    scattered[np.searchsorted(times, at[order]).clip(0, len(times) - 1)] = rows[order]
+    return scattered

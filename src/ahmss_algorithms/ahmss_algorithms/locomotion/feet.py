@@ -1,0 +1,109 @@
+"""Each foot through its footsteps: heel strike, roll, push-off and swing."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.style import GaitStyle
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated, smoothstep
+from ahmss_core.math.planar import direction
+
+SWING = np.linspace(0.0, 1.0, 401)  # shares of a swing's time
+SHUFFLE_LIFT = 0.034 * np.sin(np.pi * SWING)  # of the leg's length, in a step that goes nowhere much
+TRAILING_PITCH = 1.1  # radians for each leg's length by which the foot trails
+
+
+class FootPath(NamedTuple):
+    goals: Array
+    """(time, 6): as in FootGoal."""
+    ankle: Array
+    swing: Array
+    """The share of its swing that the foot has made; zero while it is down."""
+
+
+@lru_cache(maxsize=256)
+def _swing_curves(style: GaitStyle) -> tuple[Array, Array]:
+    """A full stride's share of the way and height of the sole, over SWING."""
+    ramp = np.minimum(np.minimum(SWING / style.speeding_share, (1.0 - SWING) / style.slowing_share), 1.0)
+    speed = np.sin(np.pi / 2 * ramp) ** 1.2
+    lifts = (0.0, style.lift_10, style.lift_27, style.lift_50, style.lift_72, style.lift_88, 0.0)
+    lift = np.polyval(np.polyfit((0.0, 0.1, 0.27, 0.5, 0.72, 0.88, 1.0), lifts, 6), SWING)
+    lift[[0, -1]] = 0.0
+    return np.r_[0.0, np.cumsum(speed[1:] + speed[:-1])] / (2 * speed.sum()), lift
+
+
+def foot_path(
+    body: Body, style: GaitStyle, foot: int, start: Array, steps: Array, times: Array, pelvis: Array
+) -> FootPath:
+    mine = steps[steps[:, 0] == foot]
+    source = np.vstack([start[foot], mine[:, 3:]])
+    # A last step that never comes lets the final stance be handled like the others.
+    lift, landing = np.r_[mine[:, 1], times[-1] + 10], np.r_[mine[:, 2], times[-1] + 11]
+    to = np.vstack([source[1:], source[-1]])
+
+    def ahead_of_pelvis(prints: Array, at: Array) -> Array:
+        """In leg lengths. A foot that is left behind in a turn trails, whichever way it points."""
+        places = interpolated(at, times, pelvis)
+        own, bodily = (
+            ((prints - places)[:, :2] * direction(each[:, 2])).sum(axis=1) for each in (prints, places)
+        )
+        return np.minimum(own, bodily) / body.leg
+
+    pushes = (3.0, 12.0, style.push_short, style.push, 1.1 * style.push)
+    push = np.radians(np.interp(-ahead_of_pelvis(source, lift), (-0.1, 0.15, 0.4, 0.56, 0.75), pushes))
+    strikes = (16.0, 4.0, 0.0, -style.strike_short, -style.strike, -1.2 * style.strike)
+    strike = np.radians(
+        np.interp(ahead_of_pelvis(to, landing), (-0.35, -0.1, 0.06, 0.24, 0.4, 0.55), strikes)
+    )
+    if len(mine) and mine[-1, 2] == steps[-1, 2]:
+        strike[-2] = 0.0  # the last step of all comes down flat, and the walk is over at once
+    landed, struck = np.r_[times[0] - style.flat_after, landing[:-1]], np.r_[0.0, strike[:-1]]
+    rise = np.clip(lift - landed - style.flat_after, 0.05, style.heel_rise_seconds)
+    fullness = smoothstep(((to - source)[:, :2] * direction(to[:, 2])).sum(axis=1) / (1.25 * body.leg))
+    progress, stride_lift = _swing_curves(style)
+
+    index = np.searchsorted(landing, times)
+    seconds = (landing - lift)[index]
+    u = np.clip((times - lift[index]) / seconds, 0.0, 1.0)
+    settling = struck[index] * (1.0 - smoothstep(((times - landed[index]) / style.flat_after) ** 0.75))
+    rising = np.clip(1.0 + (times - lift[index]) / rise[index], 0.0, 1.0) ** style.heel_rise_power
+    kicking = 1.0 - (1.0 - np.minimum(u / style.kick_share, 1.0)) ** 2
+    kick = style.heel_rise_power / rise[index] * style.kick_share * seconds / 2 * kicking
+    # A leg that trails further than the ankle can bend takes its heel up early, whenever it will leave.
+    trailing = -ahead_of_pelvis(source[index], np.minimum(times, lift[index])) - style.heel_leaves_at
+    early = np.minimum(
+        TRAILING_PITCH * np.where(trailing < 0.1, np.maximum(trailing, 0.0) ** 2 / 0.2, trailing - 0.05),
+        push[index],
+    )
+    pitch = settling + early + (push[index] - early) * (rising + kick)
+    back = np.maximum(u - style.kick_share, 0.0) / (1.0 - style.kick_share)
+    pitch += (strike[index] - pitch) * smoothstep(back)
+
+    flat = source[index] + (to - source)[index] * np.interp(u, SWING, progress)[:, None]
+    flat[:, 2] = source[index, 2] + (to - source)[index, 2] * smoothstep(u)
+    low, high = (np.interp(u, SWING, curve) for curve in (SHUFFLE_LIFT, stride_lift))
+    low *= 1.0 + np.minimum(np.linalg.norm((to - source)[:, :2], axis=1) / body.leg, 1.0)[index]
+    return _rocked(body, flat, body.leg * (low + (high - low) * fullness[index]), pitch, u)
+
+
+def _rocked(body: Body, flat: Array, height: Array, pitch: Array, swing: Array) -> FootPath:
+    """Pitch a level foot about its ball or its heel, whichever is lower, and raise it."""
+    ball_x, _, ball_z = body.offsets["left_foot"]
+    sole, ahead = ball_x - body.landmarks["left_heel"].offset[0], direction(flat[:, 2])
+    c, s = np.cos(pitch), np.sin(pitch)
+    # In the air one gives way to the other gradually.
+    either = np.hypot(sole * s, 1.2 * height) + 1e-12
+    on_heel = (1.0 - sole * s / either) / 2
+    forward = ball_x + on_heel * (sole * (c - 1.0) + body.ball_height * s)
+    clear = 0.7 * height + on_heel * (body.ball_height * (c - 1.0) + either)
+    ball = np.column_stack([flat[:, :2] + ahead * forward[:, None], clear + body.ball_height])
+    # The toes straighten only as fast as their tips clear the floor.
+    room = 0.62 * np.maximum(clear, 0.0) / body.landmarks["left_toe"].offset[0]
+    toe_pitch = np.where(pitch > 0, pitch * np.tanh(room / np.maximum(pitch, 1e-6)), pitch)
+    instep = ahead * (ball_x * c + ball_z * s)[:, None]
+    ankle = ball - rotations.join(instep[:, 0], instep[:, 1], ball_z * c - ball_x * s)
+    return FootPath(np.column_stack([ball, flat[:, 2], pitch, toe_pitch]), ankle, swing)

@@ -1,0 +1,186 @@
+"""Footsteps along a timed move. Starts, stops, turns, side steps and back steps all come from one rule:
+a foot lands where the body will be when it passes over it, as far as the other foot allows."""
+
+from math import ceil, cos, hypot, radians, sin, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.style import GaitStyle
+from ahmss_algorithms.navigation.path_timing import Move
+from ahmss_algorithms.postures import rest
+from ahmss_core.body.model import Body
+from ahmss_core.contracts.planning import Footsteps
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated, smoothed, smoothstep
+from ahmss_core.math.planar import direction, turned
+from ahmss_core.skeleton import SIDES
+from ahmss_core.spatial import Place, clamp
+
+SHUFFLE_SECONDS = 0.48
+TURN_PER_STEP = radians(44)  # steps get quicker and shorter rather than turn further
+BOTH_DOWN = 0.055  # seconds, at least
+HASTIEST_SWING = 9.3  # its length over its time squared, in m/s²
+PASSES_OVER = 0.6  # steps after it lands, the body is over a foot
+WALKING_HALF_WIDTH = 0.036  # share of stature
+MOST_OPEN, MOST_CLOSED = radians(97), radians(20)  # the angle between the feet: toes apart, toes together
+SOLE_GAP = 0.054  # between the feet's centre lines, as a share of stature
+WIDEST = 0.58  # between the ankles, as a share of the leg's length
+LONGEST_STEP = (0.0, 0.8, 1.55, 2.4), (0.6, 0.74, 0.94, 1.14)  # by speed, both in leg lengths
+CLOSE_ENOUGH = (0.025, radians(7.5))  # for a foot to be left where it is
+EXTRA_STEPS = 8
+
+Footprint = tuple[float, float, float]
+
+
+def footprints_after(start: Array, steps: Array) -> Array:
+    prints = start.copy()
+    for step in steps:
+        prints[int(step[0])] = step[3:]
+    return prints
+
+
+def step_seconds(body: Body, style: GaitStyle, speeds: Array, pace: float) -> Array:
+    natural = np.sqrt(style.walk_ratio * body.leg / np.maximum(speeds, 1e-3))
+    natural = np.minimum(natural, 1.04 * body.leg / np.maximum(speeds, 1e-3))  # the hips go no further
+    return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.4 * speeds, 0.76) / np.sqrt(pace))
+
+
+def swing_seconds(body: Body, style: GaitStyle, period: float) -> float:
+    """A slow walker has both feet down for longer."""
+    slow = clamp((period / sqrt(body.leg) - 0.58) / 0.16, 0.0, 1.0)
+    return period * (style.swing_share + slow * (style.swing_share_slow - style.swing_share))
+
+
+class Beats(NamedTuple):
+    """A row for each step that a move calls for."""
+
+    over: Array
+    """When the body passes over the foot."""
+    landings: Array
+    periods: Array
+    longest: Array
+    """The furthest that the feet may be apart."""
+
+
+def footsteps_along(
+    body: Body,
+    style: GaitStyle,
+    move: Move,
+    start: Array,
+    pace: float,
+    bent: Array,
+    first_foot: int | None = None,
+) -> Array:
+    """Rows as `as_rows` gives them, in the move's own time, from footprints (2, 3) to standing at its end.
+
+    `bent` shifts the move's spot at each of its times.
+    """
+    velocity = np.gradient(move.places, move.times, axis=0)
+    beats = _beats(body, style, move, velocity, pace)
+    wanted = _wanted(body, move, velocity, beats, bent)
+    tries = [_steps(body, style, foot, start, wanted, beats) for foot in (1, 0) if first_foot in (None, foot)]
+    # Rounded, or the last digit would choose the foot, and differently in a turned room.
+    return np.array(min(tries, key=lambda each: round(each[0], 9))[1]).reshape(-1, 6)
+
+
+def _beats(body: Body, style: GaitStyle, move: Move, velocity: Array, pace: float) -> Beats:
+    speeds = np.hypot(velocity[:, 0], velocity[:, 1])
+    turning = np.maximum(TURN_PER_STEP / (np.abs(velocity[:, 2]) + 1e-9), SHUFFLE_SECONDS / np.sqrt(pace))
+    natural = np.minimum(step_seconds(body, style, speeds, pace), turning)
+    phase = np.r_[0.0, np.cumsum(np.diff(move.times) / natural[1:])]
+    first, last = np.interp((move.first, move.last), move.times, phase)
+    # A whole number of steps must fit. The first and last few give, so that the cadence between is true.
+    give = np.ones(max(ceil(last - first - 0.5), 1))
+    give[2:-3] = 0.05
+    lengths = 1.0 + (last - first - len(give)) * give / give.sum()
+    over = np.interp(first + np.r_[0.0, np.cumsum(lengths)], phase, move.times)
+    periods = np.maximum(np.diff(over), 0.9 * np.interp(over[1:], move.times, natural))
+    landings = over[0] + np.cumsum(periods) - PASSES_OVER * periods
+    longest = np.interp(np.interp(landings, move.times, speeds) / body.leg, *LONGEST_STEP) * body.leg
+    return Beats(over[1:], landings, periods, longest)
+
+
+def _wanted(body: Body, move: Move, velocity: Array, beats: Beats, bent: Array) -> Array:
+    """(foot, step, 3): where each foot would land on each beat, if the other were not there."""
+    places, rates = move.at(beats.over), interpolated(beats.over, move.times, velocity)
+    places[:, :2] += interpolated(beats.over, move.times, bent)
+    # In a bend the feet go outside the path, and the body leans in from them.
+    speeds = np.hypot(rates[:, 0], rates[:, 1])
+    lean = speeds * np.interp(beats.over, move.times, smoothed(velocity[:, 2], 12)) / 9.81
+    outside = np.clip(lean * body.offsets["pelvis"][2], -0.08, 0.08) * smoothstep(speeds / 0.7)
+    places[:, :2] -= outside[:, None] * direction(places[:, 2] + np.pi / 2)
+    # A side step spreads the feet and a turn spreads the toes, so that the foot that follows has room.
+    ahead, aside = turned(rates[:, :2], -places[:, 2]).T
+    half_width = body.height * np.interp(ahead, (0.2, 0.9), (rest.STANCE_HALF_WIDTH, WALKING_HALF_WIDTH))
+    half_width += np.abs(aside) * beats.periods / 2
+    toe_out = np.maximum(rest.TOE_OUT, (np.abs(rates[:, 2]) * beats.periods - MOST_CLOSED) / 2)
+    outward = np.array([[1.0], [-1.0]])
+    spots = places[:, :2] + turned(
+        rotations.join(-rest.PELVIS_AHEAD * body.height, outward * half_width), places[:, 2]
+    )
+    wanted = np.concatenate([spots, (places[:, 2] + outward * toe_out)[..., None]], axis=-1)
+    wanted[:, -1] = rest.footprints_at(body, Place(*move.places[-1]))
+    return wanted
+
+
+def _steps(
+    body: Body, style: GaitStyle, foot: int, start: Array, wanted: Array, beats: Beats
+) -> tuple[float, list[tuple[float, ...]]]:
+    """The steps if one foot goes first, and how awkward they are."""
+    prints: list[Footprint] = [(x, y, yaw) for x, y, yaw in start.tolist()]
+    steps: list[tuple[float, ...]] = []
+    awkward, landing = 0.0, 0.0
+    for index in range(len(beats.over) + EXTRA_STEPS):
+        planned, beat = index < len(beats.over), min(index, len(beats.over) - 1)
+        if not planned and all(_same(prints[each], wanted[each, -1]) for each in (0, 1)):
+            break
+        x, y, yaw = wanted[foot, beat].tolist()
+        footprint = _beside(body, (x, y, yaw), prints[1 - foot], 1.0 - 2.0 * foot, beats.longest[beat])
+        awkward += 8.0 * hypot(footprint[0] - x, footprint[1] - y) + 2.0 * abs(footprint[2] - yaw)
+        stride = hypot(footprint[0] - prints[foot][0], footprint[1] - prints[foot][1])
+        awkward += 1e-4 * stride**2  # where either foot would do, the more even strides win
+        period = beats.periods[index] if planned else 0.44 + 0.2 * stride
+        landing = beats.landings[index] if planned else landing + period
+        if not _same(footprint, np.array(prints[foot])):
+            swing = max(swing_seconds(body, style, period), sqrt(stride / HASTIEST_SWING))
+            lift = max(landing - swing, steps[-1][2] + BOTH_DOWN if steps else -np.inf)
+            steps.append((foot, lift, landing, *footprint))
+            prints[foot] = footprint
+        foot = 1 - foot
+    return awkward + len(steps), steps
+
+
+def _same(a: Footprint, b: Array) -> bool:
+    return bool(hypot(a[0] - b[0], a[1] - b[1]) < CLOSE_ENOUGH[0] and abs(a[2] - b[2]) < CLOSE_ENOUGH[1])
+
+
+def _beside(body: Body, wanted: Footprint, other: Footprint, outward: float, longest: float) -> Footprint:
+    """The nearest footprint that does not cross, tread on or twist too far from the other foot."""
+    x, y, yaw = wanted
+    kept = longest / max(hypot(x - other[0], y - other[1]), longest)
+    x, y = other[0] + (x - other[0]) * kept, other[1] + (y - other[1]) * kept
+    yaw = other[2] + outward * clamp(outward * (yaw - other[2]), -MOST_CLOSED, MOST_OPEN)
+    middle = (yaw + other[2]) / 2
+    out_x, out_y = -outward * sin(middle), outward * cos(middle)
+    apart = (x - other[0]) * out_x + (y - other[1]) * out_y
+    # The feet are nearest at the heels when the toes are apart, and else at the toes.
+    splay = sin(outward * (yaw - other[2]) / 2)
+    nearest = apart + 2 * splay * (-0.02 if splay > 0 else 0.1) * body.height
+    push = max(SOLE_GAP * body.height - nearest, 0.0) - max(apart - WIDEST * body.leg, 0.0)
+    return x + push * out_x, y + push * out_y, yaw
+
+
+def as_rows(steps: Footsteps) -> Array:
+    """Return rows of 0 for left or 1 for right, lift and landing time, and the ankle's x, y and yaw."""
+    feet = [SIDES.index(side) for side in steps.sides]
+    return np.column_stack([feet, steps.lift_times, steps.landing_times, steps.ankles[:, :2], steps.yaws])
+
+
+def as_footsteps(body: Body, rows: Array) -> Footsteps:
+    """Return the planners' rows as footsteps on the floor."""
+    ankles = np.insert(rows[:, 3:5], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
+    return Footsteps(
+        tuple(SIDES[int(foot)] for foot in rows[:, 0]), rows[:, 1], rows[:, 2], ankles, rows[:, 5]
+    )

@@ -1,0 +1,263 @@
+"""Lays the moves and stops of one walk out in time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.base_following import go_along
+from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Pin, Steered, Walker
+from ahmss_algorithms.locomotion.footsteps import footprints_after
+from ahmss_algorithms.locomotion.style import GaitStyle
+from ahmss_algorithms.manipulation.base_path import stations
+from ahmss_algorithms.manipulation.in_place import arrival_at, first_contact, lead_seconds
+from ahmss_algorithms.manipulation.loads import load_spheres
+from ahmss_algorithms.manipulation.stances import TROUBLE_COST
+from ahmss_algorithms.navigation.destinations import Destination
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.path import arc_lengths, path_through
+from ahmss_algorithms.navigation.path_timing import Move, SlowZone, walk_along
+from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, weave
+from ahmss_algorithms.navigation.visits import Visit
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.contracts.planning import BaseConstraint, StateCurves, Task, TimeWarp, TrunkBends
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.traffic import GIRTH, DynamicObstacle, meeting
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated, time_grid
+from ahmss_core.math.planar import direction
+
+RETREAT = 0.2
+NEARLY_THERE = 0.02  # of the pelvis, which arrives after the feet
+UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
+SLOWEST_STROLL = 0.52
+SETTLING = 0.02  # seconds from the last landing to the end of the walk
+COASTING = 1.2  # seconds more for which the pelvis's path is given
+
+
+class Leg(NamedTuple):
+    move: Move
+    passes: list[float]
+    """When each visit is passed."""
+    joins: list[float | None]
+    """When the body is under way for each other action; None if it never is."""
+
+
+class Itinerary:
+    def __init__(
+        self, task: Task, style: GaitStyle, obstacles: Obstacles, floor: FloorMap, speed: float
+    ) -> None:
+        self._task, self._style, self._floor, self._speed = task, style, floor, speed
+        self._start = self._footprints = rest.footprints_of(task.body, task.person)
+        self.steps = np.zeros((0, 6))
+        self._free = task.world.time  # from when the legs may move again
+        self._obstacles, self._walker = obstacles, Walker(task.body, style, task.pace, load_spheres(task))
+        self._world = task.world  # as earlier stops will have left it
+        self._full = set(task.person.holds)
+        self.trouble = 0.0
+        """Metres by which the body would still crowd something, or miss a grip."""
+        self.changes: list[StateCurves] = []
+        self.time_warps: dict[BaseConstraint, TimeWarp] = {}
+
+    @property
+    def place(self) -> Array:
+        return np.array(rest.place_over(self._task.body, self._footprints))
+
+    @property
+    def end(self) -> float:
+        return float(self.steps[-1, 2]) + SETTLING if len(self.steps) else self._task.world.time
+
+    def pelvis(self) -> tuple[Array, Array]:
+        times = time_grid(self._task.world.time, self.end + COASTING)
+        return times, pelvis_path(self._task.body, self._style, self._start, self.steps, times)
+
+    def lay_out(
+        self, visits: Sequence[Visit], goal: Destination | None, loose: Sequence[BaseConstraint]
+    ) -> None:
+        """`loose` demands need no place. They are met on the last stretch, or failing that at its end."""
+        passed: list[Visit] = []
+        for visit in visits:
+            if visit.passing:
+                passed.append(visit)
+            else:
+                self._stop_for(visit, passed)
+                passed = []
+        if goal:
+            self._go(
+                goal,
+                passed,
+                [constraint for constraint in loose if constraint.seconds and constraint.max_speed],
+            )
+        for constraint in loose:
+            start = max(constraint.earliest, self.end if constraint.seconds else 0.0)
+            self.time_warps.setdefault(constraint, TimeWarp(np.zeros(1), np.array([start])))
+
+    def _go(
+        self, goal: Destination, passed: Sequence[Visit], meanwhile: Sequence[BaseConstraint] = ()
+    ) -> None:
+        """Walk to a goal, meeting some demands in passing and others anywhere on the way."""
+        if self.changes:
+            self._floor = FloorMap(self._obstacles, self._task.body, self.place)
+        self._full |= {visit.constraint.wrist_constraints[0].side for visit in passed}
+        around, tried = Surroundings(self._world, self._obstacles), []
+
+        def steer(stretch: Leg) -> Steered:
+            pins = [
+                Pin(time, each.stance.places[0, :2])
+                for time, each in zip(stretch.passes, passed, strict=True)
+            ]
+            return self._walker.steer(stretch.move, self._footprints, around, self._full, pins)
+
+        for stretch in self._stretches(goal, passed, meanwhile):
+            tried.append((steer(stretch), stretch))
+            if tried[-1][0].trouble < HARMLESS:
+                break
+        (steps, trouble), stretch = min(tried, key=lambda each: each[0].trouble)
+
+        shift = self._soonest(steps)
+        for visit, time in zip(passed, stretch.passes, strict=True):
+            shift = max(
+                shift, visit.constraint.earliest + lead_seconds(visit.constraint, visit.stance) + 0.1 - time
+            )
+        for woven in self._woven(stretch, shift) if len(steps) else ():
+            if (steered := steer(woven)).trouble <= max(trouble, HARMLESS):
+                (steps, trouble), stretch = steered, woven
+                shift = max(shift, self._soonest(steps))
+                break
+        self.trouble = max(self.trouble, trouble)
+        self._take(steps, shift)
+        for visit, time in zip(passed, stretch.passes, strict=True):
+            self.time_warps[visit.constraint] = self._pass(visit, shift + time, around)
+        for constraint, join in zip(meanwhile, stretch.joins, strict=True):
+            undelayed = constraint.earliest == self._task.world.time
+            start = max(shift + join, constraint.earliest) if join and undelayed else constraint.earliest
+            self.time_warps[constraint] = TimeWarp(np.zeros(1), np.array([start]))
+
+    def _woven(self, stretch: Leg, zero: float) -> Iterator[Leg]:
+        """If anyone comes near: a way between them, and then one that keeps to the path."""
+        task, move = self._task, stretch.move
+        own = DynamicObstacle(
+            task.human, move.times[::6] + zero, move.places[::6, :2], GIRTH * task.body.height
+        )
+        if all(meeting(own, each, zero, EASY_GAP / 2) is None for each in task.traffic):
+            return
+        for floor in (self._floor, None):
+            if not (woven := weave(move, zero, own.radius, floor, task.traffic, stretch.passes)):
+                return
+            yield Leg(
+                woven.move,
+                [*map(woven.when, stretch.passes)],
+                [each and woven.when(each) for each in stretch.joins],
+            )
+
+    def _stretches(
+        self, goal: Destination, passed: Sequence[Visit], meanwhile: Sequence[BaseConstraint]
+    ) -> Iterator[Leg]:
+        """Ways to make one move, the plainest first: turning either way round, and backing off to begin."""
+        here, seen = self.place, set()
+        tight = self._floor.clearance(here) < self._floor.margin
+        retreats = (0.0, RETREAT) if tight else (0.0,)
+        for retreat in retreats if self._walker.load is None else (0.0, 2 * RETREAT):
+            start = here - (*retreat * direction(here[2]), 0.0)
+            if retreat and not (
+                self._floor.reaches(start) and self._floor.clearance(start) > self._floor.clearance(here)
+            ):
+                return
+            path, distances = path_through(
+                self._floor, start, [visit.stance.places[0] for visit in passed], goal.spot, goal.heading
+            )
+            length, joins = arc_lengths(path)[-1], []
+            zones = [
+                SlowZone(at - 0.55, at + 0.65, visit.constraint.max_speed)
+                for at, visit in zip(distances, passed, strict=True)
+            ]
+            for constraint in meanwhile:
+                joins.append(max(UNDER_WAY, (constraint.earliest - self._free - 0.7) * 0.8 * self._speed))
+                speed = min(
+                    max((length - joins[-1] - UNDER_WAY) / constraint.seconds, SLOWEST_STROLL),
+                    constraint.max_speed,
+                )
+                zones.append(SlowZone(joins[-1] - 0.15, joins[-1] + speed * constraint.seconds + 0.15, speed))
+            for other_way in product((False, True), (False, True)):
+                move = walk_along(
+                    path, here[2], goal.heading, self._speed, self._task.pace, zones, other_way, retreat
+                )
+                if (retreat, len(move.times)) not in seen:
+                    seen.add((retreat, len(move.times)))
+                    when = partial(np.interp, xp=arc_lengths(move.places) - retreat, fp=move.times)
+                    yield Leg(
+                        move,
+                        [float(when(each)) for each in distances],
+                        [float(when(each)) if length > 2 * each else None for each in joins],
+                    )
+
+    def _stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
+        """Walk to a visit's stance, and stay or go along with the hand until it is over."""
+        constraint, stance = visit.constraint, visit.stance
+        self._go(Destination(stance.places[0, :2], stance.places[0, 2]), passed)
+        lean, _, _, squat = stance.bends[0]
+        times, pelvis = self.pelvis()
+        short = np.abs((self.place - pelvis)[:, :2] @ direction(self.place[2])) > NEARLY_THERE
+        there = max(self.end, times[short].max(initial=0.0))
+        bending = 0.6 * lean + max(1.5 * squat, 0.45 * (squat < 0))
+        time_warp = arrival_at(constraint, stance, max(there, self.end + bending, self._free))
+        if len(stance.places) > 1:
+            time_warp = self._escort(visit, time_warp)
+        self.time_warps[constraint] = time_warp
+        self._free = max(self._free, time_warp.scene_time(constraint.seconds) - WEIGHT_SHIFT)
+
+    def _pass(self, visit: Visit, about: float, around: Surroundings) -> TimeWarp:
+        times, pelvis = self.pelvis()
+        near = np.abs(times - about) < 0.5
+        contact = float(
+            times[near][np.linalg.norm(pelvis[near, :2] - visit.stance.places[0, :2], axis=1).argmin()]
+        )
+        touch, reacher = visit.constraint.wrist_constraints[0], visit.reacher
+        at = contact + touch.times[[0, -1]] - touch.times[0]
+        wrists = touch.wrists[visit.stance.options[touch.key], [0, -1]]
+        costs, troubles = reacher.rehearse(
+            at, reacher.lifted(interpolated(at, times, pelvis)), wrists, around.gaps
+        )
+        # Just before and after, the body is still bent though the hand is on its way.
+        nearby = np.r_[at[0] - 0.4, at[0] - 0.2, at[1] + 0.2, at[1] + 0.4]
+        depths = np.maximum(
+            -reacher.trunk_gaps(nearby, reacher.lifted(interpolated(nearby, times, pelvis)), around.gaps), 0.0
+        ).max(axis=0)
+        bend = int((costs.max(axis=0) + TROUBLE_COST * depths).argmin())
+        self.trouble = max(self.trouble, troubles[:, bend].max(), depths[bend])
+        return arrival_at(visit.constraint, replace(visit.stance, bends=reacher.table.bends[[bend]]), contact)
+
+    def _escort(self, visit: Visit, unstretched: TimeWarp) -> TimeWarp:
+        touch, contact = visit.constraint.wrist_constraints[0], first_contact(visit.constraint)
+        escort = go_along(self._walker, visit, self._footprints, self._world, self._obstacles, self._full)
+        nominal = touch.times[stations(touch)]
+        shift = max(self._soonest(escort.steps), unstretched.scene_time(nominal[0]))
+        self._take(escort.steps, shift)
+        self.trouble = max(self.trouble, escort.trouble)
+        change = replace(escort.change, times=escort.change.times + shift)
+        self.changes.append(change)
+        self._world = self._world.with_values(
+            dict(zip(change.names, change.values[-1].tolist(), strict=True))
+        )
+        self._obstacles = Obstacles.of(self._world).without(*self._task.ignored)
+        before, after = [0.0, contact - 1e-6], np.array([0.3, 1.2])
+        scene_times = np.r_[
+            [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after
+        ]
+        held = np.pad(escort.bends, ((1, 1), (0, 0)), mode="edge")
+        bends = TrunkBends.from_rows(np.pad(held, ((1, 1), (0, 0))))
+        return TimeWarp(np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, bends)
+
+    def _soonest(self, steps: Array) -> float:
+        """The scene time of a move's time zero, if it starts as soon as it can."""
+        return self._free + WEIGHT_SHIFT - (float(steps[0, 1]) if len(steps) else 0.0)
+
+    def _take(self, steps: Array, shift: float) -> None:
+        self.steps = np.vstack([self.steps, steps + np.array([0.0, shift, shift, 0.0, 0.0, 0.0])])
+        self._footprints = footprints_after(self._footprints, steps)
+        self._free = max(self._free, self.end - SETTLING)

@@ -1,0 +1,33 @@
+"""Cuts a walk short: the step in the air lands, a short one brakes, and the other foot closes."""
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.balance import TAKING_WEIGHT, WEIGHT_SHIFT
+from ahmss_algorithms.locomotion.footsteps import footprints_after
+from ahmss_algorithms.postures import rest
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+
+BRAKING_STEP = 0.55  # of the one that was planned
+NO_NEED_TO_BRAKE = 0.3  # metres of step
+BOTH_DOWN, CLOSING_SECONDS = 0.13, 0.42
+
+
+def cut_short(body: Body, start: Array, steps: Array, time: float) -> Array:
+    """Return the rows of steps from footprints `start`. A foot whose heel is already rising still goes."""
+    count = int(np.searchsorted(steps[:, 1], time + WEIGHT_SHIFT))
+    if (
+        count == 0
+        or count == len(steps)
+        or steps[count, 1] - steps[count - 1, 2] > WEIGHT_SHIFT + TAKING_WEIGHT
+    ):
+        return steps[:count]
+    prints = footprints_after(start, steps[:count])
+    foot, lift, landing = int(steps[count, 0]), *steps[count, 1:3]
+    beside = rest.footprint_beside(body, prints[1 - foot], foot)
+    onward = steps[count, 3:] - beside
+    if np.hypot(*onward[:2]) < NO_NEED_TO_BRAKE:
+        return np.vstack([steps[:count], (foot, lift, landing, *beside)])
+    braking, closes = beside + BRAKING_STEP * onward, landing + BOTH_DOWN
+    closing = (1 - foot, closes, closes + CLOSING_SECONDS, *rest.footprint_beside(body, braking, 1 - foot))
+    return np.vstack([steps[:count], (foot, lift, landing, *braking), closing])

@@ -1,0 +1,87 @@
+"""The numbers that shape a walk.
+
+They are fitted by benchmarks/fit_gait.py to walks from mocap.cs.cmu.edu, a database created with funding
+from NSF EIA-0196217. Lengths are shares of the leg's length, angles are degrees, and times are seconds.
+"""
+
+from math import degrees
+from typing import NamedTuple
+
+from ahmss_core.body.manner import WalkingManner
+
+
+class GaitStyle(NamedTuple):
+    # Steps.
+    walk_ratio: float = 0.451
+    """A step's length over steps a second."""
+    swing_share: float = 0.84
+    swing_share_slow: float = 0.714
+    """Of a step's time."""
+
+    # Balance.
+    pressure_roll: float = 0.174
+    """The centre of pressure runs along the standing foot by this share of the swinging foot's way."""
+    pelvis_lead_short: float = -0.000788
+    pelvis_lead: float = 0.0304
+    """The pelvis is ahead of that pressure by this share of a short stride, and of a long one."""
+    sway: float = 0.0301
+    """The pressure lies this far outside the foot's centre line."""
+
+    # A foot's pitch as it leaves the floor and as it lands, in a short and an ordinary step.
+    push_short: float = 33.5
+    push: float = 56.9
+    strike_short: float = 11.0
+    strike: float = 27.4
+    heel_leaves_at: float = 0.166
+    """The heel starts to rise once the ankle is this far behind the pelvis."""
+    heel_rise_seconds: float = 0.202
+    heel_rise_power: float = 4.5
+    flat_after: float = 0.15
+
+    # The swing. Shares are of its time.
+    kick_share: float = 0.1
+    """In which the foot goes on pitching."""
+    speeding_share: float = 0.277
+    slowing_share: float = 0.283
+    lift_10: float = 0.0635
+    """The sole's height at 10% of the swing, and so on."""
+    lift_27: float = 0.0742
+    lift_50: float = 0.0471
+    lift_72: float = 0.0245
+    lift_88: float = 0.0304
+
+    # The pelvis's height below standing.
+    stance_bend: float = 0.0115
+    stance_bend_slow: float = 0.0175
+    loading_dip: float = 0.0365
+    """More, as a foot takes weight, by the square of twice the way that it is ahead."""
+    dip_delay: float = 0.0628
+
+    # For each leg's length by which one ankle is ahead of the other.
+    pelvis_turn: float = 6.56
+    trunk_twist: float = 7.95
+    arm_swing: float = 14.8
+    elbow_swing: float = 24.6
+    arm_lead: float = 0.0279
+    elbow_delay: float = 0.024
+    pelvis_list: float = 5.0
+    """By which the hip of a swinging leg drops."""
+    list_lead: float = -0.0963
+    chest_list: float = 2.11
+    """By which the shoulders tip the same way."""
+    chest_lead: float = -0.2
+
+    # A person's own carriage in a full walk. These are not fitted.
+    lean: float = 0.0
+    elbow_bend: float = 0.0
+
+
+def style_of(manner: WalkingManner) -> GaitStyle:
+    average = GaitStyle()
+    return average._replace(
+        walk_ratio=average.walk_ratio * manner.stride,
+        arm_swing=average.arm_swing * manner.arm_swing,
+        elbow_swing=average.elbow_swing * manner.arm_swing**0.5,  # wide swings are mostly the shoulder's
+        lean=degrees(manner.lean),
+        elbow_bend=degrees(manner.elbow_bend),
+    )

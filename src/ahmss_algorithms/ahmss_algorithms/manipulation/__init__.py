@@ -1,0 +1,1 @@
+"""Plans reaches: where to stand, and how the hand gets to its target."""

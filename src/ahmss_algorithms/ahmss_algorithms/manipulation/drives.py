@@ -1,0 +1,111 @@
+"""The course that a phase intends for the part that its hand is on, and what that asks of the legs."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from ahmss_algorithms.manipulation.targets import acting_side, grip_wrists
+from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task, WristConstraint
+from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.geometry.sweeps import SweepHit, first_hit
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import minimum_jerk
+from ahmss_core.scene.references import StateName
+from ahmss_core.scene.world import World
+from ahmss_motions.interpolation import cubic
+
+Drive = dict[StateName, Annotated[float, Field(ge=0, le=1)]]
+"""The value that each `OBJECT.STATE` is taken to."""
+ShortBy = Annotated[float, Field(ge=0, le=1)]
+"""How far short of its value a driven state may stop, where something is in the way of the rest."""
+
+STATIONS = 7
+
+
+def touch_key(task: Task, name: str) -> str:
+    return f"{name} {task.side}"
+
+
+def chosen_option(task: Task, timing: PhaseTiming, name: str) -> int:
+    return timing.time_warp.options.get(touch_key(task, name), 0) if timing.time_warp else 0
+
+
+def contact_times(task: Task) -> Array:
+    """When the hand is on its target: not while it fades in or out."""
+    if task.seconds is None:
+        raise ActionFailed("algorithm", "a phase that moves a hand by keys needs `seconds`")
+    seconds = task.seconds
+    return np.array({"in": [seconds], "out": [0.0], "none": [0.0, seconds]}[task.fade])
+
+
+def starting_values(task: Task, references: Collection[str]) -> dict[str, float]:
+    for reference in references:
+        thing, _, name = reference.partition(".")
+        states = task.world.things[thing].values if thing in task.world.things else {}
+        if name not in states:
+            raise ActionFailed("algorithm", unknown_name(f"state of {thing},", name, states))
+    return {reference: task.world.value(reference) for reference in references}
+
+
+def within_room(task: Task, drive: Drive, short_by: float) -> Drive:
+    """The drive as far as it can go. Raises ActionFailed if that will not do."""
+    starts = starting_values(task, drive)
+    if not drive or (hit := _first_hit(task.world, tuple(drive.items()))) is None:
+        return drive
+    reached = {key: start + (drive[key] - start) * hit.free for key, start in starts.items()}
+    key = max(drive, key=lambda each: abs(drive[each] - reached[each]))
+    if abs(drive[key] - reached[key]) <= short_by:
+        return reached
+    way_out = f"Move {hit.obstacle}" if key.startswith(f"{hit.mover}.") else f"Take {hit.mover} away"
+    reason = f"{hit.mover} would hit {hit.obstacle} as {key} goes past {reached[key]:.2f}. {way_out} first"
+    raise ActionFailed("no_room", reason, in_the_way=hit.obstacle)
+
+
+@lru_cache(maxsize=4)  # each hand asks, and then the plan
+def _first_hit(world: World, drive: tuple[tuple[str, float], ...]) -> SweepHit | None:
+    return first_hit(world, dict(drive))
+
+
+def driven_states(task: Task, drive: Drive, shares: Array) -> list[dict[str, float]]:
+    starts = starting_values(task, drive)
+    return [
+        {key: start + (drive[key] - start) * share for key, start in starts.items()}
+        for share in shares.tolist()
+    ]
+
+
+def require_grip(
+    task: Task,
+    grip: str,
+    drive: Drive,
+    seconds: float,
+    times: Array,
+    states: list[dict[str, float]] | None = None,
+) -> Requirement:
+    """The hand is on a grip at some times, which the drive is spread evenly over unless `states` say."""
+    states = states or driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
+    side = acting_side(task)
+    touch = WristConstraint(
+        touch_key(task, grip), side, times, grip_wrists(task, grip, states), tuple(states)
+    )
+    return Requirement(
+        ("left hand" if side == "left" else "right hand",), seconds, (touch,), outcome=dict(drive)
+    )
+
+
+def progress(timing: PhaseTiming, shares: Array, first: float, last: float) -> Array:
+    """How far a drive has got at shares of its phase. It runs between two of the phase's own times."""
+    assert timing.time_warp
+    times = timing.start + shares * (timing.end - timing.start)
+    passes = np.array(
+        [
+            timing.time_warp.scene_time(timing.action_start + each)
+            for each in np.linspace(first, last, STATIONS)
+        ]
+    )
+    if np.ptp(np.diff(passes)) < 1e-6:
+        return minimum_jerk((times - passes[0]) / (passes[-1] - passes[0]))
+    return cubic(passes, np.linspace(0.0, 1.0, STATIONS), times)  # in step with the legs

@@ -1,0 +1,112 @@
+"""A thing as two hands have it: a box around the middle of their grip, with x ahead."""
+
+from itertools import product
+from math import atan2, dist, radians
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.postures import rest
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.contracts.planning import Extent, Task
+from ahmss_core.geometry import hands
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import flat
+from ahmss_core.scene.model import Grip
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import SIDES
+from ahmss_core.spatial import Pose, about_y, about_z
+
+CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+TILT, MOST_TILT = radians(9), radians(26)
+BELLY_GAP = 0.045
+HANDS_HIGH = 0.59  # a share of stature
+OVER_TABLES = 0.82  # metres from the floor to its underside
+BALL = 0.05  # the radius of the spheres that stand for it
+
+
+class Load(NamedTuple):
+    grip: Grip
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, world: World, thing: str, grip: Grip) -> "Load":
+        """With whatever rides on it."""
+        inward = (world.pose(thing, grip.part) @ middle_of(grip)).inverse()
+        poses = [
+            (inward @ world.pose(id, shape.part) @ shape.pose, shape.size)
+            for id in sorted(world.with_riders(thing))
+            for shape in world.scene.things[id].shapes
+            if shape.solid
+        ]
+        corners = [pose.position + rotations.rotate(pose.rotation, CORNERS * size) for pose, size in poses]
+        points = np.vstack(corners or [np.zeros(3)])
+        return cls(grip, points.min(axis=0), points.max(axis=0))
+
+    @classmethod
+    def carried_by(cls, world: World, human: str) -> "Load | None":
+        hold, body = world.people[human].holds.get("right"), world.scene.humans[human].body
+        grips = world.scene.things[hold.object].grips[hold.grip] if hold and hold.carried else ()
+        if not (hold and grips and grips[0].apart):
+            return None
+        wrist = hold.T_wrist_part.inverse().position
+        grip = min(grips, key=lambda each: dist(hands.wrist_on(body, each, "right").position, wrist))
+        return cls.of(world, hold.object, grip)
+
+    def wrists(self, body: Body) -> Array:
+        """(side, 7), from the grip's middle."""
+        inward = middle_of(self.grip).inverse()
+        return np.array([flat(inward @ hands.wrist_on(body, self.grip, side)) for side in SIDES])
+
+    def points(self, spacing: float = 0.06, inset: float = 0.0) -> Array:
+        """On the four sides of its box."""
+        low, high = self.low + inset, np.maximum(self.high - inset, self.low + inset)
+        axes = [
+            np.linspace(a, b, max(round((b - a) / spacing), 1) + 1) for a, b in zip(low, high, strict=True)
+        ]
+        grid = np.array(list(product(*axes)))
+        return grid[((grid[:, :2] == low[:2]) | (grid[:, :2] == high[:2])).any(axis=1)]
+
+    def distance(self, points: Array) -> Array:
+        """From points in its own frame. Negative inside."""
+        outside = np.abs(points - (self.low + self.high) / 2) - (self.high - self.low) / 2
+        return np.linalg.norm(np.maximum(outside, 0.0), axis=-1) + np.minimum(outside.max(axis=-1), 0.0)
+
+    def on_chest(self, body: Body) -> Pose:
+        """Where the grip's middle is carried, from spine3."""
+        high = max(HANDS_HIGH * body.height, OVER_TABLES - self.low[2])
+        # The higher the hands, the further it tips back toward the chest, which spares the wrists.
+        turn = about_y(-min(TILT + (high - HANDS_HIGH * body.height) / body.forearm / 2, MOST_TILT))
+        box = rotations.rotate(turn, (self.low + self.high) / 2 + CORNERS * (self.high - self.low))
+        ahead = body.radii["waist"] + BELLY_GAP - box[:, 0].min()
+        return Pose((float(ahead), 0.0, float(high - upright_chest(body)[2])), turn)
+
+    def spheres(self, body: Body) -> Array:
+        """(sphere, 4) of it and the hands as it is carried: place over the floor, and radius."""
+        position, turn = self.on_chest(body)
+        points = np.vstack([self.points(0.12, BALL), self.wrists(body)[:, :3]])
+        centres = upright_chest(body) + position + rotations.rotate(turn, points)
+        return np.insert(centres, 3, BALL, axis=1)
+
+
+def middle_of(grip: Grip) -> Pose:
+    """In the grip's part."""
+    return Pose(grip.at, about_z(atan2(grip.fingers[1], grip.fingers[0])))
+
+
+def upright_chest(body: Body) -> Array:
+    return kinematics.forward(body, rest.standing(body), fingers=False).point("spine3")
+
+
+def load_spheres(task: Task) -> Array | None:
+    load = Load.carried_by(task.world, task.human)
+    return load.spheres(task.body) if load else None
+
+
+def load_extent(task: Task) -> Extent:
+    """Return how far what both hands carry reaches from the pelvis."""
+    spheres = load_spheres(task)
+    return Extent() if spheres is None else Extent(*(spheres[:, :2].max(axis=0) + BALL).tolist())

@@ -1,0 +1,245 @@
+"""Where a hand is to be, as an object file says it, worked out as wrist poses."""
+
+from dataclasses import replace
+from math import radians
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ahmss_core.body.goals import Anchor
+from ahmss_core.contracts.planning import Task
+from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry import hands
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import composed, direction, flat
+from ahmss_core.scene.model import FLOOR, Grip
+from ahmss_core.scene.references import FrameOrWord, GripName, SurfaceName
+from ahmss_core.scene.world import Hold, World
+from ahmss_core.skeleton import OTHER, OUTWARD, Side
+from ahmss_core.spatial import ORIGIN, Place, Pose, Vec, about_y, about_z, heading_of, rotate
+
+SPOT_SPACING = 0.1
+SPOT_FROM_EDGE = 0.1
+SPOT_ROOM = 0.09  # for the thing and the fingers around it
+ARM_ROOM = 0.26
+SPOTS = 6
+FLOOR_DISTANCES, SQUAT_ROOM = np.array([0.28, 0.55, 0.8]), 0.4  # shares of stature
+FLOOR_BEARINGS = np.radians((-20, 20, -60, 60, -110, 110, 180))
+CHEST = "chest"
+RISE = 0.12  # metres above that for someone seated, so as to clear the knees
+ACROSS = 0.9  # metres between two who hand something over
+BESIDE_DESK = np.radians((25, 45, -25))  # toward the hand that will take it
+WAIST = 0.07  # above the pelvis, as a share of stature
+
+
+class Target(FileModel):
+    """A grip; or a frame of what the hand carries, to `put` either `at` a frame or `on` a surface."""
+
+    grip: GripName | None = None
+    put: FrameOrWord | None = None
+    at: FrameOrWord | None = None
+    """An object's frame, a landmark of the face, or `chest`. With a grip, where the other hand offers it."""
+    on: SurfaceName | None = None
+    before: str | None = None
+    """A person. The place is at their waist, and faces them."""
+    offset: Vec = ORIGIN
+    """From `at`, in its frame."""
+    tilt: float = 0.0
+    """Degrees by which the carried thing tips back toward the person."""
+    pivot: Vec = ORIGIN
+    """A further offset, which tilts with it."""
+    turn: float = 0.0
+    """Degrees by which the fingers point inward, across the body."""
+    spin: Annotated[float, Field(ge=0, le=180)] = 0.0
+    """How far the person may choose to turn it either way."""
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        putting = self.put and not self.grip and sum(map(bool, (self.at, self.on, self.before))) == 1
+        if not (
+            putting
+            or (self.grip and not self.put and not (self.on or self.before) and self.at in (None, CHEST))
+        ):
+            raise ValueError("give either `grip`, or `put` with one of `at`, `on` and `before`")
+        unused = self.model_fields_set & {"offset", "tilt", "pivot", "turn", "spin"}
+        if unused and self.grip and not self.at:
+            raise ValueError(f"`{min(unused)}` has no effect on a grip")
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.grip or self.at or self.on or self.before or ""
+
+    @property
+    def anchor(self) -> Anchor:
+        return "world" if not self.at or "." in self.at else "chest" if self.at == CHEST else "head"
+
+
+def acting_side(task: Task) -> Side:
+    if task.side is None:
+        raise ActionFailed("algorithm", "this phase moves a hand, but its affordance has `hand: none`")
+    return task.side
+
+
+def look_up(world: World, reference: str, section: str) -> tuple[str, str]:
+    """Split `OBJECT.NAME`, making sure that the object has that grip, frame or surface."""
+    thing, _, name = reference.partition(".")
+    valid = getattr(world.scene.things[thing], section) if thing in world.things else {}
+    if name not in valid:
+        raise ActionFailed("algorithm", unknown_name(f"{section[:-1]} of {thing},", name, valid))
+    return thing, name
+
+
+def grips_named(world: World, reference: str) -> tuple[Grip, ...]:
+    thing, name = look_up(world, reference, "grips")
+    return world.scene.things[thing].grips[name]
+
+
+def carried(task: Task) -> tuple[Hold, Grip]:
+    hold = task.person.holds.get(acting_side(task))
+    if hold is None:
+        raise ActionFailed("condition", f"the {task.side} hand holds nothing")
+    return hold, task.world.scene.things[hold.object].grips[hold.grip][0]
+
+
+def left_behind(task: Task, wrist: Array) -> Obstacles:
+    """The carried thing, where it is when the wrist has a pose in the world."""
+    (hold, grip), world = carried(task), task.world
+    T_part_object = world.pose(hold.object, grip.part).inverse() @ world.pose(hold.object)
+    x, y, z, w, i, j, k = composed(wrist, flat(hold.T_wrist_part @ T_part_object)).tolist()
+    state = replace(world.things[hold.object], pose=Pose((x, y, z), (w, i, j, k)))
+    return Obstacles.of(world.with_thing(hold.object, state), [hold.object])
+
+
+def upright_wrist(task: Task, frame: str = "") -> Pose:
+    """The wrist, seen from a frame of the carried thing that is turned to put the fingers along x."""
+    hold, _ = carried(task)
+    frames = task.world.scene.things[hold.object].frames
+    wrist = (hold.T_wrist_part @ frames[frame].pose if frame else hold.T_wrist_part).inverse()
+    x, y, _ = rotate(wrist.rotation, (0.0, 0.0, -1.0))
+    return Pose(rotation=about_z(-float(np.arctan2(y, x)))) @ wrist
+
+
+def grip_wrists(task: Task, reference: str, states: list[dict[str, float]]) -> Array:
+    """(option, state, 7), as the object's parts move through some states."""
+    thing, side = reference.partition(".")[0], acting_side(task)
+    worlds = [task.world.with_values(values) for values in states]
+    options = []
+    for grip in grips_named(task.world, reference):
+        parts = np.array([flat(world.pose(thing, grip.part)) for world in worlds])
+        wrists = np.array(
+            [flat(hands.wrist_on(task.body, grip, side, spin)) for spin in hands.spins(grip.spin)]
+        )
+        options.append(composed(parts, wrists[:, None]))
+    return np.concatenate(options)
+
+
+def wrists_for(task: Task, target: Target) -> Array:
+    """(option, 7), in the target's anchor."""
+    if target.grip and target.at:
+        return _from_other_hand(task, target.grip, target)
+    if target.grip:
+        return grip_wrists(task, target.grip, [{}])[:, 0]
+    assert target.put
+    frame = look_up(task.world, target.put, "frames")[1] if "." in target.put else ""
+    spin = 180.0 if target.on else target.spin
+    held = Pose(target.offset, about_y(-radians(target.tilt))) @ Pose(target.pivot)
+    inward, wrist = -OUTWARD[acting_side(task)] * radians(target.turn), upright_wrist(task, frame)
+    turns = [
+        flat(held @ Pose(rotation=about_z(inward + each)) @ wrist) for each in hands.spins(radians(spin))
+    ]
+    return composed(_anchors(task, target)[:, None], np.array(turns)).reshape(-1, 7)
+
+
+def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
+    """The grip's option that most nearly mirrors the hand that offers the thing."""
+    side = acting_side(task)
+    giver = replace(task, side=OTHER[side])
+    offered = wrists_for(giver, target.model_copy(update={"grip": None, "put": grip.partition(".")[0]}))[0]
+    part = composed(offered, flat(carried(giver)[0].T_wrist_part))
+    options = [
+        flat(hands.wrist_on(task.body, each, side, spin))
+        for each in grips_named(task.world, grip)
+        for spin in hands.spins(each.spin)
+    ]
+    wrists = composed(part, np.array(options))
+    return wrists[[np.linalg.norm(wrists[:, :3] - offered[:3] * (1.0, -1.0, 1.0), axis=1).argmin()]]
+
+
+def _anchors(task: Task, target: Target) -> Array:
+    if target.on:
+        bearer, name = look_up(task.world, target.on, "surfaces")
+        return _spots_on_floor(task) if bearer == FLOOR else _free_spots(task, bearer, name)
+    if target.before:
+        return _before_person(task, target.before)
+    if target.anchor == "world":
+        return flat(task.world.frame(*look_up(task.world, target.name, "frames")))[None]
+    if target.anchor == "chest":
+        return flat(Pose())[None]
+    face = [name for name, point in task.body.landmarks.items() if point.joint == "head"]
+    if target.name not in face:
+        raise ActionFailed("algorithm", unknown_name("landmark", target.name, face))
+    return flat(Pose(task.body.landmarks[target.name].offset))[None]
+
+
+def _before_person(task: Task, human: str) -> Array:
+    """At their waist, facing them. Someone who sits at a desk is come up to from the side."""
+    other, height = task.world.people[human], task.world.scene.humans[human].body.height
+    (x, y, heading), seated = other.place, other.support != FLOOR
+    theirs, own = other.posture[2] + WAIST * height, task.body.offsets["pelvis"][2] + WAIST * task.body.height
+    level, bearings = min(theirs + RISE * seated, own), np.zeros(1)
+    spot = (x, y) + ACROSS * direction(heading)
+    ahead = np.linspace((*spot, 0.1), (*spot, level), 8)
+    if seated and Obstacles.of(task.world).within(ahead, ARM_ROOM):
+        bearings = np.r_[0.0, OUTWARD[acting_side(task)] * BESIDE_DESK]
+    return np.array([flat(Place(x, y, heading + each + np.pi).pose(level)) for each in bearings.tolist()])
+
+
+def _spots_on_floor(task: Task) -> Array:
+    """The first few with room to squat beside them: the nearest, from ahead of the person to behind."""
+    (x, y, heading), height = task.person.place, task.body.height
+    around = (x, y) + height * FLOOR_DISTANCES[:, None, None] * direction(heading + FLOOR_BEARINGS)
+    spots = np.insert(around.reshape(-1, 2), 2, 0.0, axis=1)
+    column = spots[:, None] + np.linspace((0.0, 0.0, 0.02), (0.0, 0.0, 0.6 * height), 8)
+    room = Obstacles.of(task.world).distance(column, height).min(axis=1)
+    spots = spots[room > (SQUAT_ROOM * height if room.max() > SQUAT_ROOM * height else ARM_ROOM)][
+        : SPOTS // 2
+    ]
+    if not len(spots):
+        raise ActionFailed("no_room", "there is no free spot on the floor here. Walk to where there is room")
+    return np.column_stack([spots, np.tile(about_z(heading), (len(spots), 1))])
+
+
+def _free_spots(task: Task, thing: str, name: str) -> Array:
+    """A few spots with something solid below and room around: near the person, and near each edge."""
+    surface = task.world.scene.things[thing].surfaces[name]
+    top = task.world.pose(thing, surface.part) @ surface.pose
+    halves = np.maximum(np.array(surface.size) / 2 - SPOT_FROM_EDGE, 0.0)
+    axes = [np.linspace(-half, half, int(2 * half / SPOT_SPACING) + 1 + (half > 0)) for half in halves]
+    local = np.array([(x, y, 0.0) for x in axes[0] for y in axes[1]])
+    spots = top.position + rotations.rotate(top.rotation, local)
+    obstacles = Obstacles.of(task.world)
+    base = spots[:, None] + 0.03 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+    borne = obstacles.distance(base, 0.05).max(axis=1) < 1e-3
+    roomy = (
+        obstacles.without(thing).distance(spots[:, None] + [(0, 0, 0.02), (0, 0, 0.1)], 0.2).min(axis=1)
+        > SPOT_ROOM
+    )
+    free = borne & roomy
+    # The bearer's own posts and sides would be in the arm's way.
+    clear = (
+        Obstacles.of(task.world, [thing]).distance(spots + np.array([0.0, 0.0, ARM_ROOM]), ARM_ROOM)
+        > ARM_ROOM - 0.01
+    )
+    free &= clear | ~(free & clear).any()
+    local, spots = local[free], spots[free]
+    if not len(spots):
+        raise ActionFailed("no_room", f"there is no free spot on {thing}. Take something off it")
+    away = np.linalg.norm(spots[:, :2] - task.person.posture[:2], axis=1)
+    picks = [int((0.2 * away + sign * local[:, axis]).argmin()) for axis in (0, 1) for sign in (1, -1)]
+    picks = list(dict.fromkeys([*np.argsort(away, kind="stable")[:2].tolist(), *picks]))[:SPOTS]
+    return np.column_stack([spots[picks], np.tile(about_z(heading_of(top.rotation)), (len(picks), 1))])

@@ -1,0 +1,1 @@
+"""Plans where the body goes over the floor, and when."""

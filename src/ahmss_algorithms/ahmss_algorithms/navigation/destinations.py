@@ -1,0 +1,125 @@
+"""Where a walk to an object or a spot ends, and why it cannot when it cannot."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ahmss_algorithms.manipulation.loads import load_extent
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.outlines import merged
+from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_algorithms.postures.arm_fit import carrying_spheres
+from ahmss_core.contracts.planning import Task
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import direction
+from ahmss_core.spatial import heading_of
+
+LEAST_ROOM = 0.115  # around the pelvis of someone who stands still, as a share of stature
+STANCE_ROOM = 0.13
+BACK_OFF = np.arange(0.0, 0.41, 0.04)  # from a stance that something is in the way of
+TALLER_BACK = 0.18  # stances suit 1.72 m; for each metre more, a person stands this much further off
+BEFORE_LOAD = 0.06
+CHEST = 0.71  # as a share of stature
+NEAR = 0.9  # how far from an object still counts as being at it
+
+
+class Destination(NamedTuple):
+    spot: Array
+    heading: float | None
+
+
+def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: str = "") -> None:
+    column, room = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), LEAST_ROOM * task.body.height
+    if thing := task.obstacles.near(column, room).without(apart_from).within(column, room):
+        raise ActionFailed("no_room", f"{thing} leaves no room to stand {where}. Keep it {room:.2f} m away")
+
+
+def goal_at_spot(task: Task, floor: FloorMap, spot: tuple[float, float]) -> Destination | None:
+    check_room(task, spot, f"at {spot[0]:g},{spot[1]:g}")
+    return Destination(np.array(spot), None) if floor.reaches(np.array(spot)) else None
+
+
+def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Destination | None:
+    """The nearest of its stances; or, if it has none that is free, the nearest free spot beside it."""
+    world, start = task.world, task.person.posture[:2]
+    pose, goals, (load, _) = world.pose(thing), [], load_extent(task)
+    load = load or _carried_before(task, thing)
+    for stance in world.scene.things[thing].stances:
+        position, rotation = pose @ stance.pose()
+        heading = heading_of(rotation)
+        spots = position[:2] - (BACK_OFF[:, None] + TALLER_BACK * (task.body.height - 1.72)) * direction(
+            heading
+        )
+        usable = (floor.clearance(spots) > STANCE_ROOM * task.body.height) & floor.reaches(spots)
+        if load:
+            usable &= floor.clearance(spots + load * direction(heading)) > BEFORE_LOAD
+        if usable.any() and _in_sight(task, thing, spots[usable][:1], np.array([pose.position[:2]]))[0]:
+            goals.append(Destination(spots[usable][0], heading))
+    if goals:
+        return min(goals, key=lambda goal: arc_lengths(floor.route(start, goal.spot))[-1])
+
+    outline = merged(Obstacles.of(world, [thing]).outlines(-np.inf, np.inf))
+    rim = floor.free.buffer(-max(0.03, load + BEFORE_LOAD - floor.margin)).boundary.intersection(
+        outline.buffer(NEAR)
+    )
+    spots = shapely.get_coordinates(rim.segmentize(0.08))
+    nearest = shapely.get_coordinates(shapely.shortest_line(shapely.points(spots), outline))[1::2]
+    seen = _in_sight(task, thing, spots, nearest)
+    if not seen.any():
+        return None
+    spots, ahead = spots[seen], (nearest - spots)[seen]
+    best = (
+        np.linalg.norm(spots - start, axis=1) + 5.0 * np.linalg.norm(ahead, axis=1).clip(floor.margin + 0.04)
+    ).argmin()
+    return Destination(spots[best], float(np.arctan2(ahead[best, 1], ahead[best, 0])))
+
+
+def _carried_before(task: Task, thing: str) -> float:
+    """How far ahead of the pelvis one hand holds something, unless that passes over the thing."""
+    for side in task.person.holds:
+        x, _, z, radii = carrying_spheres(task.body, side).T
+        lowest = CHEST * task.body.height + float(z[-1] - radii[-1])
+        if not merged(Obstacles.of(task.world, [thing]).outlines(lowest, task.body.height)).is_empty:
+            return float((x + radii).max())
+    return 0.0
+
+
+def _in_sight(task: Task, thing: str, spots: Array, targets: Array) -> Array:
+    """Whether no wall, nor anything as tall, is between."""
+    lines = spots[:, None] + (targets - spots)[:, None] * np.linspace(0.0, 0.8, 24)[:, None]
+    points = np.insert(lines, 2, 0.9 * task.body.height, axis=-1)
+    return task.obstacles.without(thing).distance(points, 0.1).min(axis=1, initial=1.0) > 0.0
+
+
+def blocked(
+    task: Task, name: str, find: Callable[[FloorMap], Array | None], otherwise: ActionFailed | None = None
+) -> ActionFailed:
+    """Explain a missing route. `find` gives the spot to get to, on a map that has a way there."""
+    world, start = task.world, task.person.posture[:2]
+    shut = {
+        id: {f"{id}.{part.state}": 1.0 for part in thing.parts.values() if part.joint != "stretch"}
+        for id, thing in world.scene.things.items()
+        if id != name
+    }
+    opened = world.with_values({state: value for values in shut.values() for state, value in values.items()})
+    floor = FloorMap(Obstacles.of(opened).without(*task.ignored), task.body, start)
+    if (spot := find(floor)) is not None:
+        way = shapely.LineString(floor.route(start, spot))
+        outlines = {
+            id: merged(Obstacles.of(world, [id]).outlines(0.0, task.body.height)) for id in shut if shut[id]
+        }
+        for id in sorted(outlines, key=lambda id: way.project(outlines[id].centroid)):
+            if way.distance(outlines[id]) < 0.9 * floor.margin:
+                actions = " or ".join(world.scene.things[id].affordances)
+                return ActionFailed(
+                    "no_route",
+                    f"{id} is closed, and in the way to {name}. Deal with it first: it affords {actions}",
+                    in_the_way=id,
+                )
+    return otherwise or ActionFailed(
+        "no_route", f"there is no way to {name} that is {2 * floor.margin:.2f} m wide. Clear one"
+    )

@@ -1,0 +1,137 @@
+"""Gives a path its headings and its times."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.navigation.path import arc_lengths, resampled
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, interpolated, smooth_ceiling, smoothed, smoothstep
+from ahmss_core.math.planar import direction, turned, wrapped
+from ahmss_motions.interpolation import cubic
+
+BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.72, 0.46, 2.6  # m/s and rad/s, at most
+CORNERING = 1.25  # m/s² sideways
+LARGE_TURN = np.radians(115)  # it could as well be made the other way round
+TURN_COST = 0.25  # seconds a radian; a person would rather side-step a little than turn there and back
+TURN_DISTANCE = 0.7  # within which a person comes round to the path, or off it at its end
+SHORT = 1.3  # a move that may be quicker sideways or backward
+GET_GOING = 0.6  # seconds either way over which speed changes
+
+
+class Move(NamedTuple):
+    """From standing to standing. The feet follow `places` (x, y, heading) from `first` to `last`."""
+
+    times: Array
+    places: Array
+    first: float
+    last: float
+
+    def at(self, times: Array) -> Array:
+        return interpolated(times, self.times, self.places)
+
+
+class SlowZone(NamedTuple):
+    start: float
+    end: float
+    speed: float
+
+
+def seconds_for(places: Array, speeds: Array | float, pace: float) -> Array:
+    """For each hop between places. Going forward, sideways and round all draw on the same effort."""
+    hops = np.diff(places, axis=0)
+    ahead, aside = turned(hops[:, :2], -places[:-1, 2] - hops[:, 2] / 2).T
+    forward = np.where(ahead > 0, speeds, np.minimum(speeds, BACK_SPEED * pace))
+    return np.sqrt(
+        (ahead / forward) ** 2 + ((aside / SIDE_SPEED) ** 2 + (hops[:, 2] / TURN_RATE) ** 2) / pace**2
+    )
+
+
+def walk_along(
+    path: Array,
+    start_heading: float,
+    end_heading: float | None,
+    speed: float,
+    pace: float,
+    zones: Sequence[SlowZone],
+    other_way: tuple[bool, bool] = (False, False),
+    retreat: float = 0.0,
+) -> Move:
+    """`other_way` turns the long way round at the start, and at the end.
+
+    With a `retreat`, the person first backs that far to where the path begins.
+    """
+    points = resampled(path, 0.01, 40)
+    along = arc_lengths(points)
+    speeds = np.full(len(points) - 1, speed)
+    for zone in zones:
+        inside = (along[1:] >= zone.start) & (along[:-1] <= zone.end)
+        speeds[inside] = np.minimum(speeds[inside], zone.speed)
+
+    if along[-1] > SHORT:
+        x, y = np.gradient(points, axis=0).T
+        bend = np.abs(smoothed(np.gradient(np.unwrap(np.arctan2(y, x))), 25))[1:] * len(speeds) / along[-1]
+        bend = smooth_ceiling(bend, 25)  # a walker has slowed before the bend begins
+        speeds = np.minimum(speeds, np.sqrt(CORNERING * pace / np.maximum(bend, 1e-6)))
+
+    styles = (
+        [_facing_the_way(points, along, start_heading, end_heading, other_way)] if along[-1] > 0.2 else []
+    )
+    if along[-1] < (0.35 if end_heading is None else SHORT):
+        turn = 0.0 if end_heading is None else _turn(end_heading - start_heading, any(other_way))
+        styles.append(start_heading + turn * np.linspace(0.0, 1.0, len(points)))
+    choices = [np.column_stack([points, headings]) for headings in styles]
+    places = min(
+        choices,
+        key=lambda each: (
+            seconds_for(each, speeds, pace).sum() + TURN_COST * np.abs(np.diff(each[:, 2])).sum()
+        ),
+    )
+    if retreat:
+        places = np.vstack([places[0] + (*retreat * direction(start_heading), 0.0), places])
+        speeds = np.r_[speed, speeds]
+    hops = seconds_for(places, speeds, pace)
+    ease = GET_GOING * float(np.interp(hops.sum(), (0.0, 1.5), (0.6, 1.0)))
+    ease *= max(1.0, min(speed, along[-1] / 2.0) / 1.15)  # a brisk walk takes longer to get going
+    return eased(places, hops, ease)
+
+
+def eased(places: Array, hops: Array, ease: float) -> Move:
+    """Each hop takes its seconds, but speed changes over `ease` seconds either way."""
+    clock = np.r_[0.0, np.cumsum(hops + 1e-9)]
+    times = np.arange(0.0, clock[-1] + 2 * ease + 2 / TABLE_RATE, 1 / TABLE_RATE)
+    smooth = smoothed(interpolated(times - ease, clock, places), ease * TABLE_RATE - 1)
+    return Move(times, smooth, 0.75 * ease, clock[-1] + 1.25 * ease)
+
+
+def _turn(angle: float, other_way: bool) -> float:
+    short = float(wrapped(angle))
+    return short - np.copysign(2 * np.pi, short) if other_way and abs(short) > LARGE_TURN else short
+
+
+def _facing_the_way(
+    points: Array, along: Array, start: float, end: float | None, other_way: tuple[bool, bool]
+) -> Array:
+    x, y = np.gradient(points, axis=0).T
+    headings = smoothed(np.unwrap(np.arctan2(y, x)), 10)
+    distance = min(TURN_DISTANCE, along[-1] / (1.0 if end is None else 2.0))
+    before = _turn(start - headings[0], other_way[0])
+    headings += start - before - headings[0] + before * np.maximum(1.0 - along / distance, 0.0) ** 3
+    if end is not None:
+        headings += (
+            _turn(end - headings[-1], other_way[1])
+            * np.maximum(1.0 - (along[-1] - along) / distance, 0.0) ** 3
+        )
+    return headings
+
+
+def escort_along(places: Array, least: Array, pace: float) -> tuple[Move, Array]:
+    """Through stations, each hop taking at least some seconds. Also returns when each is passed."""
+    places = places.copy()
+    places[1:-1] += (places[:-2] - 2 * places[1:-1] + places[2:]) / 6
+    hops = np.maximum(1.15 * seconds_for(places, 0.8 * pace, pace), least)
+    hops = smoothed(hops, 1) * (1.0 + 0.6 * smoothstep(np.abs(np.linspace(-2.0, 2.0, len(hops))) - 1.0))
+    passes = np.r_[0.0, np.cumsum(hops)]
+    times = np.arange(0.0, passes[-1] + 2 / TABLE_RATE, 1 / TABLE_RATE)
+    return Move(times, cubic(passes, places, times), 0.0, passes[-1]), passes

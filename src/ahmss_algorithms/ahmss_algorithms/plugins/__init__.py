@@ -1,0 +1,1 @@
+"""The stock algorithms, one to a module. Object files name them."""

@@ -1,0 +1,137 @@
+"""Both hands on one grip: reaching for it, letting go, and turning a wheel in strokes."""
+
+from dataclasses import replace
+from functools import cached_property
+from math import ceil, copysign, radians
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ahmss_algorithms.manipulation import drives
+from ahmss_algorithms.manipulation.arm_motion import ArmMotion, HandTarget, ready_fingers
+from ahmss_algorithms.manipulation.targets import grips_named
+from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_site, wrists_on
+from ahmss_algorithms.postures.arm_fit import arm_slots
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.planning import GroundPose, PhaseTiming, Requirement, Task, TimeWarp, TrunkBends
+from ahmss_core.contracts.track import Track
+from ahmss_core.errors import ActionFailed
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry import hands
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import minimum_jerk, smoothstep, time_grid
+from ahmss_core.scene.references import GripName, SurfaceName
+from ahmss_core.skeleton import OTHER, OUTWARD, SIDES, SLOT, Side
+from ahmss_core.spatial import Place
+
+CLOSING = 0.16  # the share of a phase in which the fingers close or open
+REGRIP = 0.72  # the share that each hand takes. The left one starts later
+OFF_THE_RIM = 0.035
+LEFT_ARM = np.r_[arm_slots("left"), SLOT["left_collar"], SLOT["left_fingers"]]
+
+
+class BothHandsSettings(FileModel):
+    grip: GripName
+    on: SurfaceName | None = None
+    """Where the thing has just been put."""
+    room: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """Metres between the pelvis and the thing, as for the legs behind a cart."""
+    drive: drives.Drive = Field(default={})
+    """A wheel's state, and the end that it is turned to."""
+    stroke: Annotated[float, Field(ge=10, le=120)] = 55.0
+
+    @model_validator(mode="after")
+    def _drives_to_an_end(self) -> Self:
+        if len(self.drive) > 1 or not set(self.drive.values()) <= {0.0, 1.0}:
+            raise ValueError("`drive` takes one state to 0 or to 1")
+        return self
+
+
+class BothHands(HumanAlgorithm):
+    """With a `drive`, a phase that touches is one stroke, and one that neither touches nor fades a regrip."""
+
+    Settings = BothHandsSettings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = settings = BothHandsSettings.model_validate(task.settings)
+        self._first, self._last, self._outcome = self._stroke() if settings.drive else (0.0, 0.0, {})
+
+    @cached_property
+    def _site(self) -> TwoHandStance:
+        task, settings = self.task, self._settings
+        # A wheel's grip is given for its state at zero, and the hands work to either side of that.
+        level = task.world.with_values(dict.fromkeys(settings.drive, 0.0))
+        spins = [0.0, self._last, -self._last][: 3 if settings.drive else 1]
+        return find_site(task, level, settings.grip, on=settings.on, spins=spins, room=settings.room)
+
+    def require(self) -> Requirement:
+        seconds = float(drives.contact_times(replace(self.task, fade="in"))[0])
+        seconds *= self._site.slowing if self.task.fade != "none" else 1.0
+        place = GroundPose(self._site.place)
+        return Requirement(("left hand", "right hand"), seconds, (), place, self._outcome, afoot=True)
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        site = self._site if timing.time_warp or self.task.fade == "in" else self._gone_along(timing)
+        site.refuse_unless_met(replace(timing, end=timing.start))
+        shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
+        courses = {side: self._course(site, side, shares) for side in SIDES}
+        world = site.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})
+        tracks, bends = [], TrunkBends.from_rows(site.bend[None])
+        for side in SIDES:
+            other = {OTHER[side]: courses[OTHER[side]].wrists[0, :3]}
+            time_warp = TimeWarp(np.zeros(1), np.array([timing.start]), {}, bends, other)
+            task = replace(self.task, world=world, side=side)
+            tracks.append(ArmMotion(task, replace(timing, time_warp=time_warp), courses[side]).track)
+        left, right = (track.channels for track in tracks)
+        postures, gaze = right["posture"].copy(), (left["gaze"] + right["gaze"]) / 2
+        postures[:, LEFT_ARM] = left["posture"][:, LEFT_ARM]
+        return replace(tracks[1], channels={**left, **right, "posture": postures, "gaze": gaze})
+
+    def _stroke(self) -> tuple[float, float, dict[str, float]]:
+        """The hands' angles at the start and end of the next stroke, and what this phase leaves."""
+        task, ((state, end),) = self.task, self._settings.drive.items()
+        thing, grip = state.partition(".")[0], grips_named(task.world, self._settings.grip)[0]
+        wheel, now = task.world.scene.things[thing].parts.get(grip.part), task.world.value(state)
+        if not wheel or (f"{thing}.{wheel.state}", wheel.joint, wheel.axis) != (
+            state,
+            "hinge",
+            (0.0, 0.0, 1.0),
+        ):
+            raise ActionFailed("algorithm", f"{state} must turn the grip's part about its z axis")
+        angle, most = wheel.travel(end) - wheel.travel(now), radians(self._settings.stroke)
+        strokes = max(ceil(abs(angle) / most - 1e-6), 1)
+        last = copysign(most / 2, wheel.travel(end) - wheel.travel(1.0 - end))
+        return last - angle / strokes, last, {state: now + (end - now) / strokes} if task.touching else {}
+
+    def _gone_along(self, timing: PhaseTiming) -> TwoHandStance:
+        """After a phase of the same action that had the legs, the thing has gone where the body did."""
+        assert timing.route
+        site, (start, end) = (
+            self._site,
+            (Place(*timing.route.root.ground_places[n].tolist()) for n in (0, -1)),
+        )
+        shift, state = end.pose() @ start.pose().inverse(), site.world.things[site.thing]
+        world = site.world.with_thing(site.thing, replace(state, pose=shift @ state.pose))
+        return site._replace(world=world, place=end)
+
+    def _course(self, site: TwoHandStance, side: Side, shares: Array) -> HandTarget:
+        task, first, last, off = self.task, self._first, self._last, np.zeros_like(shares)
+        if task.fade == "in":
+            spins, closure = np.full_like(shares, first), smoothstep((shares - 1.0) / CLOSING + 1.0)
+        elif task.fade == "out":
+            spins, closure = np.full_like(shares, last), 1.0 - smoothstep(shares / CLOSING)
+        elif task.touching or not self._settings.drive:
+            spins, closure = first + (last - first) * minimum_jerk(shares), np.ones_like(shares)
+        else:
+            own = np.clip((shares - (1.0 - REGRIP) * (side == "left")) / REGRIP, 0.0, 1.0)
+            spins, off = last + (first - last) * minimum_jerk(own), np.sin(np.pi * own) ** 2
+            closure = 1.0 - smoothstep(np.minimum(own, 1.0 - own) / 0.25)
+        wrists = wrists_on(task, site.part, site.grip, side, spins.tolist())
+        wrists[:, :3] += (
+            rotations.rotate(wrists[:, 3:], (0.0, OUTWARD[side], 0.5)) * OFF_THE_RIM * off[:, None]
+        )
+        ready, closed = ready_fingers(task.body, site.grip), hands.closed_fingers(task.body, site.grip)
+        return HandTarget(wrists, ready + (closed - ready) * closure[:, None], gaze=float(task.fade != "out"))

@@ -1,0 +1,94 @@
+"""Playing a clip, key-framed or from the library: warped onto a seat or a grip, or as it is."""
+
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from ahmss_algorithms.clips.free import Free
+from ahmss_algorithms.clips.on_grip import Handling, OnGrip, ToGrip, Working
+from ahmss_algorithms.clips.on_seat import OnSeat
+from ahmss_algorithms.clips.sitting import Sitting
+from ahmss_algorithms.manipulation import drives, targets
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
+from ahmss_core.contracts.track import Track
+from ahmss_core.errors import ActionFailed
+from ahmss_core.file_model import FileModel
+from ahmss_core.scene.references import FrameName, GripName, StateName, SurfaceName
+from ahmss_core.spatial import Place, heading_of
+from ahmss_motions.clip import Clip
+
+
+class ClipSettings(FileModel):
+    clip: Clip | None = None
+    """Key frames, for when no motion is asked of the library."""
+    speed: Annotated[float, Field(ge=0.25, le=4)] = 1.0
+    onto: SurfaceName | None = None
+    """A seat that the clip ends on."""
+    off: SurfaceName | None = None
+    """A seat that the clip starts on."""
+    at: FrameName | None = None
+    """Where a library's motion starts, and the way that it faces."""
+    grip: GripName | None = None
+    drive: drives.Drive = Field(default={})
+    """Moves the gripped part, while the clip's `travel` signal goes from 0 to 1."""
+    short_by: drives.ShortBy = 0.0
+    work: StateName | None = None
+    """A state that follows the clip's `work` signal, such as a latch."""
+
+    @model_validator(mode="after")
+    def _has_one_target(self) -> Self:
+        if sum(map(bool, (self.onto, self.off, self.grip, self.at))) > 1:
+            raise ValueError("give at most one of: onto, off, grip, at")
+        if self.clip and not (self.onto or self.off or self.grip):
+            raise ValueError("a key-framed clip needs one of: onto, off, grip")
+        if not self.grip and (self.drive or self.work):
+            raise ValueError("`drive` and `work` need a `grip`")
+        if self.short_by and not self.drive:
+            raise ValueError("`short_by` has no effect without `drive`")
+        return self
+
+
+def _warp(task: Task, settings: ClipSettings) -> Free | OnGrip | OnSeat | ToGrip:
+    excerpt, speed, seat = task.excerpt, settings.speed * task.pace, settings.onto or settings.off
+    if seat and (
+        seating := Sitting(task.body, excerpt, sits=bool(settings.onto)) if excerpt else settings.clip
+    ):
+        return OnSeat(task, seating, seat, task.seconds or seating.seconds / speed, sits=bool(settings.onto))
+    if settings.grip and excerpt and task.fade != "none":
+        return ToGrip(task, excerpt, settings.grip, speed)
+    if settings.grip and (working := Working(task, excerpt) if excerpt else settings.clip):
+        handling = Handling(
+            settings.grip, drives.within_room(task, settings.drive, settings.short_by), settings.work
+        )
+        return OnGrip(task, working, handling, task.seconds or working.seconds / speed)
+    if excerpt is None:
+        raise ActionFailed("algorithm", "there is nothing to play: give the phase a `motion`, or key frames")
+    if settings.at is None:
+        return Free(task, excerpt, speed, None)
+    (x, y, _), turn = task.world.frame(*targets.look_up(task.world, settings.at, "frames"))
+    return Free(task, excerpt, speed, Place(x, y, heading_of(turn)))
+
+
+class PlayClip(HumanAlgorithm):
+    Settings = ClipSettings
+    plays_motions = True
+
+    @cached_property
+    def _warp(self) -> Free | OnGrip | OnSeat | ToGrip:
+        return _warp(self.task, ClipSettings.model_validate(self.task.settings))
+
+    def require(self) -> Requirement:
+        return self._warp.require()
+
+    def route(self, alternatives: Alternatives) -> Route:
+        if isinstance(self._warp, OnSeat | Free):
+            return self._warp.route(alternatives)
+        return super().route(alternatives)
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        return self._warp.plan(timing)
+
+    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+        return self._warp.halt(track.start, time) if isinstance(self._warp, Free) else None

@@ -1,0 +1,238 @@
+"""Walking through an object without stopping, with the speed and the upper body that examples suggest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from ahmss_algorithms.coordination import features, passage, targets
+from ahmss_algorithms.coordination.crowding import Walking, crowding
+from ahmss_algorithms.coordination.examples import Examples
+from ahmss_algorithms.coordination.handling import Handler
+from ahmss_algorithms.coordination.regression import Regression
+from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Walker
+from ahmss_algorithms.locomotion.feet import foot_path
+from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
+from ahmss_algorithms.locomotion.legs import leg_spheres
+from ahmss_algorithms.manipulation.stances import TROUBLE_COST
+from ahmss_algorithms.manipulation.targets import look_up
+from ahmss_algorithms.navigation.destinations import blocked, check_room
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_algorithms.navigation.path_timing import SlowZone, walk_along
+from ahmss_algorithms.plugins.walk import FASTEST, Walk, WalkSettings
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    BaseConstraint,
+    Halt,
+    PhaseTiming,
+    Route,
+    Task,
+    TimeWarp,
+)
+from ahmss_core.contracts.track import Track
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, smoothed, time_grid
+from ahmss_core.scene.references import FrameName
+from ahmss_core.skeleton import Side
+from ahmss_core.spatial import heading_of
+
+SLOWEST = 0.5  # m/s; the examples may have stopped, but this walk does not
+SLOWINGS = (1.0, 0.87, 0.75, 0.64)  # of the speed near the object. Each also puts the feet elsewhere
+ACCEPTABLE = 0.03  # metres of trouble, of which 2 cm is the room that is aimed for
+ASIDES = (0.0, 0.07, 0.21)  # metres by which the way through may be moved, to suit the hand
+TURNED, STOPPING = 0.3, 0.9  # radians of the shoulders from the path; seconds
+EVERY = 3  # rows of the table between two looks
+
+
+class CoordinateSettings(WalkSettings):
+    examples: Examples
+    through: tuple[FrameName, ...] = Field(min_length=1)
+    """In order along the first one's x axis. The walk takes them either way."""
+    neighbours: Annotated[int, Field(ge=1, le=100)] = 8
+
+
+class PassCandidate(NamedTuple):
+    cost: float
+    trouble: float
+    route: Route
+
+
+class Coordinate(Walk):
+    Settings = CoordinateSettings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = CoordinateSettings.model_validate(task.settings)
+
+    @cached_property
+    def _regression(self) -> Regression:
+        task, settings = self.task, self._settings
+        fixed = features.fixed_pieces(task.world, task.object)
+        return Regression(task.body, settings.examples.table(), settings.neighbours, fixed)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, tried = self.task, []
+        for constraint in (
+            each for each in alternatives[0] if each.wrist_constraints and each.object != task.object
+        ):
+            raise ActionFailed(
+                "conflict",
+                f"{constraint.object} cannot be reached on the way through {task.object}. "
+                "Give it its own line",
+            )
+        for attempt in self._attempts(alternatives):
+            tried.append(attempt)
+            if attempt.trouble < HARMLESS:
+                break
+        best = min(tried, key=lambda each: (each.trouble >= HARMLESS, each.cost))
+        if best.trouble > ACCEPTABLE:
+            raise ActionFailed(
+                "no_room",
+                f"the body does not fit through {task.object} as the examples do it. Make more room",
+            )
+        return best.route
+
+    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+        """Someone who has turned to fit through goes on until they can face ahead again."""
+        assert timing.route
+        route, hand = timing.route, _hand(timing.route)
+        if hand and 0.0 < route.changes[0].times[0] - time < 1.5 * STOPPING:
+            return None  # they would run into what they are about to move
+        turns = self._targets(route.root.places, hand)[:, [targets.HIPS, targets.TWIST]].sum(axis=1)
+        turned = route.root.times[(np.abs(turns) > TURNED) & (route.root.times > time)]
+        caught = hand is None and len(turned) and turned[0] < time + STOPPING
+        return super().halt(track, float(turned[-1]) if caught else time, timing)
+
+    def _pelvis(self, route: Route, start: Array, steps: Array, times: Array) -> Array:
+        pelvis = super()._pelvis(route, start, steps, times)
+        pelvis[:, 2] += self._targets(pelvis, _hand(route))[:, targets.HIPS]
+        return pelvis
+
+    def _added(self, route: Route) -> Array:
+        return targets.as_offsets(self.task.body, self._targets(route.root.places, _hand(route)))
+
+    def _targets(self, places: Array, hand: Side | None) -> Array:
+        """At each time. They set in as the walk gets going, and are over when it ends."""
+        rows, gone = self._regression.along(places[:, :2], hand), arc_lengths(places)
+        ease = np.minimum(np.minimum(gone, gone[-1] - gone) / 0.4, 1.0)[:, None]
+        rows[:, targets.HIPS :] = smoothed(rows[:, targets.HIPS :] * ease, 0.25 * TABLE_RATE)
+        return rows
+
+    def _attempts(self, alternatives: Alternatives) -> Iterator[PassCandidate]:
+        """First with no hand, in case the way is clear. Then with each hand, more and more slowly."""
+        task, obstacles = self.task, self.task.obstacles
+        own = [
+            next((each for each in constraints if each.wrist_constraints), None)
+            for constraints in alternatives
+        ]
+        states = [tuple(each.wrist_constraints[0].states[-1].items()) if each else () for each in own]
+        path_for = cache(self._path)  # both hands mostly leave the object the same
+        path, heading = path_for(states[0], 0.0)
+        loose = [[each for each in constraints if not each.wrist_constraints] for constraints in alternatives]
+        for slowing in SLOWINGS[: 1 if own[0] else None]:
+            route, trouble, walking = self._walk(path, heading, None, slowing, loose[0])
+            trouble = max(trouble, crowding(task, walking, None, Surroundings(task.world, obstacles)))
+            yield PassCandidate(TROUBLE_COST * trouble, trouble, route)
+        handlers = {
+            choice: Handler(task, constraint, obstacles)
+            for choice, constraint in enumerate(own)
+            if constraint
+        }
+
+        @cache
+        def attempt(choice: int, aside: float, slowing: float) -> PassCandidate:
+            handler = handlers[choice]
+            way = path_for(states[choice], aside)[0] if aside else path
+            route, trouble, walking = self._walk(way, heading, handler.side, slowing, loose[choice])
+            handled = handler.fit(walking)
+            route = replace(
+                route,
+                choice=choice,
+                time_warps=(*route.time_warps, handled.time_warp),
+                changes=(handled.change,),
+            )
+            return PassCandidate(handled.cost + TROUBLE_COST * trouble, max(trouble, handled.trouble), route)
+
+        ways: list[tuple[int, float]] = []
+        for aside in ASIDES if handlers else ():
+            ways += [(choice, aside) for choice in handlers]
+            ways.sort(key=lambda way: attempt(*way, SLOWINGS[0]).cost)
+            if attempt(*ways[0], SLOWINGS[0]).trouble < HARMLESS:
+                break
+        yield from (attempt(*way, slowing) for way in ways[:2] for slowing in SLOWINGS)
+
+    def _path(self, states: tuple[tuple[str, float], ...], aside: float) -> tuple[Array, float | None]:
+        """Also the heading at its end. `states` are what the hand leaves the object in."""
+        task, world = self.task, self.task.world
+        poses = [world.frame(*look_up(world, name, "frames")) for name in self._settings.through]
+        start = np.array(rest.place_over(task.body, rest.footprints_of(task.body, task.person)))
+        spots, heading = passage.in_order(
+            np.array([each.position[:2] for each in poses]), heading_of(poses[0].rotation), start
+        )
+        spots = passage.moved_aside(spots, heading, aside, self._regression.obstacles, task.body.height)
+        entrance, before = (
+            passage.way_in(spots, heading, start),
+            FloorMap(task.obstacles, task.body, start),
+        )
+        if not before.reaches(entrance):
+            raise blocked(task, task.object, lambda floor: entrance if floor.reaches(entrance) else None)
+        moved = world.with_values(dict(states))
+        after = FloorMap(
+            Obstacles.of(moved).without(*task.ignored), task.body, passage.way_out(spots, heading)
+        )
+        goal = self._goal(self._settings, after, ())
+        if goal is None:
+            x, y = passage.run_out(after, spots, heading).tolist()
+            check_room(task, (x, y), f"beyond {task.object}", task.object)
+        return passage.passage(before, after, start, spots, heading, goal), goal.heading if goal else None
+
+    def _walk(
+        self,
+        path: Array,
+        heading: float | None,
+        hand: Side | None,
+        slowing: float,
+        loose: Sequence[BaseConstraint],
+    ) -> tuple[Route, float, Walking]:
+        """The walk is told of the rest of the room, and of the speeds, but not of the object."""
+        task, body, now = self.task, self.task.body, self.task.world.time
+        speed = min(self._settings.speed * task.pace, FASTEST)
+        along, shares = arc_lengths(path), self._regression.along(path, hand)[:, targets.SPEED]
+        speeds = np.maximum(shares * speed, min(SLOWEST, speed)) * (slowing + (1 - slowing) * shares**4)
+        zones = [SlowZone(*each) for each in zip(along[:-1], along[1:], speeds[1:], strict=True)]
+        start = rest.footprints_of(body, task.person)
+        move = walk_along(path, rest.place_over(body, start).heading, heading, speed, task.pace, zones)
+        room = Surroundings(task.world, task.obstacles.without(task.object))
+        steps, trouble = Walker(body, self.style, task.pace).steer(move, start, room, set(task.person.holds))
+        steps[:, 1:3] += now + WEIGHT_SHIFT - steps[0, 1]
+        end = float(steps[-1, 2]) + SETTLING
+        times = time_grid(now, end + COASTING)
+        pelvis = pelvis_path(body, self.style, start, steps, times)
+        rows = self._targets(pelvis, hand)
+        pelvis[:, 2] += rows[:, targets.HIPS]
+        feet = [
+            foot_path(body, self.style, foot, start, steps, times[::EVERY], pelvis[::EVERY])
+            for foot in (0, 1)
+        ]
+        walking = Walking(
+            times[::EVERY], pelvis[::EVERY], *leg_spheres(body, pelvis[::EVERY], feet), rows[::EVERY]
+        )
+        time_warps = tuple(TimeWarp(np.zeros(1), np.array([each.earliest])) for each in loose)
+        return (
+            replace(self._walking_route(times, pelvis, steps, end), time_warps=time_warps),
+            trouble,
+            walking,
+        )
+
+
+def _hand(route: Route) -> Side | None:
+    return next((side for time_warp in route.time_warps for side in time_warp.wrists), None)

@@ -1,0 +1,34 @@
+"""Following the hand: a carried object keeps the offset that it had when it was taken."""
+
+from ahmss_algorithms.manipulation.targets import carried
+from ahmss_core.body.goals import Change
+from ahmss_core.contracts.algorithm import ObjectAlgorithm
+from ahmss_core.contracts.planning import PhaseTiming
+from ahmss_core.file_model import FileModel
+from ahmss_core.spatial import Place, Pose, heading_of
+
+
+class FollowHandSettings(FileModel):
+    level: bool = False
+    """It stays on its wheels, and follows only the hand's way over the floor."""
+
+
+class FollowHand(ObjectAlgorithm):
+    Settings = FollowHandSettings
+
+    def plan(self, timing: PhaseTiming) -> None:
+        hold, grip = carried(self.task)
+        world = self.task.world
+        self._level, self._height = (
+            FollowHandSettings.model_validate(self.task.settings).level,
+            world.pose(hold.object).position[2],
+        )
+        self._T_wrist_object = (
+            hold.T_wrist_part @ world.pose(hold.object, grip.part).inverse() @ world.pose(hold.object)
+        )
+
+    def step(self, time: float, wrist: Pose) -> Change:
+        pose = wrist @ self._T_wrist_object
+        if self._level:
+            pose = Place(*pose.position[:2], heading_of(pose.rotation)).pose(self._height)
+        return Change({}, pose)

@@ -1,0 +1,212 @@
+"""Looking, pointing and waving, at something that may move meanwhile."""
+
+from math import atan2, cos, hypot, radians, sin, tanh
+
+import numpy as np
+
+from ahmss_algorithms.manipulation import inspection_pose
+from ahmss_algorithms.manipulation.targets import acting_side, look_up
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import arm_slots, arm_to, shoulder_in_chest
+from ahmss_algorithms.postures.trunk_poses import bent
+from ahmss_core.body import kinematics
+from ahmss_core.body.goals import GazeGoal, Proposal
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.contracts.planning import BodyPart, GroundPose, PhaseTiming, Requirement, Task
+from ahmss_core.contracts.track import Track, freed_hand_channel
+from ahmss_core.errors import ActionFailed
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry import hands
+from ahmss_core.geometry.aiming import aim_point
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.traffic import GIRTH
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import minimum_jerk, time_grid
+from ahmss_core.math.planar import direction, turned
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.references import FrameName
+from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, SPINE, mirrored
+from ahmss_core.spatial import Place, clamp, wrap
+from ahmss_motions.clip import Clip
+
+FADE_SECONDS = 0.75
+TURNS_BEYOND = radians(50)  # someone who stands then steps round to face it
+TWIST_SHARE, MOST_TWIST = 0.4, radians(28)
+ACROSS, OUT, UP = radians(25), radians(85), radians(55)  # how far an arm points, from straight ahead
+EXTENSION, LEAST_EXTENSION, SWIVEL = 0.98, 0.5, radians(25)
+SHOULDER, ARMS_APART = 0.29, 0.14  # shares of stature: up from the pelvis, and out
+FINGER_ROOM, PERSONAL_ROOM = 0.08, 0.45
+
+
+class GestureSettings(FileModel):
+    toward: tuple[float, float] | str
+    close_to: FrameName | None = None
+    """A frame to go and stand before, and to bend toward."""
+    point: bool = False
+    clip: Clip | None = None
+    """Key frames for the right arm, which are played in a loop."""
+
+
+class Gesture(HumanAlgorithm):
+    Settings = GestureSettings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = GestureSettings.model_validate(task.settings)
+        point = aim_point(task.world, self._settings.toward)
+        if point is None or self._settings.toward == task.human:
+            raise ActionFailed(
+                "condition", f"{task.human} cannot turn to {self._settings.toward}. Name another"
+            )
+        self._near = None
+        if self._settings.close_to:
+            self._near = task.world.frame(*look_up(task.world, self._settings.close_to, "frames"))
+        self._point = self._near.position if self._near else point
+
+    def require(self) -> Requirement:
+        task, place = self.task, None
+        claims: tuple[BodyPart, ...] = ("head",)
+        if self._settings.point or self._settings.clip:
+            claims = ("left hand",) if acting_side(task) == "left" else ("right hand",)
+        if self._near:
+            place = inspection_pose.place_before(task, self._near)
+        elif task.person.support == FLOOR:
+            x, y, heading = rest.place_over(task.body, rest.footprints_of(task.body, task.person))
+            turn = wrap(atan2(self._point[1] - y, self._point[0] - x) - heading)
+            if abs(turn) > TURNS_BEYOND and hypot(self._point[0] - x, self._point[1] - y) > 0.5:
+                place = Place(x, y, heading + turn - np.copysign(0.3 * TURNS_BEYOND, turn))
+            if self._settings.point or self._settings.clip:
+                place = self._with_room_for_arm(place or Place(x, y, heading)) or place
+        ground = GroundPose(place) if place else None
+        return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=ground, afoot=bool(self._near))
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        assert timing.route
+        task, clip, times = self.task, self._settings.clip, time_grid(timing.start, timing.end)
+        postures = timing.route.rest + rest.breath(task.human, times)[:, None] * rest.BREATH
+        if clip:
+            arm = arm_slots(acting_side(task))  # the clip is given for an arm that hangs
+            postures[:, arm] += rest.standing(task.body)[arm] - timing.route.rest[arm]
+            played = clip.postures((times - timing.start) * task.pace / clip.seconds % 1.0)
+            postures += mirrored(played) if task.side == "left" else played
+        if task.side:
+            postures[:, SLOT[f"{task.side}_fingers"]] = hands.SHAPES[
+                "point" if self._settings.point else "open"
+            ]
+        pelvis = timing.route.root.at(times[[len(times) // 2]]).places[0]
+        bend = inspection_pose.bend_toward(task, pelvis, self._near) if self._near else np.zeros(4)
+        stooped, shift = bent(task.body, timing.route.rest, bend[None], seated=timing.route.support.is_seated)
+        postures += stooped - timing.route.rest
+        fade = min(FADE_SECONDS * (1.0 + bend[0] + bend[3]) / task.pace, (timing.end - timing.start) / 2)
+        near_end = np.minimum(times - timing.start, timing.end - times) / fade
+        shifts = turned(shift, pelvis[3]) * minimum_jerk(near_end)[:, None] ** 0.5
+        strength = minimum_jerk(near_end)
+        gaze = np.column_stack([np.tile(self._point, (len(times), 1)), minimum_jerk(1.3 * near_end)])
+        channels = {"posture": postures, "strength": strength, "shift": shifts, "gaze": gaze}
+        if task.side and timing.route.support.is_seated:  # a seat holds the hands on the lap
+            channels |= freed_hand_channel(task.side, strength)
+        room = {
+            "reach": np.array(self._room_to_point(pelvis)),
+            "twist": np.array(self._room_to_twist(pelvis)),
+        }
+        return Track(timing.start, timing.end, times, channels, dict.fromkeys(SIDES, "posture"), room)
+
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        """Turn the trunk, the eyes and a pointing arm to where the target now is."""
+        proposal, posture, point = track.proposal(time), inputs.posture, inputs.target or self._point
+        own, gaze = proposal.posture, min(proposal.gaze.weight, 1.0) if proposal.gaze else 0.0
+        x, y, z = (point - posture[:3]).tolist()
+        bearing = wrap(atan2(y, x) - posture[HEADING])
+        # What gets behind the back is given up, so that nothing flips as it changes sides.
+        ahead = float(minimum_jerk((radians(160) - abs(bearing)) / radians(60)))
+        twist = float(track.constants["twist"]) * tanh(TWIST_SHARE * bearing / MOST_TWIST) * ahead
+        for joint in SPINE:
+            own[SLOT[joint].stop - 1] += twist / len(SPINE)
+        if self._settings.point:
+            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z, float(track.constants["reach"]))
+        return proposal._replace(gaze=GazeGoal(point, gaze * ahead))
+
+    def _raised(self, place: Place) -> Array:
+        """Return what the gesture adds to a standing posture. A pointing arm is as bent as it may be."""
+        standing = rest.standing(self.task.body)
+        if clip := self._settings.clip:
+            played = clip.postures(np.linspace(0.0, 1.0, 5))
+            return mirrored(played) if self.task.side == "left" else played
+        pointing, (x, y, z) = standing.copy(), np.subtract(self._point, (*place[:2], standing[2])).tolist()
+        reach = LEAST_EXTENSION * self.task.body.arm
+        self._aim(pointing, wrap(atan2(y, x) - place.heading), hypot(x, y), z, reach)
+        return (pointing - standing)[None]
+
+    def _with_room_for_arm(self, place: Place) -> Place | None:
+        """A step away, if things or people are too near where it is."""
+        task, height, side = self.task, self.task.body.height, acting_side(self.task)
+        rising = np.linspace(0.2, 1.0, 7)[:, None, None] * self._raised(place)
+        joints = kinematics.forward(
+            task.body, rest.standing(task.body) + rising.reshape(-1, rising.shape[-1]), fingers=False
+        )
+        arm = np.vstack(
+            [
+                joints.point(f"{side}_elbow"),
+                joints.point(f"{side}_wrist", (0.0, 0.0, -rest.HAND_LENGTH * height)),
+            ]
+        )
+        arm = turned(arm, place.heading)
+        shifts = np.vstack(
+            [np.zeros(2), *(far * direction(np.arange(12) * np.pi / 6) for far in (0.2, 0.4, 0.6))]
+        )
+        others = {id: each.posture[:2] for id, each in task.world.people.items() if id != task.human}
+        people = Obstacles.posts(
+            [*others], np.reshape([*others.values()], (-1, 2)), np.full(len(others), GIRTH * height), height
+        )
+        spots, obstacles = np.pad(place[:2] + shifts, ((0, 0), (0, 1))), task.obstacles + people
+        free = obstacles.distance(spots[:, None] + arm, 0.3).min(axis=1) > FINGER_ROOM
+        if free[0]:
+            return None
+        columns = np.linspace(spots[0], spots, 5, axis=1)[:, :, None] + np.outer(
+            (0.1, 0.4, 0.8), (0, 0, height)
+        )
+        room = obstacles.distance(columns, 0.6).min(axis=2)
+        free &= (room[:, -1] > 0.22 * height) & (room.min(axis=1) > room[0, 0] - 0.05)
+        if not free.any() and (
+            inside := task.obstacles.within(spots[0] + arm, task.body.radii["left_forearm"])
+        ):
+            raise ActionFailed(
+                "no_room", f"{inside} leaves no room to raise the arm. Walk somewhere more open"
+            )
+        return next((Place(x, y, place.heading) for x, y, _ in spots[free].tolist()), None)
+
+    def _room_to_twist(self, pelvis: Array) -> float:
+        """The hanging arms go round with the trunk."""
+        height = self.task.body.height
+        arms = np.array(
+            [(0.0, out * ARMS_APART * height, up * height) for out in (1, -1) for up in (-0.12, 0.0, 0.1)]
+        )
+        room = float(self.task.obstacles.distance(pelvis[:3] + turned(arms, pelvis[3]), 0.4).min())
+        return MOST_TWIST * clamp((room - FINGER_ROOM) / 0.2, 0.0, 1.0)
+
+    def _room_to_point(self, pelvis: Array) -> float:
+        """From shoulder to wrist. The arm stays bent where someone or something is within its reach."""
+        task, body = self.task, self.task.body
+        shoulder = pelvis[:3] + np.array([0.0, 0.0, SHOULDER * body.height])
+        reaches = np.linspace(LEAST_EXTENSION, EXTENSION, 8) * body.arm
+        fingers = shoulder + (reaches[:, None] + rest.HAND_LENGTH * body.height) * rotations.unit(
+            self._point - shoulder
+        )
+        free = task.obstacles.distance(fingers, 0.3) > FINGER_ROOM
+        for other in (each for id, each in task.world.people.items() if id != task.human):
+            free &= np.linalg.norm(fingers[:, :2] - other.posture[:2], axis=1) > PERSONAL_ROOM
+        return float(reaches[np.logical_and.accumulate(free)].max(initial=reaches[0]))
+
+    def _aim(self, posture: Array, bearing: float, away: float, above_pelvis: float, reach: float) -> None:
+        body, side = self.task.body, acting_side(self.task)
+        shoulder, out = shoulder_in_chest(body, side), OUTWARD[side]
+        x, y = away * cos(bearing), away * sin(bearing) - shoulder[1]
+        yaw = out * clamp(out * atan2(y, x), -ACROSS, OUT)
+        pitch = clamp(atan2(above_pelvis - SHOULDER * body.height, hypot(x, y)), -UP, UP)
+        wrist = shoulder + reach * np.array([cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)])
+        turn, bend, _ = arm_to(body, side, wrist, np.array(SWIVEL))
+        posture[arm_slots(side)] = 0.0
+        posture[SLOT[f"{side}_shoulder"]] = rotations.to_swing_twist(turn)
+        posture[SLOT[f"{side}_elbow"]] = 0.0, -float(bend), -out * radians(35)

@@ -1,0 +1,55 @@
+"""Grasping: the fingers close on a grip until they touch, carry it off, or let it go."""
+
+import numpy as np
+
+from ahmss_algorithms.manipulation import drives, targets
+from ahmss_algorithms.manipulation.arm_motion import ArmMotion, HandTarget, ready_fingers
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
+from ahmss_core.contracts.track import Track
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry import hands
+from ahmss_core.math.curves import smoothstep, time_grid
+from ahmss_core.scene.references import GripName
+
+OPENING_SHARE = 1 / 6  # of a phase that lets go
+
+
+class GraspSettings(FileModel):
+    grip: GripName
+    let_go: bool = False
+
+
+class Grasp(HumanAlgorithm):
+    """In a phase that fades out, the object goes with the hand unless the hand lets go."""
+
+    Settings = GraspSettings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = GraspSettings.model_validate(task.settings)
+
+    def require(self) -> Requirement:
+        task = self.task
+        return drives.require_grip(
+            task, self._settings.grip, {}, task.seconds or 0.0, drives.contact_times(task)
+        )
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        task, name = self.task, self._settings.grip
+        shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
+        wrist = targets.grip_wrists(task, name, [{}])[drives.chosen_option(task, timing, name)]
+        grip = targets.grips_named(task.world, name)[0]
+        ready, closed = ready_fingers(task.body, grip), hands.closed_fingers(task.body, grip)
+        carries = (name.partition(".")[0], grip) if task.fade == "out" and not self._settings.let_go else None
+        if self._settings.let_go:
+            closure = 1.0 - smoothstep(shares / OPENING_SHARE)
+        else:
+            closure = np.ones_like(shares) if carries else smoothstep(shares)
+        fingers = ready + (closed - ready) * closure[:, None]
+        if self._settings.let_go:  # hooked fingers straighten to slip off
+            fingers[:, 2:] *= 1.0 - 0.6 * smoothstep((shares[:, None] - 0.12) / 0.22)
+        # Someone who lets go is already looking at what comes next.
+        gaze = 0.0 if self._settings.let_go else 1.0
+        course = HandTarget(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
+        return ArmMotion(task, timing, course).track

@@ -1,0 +1,79 @@
+"""Hinges and sliders whose travel follows from where the hand really is."""
+
+from math import atan2
+
+from pydantic import Field
+
+from ahmss_algorithms.manipulation.drives import starting_values
+from ahmss_algorithms.manipulation.targets import carried
+from ahmss_core.body.goals import Change
+from ahmss_core.contracts.algorithm import ObjectAlgorithm
+from ahmss_core.contracts.planning import PhaseTiming
+from ahmss_core.file_model import FileModel
+from ahmss_core.scene.model import Part
+from ahmss_core.scene.references import StateName
+from ahmss_core.spatial import Pose, Vec, clamp, cross, dot, sub
+
+ROUNDS = 8
+CLOSE_ENOUGH = 1e-7
+
+
+class HingeSettings(FileModel):
+    states: tuple[StateName, ...] = Field(min_length=1)
+    """Those of the joints, between the object and its grip, that give way to the hand."""
+
+
+class Hinge(ObjectAlgorithm):
+    """Each joint in turn moves the grip as near to the hand as it can."""
+
+    Settings = HingeSettings
+
+    def plan(self, timing: PhaseTiming) -> None:
+        hold, _ = carried(self.task)
+        world, thing = self.task.world, self.task.world.scene.things[hold.object]
+        free = starting_values(self.task, HingeSettings.model_validate(self.task.settings).states)
+        wrist = hold.T_wrist_part.inverse().position
+        grip = min(thing.grips[hold.grip], key=lambda each: dot(sub(each.at, wrist), sub(each.at, wrist)))
+        self._in_part = wrist if grip.apart else grip.at  # between two hands may be the very axis
+        self._in_hand = hold.T_wrist_part.apply(self._in_part)
+        self._T_object_world = world.pose(hold.object).inverse()
+        self._chain: list[Part] = []
+        part = grip.part
+        while part:
+            self._chain.insert(0, thing.parts[part])
+            part = thing.parts[part].parent
+        self._names = [f"{hold.object}.{each.state}" for each in self._chain]
+        # Of joints that share a state, the first leads.
+        self._free = [self._names.index(name) for name in dict.fromkeys(self._names) if name in free]
+        self._start = [world.value(name) for name in self._names]
+
+    def step(self, time: float, wrist: Pose) -> Change:
+        hand, values = self._T_object_world.apply(wrist.apply(self._in_hand)), list(self._start)
+        for _ in range(ROUNDS):
+            before = list(values)
+            for index in self._free:
+                led = self._follow(index, values, hand)
+                values = [
+                    led if name == self._names[index] else each
+                    for name, each in zip(self._names, values, strict=True)
+                ]
+            if (
+                len(self._free) < 2
+                or max(abs(a - b) for a, b in zip(values, before, strict=True)) < CLOSE_ENOUGH
+            ):
+                break
+        return Change({self._names[index]: values[index] for index in self._free})
+
+    def _follow(self, index: int, values: list[float], hand: Vec) -> float:
+        """The value of one joint, with the others as they are."""
+        joint, grip = self._chain[index], self._in_part
+        for part, value in zip(self._chain[: index + 1], values, strict=False):
+            hand = part.pose(value).inverse().apply(hand)
+        for part, value in zip(self._chain[:index:-1], values[:index:-1], strict=True):
+            grip = part.pose(value).apply(grip)
+        if joint.joint == "hinge":
+            along = dot(grip, joint.axis) * dot(hand, joint.axis)
+            travel = atan2(dot(cross(grip, hand), joint.axis), dot(grip, hand) - along)
+        else:
+            travel = dot(sub(hand, grip), joint.axis)
+        return clamp(values[index] + travel / (joint.span[1] - joint.span[0]), 0.0, 1.0)

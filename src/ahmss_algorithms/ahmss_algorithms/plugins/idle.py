@@ -1,0 +1,161 @@
+"""Standing or sitting with nothing to do: breathing, shifting weight, and glancing about."""
+
+from functools import cached_property
+from math import pi, sin, tanh
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.legs import knees
+from ahmss_algorithms.manipulation.in_place import meet_in_place
+from ahmss_algorithms.manipulation.targets import look_up
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.hanging_arms import give_way
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.body import kinematics
+from ahmss_core.body.goals import FootGoal, Proposal
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.contracts.planning import Alternatives, PhaseTiming, RootTrajectory, Route, Support
+from ahmss_core.contracts.track import Track, feet_channel, hand_channel
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.seats import seat_for
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import turned, wrapped
+from ahmss_core.scene.references import SurfaceName
+from ahmss_core.skeleton import HEADING, POSITION, SIDES
+from ahmss_core.spatial import lerp
+from ahmss_motions.clip import as_posture
+
+SHIFT_SECONDS = 13.0
+GLANCE_SECONDS = 9.0
+SETTLED_AFTER = 2.5  # seconds before the person starts to shift and look about
+FOOT_DOWN_SECONDS = 0.3
+ROOM_TO_SWAY = 0.05, 0.15  # metres from the hands to things, for the least sway and the most
+SHIFT = as_posture(
+    {
+        "pelvis": (3.6, 0, 0),
+        "spine1": (-2.6, 0, 0),
+        "spine2": (-2.2, 0, 2),
+        "spine3": (-0.8, 0, 1),
+        "neck": (1.8, 0, -2),
+        "left_shoulder": (3.5, 2, 0),
+        "right_shoulder": (3.0, -1, 0),
+        "right_elbow": (0, -4, 0),
+    }
+)
+# On either leg the arms hang a little wider, or the hip would push into a hand.
+ON_ONE_LEG = as_posture({"left_shoulder": (2.5, 0, 0), "right_shoulder": (-2.5, 0, 0)})
+GLANCE = as_posture({"spine2": (0, 0, 2), "spine3": (0, 0, 3), "neck": (0, 0, 11), "head": (1.5, 2, 15)})
+
+
+class IdleSettings(FileModel):
+    seat: SurfaceName | None = None
+
+
+class Repose(NamedTuple):
+    """Says where and how a person rests."""
+
+    support: Support
+    posture: Array
+    pelvis: Array
+    footprints: Array
+    share_of_lap: float = rest.MID_THIGH
+
+
+class Idle(HumanAlgorithm):
+    Settings = IdleSettings
+
+    def _repose(self) -> Repose:
+        task, body, person = self.task, self.task.body, self.task.person
+        name, footprints = IdleSettings.model_validate(task.settings).seat, rest.footprints_of(body, person)
+        if not name:
+            standing, (x, y, facing) = rest.standing(body), rest.place_over(body, footprints)
+            return Repose(Support(), standing, np.array([x, y, standing[2], facing]), footprints)
+        seat = seat_for(body, task.world, *look_up(task.world, name, "surfaces"))
+        if not person.posed:
+            footprints = rest.footprints_at(body, seat.stance)
+        heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
+        lap = rest.share_of_lap(body, seat, task.obstacles)
+        return Repose(
+            Support.seated_on(name), rest.seated(lap), np.array([*seat.pelvis, heading]), footprints, lap
+        )
+
+    def route(self, alternatives: Alternatives) -> Route:
+        now, (support, posture, pelvis, _, _) = self.task.world.time, self._repose()
+        choice, time_warps = meet_in_place(self.task, alternatives, pelvis, now, seated=support.is_seated)
+        root = RootTrajectory.from_places(now, pelvis)
+        return Route(root=root, rest=posture, end=now, support=support, choice=choice, time_warps=time_warps)
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        """Return a still track, with the modes of motion that `step` mixes as its constants."""
+        body, person = self.task.body, self.task.person
+        support, at_rest, pelvis, footprints, lap = self._repose()
+        posture = at_rest.copy()
+        posture[POSITION], posture[HEADING] = pelvis[:3], pelvis[3]
+        freedom = 0.0
+        if not support.is_seated:
+            ankles = np.insert(footprints[:, :2], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
+            knee = knees(body, posture[None], ankles[None], footprints[None, :, 2])
+            world = self.task.world
+            obstacles = Obstacles.of(world)
+            give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, obstacles))
+            joints = kinematics.forward(body, posture, fingers=False)
+            arms = np.array(
+                [joints.point(f"{side}_wrist", (0, 0, down)) for side in SIDES for down in (0.2, 0, -0.12)]
+            )
+            freedom = float(
+                np.interp(obstacles.distance(arms, ROOM_TO_SWAY[1]).min(), ROOM_TO_SWAY, (0.15, 1.0))
+            )
+        shift = SHIFT * freedom
+        shift[POSITION] = turned(np.array([0.003, 0.017, 0.0]) * body.height * freedom, pelvis[3])
+        sag = ON_ONE_LEG * freedom
+        sag[2] = -0.003 * body.height * (not support.is_seated)
+        feet = rest.flat_feet(body, footprints)
+        channels = {"posture": posture[None], "feet": feet_channel(feet)}
+        for side in SIDES if support.is_seated else ():
+            channels |= hand_channel(side, rest.lap_wrists(body, pelvis[None], footprints, side, lap))
+        constants = {
+            "modes": np.array([posture, rest.BREATH, shift, sag, GLANCE]),
+            "first_feet": feet_channel(self._feet_now(feet) if person.posed else feet)[0],
+        }
+        return Track(timing.start, timing.end, channels=channels, constants=constants)
+
+    @cached_property
+    def _offset(self) -> float:
+        return rest.own_time(self.task.human)
+
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        since, turn = max(time - track.start, 0.0), 2 * pi * (time + self._offset)
+        ease = tanh((since / SETTLED_AFTER) ** 3)
+        # Two periods that never line up, squashed so that the person dwells on one leg or one view.
+        shift = ease * tanh(1.6 * sin(turn / SHIFT_SECONDS) + 0.5 * sin(turn / (0.377 * SHIFT_SECONDS)))
+        glance = ease * tanh(2.5 * (sin(turn / GLANCE_SECONDS) * sin(turn / (2.71 * GLANCE_SECONDS))) ** 3)
+        still = track.proposal(time)
+        feet = still.feet
+        if since < FOOT_DOWN_SECONDS:
+            down = sin(pi / 2 * since / FOOT_DOWN_SECONDS) ** 2
+            feet = tuple(
+                FootGoal(lerp((x, y, z), foot.ball, down), foot.yaw, pitch * (1 - down), toes * (1 - down))
+                for (x, y, z, _, pitch, toes), foot in zip(
+                    track.constants["first_feet"].tolist(), feet, strict=True
+                )
+            )
+        amounts = (1.0, float(rest.breath(self.task.human, time)), shift, shift * shift, glance)
+        return Proposal(np.dot(amounts, track.constants["modes"]), 1.0, feet, still.hands)
+
+    def _feet_now(self, flat_feet: tuple[FootGoal, ...]) -> tuple[FootGoal, ...]:
+        """A walk that was cut short may have left one in the air."""
+        joints = kinematics.forward(self.task.body, self.task.person.posture, fingers=False)
+        feet = []
+        for side, flat in zip(SIDES, flat_feet, strict=True):
+            drops = (
+                joints.point(f"{side}_{j}")[2] - joints.point(f"{side}_{j}", (1, 0, 0))[2]
+                for j in ("ankle", "foot")
+            )
+            pitch, toe_pitch = (float(np.arcsin(np.clip(drop, -1.0, 1.0))) for drop in drops)
+            feet.append(
+                FootGoal((*flat.ball[:2], float(joints.point(f"{side}_foot")[2])), flat.yaw, pitch, toe_pitch)
+            )
+        return tuple(feet)

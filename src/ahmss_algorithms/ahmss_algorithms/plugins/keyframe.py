@@ -1,0 +1,139 @@
+"""Key-framing: a hand and the body pass through keys, by spherical cubic interpolation."""
+
+from functools import cached_property
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ahmss_algorithms.manipulation import drives, targets
+from ahmss_algorithms.manipulation.arm_motion import ArmGuide, ArmMotion, HandTarget, ready_fingers
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Requirement, Task, WristConstraint
+from ahmss_core.contracts.track import Track
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry import hands
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep, time_grid
+from ahmss_core.skeleton import mirrored
+from ahmss_motions.clip import JointAngles, as_posture
+from ahmss_motions.interpolation import cubic, postures_between, squad
+
+
+class Key(targets.Target):
+    when: Annotated[float, Field(ge=0, le=1)] | None = None
+    """A share of the phase. By default the keys are spread evenly."""
+    joints: JointAngles = Field(default={})
+    """Added to the posture; given for the right hand, and mirrored for the left."""
+
+
+class KeyframeSettings(FileModel):
+    keys: tuple[Key, ...] = Field(min_length=1)
+    drive: drives.Drive = Field(default={})
+    """Moves the gripped part, and the hand with it."""
+    short_by: drives.ShortBy = 0.0
+    look: bool = True
+    let_go: bool = False
+    """Open the fingers from what they carried."""
+
+    @property
+    def shares(self) -> Array:
+        even = np.linspace(0.0, 1.0, len(self.keys))
+        return np.array(
+            [share if key.when is None else key.when for key, share in zip(self.keys, even, strict=True)]
+        )
+
+    @model_validator(mode="after")
+    def _keys_fit_together(self) -> Self:
+        if len({(key.name, key.spin) for key in self.keys}) != 1 or not self.keys[0].name:
+            raise ValueError("all keys of a phase name the same grip, frame or surface, with the same spin")
+        if (np.diff(self.shares) <= 0).any():
+            raise ValueError("each key comes later than the one before")
+        if self.drive and not self.keys[0].grip:
+            raise ValueError("`drive` needs a key with a `grip`")
+        if self.short_by and not self.drive:
+            raise ValueError("`short_by` has no effect without `drive`")
+        return self
+
+
+class Keyframe(HumanAlgorithm):
+    Settings = KeyframeSettings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = self.Settings.model_validate(task.settings)
+
+    @cached_property
+    def _drive(self) -> drives.Drive:
+        return drives.within_room(self.task, self._settings.drive, self._settings.short_by)
+
+    def require(self) -> Requirement:
+        task, first, times = self.task, self._settings.keys[0], drives.contact_times(self.task)
+        drive, seconds, side = self._drive, task.seconds or 0.0, targets.acting_side(task)
+        if first.grip and not first.at:
+            times = np.linspace(0.0, seconds, drives.STATIONS) if drive else times
+            return drives.require_grip(task, first.grip, drive, seconds, times)
+        hand: BodyPart = "left hand" if side == "left" else "right hand"
+        if first.anchor == "head":
+            return Requirement((hand, "head"), seconds)
+        if first.anchor == "chest":
+            return Requirement((hand,), seconds)
+        keys = self._key_wrists()
+        if keys.shape[1] > 1:
+            times = self._settings.shares * seconds
+        wrists = np.broadcast_to(keys, (len(keys), len(times), 7))
+        return Requirement(
+            (hand,),
+            seconds,
+            (WristConstraint(drives.touch_key(task, first.name), side, times, wrists, ({},) * len(times)),),
+        )
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        task, settings, first = self.task, self._settings, self._settings.keys[0]
+        shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
+        option = drives.chosen_option(task, timing, first.name)
+        if first.grip and self._drive:
+            states = drives.driven_states(
+                task, self._drive, drives.progress(timing, shares, 0.0, task.seconds or 0.0)
+            )
+            wrists = targets.grip_wrists(task, first.grip, states)[option]
+        else:
+            keys = self._key_wrists()[option]
+            wrists = np.column_stack(
+                [cubic(settings.shares, keys[:, :3], shares), squad(settings.shares, keys[:, 3:], shares)]
+            )
+        extra = postures_between(
+            settings.shares, np.array([as_posture(key.joints) for key in settings.keys]), shares
+        )
+
+        carries = None
+        if first.grip:
+            grip = targets.grips_named(task.world, first.grip)[0]
+            carries = (first.grip.partition(".")[0], grip) if first.at and task.fade == "out" else None
+            fingers = (
+                hands.closed_fingers(task.body, grip)
+                if task.touching or (first.at and task.fade != "in")
+                else ready_fingers(task.body, grip)
+            )
+        else:
+            hold, grip = targets.carried(task)
+            fingers, carries = (
+                hands.closed_fingers(task.body, grip),
+                None if settings.let_go else (hold.object, grip),
+            )
+        if settings.let_go:
+            fingers = fingers + (ready_fingers(task.body, grip) - fingers) * smoothstep(shares * 6)[:, None]
+        extra = mirrored(extra) if task.side == "left" else extra
+        gaze = float(settings.look)
+        leaves = targets.left_behind(task, wrists[0]) if settings.let_go and first.on else None
+        course = HandTarget(
+            wrists, fingers, first.anchor, extra, gaze, carries, guide=self.guide(), leaves=leaves
+        )
+        return ArmMotion(task, timing, course).track
+
+    def guide(self) -> ArmGuide | None:
+        """Without one, the arm takes the posture of least strain."""
+        return None
+
+    def _key_wrists(self) -> Array:
+        return np.stack([targets.wrists_for(self.task, key) for key in self._settings.keys], axis=1)

@@ -1,0 +1,183 @@
+"""Walking behind something on wheels, with both hands on its bar."""
+
+from dataclasses import replace
+from functools import cached_property
+from math import ceil, dist
+
+import numpy as np
+import shapely
+
+from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.footsteps import footsteps_along
+from ahmss_algorithms.locomotion.itinerary import COASTING
+from ahmss_algorithms.manipulation.loads import Load, middle_of
+from ahmss_algorithms.navigation.among_people import posts
+from ahmss_algorithms.navigation.cart_planner import HOP, lane
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.outlines import merged
+from ahmss_algorithms.navigation.path_timing import eased, seconds_for
+from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_site, wrists_on
+from ahmss_algorithms.plugins.walk import Walk, WalkSettings
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
+from ahmss_algorithms.postures.trunk_poses import bent
+from ahmss_core.body import kinematics
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    Extent,
+    GroundPose,
+    Halt,
+    PhaseTiming,
+    Requirement,
+    Route,
+    Task,
+    TimeWarp,
+)
+from ahmss_core.contracts.track import Track, hand_channel
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry import hands
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, interpolated, smoothed, smoothstep, time_grid
+from ahmss_core.math.planar import composed, direction, inverted, placed, seen_from, turned
+from ahmss_core.scene.references import GripName
+from ahmss_core.skeleton import POSITION, SIDES, SLOT
+
+BESIDE = 0.3  # metres from the cart to an object that it is pushed to
+COMING_TO_REST = 0.55  # seconds after the last step
+SWING = 0.65  # rad/s
+GET_GOING = 0.9  # seconds either way over which speed changes
+STRIDE = 0.6  # seconds either way, over which the body's sway is kept from the cart
+ARMS = np.r_[*(np.r_[arm_slots(side), SLOT[f"{side}_fingers"]] for side in SIDES)]
+
+
+class PushSettings(WalkSettings):
+    grip: GripName
+    room: float = 0.0
+
+
+class Push(Walk):
+    Settings = PushSettings
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._settings = PushSettings.model_validate(task.settings)
+
+    @cached_property
+    def _site(self) -> TwoHandStance:
+        return find_site(self.task, self.task.world, self._settings.grip, room=self._settings.room)
+
+    def require(self) -> Requirement:
+        if self.task.world.things[self._site.thing].parent:
+            raise ActionFailed("condition", f"{self._site.thing} does not stand on the floor")
+        place = GroundPose(self._site.place)
+        return Requirement(("legs", "left hand", "right hand"), place=place, afoot=True)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, body, now = self.task, self.task.body, self.task.world.time
+        if any(each.seconds for each in alternatives[0]):
+            raise ActionFailed(
+                "conflict", f"{self._site.thing} takes the whole body. Put it on a line of its own"
+            )
+        start = rest.footprints_of(body, task.person)
+        here = np.array(rest.place_over(body, start))
+        places, (_, front, half) = self._lane(here), self._outline(here)
+        hops = np.maximum(
+            seconds_for(places, self._settings.speed * task.pace, task.pace),
+            np.abs(np.diff(places[:, 2])) / SWING,
+        )
+        move = eased(places, hops, GET_GOING)
+        steps = footsteps_along(body, self.style, move, start, task.pace, np.zeros((len(move.times), 2)))
+        steps[:, 1:3] += now + WEIGHT_SHIFT - steps[0, 1]
+        end = float(steps[-1, 2]) + COMING_TO_REST
+        times = time_grid(now, end + COASTING)
+        route = self._walking_route(times, pelvis_path(body, self.style, start, steps, times), steps, end)
+        time_warps = tuple(TimeWarp(np.zeros(1), np.array([now])) for _ in alternatives[0])
+        return replace(route, time_warps=time_warps, extent=Extent(front, half))
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        assert timing.route
+        body, site, route, times = self.task.body, self._site, timing.route, timing.route.root.times
+        lean, shift = bent(body, route.rest, site.bend[None], seated=False)
+        added = np.tile(lean[0] - route.rest, (len(times), 1))
+        added[:, POSITION], added[:, ARMS] = turned(shift[0], route.root.headings), 0.0
+        # The walk's own arms would give way to the cart, where it stood.
+        task = replace(self.task, ignored=(*self.task.ignored, *site.world.with_riders(site.thing)))
+        walk = self._track(task, timing, added)
+
+        places = route.root.places
+        steady = smoothed(places, STRIDE * TABLE_RATE)
+        for place, nearness in ((places[0], times - timing.start), (places[-1], timing.end - times)):
+            steady += (place - steady) * (1.0 - smoothstep(nearness / 0.9))[:, None]
+        lean[:, POSITION] = shift
+        joints = kinematics.forward(body, lean, fingers=False)
+        chest = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
+        postures = walk.channels["posture"].copy()
+        channels = {**walk.channels, "posture": postures}
+        for side in SIDES:
+            wrist = seen_from(places[:1], wrists_on(self.task, site.part, site.grip, side, [0.0]))
+            postures[:, arm_slots(side)] = fit_arm(
+                body, side, composed(inverted(chest), wrist), FINE_SWIVELS
+            ).angles[0]
+            postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, site.grip)
+            course = placed(steady, np.repeat(wrist, len(times), axis=0))
+            course[:, 3:] = rotations.without_flips(course[:, 3:])
+            channels |= hand_channel(side, course)
+        return replace(walk, channels=channels)
+
+    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+        return None
+
+    def _outline(self, here: Array) -> tuple[float, float, float]:
+        """How far ahead of the person its back and front are, and half its width."""
+        site = self._site
+        _, low, high = Load.of(site.world, site.thing, site.grip)
+        bar = dist((site.part @ middle_of(site.grip)).position[:2], here[:2])
+        return bar + float(low[0]), bar + float(high[0]), float(max(-low[1], high[1]))
+
+    def _lane(self, here: Array) -> Array:
+        """The person's places, until the cart's middle is on a spot or its front is beside an object."""
+        task, site, to = self.task, self._site, self._settings.to
+        world, own = task.world, task.world.with_riders(site.thing)
+        if to is None or to in own:
+            raise ActionFailed("condition", f"name a place to push {site.thing} to, other than itself")
+        obstacles = task.obstacles.without(*own) + posts(task, np.inf)
+        floor, (back, front, half) = FloorMap(obstacles, task.body, here), self._outline(here)
+        count = ceil(2 * (front - back) / half)
+        along = back + (front - back) * (np.arange(count) + 0.5) / count
+        radius = float(np.hypot(half, (front - back) / count / 2))
+        discs = np.array(
+            [(0.0, 0.0, floor.margin), (back / 2, 0.0, floor.margin), *((x, 0.0, radius) for x in along)]
+        )
+
+        if isinstance(to, str):
+            theirs = Obstacles.of(world, [to]) if to in world.things else None
+            goal = (
+                merged(theirs.outlines(-np.inf, np.inf))
+                if theirs
+                else shapely.Point(world.people[to].place[:2]).buffer(0.4)
+            )
+            probe, within = front, BESIDE + radius / 2
+        else:
+            goal, probe, within = (
+                shapely.Point(to),
+                dist(world.pose(site.thing).position[:2], here[:2]),
+                0.6 * HOP,
+            )
+
+        def remaining(places: Array) -> Array:
+            spots = places[:, :2] + probe * direction(places[:, 2])
+            return np.maximum(shapely.distance(goal, shapely.points(spots)) - within, 0.0)
+
+        if (way := lane(floor, here, discs, remaining)) is None:
+            name = to if isinstance(to, str) else "{:g},{:g}".format(*to)
+            raise ActionFailed(
+                "no_route", f"there is no way to {name} with room for {site.thing} to turn. Clear one"
+            )
+        if not isinstance(to, str):  # the last few centimetres are spread over the end of the way
+            miss = to - (way[-1, :2] + probe * direction(way[-1, 2]))
+            exact = way + np.r_[miss, 0.0] * smoothstep(np.linspace(0.0, 1.0, len(way)))[:, None]
+            spots = exact[:, None, :2] + turned(discs[:, :2], exact[:, None, 2])
+            way = exact if (floor.clearance(spots[1:]) > discs[:, 2]).all() else way
+        return interpolated(np.arange(0, len(way) - 0.99, 0.25), np.arange(len(way)), way)

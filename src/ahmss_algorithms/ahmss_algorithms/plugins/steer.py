@@ -1,0 +1,130 @@
+"""Walking as a live velocity says, such as that of a joystick."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.gait import gait, gait_channels
+from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
+from ahmss_algorithms.locomotion.style import GaitStyle, style_of
+from ahmss_algorithms.locomotion.velocity_following import SteeredSteps, within_ability
+from ahmss_algorithms.manipulation.in_place import meet_in_place
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.body.goals import Proposal
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    Halt,
+    PhaseTiming,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Task,
+)
+from ahmss_core.contracts.track import Track
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, minimum_jerk
+from ahmss_core.scene.affordance import MAX_SECONDS
+
+SOONEST, LATEST = 0.3, 1.0  # seconds from one plan to the next
+NOTICED = 0.04  # m/s or rad/s of change
+TAKE_OVER = 0.28  # seconds in which a new plan takes over the posture
+STOPPING = 3.0
+
+
+class SteerSettings(FileModel):
+    seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)]
+
+
+class Steer(HumanAlgorithm):
+    Settings = SteerSettings
+
+    @cached_property
+    def style(self) -> GaitStyle:
+        return style_of(self.task.manner)
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self._seconds = SteerSettings.model_validate(task.settings).seconds
+        self._followed, self._begun = np.zeros(3), False
+
+    def require(self) -> Requirement:
+        return Requirement(("legs",), afoot=True, improvised=True)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        """Where it will lead is not known."""
+        task = self.task
+        route = self._at(np.array(task.person.place), task.world.time + self._seconds + STOPPING)
+        choice, time_warps = meet_in_place(task, alternatives, route.root.places[0], route.end, seated=False)
+        return replace(route, choice=choice, time_warps=time_warps)
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        """Return a track of standing still. The stepping instance plans on from it."""
+        return self._track(self._standing(timing.start), timing.start, timing.end)
+
+    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+        self._begin(track)
+        self._until = time
+        self._redirect(time, np.zeros(3))
+        end = max(time, self._course.steps[:, 2].max(initial=0.0) + SETTLING)
+        route = self._at(self._course.places[-1], end)
+        return Halt(route, replace(self._new, start=track.start, end=route.end))
+
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        self._begin(track)
+        velocity = within_ability(np.array(inputs.velocity)) if inputs.velocity else np.zeros(3)
+        wanted, since = velocity * (time < self._until), time - self._planned
+        changed = np.abs(wanted - self._followed).max() > NOTICED or wanted.any() != self._followed.any()
+        if (changed and since >= SOONEST) or (wanted.any() and since >= LATEST):
+            self._redirect(time, wanted)
+        old, new = self._old.row(time), self._new.row(time)
+        row = old + (new - old) * minimum_jerk((time - self._planned) / TAKE_OVER)
+        proposal = self._new.unpack(row)
+        proposal.posture[:] += rest.breath(self.task.human, time) * rest.BREATH
+        return proposal
+
+    @cached_property
+    def _obstacles(self) -> Obstacles:
+        return self.task.obstacles
+
+    def _standing(self, now: float) -> SteeredSteps:
+        return SteeredSteps.standing(
+            self.task.body, rest.footprints_of(self.task.body, self.task.person), now
+        )
+
+    def _begin(self, track: Track) -> None:
+        """Set up the stepping instance's state from the planned track, the first time that it is asked."""
+        if not self._begun:
+            self._begun, self._until, self._planned = True, track.end - STOPPING, track.start - SOONEST
+            self._course, self._old, self._new = self._standing(track.start), track, track
+
+    def _redirect(self, time: float, velocity: Array) -> None:
+        self._course = self._course.redirected(self.task.body, self.style, time, velocity, self._obstacles)
+        self._old, self._new = self._new, self._track(self._course, time, self._new.end)
+        self._planned, self._followed = time, velocity
+
+    def _track(self, course: SteeredSteps, now: float, end: float) -> Track:
+        task, start, steps = self.task, course.start, course.steps
+        first = np.floor((steps[:, 1].min(initial=now + WEIGHT_SHIFT) - WEIGHT_SHIFT) * TABLE_RATE)
+        times = np.arange(first, (steps[:, 2].max(initial=now) + COASTING) * TABLE_RATE) / TABLE_RATE
+        pelvis, around = (
+            pelvis_path(task.body, self.style, start, steps, times),
+            Surroundings(task.world, self._obstacles),
+        )
+        postures, feet = gait(
+            task.body, self.style, start, steps, times, pelvis, around, np.zeros((len(times), 4))
+        )
+        return Track(now, end, times, gait_channels(postures, feet))
+
+    def _at(self, place: Array, end: float) -> Route:
+        standing = rest.standing(self.task.body)
+        root = RootTrajectory.level(self.task.world.time, place, standing[2])
+        return Route(root=root, rest=standing, end=float(end))

@@ -1,0 +1,211 @@
+"""Walking to any place and heading, around obstacles, meeting other actions' demands on the way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from math import radians
+from typing import ClassVar
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.balance import pelvis_path
+from ahmss_algorithms.locomotion.body_clearance import HARMLESS
+from ahmss_algorithms.locomotion.footsteps import as_footsteps, as_rows
+from ahmss_algorithms.locomotion.gait import gait, gait_channels
+from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
+from ahmss_algorithms.locomotion.stopping import cut_short
+from ahmss_algorithms.locomotion.style import GaitStyle, style_of
+from ahmss_algorithms.manipulation.loads import load_extent
+from ahmss_algorithms.manipulation.stances import TROUBLE_COST
+from ahmss_algorithms.navigation.among_people import (
+    AT_REST_WITHIN,
+    goal_aside,
+    goal_at_person,
+    goal_near,
+    posts,
+    refuse_detour,
+)
+from ahmss_algorithms.navigation.destinations import (
+    Destination,
+    blocked,
+    check_room,
+    goal_at_object,
+    goal_at_spot,
+)
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.visits import VisitPlanner, plans
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    BaseConstraint,
+    Halt,
+    PhaseTiming,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Task,
+)
+from ahmss_core.contracts.track import Track
+from ahmss_core.errors import ActionFailed
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, interpolated, smoothed
+from ahmss_core.scene.model import FLOOR
+
+TRIES = 8  # plans that are rehearsed, at most, in search of one that keeps clear of everything
+TOO_TIGHT = 0.09  # metres of trouble; it is better to refuse than to walk through something
+FASTEST = 2.0
+
+
+class WalkSettings(FileModel):
+    to: tuple[float, float] | str | None = None
+    """Left out, the walk ends where the last demand is met."""
+    speed: float = 1.3
+    heading: float | None = None
+
+
+class Walk(HumanAlgorithm):
+    Settings: ClassVar[type[WalkSettings]] = WalkSettings
+
+    @cached_property
+    def style(self) -> GaitStyle:
+        return style_of(self.task.manner)
+
+    def require(self) -> Requirement:
+        return Requirement(("legs",))
+
+    def route(self, alternatives: Alternatives) -> Route:
+        """With no short way among those who stand about, it goes through them, and main moves them."""
+        task, still = self.task, self.task.obstacles
+        soon, ever = (posts(task, task.world.time + each) for each in (AT_REST_WITHIN, np.inf))
+        if len(ever.owners):
+            try:
+                return self._route_among(alternatives, still + ever, still + soon)
+            except ActionFailed:
+                if task.clear_of:
+                    raise
+        return self._route_among(alternatives, still, still)
+
+    def _route_among(self, alternatives: Alternatives, at_stops: Obstacles, obstacles: Obstacles) -> Route:
+        task, settings = self.task, WalkSettings.model_validate(self.task.settings)
+        floor = FloorMap(obstacles, task.body, task.person.posture)
+        chooses = isinstance(settings.to, str) or task.clear_of
+        ending = (
+            FloorMap(at_stops, task.body, task.person.posture)
+            if chooses and at_stops is not obstacles
+            else floor
+        )
+        goal = self._goal(settings, ending, alternatives[0])
+        start = np.array(rest.place_over(task.body, rest.footprints_of(task.body, task.person)))
+        tried: list[tuple[float, int, Itinerary]] = []
+        for cost, choice, visits in islice(
+            plans(VisitPlanner(task, at_stops, floor), alternatives, start, goal), TRIES
+        ):
+            if at_stops is not obstacles and not task.clear_of:
+                refuse_detour(
+                    task,
+                    floor,
+                    [*(each.stance.places[0, :2] for each in visits), *([goal.spot] if goal else [])],
+                )
+            itinerary = Itinerary(
+                task, self.style, obstacles, floor, min(settings.speed * task.pace, FASTEST)
+            )
+            itinerary.lay_out(
+                visits, goal, [each for each in alternatives[choice] if not each.wrist_constraints]
+            )
+            tried.append((cost + TROUBLE_COST * max(itinerary.trouble - HARMLESS, 0.0), choice, itinerary))
+            if itinerary.trouble < HARMLESS:
+                break
+        _, choice, itinerary = min(tried, key=lambda each: each[0])
+        if itinerary.trouble > TOO_TIGHT:
+            x, y, _ = itinerary.place
+            way = f"from {start[0]:.1f},{start[1]:.1f} to {x:.1f},{y:.1f}"
+            raise ActionFailed(
+                "no_room", f"the body does not fit past the things on the way {way}. Make more room"
+            )
+
+        times, pelvis = itinerary.pelvis()
+        route = self._walking_route(times, pelvis, itinerary.steps, itinerary.end)
+        time_warps = tuple(itinerary.time_warps[constraint] for constraint in alternatives[choice])
+        changes, extent = tuple(itinerary.changes), load_extent(task)
+        return replace(route, choice=choice, time_warps=time_warps, changes=changes, extent=extent)
+
+    def _walking_route(self, times: Array, pelvis: Array, steps: Array, end: float) -> Route:
+        """Return the route for a pelvis path (time, 3) and rows of steps. It meets no demands yet."""
+        standing, footsteps = rest.standing(self.task.body), as_footsteps(self.task.body, steps)
+        root = RootTrajectory.level(times, pelvis, standing[2])
+        return Route(root=root, rest=standing, end=end, footsteps=footsteps)
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        assert timing.route
+        return self._track(self.task, timing, self._added(timing.route))
+
+    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+        assert timing.route
+        body, route = self.task.body, timing.route
+        start = rest.footprints_of(body, self.task.person)
+        steps = cut_short(body, start, as_rows(route.footsteps), time)
+        end = max(time, steps[:, 2].max(initial=0.0) + SETTLING)
+        times = np.arange(route.root.times[0], end + COASTING, route.root.times[1] - route.root.times[0])
+        root = RootTrajectory.level(times, self._pelvis(route, start, steps, times), route.rest[2])
+        route = replace(route, root=root, end=end, footsteps=as_footsteps(body, steps))
+        return Halt(route, self.plan(replace(timing, end=end, route=route)))
+
+    def _track(self, task: Task, timing: PhaseTiming, added: Array | float) -> Track:
+        """Return the gait along the cue's route, with offsets added to its postures."""
+        assert timing.route
+        route, times = timing.route, timing.route.root.times
+        start, steps = rest.footprints_of(task.body, task.person), as_rows(route.footsteps)
+        around = Surroundings(task.world, task.obstacles, route.changes)
+        bends = np.zeros((len(times), 4))
+        for time_warp in route.time_warps:
+            bends += smoothed(
+                interpolated(times, time_warp.scene_times, time_warp.bends.rows), 0.2 * TABLE_RATE
+            )
+        pelvis = route.root.ground_places
+        postures, feet = gait(task.body, self.style, start, steps, times, pelvis, around, bends, added)
+        return Track(timing.start, timing.end, times, gait_channels(postures, feet))
+
+    def _pelvis(self, route: Route, start: Array, steps: Array, times: Array) -> Array:
+        """Return the pelvis's path over the steps that take the place of a route's own."""
+        return pelvis_path(self.task.body, self.style, start, steps, times)
+
+    def _added(self, route: Route) -> Array | float:
+        """Return what is added to the postures at each of the route's times."""
+        return 0.0
+
+    def _goal(
+        self, settings: WalkSettings, floor: FloorMap, constraints: Sequence[BaseConstraint]
+    ) -> Destination | None:
+        task, to = self.task, settings.to
+        exact = next((constraint for constraint in constraints if constraint.place), None)
+        if task.clear_of:
+            return goal_aside(task, floor, task.clear_of)
+        if to is None and exact is None:
+            return None
+
+        if isinstance(to, str) and task.person.hand_carrying(to):
+            raise ActionFailed("condition", f"{to} is in the person's own hand. Name another place")
+
+        def find(floor: FloorMap) -> Destination | None:
+            if exact and exact.place:
+                place = exact.place.place
+                spot = np.array(place[:2])
+                if exact.object == FLOOR:  # a turn or a return, for which near will do
+                    return goal_near(task, floor, place)
+                check_room(task, place[:2], f"before {exact.object}", exact.object)
+                return Destination(spot, place.heading) if floor.reaches(spot) else None
+            assert to is not None
+            if isinstance(to, str) and to in task.world.people:
+                return goal_at_person(task, floor, to)
+            return goal_at_object(task, floor, to) if isinstance(to, str) else goal_at_spot(task, floor, to)
+
+        goal = find(floor)
+        if goal is None:
+            name = exact.object if exact else to if isinstance(to, str) else "{:g},{:g}".format(*to or ())
+            raise blocked(task, name, lambda floor: found.spot if (found := find(floor)) else None)
+        return goal if settings.heading is None else Destination(goal.spot, radians(settings.heading))

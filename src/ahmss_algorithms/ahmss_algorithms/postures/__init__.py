@@ -1,0 +1,1 @@
+"""Static postures that all motion builds on: at rest, of the trunk, and of an arm."""

@@ -1,0 +1,192 @@
+"""Keeps an arm that has nothing to do clear of the thighs and of things: out, in, up or back."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import arm_slots
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_algorithms.postures.viterbi import cheapest_sequence
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, smoothed, widened
+from ahmss_core.skeleton import INDEX, OUTWARD, SIDES, Side
+
+GAP = 0.027
+EVERY = 3  # rows of the table between two looks
+SWITCH_COST = 0.35
+MOST_ACCELERATION = 24.0  # m/s², of the wrist
+# What a left arm can do: its cost, how much of its swing it keeps, degrees added to the shoulder's
+# three angles, and degrees added to the elbow's.
+WAYS = np.array(
+    [
+        (0.0, 1.0, 0, 0, 0, 0),
+        (0.1, 1.0, 4, 0, 0, 0),
+        (0.2, 1.0, 8, 0, 3, -4),
+        (0.35, 0.8, 13, 0, 6, -8),
+        (0.6, 0.6, 19, 0, 8, -12),
+        (0.2, 0.0, -2, 0, 0, 0),
+        (0.35, 0.0, 2, 16, 0, 6),
+        (0.5, 0.0, 1, 20, 0, -30),
+        (0.45, 0.2, 0, 0, -6, -32),
+        (0.7, 0.0, 2, 10, -8, -68),
+        (0.6, 0.0, -5, -16, -34, -28),
+        (0.9, 0.0, -3, -12, -52, -70),
+        (1.2, 0.0, -3, -2, -30, -112),
+    ]
+)
+OUTWARD_WAYS = 4  # the first so many are tried first, as they nearly always do
+# Between two of those the hand may still brush something. These are then added.
+TOUCH_UPS = np.array(
+    [
+        (0.0, 1.0, 0, 0, 0, 0),
+        (0.1, 1.0, 4, 0, 0, 0),
+        (0.25, 1.0, 9, 0, 0, -5),
+        (0.2, 1.0, 2, 0, 6, -22),
+        (0.4, 1.0, 3, -6, 6, -42),
+        (0.4, 1.0, 0, -18, 0, -22),
+        (0.25, 1.0, 0, 14, 0, 0),
+        (0.3, 1.0, -4, -8, -24, -12),
+    ]
+)
+
+
+def give_way(
+    body: Body,
+    times: Array,
+    postures: Array,
+    knees: Array,
+    surroundings: Surroundings,
+    sides: Sequence[Side] = SIDES,
+) -> None:
+    """Change the arms of standing postures in place. `knees` is (time, side, 3), for those sides."""
+    rows = np.arange(0, len(times), EVERY)
+    joints = kinematics.forward(body, postures[rows], fingers=False)
+    for index, side in enumerate(sides):
+        slots = arm_slots(side)[:6]
+        easy, swinging = rest.standing(body)[slots], postures[:, slots]
+        depths = _Arm(body, side, times[rows], joints, knees[rows, index], surroundings).depths
+        plain: Array | None = None  # the depths of the arm as it is
+        for ways, seconds, slack in (
+            (WAYS, 0.27, 0.0),
+            (TOUCH_UPS, 0.2, 0.6 * GAP),
+            (TOUCH_UPS, 0.15, 0.85 * GAP),
+        ):
+            swing, window = postures[:, slots] - easy, round(seconds * TABLE_RATE / EVERY)
+            if plain is None:
+                plain = depths(np.arange(len(rows)), (easy + swing[rows])[:, None])[:, 0]
+            if not (plain > slack).any():
+                break
+            extras = np.zeros((len(ways), 6))
+            extras[:, [0, 1, 2, 4]] = np.radians(ways[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
+            near = np.flatnonzero(widened(plain, 3 * window) > slack)
+            costs, tried = np.tile(ways[:, 0], (len(rows), 1)), np.arange(len(ways)) == 0
+            costs[:, 0] = _cost(plain, slack)
+            # A way is not worth trying if it costs more in itself than another does at its worst.
+            for count in (OUTWARD_WAYS, len(ways)):
+                batch = (
+                    (np.arange(len(ways)) < count) & ~tried & (ways[:, 0] < costs[:, tried].max(axis=0).min())
+                )
+                if batch.any():
+                    angles = easy + swing[rows[near], None] * ways[batch, 1:2] + extras[batch]
+                    costs[np.ix_(near, batch)] += _cost(depths(near, angles), slack)
+                    tried |= batch
+            if tried.sum() == 1:
+                continue
+            ways, extras, costs = ways[tried], extras[tried], costs[:, tried]
+            # A way must be clear for as long as the arm takes to ease into it and out again.
+            switching = SWITCH_COST * np.linalg.norm(ways[:, None, 2:] - ways[:, 2:], axis=-1) / 10.0
+            sequence = cheapest_sequence(widened(costs, window), switching)
+            if any(sequence):
+                chosen = np.repeat(np.eye(len(ways))[sequence], EVERY, axis=0)[: len(times)]
+                shares, plain = smoothed(chosen, seconds * TABLE_RATE), None
+                postures[:, slots] = easy + swing * (shares @ ways[:, 1:2]) + shares @ extras
+        postures[:, slots] = swinging + _unhurried(body, postures[:, slots] - swinging)
+
+
+def _unhurried(body: Body, added: Array) -> Array:
+    """Ways that follow each other closely would add up to a flick."""
+    for _ in range(3 if added.any() else 0):
+        jolts = np.diff(added, 2, axis=0) * TABLE_RATE**2
+        wrist = np.hypot(body.arm * jolts[:, 0], body.arm * jolts[:, 1] + body.forearm * jolts[:, 4])
+        if wrist.max(initial=0.0) < MOST_ACCELERATION:
+            break
+        added = smoothed(added, 0.13 * TABLE_RATE)
+    return added
+
+
+def _cost(depths: Array, slack: float) -> Array:
+    return 40.0 * np.maximum(depths - slack, 0.0) + 200.0 * np.maximum(depths - GAP, 0.0)
+
+
+class _Arm:
+    """One arm of a body that is posed at some times. All is measured from the shoulder."""
+
+    def __init__(
+        self,
+        body: Body,
+        side: Side,
+        times: Array,
+        joints: kinematics.Joints,
+        knees: Array,
+        surroundings: Surroundings,
+    ) -> None:
+        self._body, self._times, self._surroundings = body, times, surroundings
+        self._collar = joints.rotation(f"{side}_collar")
+        self._shoulder, hip, pelvis, waist = (
+            joints.positions[:, INDEX[name]]
+            for name in (f"{side}_shoulder", f"{side}_hip", "pelvis", "spine2")
+        )
+        self._crowded = surroundings.any_beside(self._shoulder[:, :2], body.arm + 0.2 * body.height)
+        inward, wrist = -OUTWARD[side], body.forearm / body.height
+        self._spheres = body.height * np.array(
+            [
+                (0.0, 0.0, 0.0, 0.023),
+                *((0.0, 0.0, -share * wrist, 0.019) for share in (0.2, 0.4, 0.6, 0.8)),
+                (0.0, 0.0, -wrist - 0.03, 0.016),
+                (0.0, 0.0, -wrist - 0.01, 0.016),
+                (0.0, 0.004 * inward, -wrist - 0.05, 0.018),
+                (0.022, 0.022 * inward, -wrist - 0.06, 0.007),
+                (-0.004, 0.028 * inward, -wrist - 0.088, 0.012),
+            ]
+        )
+        # Three capsules: the thigh, the top of the shank, and the flank.
+        starts = np.stack([hip, knees, (hip + pelvis) / 2], axis=1)
+        self._lines = np.stack([knees, knees * (1.0, 1.0, 0.5), waist], axis=1) - starts
+        self._starts = starts - self._shoulder[:, None]
+        radii = body.radii["left_thigh"], body.radii["left_shank"], body.radii["pelvis"] - 0.008
+        self._radii = np.array(radii)[:, None] - GAP / 2.5
+
+    def depths(self, rows: Array, angles: Array) -> Array:
+        """How far (row, way) it comes within GAP of anything, with angles (row, way, 6)."""
+        turns = rotations.from_swing_twist(angles.reshape(*angles.shape[:2], 2, 3))
+        upper = rotations.multiply(self._collar[rows, None], turns[:, :, 0])
+        elbow = rotations.rotate(upper, (0.0, 0.0, -self._body.upper_arm))
+        axes = rotations.to_matrix(rotations.multiply(upper, turns[:, :, 1]))
+        # Laid out as (row, axis, sphere, way), so that each step runs along long rows.
+        points = (axes.reshape(-1, 3) @ self._spheres[:, :3].T).reshape(*elbow.shape, -1) + elbow[..., None]
+        points = np.ascontiguousarray(points.transpose(0, 2, 3, 1))
+        gaps = self._from_own_body(rows, points.reshape(len(rows), 3, -1)).reshape(points[:, 0].shape)
+        shoulder, times = self._shoulder[rows, None, None], self._times[rows]
+        if self._crowded:
+            probes = np.concatenate([points.transpose(0, 2, 3, 1), elbow[:, None] * (2 / 3)], axis=1)
+            outside = self._surroundings.gaps(times, shoulder + probes, 0.1)
+            gaps = np.minimum(gaps, outside[:, :-1])
+            gaps[:, 0] = np.minimum(gaps[:, 0], outside[:, -1])  # the biceps counts as the elbow does
+        return np.maximum((GAP + self._spheres[:, 3:] - gaps).max(axis=1), 0.0)
+
+    def _from_own_body(self, rows: Array, points: Array) -> Array:
+        """(row, point), for points (row, 3, point)."""
+        starts, lines = self._starts[rows], self._lines[rows]
+        length, offset, far = (
+            np.einsum("rca,rca->rc", *pair)[..., None]
+            for pair in ((lines, lines), (starts, lines), (starts, starts))
+        )
+        along = lines @ points - offset
+        share = np.minimum(np.maximum(along / length, 0.0), 1.0)
+        squares = np.einsum("rap,rap->rp", points, points)[:, None] - (2.0 * starts) @ points + far
+        squares -= share * (2.0 * along - share * length)
+        return (np.sqrt(np.abs(squares)) - self._radii).min(axis=1)

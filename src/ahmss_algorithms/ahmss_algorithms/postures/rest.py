@@ -1,0 +1,184 @@
+"""Standing and sitting at ease: the postures that motion starts from and comes back to."""
+
+from functools import lru_cache
+from math import asin, atan2, cos, radians, sin
+from zlib import crc32
+
+import numpy as np
+
+from ahmss_core.body.goals import FootGoal
+from ahmss_core.body.model import Body
+from ahmss_core.body.solve.trunk import descend, pelvis_frame
+from ahmss_core.geometry import hands
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.seats import Seat
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import direction, turned
+from ahmss_core.scene.world import Person
+from ahmss_core.skeleton import HEADING, LEG, OUTWARD, POSTURE_SIZE, SIDES, SLOT, SPINE, Side, mirrored, sided
+from ahmss_core.spatial import Place, Pose, rotate, wrap
+from ahmss_motions.clip import as_posture
+
+TOE_OUT = radians(7)
+CARRYING_TURN = radians(4)  # of the fingers, inward
+CARRYING_SWIVEL = radians(16)  # of the elbow, outward
+OVER_COUNTERS = 1.11  # metres; a short person carries a thing higher, to clear what they walk past
+MID_THIGH = 0.5
+ARM_DRAWN_BACK = 85.0  # degrees of shoulder and elbow, for each thigh's length that the wrist comes back
+OVER_LAP = 0.12, 0.3  # metres above a seated pelvis, through which a hand rises
+BREATH_SECONDS = 4.1
+BREATH = as_posture(
+    {
+        "spine2": (0, -0.6, 0),
+        "spine3": (0, -0.8, 0),
+        "neck": (0, 1.0, 0),
+        "left_collar": (1.1, 0, 0),
+        "right_collar": (-1.1, 0, 0),
+    }
+)
+# Shares of stature.
+PELVIS_AHEAD = 0.025  # of the ankles
+STANCE_HALF_WIDTH = 0.055
+HAND_LENGTH = 0.11
+HAND_GAP = 0.046  # from the thigh to a hanging wrist
+
+
+def _both_sides(
+    middle: dict[str, tuple[float, ...]], left: dict[str, tuple[float, ...]], fingers: str
+) -> Array:
+    posture = np.zeros(POSTURE_SIZE)
+    for name, angles in left.items():
+        posture[SLOT[f"left_{name}"]] = np.radians(angles)
+    posture[SLOT["left_fingers"]] = hands.SHAPES[fingers]
+    posture += mirrored(posture)
+    for name, angles in middle.items():
+        posture[SLOT[name]] = np.radians(angles)
+    return posture
+
+
+def shoulder_half_width(body: Body) -> float:
+    return body.offsets["left_collar"][1] + body.offsets["left_shoulder"][1]
+
+
+@lru_cache(maxsize=256)
+def standing(body: Body) -> Array:
+    """At the origin. The legs are left to the contact solve. Copy it before changing it."""
+    hips = body.offsets["left_hip"][1] + body.radii["left_thigh"]
+    spread = np.degrees(asin((hips + HAND_GAP * body.height - shoulder_half_width(body)) / body.arm))
+    middle: dict[str, tuple[float, ...]] = {
+        "spine2": (0, 1, 0),
+        "spine3": (0, 1, 0),
+        "neck": (0, 4, 0),
+        "head": (0, -3, 0),
+    }
+    arm: dict[str, tuple[float, ...]] = {
+        "shoulder": (max(spread, 5.0), 2, -8),
+        "elbow": (0, -16, -14),
+        "wrist": (3, 3, 0),
+    }
+    posture = _both_sides(middle, arm, "relaxed")
+    posture[2] = body.offsets["pelvis"][2] - 0.0045 * body.leg
+    return posture
+
+
+def seated(along: float = MID_THIGH) -> Array:
+    """Return the posture of someone who sits with the wrists some share of the way `along` the thighs."""
+    spine: dict[str, tuple[float, ...]] = {
+        "pelvis": (0, -8, 0),
+        "spine1": (0, 5, 0),
+        "spine2": (0, 5, 0),
+        "spine3": (0, 4, 0),
+    }
+    head: dict[str, tuple[float, ...]] = {"neck": (0, 2, 0), "head": (0, -5, 0)}
+    back = (MID_THIGH - along) * ARM_DRAWN_BACK
+    return _both_sides(
+        spine | head, {"shoulder": (14 + 0.3 * back, back - 6, -22), "elbow": (0, -60 - back, -65)}, "flat"
+    )
+
+
+def share_of_lap(body: Body, seat: Seat, obstacles: Obstacles) -> float:
+    """Return how far along the thighs the wrists lie: back from under a table, so that the hands can rise."""
+    shares = np.linspace(MID_THIGH, 0.05, 10)
+    ahead = shares * body.thigh + HAND_LENGTH * body.height
+    aside, above = body.offsets["left_hip"][1] * np.array([-1, 1]), np.linspace(*OVER_LAP, 5)
+    columns = np.stack(np.meshgrid(ahead, aside, above, indexing="ij"), axis=-1)
+    gaps = obstacles.distance(seat.pelvis + turned(columns, seat.stance.heading)).min(axis=(1, 2))
+    return float(shares[np.minimum(gaps, 0.01).argmax()])
+
+
+def breath(human: str, times: Array | float) -> Array:
+    """From -1 to 1. Every algorithm that keeps a person still breathes to the same clock."""
+    return np.sin(2 * np.pi * (times + own_time(human)) / BREATH_SECONDS)
+
+
+def own_time(human: str) -> float:
+    """Seconds that keep one person's habits out of step with another's."""
+    return crc32(human.encode()) % 1000 / 10
+
+
+def footprints_at(body: Body, place: Place) -> Array:
+    """(2, 3): the x, y and yaw of the left and the right ankle of someone who stands there."""
+    outward = np.array([OUTWARD[side] for side in SIDES])
+    local = rotations.join(-PELVIS_AHEAD, outward * STANCE_HALF_WIDTH) * body.height
+    return np.column_stack([turned(local, place.heading) + place[:2], place.heading + outward * TOE_OUT])
+
+
+def footprint_beside(body: Body, other: Array, foot: int, heading: float | None = None) -> Array:
+    """Where the left (0) or right foot stands, given the other's footprint."""
+    facing = other[2] + OUTWARD[SIDES[foot]] * TOE_OUT if heading is None else heading
+    usual = footprints_at(body, Place(0.0, 0.0, facing))
+    return np.r_[(other + usual[foot] - usual[1 - foot])[:2], usual[foot, 2]]
+
+
+def footprints_of(body: Body, person: Person) -> Array:
+    """Where the feet are or, if lifted, would come down."""
+    if not person.posed:
+        return footprints_at(body, person.place)
+    angles, ahead, prints = person.posture.tolist(), body.offsets["left_foot"][0], []
+    for side in SIDES:
+        ankle = Pose(*descend(body, angles, pelvis_frame(angles), sided(side, LEG[:3])))
+        x, y, _ = rotate(ankle.rotation, (0.0, 1.0, 0.0))
+        yaw = angles[HEADING] + wrap(atan2(-x, y) - angles[HEADING])
+        x, y, _ = ankle.apply(body.offsets[f"{side}_foot"])
+        prints.append([x - ahead * cos(yaw), y - ahead * sin(yaw), yaw])
+    return np.array(prints)
+
+
+def place_over(body: Body, footprints: Array) -> Place:
+    x, y, heading = footprints.mean(axis=0).tolist()
+    x, y = ((x, y) + PELVIS_AHEAD * body.height * direction(heading)).tolist()
+    return Place(x, y, heading)
+
+
+def flat_feet(body: Body, footprints: Array) -> tuple[FootGoal, ...]:
+    balls = footprints[:, :2] + body.offsets["left_foot"][0] * direction(footprints[:, 2])
+    return tuple(
+        FootGoal((x, y, body.ball_height), yaw)
+        for (x, y), yaw in zip(balls.tolist(), footprints[:, 2].tolist(), strict=True)
+    )
+
+
+def carrying_wrist(body: Body, side: Side) -> Array:
+    """Where a hand that holds something stays, from spine3."""
+    chest = sum(body.offsets[joint][2] for joint in ("pelvis", *SPINE))
+    height = min(max(-0.066 * body.height, OVER_COUNTERS - chest), 0.01 * body.height)
+    return np.array([0.14 * body.height, 0.092 * OUTWARD[side] * body.height, height])
+
+
+def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: Array | float) -> Array:
+    """World poses (time, 7) of a hand that lies some way along its thigh, for pelvis places (time, 4)."""
+    hip = places[:, :3] + turned(body.offsets[f"{side}_hip"], places[:, 3])
+    x, y, yaw = footprints[SIDES.index(side)]
+    line = np.array([x, y, body.offsets["pelvis"][2] - body.leg]) - hip
+    length = np.minimum(np.linalg.norm(line, axis=1), body.leg)
+    fold = np.arccos(np.clip((body.thigh**2 + length**2 - body.shank**2) / (2 * body.thigh * length), -1, 1))
+    slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
+    thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
+    above = body.radii["left_thigh"] + 3.4 * body.radii["left_palm"]
+    aside = OUTWARD[side] * (0.012 + 0.25 * body.thigh * np.maximum(MID_THIGH - along, 0.0))  # past the waist
+    position = hip + rotations.rotate(thigh, rotations.join(along * body.thigh, aside, above))
+    # Fingers along the thigh and a little inward, palm down.
+    hand = rotations.multiply(rotations.about_y(-1.62), rotations.about_z(-OUTWARD[side] * 1.35))
+    inward = rotations.multiply(thigh, rotations.about_z(-OUTWARD[side] * 0.12))
+    return np.column_stack([position, rotations.multiply(inward, hand)])

@@ -1,0 +1,246 @@
+"""The ways that a body leans, stoops and squats to bring a shoulder nearer, keeping its balance.
+
+A bend is four numbers: forward lean, side bend and twist in radians, and the depth of the squat as a
+share of the leg's length. A negative squat is on tiptoe.
+"""
+
+from functools import lru_cache, reduce
+from itertools import product
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import carrying_spheres
+from ahmss_core.body import kinematics
+from ahmss_core.body.goals import FootGoal
+from ahmss_core.body.model import Body
+from ahmss_core.body.solve.legs import plant
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import from_segment, turned
+from ahmss_core.skeleton import INDEX, LEG, OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side, mirrored
+from ahmss_core.spatial import Place, scale
+
+ReachMode = Literal["standing", "passing", "escorting", "seated", "squared"]
+
+HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
+MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and degrees
+SPINE_SHARES = np.array([[0.36, 0.40, 0.22], [0.34, 0.34, 0.38], [0.30, 0.26, 0.40]])
+# Leans in degrees with the squats that go with them, then (side bend, twist) toward the acting hand.
+STOOPS: dict[ReachMode, list[tuple[float, float]]] = {
+    "standing": [
+        *[(0, 0), (0, -0.035), (3, -0.07), (8, 0), (16, 0), (22, 0.003), (28, 0.006), (36, 0.012)],
+        *[(46, 0.025), (58, 0.05), (70, 0.08), (28, 0.08), (40, 0.12), (54, 0.15), (68, 0.19), (82, 0.22)],
+        *[(42, 0.24), (56, 0.29), (72, 0.34), (100, 0.3), (42, 0.4), (56, 0.44), (68, 0.47), (84, 0.44)],
+        *[(46, 0.51), (60, 0.51), (74, 0.51)],
+    ],
+    "squared": [  # to what both hands hold
+        *[(0, 0), (5, 0), (10, 0), (16, 0), (3, -0.05), (10, 0.02), (16, 0.04)],
+        *(
+            (lean, squat)
+            for lean in range(22, 107, 7)
+            for squat in (0.01, 0.05, 0.1, *np.arange(0.16, 0.52, 0.05).tolist())
+            if squat < lean / 110
+        ),
+    ],
+    "escorting": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03)],
+    "passing": [(0, 0), (9, 0.005), (18, 0.012), (27, 0.02), (36, 0.03)],
+    "seated": [(0, 0), (10, 0), (20, 0), (32, 0), (44, 0), (56, 0)],
+}
+TWISTS: dict[ReachMode, list[tuple[float, float]]] = {
+    "standing": [(0, 0), (5, 10), (11, 18)],
+    "squared": [(0, 0)],
+    "escorting": [(0, 0), (3, 12), (6, -12), (10, 0)],
+    "passing": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
+    "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30)],
+}
+LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT = 2.2, 20.0, 30.0  # nobody bends at all without a reason
+TO_THE_FLOOR = list(product([(86, 0.51), (100, 0.5), (112, 0.4)], [(0, 20), (0, 38), (12, 38)]))
+HEAD = (0.03, 0.0, 0.035)  # its middle from its joint, as shares of stature
+ON_THE_WAY = np.array([0.3, 0.45, 0.6, 0.8])  # shares of a bend
+EFFORT = np.array([np.radians(40), np.radians(17), np.radians(36), 0.24])  # each costs one unit of strain
+
+
+def bent(body: Body, base: Array, bends: Array, *, seated: bool) -> tuple[Array, Array]:
+    """Postures (n, size) that add bends (n, 4) to a base, and how each shifts the pelvis (n, 3)."""
+    lean, side, twist, squat = bends.T
+    tiptoe, squat = np.maximum(-squat, 0.0), np.maximum(squat, 0.0)
+    # Hips that a squat has folded leave more of the lean to the spine.
+    tilt = np.minimum(HIP_SHARE * lean, np.radians(np.interp(squat, *MOST_TILT))) * (not seated)
+    postures = np.tile(base, (len(bends), 1))
+    postures[:, SLOT["pelvis"]] += rotations.join(0.0, tilt, 0.0)
+    for joint, shares in zip(SPINE, SPINE_SHARES, strict=True):
+        postures[:, SLOT[joint]] += shares * rotations.join(side, lean - tilt, twist)
+    for each in SIDES if not seated else ():  # arms hang under gravity, and clear the knees
+        spread = OUTWARD[each] * 0.45 * squat + np.where(OUTWARD[each] * side < 0, -0.7, -0.2) * side
+        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -0.72 * lean, 0.0)
+        postures[:, SLOT[f"{each}_elbow"]] += rotations.join(
+            0.0, -0.7 * np.tanh(1.6 * lean) - 0.7 * squat, 0.0
+        )
+    # The hips go back against the trunk's weight, and further as the knees fold.
+    back = body.height * (0.075 * np.sin(lean) + 0.042 * np.sqrt(np.sin(np.pi * squat) ** 2 + 0.04) - 0.0084)
+    down = (squat - tiptoe) * body.leg + back**2 / (2 * body.leg)
+    back -= 0.9 * tiptoe * body.leg
+    return postures, rotations.join(-back, 0.06 * body.height * np.sin(side), -down) * (not seated)
+
+
+class TrunkPoseTable(NamedTuple):
+    """Positions are from the unbent pelvis, in axes that turn with the heading."""
+
+    bends: Array
+    effort: Array
+    chests: Array
+    """(bend, 7)."""
+    probes: Array
+    """(bend, probe, 3): spheres that stand for all of the body but the acting arm."""
+    radii: Array
+    bones: Array
+    """As `leg_bones` gives them."""
+
+
+def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
+    """With their legs set, for postures whose position is a shift from the unbent pelvis."""
+    postures = postures.copy()
+    if seated:
+        for side in SIDES:
+            postures[:, SLOT[f"{side}_hip"]], postures[:, SLOT[f"{side}_knee"]] = (
+                (0.1 * OUTWARD[side], -1.35, 0.0),
+                (0.0, 1.5, 0.0),
+            )
+        return postures
+    feet, height = _feet(body), rest.standing(body)[2]
+    postures[:, 2] += height
+    rows = postures.tolist()
+    for angles in rows:
+        plant(body, angles, feet)
+        angles[2] -= height
+    return np.array(rows)
+
+
+@lru_cache(maxsize=256)
+def _feet(body: Body) -> tuple[FootGoal, ...]:
+    return rest.flat_feet(body, rest.footprints_at(body, Place(0.0, 0.0, 0.0)))
+
+
+@lru_cache(maxsize=256)
+def _postures(body: Body, side: Side, manner: ReachMode) -> tuple[Array, Array]:
+    """A manner's bends, and postures (2, bend, size): in each, and halfway into each."""
+    if side == "left":
+        bends, postures = _postures(body, "right", manner)
+        return bends * (1.0, -1.0, -1.0, 1.0), mirrored(postures)
+    seated = manner == "seated"
+    kinds = [*product(STOOPS[manner], TWISTS[manner]), *TO_THE_FLOOR * (manner == "standing")]
+    bends = np.array([(lean, bow, twist, squat) for (lean, squat), (bow, twist) in kinds], dtype=float)
+    bends[:, :3] = np.radians(bends[:, :3])
+    postures, shifts = bent(
+        body, rest.seated() if seated else rest.standing(body), np.r_[bends, 0.55 * bends], seated=seated
+    )
+    postures[:, POSITION] = shifts
+    return bends, _on_legs(body, postures, seated=seated).reshape(2, len(bends), -1)
+
+
+@lru_cache(maxsize=256)
+def _posed(body: Body, side: Side, manner: ReachMode) -> tuple[Array, kinematics.Joints, kinematics.Joints]:
+    bends, postures = _postures(body, side, manner)
+    whole, halfway = map(kinematics.Joints, *kinematics.forward(body, postures, fingers=False))
+    return bends, whole, halfway
+
+
+def _heads_on_the_way(body: Body, bends: Array) -> Array:
+    """(share, bend, 3). A head that ends below a shelf must also get past it. The back leads the knees."""
+    postures, shifts = bent(body, rest.standing(body), bends, seated=False)
+    on_the_way = rest.standing(body) + (postures - rest.standing(body)) * ON_THE_WAY[:, None, None]
+    on_the_way[..., POSITION] = shifts * ON_THE_WAY[:, None, None] ** 1.5
+    joints = kinematics.forward(body, on_the_way.reshape(-1, postures.shape[1]), fingers=False)
+    return joints.point("head", scale(HEAD, body.height)).reshape(len(ON_THE_WAY), -1, 3)
+
+
+def leg_bones(body: Body, postures: Array, *, seated: bool) -> Array:
+    """(posture, side, 3, 3): hip, knee and ankle, for postures whose position is from the unbent pelvis."""
+    still = np.ptp(postures[:, 2]) < 0.03  # the legs hardly move
+    some = _on_legs(body, postures[[len(postures) // 2]] if still else postures, seated=seated)
+    return _bones(kinematics.forward(body, some, fingers=False)).repeat(len(postures) if still else 1, axis=0)
+
+
+def _bones(joints: kinematics.Joints) -> Array:
+    return joints.positions[:, [[INDEX[f"{side}_{name}"] for name in LEG[:3]] for side in SIDES]]
+
+
+class Limb(NamedTuple):
+    """A capsule, with its ends (row, 3)."""
+
+    start: Array
+    end: Array
+    radius: float
+
+
+def leg_limbs(body: Body, side: Side, bones: Array) -> list[Limb]:
+    """Those of legs (row, side, 3, 3) that an arm may come near."""
+    radii = body.radii["left_thigh"], body.radii["left_shank"]
+    squatting = (bones[:, 0, 1, 0] - bones[:, 0, 0, 0]).max(initial=0.0) > 0.6 * body.thigh
+    within_reach = list(product((0, 1), (0, 1))) if squatting else [(SIDES.index(side), 0)]
+    return [Limb(bones[:, leg, bone], bones[:, leg, bone + 1], radii[bone]) for leg, bone in within_reach]
+
+
+def from_limbs(points: Array, limbs: list[Limb], rows: slice = slice(None)) -> Array:
+    """Distances of points (row, ..., 3) from the nearest limb, as it is in some rows."""
+    at = (rows, *[None] * (points.ndim - 2))
+    return reduce(
+        np.minimum, (from_segment(points, start[at], end[at]) - radius for start, end, radius in limbs)
+    )
+
+
+@lru_cache(maxsize=1024)
+def bend_table(
+    body: Body, side: Side, manner: ReachMode, other_hand: Literal["free", "full", "busy"]
+) -> TrunkPoseTable:
+    bends, joints, halfway = _posed(body, side, manner)
+    radius, other, height = body.radii, OTHER[side], body.height
+    spheres = [
+        (joints.point("spine3", (0.0, 0.0, 0.02 * height)), radius["chest"]),
+        (joints.point("head", scale(HEAD, height)), radius["head"] + 0.02),
+        *((joints.point(f"{each}_shoulder"), radius["left_upper_arm"] + 0.01) for each in SIDES),
+    ]
+    if manner in ("standing", "squared"):
+        spheres += [(head, radius["head"]) for head in _heads_on_the_way(body, bends)]
+    if manner != "seated":
+        for each in SIDES:
+            spheres += [
+                (joints.point(f"{each}_hip"), radius["left_thigh"] + 0.025),
+                *(
+                    (joints.point(f"{each}_hip", (0.0, 0.0, -down * body.thigh)), radius["left_thigh"])
+                    for down in (0.25, 0.5, 0.75)
+                ),
+                (joints.point(f"{each}_knee"), radius["left_thigh"]),
+                (halfway.point(f"{each}_knee"), radius["left_shank"]),
+                (halfway.point(f"{each}_knee", (0.0, 0.0, -0.25 * body.shank)), radius["left_shank"]),
+                (joints.point(f"{each}_knee", (0.0, 0.0, -0.4 * body.shank)), radius["left_shank"]),
+                (joints.point(f"{each}_ankle"), 0.035 * height),
+                (joints.point(f"{each}_foot", (0.02 * height, 0.0, 0.01)), 0.02 * height),
+            ]
+        if other_hand == "free" and manner == "standing":  # a walker's arm gives way by itself
+            spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
+            # On its way down and up again, the free hand must not pass through a table.
+            low, middle = (
+                each.point(f"{other}_wrist", (0.0, 0.0, -0.045 * height)) for each in (joints, halfway)
+            )
+            hands = (low, (low + middle) / 2, middle, (middle + middle[0]) / 2)
+            spheres += [(hand, 0.034 * height) for hand in hands]
+    if other_hand == "full":
+        w, _, _, z = joints.rotation("spine3").T
+        facing = 2.0 * np.arctan2(z, w)  # what is carried goes round with the chest
+        spheres += [
+            (joints.point("spine3") + turned(each[:3], facing), each[3])
+            for each in carrying_spheres(body, other)
+        ]
+    return TrunkPoseTable(
+        bends=bends,
+        effort=(((bends / EFFORT) ** 2).sum(axis=1) + LEAN_EFFORT * bends[:, 0])
+        * (2.0 if manner == "escorting" else 1.0)
+        + np.maximum(SQUAT_EFFORT * bends[:, 3], -TIPTOE_EFFORT * bends[:, 3]),
+        chests=np.column_stack([joints.point("spine3"), joints.rotation("spine3")]),
+        probes=np.stack([centre for centre, _ in spheres], axis=1),
+        bones=_bones(joints),
+        radii=np.array([size for _, size in spheres]),
+    )

@@ -1,1 +1,0 @@
-"""What the algorithms that move a hand share."""

@@ -1,0 +1,91 @@
+"""One person's body, in metres and kilograms."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from ahmss_core.math.arrays import Array
+from ahmss_core.skeleton import JOINTS, SLOT
+from ahmss_core.spatial import Vec
+
+
+class Point(NamedTuple):
+    """A point that moves with a joint."""
+
+    joint: str
+    offset: Vec
+
+
+class Capsule(NamedTuple):
+    """A collision shape that moves with a joint."""
+
+    name: str
+    joint: str
+    start: Vec
+    end: Vec
+    radius: float
+
+
+class Segment(NamedTuple):
+    """A rigid mass that moves with a joint. `inertia` is about the centre, along the joint's axes."""
+
+    joint: str
+    mass: float
+    centre: Vec
+    inertia: Vec
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """Sizes, masses and ranges. All offsets are in the joint's frame, at the zero posture."""
+
+    height: float
+    mass: float
+    sex: Literal["male", "female"]
+    offsets: dict[str, Vec]
+    """Each joint's place in its parent; for the pelvis, above the floor with straight legs."""
+    lower: Array
+    upper: Array
+    """The least and greatest posture."""
+    landmarks: dict[str, Point]
+    """Face, crown, fingertips, and each sole's `heel`, `ball` and `toe`."""
+    capsules: tuple[Capsule, ...]
+    segments: dict[str, Segment]
+
+    @cached_property
+    def thigh(self) -> float:
+        return -self.offsets["left_knee"][2]
+
+    @cached_property
+    def shank(self) -> float:
+        return -self.offsets["left_ankle"][2]
+
+    @cached_property
+    def leg(self) -> float:
+        return self.thigh + self.shank
+
+    @cached_property
+    def upper_arm(self) -> float:
+        return -self.offsets["left_elbow"][2]
+
+    @cached_property
+    def forearm(self) -> float:
+        return -self.offsets["left_wrist"][2]
+
+    @cached_property
+    def arm(self) -> float:
+        return self.upper_arm + self.forearm
+
+    @cached_property
+    def ball_height(self) -> float:
+        """Of the `foot` joint above the sole."""
+        return -self.landmarks["left_ball"].offset[2]
+
+    @cached_property
+    def radii(self) -> dict[str, float]:
+        return {capsule.name: capsule.radius for capsule in self.capsules}
+
+    @cached_property
+    def ranges(self) -> dict[str, tuple[list[float], list[float]]]:
+        """Each joint's least and greatest angles."""
+        return {name: (self.lower[SLOT[name]].tolist(), self.upper[SLOT[name]].tolist()) for name in JOINTS}

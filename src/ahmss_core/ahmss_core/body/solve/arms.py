@@ -1,0 +1,168 @@
+"""Two-bone arms. The elbow stays as near to the blended posture as the wrist's range allows."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import acos, atan2, cos, hypot, radians, sin, sqrt
+
+from ahmss_core.body.goals import HandGoal
+from ahmss_core.body.model import Body
+from ahmss_core.body.solve.trunk import Frame, Pull, SpineChain, descend, set_within_limits
+from ahmss_core.skeleton import ARM, SIDES, Side, sided
+from ahmss_core.spatial import (
+    NO_TURN,
+    ORIGIN,
+    Pose,
+    Quat,
+    Vec,
+    about,
+    about_y,
+    about_z,
+    between,
+    clamp,
+    conjugate,
+    dot,
+    heading_of,
+    lerp,
+    multiply,
+    nlerp,
+    normalized,
+    rotate,
+    scale,
+    sub,
+    to_swing_twist,
+    unit,
+)
+
+LEAST_BEND = radians(6)
+EASY_REACH = 0.95  # of the upper arm; the trunk helps beyond it
+EASE = 0.04  # metres over which that help sets in
+MARGIN = radians(1.5)
+BESIDE_TRUNK = radians(15)  # of the shoulder's forward swing
+SWIVEL_ROUNDS = 3
+SWIVEL_DAMPING = 0.15
+NUDGE = 1e-3
+JOINTS = {side: sided(side, ARM) for side in SIDES}
+Angles = tuple[float, float, float, float, float, float]
+"""The shoulder's three, the wrist's two, and the forearm's twist."""
+
+
+@lru_cache(maxsize=1024)
+def _easy_ranges(body: Body, side: Side) -> list[tuple[float, float]]:
+    """Of the Angles, short of the limits by MARGIN."""
+    shoulder, elbow, wrist = (body.ranges[name] for name in JOINTS[side][1:])
+    lows, highs = ([*shoulder[end], *wrist[end][:2], elbow[end][2]] for end in (0, 1))
+    return [(low + MARGIN, high - MARGIN) for low, high in zip(lows, highs, strict=True)]
+
+
+def _sideways(forearm: Vec) -> float:
+    """The wrist's bend toward the little finger, from the forearm's direction in the hand's frame."""
+    x, y, z = forearm
+    sine = hypot(x, y)
+    return x * atan2(sine, -z) / sine if sine else 0.0
+
+
+class ArmSolver:
+    """One arm, and the wrist pose that its goals add up to."""
+
+    def __init__(
+        self, body: Body, angles: list[float], chain: SpineChain, side: Side, goals: Sequence[HandGoal]
+    ) -> None:
+        self.body, self.angles, self.side, self.joints = body, angles, side, JOINTS[side]
+        self.collar = descend(body, angles, chain.chest, self.joints[:1])
+        self.shoulder = descend(body, angles, self.collar, self.joints[1:2])
+        own: list[HandGoal] = []
+        for goal in goals:
+            if goal.side == side:
+                own = [goal] if goal.weight >= 1.0 else [*own, goal]
+        position, rotation = self._blended_wrist() if own[0].weight < 1.0 else (ORIGIN, NO_TURN)
+        self.pinned = 0.0  # how far the wrist is fixed to the world, where only the trunk can help it
+        self.firmness = 0.0
+        for _, anchor, pose, weight, firmness in own:
+            if anchor == "chest":
+                chest, turn = chain.chest
+                pose = Pose(chest, about_z(heading_of(turn))) @ pose
+            elif anchor == "head":
+                pose = chain.head(body, angles) @ pose
+            elif anchor == "posture":
+                pose = Pose(*self._blended_wrist()) @ pose
+            if weight == 1.0:
+                position, rotation = pose.position, normalized(pose.rotation)
+            else:
+                position, rotation = (
+                    lerp(position, pose.position, weight),
+                    nlerp(rotation, pose.rotation, weight),
+                )
+            self.pinned += ((anchor == "world") * firmness - self.pinned) * weight
+            self.firmness += (firmness - self.firmness) * weight
+        self.target = position, rotation
+
+    def shortfall(self) -> Pull | None:
+        """How the shoulder must move to get within an upper arm of a place that the elbow can be."""
+        if not self.pinned:
+            return None
+        (wrist, hand), (shoulder, _) = self.target, self.shoulder
+        x, y, z = rotate(conjugate(hand), unit(sub(wrist, shoulder)))
+        if excess := self._past_wrist_range((x, y, z)):
+            allowed = x * (1.0 - excess / _sideways((x, y, z)))
+            rest = sqrt((1.0 - allowed * allowed) / max(1.0 - x * x, 1e-9))
+            x, y, z = allowed, y * rest, z * rest
+        elbow = sub(wrist, scale(rotate(hand, (x, y, z)), self.body.forearm))
+        gap = sub(elbow, shoulder)
+        short = hypot(*gap) - EASY_REACH * self.body.upper_arm
+        if short <= 0.0:
+            return None
+        eased = short * short / (2 * EASE) if short < EASE else short - EASE / 2
+        return Pull(shoulder, scale(unit(gap), min(eased, 0.15) * self.pinned**4))
+
+    def solve(self) -> Pose:
+        """Set the shoulder, elbow and wrist. Return the wrist pose that they give."""
+        body, angles, (_, shoulder, elbow, wrist) = self.body, self.angles, self.joints
+        upper, fore, (origin, turn) = body.upper_arm, body.forearm, self.shoulder
+        line = sub(self.target[0], origin)
+        wanted = acos(
+            clamp((dot(line, line) - upper * upper - fore * fore) / (2.0 * upper * fore), -1.0, 1.0)
+        )
+        bend = clamp(wanted, LEAST_BEND, -body.ranges[elbow][0][1])
+        unturned = rotate(turn, (fore * sin(bend), 0.0, -upper - fore * cos(bend)))
+        now = self._swivelled(multiply(between(unturned, line), turn), line, bend)
+        met = set_within_limits(body, angles, shoulder, now[:3]) and bend == wanted
+        met &= set_within_limits(body, angles, elbow, (0.0, -bend, now[5]))
+        met &= set_within_limits(body, angles, wrist, (now[3], now[4], 0.0))
+        return Pose(*(self.target if met else descend(body, angles, self.collar, self.joints[1:])))
+
+    def _blended_wrist(self) -> Frame:
+        return descend(self.body, self.angles, self.shoulder, self.joints[2:])
+
+    def _past_wrist_range(self, forearm: Vec) -> float:
+        low, high = self.body.ranges[self.joints[3]]
+        sideways = _sideways(forearm)
+        return sideways - clamp(sideways, low[1] + MARGIN, high[1] - MARGIN)
+
+    def _swivelled(self, upper_arm: Quat, line: Vec, bend: float) -> Angles:
+        """Turn the elbow about the line to the wrist until the joints are in range, or as near as may be."""
+        into_collar, into_hand, flexed = conjugate(self.collar[1]), conjugate(self.target[1]), about_y(-bend)
+
+        def angles_for(turn: Quat) -> Angles:
+            # The forearm twists first and the wrist swings after: a swing and twist, read from the hand.
+            x, y, twist = to_swing_twist(multiply(into_hand, multiply(turn, flexed)))
+            return *to_swing_twist(multiply(into_collar, turn)), -x, -y, -twist
+
+        now, (sideways, *others) = angles_for(upper_arm), _easy_ranges(self.body, self.side)
+        # An arm that hangs beside the trunk cannot go in across it as a raised one can.
+        inward = clamp(-now[1] - BESIDE_TRUNK, 0.0, 0.7) - MARGIN
+        ranges = [(-inward, sideways[1]) if self.side == "left" else (sideways[0], inward), *others]
+        for _ in range(SWIVEL_ROUNDS):
+            beyond = [index for index, (low, high) in enumerate(ranges) if not low <= now[index] <= high]
+            if not beyond:
+                break
+            axis, pull, size = unit(line), 0.0, SWIVEL_DAMPING
+            nudged = angles_for(multiply(about(axis, NUDGE), upper_arm))
+            for index in beyond:
+                excess = now[index] - clamp(now[index], *ranges[index])
+                slope = (nudged[index] - now[index]) / NUDGE
+                pull += excess * slope
+                # A joint's say in the step's size sets in gradually, so the step never jumps.
+                size += min(abs(excess) / MARGIN, 1.0) * slope * slope
+            upper_arm = multiply(about(axis, clamp(-pull / size, -0.25, 0.25) * self.firmness), upper_arm)
+            now = angles_for(upper_arm)
+        return now

@@ -1,0 +1,1 @@
+"""The data and the interfaces that main and its plug-ins share."""

@@ -1,0 +1,119 @@
+"""The two kinds of algorithm. Object files name them; entry points in `ahmss.algorithms` supply them."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from logging import getLogger
+from typing import ClassVar
+
+from ahmss_core.body.goals import Change, Proposal
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
+from ahmss_core.contracts.track import Track
+from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.file_model import FileModel
+from ahmss_core.spatial import Pose
+
+ENTRY_POINT_GROUP = "ahmss.algorithms"
+OUR_MODULES = "ahmss_algorithms."
+
+
+class Algorithm:
+    """One instance serves one phase. Raise ActionFailed while planning to refuse it."""
+
+    Settings: ClassVar[type[FileModel]] = FileModel
+    """What an object file may write under `with`."""
+    plays_motions: ClassVar[bool] = False
+    """Whether an object file may give it a `motion`, which then comes as its task's `excerpt`."""
+    follows_trackers: ClassVar[bool] = False
+    """Whether its task gets the `tracks` of the file that the scenario names for the person."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+
+class HumanAlgorithm(Algorithm):
+    """Moves a person. `require`, `route` and `plan` are pure functions of the task and their arguments.
+
+    Each of them runs on a fresh instance, perhaps in another process, and one more instance does all the
+    stepping. So a constructor must be cheap, and whatever `step` needs of the plan must be in the track.
+    """
+
+    def require(self) -> Requirement:
+        return Requirement(seconds=self.task.seconds or 0.0)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        """Meet the demands of the actions in the mix. Only an algorithm with the legs is asked."""
+        raise ActionFailed("algorithm", f"{type(self).__name__} cannot move the legs")
+
+    def plan(self, timing: PhaseTiming) -> Track:
+        """Return the phase's motion. The default is an empty track, for a `step` that is all procedural."""
+        return Track(timing.start, timing.end)
+
+    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+        """Sample the track. Override this only to add what is procedural or live.
+
+        Times need not rise, and may lie just outside the phase. Only an improvised algorithm may keep state.
+        """
+        return track.proposal(time)
+
+    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+        """Return a plan that comes to a stand as soon after a time as is natural.
+
+        Only the stepping instance of a phase with the legs is asked. None means that it must run to its end.
+        """
+        return None
+
+
+class ObjectAlgorithm(Algorithm, ABC):
+    """It is planned at the moment its phase starts, so its task has the world as it then is."""
+
+    def plan(self, timing: PhaseTiming) -> None:
+        """Get ready to step."""
+
+    @abstractmethod
+    def step(self, time: float, wrist: Pose) -> Change:
+        """`wrist` is the solved world pose of the phase's hand."""
+
+
+@cache
+def installed_algorithms() -> dict[str, list[EntryPoint]]:
+    """Who offers each name. A name of ours stays ours, so that a package cannot change stock motion."""
+    offers: dict[str, dict[str, EntryPoint]] = {}
+    for point in entry_points(group=ENTRY_POINT_GROUP):
+        offers.setdefault(point.name, {})[point.value] = point
+    installed = {}
+    for name, points in offers.items():
+        ours = [each for each in points.values() if each.value.startswith(OUR_MODULES)]
+        installed[name] = ours or list(points.values())
+        for ignored in (each for each in points.values() if each not in installed[name]):
+            getLogger(__name__).warning(
+                "%s is ignored: '%s' is a stock algorithm's name", ignored.value, name
+            )
+    return installed
+
+
+def load_algorithm(name: str) -> type[Algorithm]:
+    if name not in installed_algorithms():
+        raise ActionFailed("algorithm", unknown_name("algorithm", name, installed_algorithms()))
+    point, *rivals = installed_algorithms()[name]
+    if rivals:
+        values = " and ".join(sorted(each.value for each in (point, *rivals)))
+        raise ActionFailed("algorithm", f"the algorithm '{name}' is installed as {values}. Keep only one")
+    try:
+        algorithm = point.load()
+    except (Exception, SystemExit) as error:
+        problem = f"the algorithm '{name}' cannot be loaded: {type(error).__name__}: {error}"
+        raise ActionFailed("algorithm", problem) from error
+    if not (isinstance(algorithm, type) and issubclass(algorithm, HumanAlgorithm | ObjectAlgorithm)):
+        problem = f"the algorithm '{name}' is {point.value}, which is no HumanAlgorithm or ObjectAlgorithm"
+        raise ActionFailed("algorithm", problem)
+    return algorithm
+
+
+def loadable(name: str) -> type[Algorithm] | None:
+    """For looking at one before it is needed. A broken one must fail only the action that runs it."""
+    try:
+        return load_algorithm(name)
+    except ActionFailed:
+        return None

@@ -1,0 +1,200 @@
+"""Main talks to each algorithm through a Host: in this process, or in a lifecycle node."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from math import isfinite
+from typing import NamedTuple, Protocol
+
+from ahmss_core.body.goals import Change, Fault, Proposal
+from ahmss_core.contracts.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
+from ahmss_core.contracts.inputs import LiveInputs
+from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
+from ahmss_core.contracts.track import Track
+from ahmss_core.errors import ActionFailed
+from ahmss_core.skeleton import POSTURE_SIZE
+from ahmss_core.spatial import Pose
+
+Answer = Proposal | Change | Fault
+
+
+class Query(NamedTuple):
+    """One instance's step. A human algorithm reads the inputs, and an object algorithm the wrist."""
+
+    instance: int
+    time: float
+    inputs: LiveInputs
+    wrist: Pose = Pose()
+
+
+class Host(Protocol):
+    """Runs every instance of one algorithm. Planning calls raise ActionFailed; the others never raise.
+
+    `require`, `route` and `plan` are pure and keep nothing.
+    """
+
+    def activate(self) -> None:
+        """Called before any other call, and again after `deactivate`. It may raise ActionFailed."""
+
+    def deactivate(self) -> None: ...
+
+    def require(self, task: Task) -> Requirement: ...
+
+    def route(self, task: Task, alternatives: Alternatives) -> Route: ...
+
+    def plan(self, task: Task, timing: PhaseTiming) -> Track: ...
+
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+        """Take on a planned phase. An object algorithm has no track, and gets ready here."""
+
+    def halt(self, instance: int, time: float) -> Halt | None:
+        """Stop an instance's legs early. It then plays the track that is returned."""
+
+    def stop(self, instance: int) -> None: ...
+
+    def step(self, request: int, queries: Sequence[Query]) -> Callable[[], list[Answer]]:
+        """Send the queries, and return what waits for the answers, so that hosts work side by side.
+
+        `request` is different on each call. A retry names the same one, and must not step again.
+        """
+
+
+class LocalHost:
+    """Runs the algorithm in this process. Whatever goes wrong inside it fails only its own action."""
+
+    def __init__(self, algorithm: type[Algorithm]) -> None:
+        self._algorithm = algorithm
+        self._instances: dict[int, Algorithm] = {}
+        self._plans: dict[int, tuple[PhaseTiming, Track]] = {}
+
+    @classmethod
+    def named(cls, name: str) -> "LocalHost":
+        return cls(load_algorithm(name))
+
+    def activate(self) -> None:
+        pass
+
+    def deactivate(self) -> None:
+        self._instances.clear()
+        self._plans.clear()
+
+    def require(self, task: Task) -> Requirement:
+        with self._guarded():
+            requirement = self._human(task).require()
+            self._refuse_unless_finite(
+                requirement.seconds
+                + sum(touch.times.sum() + touch.wrists.sum() for touch in requirement.wrist_constraints)
+                + (sum(ground.place) + ground.height if (ground := requirement.place) else 0.0)
+                + sum(requirement.outcome.values())
+            )
+            return requirement
+
+    def route(self, task: Task, alternatives: Alternatives) -> Route:
+        with self._guarded():
+            route = self._human(task).route(alternatives)
+            self._refuse_unless_finite(_sum_of_route(route))
+            return route
+
+    def plan(self, task: Task, timing: PhaseTiming) -> Track:
+        with self._guarded():
+            track = self._human(task).plan(timing)
+            if not isinstance(track, Track):
+                raise TypeError(f"`plan` must return a Track, not {type(track).__name__}")
+            return track
+
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+        with self._guarded():
+            algorithm = self._algorithm(task)
+            if isinstance(algorithm, ObjectAlgorithm):
+                algorithm.plan(timing)
+            elif track is None:
+                raise ActionFailed("algorithm", f"{self._algorithm.__name__} moves people, not objects")
+            else:
+                self._plans[instance] = timing, track
+        self._instances[instance] = algorithm
+
+    def halt(self, instance: int, time: float) -> Halt | None:
+        algorithm = self._instances.get(instance)
+        if not isinstance(algorithm, HumanAlgorithm):
+            return None
+        with self._guarded():
+            timing, track = self._plans[instance]
+            if halt := algorithm.halt(track, time, timing):
+                self._refuse_unless_finite(_sum_of_route(halt.route))
+                self._plans[instance] = replace(timing, end=halt.route.end, route=halt.route), halt.track
+            return halt
+
+    def stop(self, instance: int) -> None:
+        self._instances.pop(instance, None)
+        self._plans.pop(instance, None)
+
+    def step(self, request: int, queries: Sequence[Query]) -> Callable[[], list[Answer]]:
+        answers = [self._answer(query) for query in queries]
+        return lambda: answers
+
+    def _answer(self, query: Query) -> Answer:
+        instance, time, inputs, wrist = query
+        algorithm = self._instances.get(instance)
+        try:
+            if isinstance(algorithm, HumanAlgorithm):
+                proposal = algorithm.step(self._plans[instance][1], time, inputs)
+                self._refuse_unless_finite(_sum_of(proposal))
+                return proposal
+            if isinstance(algorithm, ObjectAlgorithm):
+                change = algorithm.step(time, wrist)
+                for state in change.values:
+                    algorithm.task.world.value(state)  # raises for one that does not exist
+                self._refuse_unless_finite(sum(change.values.values()) + sum(map(sum, change.pose or ())))
+                return change
+        except ActionFailed as failure:
+            return Fault(failure.reason)
+        except (Exception, SystemExit) as error:
+            return Fault(self._blame(error))
+        return Fault(f"{self._algorithm.__name__} has lost the plan for this phase")
+
+    def _refuse_unless_finite(self, total: float) -> None:
+        if not isfinite(total):
+            raise ActionFailed(
+                "algorithm", f"{self._algorithm.__name__} returned a number that is not finite"
+            )
+
+    def _human(self, task: Task) -> HumanAlgorithm:
+        algorithm = self._algorithm(task)
+        if not isinstance(algorithm, HumanAlgorithm):
+            raise ActionFailed("algorithm", f"{self._algorithm.__name__} moves objects, not people")
+        return algorithm
+
+    def _blame(self, error: BaseException) -> str:
+        return f"{self._algorithm.__name__} raised {type(error).__name__}: {error}"
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except ActionFailed:
+            raise
+        except (Exception, SystemExit) as error:
+            raise ActionFailed("algorithm", self._blame(error)) from error
+
+
+def _sum_of_route(route: Route) -> float:
+    steps = route.footsteps
+    arrays = [route.root.times, route.root.places, route.rest]
+    arrays += [steps.lift_times, steps.landing_times, steps.ankles, steps.yaws]
+    arrays += [array for each in route.time_warps for array in (each.scene_times, each.bends.rows)]
+    return route.end + sum(array.sum() for array in arrays)
+
+
+def _sum_of(proposal: Proposal) -> float:
+    """Finite only if every number in it is."""
+    if proposal.posture.shape != (POSTURE_SIZE,):
+        raise ValueError(f"a posture has {POSTURE_SIZE} numbers, not the shape {proposal.posture.shape}")
+    posture, strength, feet, hands, gaze, (x, y, z), legs = proposal
+    total = float(posture.dot(posture)) + strength + x + y + z
+    for (x, y, z), yaw, pitch, toe_pitch in feet:
+        total += x + y + z + yaw + pitch + toe_pitch
+    for leg in legs:
+        total += sum(leg.ankle.position) + sum(leg.ankle.rotation) + sum(leg.knee_axis)
+    for _, _, ((x, y, z), (qw, qx, qy, qz)), weight, _ in hands:
+        total += x + y + z + qw + qx + qy + qz + weight
+    return total + sum(gaze.point) + gaze.weight if gaze else total

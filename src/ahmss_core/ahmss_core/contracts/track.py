@@ -1,0 +1,127 @@
+"""A track is the planned motion of one phase, as plain data that can be sent to another process."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ahmss_core.body.goals import Anchor, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
+from ahmss_core.math.arrays import Array, PackedArray
+from ahmss_core.math.curves import Table
+from ahmss_core.skeleton import SIDES, Side
+from ahmss_core.spatial import ORIGIN, Pose
+
+NEARLY_ONE = 1.0 - 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Holds named channels, which are sampled by a Catmull-Rom spline and keep their values past the ends.
+
+    A channel has one row for each of the evenly spaced `times`, or a single row if it never changes.
+    These are the standard channels, of which `proposal` needs only the first. Any other name is free.
+
+    - `posture` and `strength` are as in a Proposal, and `shift` is its x, y and z.
+    - `feet` has the ball's position, the yaw, the pitch and the toe pitch, for left and then right.
+    - `legs` has the ankle's position and rotation and the knee's axis, for left and then right.
+    - `left_hand` and `right_hand` are made by `hand_channel`.
+    - `gaze` has a point and a weight.
+    """
+
+    start: float
+    end: float
+    times: PackedArray = field(default_factory=lambda: np.zeros(0))
+    channels: Mapping[str, PackedArray] = field(default_factory=dict)
+    anchors: Mapping[Side, Anchor] = field(default_factory=dict)
+    """The frame of each hand's goal, where that is not the world."""
+    constants: Mapping[str, PackedArray] = field(default_factory=dict)
+    """Whatever else the algorithm's own `step` needs, in any shape."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the fields without the tables that are cached for sampling."""
+        return Track, tuple(getattr(self, each.name) for each in fields(self))
+
+    def proposal(self, time: float) -> Proposal:
+        """Return the standard channels at a scene time."""
+        return self.unpack(self.row(time)) if len(self.times) > 1 else self._constant_proposal
+
+    def sample(self, channel: str, time: float) -> Array:
+        """Return one channel's numbers at a scene time, as a flat array."""
+        return self.row(time)[self._columns[channel]]
+
+    @cached_property
+    def row(self) -> Callable[[float], Array]:
+        """Samples all channels at once. The rows of tracks with the same channels can be blended."""
+        count = max(len(self.times), 1)
+        blocks = [each.reshape(len(each), -1) for each in self.channels.values()]
+        blocks = [each if len(each) == count else each.repeat(count, axis=0) for each in blocks]
+        return Table(self.times, *blocks).at if count > 1 else lambda _: np.hstack(blocks)[0]
+
+    def unpack(self, row: Array) -> Proposal:
+        """Return the standard channels of a row. Weights are clamped, because the spline overshoots."""
+        columns = self._columns
+        strength, gaze, shift = 1.0, None, ORIGIN
+        feet: tuple[FootGoal, ...] = ()
+        legs: tuple[LegGoal, ...] = ()
+        hands: tuple[HandGoal, ...] = ()
+        if "strength" in columns:
+            strength = _as_weight(row.item(columns["strength"].start))
+        if "feet" in columns:
+            x, y, z, yaw, pitch, toes, *right = row[columns["feet"]].tolist()
+            feet = FootGoal((x, y, z), yaw, pitch, toes), FootGoal((right[0], right[1], right[2]), *right[3:])
+        if "legs" in columns:
+            legs = tuple(
+                LegGoal(Pose((x, y, z), (w, i, j, k)), (a, b, c))
+                for x, y, z, w, i, j, k, a, b, c in row[columns["legs"]].reshape(2, -1).tolist()
+            )
+        for side, anchor, where in self._hands:
+            x, y, z, w, i, j, k, weight, firmness = row[where].tolist()
+            wrist = Pose((x, y, z), (w, i, j, k))
+            hands += (HandGoal(side, anchor, wrist, _as_weight(weight), _as_weight(firmness)),)
+        if "gaze" in columns:
+            x, y, z, weight = row[columns["gaze"]].tolist()
+            gaze = GazeGoal((x, y, z), weight) if weight > 0.0 else None
+        if "shift" in columns:
+            x, y, z = row[columns["shift"]].tolist()
+            shift = x, y, z
+        return Proposal(row[columns["posture"]], strength, feet, hands, gaze, shift, legs)
+
+    @cached_property
+    def _columns(self) -> dict[str, slice]:
+        columns, first = {}, 0
+        for name, rows in self.channels.items():
+            columns[name] = slice(first, first := first + rows[0].size)
+        return columns
+
+    @cached_property
+    def _hands(self) -> list[tuple[Side, Anchor, slice]]:
+        sides = [side for side in SIDES if f"{side}_hand" in self.channels]
+        return [(side, self.anchors.get(side, "world"), self._columns[f"{side}_hand"]) for side in sides]
+
+    @cached_property
+    def _constant_proposal(self) -> Proposal:
+        return self.unpack(self.row(self.start))
+
+
+def hand_channel(
+    side: Side, wrists: ArrayLike, weight: ArrayLike = 1.0, firmness: ArrayLike = 1.0
+) -> dict[str, Array]:
+    """Return a hand's channel under its name, from wrist poses (time, 7). Any argument may be constant."""
+    return {f"{side}_hand": np.column_stack(np.broadcast_arrays(*np.atleast_2d(wrists).T, weight, firmness))}
+
+
+def freed_hand_channel(side: Side, weight: ArrayLike) -> dict[str, Array]:
+    """Return the channel that frees a hand from earlier goals. Its anchor must be `posture`."""
+    return hand_channel(side, np.concatenate(Pose()), weight, 0.0)
+
+
+def feet_channel(feet: tuple[FootGoal, ...]) -> Array:
+    """Return the single row of a `feet` channel for feet that stay where they are."""
+    return np.array([[(*ball, *angles) for ball, *angles in feet]])
+
+
+def _as_weight(value: float) -> float:
+    return 1.0 if value > NEARLY_ONE else max(value, 0.0)

@@ -1,1 +1,0 @@
-"""Reading the human, object and scenario files."""

@@ -1,0 +1,1 @@
+"""Readers of other programs' files: meshes, URDFs, maps and tracker poses."""

@@ -1,0 +1,104 @@
+"""Finds what a person would be inside, from the capsules of their body."""
+
+from math import asin, pi
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.formats.consistency.overlaps import TOLERANCE, SolidIndex, mesh_slack, selected
+from ahmss_core.formats.consistency.resting import CONTACT, is_portable
+from ahmss_core.geometry.seats import seat_for
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SIDES, SLOT
+from ahmss_core.spatial import Vec, clamp
+
+BODY_TOLERANCE = 0.03  # metres; flesh gives, and the posture of someone who is only placed is an estimate
+ANKLES_BEHIND_HIPS, ANKLES_BEHIND_KNEES = 0.025, 0.042  # shares of stature: standing, and seated
+FOOT_HEIGHT = 0.05  # metres
+SPHERES_PER_CAPSULE = 8
+ARM = ("upper_arm", "forearm", "palm")
+CAPSULES = ("pelvis", "waist", "chest", "neck", "head", "thigh", "shank", "foot", "toes", *ARM)
+# Degrees of the left shoulder and elbow, at rest.
+HANGING_ARM, ARM_ON_LAP = ((7, 2, -8), (0, -16, -14)), ((6, -8, -27), (0, -68, -64))
+
+
+class BodySpheres(NamedTuple):
+    centres: Array
+    radii: Array
+    firm: Array
+    """False for the arms below the shoulders, which give way to objects."""
+
+    @classmethod
+    def of(cls, world: World, id: str) -> "BodySpheres":
+        body, person = world.scene.humans[id].body, world.people[id]
+        joints = kinematics.forward(
+            body, person.posture if person.posed else _at_rest(world, id), fingers=False
+        )
+        capsules = [each for each in body.capsules if each.name.endswith(CAPSULES)]
+        ends = np.array(
+            [[joints.point(each.joint, end) for end in (each.start, each.end)] for each in capsules]
+        )
+        centres = np.linspace(ends[:, 0], ends[:, 1], SPHERES_PER_CAPSULE, axis=1).reshape(-1, 3)
+        radii = np.repeat([each.radius for each in capsules], SPHERES_PER_CAPSULE)
+        firm = [
+            not each.name.endswith(ARM) or (each.joint.endswith("shoulder") and not number)
+            for each in capsules
+            for number in range(SPHERES_PER_CAPSULE)
+        ]
+        return cls(centres, radii, np.array(firm))
+
+    @property
+    def bounds(self) -> Array:
+        radii = self.radii[:, None]
+        return np.array([(self.centres - radii).min(axis=0), (self.centres + radii).max(axis=0)])
+
+    def is_inside(self, other: "BodySpheres") -> bool:
+        distances = np.linalg.norm(self.centres[:, None] - other.centres, axis=-1)
+        return bool((self.radii[:, None] + other.radii - distances).max() > BODY_TOLERANCE)
+
+
+def object_around(world: World, id: str, spheres: BodySpheres, index: SolidIndex) -> str:
+    """Returns the object that a person is deepest inside, other than their own seat, or ""."""
+    near, depths = index.near(spheres.bounds, without=[world.people[id].support]), {"": 0.0}
+    usual = np.where(spheres.centres[:, 2] < FOOT_HEIGHT, CONTACT, BODY_TOLERANCE)
+    for owner in dict.fromkeys(near.owners.tolist()):
+        thing = world.scene.things[owner]
+        # A foot may sink into a rug, but not into the bottom of a crate.
+        allowed = (TOLERANCE if is_portable(thing) else usual) + mesh_slack(thing)
+        distances = selected(near, near.owners == owner).distance(spheres.centres)
+        depths[owner] = float((spheres.radii - distances - allowed)[spheres.firm].max())
+    return max(depths, key=depths.__getitem__)
+
+
+def _at_rest(world: World, id: str) -> Array:
+    """Estimates the posture that the first tick gives to someone who has only been placed."""
+    body, person = world.scene.humans[id].body, world.people[id]
+    posture, support = person.posture.copy(), world.scene.things[person.support]
+    use = support.while_supporting.human if support.while_supporting else None
+    seats = [name for name in support.surfaces if use and f"$self.{name}" in use.settings.values()]
+    if not seats:
+        posture[2] = body.offsets["pelvis"][2]
+        lean = asin(ANKLES_BEHIND_HIPS * body.height / body.leg)
+        return _with_limbs(posture, lean, lean, HANGING_ARM)
+    seat = seat_for(body, world, support.id, seats[0])
+    posture[POSITION], posture[HEADING] = seat.pelvis, seat.stance.heading
+    shank = asin(ANKLES_BEHIND_KNEES * body.height / body.shank)
+    return _with_limbs(posture, _seated_thigh(body, seat.pelvis[2]), shank, ARM_ON_LAP)
+
+
+def _seated_thigh(body: Body, hip_height: float) -> float:
+    knee_height = body.offsets["pelvis"][2] - body.thigh
+    return asin(clamp((hip_height - knee_height) / body.thigh, -0.8, 0.8)) - pi / 2
+
+
+def _with_limbs(posture: Array, thigh: float, shank: float, arm: tuple[Vec, Vec]) -> Array:
+    """The legs' angles are backward from straight down, and the feet are flat."""
+    for side in SIDES:
+        for joint, angles in zip(("shoulder", "elbow"), arm, strict=True):
+            posture[SLOT[f"{side}_{joint}"]] = np.radians(angles) * (OUTWARD[side], 1.0, OUTWARD[side])
+        for joint, angle in (("hip", thigh), ("knee", shank - thigh), ("ankle", -shank)):
+            posture[SLOT[f"{side}_{joint}"]] = 0.0, angle, 0.0
+    return posture

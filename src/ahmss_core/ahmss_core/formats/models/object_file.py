@@ -1,0 +1,243 @@
+"""What an object type's file may say. Lengths are in metres and angles in degrees."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from ahmss_core.file_model import FileModel, Format, Name, matching
+from ahmss_core.formats.yaml_text.expressions import LARGEST, WORKED_OUT, Number
+from ahmss_core.scene.affordance import Affordance, ConditionText, Phase
+from ahmss_core.spatial import cross
+
+AXES = {"x": (1.0, 0.0, 0.0), "y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
+SWITCH_WORDS = {"on": 1, "yes": 1, "true": 1, "off": 0, "no": 0, "false": 0}
+
+
+def _switched(word: Any) -> Any:
+    return SWITCH_WORDS.get(str(word).lower(), word)
+
+
+Length = Annotated[float, Field(gt=0, le=LARGEST), WORKED_OUT]
+Triple = tuple[Number, Number, Number]
+Color = Annotated[str, matching(r"#([0-9a-fA-F]{2}){3,4}", '"#rrggbb" or "#rrggbbaa"')]
+StateValue = Annotated[
+    float, Field(ge=0, le=1), BeforeValidator(_switched, json_schema_input_type=float | bool)
+]
+
+
+def one_or_more(kind: Any) -> BeforeValidator:
+    either = kind | list[kind]
+    return BeforeValidator(
+        lambda value: value if isinstance(value, list) else [value], json_schema_input_type=either
+    )
+
+
+def _axis(value: Any) -> Any:
+    if isinstance(value, str) and value not in AXES:
+        raise ValueError(f"'axis' should be x, y, z or a direction such as [0, 1, 1], not '{value[:60]}'")
+    return AXES[value] if isinstance(value, str) else value
+
+
+class TypeParameter(FileModel):
+    """One number; several, each with a name for sums; or a word that stands for a number."""
+
+    help: str = ""
+    default: str | list[str] | None = None
+    names: tuple[str, ...] = ()
+    choices: dict[str, float] = Field(default={})
+    range: tuple[float, float] = (-10_000.0, 10_000.0)
+
+
+class Versioned(FileModel):
+    model_config = ConfigDict(extra="ignore")
+
+    format: Format
+
+
+class TypeHeader(Versioned):
+    """The keys that are read before any sum can be worked out."""
+
+    help: str = ""
+    parameters: dict[Name, TypeParameter] = Field(default={})
+    let: dict[Name, str] = Field(default={})
+    require: dict[str, str] = Field(default={})
+    """Comparisons that the parameters must meet, each with the message for when they do not."""
+
+
+class PosedEntry(FileModel):
+    part: str = ""
+    at: Triple = (0.0, 0.0, 0.0)
+    rpy: Triple = (0.0, 0.0, 0.0)
+
+
+class ShapeEntry(PosedEntry):
+    box: tuple[Length, Length, Length] | None = None
+    cylinder: tuple[Length, Length] | None = None
+    """Diameter and height."""
+    tube: tuple[Length, Length, Length] | None = None
+    """Outer diameter, height and wall thickness."""
+    sphere: Length | None = None
+    mesh: str | None = None
+    """A glb, obj or stl file."""
+    scale: Annotated[tuple[Number, ...] | None, one_or_more(Number)] = None
+    """Metres to the mesh's unit: one number, or one for each of x, y and z."""
+    up: Literal["y", "z"] | None = None
+    resolution: Length | None = None
+    """How far the boxes that are solid for a mesh may stand out from it."""
+    mirror: Literal["", "x", "y", "xy"] = ""
+    """Adds copies at the opposite x, y or both."""
+    color: Color = "#b0b0b0"
+    solid: bool = True
+    glows: bool = False
+    visible: bool = True
+    takes_openings: bool = False
+
+    @property
+    def rgba(self) -> tuple[float, float, float, float]:
+        red, green, blue, alpha = (byte / 255 for byte in bytes.fromhex(self.color[1:].ljust(8, "f")))
+        return red, green, blue, alpha
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if (
+            sum(form is not None for form in (self.box, self.cylinder, self.tube, self.sphere, self.mesh))
+            != 1
+        ):
+            raise ValueError("a shape is exactly one of: box, cylinder, tube, sphere, mesh")
+        if self.mesh is None and (self.scale is not None or self.up or self.resolution):
+            raise ValueError("`scale`, `up` and `resolution` are for a mesh")
+        if self.scale is not None and (len(self.scale) not in (1, 3) or not all(self.scale)):
+            raise ValueError("`scale` is one number or three, and none is zero")
+        if not self.solid and (self.resolution or not self.visible):
+            raise ValueError("`resolution` and `visible: no` are for a solid shape")
+        if self.tube and self.tube[2] > self.tube[0] / 2:
+            raise ValueError("a tube is [diameter, height, wall], and its wall is at most half its diameter")
+        if self.takes_openings and not self.box:
+            raise ValueError("only a box takes openings")
+        return self
+
+
+class PartEntry(PosedEntry):
+    joint: Literal["hinge", "slider", "stretch"]
+    axis: Annotated[
+        Triple, BeforeValidator(_axis, json_schema_input_type=Literal["x", "y", "z"] | Triple)
+    ] = AXES["z"]
+    """x, y, z or a direction."""
+    state: str
+    span: tuple[Number, Number] = (0.0, 1.0)
+
+    @model_validator(mode="after")
+    def _moves(self) -> Self:
+        if self.span[0] == self.span[1]:
+            raise ValueError("the two ends of `span` must differ")
+        if not any(self.axis) or (self.joint == "stretch" and self.axis not in AXES.values()):
+            raise ValueError("`axis` is x, y or z, or for a hinge or slider any direction")
+        return self
+
+
+class GripEntry(FileModel):
+    part: str = ""
+    frame: str = ""
+    """In place of `part`: a frame, in which the rest is given."""
+    at: Triple
+    fingers: Triple
+    palm: Triple
+    style: Literal["wrap", "pinch", "press"] = "wrap"
+    radius: Length = 0.01
+    axis: Triple | None = None
+    spin: Annotated[float, Field(ge=0, le=180), WORKED_OUT] = 0.0
+    apart: Annotated[float, Field(ge=0, le=1), WORKED_OUT] = 0.0
+
+    @model_validator(mode="after")
+    def _has_directions(self) -> Self:
+        if self.part and self.frame:
+            raise ValueError("a grip has `part` or `frame`, not both")
+        if self.apart and not any(self.fingers[:2]):
+            raise ValueError("with `apart`, `fingers` needs some x or y, which says where left and right are")
+        if not any(cross(self.fingers, self.palm)) or (self.axis and not any(self.axis)):
+            raise ValueError(
+                "`fingers`, `palm` and `axis` are directions, and the palm faces across the fingers"
+            )
+        return self
+
+
+class PlaceEntry(FileModel):
+    at: tuple[Number, Number] = (0.0, 0.0)
+    heading: Number = 0.0
+
+
+class SurfaceEntry(FileModel):
+    part: str = ""
+    at: Triple
+    size: tuple[Length, Length]
+    spot: PlaceEntry = PlaceEntry()
+
+
+class EnclosureEntry(PosedEntry):
+    """A space that nobody gets at until a condition holds."""
+
+    box: tuple[Length, Length, Length]
+    needs: ConditionText
+
+
+class OpeningEntry(FileModel):
+    """A gap, from the floor up, in any wall that the object stands in."""
+
+    width: Length
+    height: Length
+
+
+class VesselEntry(FileModel):
+    content: str
+    rim: str
+    rim_radius: Length
+    drink: str
+    at_mouth: str
+
+
+class ScannerEntry(PosedEntry):
+    range: tuple[Number, Number]
+    angles: tuple[Number, Number]
+    beams: Annotated[float, Field(ge=2, le=5000, multiple_of=1), WORKED_OUT]
+    rate: Annotated[float, Field(gt=0, le=100), WORKED_OUT]
+
+    @model_validator(mode="after")
+    def _has_rising_pairs(self) -> Self:
+        if not (0 <= self.range[0] < self.range[1] and 0 < self.angles[1] - self.angles[0] <= 360):
+            raise ValueError("`range` must rise from 0 or more, and `angles` by at most 360 degrees")
+        return self
+
+
+class OccupancyEntry(FileModel):
+    """Walls from the occupancy map that the object's `file` names."""
+
+    height: Length
+    specks: Number = 0.0
+    unknown_is_floor: Number = 0.0
+    color: Color = "#b0b0b0"
+
+
+class ObjectFile(TypeHeader):
+    model_config = ConfigDict(extra="forbid")
+
+    urdf: str | None = None
+    """A file that gives states, parts, shapes and frames, which this one may change."""
+    placement: PlaceEntry | None = None
+    """For a type whose parameters say where it is."""
+    opening: OpeningEntry | None = None
+    state: dict[Name, StateValue] = Field(default={})
+    parts: dict[Name, PartEntry] = Field(default={})
+    shapes: dict[str, ShapeEntry] = Field(default={})
+    frames: dict[Name, PosedEntry] = Field(default={})
+    grips: dict[Name, Annotated[list[GripEntry], Field(min_length=1), one_or_more(GripEntry)]] = Field(
+        default={}
+    )
+    surfaces: dict[Name, SurfaceEntry] = Field(default={})
+    enclosure: EnclosureEntry | None = None
+    stances: tuple[PlaceEntry, ...] = ()
+    vessel: VesselEntry | None = None
+    scanner: ScannerEntry | None = None
+    occupancy: OccupancyEntry | None = None
+    while_held: Phase | None = None
+    while_supporting: Phase | None = None
+    affordances: dict[Name, Affordance] = Field(default={})

@@ -1,0 +1,126 @@
+"""What a scenario file may say. Lengths are in metres and angles in degrees."""
+
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+
+from ahmss_core.file_model import FileModel, Format, matching, within
+from ahmss_core.formats.models.human_file import Mass, Stature
+from ahmss_core.formats.models.object_file import StateValue, one_or_more
+from ahmss_core.geometry.driving import FASTEST
+from ahmss_core.scene.affordance import MAX_SECONDS
+
+MAX_DISTANCE = 10_000.0
+MAX_DURATION = 86_400.0
+MAX_HUMANS, MAX_OBJECTS, MAX_TYPES = 1000, 10_000, 200
+
+
+def one_word(id: str) -> str:
+    if id.split() != [id] or not id.isprintable() or set(id) & set(".:=$,") or id == "while":
+        raise ValueError(f"{id!r} cannot be an id. Use one word without . : = , or $, other than 'while'")
+    return id
+
+
+def _script(lines: Any) -> Any:
+    if isinstance(lines, str):
+        raise ValueError(
+            "'script' is a list. Put each command on a line of its own, after a dash: `- ACTION`"
+        )
+    return [] if lines is None else lines
+
+
+def _or_empty(empty: Any) -> BeforeValidator:
+    """A key with nothing after it holds nothing."""
+    return BeforeValidator(lambda value: empty if value is None else value)
+
+
+Id = Annotated[str, AfterValidator(one_word)]
+Coordinate = Annotated[float, within(-MAX_DISTANCE, MAX_DISTANCE, "metres")]
+Degrees = Annotated[float, within(-3600, 3600, "degrees")]
+
+
+class HumanEntry(FileModel):
+    at: tuple[Coordinate, Coordinate] | None = None
+    heading: Degrees | None = None
+    height: Stature | None = None
+    mass: Mass | None = None
+    body: str | None = None
+    pace: Annotated[float, within(0.5, 1.5)] = 1.0
+    manner: Literal["seeded", "average"] = "seeded"
+    seated_on: str | None = None
+    holding: str | None = None
+    ignores: Annotated[list[str], one_or_more(str)] = Field(default=[])
+    script: Annotated[list[Any], BeforeValidator(_script)] = Field(default=[])
+    """`script_file` reads its steps."""
+
+
+class PathEntry(FileModel):
+    through: list[tuple[Coordinate, Coordinate]] = Field(min_length=1, max_length=10_000)
+    speed: Annotated[float, within(0.01, FASTEST, "m/s")] | None = None
+    times: list[float] | None = None
+    start: Annotated[float, within(0, MAX_SECONDS, "seconds")] = 0.0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_only_spots(cls, given: Any) -> Any:
+        return {"through": given} if isinstance(given, list) else given
+
+    @model_validator(mode="after")
+    def _has_one_pace(self) -> Self:
+        if self.times is not None:
+            if self.speed is not None:
+                raise ValueError("a path has 'speed' or 'times', not both")
+            if len(self.times) != len(self.through):
+                raise ValueError(f"'times' needs one for each of the {len(self.through)} spots of 'through'")
+            if self.times[0] < self.start or any(b <= a for a, b in pairwise(self.times)):
+                raise ValueError("'times' must rise, from 'start' on")
+        return self
+
+
+class LinkEntry(FileModel):
+    source: str = Field(alias="from")
+    to: tuple[StateValue, StateValue] = (0.0, 1.0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_only_a_state(cls, given: Any) -> Any:
+        return {"from": given} if isinstance(given, str) else given
+
+
+class ObjectEntry(FileModel):
+    """Any other key is a parameter of the type."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: str
+    at: tuple[Coordinate, Coordinate] | None = None
+    heading: Degrees | None = None
+    rests_on: str | None = None
+    attached_to: str | None = None
+    offset: tuple[Coordinate, Coordinate, Coordinate] | None = None
+    rpy: tuple[Degrees, Degrees, Degrees] | None = None
+    path: PathEntry | None = None
+    frame: Annotated[str, matching(r"[^/\s]\S{0,199}", "a tf frame, with no / first")] | None = None
+    state: Annotated[dict[str, StateValue], _or_empty({})] = Field(default={})
+    links: Annotated[dict[str, LinkEntry], _or_empty({})] = Field(default={})
+
+
+class Seeded(FileModel):
+    seed: Annotated[int, Field(ge=0)] | None = None
+
+
+class ScenarioFile(Seeded):
+    format: Format
+    duration: Annotated[float, within(0.001, MAX_DURATION, "seconds")] | None = None
+    library: str | None = None
+    object_folders: list[str] | None = None
+    """Folders of object types. By default `objects`, beside this file."""
+    trackers: Annotated[dict[Id, str], _or_empty({})] = Field(default={})
+    """A file of tracker poses, by the person who wears them."""
+    types: Annotated[dict[Id, dict[str, Any]], Field(max_length=MAX_TYPES), _or_empty({})] = Field(default={})
+    """Object types, as their files would have them."""
+    humans: Annotated[dict[Id, HumanEntry], Field(max_length=MAX_HUMANS), _or_empty({})] = Field(default={})
+    objects: Annotated[dict[Id, ObjectEntry], Field(max_length=MAX_OBJECTS), _or_empty({})] = Field(
+        default={}
+    )

@@ -1,0 +1,1 @@
+"""Finds object types, and builds objects from them."""

@@ -1,0 +1,67 @@
+"""A type that `extends` another gives only what differs.
+
+Mappings are merged, and null takes a key out. A list is replaced whole, unless a mapping is given in its
+place: that changes the items that it names, by their `name` or by their number from 1.
+"""
+
+from typing import Any
+
+from ahmss_core.complaints import Keys
+from ahmss_core.errors import unknown_name
+from ahmss_core.formats.yaml_text.document import Document
+
+
+def extended(base: Document, own: Document) -> Document:
+    """Each value keeps the file and line that gave it."""
+    places = dict(base.places)
+
+    def merged(old: Any, new: Any, keys: Keys, own_keys: Keys) -> Any:
+        places[keys] = own.where(*own_keys)
+        if isinstance(new, dict) and isinstance(old, dict):
+            for key in (key for key in new if new[key] is None and key not in old):
+                raise own.error(unknown_name("key to take out,", key, old), *own_keys, key)
+            changed = {
+                key: merged(old.get(key), new[key], (*keys, key), (*own_keys, key))
+                for key in new
+                if new[key] is not None
+            }
+            return {key: each for key, each in (old | changed).items() if key in changed or key not in new}
+        if isinstance(new, dict) and isinstance(old, list) and _picks_items(old, new):
+            names, items = _names(old), list(old)
+            for key, each in new.items():
+                if key not in names:
+                    raise own.error(unknown_name("item", key, names), *own_keys, key)
+                index = names.index(key)
+                items[index] = (
+                    None if each is None else merged(old[index], each, (*keys, index), (*own_keys, key))
+                )
+            return [each for each in items if each is not None]
+        for stale in [each for each in places if each[: len(keys)] == keys != each] if old else ():
+            del places[stale]
+        places.update({(*keys, *inner): place for inner, place in own.part(*own_keys).places.items()})
+        return new
+
+    data = merged(base.data, {key: each for key, each in own.data.items() if key != "extends"}, (), ())
+    return Document(own.path, data, places)
+
+
+def difference(base: Any, wanted: Any) -> Any:
+    """What an extension of `base` must say to give `wanted`."""
+    if isinstance(base, list) and isinstance(wanted, list) and _names(base) == _names(wanted):
+        if not all(isinstance(each, dict) for each in base):
+            return wanted
+        base, wanted = (dict(zip(_names(base), each, strict=True)) for each in (base, wanted))
+    if not (isinstance(base, dict) and isinstance(wanted, dict)):
+        return wanted
+    changed = {key: difference(base.get(key), each) for key, each in wanted.items() if base.get(key) != each}
+    return dict.fromkeys(key for key in base if key not in wanted) | changed
+
+
+def _names(items: list[Any]) -> list[str]:
+    named = all(isinstance(each, dict) and isinstance(each.get("name"), str) for each in items)
+    return [each["name"] if named else str(number) for number, each in enumerate(items, 1)]
+
+
+def _picks_items(items: list[Any], given: dict[str, Any]) -> bool:
+    """A grip may be given alone, in place of a list of alternatives."""
+    return _names(items)[:1] != ["1"] or all(key.isdecimal() for key in given)

@@ -1,0 +1,156 @@
+"""Checks what an object type says can be done with it, so that a mistake shows before anything runs."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from ahmss_core.body.motion import MotionRequest
+from ahmss_core.complaints import Keys, explain
+from ahmss_core.contracts.algorithm import HumanAlgorithm, ObjectAlgorithm, installed_algorithms, loadable
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.scene import references
+from ahmss_core.scene.affordance import Affordance, AlgorithmUse, Parameter, Phase
+from ahmss_core.scene.conditions import RELATIONS, Condition
+from ahmss_core.scene.model import Thing
+from ahmss_core.scene.references import Argument, Reference, fill_in
+
+KINDS = {"human": HumanAlgorithm, "object": ObjectAlgorithm}
+LASTING_KEYS = ("name", "human", "object", "weights")
+
+
+def check_knowledge(document: Document, thing: Thing, things: Mapping[str, Thing]) -> None:
+    """`document` is the file of the thing's type, and `things` are all that it may refer to."""
+    checker = _Checker(document, {"$self": thing, **things})
+    for key in ("while_held", "while_supporting"):
+        if phase := getattr(thing, key):
+            checker.lasting(phase, key)
+    if thing.enclosure:
+        need = Condition.parse(thing.enclosure.needs)
+        if problem := Reference((), need.object, need.state, "condition").objection(checker.things):
+            raise document.error(problem, "enclosure", "needs")
+        if "$" in thing.enclosure.needs.replace("$self.", ""):
+            raise document.error("an enclosure has no parameters. Give a number", "enclosure", "needs")
+    for name, affordance in thing.affordances.items():
+        checker.affordance(affordance, ("affordances", name))
+        others = [key for key, each in thing.affordances.items() if key != name and not each.needs_arguments]
+        if affordance.failing_that not in (None, *others):
+            problem = unknown_name("action with no arguments,", affordance.failing_that, others)
+            raise document.error(problem, "affordances", name, "failing_that")
+        if affordance.partner and affordance.partner.does not in others:
+            problem = unknown_name("action with no arguments,", affordance.partner.does, others)
+            raise document.error(problem, "affordances", name, "partner")
+
+
+def motion_request(use: AlgorithmUse, names: Mapping[str, Argument]) -> MotionRequest | None:
+    """None if nothing is asked of the library. Raises InputError."""
+    try:
+        given = {key: value for key, value in fill_in(use.motion or {}, names).items() if value is not None}
+        request = MotionRequest.model_validate(given)
+    except ValidationError as error:
+        raise InputError(explain(error, MotionRequest)[0]) from None
+    return request if request.name or request.query else None
+
+
+def objection_to_settings(
+    use: AlgorithmUse, settings: dict[str, Any], look_up: Callable[[Reference], str]
+) -> tuple[str, Keys] | None:
+    """What the algorithm has against its filled-in settings, and the keys of the value at fault."""
+    if not (algorithm := loadable(use.algorithm)):
+        return None
+    model = algorithm.Settings
+    try:
+        model.model_validate(settings, context=look_up)
+    except ValidationError as error:
+        problem, location = explain(error, model)
+        return f"settings of {use.algorithm}: {problem}", location
+    except Exception:
+        pass  # a fault of the algorithm's own, which fails its action when it reads its settings
+    return None
+
+
+def _may_serve(name: str, slot: str) -> bool:
+    algorithm = loadable(name)
+    return issubclass(algorithm, KINDS[slot]) if algorithm else name in installed_algorithms()
+
+
+class _Checker:
+    def __init__(self, document: Document, things: dict[str, Thing]) -> None:
+        self.error, self.things = document.error, things
+
+    def lasting(self, phase: Phase, key: str) -> None:
+        for name in sorted(phase.model_fields_set - set(LASTING_KEYS)):
+            raise self.error(f"'{name}' has no effect in {key}", key, name)
+        if phase.human is None:
+            raise self.error(f"{key} needs a `human` algorithm", key)
+        if phase.human.motion is not None:
+            raise self.error(f"'motion' has no effect in {key}", key, "human", "motion")
+        self._references(references.in_phase(phase, ()), {}, (key,))
+        self._algorithms(phase, {}, (key,))
+
+    def affordance(self, affordance: Affordance, keys: Keys) -> None:
+        found = list(references.in_affordance(affordance))
+        self._references(found, affordance.parameters, keys)
+        for name, parameter in affordance.parameters.items():
+            if parameter.kind not in ("step", "condition") and not any(
+                each.owner == f"${name}" for each in found
+            ):
+                raise self.error(f"'{name}' has no effect: nothing uses ${name}", *keys, "parameters", name)
+        for index, phase in enumerate(affordance.phases):
+            self._algorithms(phase, affordance.parameters, (*keys, "phases", index))
+            for effect, lasting in (("take", "while_held"), ("support", "while_supporting")):
+                owner = (getattr(phase.then, effect) or "").partition(".")[0]
+                if owner in self.things and getattr(self.things[owner], lasting) is None:
+                    problem = f"`{effect}` needs {owner} to have `{lasting}`"
+                    raise self.error(problem, *keys, "phases", index, "then", effect)
+
+    def _references(self, found: Iterable[Reference], parameters: dict[str, Parameter], keys: Keys) -> None:
+        for reference in found:
+            if problem := self._objection(parameters, reference):
+                raise self.error(problem, *keys, *reference.keys)
+
+    def _objection(self, parameters: dict[str, Parameter], reference: Reference) -> str:
+        _, owner, member, kind = reference
+        if owner == "$self" or not owner.startswith("$"):
+            return reference.objection(self.things)
+        if owner[1:] not in parameters:
+            return unknown_name("parameter", owner, [f"${name}" for name in ("self", *parameters)])
+        parameter = parameters[owner[1:]]
+        if (member or "support" in reference.keys[-1:]) and (
+            parameter.kind != "object" or parameter.optional
+        ):
+            return f"{owner} stands for an object here, so it needs `kind: object` and cannot be optional"
+        if member and member not in (*parameter.offers, *(RELATIONS if kind == "condition" else ())):
+            return unknown_name(f"name in the `offers` of {owner},", member, parameter.offers)
+        return ""
+
+    def _algorithms(self, phase: Phase, parameters: dict[str, Parameter], keys: Keys) -> None:
+        # Objects keep their `$names`, so that a complaint's keys are those of the file.
+        samples: dict[str, Argument] = {name: f"${name}" for name in ("self", *parameters)}
+        for name, parameter in parameters.items():
+            if parameter.kind == "word" and parameter.optional:
+                samples[name] = None
+            if parameter.kind == "number":
+                samples[name] = parameter.default
+                if parameter.required:
+                    samples[name] = min(max(1.0, parameter.range[0]), parameter.range[1])
+        for slot, use in phase.uses.items():
+            if not _may_serve(use.algorithm, slot):
+                kind = f"{slot} algorithm" if use.algorithm in installed_algorithms() else "algorithm"
+                valid = [name for name in installed_algorithms() if _may_serve(name, slot)]
+                raise self.error(unknown_name(kind, use.algorithm, valid), *keys, slot, "algorithm")
+            if use.motion is not None:
+                self._motion(use, samples, (*keys, slot, "motion"))
+            look_up = partial(self._objection, parameters)
+            if objection := objection_to_settings(use, fill_in(use.settings, samples), look_up):
+                raise self.error(objection[0], *keys, slot, "with", *objection[1])
+
+    def _motion(self, use: AlgorithmUse, samples: dict[str, Argument], keys: Keys) -> None:
+        if (algorithm := loadable(use.algorithm)) and not algorithm.plays_motions:
+            raise self.error(f"'motion' has no effect: {use.algorithm} plays none", *keys)
+        try:
+            motion_request(use, samples)
+        except InputError as error:
+            raise self.error(error.problem, *keys) from None

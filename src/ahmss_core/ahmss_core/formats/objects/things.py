@@ -1,0 +1,145 @@
+"""Builds a scene's Thing from a worked-out object file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from math import pi, radians, tan
+
+from ahmss_core.formats.models.object_file import (
+    AXES,
+    GripEntry,
+    ObjectFile,
+    OpeningEntry,
+    PlaceEntry,
+    PosedEntry,
+    ScannerEntry,
+    ShapeEntry,
+)
+from ahmss_core.scene.model import Enclosure, Frame, Grip, Part, Scanner, Shape, Surface, Thing, Vessel
+from ahmss_core.spatial import Place, Pose, Vec, about_z, from_roll_pitch_yaw, heading_of, rotate, unit
+
+TUBE_STAVES = 16
+IN_WALL = 0.1  # metres that a doorway's middle may lie outside the wall that it cuts
+SLIVER = 1e-3
+
+Opening = tuple[Pose, OpeningEntry]
+
+
+def pose_of(at: Vec, rpy_degrees: Vec) -> Pose:
+    return Pose(at, from_roll_pitch_yaw(*map(radians, rpy_degrees)))
+
+
+def place_of(entry: PlaceEntry) -> Place:
+    return Place(*entry.at, radians(entry.heading))
+
+
+def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Opening] = ()) -> Thing:
+    """`openings` are other objects' doorways, in this object's frame."""
+    shapes: list[Shape] = []
+    for name, entry in file.shapes.items():
+        pieces = list(_pieces(name, entry))
+        for opening in openings if entry.takes_openings and entry.box else ():
+            pieces = [left for piece in pieces for left in _cut(piece, *opening)]
+        drawn = sum(piece.visible for piece in pieces)
+        for number, piece in enumerate(sorted(pieces, key=lambda each: not each.visible), 1):
+            shapes.append(replace(piece, name=f"{name}_{number}") if piece.visible and drawn > 1 else piece)
+    parts = {}
+    for name, part in file.parts.items():
+        factor = pi / 180 if part.joint == "hinge" else 1.0
+        span = part.span[0] * factor, part.span[1] * factor
+        parts[name] = Part(part.part, _pose(part), part.joint, unit(part.axis), part.state, span)
+    return Thing(
+        id=id,
+        type=type_name,
+        shapes=tuple(shapes),
+        parts=parts,
+        frames={name: Frame(entry.part, _pose(entry)) for name, entry in file.frames.items()},
+        grips={name: tuple(_grip(each, file) for each in all) for name, all in file.grips.items()},
+        surfaces={n: Surface(s.part, Pose(s.at), s.size, place_of(s.spot)) for n, s in file.surfaces.items()},
+        stances=tuple(map(place_of, file.stances)),
+        states=tuple(file.state),
+        affordances=file.affordances,
+        while_held=file.while_held,
+        while_supporting=file.while_supporting,
+        vessel=Vessel(**file.vessel.model_dump()) if file.vessel else None,
+        enclosure=Enclosure(box.part, _pose(box), box.box, box.needs) if (box := file.enclosure) else None,
+        scanner=_scanner(file.scanner) if file.scanner else None,
+    )
+
+
+def skew_in_wall(wall: ObjectFile, doorway: Pose) -> float:
+    """The turn by which a doorway, in the wall's frame, is out of line with it. Zero if it is elsewhere."""
+    for name, entry in wall.shapes.items():
+        for piece in _pieces(name, entry) if entry.takes_openings else ():
+            (x, y, z), turn = piece.pose.inverse() @ doorway
+            thickness, length, height = piece.size
+            if abs(x) < thickness / 2 + IN_WALL and abs(y) < length / 2 and z < height / 2 - SLIVER:
+                return (heading_of(turn) + pi / 2) % pi - pi / 2
+    return 0.0
+
+
+def _pose(entry: PosedEntry) -> Pose:
+    return pose_of(entry.at, entry.rpy)
+
+
+def _grip(entry: GripEntry, file: ObjectFile) -> Grip:
+    frame = file.frames[entry.frame] if entry.frame else PosedEntry(part=entry.part)
+    pose = _pose(frame)
+    fingers, palm = (rotate(pose.rotation, each) for each in (entry.fingers, entry.palm))
+    axis = entry.axis and rotate(pose.rotation, entry.axis)
+    at = pose.apply(entry.at)
+    return Grip(
+        frame.part, at, fingers, palm, entry.style, entry.radius, radians(entry.spin), axis, entry.apart
+    )
+
+
+def _scanner(entry: ScannerEntry) -> Scanner:
+    (first, last), beams = entry.angles, round(entry.beams)
+    gaps = beams if last - first == 360 else beams - 1  # all the way round, the last would be the first again
+    step = radians(last - first) / gaps
+    return Scanner(entry.part, _pose(entry), *entry.range, radians(first), step, beams, entry.rate)
+
+
+def _pieces(name: str, entry: ShapeEntry) -> Iterator[Shape]:
+    flips = [(1, -1) if axis in entry.mirror else (1,) for axis in "xy"]
+    for flip_x, flip_y in product(*flips):
+        (x, y, z), (roll, pitch, yaw) = entry.at, entry.rpy
+        turn = (roll * flip_y, pitch * flip_x, yaw * flip_x * flip_y)
+        pose = pose_of((x * flip_x, y * flip_y, z), turn)
+        box = Shape(
+            name, "box", entry.part, pose, (1, 1, 1), entry.rgba, entry.solid, entry.glows, entry.visible
+        )
+        if entry.mesh:
+            from ahmss_core.formats.assets.mesh_file import mesh_shapes, mirrored  # it loads trimesh
+
+            for each in (mirrored(each, flip_x, flip_y) for each in mesh_shapes(entry)):
+                yield replace(each, name=name, part=entry.part, pose=pose @ each.pose, glows=entry.glows)
+        elif entry.box:
+            yield replace(box, size=entry.box)
+        elif entry.sphere:
+            yield replace(box, kind="sphere", size=(entry.sphere,) * 3)
+        elif entry.cylinder:
+            yield replace(box, kind="cylinder", size=(entry.cylinder[0], *entry.cylinder))
+        elif entry.tube:  # made of staves, so that every piece is convex
+            diameter, height, wall = entry.tube
+            for stave in range(TUBE_STAVES):
+                around = Pose(rotation=about_z(2 * pi * stave / TUBE_STAVES))
+                placed = pose @ around @ Pose(((diameter - wall) / 2, 0.0, 0.0))
+                yield replace(box, pose=placed, size=(wall, diameter * tan(pi / TUBE_STAVES), height))
+
+
+def _cut(wall: Shape, doorway: Pose, opening: OpeningEntry) -> Iterator[Shape]:
+    """What is left of a box, thin along x, when a doorway that lies in line with it is taken out."""
+    (x, y, z), turn = wall.pose.inverse() @ doorway
+    thickness, half_length, half_height = wall.size[0], wall.size[1] / 2, wall.size[2] / 2
+    start, end = max(y - opening.width / 2, -half_length), min(y + opening.width / 2, half_length)
+    top = z + opening.height
+    in_line = abs(rotate(turn, AXES["x"])[0]) > 0.95 and abs(x) < thickness / 2 + IN_WALL
+    if not in_line or end - start < SLIVER or top < SLIVER - half_height:
+        yield wall
+        return
+    beside = [(-half_length, start, -half_height), (end, half_length, -half_height)]
+    for first, last, bottom in [*beside, (start, end, top)]:
+        if last - first > SLIVER and half_height - bottom > SLIVER:
+            centre = Pose((0.0, (first + last) / 2, (bottom + half_height) / 2))
+            yield replace(wall, pose=wall.pose @ centre, size=(thickness, last - first, half_height - bottom))

@@ -1,0 +1,62 @@
+"""Gives an object of a scenario its path, or the tf frame that it follows."""
+
+from dataclasses import replace
+from math import atan2, dist
+
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.scenario_file import ObjectEntry, PathEntry
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.geometry.driving import SAME_SPOT, timetable
+from ahmss_core.scene.affordance import MAX_SECONDS
+from ahmss_core.scene.model import Drive
+from ahmss_core.scene.world import World
+from ahmss_core.spatial import Place, heading_of
+
+DEFAULT_SPEED = 0.5
+
+
+def with_drive(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> World:
+    """The object has been placed. A path's times count from the world's."""
+    if entry.path is None and entry.frame is None:
+        return world
+    state = world.things[id]
+    try:
+        _refuse_unless_free(id, entry, file, state.parent)
+        if entry.path:
+            start = Place(*state.pose.position[:2], heading_of(state.pose.rotation))
+            start = _facing_its_way(start, entry.path, turn=entry.heading is None)
+            drive, state = _along(entry.path, start, world.time), replace(state, pose=start.pose())
+        else:
+            drive = Drive(frame=entry.frame or "")
+    except ValueError as error:
+        raise document.error(str(error), "objects", id, "path" if entry.path else "frame") from None
+    things = world.scene.things | {id: replace(world.scene.things[id], drive=drive)}
+    return replace(world.with_thing(id, state), scene=replace(world.scene, things=things))
+
+
+def _refuse_unless_free(id: str, entry: ObjectEntry, file: ObjectFile, parent: str) -> None:
+    if entry.path and entry.frame:
+        raise ValueError("give 'path' or 'frame', not both")
+    if parent:
+        raise ValueError(f"{id} goes where {parent} goes. Only what stands on the floor can be driven")
+    if file.placement or file.opening or any(each.takes_openings for each in file.shapes.values()):
+        raise ValueError(f"a {entry.type} is part of the building, and cannot be driven")
+    if file.while_held:
+        raise ValueError(f"hands move a {entry.type}. Rest it on something that is driven")
+
+
+def _facing_its_way(start: Place, path: PathEntry, *, turn: bool) -> Place:
+    for x, y in path.through:
+        if dist((x, y), start[:2]) > SAME_SPOT:
+            return start._replace(heading=atan2(y - start.y, x - start.x)) if turn else start
+    raise ValueError("the path never leaves `at`, which is where it begins")
+
+
+def _along(path: PathEntry, start: Place, now: float) -> Drive:
+    pace = [now + time for time in path.times] if path.times else path.speed or DEFAULT_SPEED
+    drive = timetable(start, path.through, now + path.start, pace)
+    if (seconds := drive.keys[-1][0] - now) > MAX_SECONDS:
+        raise ValueError(
+            f"the path takes {seconds:.0f} s, and {MAX_SECONDS:g} is the most. Lengths are metres"
+        )
+    return drive

@@ -1,0 +1,307 @@
+"""Puts a scenario's objects into the world: on the floor, on each other, or mounted."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
+from math import degrees, radians
+from typing import NamedTuple
+
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.formats.consistency import units
+from ahmss_core.formats.consistency.resting import FreeSpots, is_portable
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.scenario_file import ObjectEntry
+from ahmss_core.formats.objects import model_origin
+from ahmss_core.formats.objects.knowledge import check_knowledge
+from ahmss_core.formats.objects.object_database import ObjectDatabase, ObjectType
+from ahmss_core.formats.objects.things import build_thing, place_of, skew_in_wall
+from ahmss_core.formats.scenarios.drives import with_drive
+from ahmss_core.formats.scenarios.links import with_links
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.scene.model import FLOOR, Scene, Surface, Thing
+from ahmss_core.scene.world import ThingState, World
+from ahmss_core.spatial import Place, Pose, heading_of
+
+RESTING_SURFACE = "top"
+PLACING_KEYS = ("at", "heading", "rests_on", "attached_to", "offset", "rpy")
+MOST_SKEW = radians(5)  # between a doorway and its wall
+
+
+class Layout(NamedTuple):
+    """A world, and what its objects were made from."""
+
+    world: World
+    types: dict[str, ObjectType]
+    files: dict[str, ObjectFile]
+    mounted: frozenset[str] = frozenset()
+    """The objects that were attached to their parent, and do not rest on it."""
+
+
+class _NoRoomError(InputError):
+    surface: tuple[str, Surface]
+    """With its owner."""
+
+
+NOTHING = Layout(World(Scene({}, {}), 0.0, {}, {}), {}, {})
+
+
+def lay_out(
+    document: Document,
+    entries: dict[str, ObjectEntry],
+    database: ObjectDatabase,
+    held: Collection[str],
+    standing: Collection[Sequence[float]] = (),
+) -> Layout:
+    """Returns a world with no people in it yet.
+
+    What starts out `held` needs no place, and nothing is given a spot where people will be `standing`.
+    """
+    entries = {FLOOR: ObjectEntry(type=FLOOR)} | entries
+    types = {
+        id: database.find(entry.type, document.path.parent, document.where("objects", id, "type"))
+        for id, entry in entries.items()
+    }
+    return with_objects(NOTHING, document, entries, types, held, standing)
+
+
+def with_objects(
+    layout: Layout,
+    document: Document,
+    entries: dict[str, ObjectEntry],
+    types: dict[str, ObjectType],
+    held: Collection[str] = (),
+    standing: Collection[Sequence[float]] = (),
+) -> Layout:
+    for id in entries:
+        if (id == FLOOR) != (types[id].name == FLOOR):
+            raise document.error(f"there is always one floor, and its id is '{FLOOR}'", "objects", id)
+    files = {id: _work_out(document, id, entry, types[id]) for id, entry in entries.items()}
+    problems = [
+        each for id in entries for each in _type_problems(document, id, entries[id], types[id], files[id])
+    ]
+    files = {id: _with_map(document, id, entries[id], file) for id, file in files.items()}
+    things = layout.world.scene.things | {
+        id: build_thing(id, types[id].name, file) for id, file in files.items()
+    }
+    for type_, id in {type_: id for id, type_ in types.items()}.items():
+        check_knowledge(type_.document, things[id], things)
+
+    order, all_files = parents_first(document, entries, things), layout.files | files
+    problems += [document.error(*each) for each in units.wall_problems(all_files, entries)]
+    for id, entry in entries.items():
+        problems += [document.error(*each) for each in units.offset_problems(id, entry, things, all_files)]
+    units.refuse_all(problems)
+
+    world = replace(layout.world, scene=replace(layout.world.scene, things=things))
+    for id in order:
+        entry = entries[id]
+        if id in held and things[id].while_held:
+            _refuse(
+                document, id, entry, PLACING_KEYS, f"while a person starts out holding {id}. Leave it out"
+            )
+        elif not (entry.at or entry.rests_on or entry.attached_to or files[id].placement or id in held):
+            raise document.error(f"{id} needs a place: give at, rests_on or attached_to", "objects", id)
+    world = _with_all_placed(document, {id: entries[id] for id in order}, files, world, held, standing)
+    world = with_links(document, entries, replace(world, things={id: world.things[id] for id in things}))
+    mounted = layout.mounted | {id for id, entry in entries.items() if entry.attached_to}
+    return with_doorways(Layout(world, layout.types | types, all_files, mounted), document)
+
+
+def _with_all_placed(
+    document: Document,
+    entries: dict[str, ObjectEntry],
+    files: dict[str, ObjectFile],
+    start: World,
+    held: Collection[str],
+    standing: Collection[Sequence[float]],
+) -> World:
+    """Where the first things on a surface leave no room for the rest, it starts again and packs that one."""
+    crowded: list[tuple[str, Surface]] = []
+    while True:
+        world, spots = start, FreeSpots(start.things, held, standing, crowded)
+        try:
+            for id, entry in entries.items():
+                world = with_placed(
+                    document, id, entry, files[id], world, files[id].state | entry.state, spots
+                )
+                world = with_drive(document, id, entry, files[id], world)
+                spots.note(id)
+        except _NoRoomError as error:
+            if error.surface in crowded:
+                raise
+            crowded.append(error.surface)
+        else:
+            return world
+
+
+def with_doorways(layout: Layout, document: Document) -> Layout:
+    """Cuts the walls afresh. The scene stays the same one where nothing about it has changed."""
+    world, things = layout.world, layout.world.scene.things
+    walls = [
+        id for id, file in layout.files.items() if any(each.takes_openings for each in file.shapes.values())
+    ]
+    cut = {id: _with_openings(document, id, layout.files, world) for id in walls}
+    if changed := {id: wall for id, wall in cut.items() if wall.shapes != things[id].shapes}:
+        return layout._replace(world=replace(world, scene=replace(world.scene, things=things | changed)))
+    return layout
+
+
+def _with_openings(document: Document, id: str, files: dict[str, ObjectFile], world: World) -> Thing:
+    wall, openings = world.scene.things[id], []
+    for door, file in files.items():
+        if file.opening and door != id:
+            doorway = world.pose(id).inverse() @ world.pose(door)
+            skew = skew_in_wall(files[id], doorway)
+            if abs(skew) > MOST_SKEW:
+                square = round(degrees(heading_of(world.pose(door).rotation) - skew), 1) % 180
+                problem = f"{door} stands askew in {id}. Give it a heading of {square:g} or {square + 180:g}"
+                raise document.error(problem, "objects", door, "heading")
+            openings.append((doorway, file.opening))
+    return build_thing(id, wall.type, files[id], openings)
+
+
+def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType) -> ObjectFile:
+    given, parameters = entry.model_extra or {}, [*type_.header.parameters, *type_.file_keys]
+    for key in given:
+        if key not in parameters:
+            valid = [*ObjectEntry.model_fields, *parameters]
+            raise document.error(unknown_name("key", key, valid), "objects", id, key)
+    try:
+        file = type_.work_out(given, partial(document.where, "objects", id))
+    except InputError as error:
+        raise InputError(error.problem + units.range_hint(given, type_.header), error.where) from None
+    for name in entry.state:
+        if name not in file.state:
+            raise document.error(unknown_name("state", name, file.state), "objects", id, "state", name)
+    return file
+
+
+def _type_problems(
+    document: Document, id: str, entry: ObjectEntry, type_: ObjectType, file: ObjectFile
+) -> Iterator[InputError]:
+    """A wrong unit is blamed on the object if that gives parameters, and otherwise on its type."""
+    for problem, *keys in units.type_problems(id, file):
+        if entry.model_extra:
+            yield document.error(problem, "objects", id, keys[-1])
+        else:
+            yield type_.document.error(problem, *keys)
+
+
+def _with_map(document: Document, id: str, entry: ObjectEntry, file: ObjectFile) -> ObjectFile:
+    if file.occupancy:
+        from ahmss_core.formats.assets.map_walls import with_walls
+
+        return with_walls(file, file.occupancy, document, id, (entry.model_extra or {}).get("file"))
+    return model_origin.standing(document, id, entry, file)
+
+
+def parents_first(document: Document, entries: dict[str, ObjectEntry], known: dict[str, Thing]) -> list[str]:
+    """Returns the order of placing. Free spots are given as late as can be, and to fixed things first."""
+    parents: dict[str, list[str]] = {}
+    for id, entry in entries.items():
+        parents[id] = []
+        for key in ("rests_on", "attached_to"):
+            if (name := getattr(entry, key)) is not None:
+                parents[id].append(name.partition(".")[0])
+                if parents[id][-1] not in known:
+                    raise document.error(unknown_name("object", parents[id][-1], known), "objects", id, key)
+    sorter = TopologicalSorter(parents)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        ring = error.args[1]
+        raise document.error(f"these hold each other up: {', '.join(ring[1:])}", "objects", ring[0]) from None
+    ranks = {
+        id: (needs_spot(entry), needs_spot(entry) and is_portable(known[id]), number)
+        for number, (id, entry) in enumerate(entries.items())
+    }
+    order: list[str] = []
+    ready: list[tuple[tuple[int, ...], str]] = []
+    while sorter.is_active():
+        for id in sorter.get_ready():
+            heappush(ready, (ranks.get(id, ()), id))
+        order.append(heappop(ready)[1])
+        sorter.done(order[-1])
+    return [id for id in order if id in entries]
+
+
+def needs_spot(entry: ObjectEntry) -> bool:
+    return entry.rests_on is not None and entry.at is None
+
+
+def _refuse(document: Document, id: str, entry: ObjectEntry, keys: tuple[str, ...], because: str) -> None:
+    for key in keys:
+        if getattr(entry, key) is not None:
+            raise document.error(f"'{key}' has no effect {because}", "objects", id, key)
+
+
+def with_placed(
+    document: Document,
+    id: str,
+    entry: ObjectEntry,
+    file: ObjectFile,
+    world: World,
+    values: dict[str, float],
+    spots: FreeSpots,
+) -> World:
+    """Puts an object where its entry says, or else at a free spot. `values` are its states."""
+    state = replace(_place(document, id, entry, file, world), values=values)
+    world = world.with_thing(id, state)
+    if not needs_spot(entry):
+        return world
+    bearer, _, name = (entry.rests_on or "").partition(".")
+    surface = world.scene.things[bearer].surfaces[name or RESTING_SURFACE]
+    if (position := spots.find(world, id, surface)) is None:
+        problem = (
+            f"there is no room for {id} on {entry.rests_on}: no free spot there has enough that is solid "
+            "under it, and enough space above it. Rest it on something else, or give each thing its `at`"
+        )
+        error = _NoRoomError(problem, document.where("objects", id, "rests_on"))
+        error.surface = bearer, surface
+        raise error
+    if position == world.pose(id).position:
+        return world
+    in_parent = world.pose(bearer, state.parent_part).inverse().apply(position)
+    return world.with_thing(id, replace(state, pose=Pose(in_parent, state.pose.rotation)))
+
+
+def _place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
+    refuse = partial(_refuse, document, id, entry)
+    if file.placement:
+        refuse(PLACING_KEYS, f"on a {entry.type}")
+        return ThingState(place_of(file.placement).pose())
+    if entry.attached_to is not None:
+        refuse(("at", "heading", "rests_on"), "with attached_to; use offset and rpy")
+        return model_origin.mounted(document, id, entry, file, world)
+    refuse(("offset", "rpy"), "without attached_to")
+    depth = model_origin.depth_below_origin(file)  # of a model that an edit takes off its mount
+    if entry.rests_on in (None, FLOOR):
+        return ThingState(Place(*(entry.at or (0.0, 0.0)), radians(entry.heading or 0.0)).pose(depth))
+    state = _rest(document, id, entry, world)
+    return replace(state, pose=state.pose @ Pose((0.0, 0.0, depth))) if depth else state
+
+
+def _rest(document: Document, id: str, entry: ObjectEntry, world: World) -> ThingState:
+    bearer, _, name = (entry.rests_on or "").partition(".")
+    surfaces = world.scene.things[bearer].surfaces
+    if name and name not in surfaces:
+        raise document.error(unknown_name(f"surface of {bearer},", name, surfaces), "objects", id, "rests_on")
+    if not name and RESTING_SURFACE not in surfaces:
+        bearers = [each for each, thing in world.scene.things.items() if RESTING_SURFACE in thing.surfaces]
+        bearers += [f"{bearer}.{each}" for each in surfaces]
+        problem = f"nothing can rest on '{entry.rests_on}'. Valid choices: {', '.join(bearers)}."
+        raise document.error(problem, "objects", id, "rests_on")
+    surface = surfaces[name or RESTING_SURFACE]
+    part = world.pose(bearer, surface.part)
+    top = part @ surface.pose
+    spot = top @ surface.spot.pose()
+    heading = heading_of(spot.rotation) if entry.heading is None else radians(entry.heading)
+    pose: Pose = Place(*(entry.at or spot.position[:2]), heading).pose(spot.position[2])
+    x, y, _ = top.inverse().apply(pose.position)
+    if max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2) > 1e-6:
+        middle = f"[{top.position[0]:g}, {top.position[1]:g}]"
+        problem = f"{id} is not over {entry.rests_on}, whose middle is at {middle}. `at` is in world x, y"
+        raise document.error(problem, "objects", id, "at")
+    return ThingState(part.inverse() @ pose, {}, bearer, surface.part)

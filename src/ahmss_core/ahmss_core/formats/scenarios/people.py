@@ -1,0 +1,129 @@
+"""Puts a scenario's people into the world."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from math import radians
+from pathlib import Path
+
+import numpy as np
+
+from ahmss_core.body.manner import draw_manner, draw_pace
+from ahmss_core.body.model import Body
+from ahmss_core.errors import unknown_name
+from ahmss_core.formats.models.human_file import read_human
+from ahmss_core.formats.models.scenario_file import HumanEntry
+from ahmss_core.formats.scenarios.bodies import build_body
+from ahmss_core.formats.scenarios.script_file import read_script
+from ahmss_core.formats.scenarios.steps import commands_in
+from ahmss_core.formats.yaml_text.document import Document, is_file, path_from
+from ahmss_core.geometry import hands
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR, Human, Skin
+from ahmss_core.scene.world import Hold, Person, World
+from ahmss_core.skeleton import HEADING, POSITION, POSTURE_SIZE, SIDES
+
+ReadSkin = Callable[[Path, dict[str, str], Body], Skin]
+"""Takes a glb and the names of some of its joints. Raises ValueError, to follow the file's name."""
+
+
+def with_human(
+    document: Document,
+    id: str,
+    entry: HumanEntry,
+    world: World,
+    config: Path,
+    seed: int | None,
+    read_skin: ReadSkin | None = None,
+) -> World:
+    if id in world.things:
+        raise document.error(f"'{id}' is the id of an object too", "humans", id)
+    steps = tuple(each.id for each in commands_in(read_script(document, id)))
+    body, skin = _body(document, id, entry, config, read_skin)
+    human = Human(id, body, entry.pace, tuple(entry.ignores), steps, skin=skin)
+    if seed is not None and entry.manner == "seeded":
+        pace = entry.pace if "pace" in entry.model_fields_set else draw_pace(seed, id)
+        human = replace(human, pace=pace, manner=draw_manner(seed, id))
+    humans = world.scene.humans | {id: human}
+    return with_person(document, id, entry, replace(world, scene=replace(world.scene, humans=humans)))
+
+
+def check_ignores(
+    document: Document, id: str, entry: HumanEntry, world: World, humans: Collection[str]
+) -> None:
+    others = {*humans, *(name for name, thing in world.scene.things.items() if thing.drive)} - {id}
+    for name in (name for name in entry.ignores if name not in others):
+        raise document.error(unknown_name("robot or person", name, others), "humans", id, "ignores")
+
+
+def stock_bodies(config: Path) -> dict[str, Path]:
+    return {path.stem: path for path in (config / "humans").glob("*.yaml")}
+
+
+def inside_of(obstacles: Obstacles, body: Body, posture: Array) -> str:
+    """The object that someone who stands there would be inside, or ""."""
+    axis = np.linspace((*posture[:2], 0.2), (*posture[:2], body.height - 0.1), 16)
+    return obstacles.within(axis, body.radii["waist"])
+
+
+def _body(
+    document: Document, id: str, entry: HumanEntry, config: Path, read_skin: ReadSkin | None
+) -> tuple[Body, Skin | None]:
+    stock = stock_bodies(config)
+    own = None
+    if entry.body is not None:
+        beside = path_from(document.path.parent, entry.body)
+        own = beside if is_file(beside) else stock.get(entry.body.removesuffix(".yaml"))
+        if own is None:
+            problem = f"{unknown_name('body', entry.body, stock)} There is no file {beside} either"
+            raise document.error(problem, "humans", id, "body")
+    file = read_human(stock["default"], own)
+    body = build_body(file, entry.height, entry.mass)
+    if not (own and read_skin and file.skin is not None):
+        return body, None
+    source = Document.read(own)
+    if not is_file(path := source.file_named("skin")):
+        raise source.error(f"there is no file {path}", "skin")
+    try:
+        return body, read_skin(path, file.skin_joints, body)
+    except ValueError as error:
+        raise source.error(f"the skin {path} {error}", "skin") from None
+
+
+def with_person(document: Document, id: str, entry: HumanEntry, world: World) -> World:
+    def chosen(key: str, name: str, valid: list[str]) -> str:
+        if name not in valid:
+            problem = unknown_name("object", name, valid)
+            if name in world.things:
+                choices = ", ".join(valid) or "none"
+                problem = f"{name} is taken, or cannot serve as '{key}'. Valid choices: {choices}."
+            raise document.error(problem, "humans", id, key)
+        return name
+
+    body, things = world.scene.humans[id].body, world.scene.things
+    posture = np.zeros(POSTURE_SIZE)
+    person = Person(posture)
+    if entry.seated_on is not None:
+        for key in ("at", "heading"):
+            if getattr(entry, key) is not None:
+                raise document.error(f"'{key}' has no effect with seated_on", "humans", id, key)
+        taken = {FLOOR, *(other.support for other in world.people.values())}
+        seats = [name for name, thing in things.items() if thing.while_supporting and name not in taken]
+        person = replace(person, support=chosen("seated_on", entry.seated_on, seats))
+        posture[POSITION] = world.pose(person.support).position
+    elif entry.at is None:
+        raise document.error(f"{id} needs a place: give at or seated_on", "humans", id)
+    else:
+        posture[POSITION] = *entry.at, body.offsets["pelvis"][2]
+        posture[HEADING] = radians(entry.heading or 0.0)
+    if entry.holding is not None:
+        free = [
+            n for n, thing in things.items() if thing.while_held and thing.grips and n not in world.carried()
+        ]
+        name, (grip, *_) = next(iter(things[chosen("holding", entry.holding, free)].grips.items()))
+        holds = {
+            side: Hold(entry.holding, name, hands.wrist_on(body, grip, side).inverse(), carried=True)
+            for side in (SIDES if grip.apart else SIDES[1:])
+        }
+        person = replace(person, holds=holds)
+    return world.with_person(id, person)

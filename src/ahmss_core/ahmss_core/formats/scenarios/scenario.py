@@ -1,0 +1,134 @@
+"""Reads a scenario into a starting world and a script for each person."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ahmss_core.body.trackers import Tracks
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.formats.assets.tracker_file import read_tracks
+from ahmss_core.formats.consistency.possibility import refuse_impossible
+from ahmss_core.formats.consistency.units import refuse_radians
+from ahmss_core.formats.models.scenario_file import ScenarioFile, Seeded
+from ahmss_core.formats.objects.object_database import ObjectDatabase, own_folders
+from ahmss_core.formats.scenarios.layout import lay_out
+from ahmss_core.formats.scenarios.people import ReadSkin, check_ignores, with_human
+from ahmss_core.formats.scenarios.scene_editor import SceneEditor
+from ahmss_core.formats.scenarios.script_file import read_script
+from ahmss_core.formats.scenarios.steps import Step, endless
+from ahmss_core.formats.yaml_text.document import Document, path_from
+from ahmss_core.formats.yaml_text.random_values import with_draws
+from ahmss_core.scene.world import World
+
+
+@dataclass(frozen=True)
+class Scenario:
+    world: World
+    """People are only placed in it; the first tick gives them their postures."""
+    scripts: dict[str, tuple[Step, ...]]
+    editor: SceneEditor = field(repr=False)
+    library: str | Path | None = field(default=None, repr=False)
+    """Where its motions are: a file, or a server's URL, which may hold a password."""
+    tracks: dict[str, Tracks] = field(default_factory=dict, repr=False)
+    """By person."""
+    seed: int | None = None
+    """None if none was given. Draws are then those of 0."""
+    resolved: dict[str, Any] = field(default_factory=dict, repr=False)
+    """The file's data as drawn and overridden. Saved beside the file, in this order, it is the same run."""
+    drawn: bool = False
+    """Whether another seed might have made another file of it."""
+    duration: float | None = None
+    """Seconds that a run lasts. Without it, a run ends when every script has."""
+    sources: frozenset[Path] = field(default=frozenset(), repr=False)
+    """Every file that it was read from, with links resolved."""
+
+    def refuse_if_endless(self) -> None:
+        for where in filter(None, map(endless, self.scripts.values() if self.duration is None else ())):
+            raise InputError("this would never end. Give the scenario a 'duration', or repeat N times", where)
+
+
+@contextmanager
+def blaming_seed(seed: int | None, drawn: bool) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not drawn:
+            raise
+        raise InputError(f"{error.problem} (with the values of seed {seed or 0})", error.where) from None
+
+
+def seed_of(document: Document) -> int | None:
+    given = document.data.get("seed") if isinstance(document.data, dict) else None
+    return document.parse(Seeded, {"seed": given}).seed
+
+
+def read_scenario(
+    document: Document, config: Path, object_folders: Sequence[Path] = (), read_skin: ReadSkin | None = None
+) -> Scenario:
+    """`config` holds the stock `objects` and `humans`. Types in `object_folders` come before those."""
+    seed = seed_of(document)
+    refuse_radians(document)
+    resolved = with_draws(document, seed)
+    drawn = resolved.data != document.data
+    with blaming_seed(seed, drawn):
+        scenario = _read(resolved, config, object_folders, read_skin)
+    return replace(scenario, seed=seed, resolved=_with_numbers(resolved.data), drawn=drawn)
+
+
+def _with_numbers(data: Any) -> Any:
+    """Text becomes a number only where that would be written the same."""
+    if isinstance(data, dict):
+        return {key: _with_numbers(each) for key, each in data.items()}
+    if isinstance(data, list):
+        return [_with_numbers(each) for each in data]
+    for kind in (int, float) if data and data[-1].isdigit() and "e" not in data else ():
+        with suppress(ValueError):
+            if str(kind(data)) == data:
+                return kind(data)
+    return data
+
+
+def _read(
+    document: Document, config: Path, object_folders: Sequence[Path], read_skin: ReadSkin | None
+) -> Scenario:
+    path = document.path
+    file = document.parse(ScenarioFile)
+    written = {name: document.part("types", name) for name in file.types}
+    written = {
+        name: replace(each, data={"format": file.format} | each.data) for name, each in written.items()
+    }
+    folders = [*object_folders, *own_folders(document, file.object_folders), config / "objects"]
+    database = ObjectDatabase(folders, written)
+    for name in written:
+        database.named(name)
+    held = {one.holding: id for id, one in file.humans.items() if one.holding is not None}
+    for thing, id in held.items():
+        if thing not in file.objects:
+            raise document.error(unknown_name("object", thing, file.objects), "humans", id, "holding")
+    standing = [one.at for one in file.humans.values() if one.at]
+    layout = lay_out(document, file.objects, database, held, standing)
+    world, scripts = layout.world, {}
+    for id, entry in file.humans.items():
+        world = with_human(document, id, entry, world, config, file.seed, read_skin)
+        scripts[id] = read_script(document, id)
+        check_ignores(document, id, entry, world, file.humans)
+    refuse_impossible(document, world, [*world.things, *world.people], layout.mounted)
+    for id in file.trackers.keys() - file.humans.keys():
+        raise document.error(unknown_name("human", id, file.humans), "trackers", id)
+    tracks = {id: read_tracks(path_from(path.parent, name)) for id, name in file.trackers.items()}
+    scenario = Scenario(
+        world,
+        scripts,
+        SceneEditor(layout, database, config, file.seed),
+        tracks=tracks,
+        duration=file.duration,
+    )
+    if file.library is None:
+        return scenario
+    if "://" in file.library:  # scenarios get passed around, so they hold no password and open no connection
+        raise document.error(
+            "'library' is a file here. Give a server by --library or AHMSS_LIBRARY", "library"
+        )
+    return replace(scenario, library=path_from(path.parent.absolute(), file.library))

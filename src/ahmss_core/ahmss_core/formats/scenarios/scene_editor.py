@@ -1,0 +1,178 @@
+"""Changes a running world by entries such as a scenario has.
+
+An edit may come from the network, so it names no file: only stock types and bodies, and types in use.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.formats.consistency import units
+from ahmss_core.formats.consistency.possibility import refuse_impossible
+from ahmss_core.formats.consistency.resting import FreeSpots
+from ahmss_core.formats.models.scenario_file import HumanEntry, ObjectEntry, ScenarioFile
+from ahmss_core.formats.objects.object_database import ObjectDatabase
+from ahmss_core.formats.scenarios import layout, people
+from ahmss_core.formats.scenarios.layout import PLACING_KEYS, Layout
+from ahmss_core.formats.scenarios.script_file import read_script
+from ahmss_core.formats.scenarios.steps import Step
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.scene import references
+from ahmss_core.scene.model import FLOOR, Scene
+from ahmss_core.scene.world import ThingState, World
+
+MAX_ENTRY_BYTES = 100_000
+MOST = {"objects": 2000, "humans": 500}
+PERSON_KEYS = ("at", "heading", "seated_on")
+Entry = Mapping[str, Any] | str
+"""Keys and values, or the YAML of them with or without its braces."""
+
+
+@dataclass(frozen=True)
+class SceneEditor:
+    """Each edit gives the workshop whose `world` has it. A mistake raises InputError."""
+
+    layout: Layout
+    database: ObjectDatabase
+    config: Path
+    seed: int | None = None
+
+    @property
+    def world(self) -> World:
+        return self.layout.world
+
+    def at(self, world: World) -> "SceneEditor":
+        return replace(self, layout=self.layout._replace(world=world))
+
+    def add_object(self, id: str, given: Entry) -> "SceneEditor":
+        document, file = self._new("objects", id, given, len(self.world.things))
+        name, in_use = file.objects[id].type, {each.name: each for each in self.layout.types.values()}
+        if name not in (*in_use, *self.database.names):
+            raise InputError(unknown_name("type", name, {*in_use, *self.database.names} - {FLOOR}))
+        type_ = in_use.get(name) or self.database.named(name)
+        if type_.file_keys:
+            raise InputError(f"a {name} is read from a file, and an edit names none. Put it in the scenario")
+        carried = self.world.carried()
+        added = layout.with_objects(self.layout, document, file.objects, {id: type_}, carried, self._standing)
+        return self._checked(document, added, id)
+
+    def add_human(self, id: str, given: Entry) -> tuple["SceneEditor", tuple[Step, ...]]:
+        """Also the person's script."""
+        document, file = self._new("humans", id, given, len(self.world.people))
+        entry, stock, world = file.humans[id], people.stock_bodies(self.config), self.world
+        if entry.body is not None and entry.body not in stock:
+            raise InputError(unknown_name("body", entry.body, stock))
+        people.check_ignores(document, id, entry, world, world.people)
+        if (held := entry.holding) in world.things and held:
+            self._refuse_if_loaded(held)
+            world = world.with_thing(held, ThingState(world.pose(held), world.things[held].values))
+        world = people.with_human(document, id, entry, world, self.config, self.seed)
+        return self._checked(document, self.at(world).layout, id), read_script(document, id)
+
+    def move(self, id: str, given: Entry) -> "SceneEditor":
+        """What rests on an object goes along, and so does what a person carries."""
+        world, data = self.world, entry_data(given)
+        self._refuse_unknown(id)
+        keys = PERSON_KEYS if id in world.people else PLACING_KEYS
+        for key in data.keys() - set(keys):
+            raise InputError(unknown_name("key", key, keys))
+        document = self._document(data)
+        units.refuse_radians(self._document({"objects": {id: data}}))
+        if id in world.people:
+            others = replace(world, people=_without(world.people, id))
+            placed = people.with_person(document, id, document.parse(HumanEntry), others)
+            holds = {side: hold for side, hold in world.people[id].holds.items() if hold.carried}
+            world = world.with_person(id, replace(placed.people[id], holds=holds))
+            return self._checked(document, self.at(world).layout, id)
+        if world.scene.things[id].drive:
+            raise InputError(f"{id} is driven by its path or frame. Remove it and add it again")
+        entry = document.parse(ObjectEntry, data | {"type": world.scene.things[id].type})
+        if not (entry.at or entry.rests_on or entry.attached_to):
+            raise InputError(f"{id} needs a place: give at, rests_on or attached_to")
+        if (bearer := (entry.rests_on or entry.attached_to or "").partition(".")[0]) in world.with_riders(id):
+            raise InputError(f"{id} and {bearer} would hold each other up")
+        things, files, moving = world.scene.things, self.layout.files, world.with_riders(id)
+        layout.parents_first(document, {id: entry}, things)
+        units.refuse_all([document.error(*each) for each in units.offset_problems(id, entry, things, files)])
+        spots = FreeSpots((each for each in things if each not in moving), world.carried(), self._standing)
+        world = layout.with_placed(document, id, entry, files[id], world, world.things[id].values, spots)
+        mounted = self.layout.mounted | {id} if entry.attached_to else self.layout.mounted - {id}
+        moved = self.layout._replace(world=world, mounted=mounted)
+        return self._checked(document, layout.with_doorways(moved, document), id)
+
+    def remove(self, id: str) -> "SceneEditor":
+        """What a person carries is left on the floor."""
+        world, scene = self.world, self.world.scene
+        self._refuse_unknown(id)
+        if person := world.people.get(id):
+            for thing in (hold.object for hold in person.holds.values() if hold.carried):
+                world = world.with_thing(thing, ThingState(person.place.pose(), world.things[thing].values))
+            scene = replace(scene, humans=_without(scene.humans, id))
+            return self.at(replace(world, scene=scene, people=_without(world.people, id)))
+        self._refuse_if_loaded(id)
+        things = _without(scene.things, id)
+        for other in things.values():
+            if any(
+                id == found.owner
+                for each in other.affordances.values()
+                for found in references.in_affordance(each)
+            ):
+                raise InputError(f"what {other.id} affords depends on {id}. Remove {other.id} first")
+        links = tuple(each for each in scene.links if each.state.partition(".")[0] != id)
+        for link in (each for each in links if each.source.partition(".")[0] == id):
+            raise InputError(f"{link.state} follows {link.source}. Remove that object first")
+        world = replace(world, scene=Scene(things, scene.humans, links), things=_without(world.things, id))
+        types, files = _without(self.layout.types, id), _without(self.layout.files, id)
+        rest, document = Layout(world, types, files, self.layout.mounted - {id}), self._document({})
+        return self._checked(document, layout.with_doorways(rest, document), id)
+
+    def _new(self, section: str, id: str, given: Entry, count: int) -> tuple[Document, ScenarioFile]:
+        if id in (*self.world.things, *self.world.people):
+            raise InputError(f"'{id}' is there already. Choose another id")
+        if count >= MOST[section]:
+            raise InputError(f"edits may make no more than {MOST[section]} {section}")
+        document = self._document({"format": 1, section: {id: entry_data(given)}})
+        units.refuse_radians(document)
+        return document, document.parse(ScenarioFile)
+
+    def _document(self, data: dict[str, Any]) -> Document:
+        return Document(self.config / "edit", data, {(): ""})
+
+    def _refuse_unknown(self, id: str) -> None:
+        known = {*self.world.things, *self.world.people} - {FLOOR}
+        if id not in known:
+            raise InputError("the floor stays as it is" if id == FLOOR else unknown_name("id", id, known))
+
+    def _refuse_if_loaded(self, id: str) -> None:
+        if riders := sorted(self.world.with_riders(id) - {id}):
+            raise InputError(f"{id} bears {', '.join(riders)}. Move or remove that first")
+
+    def _checked(self, document: Document, edited: Layout, id: str) -> "SceneEditor":
+        """Returns the workshop with an edit of one object or person, unless that scene cannot exist."""
+        world, before = edited.world, self.world.scene.things
+        rebuilt = {each for each, thing in world.scene.things.items() if thing is not before.get(each)}
+        refuse_impossible(document, world, rebuilt | world.with_riders(id), edited.mounted)
+        return replace(self, layout=edited)
+
+    @property
+    def _standing(self) -> list[tuple[float, ...]]:
+        return [person.place[:2] for person in self.world.people.values()]
+
+
+def entry_data(given: Entry) -> dict[str, Any]:
+    if not isinstance(given, str):
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
+    text = given.strip()
+    content = (text if text.startswith("{") or "\n" in text else f"{{{text}}}").encode(errors="replace")
+    if len(content) > MAX_ENTRY_BYTES:
+        raise InputError(f"an entry may have at most {MAX_ENTRY_BYTES:,} bytes")
+    data = Document.of(content, Path("entry")).data
+    if not isinstance(data, dict):
+        raise InputError("an entry holds `key: value` pairs")
+    return data
+
+
+def _without(items: dict[str, Any], id: str) -> dict[str, Any]:
+    return {key: value for key, value in items.items() if key != id}

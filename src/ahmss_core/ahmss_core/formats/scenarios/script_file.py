@@ -1,0 +1,127 @@
+"""Reads a person's script into steps."""
+
+import re
+from itertools import islice, pairwise
+from typing import Any, Literal
+
+from ahmss_core.complaints import Keys, is_random
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.formats.models.scenario_file import one_word
+from ahmss_core.formats.scenarios.steps import FOREVER, Block, Command, Step
+from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.formats.yaml_text.random_values import extremes, options
+
+MAX_VARIANTS = 256  # of one command, since each is checked before anything runs
+MAX_LABEL = 200
+Kind = Literal["do", "repeat", "choose"]
+KEYS: dict[Kind, tuple[str, ...]] = {
+    "do": ("do", "id", "label", "on_fail"),
+    "repeat": ("repeat", "steps", "label", "on_fail"),
+    "choose": ("choose", "label", "on_fail"),
+}
+_NUMBER_FIRST = re.compile(r"[-+]?\.?\d")
+
+
+def read_script(document: Document, human: str) -> tuple[Step, ...]:
+    given = document.data["humans"][human].get("script")
+    return _Reader(document).steps(given, ("humans", human, "script"), "", looped=False) if given else ()
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self._document, self._count, self._ids = document, 0, set[str]()
+
+    def steps(self, given: Any, keys: Keys, label: Any, *, looped: bool) -> tuple[Step, ...]:
+        """Of a list, or of one step that stands for a list."""
+        if not isinstance(given, list):
+            return (self._step(given, keys, label, looped=looped),)
+        if not given:
+            raise self._document.error("this list of steps is empty", *keys)
+        self._refuse_cut_at_commas(given, keys)
+        return tuple(
+            step
+            for n, each in enumerate(given)
+            for step in self.steps(each, (*keys, n), label, looped=looped)
+        )
+
+    def _step(self, given: Any, keys: Keys, label: Any, *, looped: bool) -> Step:
+        where, listed = self._document.where(*keys), "choose"
+        try:
+            if is_random(given) and "choice" in given:
+                given, listed = {"choose": options(given)}, "choice"
+            elif not isinstance(given, dict) or is_random(given):
+                given = {"do": given}
+            kind = self._kind(given, keys)
+            label, skips = given.get("label") or label, _skips(given.get("on_fail", "stop"))
+            if any(len(each) > MAX_LABEL for each in _texts(label, "'label'")):
+                raise ValueError(f"a label may have at most {MAX_LABEL} characters")
+            if kind == "do":
+                _texts(given["do"], "a command")
+                self._count += 1
+                return Command(given["do"], where, self._count, self._id(given), label, skips, looped)
+            if kind == "repeat":
+                times = _times(given)
+                body = self.steps(given["steps"], (*keys, "steps"), label, looped=True)
+                return Block((body,), where, times, skips)
+            if not (isinstance(found := given["choose"], list) and found):
+                raise ValueError("'choose' takes a list of options. Each is a step, or a list of steps")
+        except ValueError as error:
+            raise InputError(str(error), where) from None
+        self._refuse_cut_at_commas(found, (*keys, listed))
+        ways = (self.steps(each, (*keys, listed, n), label, looped=looped) for n, each in enumerate(found))
+        return Block(tuple(ways), where, skips=skips)
+
+    def _kind(self, given: dict[str, Any], keys: Keys) -> Kind:
+        kind = next((each for each in KEYS if each in given), None)
+        if kind is None:
+            problem = unknown_name("kind of step", next(iter(given), ""), KEYS)
+            raise ValueError(
+                f"{problem} Otherwise a command has no colon, unless the whole of it is in quotes"
+            )
+        for key in (key for key in given if key not in KEYS[kind]):
+            raise self._document.error(unknown_name("key", key, KEYS[kind]), *keys, key)
+        return kind
+
+    def _id(self, given: dict[str, Any]) -> str:
+        if (id := given.get("id")) is None:
+            return ""
+        if not isinstance(id, str) or one_word(id).isdecimal() or id in self._ids:
+            raise ValueError(f"'{id}' cannot be this step's id: it is a number, or another step has it")
+        self._ids.add(id)
+        return id
+
+    def _refuse_cut_at_commas(self, given: list[Any], keys: Keys) -> None:
+        for index, (before, line) in enumerate(pairwise(given)):
+            if (
+                isinstance(before, str)
+                and isinstance(line, str)
+                and "=" in before
+                and _NUMBER_FIRST.match(line)
+            ):
+                problem = f"inside [ ], YAML ends a command at a comma. Quote it: '{before},{line}'"
+                raise self._document.error(problem, *keys, index)
+
+
+def _texts(value: Any, what: str) -> list[str]:
+    found = list(islice(extremes(value), MAX_VARIANTS + 1))
+    if len(found) > MAX_VARIANTS:
+        raise ValueError(f"{what} may come out in at most {MAX_VARIANTS} ways. Use `choose` for more")
+    if not all(isinstance(each, str) for each in found):
+        raise ValueError(f"{what} should be a word or a line of text")
+    return found
+
+
+def _skips(on_fail: Any) -> bool:
+    if on_fail not in ("skip", "stop"):
+        raise ValueError(unknown_name("'on_fail'", on_fail, ("skip", "stop")))
+    return bool(on_fail == "skip")
+
+
+def _times(given: dict[str, Any]) -> Any:
+    times = str(given["repeat"]) if isinstance(given["repeat"], int) else given["repeat"]
+    for each in islice(extremes(times, whole=True), MAX_VARIANTS):
+        if not re.fullmatch(rf"[0-9]{{1,9}}|{FOREVER}", str(each)):
+            raise ValueError(f"'repeat' is a whole number from 0 up, or {FOREVER}, not '{each}'")
+    if not given.get("steps"):
+        raise ValueError("'repeat' needs 'steps': a list of what to do each time")
+    return times

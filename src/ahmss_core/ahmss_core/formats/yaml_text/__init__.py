@@ -1,0 +1,1 @@
+"""Reads and rewrites YAML text, with the line of every value."""

@@ -1,0 +1,1 @@
+"""Queries about where things are: distances, collisions, rays, grips and seats."""

@@ -1,0 +1,21 @@
+"""The point to look or point at, of a person, an object or a spot."""
+
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.scene.world import World
+from ahmss_core.spatial import Vec
+
+EYES = 0.4  # above the pelvis, as a share of stature
+
+
+def aim_point(world: World, target: str | tuple[float, float]) -> Vec | None:
+    """None for what is there no more."""
+    if not isinstance(target, str):
+        return target[0], target[1], 0.0
+    if target in world.people:
+        x, y, z = world.people[target].posture[:3].tolist()
+        return x, y, z + EYES * world.scene.humans[target].body.height
+    return (
+        Obstacles.of(world, [target]).middle() or world.pose(target).position
+        if target in world.things
+        else None
+    )

@@ -1,0 +1,160 @@
+"""Finds where a person, or what they move, goes through something in a run of frames."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.geometry.obstacles import CENTRE, HALVES, HIGH, Obstacles, solids_in
+from ahmss_core.geometry.penetration import MAX_DEPTH, Capsules, capsule_overlaps, solid_overlaps
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
+
+MAX_DEPTH_OF_LOADS = 0.006  # metres
+CLOSE_FIT = (
+    0.05  # metres that a part may start inside another object and still move, as a door in a rough wall
+)
+NEARBY = 0.3  # metres; more than anything strays between frames
+DEEPER = 0.005  # metres by which an overlap that was there from the start may grow
+BULGE = 0.008  # metres by which a smooth motion may go deeper between two frames than on either
+ALONG_BYSTANDER = np.linspace(0.0, 1.0, 7)[:, None, None]
+
+
+class Collision(NamedTuple):
+    """Says that `part` of `mover` is `depth` metres into `obstacle`. An object's `part` is ""."""
+
+    time: float
+    mover: str
+    part: str
+    obstacle: str
+    depth: float
+
+    def __str__(self) -> str:
+        what = f"{self.mover}'s {self.part}" if self.part else self.mover
+        where = f"the {FLOOR}" if self.obstacle == FLOOR else self.obstacle
+        return f"{what} {self.depth * 100:.1f} cm into {where}"
+
+    @property
+    def pair(self) -> tuple[str, str, str]:
+        return self.mover, self.part, self.obstacle
+
+    @property
+    def way_out(self) -> str:
+        """Say what the user can change."""
+        if self.obstacle == FLOOR:
+            return "Choose a motion that keeps above it"
+        return f"Move {self.obstacle}, or do this where there is more room"
+
+
+class Findings(NamedTuple):
+    """Holds the deepest collision of the first pair that collides, and the times that need a closer look."""
+
+    collision: Collision | None
+    close_calls: set[float]
+
+
+class CollisionChecker:
+    """Holds one person's motion against the floor, the objects and some people who keep still.
+
+    Two that overlap in the starting world may go on doing so, or nobody could get out of a tight spot.
+    """
+
+    def __init__(
+        self, start: World, human: str, ignored: Collection[str] = (), bystanders: Collection[str] = ()
+    ) -> None:
+        self._start, self._human = start, human
+        self._things = [id for id in start.things if id not in ignored]
+        self._surroundings = sum((_spheres_along(start, id) for id in bystanders), Obstacles.ground())
+        self.moved: set[str] = set()
+        """The objects that have moved or changed in any frame so far."""
+
+    def ignore(self, thing: str) -> None:
+        riders = self._start.with_riders(thing)
+        self._things = [id for id in self._things if id not in riders]
+
+    def check(self, frames: Sequence[World], *, sparse: bool = True) -> Findings:
+        """Look at frames in the order of time. If they are `sparse`, also say where to look between them."""
+        for id, state in frames[-1].things.items():
+            if id not in self.moved and state is not self._start.things[id]:
+                self.moved |= self._start.with_riders(id)
+        found = self._overlaps(frames, sparse=sparse)
+        if deep := [each for each in found if each.depth > self._limit(each.mover, each.obstacle)]:
+            allowed = self._allowances()
+            deep = [each for each in deep if each.depth > allowed.get(each.pair, 0.0)]
+        if not deep:
+            return Findings(None, {each.time for each in found})
+        first = min(deep, key=lambda each: each.time)
+        same = (each for each in deep if (each.mover, each.obstacle) == (first.mover, first.obstacle))
+        return Findings(max(same, key=lambda each: each.depth), set())
+
+    def _limit(self, mover: str, obstacle: str) -> float:
+        """Return the depth that is allowed. Two cups can share a spot, and their thin walls never be deep."""
+        first, second = (self._start.scene.things.get(id) for id in (mover, obstacle))
+        loose = first and second and first.while_held and second.while_held and not second.surfaces
+        return MAX_DEPTH_OF_LOADS if loose else MAX_DEPTH
+
+    def _allowances(self) -> dict[tuple[str, str, str], float]:
+        """Return how deep each pair may go that overlaps from the start."""
+        start, allowed = self._start, {}
+        for each in sorted(self._overlaps([start], sparse=False), key=lambda each: each.depth):
+            # A drawer with a post through it is stuck, but a person can draw back, and a mount goes along.
+            free = each.part or each.mover in start.carried() or each.obstacle in self.moved
+            allowed[each.pair] = (each.depth if free else min(each.depth, CLOSE_FIT)) + DEEPER
+        return allowed
+
+    def _overlaps(self, frames: Sequence[World], *, sparse: bool) -> list[Collision]:
+        """Return each overlap that is too deep, or might be so just before or after its frame."""
+        start, body = self._start, self._start.scene.humans[self._human].body
+        capsules = Capsules.of(body, np.array([frame.people[self._human].posture for frame in frames]))
+        moving = {id: solids_in(frames, start.scene.things[id]) for id in self._things if id in self.moved}
+        bounds = np.concatenate(
+            [capsules.bounds, *(each[..., : HIGH.stop] for each in moving.values())], axis=1
+        )
+        still = Obstacles.of(start, [id for id in self._things if id not in moving]) + self._surroundings
+        still = still.near(bounds, NEARBY)
+        fixed = np.broadcast_to(still.solids, (len(frames), *still.solids.shape))
+        solids = np.concatenate([*moving.values(), fixed], axis=1)
+        owners = [*(id for id, each in moving.items() for _ in each[0]), *still.owners.tolist()]
+        found = []
+
+        margins = sparse * np.maximum(_margins(capsules.starts), _margins(capsules.ends))
+        for frame, capsule, solid, depth in capsule_overlaps(capsules, solids, MAX_DEPTH - margins).rows:
+            # A finger cannot be deep in the wall of a cup, however it moves.
+            if capsules.radii[capsule] + solids[0, solid, HALVES].min() > MAX_DEPTH:
+                part = _body_part(body.capsules[capsule].name)
+                found.append(Collision(frames[frame].time, self._human, part, owners[solid], depth))
+        for id, own in moving.items():
+            others = np.flatnonzero(np.array(owners) != id)
+            limit = min((self._limit(id, owner) for owner in set(owners) - {id}), default=MAX_DEPTH)
+            least = limit - sparse * _margins(own[..., CENTRE])
+            for frame, _, solid, depth in solid_overlaps(own, solids[:, others], least).rows:
+                found.append(Collision(frames[frame].time, id, "", owners[others[solid]], depth))
+
+        # What is held, worked or stood on is touched on purpose, and is met with little relative speed.
+        return [
+            each
+            for each in found
+            if not (each.obstacle in moving or each.obstacle == FLOOR)
+            or each.depth > self._limit(each.mover, each.obstacle) - BULGE
+        ]
+
+
+def _margins(points: Array) -> Array:
+    """Return how far each point (frame, point, 3) may stray before it is nearer to another frame."""
+    steps = np.linalg.norm(np.diff(points, axis=0, prepend=points[:1], append=points[-1:]), axis=-1)
+    return np.maximum(steps[:-1], steps[1:]) / 2 + BULGE
+
+
+def _spheres_along(world: World, human: str) -> Obstacles:
+    """Return spheres that fill a person's capsules."""
+    starts, ends, radii = Capsules.of(world.scene.humans[human].body, world.people[human].posture[None])
+    centres = starts + (ends - starts) * ALONG_BYSTANDER
+    return Obstacles.spheres(human, centres.reshape(-1, 3), np.tile(radii, len(ALONG_BYSTANDER)))
+
+
+def _body_part(capsule: str) -> str:
+    side, _, name = capsule.partition("_")
+    if name.startswith("palm") or name[-1:].isdigit():
+        return f"{side} hand"
+    return capsule.replace("_", " ")

@@ -1,0 +1,148 @@
+"""How a hand meets a grip: where the wrist goes, and how far the fingers close."""
+
+from functools import lru_cache
+from math import atan2, hypot, radians, sqrt
+
+import numpy as np
+
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import Grip
+from ahmss_core.skeleton import FINGERS, OUTWARD, POSTURE_SIZE, SLOT, Side
+from ahmss_core.spatial import (
+    Pose,
+    Quat,
+    Vec,
+    about,
+    about_z,
+    add,
+    between,
+    conjugate,
+    cross,
+    dot,
+    multiply,
+    rotate,
+    scale,
+    sub,
+    unit,
+)
+
+# The six finger channels of some common hand shapes.
+SHAPES = {
+    "relaxed": np.array([0.35, 0.4, 0.2, 0.26, 0.31, 0.36]),
+    "open": np.array([1.0, 0.0, 0.06, 0.08, 0.1, 0.12]),
+    "flat": np.array([0.1, 0.2, 0.08, 0.1, 0.12, 0.14]),
+    "point": np.array([0.6, 0.75, 0.1, 0.72, 0.8, 0.85]),
+    "pinch": np.array([1.0, 0.5, 0.45, 0.47, 0.54, 0.62]),
+    "fist": np.array([0.7, 0.8, 0.95, 0.95, 0.95, 0.95]),
+}
+SPIN_STEP = radians(30)
+MOST_THUMB = 0.45  # any further round something thin, and it would press into the fingers
+WRAP_CENTRE = 0.86  # what the hand wraps lies this far along the palm
+
+
+def _left_hand(body: Body, channels: Array) -> tuple[kinematics.Joints, Array]:
+    """The body with only its fingers bent, and its wrist's position."""
+    postures = np.zeros((*channels.shape[:-1], POSTURE_SIZE))
+    postures[..., SLOT["left_fingers"]] = channels
+    joints = kinematics.forward(body, postures)
+    return joints, joints.point("left_wrist")
+
+
+def _pinch(body: Body, radius: float) -> tuple[Array, Array]:
+    """The channels that bring the tips of thumb and index to either side of it, and those tips (2, 3)."""
+    channels = SHAPES["open"] + np.linspace(0.0, 1.0, 41)[:, None] * (SHAPES["pinch"] - SHAPES["open"])
+    joints, wrist = _left_hand(body, channels)
+    thumb, index = (joints.point(*body.landmarks[f"left_{n}_tip"]) - wrist for n in ("thumb", "index"))
+    best = np.abs(np.linalg.norm(thumb - index, axis=1) / 2 - radius - body.radii["left_index1"]).argmin()
+    return channels[best], np.array([thumb[best], index[best]])
+
+
+def _wrapped_axis(grip: Grip) -> Vec:
+    """In the left wrist's frame."""
+    if grip.axis is None:
+        return 1.0, 0.0, 0.0
+    x, y, z = rotate(conjugate(_facing(grip, "right")), unit(grip.axis))
+    return x, -y, z
+
+
+def leftward(grip: Grip) -> Vec:
+    """From the right hand to the left, in the part."""
+    return unit(cross((0.0, 0.0, 1.0), grip.fingers))
+
+
+def _facing(grip: Grip, side: Side) -> Quat:
+    """The wrist's rotation in the part."""
+    fingers = unit(grip.fingers)
+    palm = unit(sub(grip.palm, scale(fingers, dot(grip.palm, fingers))))
+    if side == "left":
+        across = leftward(grip)
+        palm = sub(palm, scale(across, 2.0 * dot(palm, across)))
+    aimed = between((0.0, 0.0, -1.0), fingers)
+    facing = rotate(aimed, (0.0, -OUTWARD[side], 0.0))
+    return multiply(about(fingers, atan2(dot(cross(facing, palm), fingers), dot(facing, palm))), aimed)
+
+
+@lru_cache(maxsize=1024)
+def contact_point(body: Body, grip: Grip, side: Side) -> Vec:
+    """The point of the wrist's frame that lies on the grip's `at`."""
+    if grip.style == "wrap":
+        # A hand that is rolled against the axis keeps further off, or its knuckles would be inside.
+        roll = abs(_wrapped_axis(grip)[1])
+        off = body.radii["left_palm"] + grip.radius + 0.9 * roll * body.offsets["left_index1"][0]
+        x, y, z = 0.0, -off / sqrt(max(1.0 - roll**2, 0.25)), WRAP_CENTRE * body.offsets["left_middle1"][2]
+    elif grip.style == "pinch":
+        tips = _pinch(body, grip.radius)[1]
+        x, y, z = tips.mean(axis=0).tolist()
+    else:
+        joints, wrist = _left_hand(body, SHAPES["point"])
+        x, y, z = (joints.point(*body.landmarks["left_index_tip"]) - wrist).tolist()
+    return x, y * OUTWARD[side], z
+
+
+@lru_cache(maxsize=1024)
+def closed_fingers(body: Body, grip: Grip) -> Array:
+    """Each finger curls until it touches."""
+    if grip.style == "press":
+        return SHAPES["point"]
+    if grip.style == "pinch":
+        return _pinch(body, grip.radius)[0]
+    curls = np.linspace(0.0, 1.0, 41)
+    channels = np.column_stack([np.ones_like(curls), *[curls] * len(FINGERS)])
+    joints, wrist = _left_hand(body, channels)
+    centre = wrist + contact_point(body, grip, "left")
+    closed = [1.0]
+    for finger in FINGERS:
+        tip = joints.point(*body.landmarks[f"left_{finger}_tip"])
+        knuckles = [joints.point(f"left_{finger}{n}") for n in (2, 3)]
+        points = np.array([*knuckles, tip, (knuckles[0] + knuckles[1]) / 2])
+        gap = (
+            np.linalg.norm(np.cross(points - centre, _wrapped_axis(grip)), axis=-1).min(axis=0) - grip.radius
+        )
+        touching = np.flatnonzero(gap < body.radii["left_index1"])
+        closed.append(curls[touching[0]] if len(touching) else curls[gap.argmin()])
+    closed[1] = min(closed[1], MOST_THUMB)
+    return np.array(closed)
+
+
+def wrist_on(body: Body, grip: Grip, side: Side, spin: float = 0.0) -> Pose:
+    """T_part_wrist for a hand on the grip, turned by `spin` about the part's z axis."""
+    rotation = multiply(about_z(spin), _facing(grip, side))
+    at = grip.at
+    if grip.apart:
+        at = add(at, rotate(about_z(spin), scale(leftward(grip), OUTWARD[side] * grip.apart / 2)))
+    return Pose(sub(at, rotate(rotation, contact_point(body, grip, side))), rotation)
+
+
+def gap_to_grip(body: Body, grip: Grip, side: Side, T_part_wrist: Pose) -> float:
+    """Return how far a hand's contact point is from its place on a grip, at whatever spin."""
+    x, y, z = sub(T_part_wrist.apply(contact_point(body, grip, side)), grip.at)
+    return hypot(hypot(x, y) - grip.apart / 2, z)
+
+
+def spins(limit: float) -> list[float]:
+    """Evenly spread turns within a limit either way, the smallest first."""
+    count = int(np.ceil(limit / SPIN_STEP - 1e-9))
+    turns = [sign * step * limit / count for step in range(1, count + 1) for sign in (1, -1)]
+    return [0.0, *(turns[:-1] if limit >= np.pi else turns)]

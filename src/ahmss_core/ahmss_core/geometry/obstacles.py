@@ -1,0 +1,261 @@
+"""Geometry queries against the solid shapes of a world.
+
+Every solid is a box, a cylinder or a sphere. Meshes and occupancy grids come here as boxes.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import composed
+from ahmss_core.scene.model import FLOOR, Thing
+from ahmss_core.scene.world import World
+from ahmss_core.spatial import Pose, Vec
+
+FAR = 1e3
+PLACES_KEPT = 16
+# Pairs of point and solid.
+FEW = 10_000  # culling does not pay for fewer
+BATCH = 20_000  # are measured at once; more would need fresh pages of memory each time
+MOST = 4_000_000  # are culled at once
+RUN = 64  # points that are culled together
+TO_AND_FRO = 10
+_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
+# A solid is one row: its bounding box, its centre, its axes in the world, how far the centre lies along
+# those, its half sizes, and how many of its axes are round.
+LOW, HIGH, CENTRE, AXES, ALONG, HALVES = (
+    slice(*ends) for ends in ((0, 3), (3, 6), (6, 9), (9, 18), (18, 21), (21, 24))
+)
+ROUND, COLUMNS = 24, 25
+_ROUND_AXES = {"box": 0, "cylinder": 2, "sphere": 3}
+
+
+def _poses(world: World, thing: Thing) -> tuple[Pose, ...]:
+    """Of the object and then of each part."""
+    return tuple(world.pose(thing.id, part) for part in ("", *thing.parts))
+
+
+@lru_cache(maxsize=4096)
+def _solids_of(thing: Thing) -> Callable[[tuple[Pose, ...]], Array]:
+    """Each has a cache of its own, so that one that is always moved does not fill up the memory."""
+    return lru_cache(maxsize=PLACES_KEPT)(lambda poses: _placed(thing, [poses])[0])
+
+
+def solids_in(worlds: Sequence[World], thing: Thing) -> Array:
+    """(world, solid, column)."""
+    return _placed(thing, [_poses(world, thing) for world in worlds])
+
+
+def _placed(thing: Thing, moments: Sequence[tuple[Pose, ...]]) -> Array:
+    """(moment, solid, column)."""
+    shapes, parts = [each for each in thing.shapes if each.solid], ("", *thing.parts)
+    rows = np.empty((len(moments), len(shapes), COLUMNS))
+    if not shapes:
+        return rows
+    bearers = np.array([[(*at, *turn) for at, turn in poses] for poses in moments])
+    own = np.array([(*shape.pose.position, *shape.pose.rotation) for shape in shapes])
+    poses = composed(bearers[:, [parts.index(shape.part) for shape in shapes]], own)
+    centres, axes = poses[..., :3], rotations.to_matrix(poses[..., 3:]).swapaxes(2, 3)
+    halves = np.array([shape.size for shape in shapes]) / 2
+    extents = np.einsum("msij,si->msj", np.abs(axes), halves)
+    rows[..., LOW], rows[..., HIGH], rows[..., CENTRE] = centres - extents, centres + extents, centres
+    rows[..., AXES], rows[..., HALVES] = axes.reshape(*rows.shape[:2], 9), halves
+    rows[..., ALONG] = np.einsum("msij,msj->msi", axes, centres)
+    rows[..., ROUND] = [_ROUND_AXES[shape.kind] for shape in shapes]
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacles:
+    owners: Array
+    solids: Array
+
+    @classmethod
+    def of(cls, world: World, only: Collection[str] | None = None) -> "Obstacles":
+        """The solid shapes of some objects; by default, of all that nobody carries."""
+        carried = world.carried()
+        ids = [id for id in world.things if id not in carried] if only is None else list(only)
+        things = [world.scene.things[id] for id in ids]
+        each = [_solids_of(thing)(_poses(world, thing)) for thing in things]
+        owners = np.repeat(np.array(ids, dtype=str), np.array([len(rows) for rows in each], dtype=int))
+        return cls(owners, np.concatenate([np.zeros((0, COLUMNS)), *each]))
+
+    @classmethod
+    def of_parts(cls, world: World, things: Collection[str], *, moving: bool) -> "Obstacles":
+        """The solids that are on a joint, or else those that are not."""
+        shapes = (shape for id in things for shape in world.scene.things[id].shapes if shape.solid)
+        whole, kept = cls.of(world, things), [bool(shape.part) == moving for shape in shapes]
+        return cls(whole.owners[kept], whole.solids[kept])
+
+    @classmethod
+    def posts(cls, owners: Sequence[str], spots: Array, radii: Array, height: float) -> "Obstacles":
+        """Upright cylinders on the floor."""
+        halves = np.column_stack([radii, radii, np.full(len(radii), height / 2)])
+        return cls._upright("cylinder", owners, np.insert(spots, 2, height / 2, axis=1), halves)
+
+    @classmethod
+    def spheres(cls, owner: str, centres: Array, radii: Array) -> "Obstacles":
+        return cls._upright("sphere", [owner] * len(radii), centres, np.column_stack([radii] * 3))
+
+    @classmethod
+    def ground(cls) -> "Obstacles":
+        """Return all that is below the floor, as one box."""
+        return cls._upright("box", [FLOOR], np.array([(0.0, 0.0, -FAR)]), np.array([(FAR**2, FAR**2, FAR)]))
+
+    @classmethod
+    def _upright(cls, kind: str, owners: Sequence[str], centres: Array, halves: Array) -> "Obstacles":
+        axes, kinds = np.tile(np.eye(3).ravel(), (len(owners), 1)), np.full(len(owners), _ROUND_AXES[kind])
+        rows = np.column_stack([centres - halves, centres + halves, centres, axes, centres, halves, kinds])
+        return cls(np.array(owners, dtype=str), rows)
+
+    def middle(self) -> Vec | None:
+        if not len(self.solids):
+            return None
+        x, y, z = ((self.solids[:, LOW].min(axis=0) + self.solids[:, HIGH].max(axis=0)) / 2).tolist()
+        return x, y, z
+
+    def __add__(self, other: "Obstacles") -> "Obstacles":
+        return Obstacles(np.r_[self.owners, other.owners], np.r_[self.solids, other.solids])
+
+    def without(self, *things: str) -> "Obstacles":
+        keep = (self.owners != np.array(things, dtype=str)[:, None]).all(axis=0)
+        return Obstacles(self.owners[keep], self.solids[keep])
+
+    def near(self, points: Array, margin: float) -> "Obstacles":
+        """Those that may come within a margin of the points."""
+        keep = _near(self.solids, points.reshape(-1, 3).T, margin)
+        return Obstacles(self.owners[keep], self.solids[keep])
+
+    def distance(self, points: Array, up_to: float = 0.5) -> Array:
+        """From each point to the nearest solid, negative inside. Exact where it is below `up_to`."""
+        if not points.size:
+            return np.zeros(points.shape[:-1])
+        return _nearest(self.solids, np.ascontiguousarray(points.reshape(-1, 3).T), up_to).reshape(
+            points.shape[:-1]
+        )
+
+    def within(self, points: Array, margin: float) -> str:
+        """The object that comes closest to the points, if it is within the margin; else ""."""
+        owner, gap = self.nearest(points)
+        return owner if gap < margin else ""
+
+    def nearest(self, points: Array) -> tuple[str, float]:
+        """The object that comes closest to the points, and how close. It is "" where there is none."""
+        gaps = signed_distances(self.solids, points.reshape(-1, 3).T).min(axis=1)
+        return (str(self.owners[gaps.argmin()]), float(gaps.min())) if len(gaps) else ("", FAR)
+
+    def outlines(self, low: float, high: float) -> Array:
+        """A polygon on the floor for each solid that has any part between two heights."""
+        some = self.solids[(self.solids[:, HIGH][:, 2] > low) & (self.solids[:, LOW][:, 2] < high)]
+        corners = some[:, None, CENTRE] + (some[:, None, HALVES] * _CORNERS) @ some[:, AXES].reshape(-1, 3, 3)
+        return np.asarray(shapely.convex_hull(shapely.multipoints(corners[..., :2])))
+
+
+class Snapshots:
+    """The solids of some objects in each of several worlds, as when a door swings."""
+
+    def __init__(self, worlds: Sequence[World], ids: Collection[str]) -> None:
+        each = [solids_in(worlds, worlds[0].scene.things[id]) for id in ids]
+        self._solids = np.concatenate([np.zeros((len(worlds), 0, COLUMNS)), *each], axis=1)
+
+    def distance(self, which: NDArray[np.intp], points: Array, up_to: float) -> Array:
+        """As `Obstacles.distance`, with a world's index for each row of points (row, ..., 3)."""
+        if not points.size:
+            return np.zeros(points.shape[:-1])
+        runs = np.ascontiguousarray(points.reshape(len(points), -1, 3).swapaxes(1, 2))
+        run, solid = np.nonzero(_near(self._solids[which, :, : HIGH.stop], runs, up_to))
+        return _nearest_by_run(self._solids[which[run], solid], runs, run).reshape(points.shape[:-1])
+
+
+def gaps_between(first: Array, second: Array, skin: float, up_to: float) -> Array:
+    """(..., solid, other) for rows (..., solid) and (other,), each less a skin. FAR if more than `up_to`.
+
+    A point goes to and fro between the nearest places in the two, which for convex ones soon settles.
+    """
+    apart = np.maximum(first[..., None, LOW] - second[:, HIGH], second[:, LOW] - first[..., None, HIGH])
+    near = np.nonzero(apart.max(axis=-1) + 2 * skin < up_to)
+    gaps, one, other = np.full(apart.shape[:-1], FAR), first[near[:-1]], second[near[-1]]
+    if len(one):
+        points = nearest_within(one, other[:, CENTRE], skin)
+        for _ in range(TO_AND_FRO):
+            across = nearest_within(other, points, skin)
+            points = nearest_within(one, across, skin)
+        gaps[near] = np.linalg.norm(points - across, axis=1)
+    return gaps
+
+
+def nearest_within(solids: Array, points: Array, skin: float) -> Array:
+    """For each solid less a skin, its point that is nearest to one given."""
+    axes, halves = solids[:, AXES].reshape(-1, 3, 3), np.maximum(solids[:, HALVES] - skin, 0.0)
+    local = np.einsum("sij,sj->si", axes, points) - solids[:, ALONG]
+    round_ = np.arange(3) < solids[:, ROUND, None]
+    radii = np.sqrt((local**2 * round_).sum(axis=1, keepdims=True)) + 1e-12
+    local = np.where(round_, local * np.minimum(halves[:, :1] / radii, 1.0), local.clip(-halves, halves))
+    return solids[:, CENTRE] + np.einsum("sij,si->sj", axes, local)
+
+
+def _near(solids: Array, points: Array, margin: float) -> Array:
+    """(..., solid). Here and below, points are (..., 3, n)."""
+    low, high = points.min(axis=-1)[..., None, :] - margin, points.max(axis=-1)[..., None, :] + margin
+    return ((solids[..., HIGH] > low) & (solids[..., LOW] < high)).all(axis=-1)
+
+
+def _nearest(solids: Array, points: Array, up_to: float) -> Array:
+    solids, count = solids[_near(solids, points, up_to)], points.shape[1]
+    if not len(solids):
+        return np.full(count, FAR)
+    if count * len(solids) < FEW or count <= RUN:
+        return signed_distances(solids, points).min(axis=0)
+    if count * len(solids) > MOST:
+        return np.concatenate([_nearest(solids, half, up_to) for half in np.array_split(points, 2, axis=1)])
+    # Points come in runs that lie together, so each run has few solids near it.
+    filled = np.concatenate([points, points[:, -1:].repeat(-count % RUN, axis=1)], axis=1)
+    runs = filled.reshape(3, -1, RUN).swapaxes(0, 1)
+    run, solid = np.nonzero(_near(solids, runs, up_to))
+    return _nearest_by_run(solids[solid], runs, run).ravel()[:count]
+
+
+def _nearest_by_run(solids: Array, runs: Array, run: NDArray[np.intp]) -> Array:
+    """(run, point), where each solid is near the run that `run` gives for it, in rising order."""
+    if not len(run):
+        return np.full(runs.shape[::2], FAR)
+    if len(run) * runs.shape[2] > BATCH and len(runs) > 1:
+        half = len(runs) // 2
+        cut = run.searchsorted(half)
+        first = _nearest_by_run(solids[:cut], runs[:half], run[:cut])
+        return np.concatenate([first, _nearest_by_run(solids[cut:], runs[half:], run[cut:] - half)])
+    rank = np.arange(len(run)) - run.searchsorted(run)
+    layers = np.full((rank.max() + 1, *runs.shape[::2]), FAR)
+    layers[rank, run] = signed_distances(solids, runs[run])
+    return layers.min(axis=0)
+
+
+def signed_distances(solids: Array, points: Array) -> Array:
+    """(solid, point), for the same points or each solid's own.
+
+    A cylinder is a box in (radius, z), and a sphere is one in radius alone.
+    """
+    local = np.empty((3, len(solids), points.shape[-1]))
+    np.matmul(solids[:, AXES].reshape(-1, 3, 3), points, out=local.swapaxes(0, 1))
+    local -= solids[:, ALONG].T[..., None]
+    np.abs(local, out=local)
+    x, y, z = local
+    for axis, across in ((1, y), (2, z)):
+        if not len(folded := (solids[:, ROUND] > axis).nonzero()[0]):
+            break
+        x[folded], across[folded] = np.sqrt(x[folded] ** 2 + across[folded] ** 2), -FAR
+    local -= solids[:, HALVES].T[..., None]
+    inside = np.maximum(x, y)
+    np.minimum(np.maximum(inside, z, out=inside), 0.0, out=inside)
+    np.square(np.maximum(local, 0.0, out=local), out=local)
+    x += y
+    x += z
+    inside += np.sqrt(x, out=x)
+    return inside

@@ -1,0 +1,85 @@
+"""Where a flat fan of rays first meets convex solids."""
+
+from math import pi
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.spatial import Pose
+
+TINY = 1e-12
+BATCH = 100_000  # pairs of solid and ray
+
+
+class Solids(NamedTuple):
+    centres: Array
+    axes: Array
+    """(solid, axis, 3)."""
+    halves: Array
+    round_axes: Array
+    """How many of the first axes share a radius: 0 for a box, 2 for a cylinder, 3 for a sphere."""
+
+
+def capsules(starts: Array, ends: Array, radii: Array) -> Solids:
+    """Each is a cylinder and two spheres."""
+    lengths = np.linalg.norm(ends - starts, axis=1)
+    along = np.where(lengths[:, None] > TINY, ends - starts, (0.0, 0.0, 1.0))
+    along /= np.linalg.norm(along, axis=1, keepdims=True)
+    across = np.cross(along, np.eye(3)[np.abs(along).argmin(axis=1)])
+    across /= np.linalg.norm(across, axis=1, keepdims=True)
+    return Solids(
+        np.concatenate([(starts + ends) / 2, starts, ends]),
+        np.tile(np.stack([across, np.cross(along, across), along], axis=1), (3, 1, 1)),
+        np.column_stack([np.tile(radii, 3), np.tile(radii, 3), np.r_[lengths / 2, radii, radii]]),
+        np.repeat([2.0, 3.0, 3.0], len(radii)),
+    )
+
+
+def cast(solids: Solids, origin: Pose, angles: Array, reach: float) -> Array:
+    """The distance at each rising angle about the origin's z: 0 from inside a solid, and inf for no hit.
+
+    Solids that lie wholly beyond `reach` may be left out.
+    """
+    turn = rotations.to_matrix(origin.rotation)
+    centres, axes = (solids.centres - origin.position) @ turn, solids.axes @ turn
+    extents = np.einsum("sij,si->sj", np.abs(axes), solids.halves)
+    radii, distances = np.hypot(*extents[:, :2].T), np.hypot(*centres[:, :2].T)
+    near = np.flatnonzero((np.abs(centres[:, 2]) <= extents[:, 2]) & (distances - radii <= reach))
+    ranges = np.full(len(angles), np.inf)
+    for some in np.array_split(near, len(near) * len(angles) // (20 * BATCH) + 1):
+        rows, rays = _facing(centres[some], radii[some], angles)
+        for start in range(0, len(rows), BATCH):
+            solid, ray = some[rows[start : start + BATCH]], rays[start : start + BATCH]
+            ways = axes[solid, :, 0] * np.cos(angles[ray, None]) + axes[solid, :, 1] * np.sin(
+                angles[ray, None]
+            )
+            starts = -np.einsum("pij,pj->pi", axes[solid], centres[solid])
+            np.minimum.at(ranges, ray, _entries(starts, ways, solids.halves[solid], solids.round_axes[solid]))
+    return ranges
+
+
+def _facing(centres: Array, radii: Array, angles: Array) -> tuple[Array, Array]:
+    """The pairs of solid and ray in which the ray meets the circle around the solid."""
+    distances = np.hypot(*centres[:, :2].T)
+    spread = np.where(distances > radii, np.arcsin(radii / np.maximum(distances, radii)), pi) + 1e-9
+    first = angles[0] + (np.arctan2(centres[:, 1], centres[:, 0]) - spread - angles[0]) % (2 * pi)
+    low, high = np.searchsorted(np.r_[angles, angles + 2 * pi], [first, first + 2 * spread])
+    counts = high - low
+    rays = np.arange(counts.sum()) + np.repeat(low - (np.cumsum(counts) - counts), counts)
+    return np.repeat(np.arange(len(counts)), counts), rays % len(angles)
+
+
+def _entries(starts: Array, ways: Array, halves: Array, round_axes: Array) -> Array:
+    """In each solid's own frame. A ray is inside while it is within every flat axis and the radius."""
+    curved = np.arange(3) < round_axes[:, None]
+    ways = np.where(np.abs(ways) < TINY, TINY, ways)
+    middles, spans = -starts / ways, np.where(curved, np.inf, halves / np.abs(ways))
+    speed = np.maximum((ways * ways * curved).sum(axis=1), TINY**2)
+    closest = -(starts * ways * curved).sum(axis=1) / speed
+    room = halves[:, 0] ** 2 - (((starts + closest[:, None] * ways) * curved) ** 2).sum(axis=1)
+    chord = np.sqrt(np.maximum(room, 0.0) / speed)
+    enters = np.maximum((middles - spans).max(axis=1), np.maximum(closest - chord, 0.0))
+    leaves = np.minimum((middles + spans).min(axis=1), closest + chord)
+    return np.where((room >= 0.0) & (enters <= leaves), enters, np.inf)

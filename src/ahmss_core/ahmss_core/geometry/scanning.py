@@ -1,0 +1,69 @@
+"""What a 2D laser scanner sees of a world."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.body import kinematics
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.geometry import rays
+from ahmss_core.geometry.obstacles import AXES, CENTRE, HALVES, ROUND, Obstacles
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import direction
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import INDEX
+from ahmss_core.spatial import Pose
+
+
+class Scan(NamedTuple):
+    pose: Pose
+    """In the world. Angles go anticlockwise about its z, from its x."""
+    angles: Array
+    ranges: Array
+    """As in REP-117: -inf where something is too near, and inf where nothing is in range."""
+
+    @property
+    def points(self) -> Array:
+        """(hit, 3), in the world."""
+        hit = np.isfinite(self.ranges)
+        flat = direction(self.angles[hit]) * self.ranges[hit, None]
+        return self.pose.position + flat @ rotations.to_matrix(self.pose.rotation).T[:2]
+
+
+def scan(world: World, id: str) -> Scan:
+    """All beams at one instant, with no noise. They pass through the scanner and what it is mounted on."""
+    scanners = {name: thing.scanner for name, thing in world.scene.things.items() if thing.scanner}
+    if id not in scanners:
+        raise InputError(unknown_name("scanner", id, scanners))
+    scanner = scanners[id]
+    pose = world.pose(id, scanner.part) @ scanner.pose
+    angles = scanner.first_angle + scanner.angle_step * np.arange(scanner.beams)
+    each = [_things(world, id), *(_body(world, human) for human in world.people)]
+    solids = rays.Solids(*map(np.concatenate, zip(*each, strict=True)))
+    ranges = np.minimum(rays.cast(solids, pose, angles, scanner.furthest), _to_floor(pose, angles))
+    ranges[ranges > scanner.furthest] = np.inf
+    ranges[ranges < scanner.nearest] = -np.inf
+    return Scan(pose, angles, ranges)
+
+
+def _things(world: World, scanner: str) -> rays.Solids:
+    mounts = [scanner]
+    while parent := world.things[mounts[-1]].parent:
+        mounts.append(parent)
+    rows = Obstacles.of(world, [id for id in world.things if id not in mounts]).solids
+    return rays.Solids(rows[:, CENTRE], rows[:, AXES].reshape(-1, 3, 3), rows[:, HALVES], rows[:, ROUND])
+
+
+def _body(world: World, human: str) -> rays.Solids:
+    body = world.scene.humans[human].body
+    joints = kinematics.forward(body, world.people[human].posture)
+    _, names, starts, ends, radii = zip(*body.capsules, strict=True)
+    on = [INDEX[name] for name in names]
+    start, end = joints.positions[on] + rotations.rotate(joints.rotations[on], np.array([starts, ends]))
+    return rays.capsules(start, end, np.array(radii))
+
+
+def _to_floor(pose: Pose, angles: Array) -> Array:
+    drops = -direction(angles) @ rotations.to_matrix(pose.rotation)[2, :2]
+    return np.where(drops > 1e-9, max(pose.position[2], 0.0) / np.maximum(drops, 1e-9), np.inf)

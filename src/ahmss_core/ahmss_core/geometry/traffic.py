@@ -1,0 +1,77 @@
+"""Where people and robots are expected to be, for those who must keep out of their way."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated
+
+GIRTH = 0.165  # a person's radius, as a share of stature
+STRIDE = np.array([-0.22, 0.0, 0.22])  # seconds; a walker's feet are where the body was, and will be
+LOOK_SECONDS = 0.1
+ROBOT_SECONDS = 2.0  # for which a spot that one arrives at must stay clear of robots
+Bounds = tuple[float, float, float, float]
+"""The least x and y, and the greatest."""
+
+
+def bounds_of(spots: Array) -> Bounds:
+    x, y = spots.T.tolist()
+    return min(x), min(y), max(x), max(y)
+
+
+@dataclass(frozen=True, eq=False)
+class DynamicObstacle:
+    """A disc on the floor. It is at its first spot until the first time, and stays at its last."""
+
+    id: str
+    times: Array
+    spots: Array
+    """(time, 2)."""
+    radius: float
+    person: bool = False
+    gone_by: float | None = None
+    """For someone who is about to set off, nobody knows where to."""
+
+    @cached_property
+    def end(self) -> float:
+        return float(self.times[-1])
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return bounds_of(self.spots)
+
+    def comes_within(self, bounds: Bounds, room: float) -> bool:
+        """A quick test, which errs toward yes."""
+        (left, near, right, far), reach = self.bounds, self.radius + room
+        return max(left - bounds[2], bounds[0] - right, near - bounds[3], bounds[1] - far) <= reach
+
+    def at(self, times: Array) -> Array:
+        return interpolated(times, self.times, self.spots)
+
+    def strides(self, times: Array) -> Array:
+        """(time, 3, 2): the spots that it covers."""
+        return self.at(times[:, None] + STRIDE)
+
+    def later(self, seconds: float) -> "DynamicObstacle":
+        return replace(self, times=self.times + seconds)
+
+
+def gaps(first: DynamicObstacle, second: DynamicObstacle, times: Array) -> Array:
+    apart = first.strides(times)[:, :, None] - second.strides(times)[:, None]
+    return np.hypot(apart[..., 0], apart[..., 1]).min(axis=(1, 2)) - first.radius - second.radius
+
+
+def meeting(
+    own: DynamicObstacle, other: DynamicObstacle, now: float, room: float = 0.0, within: float = np.inf
+) -> float | None:
+    """When they first come nearer than `room`, and than they are now."""
+    if not other.comes_within(own.bounds, own.radius + room):
+        return None
+    last = max(own.end, other.end) if other.person else own.end + ROBOT_SECONDS
+    last = min(last, now + within, np.inf if other.gone_by is None else other.gone_by)
+    times = np.arange(now, max(last, now) + LOOK_SECONDS, LOOK_SECONDS)
+    apart = gaps(own, other, times)
+    close = np.flatnonzero(apart < min(room, apart[0] - 0.04))
+    return float(times[close[0]]) if len(close) else None

@@ -1,0 +1,22 @@
+"""Between sRGB and linear light. Along the last axis, a fourth value is opacity, which stays as it is."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ahmss_core.math.arrays import Array
+
+
+def linear_light(srgb: ArrayLike) -> Array:
+    """Of every value."""
+    values = np.asarray(srgb, dtype=float)
+    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
+
+
+def to_linear(srgb: Array) -> Array:
+    return np.concatenate([linear_light(srgb[..., :3]), srgb[..., 3:]], axis=-1)
+
+
+def to_srgb(linear: Array) -> Array:
+    light = linear[..., :3]
+    encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return np.concatenate([encoded, linear[..., 3:]], axis=-1)

@@ -1,0 +1,69 @@
+"""Arrays of points and poses, moved into and out of frames that only turn about the vertical."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.spatial import Pose
+
+
+def direction(angle: ArrayLike) -> Array:
+    return rotations.join(np.cos(angle), np.sin(angle))
+
+
+def turned(points: ArrayLike, angle: ArrayLike) -> Array:
+    """Points in two or three dimensions."""
+    points, c, s = np.asarray(points, dtype=float), np.cos(angle), np.sin(angle)
+    x, y = points[..., 0], points[..., 1]
+    ahead = c * x - s * y
+    result = np.empty((*ahead.shape, points.shape[-1]))
+    result[..., 0], result[..., 1], result[..., 2:] = ahead, s * x + c * y, points[..., 2:]
+    return result
+
+
+def wrapped(angle: ArrayLike) -> Array:
+    return (np.asarray(angle) + np.pi) % (2 * np.pi) - np.pi
+
+
+def flat(pose: Pose) -> Array:
+    """Position and rotation as seven numbers."""
+    return np.array([*pose.position, *pose.rotation])
+
+
+def composed(first: Array, second: Array) -> Array:
+    """Of poses (..., 7)."""
+    position = first[..., :3] + rotations.rotate(first[..., 3:], second[..., :3])
+    return np.concatenate([position, rotations.multiply(first[..., 3:], second[..., 3:])], axis=-1)
+
+
+def inverted(poses: Array) -> Array:
+    back = rotations.conjugate(poses[..., 3:])
+    return np.concatenate([-rotations.rotate(back, poses[..., :3]), back], axis=-1)
+
+
+def seen_from(places: Array, poses: Array) -> Array:
+    """World poses (..., 7) in the frames of pelvis places (..., 4)."""
+    position = turned(poses[..., :3] - places[..., :3], -places[..., 3])
+    return np.concatenate(
+        [position, rotations.multiply(rotations.about_z(-places[..., 3]), poses[..., 3:])], -1
+    )
+
+
+def placed(places: Array, poses: Array) -> Array:
+    """The inverse of `seen_from`."""
+    return composed(np.concatenate([places[..., :3], rotations.about_z(places[..., 3])], axis=-1), poses)
+
+
+def from_segment(points: Array, start: Array, end: Array) -> Array:
+    """Distances to the line segments between starts and ends."""
+    line, offsets = end - start, points - start
+    along = np.einsum("...i,...i->...", offsets, line)
+    square = np.einsum("...i,...i->...", line, line)
+    share = np.minimum(np.maximum(along / square, 0.0), 1.0)
+    squares = np.einsum("...i,...i->...", offsets, offsets) - share * (2.0 * along - share * square)
+    return np.sqrt(np.maximum(squares, 0.0))
+
+
+def capped(vectors: Array, longest: float) -> Array:
+    return vectors * longest / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), longest)

@@ -1,0 +1,151 @@
+"""Arrays of rotations. The last axis holds w, x, y, z; the others broadcast."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ahmss_core.math.arrays import Array
+
+FEW = 400  # numbers; in smaller arrays it is the count of operations that costs, and not their size
+
+
+def split(array: ArrayLike) -> list[Array]:
+    """The components along the last axis."""
+    values = np.asarray(array, dtype=float)
+    return [values[..., index] for index in range(values.shape[-1])]
+
+
+def join(*components: ArrayLike) -> Array:
+    """Stack components, which broadcast, along a new last axis."""
+    joined = np.empty((*np.broadcast(*components).shape, len(components)))
+    for index, component in enumerate(components):
+        joined[..., index] = component
+    return joined
+
+
+def multiply(a: ArrayLike, b: ArrayLike) -> Array:
+    """A quaternion is the pair of complex numbers w + xi and y + zi, which takes fewer operations."""
+    first, second = np.ascontiguousarray(a, float).view(complex), np.ascontiguousarray(b, float).view(complex)
+    a1, a2, b1, b2 = first[..., :1], first[..., 1:], second[..., :1], second[..., 1:]
+    return np.concatenate([a1 * b1 - a2 * b2.conj(), a1 * b2 + a2 * b1.conj()], axis=-1).view(float)
+
+
+def conjugate(q: ArrayLike) -> Array:
+    return np.asarray(q) * (1.0, -1.0, -1.0, -1.0)
+
+
+def _matrix_terms() -> Array:
+    """A rotation's matrix, less the identity, is linear in the 16 products of its quaternion's components."""
+    cross, terms = np.cross(_IDENTITY[:, None], _IDENTITY).swapaxes(1, 2), np.zeros((4, 4, 3, 3))
+    terms[0, 1:], terms[1:, 1:] = 2.0 * cross, 2.0 * cross[:, None] @ cross
+    return terms.reshape(16, 9)
+
+
+_IDENTITY = np.eye(3)
+_MATRIX_TERMS = _matrix_terms()
+
+
+def to_matrix(q: ArrayLike) -> Array:
+    q = np.asarray(q, dtype=float)
+    products = (q[..., None] * q[..., None, :]).reshape(-1, 16)
+    return (products @ _MATRIX_TERMS).reshape(*q.shape[:-1], 3, 3) + _IDENTITY
+
+
+def rotate(q: ArrayLike, v: ArrayLike) -> Array:
+    q, v = np.asarray(q, dtype=float), np.asarray(v, dtype=float)
+    if q.size < FEW:
+        return np.einsum("...ij,...j->...i", to_matrix(q), v)
+    w, x, y, z = split(q)
+    vx, vy, vz = split(v)
+    tx, ty, tz = 2.0 * (y * vz - z * vy), 2.0 * (z * vx - x * vz), 2.0 * (x * vy - y * vx)
+    return join(vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx)
+
+
+def length(vectors: Array) -> Array:
+    """Along the last axis, where it is several times as fast as `np.linalg.norm`."""
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def about_y(angle: ArrayLike) -> Array:
+    half = np.asarray(angle) / 2
+    return join(np.cos(half), 0.0, np.sin(half), 0.0)
+
+
+def about_z(angle: ArrayLike) -> Array:
+    half = np.asarray(angle) / 2
+    return join(np.cos(half), 0.0, 0.0, np.sin(half))
+
+
+def from_rotation_vector(vector: ArrayLike) -> Array:
+    x, y, z = split(vector)
+    angle = np.maximum(np.sqrt(x * x + y * y + z * z), 1e-12)
+    gain = np.sin(angle / 2) / angle
+    return join(np.cos(angle / 2), x * gain, y * gain, z * gain)
+
+
+def to_rotation_vector(q: ArrayLike) -> Array:
+    """The short way round, whichever sign the quaternion has."""
+    w, x, y, z = split(q)
+    sine = np.maximum(np.sqrt(x * x + y * y + z * z), 1e-12)
+    gain = np.copysign(2.0, w) * np.arctan2(sine, np.abs(w)) / sine
+    return join(x * gain, y * gain, z * gain)
+
+
+def from_swing_twist(angles: ArrayLike) -> Array:
+    """Twist about z by the third angle, then swing by the rotation vector of the first two."""
+    x, y, twist = split(angles)
+    swing = np.maximum(np.sqrt(x * x + y * y), 1e-12)
+    c, s = np.cos(swing / 2), np.sin(swing / 2) / swing
+    ct, st = np.cos(twist / 2), np.sin(twist / 2)
+    return join(c * ct, s * (x * ct + y * st), s * (y * ct - x * st), c * st)
+
+
+def to_swing_twist(q: ArrayLike) -> Array:
+    return join(*swing_twist_of(*split(q)))
+
+
+def swing_twist_of(w: Array, x: Array, y: Array, z: Array) -> tuple[Array, Array, Array]:
+    """The same, from components and to components."""
+    c, s = np.maximum(np.sqrt(w * w + z * z), 1e-12), np.maximum(np.sqrt(x * x + y * y), 1e-12)
+    gain = 2.0 * np.arctan(s / c) / (s * c)
+    twist = 2.0 * np.arctan(z / np.copysign(np.maximum(np.abs(w), 1e-30), w))
+    return gain * (x * w - y * z), gain * (y * w + x * z), twist
+
+
+def slerp(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Array:
+    turn = to_rotation_vector(multiply(conjugate(a), b))
+    return multiply(a, from_rotation_vector(turn * np.asarray(share)[..., None]))
+
+
+def angle_between(a: ArrayLike, b: ArrayLike) -> Array:
+    return np.linalg.norm(to_rotation_vector(multiply(conjugate(a), b)), axis=-1)
+
+
+def without_flips(q: Array) -> Array:
+    """Choose signs so that each quaternion along the first axis is near the one before."""
+    steps = np.where(np.sum(q[1:] * q[:-1], axis=-1, keepdims=True) < 0, -1.0, 1.0)
+    return np.concatenate([q[:1], q[1:] * np.cumprod(steps, axis=0)])
+
+
+def unit(vectors: ArrayLike) -> Array:
+    return np.asarray(vectors) / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def between(a: ArrayLike, b: ArrayLike) -> Array:
+    """The shortest turn from one direction to another. Opposites are half a turn about x, or else y."""
+    first, second = unit(a), unit(b)
+    cosine = (first * second).sum(axis=-1)
+    across = np.cross(first, np.where(np.abs(first[..., 1:2]) < 0.9, (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)))
+    axis = np.where(cosine[..., None] > 1e-12 - 1.0, np.cross(first, second), across)
+    return unit(join(1.0 + cosine, *split(axis)))
+
+
+def from_axes(*, z: ArrayLike, y: ArrayLike) -> Array:
+    """The turn that takes the z axis to one direction, and the y axis as near as it can to another."""
+    swing = between((0.0, 0.0, 1.0), z)
+    across, along, _ = split(rotate(conjugate(swing), y))
+    return multiply(swing, about_z(np.arctan2(-across, along)))
+
+
+def mean(q: Array) -> Array:
+    """Along the first axis, whatever the signs."""
+    return np.linalg.eigh(np.einsum("n...i,n...j->...ij", q, q))[1][..., -1]

@@ -1,0 +1,84 @@
+"""What a front end needs from a running world, however it is reached."""
+
+from typing import Literal, NamedTuple, Protocol
+
+from ahmss_core.formats.scenarios.scene_editor import Entry
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.affordance import Parameter
+from ahmss_core.scene.world import World
+
+MIN_RATE, MAX_RATE = 1.0, 1000.0
+
+
+class Offer(NamedTuple):
+    """One thing that an object affords."""
+
+    object: str
+    action: str
+    help: str
+    parameters: dict[str, Parameter]
+    uses_hand: bool
+    hindrance: str = ""
+    """Why it cannot be done now, or need not be. Only a running engine says."""
+
+    @property
+    def usage(self) -> str:
+        """The command, with what may be left out in brackets."""
+        words = [self.action, self.object]
+        for name, parameter in self.parameters.items():
+            kind = {"place": "OBJECT|X,Y", "step": "PERSON.STEP"}.get(parameter.kind, parameter.kind.upper())
+            word = f"{name}={kind if parameter.default is None else format(parameter.default, 'g')}"
+            words.append(word if parameter.required else f"[{word}]")
+        return " ".join([*words, "[hand=left|right]"] if self.uses_hand else words)
+
+
+IfBusy = Literal["queue", "join", "refuse"]
+"""Wait for the person's other commands; or join them if the body allows, and else queue or be refused."""
+
+
+class Ticket(NamedTuple):
+    command_id: int
+    queued_because: str = ""
+    """Empty if the command has joined the mix, or is the next to start."""
+
+
+class Engine(Protocol):
+    @property
+    def rate(self) -> float:
+        """Frames a scene second."""
+
+    @property
+    def world(self) -> World:
+        """The latest frame."""
+
+    @property
+    def records(self) -> list[ActionRecord]:
+        """One for each action begun so far. They are updated in place, and old ones may be dropped."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether anyone has anything left to do or to finish."""
+
+    def offers(self, thing: str | None = None, human: str | None = None) -> list[Offer]:
+        """What one object affords, or all of them. Raises InputError for an unknown object."""
+
+    def perform(self, human: str, command: str, *, if_busy: IfBusy = "queue") -> Ticket:
+        """Give a person a line. Raises InputError for a mistake in it, and ActionFailed if it is refused."""
+
+    def cancel(self, human: str, command_id: int | None = None) -> list[int]:
+        """End one of a person's commands early, or all of them. Return the ids of those that were found."""
+
+    def add_object(self, id: str, entry: Entry) -> None:
+        """`entry` is what a scenario would say of it. Each edit raises InputError for a mistake."""
+
+    def add_human(self, id: str, entry: Entry) -> None: ...
+
+    def move(self, id: str, entry: Entry) -> None: ...
+
+    def remove(self, id: str) -> None: ...
+
+    def reset(self) -> None:
+        """Back to time zero, as the scenario has it."""
+
+    def tick(self) -> World:
+        """Advance by one frame."""

@@ -1,0 +1,1 @@
+"""The objects and what they afford, and the state of the world at one moment."""

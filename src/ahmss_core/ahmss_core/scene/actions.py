@@ -1,0 +1,66 @@
+"""An action is one affordance of one object, with the arguments that a command gave it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ahmss_core.scene.affordance import Affordance
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.references import Argument, fill_in
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import Side
+from ahmss_core.spatial import Place
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    name: str
+    object: str
+    affordance: Affordance
+    arguments: dict[str, Argument] = field(default_factory=dict)
+    hand: Side | None = None
+    delay: float = 0.0
+    place: Place | None = None
+    """For the action that brings a person to stances, where to."""
+
+    @classmethod
+    def with_defaults(cls, scene: Scene, thing: str, name: str, hand: Side | None = None) -> "Action":
+        affordance = scene.things[thing].affordances[name]
+        defaults: dict[str, Argument] = {key: each.default for key, each in affordance.parameters.items()}
+        return cls(name, thing, affordance, defaults, hand if affordance.hand == "free" else None)
+
+    @property
+    def names(self) -> dict[str, Argument]:
+        return self.arguments | {"self": self.object}
+
+    @property
+    def awaited(self) -> list[tuple[str, str]]:
+        """The kind and the text of each step or condition that it waits for."""
+        given = ((each.kind, self.arguments[name]) for name, each in self.affordance.parameters.items())
+        return [
+            (kind, text) for kind, text in given if kind in ("step", "condition") and isinstance(text, str)
+        ]
+
+    @property
+    def holds_out_an_arm(self) -> bool:
+        return bool(self.affordance.aimed_at) and self.affordance.hand != "none"
+
+    @property
+    def partner(self) -> str:
+        """The other person who has a part in it, or ""."""
+        return self.fill(self.affordance.partner.who) if self.affordance.partner else ""
+
+    @property
+    def aim(self) -> str | tuple[float, float] | None:
+        aim = self.arguments[self.affordance.aimed_at] if self.affordance.aimed_at else None
+        return aim if isinstance(aim, str | tuple) else None
+
+    def carriers(self, world: World) -> set[str]:
+        """Return what it takes, works, leaves a thing on or sits on, and all that those rest on."""
+        phases = self.affordance.phases
+        members = [name for p in phases for name in (p.touch, p.then.take, p.then.leave_on, p.then.support)]
+        handled = {self.fill(name).partition(".")[0] for name in members if name} & world.things.keys()
+        return {carrier for thing in handled for carrier in world.with_carriers(thing)}
+
+    def fill(self, value: Any) -> Any:
+        """Put the object and the arguments in place of `$self` and `$NAME`, at any depth."""
+        return fill_in(value, self.names)

@@ -1,0 +1,269 @@
+"""What an object knows can be done with it, as its file says it.
+
+`$self` stands for the object, and `$NAME` for a parameter of the command. So `$self.handle` is the
+object's own grip, and `$from.spout` is a frame of whichever object the user named.
+"""
+
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, model_validator
+
+from ahmss_core.errors import unknown_name
+from ahmss_core.file_model import FileModel, Name, matching
+from ahmss_core.scene.conditions import Condition
+from ahmss_core.skeleton import GROUPS, SIDES, SLOT, Side
+
+Fade = Literal["none", "in", "out"]
+# The hand that the phase uses gives these their side.
+ACTING_GROUPS = ("arm", "other_arm", "fingers")
+IN_USE = "in_use"  # whatever the algorithm says that it moves, as a clip's annotation does
+# Every command has these, so no parameter may take their names.
+RESERVED = ("self", "hand", "delay")
+MAX_SECONDS = 3600.0
+ANY_NUMBER = (-1e6, 1e6)
+
+
+def _weighable(name: str) -> str:
+    valid = (*SLOT, *GROUPS, *ACTING_GROUPS, IN_USE)
+    if name not in valid:
+        raise ValueError(unknown_name("joint or group", name, valid))
+    return name
+
+
+def _readable(text: str) -> str:
+    Condition.parse(text)
+    return text
+
+
+def _duration(value: Any) -> Any:
+    if value is None or (isinstance(value, str) and value.startswith("$")):
+        return value
+    with suppress(TypeError, ValueError):
+        if 0 < float(value) <= MAX_SECONDS:
+            return float(value)
+    raise ValueError(
+        f"'seconds' is a $parameter, or a number above 0 and up to {MAX_SECONDS:g}, not '{value}'"
+    )
+
+
+ConditionText = Annotated[str, AfterValidator(_readable)]
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+Member = Annotated[str, matching(r"\$\w+\.\w+", "$self.NAME or $PARAMETER.NAME")]
+
+
+class AlgorithmUse(FileModel):
+    """An algorithm by name, and the settings that it is given."""
+
+    algorithm: str
+    settings: dict[str, Any] = Field(default={}, alias="with")
+    motion: dict[str, Any] | None = None
+    """What to ask of the motion library: a MotionRequest, once each `$name` is filled in."""
+
+
+class Effects(FileModel):
+    """What changes between the person and the objects when a phase ends."""
+
+    take: Member | None = None
+    """A grip, whose object the hand now carries."""
+    leave_on: Member | None = None
+    """A surface, on which what the hand carried now rests."""
+    support: Annotated[str, matching(r"[^\s.]+", "$self, a $PARAMETER or an object's id")] | None = None
+    """The object that now bears the person."""
+
+
+class Phase(FileModel):
+    name: str
+    seconds: Annotated[float | str | None, BeforeValidator(_duration)] = None
+    """A number or a `$parameter`. Left out where the algorithm decides, as a walk does."""
+    lasts_until: str | None = None
+    """A later phase. This one keeps its last posture until that one ends."""
+    overlap: Annotated[float, Field(ge=0, le=MAX_SECONDS)] = 0.0
+    """Seconds by which it starts before the phase before it ends."""
+    throughout: bool = False
+    """For a first phase that has the legs. It times the others to go on meanwhile, or leaves them out."""
+    fade: Fade = "none"
+    """Whether it takes the body over from what else is running, or gives it back."""
+    hand: Literal["acting", "other", "both"] = "acting"
+    touch: Member | None = None
+    """A grip that the hand is on throughout."""
+    human: AlgorithmUse | None = None
+    object: AlgorithmUse | None = None
+    weights: dict[Annotated[str, AfterValidator(_weighable)], Weight] = Field(default={})
+    """Later names override earlier ones. A joint that is not named has weight zero."""
+    then: Effects = Effects()
+    unless: ConditionText | None = None
+    """It is left out if this will hold by then."""
+    back_to: str | None = None
+    """An earlier phase, which comes again after this one."""
+
+    def sides(self, side: Side | None) -> tuple[Side, ...]:
+        """The hands that it touches, takes and leaves with."""
+        return SIDES if self.hand == "both" else (side,) if side else ()
+
+    @property
+    def uses(self) -> dict[str, AlgorithmUse]:
+        return {slot: use for slot, use in (("human", self.human), ("object", self.object)) if use}
+
+    @model_validator(mode="after")
+    def _has_no_idle_setting(self) -> Self:
+        if self.human is None and (self.weights or self.touch or self.fade != "none"):
+            raise ValueError("`weights`, `fade` and `touch` have no effect without a `human` algorithm")
+        return self
+
+
+class Parameter(FileModel):
+    kind: Literal["number", "object", "person", "place", "word", "step", "condition"] = "number"
+    """A place is an object, a person or X,Y. The action waits for a step to end, or a condition to hold."""
+    help: str = ""
+    default: float | None = None
+    optional: bool = False
+    range: tuple[float, float] = ANY_NUMBER
+    offers: tuple[str, ...] = ()
+    """The frames, grips, surfaces and states that an object needs in order to serve here."""
+
+    @property
+    def required(self) -> bool:
+        return self.default is None and not self.optional
+
+    def allows(self, number: float) -> bool:
+        return self.kind == "number" and self.range[0] <= number <= self.range[1]
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if self.kind not in ("object", "place") and self.offers:
+            raise ValueError(f"`offers` has no effect on a {self.kind}. Give `kind: object`")
+        if self.kind != "number" and (self.default is not None or self.range != ANY_NUMBER):
+            raise ValueError("`default` and `range` are for numbers")
+        if self.range[0] > self.range[1]:
+            raise ValueError("`range` is [least, greatest]")
+        if self.default is not None and not self.allows(self.default):
+            raise ValueError("the default {:g} is not from {:g} to {:g}".format(self.default, *self.range))
+        return self
+
+
+class Partner(FileModel):
+    """Another person's part in an action."""
+
+    who: str
+    does: Name
+    """An action of the same object, which takes it from the hand that holds it out."""
+    during: str
+    """The phase by whose end they have it."""
+
+
+class Affordance(FileModel):
+    help: str = ""
+    parameters: dict[Name, Parameter] = Field(default={})
+    one_of: tuple[Name, ...] = ()
+    """Parameters of which a command must give at least one."""
+    aimed_at: Name | None = None
+    """A parameter that a command may give in place of the object. Its algorithms are told where that is."""
+    follows: Name | None = None
+    """A parameter that is a person. The action is done again and again, until they have stopped for good."""
+    partner: Partner | None = None
+    hand: Literal["none", "free", "carrying"] = "none"
+    """Which hand acts: a free one, or the one that carries the object."""
+    done_when: tuple[ConditionText, ...] = ()
+    """If these hold already, the action succeeds at once."""
+    when: dict[ConditionText, str] = Field(default={})
+    """What must hold, each with the reason to give when it does not."""
+    needs: tuple[ConditionText, ...] = ()
+    """What must hold, and is first brought about by an affordance that provides it."""
+    provides: tuple[ConditionText, ...] = ()
+    if_cramped: dict[str, float] = Field(default={})
+    """Arguments with which to do part of it first, where there is no room to do it in one go."""
+    failing_that: Name | None = None
+    """Another of the object's actions, to do first where there is no room to do this one."""
+    frees_hand: bool = False
+    """Whether a person may do this unasked, when the hand that carries the object is needed."""
+    brings_to_stance: bool = False
+    """Whether this is how a person gets to where another action needs them."""
+    passing_speed: NonNegativeFloat = 0.0
+    """How fast the person may walk on while doing it, in m/s. Zero means standing still."""
+    phases: tuple[Phase, ...] = Field(min_length=1)
+
+    @property
+    def needs_arguments(self) -> bool:
+        return bool(self.one_of) or any(each.required for each in self.parameters.values())
+
+    @property
+    def involves_others(self) -> bool:
+        return bool(self.partner or self.follows)
+
+    @property
+    def two_handed(self) -> bool:
+        return any(phase.hand != "acting" for phase in self.phases)
+
+    @property
+    def chooses_hand(self) -> bool:
+        return self.hand != "none" and any(phase.hand != "both" for phase in self.phases)
+
+    @model_validator(mode="after")
+    def _phases_fit_together(self) -> Self:
+        carrying = self.hand == "carrying"
+        for index, phase in enumerate(self.phases):
+            later, effects = [other.name for other in self.phases[index + 1 :]], phase.then
+            if phase.name in later:
+                raise ValueError(f"two phases are named '{phase.name}'")
+            if phase.throughout and (index or phase.human is None or phase.seconds is not None):
+                raise ValueError(
+                    "`throughout` is for a first phase with a `human` algorithm and no `seconds`"
+                )
+            if phase.lasts_until is not None and phase.lasts_until not in later:
+                raise ValueError(unknown_name("later phase", phase.lasts_until, later))
+            earlier = [other.name for other in self.phases[:index]]
+            if phase.back_to is not None and (phase.back_to not in earlier or not phase.unless):
+                raise ValueError(
+                    f"{unknown_name('earlier phase', phase.back_to, earlier)} It needs `unless` too"
+                )
+            if phase.unless and not index:
+                raise ValueError("the first phase cannot be left out. Use `done_when`")
+            if self.hand == "none" and (phase.touch or effects.take or phase.hand != "acting"):
+                raise ValueError(
+                    f"the phase '{phase.name}' uses a hand, so give `hand: free` or `hand: carrying`"
+                )
+            full = carrying and phase.hand != "other"
+            if full and (phase.touch or effects.take):
+                raise ValueError(f"the hand is full in the phase '{phase.name}'. Give it `hand: other`")
+            if effects.leave_on and not full:
+                raise ValueError(f"the acting hand carries nothing to leave in the phase '{phase.name}'")
+            if phase.hand != "other" and (effects.take or effects.leave_on):
+                carrying = not effects.leave_on
+        return self
+
+    @model_validator(mode="after")
+    def _parameters_serve(self) -> Self:
+        for name in self.parameters.keys() & set(RESERVED):
+            raise ValueError(f"a parameter cannot be named '{name}'")
+        who = self.partner.who.removeprefix("$") if self.partner else None
+        for named, kinds in (
+            (self.aimed_at, ("place", "person", "object")),
+            (self.follows, ("person",)),
+            (who, ("person",)),
+            *((each, ()) for each in self.one_of),
+        ):
+            valid = [
+                key
+                for key, each in self.parameters.items()
+                if not kinds or (each.kind in kinds and each.required)
+            ]
+            if named and named not in valid:
+                raise ValueError(unknown_name(f"{' or '.join(kinds)} parameter".strip(), named, valid))
+        if self.partner and self.partner.during not in (names := [each.name for each in self.phases]):
+            raise ValueError(unknown_name("phase", self.partner.during, names))
+        for name, number in self.if_cramped.items():
+            if name not in self.parameters:
+                raise ValueError(unknown_name("parameter in if_cramped,", name, self.parameters))
+            if not self.parameters[name].allows(number):
+                raise ValueError(f"in if_cramped, {number:g} is not in the range of '{name}'")
+        timers = [
+            f"${name}"
+            for name, each in self.parameters.items()
+            if each.kind == "number" and not each.optional and each.range[0] >= 0
+        ]
+        for phase in self.phases:
+            if isinstance(phase.seconds, str) and phase.seconds not in timers:
+                problem = unknown_name("parameter for seconds,", phase.seconds, timers)
+                raise ValueError(f"{problem} It needs a `range` from 0 up, and cannot be optional")
+        return self

@@ -1,0 +1,20 @@
+"""What must be opened before a hand or an eye can get at something inside it."""
+
+from ahmss_core.scene.references import fill_in
+from ahmss_core.scene.world import World
+
+
+def needs_to_get_at(world: World, target: str) -> list[str]:
+    """The conditions of the enclosures round an `OBJECT` or `OBJECT.SURFACE`, the largest first."""
+    id, _, name = target.partition(".")
+    if id not in world.things or id in world.carried():
+        return []
+    surface = world.scene.things[id].surfaces.get(name)
+    point = (world.pose(id, surface.part) @ surface.pose if surface else world.pose(id)).position
+    around = []
+    for owner, thing in world.scene.things.items():
+        if (box := thing.enclosure) and (surface or owner != id):
+            within = (world.pose(owner, box.part) @ box.pose).inverse().apply(point)
+            if all(abs(each) <= side / 2 for each, side in zip(within, box.size, strict=True)):
+                around.append((-sum(box.size), fill_in(box.needs, {"self": owner})))
+    return [need for _, need in sorted(around)]

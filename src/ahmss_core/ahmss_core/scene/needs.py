@@ -1,0 +1,114 @@
+"""Tests affordances' conditions, and finds the affordance that provides what another one needs."""
+
+from dataclasses import replace
+
+from ahmss_core.errors import ActionFailed
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.conditions import Condition
+from ahmss_core.scene.enclosures import needs_to_get_at
+from ahmss_core.scene.world import Person, World
+from ahmss_core.skeleton import OTHER
+from ahmss_core.spatial import Place
+
+
+def holds(world: World, human: str, text: str) -> bool:
+    condition = Condition.parse(text)
+    return condition.holds_for(_value(world, human, condition.object, condition.state))
+
+
+def holds_if_there(world: World, human: str, text: str) -> bool:
+    if (thing := Condition.parse(text).object) not in world.things:
+        raise ActionFailed("condition", f"{thing} is there no more")
+    return holds(world, human, text)
+
+
+def is_done(world: World, human: str, action: Action) -> bool:
+    conditions = action.fill(action.affordance.done_when)
+    done = bool(conditions) and all(holds(world, human, text) for text in conditions)
+    side = world.people[human].hand_carrying(action.object)
+    return done and not (side and action.hand == OTHER[side])
+
+
+def objection(world: World, human: str, action: Action) -> str:
+    """Why the action cannot be done now, or ""."""
+    reasons = action.fill(action.affordance.when)
+    return next((reason for text, reason in reasons.items() if not holds(world, human, text)), "")
+
+
+def unmet_need(world: World, human: str, action: Action) -> str:
+    given = [
+        action.arguments.get(key)
+        for key, each in action.affordance.parameters.items()
+        if each.kind == "object"
+    ]
+    shut = [need for each in (action.object, *given) for need in needs_to_get_at(world, str(each))]
+    return next(
+        (text for text in (*action.fill(action.affordance.needs), *shut) if not holds(world, human, text)), ""
+    )
+
+
+def hindrance(world: World, human: str, action: Action) -> str:
+    """Why an action cannot be done now or need not be, as far as can be told with its default arguments."""
+    affordance = action.affordance
+    conditions = " ".join([*affordance.done_when, *affordance.when, *affordance.needs])
+    if any(f"${name}" in conditions for name, value in action.arguments.items() if value is None):
+        return ""
+    if is_done(world, human, action):
+        return "it is so already"
+    try:
+        if need := unmet_need(world, human, action):
+            provider(world, human, need, action)
+    except ActionFailed as failure:
+        return failure.reason
+    return objection(world, human, action)
+
+
+def provider(world: World, human: str, need: str, asking: Action) -> Action:
+    """An action that needs no arguments, can be done now, and makes the condition hold."""
+    wanted, reason = Condition.parse(need), "nothing here provides that"
+    for id, thing in world.scene.things.items():
+        for name, affordance in thing.affordances.items():
+            if not affordance.provides or affordance.needs_arguments:
+                continue
+            action = Action.with_defaults(world.scene, id, name, asking.hand)
+            if wanted not in map(Condition.parse, action.fill(affordance.provides)):
+                continue
+            if not (reason := objection(world, human, action)):
+                return action
+    raise ActionFailed("condition", f"{asking.name} needs {need}, but {reason}")
+
+
+def way_to_stances(world: World) -> Action:
+    for id, thing in world.scene.things.items():
+        for name, affordance in thing.affordances.items():
+            if affordance.brings_to_stance:
+                return Action.with_defaults(world.scene, id, name)
+    raise ActionFailed("no_route", "no object affords a way to get about")
+
+
+def is_afoot(world: World, human: str) -> bool:
+    return not unmet_need(world, human, way_to_stances(world))
+
+
+def way_to_place(world: World, spot: Array, heading: float) -> Action:
+    return replace(way_to_stances(world), place=Place(float(spot[0]), float(spot[1]), heading))
+
+
+def _uses(person: Person, thing: str) -> bool:
+    at_work = any(each.object == thing for each in person.activities)
+    return at_work or person.support == thing or person.hand_carrying(thing) is not None
+
+
+def _value(world: World, human: str, thing: str, state: str) -> float:
+    values = world.things[thing].values
+    if state in values:
+        return values[state]
+    if state == "held":
+        return world.people[human].hand_carrying(thing) is not None
+    if state == "supports":
+        return world.people[human].support == thing
+    if state == "taken":
+        return any(_uses(person, thing) for id, person in world.people.items() if id != human)
+    assert state == "loaded", "names are checked when the files are read"
+    return any(other.parent == thing for other in world.things.values())

@@ -1,0 +1,147 @@
+"""The world at one moment. A snapshot never changes; the next one shares what stayed the same."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from math import isfinite
+from typing import NamedTuple
+
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.model import FLOOR, Scene
+from ahmss_core.skeleton import HEADING, POSTURE_SIZE, Side
+from ahmss_core.spatial import Place, Pose, normalized
+
+
+class Hold(NamedTuple):
+    """A hand on a grip. What is `carried` goes where the hand goes, and outlives the action."""
+
+    object: str
+    grip: str
+    T_wrist_part: Pose
+    carried: bool
+
+
+class Activity(NamedTuple):
+    """An algorithm that is running for a person, and the object and phase that called for it."""
+
+    algorithm: str
+    object: str
+    phase: str
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    posture: Array
+    support: str = FLOOR
+    """The object that bears the person's weight."""
+    holds: dict[Side, Hold] = field(default_factory=dict)
+    activities: tuple[Activity, ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return Place(float(self.posture[0]), float(self.posture[1]), float(self.posture[HEADING]))
+
+    @property
+    def posed(self) -> bool:
+        """False for someone who has only been placed, and whom no algorithm has moved yet."""
+        return bool(self.posture[HEADING + 1 :].any())
+
+    def hand_carrying(self, thing: str) -> Side | None:
+        return next((s for s, hold in self.holds.items() if hold.carried and hold.object == thing), None)
+
+
+@dataclass(frozen=True)
+class ThingState:
+    pose: Pose
+    """In the parent's part, or in the world where there is no parent."""
+    values: dict[str, float] = field(default_factory=dict)
+    parent: str = ""
+    parent_part: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    scene: Scene
+    time: float
+    people: dict[str, Person]
+    things: dict[str, ThingState]
+
+    def check(self) -> None:
+        """For one that comes from outside. Raises ValueError unless it is whole, and in finite numbers."""
+        if self.people.keys() != self.scene.humans.keys() or self.things.keys() != self.scene.things.keys():
+            raise ValueError("the people and objects are not those of the scene")
+        for id, person in self.people.items():
+            if person.posture.shape != (POSTURE_SIZE,) or not isfinite(person.posture.sum() + self.time):
+                raise ValueError(
+                    f"the time and the posture of {id} must be {POSTURE_SIZE + 1} finite numbers"
+                )
+        for id, state in self.things.items():
+            if not isfinite(sum((*state.pose.position, *state.pose.rotation, *state.values.values()))):
+                raise ValueError(f"{id} has a number that is not finite")
+
+    def pose(self, thing: str, part: str = "") -> Pose:
+        """Of an object or one of its parts, in the world."""
+        state = self.things[thing]
+        if part:
+            joint = self.scene.things[thing].parts[part]
+            return self.pose(thing, joint.parent) @ joint.pose(state.values[joint.state])
+        return self.pose(state.parent, state.parent_part) @ state.pose if state.parent else state.pose
+
+    def frame(self, thing: str, name: str) -> Pose:
+        frame = self.scene.things[thing].frames[name]
+        return self.pose(thing, frame.part) @ frame.pose
+
+    def value(self, reference: str) -> float:
+        """Of `OBJECT.STATE`."""
+        thing, _, name = reference.partition(".")
+        return self.things[thing].values[name]
+
+    def carried(self) -> set[str]:
+        return {hold.object for one in self.people.values() for hold in one.holds.values() if hold.carried}
+
+    def with_riders(self, thing: str) -> set[str]:
+        """It, and all that rests or is mounted on it."""
+        return {thing}.union(
+            *(self.with_riders(id) for id, state in self.things.items() if state.parent == thing)
+        )
+
+    def with_carriers(self, thing: str) -> list[str]:
+        """Return it, what it rests or is mounted on, what that does, and so on."""
+        parent = self.things[thing].parent
+        return [thing, *(self.with_carriers(parent) if parent else ())]
+
+    def with_thing(self, thing: str, state: ThingState) -> "World":
+        return World(self.scene, self.time, self.people, self.things | {thing: state})
+
+    def with_pose(self, thing: str, pose: Pose) -> "World":
+        """The rotation is normalized, or its rounding would multiply each time that a thing is taken up."""
+        was, pose = self.things[thing], Pose(pose.position, normalized(pose.rotation))
+        return self.with_thing(thing, ThingState(pose, was.values, was.parent, was.parent_part))
+
+    def with_values(self, values: dict[str, float]) -> "World":
+        """`values` are by `OBJECT.STATE`."""
+        if not values:
+            return self
+        things = dict(self.things)
+        for reference, value in values.items():
+            thing, _, name = reference.partition(".")
+            was = things[thing]
+            things[thing] = ThingState(was.pose, was.values | {name: value}, was.parent, was.parent_part)
+        return World(self.scene, self.time, self.people, things)
+
+    def linked(self) -> "World":
+        """With every state that follows another brought into line."""
+        world = self
+        for link in self.scene.links:
+            value = link.span[0] + (link.span[1] - link.span[0]) * world.value(link.source)
+            if value != world.value(link.state):
+                world = world.with_values({link.state: value})
+        return world
+
+    def without_holds(self, human: str, sides: Collection[Side]) -> "World":
+        """Return the world in which a person has let go with some hands."""
+        person = self.people[human]
+        holds = {side: hold for side, hold in person.holds.items() if side not in sides}
+        return self.with_person(human, replace(person, holds=holds))
+
+    def with_person(self, human: str, person: Person) -> "World":
+        return World(self.scene, self.time, self.people | {human: person}, self.things)

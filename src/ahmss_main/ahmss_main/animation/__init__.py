@@ -1,0 +1,1 @@
+"""Plays planned phases, and mixes them into postures."""

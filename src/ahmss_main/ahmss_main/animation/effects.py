@@ -1,0 +1,88 @@
+"""How hands, objects and supports change hands when a phase starts or ends."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry import hands
+from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.affordance import Effects
+from ahmss_core.scene.world import Hold, World
+from ahmss_core.skeleton import Side
+from ahmss_core.spatial import Pose
+
+NEAR_ENOUGH = 0.02  # metres from a hand to its grip, and from a thing to its surface
+
+
+def take_hold(world: World, human: str, grip: str, wrists: dict[Side, Pose], *, carried: bool) -> World:
+    """Each hold keeps the offset that the hand really has, so nothing jumps."""
+    thing, _, name = grip.partition(".")
+    part = world.pose(thing, world.scene.things[thing].grips[name][0].part)
+    for side, wrist in wrists.items():
+        _refuse_unless_on_grip(world, human, thing, name, side, wrist)
+    holds = {side: Hold(thing, name, wrist.inverse() @ part, carried) for side, wrist in wrists.items()}
+    if carried:
+        for id, one in world.people.items():
+            if giver := one.hand_carrying(thing):
+                world = let_go(world, id, [giver])
+        loose = replace(world.things[thing], pose=world.pose(thing), parent="", parent_part="")
+        world = world.with_thing(thing, loose)
+    person = world.people[human]
+    return world.with_person(human, replace(person, holds=person.holds | holds))
+
+
+def let_go(world: World, human: str, sides: Collection[Side]) -> World:
+    person = world.people[human]
+    return world.with_person(
+        human, replace(person, holds={s: h for s, h in person.holds.items() if s not in sides})
+    )
+
+
+def apply(world: World, human: str, action: Action, effects: Effects, wrists: dict[Side, Pose]) -> World:
+    if effects.take and wrists:
+        world = take_hold(world, human, action.fill(effects.take), wrists, carried=True)
+    if effects.leave_on and wrists:
+        thing = world.people[human].holds[next(iter(wrists))].object
+        bearer, _, surface = action.fill(effects.leave_on).partition(".")
+        _refuse_unless_on_surface(world, thing, bearer, surface)
+        part = world.scene.things[bearer].surfaces[surface].part
+        pose = world.pose(bearer, part).inverse() @ world.pose(thing)
+        parent = bearer if world.scene.things[bearer].shapes else ""  # bare ground is the world itself
+        resting = replace(world.things[thing], pose=pose, parent=parent, parent_part=part)
+        world = let_go(world.with_thing(thing, resting), human, wrists)
+    if effects.support:
+        world = world.with_person(human, replace(world.people[human], support=action.fill(effects.support)))
+    return world
+
+
+def _refuse_unless_on_grip(world: World, human: str, thing: str, name: str, side: Side, wrist: Pose) -> None:
+    body = world.scene.humans[human].body
+    gap = min(
+        hands.gap_to_grip(body, grip, side, world.pose(thing, grip.part).inverse() @ wrist)
+        for grip in world.scene.things[thing].grips[name]
+    )
+    if gap > NEAR_ENOUGH:
+        raise ActionFailed(
+            "out_of_reach",
+            f"the {side} hand is {gap * 100:.0f} cm short of {thing}. "
+            "Put it within easier reach, and keep it still until it is taken",
+        )
+
+
+def _refuse_unless_on_surface(world: World, thing: str, bearer: str, name: str) -> None:
+    """Some of the thing must be at the surface's height, and its origin over it."""
+    surface, solids = world.scene.things[bearer].surfaces[name], Obstacles.of(world, [thing]).solids
+    top, origin = world.pose(bearer, surface.part) @ surface.pose, world.pose(thing).position
+    x, y, _ = top.inverse().apply(origin)
+    lowest, highest = (
+        solids[:, LOW][:, 2].min(initial=origin[2]),
+        solids[:, HIGH][:, 2].max(initial=origin[2]),
+    )
+    beside = max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2)
+    if (gap := max(beside, lowest - top.position[2], top.position[2] - highest)) > NEAR_ENOUGH:
+        raise ActionFailed(
+            "out_of_reach",
+            f"{thing} is {gap * 100:.0f} cm short of {bearer}. "
+            f"Put {bearer} within easier reach, and keep it still until {thing} is on it",
+        )

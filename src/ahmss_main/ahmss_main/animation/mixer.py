@@ -1,0 +1,78 @@
+"""The motion mixer: a weighted average of postures, joint by joint, and smooth changes of mix."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.body.goals import FootGoal, HandGoal, LegGoal, Proposal
+from ahmss_core.body.model import Body
+from ahmss_core.body.solve.gaze import look
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.affordance import IN_USE
+from ahmss_core.skeleton import GROUPS, HEADING, OTHER, POSITION, POSTURE_SIZE, SLOT, Side
+from ahmss_core.spatial import ORIGIN, lerp
+
+SETTLE_SECONDS = 0.5
+TINY = np.full(POSTURE_SIZE, 1e-12)  # an array, since numpy adds one faster than it does a number
+PELVIS_TILT = SLOT["pelvis"].start  # only a layer with a say over the pelvis may shift it
+
+
+class Mix(NamedTuple):
+    posture: Array
+    feet: Sequence[FootGoal] = ()
+    hands: Sequence[HandGoal] = ()
+    legs: Sequence[LegGoal] = ()
+
+
+def joint_weights(named: dict[str, float], side: Side | None, in_use: Sequence[str] = ()) -> Array:
+    """Spread an object file's weights over a posture. Where the pelvis goes is for the legs alone."""
+    acting = side or "right"
+    sided = {"arm": f"{acting}_arm", "other_arm": f"{OTHER[acting]}_arm", "fingers": f"{acting}_fingers"}
+    weights = np.zeros(POSTURE_SIZE)
+    for name, weight in named.items():
+        for group in in_use if name == IN_USE else [sided.get(name, name)]:
+            for joint in GROUPS.get(group, [group]):
+                weights[SLOT[joint]] = weight
+    weights[POSITION] = weights[HEADING] = 0.0
+    return weights
+
+
+def blend(body: Body, layers: Sequence[tuple[Array, Proposal]]) -> Mix:
+    """Mix any number of weighted proposals. The first has the legs; later goals go over earlier ones.
+
+    At full strength the result is the plain weighted average. It is built up a layer at a time so
+    that a layer's share grows in step with its strength, however heavy its weights.
+    """
+    total, base = layers[0]
+    posture, hands, shift = base.posture.copy(), list(base.hands), base.shift
+    gazes = [base.gaze] if base.gaze else []
+    for weights, proposal in layers[1:]:
+        say = weights if proposal.strength == 1.0 else proposal.strength * weights
+        posture += (proposal.posture - posture) * (say / (total + weights + TINY))
+        total = total + say
+        if proposal.shift != shift and weights[PELVIS_TILT]:
+            shift = lerp(shift, proposal.shift, proposal.strength)
+        hands += proposal.hands
+        if proposal.gaze:
+            gazes.append(proposal.gaze)
+    if shift != ORIGIN:
+        posture[POSITION] += shift
+    if gazes:
+        look(body, posture, gazes)
+    return Mix(posture, base.feet, hands, base.legs)
+
+
+class Inertia(NamedTuple):
+    """What the old mix had over the new one when they changed. It dies away, keeping velocity smooth."""
+
+    start: float
+    offset: Array
+    velocity: Array
+
+    def at(self, time: float) -> Array | float:
+        u = (time - self.start) / SETTLE_SECONDS
+        if u >= 1.0:
+            return 0.0
+        left = (1.0 - u) ** 3
+        return self.offset * (left * (1 + 3 * u + 6 * u * u)) + self.velocity * (SETTLE_SECONDS * u * left)

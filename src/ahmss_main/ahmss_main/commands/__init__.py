@@ -1,0 +1,1 @@
+"""Turns the text of commands and scripts into actions on objects."""

@@ -1,0 +1,97 @@
+"""Reads the text of an argument as what its parameter asks for. Raises InputError."""
+
+from math import isfinite
+
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.formats.models.scenario_file import MAX_DISTANCE
+from ahmss_core.scene import references
+from ahmss_core.scene.affordance import Affordance, Parameter
+from ahmss_core.scene.conditions import Condition
+from ahmss_core.scene.model import Scene, Thing
+from ahmss_core.scene.references import Argument, Reference
+
+
+def read_argument(scene: Scene, affordance: Affordance, key: str, text: str) -> Argument:
+    parameter = affordance.parameters[key]
+    if parameter.kind == "number":
+        return read_number(key, parameter, text)
+    if parameter.kind == "word":
+        return text
+    if parameter.kind in ("step", "condition"):
+        return _step(scene, text) if parameter.kind == "step" else _condition(scene, text)
+    if parameter.kind == "person" or (parameter.kind == "place" and text in scene.humans):
+        if text not in scene.humans:
+            raise InputError(unknown_name("person", text, scene.humans))
+        return text
+    if parameter.kind == "place" and "," in text:
+        if text.count(",") > 1:
+            raise InputError(f"'{key}' is an object or X,Y, with a point in decimals, not '{text}'")
+        anywhere = Parameter(range=(-MAX_DISTANCE, MAX_DISTANCE))
+        x, y = (read_number(key, anywhere, part) for part in text.strip("[]()").split(","))
+        return x, y
+    serving = [id for id, thing in scene.things.items() if _serves(thing, affordance, key)]
+    id, _, surface = text.partition(".")
+    if surface and id in serving and _is_only_a_surface(scene.things[id], affordance, key):
+        if surface not in scene.things[id].surfaces:
+            raise InputError(unknown_name(f"surface of {id},", surface, scene.things[id].surfaces))
+        return text
+    if text in scene.things and text not in serving:
+        raise InputError(f"{text} cannot serve as '{key}'. Valid choices: {', '.join(serving) or 'none'}.")
+    if text not in serving:
+        raise InputError(unknown_name("object", text, serving))
+    return text
+
+
+def _is_only_a_surface(thing: Thing, affordance: Affordance, key: str) -> bool:
+    """Whether one surface is all that is asked of a parameter, so that any other would do as well."""
+    asked = {each.member for each in references.in_affordance(affordance) if each.owner == f"${key}"}
+    return len(asked) == 1 and asked <= thing.surfaces.keys()
+
+
+def _step(scene: Scene, text: str) -> str:
+    human, _, step = text.partition(".")
+    if human not in scene.humans:
+        raise InputError(f"{unknown_name('person', human, scene.humans)} Write PERSON.STEP")
+    ids = scene.humans[human].steps
+    if step not in filter(None, ids) and step not in map(str, range(1, len(ids) + 1)):
+        raise InputError(
+            unknown_name(f"step of {human},", step, filter(None, ids))
+            + f" Or give a number from 1 to {len(ids)}"
+        )
+    return text
+
+
+def _condition(scene: Scene, text: str) -> str:
+    try:
+        condition = Condition.parse(text.replace("$", ""))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    if "$" in text or (
+        problem := Reference((), condition.object, condition.state, "condition").objection(scene.things)
+    ):
+        raise InputError("a command's condition has no $" if "$" in text else problem)
+    return text
+
+
+def _serves(thing: Thing, affordance: Affordance, key: str) -> bool:
+    """Whether an object has all that the affordance asks of one of its parameters."""
+    parameter = affordance.parameters[key]
+    asked = [each for each in references.in_affordance(affordance) if each.owner == f"${key}"]
+    return (
+        all(map(thing.offers, parameter.offers))
+        and not any(each.objection({each.owner: thing}) for each in asked)
+        and bool(thing.shapes or parameter.kind != "place")
+        and bool(thing.while_held or not any(each.keys[-2:] == ("then", "take") for each in asked))
+        and bool(thing.while_supporting or not any(each.keys[-2:] == ("then", "support") for each in asked))
+    )
+
+
+def read_number(key: str, parameter: Parameter, text: str) -> float:
+    low, high = parameter.range
+    try:
+        number = float(text)
+    except ValueError:
+        raise InputError(f"'{key}' should be a number such as 1.5, not '{text}'") from None
+    if not (isfinite(number) and low <= number <= high):
+        raise InputError(f"'{key}' must be from {low:g} to {high:g}, not {text}")
+    return number

@@ -1,0 +1,122 @@
+"""Checks a command line against a scene, and binds each action to an object's affordance."""
+
+from ahmss_core.errors import InputError, unknown_name
+from ahmss_core.formats.objects.knowledge import objection_to_settings
+from ahmss_core.runs.engine import Offer
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.affordance import MAX_SECONDS, Affordance, Parameter
+from ahmss_core.scene.model import Scene
+from ahmss_core.scene.references import Argument
+from ahmss_core.skeleton import SIDES
+from ahmss_main.commands.arguments import read_argument, read_number
+from ahmss_main.commands.grammar import Clause, clauses, parse
+
+DELAY = Parameter(range=(0.0, MAX_SECONDS))
+
+
+def offers(scene: Scene, thing: str | None = None) -> list[Offer]:
+    if thing in scene.humans:
+        return [
+            each
+            for each in offers(scene)
+            if _may_name_a_person(scene.things[each.object].affordances[each.action])
+        ]
+    if thing is not None and thing not in scene.things:
+        raise InputError(unknown_name("object", thing, scene.things))
+    return [
+        Offer(id, name, affordance.help, affordance.parameters, affordance.chooses_hand)
+        for id in (scene.things if thing is None else [thing])
+        for name, affordance in scene.things[id].affordances.items()
+    ]
+
+
+def _may_name_a_person(affordance: Affordance) -> bool:
+    return bool(affordance.aimed_at or affordance.partner)
+
+
+def bind(scene: Scene, line: str, where: str = "") -> list[Action]:
+    """Raises InputError for whatever can be seen to be wrong without running."""
+    try:
+        return [_bind(scene, call) for call in parse(line)]
+    except InputError as error:
+        raise InputError(f"in '{line[:200]}': {error.problem}{_hint(scene, line)}", where) from None
+
+
+def _hint(scene: Scene, line: str) -> str:
+    """For a line that is written as one would say it, the command that was meant."""
+    everything = offers(scene)
+    for words in clauses(line):
+        joined = "_".join(words[:2])
+        if len(words) > 1 and any(offer.action == joined for offer in everything):
+            return f" (the action is one word: {joined})"
+        meant = [offer for offer in everything if offer.action in words[:1]]
+        stray = [word for word in words[1:] if "=" not in word and word not in {o.object for o in meant}]
+        if len(meant) == 1 and stray and meant[0].parameters:
+            return f" (its form is: {meant[0].usage})"
+    return ""
+
+
+def _bind(scene: Scene, call: Clause) -> Action:
+    call = _with_aim_as_argument(scene, call)
+    thing = call.object or _only_object_affording(scene, call.action)
+    if thing not in scene.things:
+        raise InputError(unknown_name("object", thing, scene.things))
+    affordances = scene.things[thing].affordances
+    if call.action not in affordances:
+        others = [offer.object for offer in offers(scene) if offer.action == call.action]
+        elsewhere = f" '{call.action}' is afforded by: {', '.join(others)}." if others else ""
+        choices = unknown_name("action", call.action, affordances).partition("'.")[2]
+        raise InputError(f"{thing} does not afford '{call.action}'.{choices}{elsewhere}")
+    affordance = affordances[call.action]
+
+    given = dict(call.arguments)
+    valid = [*affordance.parameters, "delay", *(["hand"] if affordance.chooses_hand else [])]
+    for key in given:
+        if key not in valid:
+            raise InputError(unknown_name("parameter", key, valid))
+    hand = next((side for side in SIDES if side == given.get("hand")), None)
+    if "hand" in given and hand is None:
+        raise InputError(unknown_name("hand", given["hand"], SIDES))
+    arguments: dict[str, Argument] = {}
+    for key, parameter in affordance.parameters.items():
+        if key not in given and (
+            parameter.required or (key in affordance.one_of and not given.keys() & affordance.one_of)
+        ):
+            usage = next(offer.usage for offer in offers(scene, thing) if offer.action == call.action)
+            raise InputError(f"'{key}' is missing. Write: {usage}")
+        arguments[key] = (
+            read_argument(scene, affordance, key, given[key]) if key in given else parameter.default
+        )
+    delay = read_number("delay", DELAY, given.get("delay", "0"))
+    action = Action(call.action, thing, affordance, arguments, hand, delay)
+    for phase in affordance.phases if given.keys() & affordance.parameters.keys() else ():
+        for use in phase.uses.values():
+            settings = action.fill(use.settings)
+            if objection := objection_to_settings(use, settings, lambda each: each.objection(scene.things)):
+                raise InputError(objection[0])
+    return action
+
+
+def _with_aim_as_argument(scene: Scene, call: Clause) -> Clause:
+    """`wave bob` is `wave to=bob`."""
+    things = scene.things
+    if call.object is None or (call.object in things and call.action in things[call.object].affordances):
+        return call
+    aims = [
+        each.affordances[call.action].aimed_at for each in things.values() if call.action in each.affordances
+    ]
+    if len(aims) != 1 or aims[0] is None:
+        return call
+    if aims[0] in call.arguments:
+        raise InputError(f"'{aims[0]}' is given twice")
+    return Clause(call.action, None, call.arguments | {aims[0]: call.object})
+
+
+def _only_object_affording(scene: Scene, action: str) -> str:
+    everything = offers(scene)
+    things = [offer.object for offer in everything if offer.action == action]
+    if not things:
+        raise InputError(unknown_name("action", action, {offer.action for offer in everything}))
+    if len(things) > 1:
+        raise InputError(f"say which object to {action}. Valid choices: {', '.join(things)}.")
+    return things[0]

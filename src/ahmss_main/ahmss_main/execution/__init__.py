@@ -1,0 +1,1 @@
+"""The scheduler, which commits plans, and the tables that it keeps."""

@@ -1,0 +1,227 @@
+"""Asks an action's phases what they require, and sums that up for the legs."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.contracts.planning import BaseConstraint, BodyPart, Requirement, Task, WristConstraint
+from ahmss_core.errors import ActionFailed, InputError
+from ahmss_core.scene import needs
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.affordance import Phase
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import OTHER, SIDES, Side
+from ahmss_main.animation.control import AlgorithmControl
+
+# An action is over when its last phase has faded this far, so that the next flows out of it.
+HANDOVER = 0.55
+MOST_PHASES = 200
+
+
+class PhaseDraft(NamedTuple):
+    phase: Phase
+    task: Task
+    requirement: Requirement
+    start: float
+    """In the action's own time."""
+
+    @property
+    def end(self) -> float:
+        return self.start + self.requirement.seconds
+
+
+@dataclass(frozen=True)
+class ActionDraft:
+    """An action done with a certain hand, before the legs have given it a time."""
+
+    action: Action
+    hand: Side | None
+    phases: list[PhaseDraft]
+
+    @property
+    def claims(self) -> set[BodyPart]:
+        return {claim for each in self.phases for claim in each.requirement.claims}
+
+    @property
+    def seconds(self) -> float:
+        return max(
+            each.start + each.requirement.seconds * (HANDOVER if each.phase.fade == "out" else 1.0)
+            for each in self.phases
+        )
+
+    def split(self) -> tuple["ActionDraft", tuple["ActionDraft", ...]]:
+        """For one that has the legs: the phases that go with them, and any that go on meanwhile."""
+        if len(self.phases) == 1 or not self.phases[0].phase.throughout:
+            return self, ()
+        return replace(self, hand=None, phases=self.phases[:1]), (replace(self, phases=self.phases[1:]),)
+
+    @property
+    def roams(self) -> bool:
+        """Whether it can be done wherever the legs go."""
+        constraint = self.constraint(0.0)
+        return not (
+            "legs" in self.claims
+            or constraint.wrist_constraints
+            or (constraint.seconds and not constraint.max_speed)
+        )
+
+    def constraint(self, now: float) -> BaseConstraint:
+        courses: dict[str, list[WristConstraint]] = {}
+        for each in self.phases:
+            for touch in each.requirement.wrist_constraints:
+                courses.setdefault(touch.key, []).append(replace(touch, times=touch.times + each.start))
+        moves_body = any(each.phase.human for each in self.phases)
+        return BaseConstraint(
+            object=self.action.object,
+            seconds=self.seconds if moves_body else 0.0,
+            earliest=now + self.action.delay,
+            max_speed=self.action.affordance.passing_speed,
+            wrist_constraints=tuple(map(_joined, courses.values())),
+        )
+
+
+def draft(
+    control: AlgorithmControl, world: World, human: str, action: Action, hand: Side | None
+) -> ActionDraft:
+    phases: list[PhaseDraft] = []
+    written, index = action.affordance.phases, 0
+    while index < len(written):
+        phase, index = written[index], index + 1
+        if phase.unless and needs.holds(world, human, action.fill(phase.unless)):
+            continue
+        if len(phases) > MOST_PHASES:
+            raise ActionFailed("algorithm", f"{action.name} would take more than {MOST_PHASES} phases")
+        if phase.back_to:
+            index = [each.name for each in written].index(phase.back_to)
+        seconds = action.fill(phase.seconds)
+        if phase.human and seconds is not None:
+            seconds /= world.scene.humans[human].pace
+        side = OTHER[hand] if hand and phase.hand == "other" else hand
+        settings = action.fill(phase.human.settings) if phase.human else {}
+        try:
+            excerpt = control.motions.excerpt_for(action, phase)
+        except InputError as error:
+            raise ActionFailed("condition", error.problem) from None
+        task = Task(
+            world, human, action.object, settings, side, seconds, phase.fade, bool(phase.touch), excerpt
+        )
+        if tracks := control.motions.tracks_for(human, phase):
+            task = replace(task, tracks=tracks)
+        requirement = Requirement(seconds=seconds or 0.0)
+        if phase.human:
+            requirement = control.host(phase.human.algorithm).require(task)
+        overlap = phase.overlap / world.scene.humans[human].pace
+        phases.append(
+            PhaseDraft(phase, task, requirement, max(phases[-1].end - overlap, 0.0) if phases else 0.0)
+        )
+        world = world.with_values(requirement.outcome)
+    return ActionDraft(action, hand, phases)
+
+
+def ways_to_share(
+    control: AlgorithmControl, world: World, human: str, actions: Sequence[Action], busy: Set[BodyPart]
+) -> list[tuple[ActionDraft, ...]]:
+    """Each way to give out the hands in which no two actions claim the same part of the body."""
+    for action in actions:
+        if action.affordance.hand == "carrying" and not world.people[human].hand_carrying(action.object):
+            raise ActionFailed("condition", f"{action.name} needs {action.object} in a hand. Take it first")
+    drafts = [
+        [draft(control, world, human, each, hand) for hand in _hands(world, human, each)] for each in actions
+    ]
+    ways = [way if busy else _with_free_legs_taken(way) for way in product(*drafts)]
+    clashes = [clash(way) or _taken(way, busy) for way in ways]
+    if all(clashes):
+        raise ActionFailed("conflict", clashes[0])
+    return [way for way, trouble in zip(ways, clashes, strict=True) if not trouble]
+
+
+def _with_free_legs_taken(way: tuple[ActionDraft, ...]) -> tuple[ActionDraft, ...]:
+    """Not if another action has somewhere to reach, for which the legs may be needed."""
+    requirements = [each.requirement for drafted in way for each in drafted.phases]
+    if clash(way) or any("legs" in each.claims or each.wrist_constraints for each in requirements):
+        return way
+    for index, drafted in enumerate(way):
+        for number, each in enumerate(drafted.phases):
+            if each.requirement.takes_free_legs:
+                taken = each._replace(requirement=replace(each.requirement, claims=("legs",), in_use=()))
+                phases = [*drafted.phases[:number], taken, *drafted.phases[number + 1 :]]
+                return (*way[:index], replace(drafted, phases=phases), *way[index + 1 :])
+    return way
+
+
+def _taken(way: Sequence[ActionDraft], busy: Set[BodyPart]) -> str:
+    wanted = ((each.action.name, part) for each in way for part in sorted(each.claims & busy))
+    return next((f"{action} needs the {part}, which another action has" for action, part in wanted), "")
+
+
+def clash(drafts: Sequence[ActionDraft]) -> str:
+    """Why these cannot be done at once, or ""."""
+    for index, first in enumerate(drafts):
+        for second in drafts[index + 1 :]:
+            if shared := sorted(first.claims & second.claims):
+                return _both_need(first.action, second.action, f"the {shared[0]}")
+    return ""
+
+
+def refuse_too_few_hands(world: World, human: str, actions: Sequence[Action]) -> None:
+    """This needs no drafts, so it can tell before anything that must come first has been done."""
+    handed = [action for action in actions if action.affordance.hand != "none"]
+    if len(handed) > len(SIDES):
+        raise ActionFailed("conflict", f"{len(handed)} actions each need a hand. Put them on separate lines")
+    options = [_hands_in_prospect(world, human, each) for each in handed]
+    if len(handed) < 2:
+        return
+    first, second = handed
+    if first.object == second.object and first.affordance.hand == second.affordance.hand:
+        shared = first.object
+    elif any(action.affordance.two_handed for action in handed):
+        shared = "the same hand"
+    elif len({*options[0], *options[1]}) == 1:
+        shared = f"the {options[0][0]} hand"
+    else:
+        return
+    raise ActionFailed("conflict", _both_need(first, second, shared))
+
+
+def _hands_in_prospect(world: World, human: str, action: Action) -> list[Side | None]:
+    if needs.unmet_need(world, human, action) in ("", f"{action.object}.held"):
+        return _hands(world, human, action)
+    return [action.hand] if action.hand else [*SIDES]  # what comes first may yet free a hand
+
+
+def _both_need(first: Action, second: Action, shared: str) -> str:
+    return f"{first.name} and {second.name} both need {shared}. Put them on separate lines"
+
+
+def _hands(world: World, human: str, action: Action) -> list[Side | None]:
+    if action.affordance.hand == "none":
+        return [None]
+    person = world.people[human]
+    full = {side: hold.object for side, hold in person.holds.items() if hold.carried}
+    sides: list[Side] = ["right", "left"]
+    if action.affordance.hand == "carrying" and action.object in full.values():
+        able = [side for side in sides if full.get(side) == action.object]
+    else:
+        able = [side for side in sides if side not in full]
+    if action.affordance.two_handed:
+        able = [side for side in able if full.get(OTHER[side], action.object) == action.object]
+    chosen: list[Side | None] = [side for side in able if action.hand in (None, side)]
+    if not action.affordance.chooses_hand:
+        chosen = [*able[:1]]
+    if not chosen:
+        held = " and ".join(f"the {side} hand holds {thing}" for side, thing in full.items())
+        way_out = f"Leave out hand={action.hand}" if able else "Put something down first"
+        raise ActionFailed("conflict", f"no hand can {action.name} {action.object}: {held}. {way_out}")
+    return chosen
+
+
+def _joined(wrist_constraints: list[WristConstraint]) -> WristConstraint:
+    return replace(
+        wrist_constraints[0],
+        times=np.concatenate([touch.times for touch in wrist_constraints]),
+        wrists=np.concatenate([touch.wrists for touch in wrist_constraints], axis=1),
+        states=tuple(state for touch in wrist_constraints for state in touch.states),
+    )

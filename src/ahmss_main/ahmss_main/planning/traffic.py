@@ -1,0 +1,113 @@
+"""Who will be where. A planned route is a reservation, and later plans must keep clear of it."""
+
+from collections.abc import Sequence
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ahmss_core.contracts.planning import Extent, Route, StateCurves
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.traffic import GIRTH, LOOK_SECONDS, DynamicObstacle, meeting
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import direction
+from ahmss_core.scene import needs
+from ahmss_core.scene.world import World
+
+STRAYED = 0.15  # metres from a route's end, beyond which the body went where it liked
+KNEES = 0.09  # ahead of a seated pelvis, as a share of stature
+HAND = 0.2  # metres around a wrist that reaches
+DELAY_STEP = 0.3
+SWEEP_STATES = 8
+SWEEP_ROOM = 0.85  # of a person's radius
+
+
+class Clash(NamedTuple):
+    other: DynamicObstacle
+    delay: float | None
+    """After which the route would be clear. None if someone has to move first."""
+
+
+def mover_of(world: World, human: str, route: Route | None) -> DynamicObstacle:
+    person, height, now = world.people[human], world.scene.humans[human].body.height, world.time
+    times, places = np.array([now]), np.array([person.place])
+    if route and route.end > now and len(route.root.times) > 1:
+        times = np.arange(max(now - 0.3, route.root.times[0]), route.end + 0.5, LOOK_SECONDS)
+        places = route.root.at(times).ground_places
+    elif route and np.linalg.norm(route.root.places[-1, :2] - places[0, :2]) < STRAYED:
+        places = route.root.ground_places[-1:]  # the sway of someone who stands would depend on the rate
+    seated = route.support.is_seated if route else not needs.is_afoot(world, human)
+    spots = (
+        places[:, :2]
+        + seated * KNEES * height * direction(places[:, 2]) * np.linspace(1, 0, len(times))[::-1, None]
+    )
+    ahead, aside = route.extent if route else Extent()
+    if ahead:  # one disc round the person and the load
+        spots += (ahead - KNEES * height) / 2 * direction(places[:, 2])
+    radius = max(GIRTH * height, hypot((ahead + KNEES * height) / 2, aside))
+    return DynamicObstacle(human, times, spots, radius, person=True)
+
+
+def near_pairs(movers: Sequence[DynamicObstacle], times: Array, room: float) -> list[list[int]]:
+    """The indices, each way round and in order, of those who come within `room` at one of the times."""
+    spots, radii = np.array([each.at(times) for each in movers]), np.array([each.radius for each in movers])
+    reach = (radii + room / 2)[:, None]
+    boxes = shapely.box(*(spots.min(axis=1) - reach).T, *(spots.max(axis=1) + reach).T)
+    first, second = shapely.STRtree(boxes).query(boxes)
+    apart = np.linalg.norm(spots[first] - spots[second], axis=-1).min(axis=-1)
+    near = (first != second) & (apart < radii[first] + radii[second] + room)
+    return sorted(np.column_stack([first, second])[near].tolist())
+
+
+def hands_of(human: str, route: Route | None, now: float) -> list[DynamicObstacle]:
+    """Each hand that has yet to come back from a reach. Before and after, it is where the body is."""
+    found = []
+    for time_warp in route.time_warps if route else ():
+        if route and time_warp.wrists and (moments := time_warp.scene_times)[-1] > now:
+            times = np.arange(max(now, route.root.times[0]), max(moments[-1], route.end) + 0.2, LOOK_SECONDS)
+            out = np.interp(times, moments[[0, 1, -3, -1]], (0.0, 1.0, 1.0, 0.0))[:, None]
+            body = route.root.at(times).positions[:, :2]
+            for wrist in time_warp.wrists.values():
+                found.append(
+                    DynamicObstacle(human, times, body + (wrist[:2] - body) * out, HAND, person=True)
+                )
+    return found
+
+
+def first_clash(own: DynamicObstacle, others: Sequence[DynamicObstacle], now: float) -> Clash | None:
+    def met(delay: float) -> DynamicObstacle | None:
+        late = own.later(delay)
+        return next((each for each in others if meeting(late, each, now) is not None), None)
+
+    if (first := met(0.0)) is None:
+        return None
+    all_still = max(max(each.end for each in others) - now, 0.0)
+    delays = (np.arange(1, all_still / DELAY_STEP + 3) * DELAY_STEP).tolist()
+    if stayer := met(delays[-1]):
+        return Clash(stayer, None)
+    return Clash(first, next(each for each in delays if not met(each)))
+
+
+def swept(world: World, changes: Sequence[StateCurves], mover: DynamicObstacle) -> bool:
+    """Whether something that a hand is to move would hit someone, or be left in their way."""
+    for change in changes:
+        things = {name.partition(".")[0] for name in change.names}
+        edges = np.linspace(change.times[0], change.times[-1], SWEEP_STATES)
+        times = np.arange(
+            max(edges[0] - 0.5, world.time), max(edges[-1] + 0.5, mover.end, world.time + 0.2), LOOK_SECONDS
+        )
+        states, points = (
+            np.searchsorted(edges, times).clip(max=len(edges) - 1),
+            np.insert(mover.at(times), 2, 0.8, axis=1),
+        )
+        near = Obstacles.of(world, things).distance(points, 2.0) < 2.0
+        for state in np.unique(states[near]):
+            values = {
+                name: float(np.interp(edges[state], change.times, each))
+                for name, each in zip(change.names, change.values.T, strict=True)
+            }
+            parts = Obstacles.of_parts(world.with_values(values), things, moving=True)
+            if parts.distance(points[near & (states == state)]).min() < SWEEP_ROOM * mover.radius:
+                return True
+    return False

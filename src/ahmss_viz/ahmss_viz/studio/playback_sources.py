@@ -1,0 +1,83 @@
+"""What the studio can show, and what it can command and edit as well."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any
+
+from ahmss_core.formats.objects.object_database import ObjectDatabase, ObjectType
+from ahmss_core.runs.engine import Offer
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
+
+Entry = dict[str, Any]
+
+
+class PlaybackSource:
+    live = False
+    """Whether frames come by the clock, so that the last one is the present."""
+    complete = True
+    """Whether all of its frames have been made."""
+
+    def __init__(self, rate: float, frames: Sequence[World], records: Sequence[ActionRecord] = ()) -> None:
+        self.rate, self.frames, self.records = rate, frames, records
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.frames[0].time, self.frames[-1].time
+
+    def index_at(self, time: float) -> int:
+        return max(bisect_right(self.frames, time + 1e-6, key=lambda world: world.time) - 1, 0)
+
+    def work(self, playhead: float, seconds: float) -> None:
+        """Take in or make frames, for about so long."""
+
+
+class EditableSource(PlaybackSource, ABC):
+    """Each method raises an AhmssError, and changes nothing, if it cannot be done."""
+
+    types: ObjectDatabase
+
+    @property
+    @abstractmethod
+    def layout(self) -> World:
+        """The moment that edits apply to."""
+
+    @property
+    @abstractmethod
+    def revision(self) -> object:
+        """Differs whenever offers or entries may have changed."""
+
+    @abstractmethod
+    def offers(self, thing: str, human: str) -> list[Offer]: ...
+
+    @abstractmethod
+    def act(self, human: str, command: str, *, mix: bool) -> float:
+        """Return the time from which to watch."""
+
+    @abstractmethod
+    def add(self, id: str, entry: Entry) -> None:
+        """One without a `type` is a person."""
+
+    @abstractmethod
+    def change(self, id: str, changes: Entry) -> None:
+        """Other keys stay as they are, and None takes one out. `state.open` names a key within another."""
+
+    @abstractmethod
+    def remove(self, id: str) -> None: ...
+
+    def entry(self, id: str) -> Entry:
+        """What the scenario says of it, if that is known, with its random values as they were drawn."""
+        return {}
+
+    def written(self, id: str, *keys: str) -> Any:
+        """A value of its entry as the scenario has it, random or not. None if that is not known."""
+        return None
+
+    def shifted_to(self, id: str, key: str, wanted: float | Sequence[float]) -> Any:
+        """What `change` takes for a key to come out as `wanted`. What is random stays so."""
+        return wanted
+
+    def type_of(self, id: str) -> ObjectType | None:
+        """An object's type, if that is known."""
+        return None

@@ -1,0 +1,160 @@
+"""What the panels share. One thread does all the work: viser's callbacks only queue it."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from html import escape
+from queue import SimpleQueue
+from traceback import print_exc
+from typing import Any
+
+import numpy as np
+import viser
+
+from ahmss_core.errors import AhmssError, InputError
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
+from ahmss_viz.studio.forms import Field, Forms
+from ahmss_viz.studio.marks import Mark
+from ahmss_viz.studio.picking import Hit, pick
+from ahmss_viz.studio.playback_sources import EditableSource
+from ahmss_viz.studio.player import Player
+from ahmss_viz.studio.tools import Tools
+
+GREY, RED = "#5c636a", "#c92a2a"
+
+
+def paragraph(text: str, color: str = GREY, role: str = "note") -> str:
+    """The only way by which text gets into the page's HTML, beside the timeline."""
+    style = f"margin:0 10px 8px;font-size:12px;white-space:pre-wrap;overflow-wrap:anywhere;color:{color}"
+    return f'<div role="{role}" style="{style}">{escape(text)}</div>'
+
+
+class UIContext:
+    def __init__(self, server: viser.ViserServer, source: EditableSource, tools: Tools) -> None:
+        self.server, self.gui, self.source, self.tools = server, server.gui, source, tools
+        self.player = Player(source)
+        self.selected, self.person = FLOOR, ""
+        self.on_click: Callable[[Hit], None] = lambda _: None
+        self.awaiting_click: Callable[[Hit], None] | None = None
+        """Gets the next click, in place of `on_click`."""
+        self.retouches: list[Callable[[World], World]] = []
+        """Each may change the world as it is drawn."""
+        self.marks: dict[str, list[Mark]] = {}
+        self.watchers: list[Callable[[], None]] = []
+        """Called before each frame is drawn."""
+        self.forms: list[Forms[Any]] = []
+        self.collectors: list[Callable[[], None]] = []
+        """Each hands what has been typed to its forms. Called before each job."""
+        self._kept_inputs: dict[Hashable, tuple[str, Any]] = {}
+        self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._status = self.gui.add_html("")
+        server.scene.on_click()(self.queued(self._clicked))
+
+    def say(self, text: str, color: str = "#1a1b1e") -> None:
+        self._status.content = paragraph(text or "\N{NO-BREAK SPACE}", color, "status")
+        self.server.flush()
+
+    def note(self, text: str, color: str = GREY) -> viser.GuiHtmlHandle:
+        return self.gui.add_html(paragraph(text, color))
+
+    def note_while(self, condition: Callable[[], bool], text: str) -> None:
+        note = self.note(text)
+        self.watchers.append(lambda: setattr(note, "visible", condition()))
+
+    def input(self, field: Field) -> Any:
+        if field.choices:
+            choices = list(dict.fromkeys([*field.choices, field.text]))
+            return self.gui.add_dropdown(field.label, choices, initial_value=field.text, hint=field.hint)
+        return self.gui.add_text(field.label, field.text, multiline=field.multiline, hint=field.hint)
+
+    def kept_input(self, key: Hashable, field: Field) -> Any:
+        """An input that still holds what was typed or chosen when its section is built afresh."""
+        default, old = self._kept_inputs.get(key, ("", None))
+        kept = old and old.value != default and (old.value in field.choices or not field.choices)
+        handle = self.input(field._replace(text=old.value) if kept else field)
+        self._kept_inputs[key] = field.text, handle
+        return handle
+
+    def has_unapplied_text(self) -> bool:
+        return any(True for forms in self.forms for _ in forms.unapplied())
+
+    def queued(self, work: Callable[[Any], object]) -> Callable[[Any], None]:
+        """A callback for what a user does. Those that our own changes set off have no client."""
+        return lambda event: self._jobs.put(lambda: work(event)) if event.client else None
+
+    def button(self, label: str, work: Callable[[], object], **options: Any) -> viser.GuiButtonHandle:
+        button = self.gui.add_button(label, **options)
+        button.on_click(self.queued(lambda _: work()))
+        return button
+
+    def buttons(self, label: str, works: Mapping[str, Callable[[], object]]) -> None:
+        group = self.gui.add_button_group(label, list(works))
+        # Which button it was is read now: by the time that the job runs, another may have been pressed.
+        group.on_click(lambda event: self._jobs.put(works[group.value]) if event.client else None)
+
+    def watch(self, handle: Any, work: Callable[[Any], object]) -> None:
+        handle.on_update(self.queued(lambda _: work(handle.value)))
+
+    def section(self, inputs: Callable[[], object], build: Callable[[], None]) -> None:
+        """A part of the current panel, which is built afresh whenever its inputs change."""
+        holder, shown, built_from = self.gui.add_folder(None), list[Any](), [object()]
+
+        def refresh() -> None:
+            if (now := inputs()) != built_from[0]:
+                built_from[0] = now
+                while shown:
+                    shown.pop().remove()
+                with holder, self.gui.add_folder(None) as content:
+                    shown.append(content)
+                    build()
+
+        self.watchers.append(refresh)
+
+    def act(self, command: str, *, mix: bool = False) -> None:
+        if not self.person:
+            raise InputError("nobody is here yet. Add a person under Edit")
+        self.say(f"Working out: {command}")
+        start = self.source.act(self.person, command, mix=mix)
+        self.player.show(self.source)
+        self.player.play_from(start)
+        self.say(f"{self.person}: {'… while ' * mix}{command}")
+
+    def show_layout(self) -> None:
+        """The moment that edits apply to."""
+        self.player.show(self.source)
+        if not self.source.live:
+            self.player.pause_at(0.0)
+
+    def work(self) -> None:
+        while not self._jobs.empty():
+            job = self._jobs.get()
+            with self.reporting():
+                for collect in self.collectors:
+                    collect()
+                job()
+            self.source.work(self.player.time, 0.0)
+        layout = self.source.layout
+        if self.selected not in (*layout.things, *layout.people):
+            self.selected = FLOOR
+        if self.person not in layout.people:
+            self.person = next(iter(layout.people), "")
+
+    def reporting(self) -> AbstractContextManager[None]:
+        return _reported(lambda text: self.say(text[:1].upper() + text[1:], RED))
+
+    def _clicked(self, event: viser.SceneClickEvent) -> None:
+        hit = pick(self.player.world, np.array(event.ray_origin), np.array(event.ray_direction))
+        if hit and self.player.film is self.source:
+            handle, self.awaiting_click = self.awaiting_click or self.on_click, None
+            handle(hit)
+
+
+@contextmanager
+def _reported(say: Callable[[str], None]) -> Iterator[None]:
+    try:
+        yield
+    except AhmssError as error:
+        say(f"{error.problem if isinstance(error, InputError) else error}".removesuffix(".") + ".")
+    except Exception as error:  # a fault of ours must not cost the user their unsaved work
+        print_exc()
+        say(f"something went wrong: {error!r}. The terminal has the details.")
