@@ -1,5 +1,6 @@
 """Reach tables from Python: `ahmss reach` is a thin layer over `ask`.
 
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss import reach
 answer = reach.ask("room", "cup", place=(3.0, 1.0))
 answer.reachable, answer.best.hand, answer.best.short_by
@@ -194,7 +195,7 @@ def _object_of(world: World, target: Target) -> str:
     """It is "" for a point."""
     if not isinstance(target, str) or "," in target:
         return ""
-    thing, _, grip = target.partition(".")
+    thing, grip = MemberRef.parse(target)
     solid = [
         id for id in world.things if len(Obstacles.of(world, [id]).solids) or world.scene.things[id].grips
     ]

@@ -7,6 +7,7 @@ import numpy as np
 from ahmss.quality.gauge import Gauge
 from ahmss.quality.tracks import Mask, RigidTrack, Tracks
 from ahmss_core.math.arrays import Array
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Thing
 
 # Points around a place, so that a turn on the spot shows as a distance too.
@@ -87,7 +88,7 @@ def _driven(tracks: Tracks, thing: Thing, part: str) -> Mask:
     """By a path, a frame, or a phase whose object algorithm names the state of a part no hand works."""
     driven = np.full(len(tracks.frames), not part and thing.drive is not None)
     for action, phase, _, frames in tracks.stretches if part else ():
-        if phase.object and not _works(thing, (phase.touch or "").partition(".")[2], part):
+        if phase.object and not _works(thing, MemberRef.parse(phase.touch or "").member, part):
             names = dict(re.findall(r"(\w+)=(\S+)", action.command)) | {"self": action.object}
             references = re.findall(r"\$(\w+)\.(\w+)", repr(phase.object.settings))
             states = {(names.get(name), state) for name, state in references}

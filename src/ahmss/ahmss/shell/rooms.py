@@ -16,6 +16,7 @@ from ahmss_core.formats.scenarios.draft_places import (
 )
 from ahmss_core.formats.scenarios.layout import PLACING_KEYS
 from ahmss_core.formats.scenarios.scene_editor import PERSON_KEYS
+from ahmss_core.scene.member_ref import MemberRef
 
 
 def with_edits(origin: Draft, edits: list[Edit], notes: list[str]) -> Draft:
@@ -73,4 +74,4 @@ def _moved(draft: Draft, edit: Edit, notes: list[str]) -> Draft:
 
 def _owner(name: Any) -> str:
     """The object in `shelf.upper`."""
-    return str(name).partition(".")[0]
+    return MemberRef.parse(str(name)).object

@@ -11,6 +11,7 @@ from ahmss_core.contracts.planning import WristConstraint
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import heading_of
 
@@ -42,7 +43,7 @@ def escorts(
     """A few tracks for some options of the first touch. `approach` gives the cost of starting at places."""
     touch = reacher.constraint.wrist_constraints[0]
     moments = stations(touch)
-    moving = sorted({reference.partition(".")[0] for state in touch.states for reference in state})
+    moving = sorted({MemberRef.parse(reference).object for state in touch.states for reference in state})
     still = reacher.obstacles.without(*moving)
     wrists = touch.wrists[options][:, moments]
     places = around(wrists, touch.side, GRID, reacher.body.height)  # (option, station, place, 3)

@@ -13,6 +13,7 @@ from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.geometry.sweeps import SweepHit, first_hit
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import minimum_jerk
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import StateName
 from ahmss_core.scene.world import World
 from ahmss_motions.interpolation import cubic
@@ -43,7 +44,7 @@ def contact_times(task: Task) -> Array:
 
 def starting_values(task: Task, references: Collection[str]) -> dict[str, float]:
     for reference in references:
-        thing, _, name = reference.partition(".")
+        thing, name = MemberRef.parse(reference)
         states = task.world.things[thing].values if thing in task.world.things else {}
         if name not in states:
             raise ActionFailed("algorithm", unknown_name(f"state of {thing},", name, states))

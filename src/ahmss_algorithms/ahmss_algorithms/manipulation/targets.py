@@ -16,6 +16,7 @@ from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, direction, flat
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Grip
 from ahmss_core.scene.references import FrameOrWord, GripName, SurfaceName
 from ahmss_core.scene.world import Hold, World
@@ -87,7 +88,7 @@ def acting_side(task: Task) -> Side:
 
 def look_up(world: World, reference: str, section: str) -> tuple[str, str]:
     """Split `OBJECT.NAME`, making sure that the object has that grip, frame or surface."""
-    thing, _, name = reference.partition(".")
+    thing, name = MemberRef.parse(reference)
     valid = getattr(world.scene.things[thing], section) if thing in world.things else {}
     if name not in valid:
         raise ActionFailed("algorithm", unknown_name(f"{section[:-1]} of {thing},", name, valid))
@@ -126,7 +127,7 @@ def upright_wrist(task: Task, frame: str = "") -> Pose:
 
 def grip_wrists(task: Task, reference: str, states: list[dict[str, float]]) -> Array:
     """(option, state, 7), as the object's parts move through some states."""
-    thing, side = reference.partition(".")[0], acting_side(task)
+    thing, side = MemberRef.parse(reference).object, acting_side(task)
     worlds = [task.world.with_values(values) for values in states]
     options = []
     for grip in grips_named(task.world, reference):
@@ -159,7 +160,9 @@ def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
     """The grip's option that most nearly mirrors the hand that offers the thing."""
     side = acting_side(task)
     giver = replace(task, side=OTHER[side])
-    offered = wrists_for(giver, target.model_copy(update={"grip": None, "put": grip.partition(".")[0]}))[0]
+    offered = wrists_for(
+        giver, target.model_copy(update={"grip": None, "put": MemberRef.parse(grip).object})
+    )[0]
     part = composed(offered, flat(carried(giver)[0].T_wrist_part))
     options = [
         flat(hands.wrist_on(task.body, each, side, spin))

@@ -22,6 +22,7 @@ from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction, flat, turned
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Grip
 from ahmss_core.scene.world import ThingState, World
 from ahmss_core.skeleton import SIDES, Side
@@ -76,7 +77,7 @@ def find_site(
 
     The hands must serve at each of the `spins`. `room` is kept between the pelvis and the thing.
     """
-    thing, grips = name.partition(".")[0], grips_named(world, name)
+    thing, grips = MemberRef.parse(name).object, grips_named(world, name)
     if not grips[0].apart:
         raise ActionFailed("algorithm", f"{name} is for one hand. Give it `apart`, the distance between two")
     options = _spots(task, thing, on) if on else [(world, grip) for grip in grips]

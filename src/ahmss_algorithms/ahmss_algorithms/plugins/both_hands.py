@@ -22,6 +22,7 @@ from ahmss_core.geometry import hands
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import minimum_jerk, smoothstep, time_grid
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import GripName, SurfaceName
 from ahmss_core.skeleton import OTHER, OUTWARD, SIDES, SLOT, Side
 from ahmss_core.spatial import Place
@@ -93,7 +94,7 @@ class BothHands(HumanAlgorithm):
     def _stroke(self) -> tuple[float, float, dict[str, float]]:
         """The hands' angles at the start and end of the next stroke, and what this phase leaves."""
         task, ((state, end),) = self.task, self._settings.drive.items()
-        thing, grip = state.partition(".")[0], grips_named(task.world, self._settings.grip)[0]
+        thing, grip = MemberRef.parse(state).object, grips_named(task.world, self._settings.grip)[0]
         wheel, now = task.world.scene.things[thing].parts.get(grip.part), task.world.value(state)
         if not wheel or (f"{thing}.{wheel.state}", wheel.joint, wheel.axis) != (
             state,

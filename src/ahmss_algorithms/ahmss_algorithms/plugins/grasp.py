@@ -10,6 +10,7 @@ from ahmss_core.contracts.track import Track
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.math.curves import smoothstep, time_grid
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import GripName
 
 OPENING_SHARE = 1 / 6  # of a phase that lets go
@@ -41,7 +42,9 @@ class Grasp(HumanAlgorithm):
         wrist = targets.grip_wrists(task, name, [{}])[drives.chosen_option(task, timing, name)]
         grip = targets.grips_named(task.world, name)[0]
         ready, closed = ready_fingers(task.body, grip), hands.closed_fingers(task.body, grip)
-        carries = (name.partition(".")[0], grip) if task.fade == "out" and not self._settings.let_go else None
+        carries = (
+            (MemberRef.parse(name).object, grip) if task.fade == "out" and not self._settings.let_go else None
+        )
         if self._settings.let_go:
             closure = 1.0 - smoothstep(shares / OPENING_SHARE)
         else:

@@ -15,6 +15,7 @@ from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep, time_grid
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.skeleton import mirrored
 from ahmss_motions.clip import JointAngles, as_posture
 from ahmss_motions.interpolation import cubic, postures_between, squad
@@ -109,7 +110,7 @@ class Keyframe(HumanAlgorithm):
         carries = None
         if first.grip:
             grip = targets.grips_named(task.world, first.grip)[0]
-            carries = (first.grip.partition(".")[0], grip) if first.at and task.fade == "out" else None
+            carries = (MemberRef.parse(first.grip).object, grip) if first.at and task.fade == "out" else None
             fingers = (
                 hands.closed_fingers(task.body, grip)
                 if task.touching or (first.at and task.fade != "in")

@@ -7,6 +7,7 @@ import numpy as np
 from ahmss_core.contracts.planning import StateCurves
 from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles, Snapshots
 from ahmss_core.math.arrays import Array
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.world import World
 from ahmss_motions.interpolation import cubic
 
@@ -18,7 +19,7 @@ STENCIL = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)])
 
 class Surroundings:
     def __init__(self, world: World, obstacles: Obstacles, changes: Sequence[StateCurves] = ()) -> None:
-        moved = sorted({name.partition(".")[0] for change in changes for name in change.names})
+        moved = sorted({MemberRef.parse(name).object for change in changes for name in change.names})
         self.moves = bool(moved)
         self._still = obstacles.without(*moved)
         times, worlds = [-np.inf], [world]

@@ -22,6 +22,7 @@ from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated
 from ahmss_core.scene.affordance import Fade
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import Person, World
 from ahmss_core.skeleton import SIDES, Side
@@ -237,7 +238,7 @@ class Support(NamedTuple):
     @classmethod
     def seated_on(cls, seat: str) -> "Support":
         """Return the support of someone on a seat, which is named as OBJECT or OBJECT.SURFACE."""
-        return cls("seated", seat.partition(".")[0], ("pelvis", *FEET))
+        return cls("seated", MemberRef.parse(seat).object, ("pelvis", *FEET))
 
     @property
     def is_seated(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles, gaps_between, solids_in
 from ahmss_core.math.arrays import Array
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.world import World
 
 STEP = 0.03  # metres between two looks; less than a door is thick
@@ -25,7 +26,7 @@ class SweepHit(NamedTuple):
 
 def first_hit(world: World, values: dict[str, float]) -> SweepHit | None:
     """As each `OBJECT.STATE` goes evenly to its value. What overlaps from the start does not count."""
-    owners = {name.partition(".")[0] for name in values}
+    owners = {MemberRef.parse(name).object for name in values}
     borne = (id for id, state in world.things.items() if state.parent in owners and state.parent_part)
     riders = {rider for id in borne for rider in world.with_riders(id)}
     driven = {

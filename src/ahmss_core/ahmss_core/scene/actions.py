@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ahmss_core.scene.affordance import Affordance
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import Scene
 from ahmss_core.scene.references import Argument, fill_in
 from ahmss_core.scene.world import World
@@ -58,7 +59,7 @@ class Action:
         """Return what it takes, works, leaves a thing on or sits on, and all that those rest on."""
         phases = self.affordance.phases
         members = [name for p in phases for name in (p.touch, p.then.take, p.then.leave_on, p.then.support)]
-        handled = {self.fill(name).partition(".")[0] for name in members if name} & world.things.keys()
+        handled = {MemberRef.parse(self.fill(name)).object for name in members if name} & world.things.keys()
         return {carrier for thing in handled for carrier in world.with_carriers(thing)}
 
     def fill(self, value: Any) -> Any:

@@ -1,12 +1,13 @@
 """What must be opened before a hand or an eye can get at something inside it."""
 
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import fill_in
 from ahmss_core.scene.world import World
 
 
 def needs_to_get_at(world: World, target: str) -> list[str]:
     """The conditions of the enclosures round an `OBJECT` or `OBJECT.SURFACE`, the largest first."""
-    id, _, name = target.partition(".")
+    id, name = MemberRef.parse(target)
     if id not in world.things or id in world.carried():
         return []
     surface = world.scene.things[id].surfaces.get(name)

@@ -10,6 +10,7 @@ from ahmss_core.complaints import Keys
 from ahmss_core.errors import unknown_name
 from ahmss_core.scene.affordance import Affordance, Phase
 from ahmss_core.scene.conditions import RELATIONS, Condition
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import Thing
 
 Argument = float | str | tuple[float, float] | None
@@ -50,7 +51,7 @@ def _naming(kind: Kind, *, or_word: bool = False) -> AfterValidator:
     """The reader's context says what is wrong with a reference. An algorithm validates without one."""
 
     def check(text: str, info: ValidationInfo) -> str:
-        owner, _, member = text.partition(".")
+        owner, member = MemberRef.parse(text)
         if not (member or or_word):
             raise ValueError(f"'{text}' should name a {kind}, as in $self.NAME")
         if member and info.context and (problem := info.context(Reference((), owner, member, kind))):
@@ -108,7 +109,7 @@ def in_phase(phase: Phase, keys: Keys) -> Iterator[Reference]:
     ]
     for where, text, kind in typed:
         if text:
-            owner, _, member = text.partition(".")
+            owner, member = MemberRef.parse(text)
             yield Reference((*keys, *where), owner, member, kind)
     if phase.unless:
         condition = Condition.parse(phase.unless)

@@ -6,6 +6,7 @@ from math import isfinite
 from typing import NamedTuple
 
 from ahmss_core.math.arrays import Array
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Scene
 from ahmss_core.skeleton import HEADING, POSTURE_SIZE, Side
 from ahmss_core.spatial import Place, Pose, normalized
@@ -92,7 +93,7 @@ class World:
 
     def value(self, reference: str) -> float:
         """Of `OBJECT.STATE`."""
-        thing, _, name = reference.partition(".")
+        thing, name = MemberRef.parse(reference)
         return self.things[thing].values[name]
 
     def carried(self) -> set[str]:
@@ -123,7 +124,7 @@ class World:
             return self
         things = dict(self.things)
         for reference, value in values.items():
-            thing, _, name = reference.partition(".")
+            thing, name = MemberRef.parse(reference)
             was = things[thing]
             things[thing] = ThingState(was.pose, was.values | {name: value}, was.parent, was.parent_part)
         return World(self.scene, self.time, self.people, things)

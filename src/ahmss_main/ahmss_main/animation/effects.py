@@ -8,6 +8,7 @@ from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Effects
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.world import Hold, World
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Pose
@@ -17,7 +18,7 @@ NEAR_ENOUGH = 0.02  # metres from a hand to its grip, and from a thing to its su
 
 def take_hold(world: World, human: str, grip: str, wrists: dict[Side, Pose], *, carried: bool) -> World:
     """Each hold keeps the offset that the hand really has, so nothing jumps."""
-    thing, _, name = grip.partition(".")
+    thing, name = MemberRef.parse(grip)
     part = world.pose(thing, world.scene.things[thing].grips[name][0].part)
     for side, wrist in wrists.items():
         _refuse_unless_on_grip(world, human, thing, name, side, wrist)
@@ -44,7 +45,7 @@ def apply(world: World, human: str, action: Action, effects: Effects, wrists: di
         world = take_hold(world, human, action.fill(effects.take), wrists, carried=True)
     if effects.leave_on and wrists:
         thing = world.people[human].holds[next(iter(wrists))].object
-        bearer, _, surface = action.fill(effects.leave_on).partition(".")
+        bearer, surface = MemberRef.parse(action.fill(effects.leave_on))
         _refuse_unless_on_surface(world, thing, bearer, surface)
         part = world.scene.things[bearer].surfaces[surface].part
         pose = world.pose(bearer, part).inverse() @ world.pose(thing)

@@ -17,6 +17,7 @@ from ahmss_core.formats.models.object_file import ObjectFile, TypeHeader, TypePa
 from ahmss_core.formats.models.scenario_file import ObjectEntry
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Scene, Thing
 from ahmss_core.scene.world import ThingState, World
 from ahmss_core.spatial import Pose
@@ -91,7 +92,7 @@ def offset_problems(
     id: str, entry: ObjectEntry, things: dict[str, Thing], files: dict[str, ObjectFile]
 ) -> Iterator[Problem]:
     """Yields a problem if an object is attached further off, or higher up, than anything can be."""
-    parent, _, name = (entry.attached_to or "").partition(".")
+    parent, name = MemberRef.parse(entry.attached_to or "")
     if not (parent and entry.offset):
         return
     keys, subject = ("objects", id, "offset"), f"'offset' of {id}"

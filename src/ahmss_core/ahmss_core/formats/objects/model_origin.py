@@ -15,6 +15,7 @@ from ahmss_core.formats.objects.things import build_thing, pose_of
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import Frame, Shape, Thing
 from ahmss_core.scene.world import ThingState, World
 from ahmss_core.spatial import ORIGIN, Pose
@@ -98,7 +99,7 @@ def has_floor_slab(thing: Thing) -> bool:
 
 def mounted(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
     """Put the model's origin at its offset from a part or frame of its bearer, or from that one's origin."""
-    parent, _, name = (entry.attached_to or "").partition(".")
+    parent, name = MemberRef.parse(entry.attached_to or "")
     bearer = world.scene.things[parent]
     mounts = bearer.frames | {part: Frame(part, Pose()) for part in bearer.parts}
     if name and name not in mounts:

@@ -20,6 +20,7 @@ from ahmss_core.formats.objects.things import build_thing, place_of, skew_in_wal
 from ahmss_core.formats.scenarios.drives import with_drive
 from ahmss_core.formats.scenarios.links import with_links
 from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Scene, Surface, Thing
 from ahmss_core.scene.world import ThingState, World
 from ahmss_core.spatial import Place, Pose, heading_of
@@ -204,7 +205,7 @@ def parents_first(document: Document, entries: dict[str, ObjectEntry], known: di
         parents[id] = []
         for key in ("rests_on", "attached_to"):
             if (name := getattr(entry, key)) is not None:
-                parents[id].append(name.partition(".")[0])
+                parents[id].append(MemberRef.parse(name).object)
                 if parents[id][-1] not in known:
                     raise document.error(unknown_name("object", parents[id][-1], known), "objects", id, key)
     sorter = TopologicalSorter(parents)
@@ -251,7 +252,7 @@ def with_placed(
     world = world.with_thing(id, state)
     if not needs_spot(entry):
         return world
-    bearer, _, name = (entry.rests_on or "").partition(".")
+    bearer, name = MemberRef.parse(entry.rests_on or "")
     surface = world.scene.things[bearer].surfaces[name or RESTING_SURFACE]
     if (position := spots.find(world, id, surface)) is None:
         problem = (
@@ -284,7 +285,7 @@ def _place(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, wo
 
 
 def _rest(document: Document, id: str, entry: ObjectEntry, world: World) -> ThingState:
-    bearer, _, name = (entry.rests_on or "").partition(".")
+    bearer, name = MemberRef.parse(entry.rests_on or "")
     surfaces = world.scene.things[bearer].surfaces
     if name and name not in surfaces:
         raise document.error(unknown_name(f"surface of {bearer},", name, surfaces), "objects", id, "rests_on")

@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from ahmss_core.errors import unknown_name
 from ahmss_core.formats.models.scenario_file import ObjectEntry
 from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import StateLink
 from ahmss_core.scene.references import Reference
 from ahmss_core.scene.world import World
@@ -15,7 +16,7 @@ def with_links(document: Document, entries: dict[str, ObjectEntry], world: World
     things, links = world.scene.things, {each.state: each for each in world.scene.links}
     for id, entry in entries.items():
         for name, given in entry.links.items():
-            owner, _, state = given.source.partition(".")
+            owner, state = MemberRef.parse(given.source)
             problem = Reference((), owner, state or "?", "state").objection(things)
             if name not in things[id].states:
                 problem = unknown_name("state", name, things[id].states)
@@ -33,6 +34,6 @@ def with_links(document: Document, entries: dict[str, ObjectEntry], world: World
     except CycleError as error:
         ring = error.args[1]
         problem = f"these follow each other: {', '.join(ring[1:])}"
-        raise document.error(problem, "objects", ring[0].partition(".")[0], "links") from None
+        raise document.error(problem, "objects", MemberRef.parse(ring[0]).object, "links") from None
     scene = replace(world.scene, links=tuple(links[state] for state in order if state in links))
     return replace(world, scene=scene).linked()

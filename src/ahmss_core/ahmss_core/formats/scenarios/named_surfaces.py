@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import dist
 
 from ahmss_core.formats.scenarios.layout import RESTING_SURFACE
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Surface
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, Vec, heading_of
@@ -48,6 +49,6 @@ def usual_heading(world: World, name: str | None) -> float:
 
 
 def _surface_and_pose(world: World, name: str) -> tuple[Surface, Pose]:
-    id, _, level = name.partition(".")
+    id, level = MemberRef.parse(name)
     surface = world.scene.things[id].surfaces[level or RESTING_SURFACE]
     return surface, world.pose(id, surface.part) @ surface.pose

@@ -20,6 +20,7 @@ from ahmss_core.formats.scenarios.script_file import read_script
 from ahmss_core.formats.scenarios.steps import Step
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.scene import references
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Scene
 from ahmss_core.scene.world import ThingState, World
 
@@ -91,7 +92,9 @@ class SceneEditor:
         entry = document.parse(ObjectEntry, data | {"type": world.scene.things[id].type})
         if not (entry.at or entry.rests_on or entry.attached_to):
             raise InputError(f"{id} needs a place: give at, rests_on or attached_to")
-        if (bearer := (entry.rests_on or entry.attached_to or "").partition(".")[0]) in world.with_riders(id):
+        if (bearer := MemberRef.parse(entry.rests_on or entry.attached_to or "").object) in world.with_riders(
+            id
+        ):
             raise InputError(f"{id} and {bearer} would hold each other up")
         things, files, moving = world.scene.things, self.layout.files, world.with_riders(id)
         layout.parents_first(document, {id: entry}, things)
@@ -120,8 +123,8 @@ class SceneEditor:
                 for found in references.in_affordance(each)
             ):
                 raise InputError(f"what {other.id} affords depends on {id}. Remove {other.id} first")
-        links = tuple(each for each in scene.links if each.state.partition(".")[0] != id)
-        for link in (each for each in links if each.source.partition(".")[0] == id):
+        links = tuple(each for each in scene.links if MemberRef.parse(each.state).object != id)
+        for link in (each for each in links if MemberRef.parse(each.source).object == id):
             raise InputError(f"{link.state} follows {link.source}. Remove that object first")
         world = replace(world, scene=Scene(things, scene.humans, links), things=_without(world.things, id))
         types, files = _without(self.layout.types, id), _without(self.layout.files, id)
