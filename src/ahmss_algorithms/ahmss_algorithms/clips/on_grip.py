@@ -7,7 +7,7 @@ import numpy as np
 from ahmss_algorithms.clips.reaching import find_reach, right_handed, upper_body
 from ahmss_algorithms.clips.sampling import at_times
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import ArmMotion, HandTarget, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import HandTarget, plan_reach, ready_fingers
 from ahmss_core.body.motion import Excerpt
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
 from ahmss_core.contracts.track import Track
@@ -37,7 +37,7 @@ class Working:
 
 class Handling(NamedTuple):
     grip: str
-    drive: drives.Drive
+    drive: drives.DrivenStates
     work: str | None
 
 
@@ -50,7 +50,7 @@ class OnGrip:
         self._first, self._last = (each * seconds / clip.seconds for each in clip.travel)
 
     def require(self) -> Requirement:
-        times = np.linspace(self._first, self._last, drives.STATIONS)
+        times = np.linspace(self._first, self._last, drives.WAYPOINTS)
         states = self._states(np.linspace(0.0, 1.0, len(times)), times / self._seconds)
         return drives.require_grip(self._task, self._grip, self._drive, self._seconds, times, states)
 
@@ -75,9 +75,9 @@ class OnGrip:
         wrists = targets.grip_wrists(task, self._grip, states)[drives.chosen_option(task, timing, self._grip)]
         fingers = hands.closed_fingers(task.body, targets.grips_named(task.world, self._grip)[0])
         extra = mirrored(clip.postures(played)) if task.side == "left" else clip.postures(played)
-        return ArmMotion(
+        return plan_reach(
             task, timing, HandTarget(wrists, fingers, extra=extra, gaze=clip.signal("gaze", played))
-        ).track
+        )
 
 
 class ToGrip:
@@ -102,6 +102,4 @@ class ToGrip:
                 smoothstep(nearness * 6 - 5), hands.closed_fingers(task.body, grip) - fingers[0]
             )
         manner = self._reach.manner(nearness, targets.acting_side(task))
-        return ArmMotion(
-            task, timing, HandTarget(np.repeat(wrist, count, axis=0), fingers, manner=manner)
-        ).track
+        return plan_reach(task, timing, HandTarget(np.repeat(wrist, count, axis=0), fingers, manner=manner))

@@ -6,9 +6,9 @@ import numpy as np
 
 from ahmss_algorithms.coordination.crowding import Walking, crowding
 from ahmss_algorithms.coordination.targets import TRAVEL, TRUNK
-from ahmss_algorithms.manipulation.base_path import stations
+from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.manipulation.in_place import AFTER_HANDOVER, first_contact
-from ahmss_algorithms.manipulation.stances import TROUBLE_COST, Gaps, Reacher
+from ahmss_algorithms.manipulation.stances import PENETRATION_COST, Gaps, ReachEvaluator
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_algorithms.postures.viterbi import cheapest_sequence
 from ahmss_core.contracts.planning import BaseConstraint, StateCurves, Task, TimeWarp, TrunkBends
@@ -39,8 +39,8 @@ class Handler:
     def __init__(self, task: Task, constraint: BaseConstraint, obstacles: Obstacles) -> None:
         self._task, self._demand, self._touch = task, constraint, constraint.wrist_constraints[0]
         self.side = self._touch.side
-        self._obstacles, self._reacher = obstacles, Reacher(task, constraint, "passing", obstacles)
-        self._moving = stations(self._touch)
+        self._obstacles, self._reacher = obstacles, ReachEvaluator(task, constraint, "passing", obstacles)
+        self._moving = waypoint_indices(self._touch)
         self._moments = np.r_[0, self._moving, len(self._touch.times) - 1]
         worlds = [task.world.with_values(self._touch.states[each]) for each in self._moments]
         self._as_moved = Snapshots(worlds, [constraint.object])
@@ -70,9 +70,9 @@ class Handler:
         """(time, ..., bend): the cost, and the metres of trouble, for wrists (time, ..., 7)."""
         shape = (len(times), *[1] * (wrists.ndim - 2), -1)
         pelvises = self._reacher.lifted(interpolated(times, walking.times, walking.pelvis)).reshape(shape)
-        costs, troubles = self._reacher.rehearse(times, pelvises, wrists, gaps_at)
+        costs, troubles = self._reacher.validate(times, pelvises, wrists, gaps_at)
         wanted = interpolated(times, walking.times, walking.targets[:, TRUNK])
-        off_trunk = (((wanted[:, None] - self._reacher.table.bends[:, :3]) / OFF_TRUNK) ** 2).sum(axis=-1)
+        off_trunk = (((wanted[:, None] - self._reacher.table.poses[:, :3]) / OFF_TRUNK) ** 2).sum(axis=-1)
         return costs + off_trunk.reshape(shape), troubles
 
     def _costs_by_shift(self, walking: Walking, wrists: Array, predicted: Array) -> Array:
@@ -85,7 +85,7 @@ class Handler:
             lambda _, points, up_to: self._as_moved.distance(which, points, up_to),
         )
         least = costs.min(axis=-1).T.reshape(*wrists.shape[:2], -1)
-        return least + TROUBLE_COST * self._kicks(walking, predicted)
+        return least + PENETRATION_COST * self._kicks(walking, predicted)
 
     def _kicks(self, walking: Walking, predicted: Array) -> Array:
         """(moment, shift): how deep the legs would have come into the part, before it gets that far."""
@@ -146,7 +146,7 @@ class Handler:
         wrists = interpolated(reached, numbers, touch.wrists[option, self._moments])
         wrists[:, 3:] /= np.linalg.norm(wrists[:, 3:], axis=1, keepdims=True)
         costs, troubles = self._costs(walking, times, wrists, around.gaps)
-        table = self._reacher.table.bends
+        table = self._reacher.table.poses
         apart = np.linalg.norm(table[:, None, :3] - table[:, :3], axis=-1) / OFF_TRUNK
         picks = cheapest_sequence(smoothed(costs, 1), 4.0 * apart**2)
         rows = np.arange(len(times))
@@ -167,4 +167,6 @@ class Handler:
             TrunkBends.from_rows(np.vstack([0.0 * bends[0], bends, 0.4 * bends[-1], 0.0 * bends[0]])),
             {touch.side: wrists[0, :3]},
         )
-        return Handled(float(costs[rows, picks].mean()) + TROUBLE_COST * trouble, trouble, time_warp, change)
+        return Handled(
+            float(costs[rows, picks].mean()) + PENETRATION_COST * trouble, trouble, time_warp, change
+        )

@@ -7,7 +7,7 @@ import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Walker
-from ahmss_algorithms.manipulation.base_path import stations
+from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.navigation.path_timing import escort_along
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
@@ -39,7 +39,7 @@ def go_along(
     walker: Walker, visit: Visit, start: Array, world: World, obstacles: Obstacles, full: Collection[Side]
 ) -> BaseFollower:
     touch, stance, reacher = visit.constraint.wrist_constraints[0], visit.stance, visit.reacher
-    moments, places = stations(touch), stance.places.copy()
+    moments, places = waypoint_indices(touch), stance.places.copy()
     wrists = touch.wrists[stance.options[touch.key], moments]
     places[:, 2] += (
         2 * np.pi * round((rest.place_over(walker.body, start).heading - places[0, 2]) / (2 * np.pi))
@@ -63,10 +63,10 @@ def go_along(
         steps, trouble = walker.steer(late, start, around, full)
         times = time_grid(min(steps[:, 1].min(initial=0.0) - WEIGHT_SHIFT, 0.0), passes[-1] + 0.1)
         pelvises = interpolated(at, times, pelvis_path(walker.body, walker.style, start, steps, times))
-        costs, troubles = reacher.rehearse(at, reacher.lifted(pelvises), between, around.gaps)
+        costs, troubles = reacher.validate(at, reacher.lifted(pelvises), between, around.gaps)
         bends = smoothed(costs, LOOKS // 2)[::LOOKS].argmin(axis=1)
         trouble = max(trouble, troubles[np.arange(len(at)), bends[halves.round().astype(int)]].max())
-        tried.append(BaseFollower(trouble, steps, reacher.table.bends[bends], change))
+        tried.append(BaseFollower(trouble, steps, reacher.table.poses[bends], change))
         if trouble < HARMLESS:
             break
     return min(tried, key=lambda each: each.trouble)

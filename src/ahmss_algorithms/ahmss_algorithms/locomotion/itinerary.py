@@ -13,10 +13,10 @@ from ahmss_algorithms.locomotion.base_following import go_along
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Pin, Steered, Walker
 from ahmss_algorithms.locomotion.footsteps import footprints_after
 from ahmss_algorithms.locomotion.style import GaitStyle
-from ahmss_algorithms.manipulation.base_path import stations
-from ahmss_algorithms.manipulation.in_place import arrival_at, first_contact, lead_seconds
+from ahmss_algorithms.manipulation.base_path import waypoint_indices
+from ahmss_algorithms.manipulation.in_place import first_contact, lead_seconds, time_warp_for
 from ahmss_algorithms.manipulation.loads import load_spheres
-from ahmss_algorithms.manipulation.stances import TROUBLE_COST
+from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.navigation.destinations import Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, path_through
@@ -200,12 +200,12 @@ class Itinerary:
         """Walk to a visit's stance, and stay or go along with the hand until it is over."""
         constraint, stance = visit.constraint, visit.stance
         self._go(Destination(stance.places[0, :2], stance.places[0, 2]), passed)
-        lean, _, _, squat = stance.bends[0]
+        lean, _, _, squat = stance.trunk_poses[0]
         times, pelvis = self.pelvis()
         short = np.abs((self.place - pelvis)[:, :2] @ direction(self.place[2])) > NEARLY_THERE
         there = max(self.end, times[short].max(initial=0.0))
         bending = 0.6 * lean + max(1.5 * squat, 0.45 * (squat < 0))
-        time_warp = arrival_at(constraint, stance, max(there, self.end + bending, self._free))
+        time_warp = time_warp_for(constraint, stance, max(there, self.end + bending, self._free))
         if len(stance.places) > 1:
             time_warp = self._escort(visit, time_warp)
         self.time_warps[constraint] = time_warp
@@ -220,7 +220,7 @@ class Itinerary:
         touch, reacher = visit.constraint.wrist_constraints[0], visit.reacher
         at = contact + touch.times[[0, -1]] - touch.times[0]
         wrists = touch.wrists[visit.stance.options[touch.key], [0, -1]]
-        costs, troubles = reacher.rehearse(
+        costs, troubles = reacher.validate(
             at, reacher.lifted(interpolated(at, times, pelvis)), wrists, around.gaps
         )
         # Just before and after, the body is still bent though the hand is on its way.
@@ -228,14 +228,16 @@ class Itinerary:
         depths = np.maximum(
             -reacher.trunk_gaps(nearby, reacher.lifted(interpolated(nearby, times, pelvis)), around.gaps), 0.0
         ).max(axis=0)
-        bend = int((costs.max(axis=0) + TROUBLE_COST * depths).argmin())
+        bend = int((costs.max(axis=0) + PENETRATION_COST * depths).argmin())
         self.trouble = max(self.trouble, troubles[:, bend].max(), depths[bend])
-        return arrival_at(visit.constraint, replace(visit.stance, bends=reacher.table.bends[[bend]]), contact)
+        return time_warp_for(
+            visit.constraint, replace(visit.stance, trunk_poses=reacher.table.poses[[bend]]), contact
+        )
 
     def _escort(self, visit: Visit, unstretched: TimeWarp) -> TimeWarp:
         touch, contact = visit.constraint.wrist_constraints[0], first_contact(visit.constraint)
         escort = go_along(self._walker, visit, self._footprints, self._world, self._obstacles, self._full)
-        nominal = touch.times[stations(touch)]
+        nominal = touch.times[waypoint_indices(touch)]
         shift = max(self._soonest(escort.steps), unstretched.scene_time(nominal[0]))
         self._take(escort.steps, shift)
         self.trouble = max(self.trouble, escort.trouble)

@@ -274,3 +274,7 @@ class ArmMotion:
         way = Way(times, nearness, self._places, blended, targets, route.support.is_seated, swivel, other)
         wrists, angles = HandPath(task.body, side, way, origin, load).around(self._obstacles)
         return wrists - chests if course.anchor == "chest" else placed(self._places, wrists), angles
+
+
+def plan_reach(task: Task, timing: PhaseTiming, target: HandTarget) -> Track:
+    return ArmMotion(task, timing, target).track

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ahmss_algorithms.manipulation.stance_candidates import around
-from ahmss_algorithms.manipulation.stances import ARM_GAP, Indices, Reacher, Stance
+from ahmss_algorithms.manipulation.stances import ARM_GAP, Indices, ReachEvaluator, Stance
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
 from ahmss_core.contracts.planning import WristConstraint
 from ahmss_core.geometry.obstacles import Obstacles
@@ -30,19 +30,19 @@ def is_long(touch: WristConstraint) -> bool:
     return bool(np.linalg.norm(np.ptp(touch.wrists[0, :, :3], axis=0) / LONG_WAY) > 1.0)
 
 
-def stations(touch: WristConstraint) -> Indices:
+def waypoint_indices(touch: WristConstraint) -> Indices:
     """The touch's moments from the last before the hand sets off to the first after it has arrived."""
     hops = np.linalg.norm(np.diff(touch.wrists[0, :, :3], axis=0), axis=1)
     moves = np.flatnonzero(hops > 0.6 * hops.max())
     return np.r_[moves[0], moves + 1]
 
 
-def escorts(
-    reacher: Reacher, world: World, approach: Callable[[Array], Array], options: list[int]
+def base_paths(
+    reacher: ReachEvaluator, world: World, approach: Callable[[Array], Array], options: list[int]
 ) -> list[Stance]:
     """A few tracks for some options of the first touch. `approach` gives the cost of starting at places."""
     touch = reacher.constraint.wrist_constraints[0]
-    moments = stations(touch)
+    moments = waypoint_indices(touch)
     moving = sorted({MemberRef.parse(reference).object for state in touch.states for reference in state})
     still = reacher.obstacles.without(*moving)
     wrists = touch.wrists[options][:, moments]
@@ -72,7 +72,7 @@ def escorts(
             each = np.arange(len(moments)), picks
             track = places[number][each]
             track[:, 2] = np.unwrap(track[:, 2])
-            found.append(Stance(cost, track, reacher.table.bends[bends[number][each]], {touch.key: name}))
+            found.append(Stance(cost, track, reacher.table.poses[bends[number][each]], {touch.key: name}))
     return found
 
 

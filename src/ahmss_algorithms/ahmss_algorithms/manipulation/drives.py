@@ -18,20 +18,20 @@ from ahmss_core.scene.references import StateName
 from ahmss_core.scene.world import World
 from ahmss_motions.interpolation import cubic
 
-Drive = dict[StateName, Annotated[float, Field(ge=0, le=1)]]
+DrivenStates = dict[StateName, Annotated[float, Field(ge=0, le=1)]]
 """The value that each `OBJECT.STATE` is taken to."""
 ShortBy = Annotated[float, Field(ge=0, le=1)]
 """How far short of its value a driven state may stop, where something is in the way of the rest."""
 
-STATIONS = 7
+WAYPOINTS = 7
 
 
-def touch_key(task: Task, name: str) -> str:
+def constraint_key(task: Task, name: str) -> str:
     return f"{name} {task.side}"
 
 
 def chosen_option(task: Task, timing: PhaseTiming, name: str) -> int:
-    return timing.time_warp.options.get(touch_key(task, name), 0) if timing.time_warp else 0
+    return timing.time_warp.options.get(constraint_key(task, name), 0) if timing.time_warp else 0
 
 
 def contact_times(task: Task) -> Array:
@@ -51,7 +51,7 @@ def starting_values(task: Task, references: Collection[str]) -> dict[str, float]
     return {reference: task.world.value(reference) for reference in references}
 
 
-def within_room(task: Task, drive: Drive, short_by: float) -> Drive:
+def within_room(task: Task, drive: DrivenStates, short_by: float) -> DrivenStates:
     """The drive as far as it can go. Raises ActionFailed if that will not do."""
     starts = starting_values(task, drive)
     if not drive or (hit := _first_hit(task.world, tuple(drive.items()))) is None:
@@ -70,7 +70,7 @@ def _first_hit(world: World, drive: tuple[tuple[str, float], ...]) -> SweepHit |
     return first_hit(world, dict(drive))
 
 
-def driven_states(task: Task, drive: Drive, shares: Array) -> list[dict[str, float]]:
+def driven_states(task: Task, drive: DrivenStates, shares: Array) -> list[dict[str, float]]:
     starts = starting_values(task, drive)
     return [
         {key: start + (drive[key] - start) * share for key, start in starts.items()}
@@ -81,7 +81,7 @@ def driven_states(task: Task, drive: Drive, shares: Array) -> list[dict[str, flo
 def require_grip(
     task: Task,
     grip: str,
-    drive: Drive,
+    drive: DrivenStates,
     seconds: float,
     times: Array,
     states: list[dict[str, float]] | None = None,
@@ -90,7 +90,7 @@ def require_grip(
     states = states or driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
     side = acting_side(task)
     touch = WristConstraint(
-        touch_key(task, grip), side, times, grip_wrists(task, grip, states), tuple(states)
+        constraint_key(task, grip), side, times, grip_wrists(task, grip, states), tuple(states)
     )
     return Requirement(
         ("left hand" if side == "left" else "right hand",), seconds, (touch,), outcome=dict(drive)
@@ -104,9 +104,9 @@ def progress(timing: PhaseTiming, shares: Array, first: float, last: float) -> A
     passes = np.array(
         [
             timing.time_warp.scene_time(timing.action_start + each)
-            for each in np.linspace(first, last, STATIONS)
+            for each in np.linspace(first, last, WAYPOINTS)
         ]
     )
     if np.ptp(np.diff(passes)) < 1e-6:
         return minimum_jerk((times - passes[0]) / (passes[-1] - passes[0]))
-    return cubic(passes, np.linspace(0.0, 1.0, STATIONS), times)  # in step with the legs
+    return cubic(passes, np.linspace(0.0, 1.0, WAYPOINTS), times)  # in step with the legs

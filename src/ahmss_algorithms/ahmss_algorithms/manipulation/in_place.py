@@ -3,7 +3,7 @@
 import numpy as np
 
 from ahmss_algorithms.manipulation.base_path import is_long
-from ahmss_algorithms.manipulation.stances import Reacher, Stance
+from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.trunk_poses import ReachMode
@@ -28,7 +28,7 @@ def first_contact(constraint: BaseConstraint) -> float:
 
 def _slowing(constraint: BaseConstraint, stance: Stance) -> float:
     """The further the body bends or the hand rises, the longer it takes to get there and back."""
-    lean, _, _, squat = stance.bends[0].tolist()
+    lean, _, _, squat = stance.trunk_poses[0].tolist()
     return (
         1.0
         + 0.4 * lean
@@ -41,7 +41,7 @@ def lead_seconds(constraint: BaseConstraint, stance: Stance) -> float:
     return first_contact(constraint) * _slowing(constraint, stance)
 
 
-def arrival_at(constraint: BaseConstraint, stance: Stance, contact: float) -> TimeWarp:
+def time_warp_for(constraint: BaseConstraint, stance: Stance, contact: float) -> TimeWarp:
     """The hand gets there at a scene time, or as soon after as the demand lets it."""
     lead = lead_seconds(constraint, stance)
     first, last = (
@@ -49,7 +49,7 @@ def arrival_at(constraint: BaseConstraint, stance: Stance, contact: float) -> Ti
         max(float(touch.times[-1]) for touch in constraint.wrist_constraints),
     )
     # Someone who is bent low gets further up again before going on to the next thing.
-    lean, _, _, squat = stance.bends[0].tolist()
+    lean, _, _, squat = stance.trunk_poses[0].tolist()
     longer, leaving = min(1.2 * abs(squat) + 0.15 * lean, 0.5), max(constraint.seconds - last, 0.0)
     action_hops = np.array([0.0, first, last - first, leaving, AFTER_HANDOVER])
     rates = np.array(
@@ -61,7 +61,7 @@ def arrival_at(constraint: BaseConstraint, stance: Stance, contact: float) -> Ti
         ]
     )
     scene_times = max(contact - lead, constraint.earliest) + np.cumsum(action_hops * rates)
-    bends = TrunkBends.from_rows(np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.bends[0]))
+    bends = TrunkBends.from_rows(np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.trunk_poses[0]))
     wrists = {
         touch.side: touch.wrists[stance.options[touch.key], 0, :3] for touch in constraint.wrist_constraints
     }
@@ -92,8 +92,10 @@ def meet_in_place(
             obstacles = obstacles or Obstacles.of(task.world)
             manner: ReachMode = "seated" if seated else "standing"
             long = is_long(constraint.wrist_constraints[0])
-            stances = [] if long else Reacher(task, constraint, manner, obstacles).stances(pelvis[None])
-            awkward = stances and not seated and stances[0].bends[0, 0] > MOST_LEAN
+            stances = (
+                [] if long else ReachEvaluator(task, constraint, manner, obstacles).stances(pelvis[None])
+            )
+            awkward = stances and not seated and stances[0].trunk_poses[0, 0] > MOST_LEAN
             if (
                 not stances
                 or awkward
@@ -106,7 +108,7 @@ def meet_in_place(
                 _must_come_down(task, touch.side, obstacles) for touch in constraint.wrist_constraints
             ):
                 free = max(free, task.world.time + AFTER_HANDOVER + lead_seconds(constraint, stances[0]))
-            time_warps.append(arrival_at(constraint, stances[0], free))
+            time_warps.append(time_warp_for(constraint, stances[0], free))
             free = time_warps[-1].scene_time(constraint.seconds) + 0.4
         else:
             found.append((cost, choice, tuple(time_warps)))

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.trunk_poses import bend_table
+from ahmss_algorithms.postures.trunk_poses import trunk_pose_table
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.math.arrays import Array
@@ -38,10 +38,10 @@ def place_before(task: Task, target: Pose) -> Place:
     return Place(float(spots[best, 0]), float(spots[best, 1]), float(bearings[best] + np.pi))
 
 
-def bend_toward(task: Task, pelvis: Array, target: Pose) -> Array:
+def trunk_pose_toward(task: Task, pelvis: Array, target: Pose) -> Array:
     """The bend that brings the eyes near and level with the least effort, and keeps clear of things."""
     holds = task.person.holds
-    table = bend_table(
+    table = trunk_pose_table(
         task.body, "left" if "right" in holds else "right", "standing", "full" if holds else "free"
     )
     probes = np.r_[pelvis[:2], rest.standing(task.body)[2]] + turned(table.probes, pelvis[3])
@@ -49,5 +49,5 @@ def bend_toward(task: Task, pelvis: Array, target: Pose) -> Array:
     cost = table.effort + FAR_COST * (np.linalg.norm(sight, axis=1) - EYES_AWAY) ** 2
     cost += ABOVE_COST * np.maximum(sight[:, 2], 0.0) ** 2
     usable = (task.obstacles.distance(probes, 0.3) - table.radii).min(axis=1) > BODY_GAP
-    usable &= ~table.bends[:, 1:3].any(axis=1) & (table.bends[:, 3] >= 0.0)
-    return np.array(table.bends[np.where(usable, cost, np.inf).argmin()])
+    usable &= ~table.poses[:, 1:3].any(axis=1) & (table.poses[:, 3] >= 0.0)
+    return np.array(table.poses[np.where(usable, cost, np.inf).argmin()])

@@ -16,7 +16,7 @@ from ahmss_algorithms.postures.arm_fit import (
     fit_arm,
     shoulder_in_chest,
 )
-from ahmss_algorithms.postures.trunk_poses import ReachMode, bend_table, from_limbs, leg_limbs
+from ahmss_algorithms.postures.trunk_poses import ReachMode, from_limbs, leg_limbs, trunk_pose_table
 from ahmss_core.contracts.planning import BaseConstraint, Task, WristConstraint
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
@@ -32,7 +32,7 @@ Gaps = Callable[[Array, Array, float], Array]
 SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
 BODY_GAP = 0.03
 ARM_GAP = 0.01
-TROUBLE_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
+PENETRATION_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
 ELBOW_ROOM = 0.13  # from the pelvis to things, as a share of stature
 LOAD_ROOM = 0.22  # from a working wrist to what the other hand carries
 HANGING = np.array([0.02, 0.16, -0.09])  # a hand at rest, from the pelvis, as shares of stature
@@ -52,11 +52,11 @@ class Stance:
     cost: float
     places: Array
     """(station, 3): x, y and heading. There are several where the body must go along with the hand."""
-    bends: Array
+    trunk_poses: Array
     options: dict[str, int]
 
 
-class Reacher:
+class ReachEvaluator:
     """Judges places for one demand, with the first touch's hand setting the way to bend."""
 
     def __init__(
@@ -67,13 +67,13 @@ class Reacher:
         self.side = side = constraint.wrist_constraints[0].side
         busy = any(touch.side != side for touch in constraint.wrist_constraints)
         held = task.person.holds.get(OTHER[side])
-        self.table = bend_table(task.body, side, manner, "busy" if busy else "full" if held else "free")
+        self.table = trunk_pose_table(task.body, side, manner, "busy" if busy else "full" if held else "free")
         self._other_load = carrying_spheres(task.body, OTHER[side])[-1, :3] if held and not busy else None
         self.obstacles = obstacles.near(constraint.wrist_constraints[0].wrists[..., :3], 2.2)
         self._carries = (
             manner == "standing" and task.world.scene.things[constraint.object].while_held is not None
         )
-        self._walking = manner in ("passing", "escorting")
+        self._walking = manner in ("passing", "following")
         self.pelvis_height = rest.standing(task.body)[2] - 0.02 * task.body.leg * self._walking
 
     def lifted(self, places: Array) -> Array:
@@ -210,13 +210,13 @@ class Reacher:
                 if one not in found:
                     picked = {touch.key: int(options[one, how]) for touch, options, _, _ in chosen}
                     found[one] = Stance(
-                        cost[one, how], pelvises[[one]][:, [0, 1, 3]], self.table.bends[[how]], picked
+                        cost[one, how], pelvises[[one]][:, [0, 1, 3]], self.table.poses[[how]], picked
                     )
             if len(found) >= min(20, len(pelvises)):
                 break
         return list(found.values())
 
-    def rehearse(self, times: Array, pelvises: Array, wrists: Array, gaps_at: Gaps) -> tuple[Array, Array]:
+    def validate(self, times: Array, pelvises: Array, wrists: Array, gaps_at: Gaps) -> tuple[Array, Array]:
         """(time, ..., bend): cost, and metres of trouble, with the pelvis where the steps really put it."""
         strain, elbows = self.strain(self.side, pelvises, wrists)
         shoulders = self._shoulders(self.side)
@@ -231,7 +231,7 @@ class Reacher:
         trouble = depth + np.where(
             strain < IMPOSSIBLE, 0.0, 0.01 + 0.2 * np.minimum(strain / IMPOSSIBLE - 1.0, 0.5)
         )
-        return np.minimum(strain, 12.0) + self.table.effort + TROUBLE_COST * trouble, trouble
+        return np.minimum(strain, 12.0) + self.table.effort + PENETRATION_COST * trouble, trouble
 
     def trunk_gaps(self, times: Array, pelvises: Array, gaps_at: Gaps) -> Array:
         """(time, ..., bend). The legs are left out, since they go where the footsteps do."""

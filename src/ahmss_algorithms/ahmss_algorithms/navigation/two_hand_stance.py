@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.manipulation.loads import Load, middle_of
-from ahmss_algorithms.manipulation.stances import Reacher
+from ahmss_algorithms.manipulation.stances import ReachEvaluator
 from ahmss_algorithms.manipulation.targets import grips_named, look_up
 from ahmss_algorithms.navigation.destinations import LEAST_ROOM
 from ahmss_algorithms.navigation.floor_map import FloorMap
@@ -130,7 +130,7 @@ def _squared_up(
     wrist_constraints = tuple(
         WristConstraint(thing, side, np.zeros(1), wrists[side][None], ({},)) for side in SIDES
     )
-    reacher = Reacher(
+    reacher = ReachEvaluator(
         task, BaseConstraint(thing, 0.0, 0.0, wrist_constraints=wrist_constraints), "squared", others + own
     )
     pelvises = reacher.lifted(np.insert(spots, 2, heading, axis=1))
@@ -146,7 +146,7 @@ def _squared_up(
         return None
     spots, pelvises = spots[roomy], pelvises[roomy]
     strain, elbows = reacher.strain("right", pelvises[:, None], wrists["right"])
-    costs = strain.max(axis=1) + reacher.table.effort + BACK_CARE * reacher.table.bends[:, 0] ** 2
+    costs = strain.max(axis=1) + reacher.table.effort + BACK_CARE * reacher.table.poses[:, 0] ** 2
     row, bend = np.nonzero(costs < IMPOSSIBLE)
     clear = reacher.body_gap(pelvises[row], bend, reacher.obstacles) > GAP
     for side, mirror in zip(SIDES, ((1, -1, 1), (1, 1, 1)), strict=True):
@@ -160,7 +160,7 @@ def _squared_up(
     near = np.linalg.norm(spots[row] - here[:2], axis=1) < 0.01 * body.height
     best = np.where(clear, costs[row, bend] - 0.5 * near, np.inf).argmin()
     x, y = spots[row[best]].tolist()
-    return TwoHandStance(world, thing, grip, Place(x, y, heading), reacher.table.bends[bend[best]])
+    return TwoHandStance(world, thing, grip, Place(x, y, heading), reacher.table.poses[bend[best]])
 
 
 def _spots(task: Task, thing: str, on: str) -> Iterator[tuple[World, Grip]]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.base_path import escorts, is_long, stations
+from ahmss_algorithms.manipulation.base_path import base_paths, is_long, waypoint_indices
 from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
-from ahmss_algorithms.manipulation.stances import Reacher, Stance
+from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
 from ahmss_algorithms.navigation.destinations import Destination, blocked
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, run_through
@@ -36,7 +36,7 @@ class Visit(NamedTuple):
     stance: Stance
     passing: bool
     cost: float
-    reacher: Reacher
+    reacher: ReachEvaluator
 
 
 class VisitPlanner:
@@ -50,23 +50,23 @@ class VisitPlanner:
     ) -> list[Visit]:
         """The best few, from a place and on the way to a goal if there is one."""
         long = is_long(constraint.wrist_constraints[0])
-        reacher = Reacher(
+        reacher = ReachEvaluator(
             self._task,
             constraint,
-            "escorting" if long else "passing" if passing else "standing",
+            "following" if long else "passing" if passing else "standing",
             self._obstacles,
         )
         if long:
             world = self._task.world
             stances = self._with_way_back(
-                escorts(reacher, world, partial(self._approach, start), self._handy(constraint, start)),
+                base_paths(reacher, world, partial(self._approach, start), self._handy(constraint, start)),
                 constraint,
                 start,
             )
             unhindered = (
                 []
                 if stances
-                else escorts(
+                else base_paths(
                     reacher, world, lambda places: np.zeros(len(places)), self._handy(constraint, start)
                 )
             )
@@ -120,7 +120,7 @@ class VisitPlanner:
         """Nobody wants to end up behind a door that they opened, or shut out by one that they closed."""
         world = self._task.world
         touch = constraint.wrist_constraints[0]
-        left = touch.states[stations(touch)[-1]]
+        left = touch.states[waypoint_indices(touch)[-1]]
         after = Obstacles.of(world.with_values(left))
         middle = np.array(world.pose(constraint.object).position[:2])
         floors = self._floors_after.setdefault(frozenset(left.items()), [])
@@ -149,7 +149,9 @@ class VisitPlanner:
         now, then = (arc_lengths(floor.route(last, start))[-1] for floor in (self._floor, after))
         return bool(then > now + LONGEST_WAY_BACK)
 
-    def _refusal(self, reacher: Reacher, pelvises: Array, *, long: bool, passing: bool) -> ActionFailed:
+    def _refusal(
+        self, reacher: ReachEvaluator, pelvises: Array, *, long: bool, passing: bool
+    ) -> ActionFailed:
         name = reacher.constraint.object
         cramped = ActionFailed(
             "no_room", f"there is no room to go along with {name} as it moves. Clear its sweep"
@@ -192,7 +194,7 @@ class VisitPlanner:
         return float(self._rough_cost(start, place[None], goal)[0] + 1.5 * PER_METRE * around)
 
 
-def _few_enough(reacher: Reacher, places: int) -> slice:
+def _few_enough(reacher: ReachEvaluator, places: int) -> slice:
     """Of places that are each to be tried with every option, and so with every bend."""
     pairs = places * len(reacher.constraint.wrist_constraints[0].wrists)
     return slice(None, None, max(pairs // MOST_PAIRS | 1, 3))

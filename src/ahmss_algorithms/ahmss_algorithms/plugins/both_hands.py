@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation import drives
-from ahmss_algorithms.manipulation.arm_motion import ArmMotion, HandTarget, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import HandTarget, plan_reach, ready_fingers
 from ahmss_algorithms.manipulation.targets import grips_named
 from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_site, wrists_on
 from ahmss_algorithms.postures.arm_fit import arm_slots
@@ -39,7 +39,7 @@ class BothHandsSettings(FileModel):
     """Where the thing has just been put."""
     room: Annotated[float, Field(ge=0, le=1)] = 0.0
     """Metres between the pelvis and the thing, as for the legs behind a cart."""
-    drive: drives.Drive = Field(default={})
+    drive: drives.DrivenStates = Field(default={})
     """A wheel's state, and the end that it is turned to."""
     stroke: Annotated[float, Field(ge=10, le=120)] = 55.0
 
@@ -85,7 +85,7 @@ class BothHands(HumanAlgorithm):
             other = {OTHER[side]: courses[OTHER[side]].wrists[0, :3]}
             time_warp = TimeWarp(np.zeros(1), np.array([timing.start]), {}, bends, other)
             task = replace(self.task, world=world, side=side)
-            tracks.append(ArmMotion(task, replace(timing, time_warp=time_warp), courses[side]).track)
+            tracks.append(plan_reach(task, replace(timing, time_warp=time_warp), courses[side]))
         left, right = (track.channels for track in tracks)
         postures, gaze = right["posture"].copy(), (left["gaze"] + right["gaze"]) / 2
         postures[:, LEFT_ARM] = left["posture"][:, LEFT_ARM]

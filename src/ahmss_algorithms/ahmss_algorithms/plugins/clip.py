@@ -31,7 +31,7 @@ class ClipSettings(FileModel):
     at: FrameName | None = None
     """Where a library's motion starts, and the way that it faces."""
     grip: GripName | None = None
-    drive: drives.Drive = Field(default={})
+    drive: drives.DrivenStates = Field(default={})
     """Moves the gripped part, while the clip's `travel` signal goes from 0 to 1."""
     short_by: drives.ShortBy = 0.0
     work: StateName | None = None

@@ -18,7 +18,7 @@ from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Walker
 from ahmss_algorithms.locomotion.feet import foot_path
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
 from ahmss_algorithms.locomotion.legs import leg_spheres
-from ahmss_algorithms.manipulation.stances import TROUBLE_COST
+from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.manipulation.targets import look_up
 from ahmss_algorithms.navigation.destinations import blocked, check_room
 from ahmss_algorithms.navigation.floor_map import FloorMap
@@ -141,7 +141,7 @@ class Coordinate(Walk):
         for slowing in SLOWINGS[: 1 if own[0] else None]:
             route, trouble, walking = self._walk(path, heading, None, slowing, loose[0])
             trouble = max(trouble, crowding(task, walking, None, Surroundings(task.world, obstacles)))
-            yield PassCandidate(TROUBLE_COST * trouble, trouble, route)
+            yield PassCandidate(PENETRATION_COST * trouble, trouble, route)
         handlers = {
             choice: Handler(task, constraint, obstacles)
             for choice, constraint in enumerate(own)
@@ -160,7 +160,9 @@ class Coordinate(Walk):
                 time_warps=(*route.time_warps, handled.time_warp),
                 changes=(handled.change,),
             )
-            return PassCandidate(handled.cost + TROUBLE_COST * trouble, max(trouble, handled.trouble), route)
+            return PassCandidate(
+                handled.cost + PENETRATION_COST * trouble, max(trouble, handled.trouble), route
+            )
 
         ways: list[tuple[int, float]] = []
         for aside in ASIDES if handlers else ():

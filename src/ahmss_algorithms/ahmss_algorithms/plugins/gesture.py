@@ -96,7 +96,7 @@ class Gesture(HumanAlgorithm):
                 "point" if self._settings.point else "open"
             ]
         pelvis = timing.route.root.at(times[[len(times) // 2]]).places[0]
-        bend = inspection_pose.bend_toward(task, pelvis, self._near) if self._near else np.zeros(4)
+        bend = inspection_pose.trunk_pose_toward(task, pelvis, self._near) if self._near else np.zeros(4)
         stooped, shift = bent(task.body, timing.route.rest, bend[None], seated=timing.route.support.is_seated)
         postures += stooped - timing.route.rest
         fade = min(FADE_SECONDS * (1.0 + bend[0] + bend[3]) / task.pace, (timing.end - timing.start) / 2)

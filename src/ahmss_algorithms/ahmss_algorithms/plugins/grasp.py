@@ -3,7 +3,7 @@
 import numpy as np
 
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import ArmMotion, HandTarget, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import HandTarget, plan_reach, ready_fingers
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
 from ahmss_core.contracts.track import Track
@@ -55,4 +55,4 @@ class Grasp(HumanAlgorithm):
         # Someone who lets go is already looking at what comes next.
         gaze = 0.0 if self._settings.let_go else 1.0
         course = HandTarget(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
-        return ArmMotion(task, timing, course).track
+        return plan_reach(task, timing, course)

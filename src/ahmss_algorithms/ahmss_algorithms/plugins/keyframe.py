@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import ArmGuide, ArmMotion, HandTarget, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import ArmGuide, HandTarget, plan_reach, ready_fingers
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Requirement, Task, WristConstraint
 from ahmss_core.contracts.track import Track
@@ -30,7 +30,7 @@ class Key(targets.Target):
 
 class KeyframeSettings(FileModel):
     keys: tuple[Key, ...] = Field(min_length=1)
-    drive: drives.Drive = Field(default={})
+    drive: drives.DrivenStates = Field(default={})
     """Moves the gripped part, and the hand with it."""
     short_by: drives.ShortBy = 0.0
     look: bool = True
@@ -65,14 +65,14 @@ class Keyframe(HumanAlgorithm):
         self._settings = self.Settings.model_validate(task.settings)
 
     @cached_property
-    def _drive(self) -> drives.Drive:
+    def _drive(self) -> drives.DrivenStates:
         return drives.within_room(self.task, self._settings.drive, self._settings.short_by)
 
     def require(self) -> Requirement:
         task, first, times = self.task, self._settings.keys[0], drives.contact_times(self.task)
         drive, seconds, side = self._drive, task.seconds or 0.0, targets.acting_side(task)
         if first.grip and not first.at:
-            times = np.linspace(0.0, seconds, drives.STATIONS) if drive else times
+            times = np.linspace(0.0, seconds, drives.WAYPOINTS) if drive else times
             return drives.require_grip(task, first.grip, drive, seconds, times)
         hand: BodyPart = "left hand" if side == "left" else "right hand"
         if first.anchor == "head":
@@ -86,7 +86,11 @@ class Keyframe(HumanAlgorithm):
         return Requirement(
             (hand,),
             seconds,
-            (WristConstraint(drives.touch_key(task, first.name), side, times, wrists, ({},) * len(times)),),
+            (
+                WristConstraint(
+                    drives.constraint_key(task, first.name), side, times, wrists, ({},) * len(times)
+                ),
+            ),
         )
 
     def plan(self, timing: PhaseTiming) -> Track:
@@ -130,7 +134,7 @@ class Keyframe(HumanAlgorithm):
         course = HandTarget(
             wrists, fingers, first.anchor, extra, gaze, carries, guide=self.guide(), leaves=leaves
         )
-        return ArmMotion(task, timing, course).track
+        return plan_reach(task, timing, course)
 
     def guide(self) -> ArmGuide | None:
         """Without one, the arm takes the posture of least strain."""

@@ -1,6 +1,6 @@
 """A change of state over a phase: a screen lights, a cup fills or empties."""
 
-from ahmss_algorithms.manipulation.drives import Drive, starting_values
+from ahmss_algorithms.manipulation.drives import DrivenStates, starting_values
 from ahmss_core.body.goals import Change
 from ahmss_core.contracts.algorithm import ObjectAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
@@ -9,7 +9,7 @@ from ahmss_core.spatial import Pose, clamp
 
 
 class RampSettings(FileModel):
-    to: Drive
+    to: DrivenStates
 
 
 class Ramp(ObjectAlgorithm):

@@ -17,7 +17,7 @@ from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
 from ahmss_algorithms.locomotion.stopping import cut_short
 from ahmss_algorithms.locomotion.style import GaitStyle, style_of
 from ahmss_algorithms.manipulation.loads import load_extent
-from ahmss_algorithms.manipulation.stances import TROUBLE_COST
+from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.navigation.among_people import (
     AT_REST_WITHIN,
     goal_aside,
@@ -117,7 +117,9 @@ class Walk(HumanAlgorithm):
             itinerary.lay_out(
                 visits, goal, [each for each in alternatives[choice] if not each.wrist_constraints]
             )
-            tried.append((cost + TROUBLE_COST * max(itinerary.trouble - HARMLESS, 0.0), choice, itinerary))
+            tried.append(
+                (cost + PENETRATION_COST * max(itinerary.trouble - HARMLESS, 0.0), choice, itinerary)
+            )
             if itinerary.trouble < HARMLESS:
                 break
         _, choice, itinerary = min(tried, key=lambda each: each[0])

@@ -22,7 +22,7 @@ from ahmss_core.math.planar import from_segment, turned
 from ahmss_core.skeleton import INDEX, LEG, OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side, mirrored
 from ahmss_core.spatial import Place, scale
 
-ReachMode = Literal["standing", "passing", "escorting", "seated", "squared"]
+ReachMode = Literal["standing", "passing", "following", "seated", "squared"]
 
 HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
 MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and degrees
@@ -44,14 +44,14 @@ STOOPS: dict[ReachMode, list[tuple[float, float]]] = {
             if squat < lean / 110
         ),
     ],
-    "escorting": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03)],
+    "following": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03)],
     "passing": [(0, 0), (9, 0.005), (18, 0.012), (27, 0.02), (36, 0.03)],
     "seated": [(0, 0), (10, 0), (20, 0), (32, 0), (44, 0), (56, 0)],
 }
 TWISTS: dict[ReachMode, list[tuple[float, float]]] = {
     "standing": [(0, 0), (5, 10), (11, 18)],
     "squared": [(0, 0)],
-    "escorting": [(0, 0), (3, 12), (6, -12), (10, 0)],
+    "following": [(0, 0), (3, 12), (6, -12), (10, 0)],
     "passing": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
     "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30)],
 }
@@ -88,7 +88,7 @@ def bent(body: Body, base: Array, bends: Array, *, seated: bool) -> tuple[Array,
 class TrunkPoseTable(NamedTuple):
     """Positions are from the unbent pelvis, in axes that turn with the heading."""
 
-    bends: Array
+    poses: Array
     effort: Array
     chests: Array
     """(bend, 7)."""
@@ -192,7 +192,7 @@ def from_limbs(points: Array, limbs: list[Limb], rows: slice = slice(None)) -> A
 
 
 @lru_cache(maxsize=1024)
-def bend_table(
+def trunk_pose_table(
     body: Body, side: Side, manner: ReachMode, other_hand: Literal["free", "full", "busy"]
 ) -> TrunkPoseTable:
     bends, joints, halfway = _posed(body, side, manner)
@@ -235,9 +235,9 @@ def bend_table(
             for each in carrying_spheres(body, other)
         ]
     return TrunkPoseTable(
-        bends=bends,
+        poses=bends,
         effort=(((bends / EFFORT) ** 2).sum(axis=1) + LEAN_EFFORT * bends[:, 0])
-        * (2.0 if manner == "escorting" else 1.0)
+        * (2.0 if manner == "following" else 1.0)
         + np.maximum(SQUAT_EFFORT * bends[:, 3], -TIPTOE_EFFORT * bends[:, 3]),
         chests=np.column_stack([joints.point("spine3"), joints.rotation("spine3")]),
         probes=np.stack([centre for centre, _ in spheres], axis=1),

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.trunk_poses import bend_table, bent
+from ahmss_algorithms.postures.trunk_poses import bent, trunk_pose_table
 from ahmss_algorithms.reach_tables.arm import columns, for_side
 from ahmss_algorithms.reach_tables.arms import NEAR, Arms
 from ahmss_algorithms.reach_tables.pruning import AT_EASE
@@ -41,7 +41,7 @@ class Stand:
 
     def __init__(self, body: Body, pelvis: Array, side: Side, arms: Arms, *, seated: bool) -> None:
         self._body, self._pelvis, self._side, self._arms, self._seated = body, pelvis, side, arms, seated
-        self._bends = bend_table(body, side, "seated" if seated else "standing", "busy")
+        self._bends = trunk_pose_table(body, side, "seated" if seated else "standing", "busy")
         self._chests = placed(np.tile(pelvis, (len(self._bends.chests), 1)), self._bends.chests)
 
     def shoulder(self) -> Array:
@@ -81,7 +81,7 @@ class Stand:
             inside = arm[:, easiest] if roomy[easiest] else self._probes()[bends[easiest]]
             hindrance, obstacle = "blocked", obstacles.nearest(inside)[0]
         misses = float(solution.distance[best]), float(solution.turn[best]), float(efforts[best])
-        bend = self._bends.bends[bends[best]]
+        bend = self._bends.poses[bends[best]]
         posture = self._posture(bend)
         posture[columns(side)] = solution.angles[best]
         look(self._body, posture, [GazeGoal(tuple(targets[0, :3].tolist()))])
