@@ -1,6 +1,7 @@
 """Reach tables from Python: `ahmss reach` is a thin layer over `ask`.
 
 from ahmss_core.scene.member_ref import MemberRef
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss import reach
 answer = reach.ask("room", "cup", place=(3.0, 1.0))
 answer.reachable, answer.best.hand, answer.best.short_by
@@ -220,7 +221,7 @@ def _standing_at(world: World, human: str, place: Target | None, point: Array) -
 
 def _goals(world: World, human: str, target: str, side: Side, shoulder: Array) -> Array:
     """Palm poses on the object's grips or, if it has none, its point nearest to the shoulder."""
-    (thing, _, name), body = target.partition("."), world.scene.humans[human].body
+    (thing, name), body = MemberRef.parse(target), world.scene.humans[human].body
     wrists = [
         flat(world.pose(thing, grip.part) @ hands.wrist_on(body, grip, side, spin))
         for each, grips in world.scene.things[thing].grips.items()
