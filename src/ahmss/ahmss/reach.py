@@ -1,7 +1,5 @@
 """Reach tables from Python: `ahmss reach` is a thin layer over `ask`.
 
-from ahmss_core.scene.member_ref import MemberRef
-from ahmss_core.scene.member_ref import MemberRef
 from ahmss import reach
 answer = reach.ask("room", "cup", place=(3.0, 1.0))
 answer.reachable, answer.best.hand, answer.best.short_by
@@ -31,6 +29,7 @@ from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, flat
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import GROUPS, HEADING, SIDES, SLOT, Side
