@@ -19,7 +19,7 @@ from PIL import Image
 import ahmss
 from ahmss.data_sets.manifest import Manifest, whole_runs
 from ahmss.paths import CONFIG
-from ahmss.shell.journal import Journal
+from ahmss.shell.history.journal import Journal
 from ahmss.shell.piped import follow
 from ahmss.shell.session import Session
 from ahmss_core.formats.assets.tracker_file import read_tracks

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 import ahmss
-from ahmss import trials
 from ahmss.cli.app import app
+from ahmss.quality import trials
 from ahmss_core.formats.scenarios.draft import Draft
 
 

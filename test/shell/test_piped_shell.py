@@ -12,10 +12,10 @@ import pytest
 import ahmss
 from ahmss.paths import find_scenario
 from ahmss.shell.completion import candidates
-from ahmss.shell.journal import Journal
+from ahmss.shell.handlers.saving import as_scenario, save
+from ahmss.shell.history.journal import Journal
 from ahmss.shell.launch import launch
 from ahmss.shell.lines import HANDLERS
-from ahmss.shell.saving import as_scenario, save
 from ahmss.shell.session import Session
 from ahmss.shell.words import WORDS
 from ahmss_core.formats.scenarios.draft import Draft

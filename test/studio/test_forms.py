@@ -9,15 +9,15 @@ import ahmss
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.runs.live import Live
 from ahmss_core.spatial import Place
-from ahmss_viz.studio.broadcast import Broadcast
-from ahmss_viz.studio.entry_form import entry_form
-from ahmss_viz.studio.field_text import read_numbers
-from ahmss_viz.studio.forms import Forms
+from ahmss_viz.studio.forms.entry_form import entry_form
+from ahmss_viz.studio.forms.field_text import read_numbers
+from ahmss_viz.studio.forms.model import Forms
 from ahmss_viz.studio.panels.knowledge import TypeMember, numbers_form, text_form
 from ahmss_viz.studio.panels.scripts import SCRIPT, script_form
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import dragged, new_entry, place_of
-from ahmss_viz.studio.project import Project
+from ahmss_viz.studio.sources.broadcast import Broadcast
+from ahmss_viz.studio.sources.project import Project
 
 ROOM = """\
 format: 1

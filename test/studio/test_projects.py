@@ -15,16 +15,16 @@ from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.runs.live import Live
 from ahmss_core.runs.recording import Recording
 from ahmss_core.spatial import Place
-from ahmss_viz.studio import puppet
-from ahmss_viz.studio.broadcast import Broadcast
 from ahmss_viz.studio.picking import Hit, pick
 from ahmss_viz.studio.placing import dragged, new_entry
 from ahmss_viz.studio.player import Player
-from ahmss_viz.studio.project import Project
-from ahmss_viz.studio.saving import Shelf
+from ahmss_viz.studio.sources import puppet
+from ahmss_viz.studio.sources.broadcast import Broadcast
+from ahmss_viz.studio.sources.project import Project
+from ahmss_viz.studio.sources.saving import Shelf
+from ahmss_viz.studio.sources.type_changes import change_type
 from ahmss_viz.studio.timeline import timeline
 from ahmss_viz.studio.tools import PersonFrame
-from ahmss_viz.studio.type_changes import change_type
 from ahmss_viz.studio.ui_context import UIContext, paragraph
 
 DESK = """

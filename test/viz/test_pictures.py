@@ -8,7 +8,7 @@ from ahmss_core.scene.model import Scene, Shape, Thing
 from ahmss_core.scene.world import ThingState, World
 from ahmss_core.spatial import Pose
 from ahmss_viz.pictures import Camera, render
-from ahmss_viz.raster import NOTHING, rasterize
+from ahmss_viz.rendering.raster import NOTHING, rasterize
 
 SIZE = 160, 120
 RED, BLUE = (1.0, 0.0, 0.0, 1.0), (0.0, 0.0, 1.0, 1.0)

@@ -15,10 +15,10 @@ from ahmss_core.scene.model import Scene, Shape, Thing
 from ahmss_core.scene.world import ThingState
 from ahmss_core.spatial import Pose, about_z
 from ahmss_viz import film_strip
-from ahmss_viz.following import following_cameras
-from ahmss_viz.framing import Subject
-from ahmss_viz.moments import pick_moments
 from ahmss_viz.movie import write_animation, write_movie
+from ahmss_viz.shots.following import following_cameras
+from ahmss_viz.shots.framing import Subject
+from ahmss_viz.shots.moments import pick_moments
 
 SMALL = 128, 96
 

@@ -11,10 +11,10 @@ from ahmss_core.errors import ActionFailed, AhmssError, InputError, NoAnswer
 
 if TYPE_CHECKING:
     from ahmss.api import Run, actions, export, load, run, start
-    from ahmss.checking import check
     from ahmss.data_sets import generate
-    from ahmss.remote import connect
-    from ahmss.trials import check_type
+    from ahmss.graph.remote import connect
+    from ahmss.quality.checking import check
+    from ahmss.quality.trials import check_type
     from ahmss_core.runs.live import Live
 
 __all__ = [
@@ -36,9 +36,9 @@ __all__ = [
 ]
 _HOMES = {
     "Live": "ahmss_core.runs.live",
-    "check": "ahmss.checking",
-    "check_type": "ahmss.trials",
-    "connect": "ahmss.remote",
+    "check": "ahmss.quality.checking",
+    "check_type": "ahmss.quality.trials",
+    "connect": "ahmss.graph.remote",
     "generate": "ahmss.data_sets",
 }
 

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 
 from ahmss_core.scene.world import World
 from ahmss_export.shells import Overlay
-from ahmss_viz import lettering
 from ahmss_viz.pictures import Camera, render
+from ahmss_viz.rendering import lettering
 
 PANEL, MARGIN, LINE = (640, 520), 14, 30
 VIEWS = ((-62.0, 14.0), (-90.0, 80.0))  # azimuth from the person's heading, and elevation

@@ -8,11 +8,11 @@ from PIL import Image, ImageDraw
 from ahmss_core.runs.recording import Recording
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
-from ahmss_viz import lettering
-from ahmss_viz.camera import Camera
-from ahmss_viz.framing import Subject, overview
-from ahmss_viz.moments import Moment, pick_moments
 from ahmss_viz.pictures import render
+from ahmss_viz.rendering import lettering
+from ahmss_viz.rendering.camera import Camera
+from ahmss_viz.shots.framing import Subject, overview
+from ahmss_viz.shots.moments import Moment, pick_moments
 
 COLUMNS, ROWS = 4, 4
 PANEL = 440, 360

@@ -15,11 +15,11 @@ from ahmss_core.extras import missing
 from ahmss_core.runs.recording import Recording
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
-from ahmss_viz import lettering
-from ahmss_viz.camera import Size
 from ahmss_viz.captions import under_way
-from ahmss_viz.following import following_cameras
 from ahmss_viz.pictures import render
+from ahmss_viz.rendering import lettering
+from ahmss_viz.rendering.camera import Size
+from ahmss_viz.shots.following import following_cameras
 
 QUALITIES = (70, 55, 40, 25, 10)
 

@@ -9,10 +9,10 @@ from ahmss_core.math.colors import linear_light
 from ahmss_core.scene.world import World
 from ahmss_export.mesh import Indices
 from ahmss_export.shells import Overlay
-from ahmss_viz.camera import Camera, Size
-from ahmss_viz.raster import NOTHING, Floats, rasterize
-from ahmss_viz.shading import Shader
-from ahmss_viz.stage import SceneMesh, set_stage
+from ahmss_viz.rendering.camera import Camera, Size
+from ahmss_viz.rendering.raster import NOTHING, Floats, rasterize
+from ahmss_viz.rendering.scene_mesh import SceneMesh, set_stage
+from ahmss_viz.rendering.shading import Shader
 
 __all__ = ["Camera", "render"]
 

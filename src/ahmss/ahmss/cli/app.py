@@ -125,7 +125,7 @@ def check(
     folders: ObjectsOption = None,
 ) -> None:
     """Measure the motion of a scenario, or of each action of an object type. Exit 1 past a limit."""
-    from ahmss import trials
+    from ahmss.quality import trials
 
     if trials.is_type(scenario, folders or ()):
         if library or seed is not None or overrides:

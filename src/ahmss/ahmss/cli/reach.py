@@ -30,7 +30,7 @@ def reach(
 
     from ahmss.outputs import distinct
     from ahmss.reach import TableSpec, ask
-    from ahmss.reach_drawing import check_paths
+    from ahmss.reach.drawing import check_paths
     from ahmss_core.complaints import explain
 
     try:

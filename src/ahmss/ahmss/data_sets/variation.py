@@ -8,9 +8,9 @@ from shutil import rmtree
 import yaml
 
 from ahmss import api
-from ahmss.checking import check
 from ahmss.data_sets.digests import digest_of_file
 from ahmss.data_sets.manifest import RESULT, DataSetRecipe, RunOutcome, StoredFile, folder_of, write_result
+from ahmss.quality.checking import check
 from ahmss_core.errors import InputError
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.formats.scenarios.scenario import Scenario

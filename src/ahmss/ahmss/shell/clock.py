@@ -2,7 +2,7 @@
 
 from time import sleep
 
-from ahmss.shell.journal import Journal
+from ahmss.shell.history.journal import Journal
 from ahmss.shell.text import say
 from ahmss_core.errors import AhmssError
 from ahmss_core.runs.live import Live

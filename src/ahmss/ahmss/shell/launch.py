@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ahmss import api
+from ahmss.graph.remote import connect
 from ahmss.paths import find_scenario
-from ahmss.remote import connect
-from ahmss.shell.journal import Journal
+from ahmss.shell.history.journal import Journal
 from ahmss.shell.piped import follow
 from ahmss.shell.session import Session
 from ahmss.shell.text import say

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ahmss.shell import acting, editing, playing, reports, saving
+from ahmss.shell.handlers import acting, editing, playing, reports, saving
 from ahmss.shell.session import Session
 from ahmss.shell.text import say
 from ahmss.shell.words import WORDS

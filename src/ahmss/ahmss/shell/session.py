@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ahmss.shell.clock import Clock
-from ahmss.shell.journal import Journal
+from ahmss.shell.history.journal import Journal
 from ahmss.shell.menu import Ask, Menu
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.scenarios.draft import Draft

@@ -28,9 +28,9 @@ from ahmss_core.skeleton import HEADING, POSTURE_SIZE
 from ahmss_main.engine import MainEngine
 from ahmss_motions.library import Library
 from ahmss_viz.studio.app import studio
-from ahmss_viz.studio.broadcast import Broadcast
-from ahmss_viz.studio.project import Project
-from ahmss_viz.studio.saving import Shelf
+from ahmss_viz.studio.sources.broadcast import Broadcast
+from ahmss_viz.studio.sources.project import Project
+from ahmss_viz.studio.sources.saving import Shelf
 from ahmss_viz.studio.tools import Tools
 
 __all__ = ["Opened", "edit", "watch"]

@@ -12,7 +12,7 @@ from ahmss_core.scene.model import Thing
 from ahmss_export.mesh import Color, Indices, Mesh
 from ahmss_export.patches import Texture, palette_of, patch_mesh, texture_of, two_sided
 from ahmss_export.shapes import shape_mesh
-from ahmss_viz import sight
+from ahmss_viz.rendering import occlusion
 
 WALL_BASE = 0.3  # metres
 GLASS = 0.07
@@ -47,7 +47,7 @@ def pieces_of(thing: Thing) -> list[Piece]:
 
 
 def _each(thing: Thing) -> Iterator[Piece]:
-    wall = sight.is_wall(thing)
+    wall = occlusion.is_wall(thing)
     for shape in thing.drawn:
         vertices, _, triangles = shape_mesh(shape)
         if shape.patch and (texture := texture_of(shape.patch)):
@@ -61,7 +61,7 @@ def _each(thing: Thing) -> Iterator[Piece]:
                 used, corners = np.unique(both.triangles[np.tile(places == place, 2)], return_inverse=True)
                 yield Piece(shape.part, color, both.vertices[used], corners.reshape(-1, 3))
             continue
-        if not (wall and sight.is_tall(shape)):
+        if not (wall and occlusion.is_tall(shape)):
             yield Piece(shape.part, shape.color, vertices, triangles)
             continue
         cut = (np.inf, np.inf, WALL_BASE)

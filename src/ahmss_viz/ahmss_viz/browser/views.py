@@ -14,8 +14,8 @@ from ahmss_core.spatial import Quat
 from ahmss_export.mannequin import mannequin_of, rig
 from ahmss_export.shapes import FLOOR_COLOR
 from ahmss_viz.browser.pieces import Piece, pieces_of
-from ahmss_viz.camera import Camera
-from ahmss_viz.stage import placement
+from ahmss_viz.rendering.camera import Camera
+from ahmss_viz.rendering.scene_mesh import placement
 
 FIELD_OF_VIEW = 40.0
 BARE_FLOOR = (-2.0, -2.0), (2.0, 2.0)

@@ -21,9 +21,9 @@ from ahmss_viz.studio.panels import (
     scripts,
     view,
 )
-from ahmss_viz.studio.playback_sources import EditableSource
-from ahmss_viz.studio.project import Project
-from ahmss_viz.studio.saving import Shelf
+from ahmss_viz.studio.sources.base import EditableSource
+from ahmss_viz.studio.sources.project import Project
+from ahmss_viz.studio.sources.saving import Shelf
 from ahmss_viz.studio.tools import Tools
 from ahmss_viz.studio.ui_context import UIContext, paragraph
 

@@ -10,7 +10,7 @@ from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_export.mesh import Indices
 from ahmss_viz.browser.pieces import pieces_of
-from ahmss_viz.stage import placement
+from ahmss_viz.rendering.scene_mesh import placement
 
 FURTHEST = 200.0  # metres
 NEAR_A_JOINT = 0.14

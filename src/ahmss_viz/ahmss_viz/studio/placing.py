@@ -16,9 +16,9 @@ from ahmss_core.formats.scenarios.named_surfaces import (
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place, Pose, heading_of
-from ahmss_viz import sight
+from ahmss_viz.rendering import occlusion
 from ahmss_viz.studio.picking import Hit
-from ahmss_viz.studio.playback_sources import EditableSource, Entry
+from ahmss_viz.studio.sources.base import EditableSource, Entry
 
 RIM = 0.04  # metres that a thing is kept from the edge of what it rests on
 LEAST_DRAG, LEAST_TURN = 0.005, 0.5  # metres and degrees; a drag goes by whole centimetres and degrees
@@ -60,7 +60,7 @@ def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> En
         spots = [[round(each, 1) for each in hit.point[:2]] for hit in hits]  # so that corners meet
         return {"type": type_.name, **dict(zip(keys, spots, strict=True))}
     thing = world.scene.things.get(id)
-    if thing and "opening" in type_.document.data and sight.is_wall(thing):
+    if thing and "opening" in type_.document.data and occlusion.is_wall(thing):
         wall = world.pose(id)
         doorway = wall.apply((0.0, wall.inverse().apply(point)[1], 0.0))
         return {"type": type_.name, **keys_of(Place(*doorway[:2], heading_of(wall.rotation)), 2)}

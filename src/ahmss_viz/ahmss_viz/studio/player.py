@@ -1,7 +1,7 @@
 """The playhead."""
 
 from ahmss_core.scene.world import World
-from ahmss_viz.studio.playback_sources import PlaybackSource
+from ahmss_viz.studio.sources.base import PlaybackSource
 
 
 class Player:

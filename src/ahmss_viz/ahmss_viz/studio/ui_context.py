@@ -13,11 +13,11 @@ import viser
 from ahmss_core.errors import AhmssError, InputError
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
-from ahmss_viz.studio.forms import Field, Forms
+from ahmss_viz.studio.forms.model import Field, Forms
 from ahmss_viz.studio.marks import Mark
 from ahmss_viz.studio.picking import Hit, pick
-from ahmss_viz.studio.playback_sources import EditableSource
 from ahmss_viz.studio.player import Player
+from ahmss_viz.studio.sources.base import EditableSource
 from ahmss_viz.studio.tools import Tools
 
 GREY, RED = "#5c636a", "#c92a2a"

@@ -9,12 +9,12 @@ from ahmss_core.scene.affordance import Parameter
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import SIDES
 from ahmss_viz.browser.pieces import pieces_of
-from ahmss_viz.studio.broadcast import Broadcast
-from ahmss_viz.studio.field_text import read_numbers, text_of
-from ahmss_viz.studio.forms import Field
+from ahmss_viz.studio.forms.field_text import read_numbers, text_of
+from ahmss_viz.studio.forms.model import Field
 from ahmss_viz.studio.marks import Lines
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import place_of
+from ahmss_viz.studio.sources.broadcast import Broadcast
 from ahmss_viz.studio.ui_context import UIContext
 
 EITHER = "either"

@@ -3,9 +3,9 @@
 from functools import partial
 
 from ahmss_core.errors import InputError
-from ahmss_viz.studio.field_text import read_numbers
-from ahmss_viz.studio.forms import Field
-from ahmss_viz.studio.playback_sources import PlaybackSource
+from ahmss_viz.studio.forms.field_text import read_numbers
+from ahmss_viz.studio.forms.model import Field
+from ahmss_viz.studio.sources.base import PlaybackSource
 from ahmss_viz.studio.ui_context import UIContext
 
 MOST_LISTED = 500

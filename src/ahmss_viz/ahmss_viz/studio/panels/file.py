@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ahmss_core.errors import InputError
-from ahmss_viz.studio.project import Project
-from ahmss_viz.studio.saving import Shelf
+from ahmss_viz.studio.sources.project import Project
+from ahmss_viz.studio.sources.saving import Shelf
 from ahmss_viz.studio.ui_context import UIContext
 
 

@@ -9,7 +9,7 @@ from ahmss_core.runs.recording import Recording
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose
-from ahmss_viz.studio.puppet import HANDLES, Puppet
+from ahmss_viz.studio.sources.puppet import HANDLES, Puppet
 from ahmss_viz.studio.ui_context import UIContext
 
 

@@ -9,7 +9,7 @@ from ahmss_core.runs.engine import Offer
 from ahmss_core.runs.live import Live
 from ahmss_core.scene.world import World
 from ahmss_viz.studio.placing import keys_of, place_of
-from ahmss_viz.studio.playback_sources import EditableSource, Entry
+from ahmss_viz.studio.sources.base import EditableSource, Entry
 
 SECONDS_KEPT = 120
 RECORDS_KEPT = 200

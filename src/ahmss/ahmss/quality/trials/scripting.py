@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
-from ahmss.trials.siting import Specimen, specimen, stock
+from ahmss.quality.trials.placement import Specimen, specimen, stock
 from ahmss_core.errors import InputError
 from ahmss_core.scene.affordance import Affordance, Parameter
 from ahmss_core.scene.conditions import Condition

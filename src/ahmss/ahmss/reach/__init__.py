@@ -97,9 +97,11 @@ class Answer:
 
     def save(self, path: str | Path) -> Path:
         """Draw the best hand's envelope in the scene, as a .png or a .glb."""
-        from ahmss.reach_drawing import draw
+        from ahmss.reach.drawing import ReachFigure, draw
 
-        return draw(self, Path(path), self.sources)
+        worlds = self.world, self.world_before
+        figure = ReachFigure(self.human, self.point, self.reachable, str(self), self.stand, *worlds)
+        return draw(figure, Path(path), self.sources)
 
     def __str__(self) -> str:
         (x, y, heading), can = self.place, "can" if self.reachable else "cannot"

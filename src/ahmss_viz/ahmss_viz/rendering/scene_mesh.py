@@ -20,8 +20,8 @@ from ahmss_export.mesh import Mesh, joined_meshes
 from ahmss_export.patches import Texture, patch_mesh, texture_of, two_sided
 from ahmss_export.shapes import shape_mesh
 from ahmss_export.shells import Overlay
-from ahmss_viz import sight
-from ahmss_viz.camera import Camera
+from ahmss_viz.rendering import occlusion
+from ahmss_viz.rendering.camera import Camera
 
 LOWERED_WALL = 0.1  # metres
 GHOST_OPACITY = 0.22
@@ -74,8 +74,8 @@ def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterat
     def settled(share: float) -> float:
         return share if gradual else round(share)
 
-    wall, building = sight.is_wall(thing), sight.is_building(thing)
-    lowered = settled(sight.wall_in_the_way(thing, world.pose(thing.id), camera)) if wall else 0.0
+    wall, building = occlusion.is_wall(thing), occlusion.is_building(thing)
+    lowered = settled(occlusion.wall_in_the_way(thing, world.pose(thing.id), camera)) if wall else 0.0
     subject = camera.target + OUTLINE @ camera.axes[:2]
     for part in dict.fromkeys(shape.part for shape in thing.drawn):
         pose = world.pose(thing.id, part)
@@ -90,16 +90,18 @@ def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterat
                 np.tile(shape.patch.arrays["shades"] / 255, (2, 1)) if shape.patch else np.array(shape.color)
             )
             if building:
-                lowered = settled(sight.in_front(vertices, camera))
+                lowered = settled(occlusion.in_front(vertices, camera))
             if lowered:
                 top = vertices[:, 2].max() * (1.0 - lowered) + LOWERED_WALL * lowered
                 if vertices[:, 2].min() >= top:
                     continue
                 vertices[:, 2] = np.minimum(vertices[:, 2], top)
-            elif not wall and shape.size[2] > sight.TALL:
+            elif not wall and shape.size[2] > occlusion.TALL:
                 boxes = [each for each in thing.shapes if each.part == part and not each.visible]
                 solids = boxes if shape.patch and boxes else [shape]
-                hidden = np.max([sight.crossed(each, pose, camera.eye, subject) for each in solids], 0).mean()
+                hidden = np.max(
+                    [occlusion.crossed(each, pose, camera.eye, subject) for each in solids], 0
+                ).mean()
                 color[..., 3] *= 1.0 - (1.0 - GHOST_OPACITY) * settled(
                     float(np.interp(hidden, [0.3, 0.7], [0, 1]))
                 )

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, Generic
 
-from ahmss_viz.studio.forms import Form, Forms, Subject
+from ahmss_viz.studio.forms.model import Form, Forms, Subject
 from ahmss_viz.studio.ui_context import UIContext
 
 

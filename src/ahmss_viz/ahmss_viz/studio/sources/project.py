@@ -21,7 +21,7 @@ from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import ORIGIN, Place, Pose
 from ahmss_viz.studio.placing import place_of
-from ahmss_viz.studio.playback_sources import EditableSource, Entry
+from ahmss_viz.studio.sources.base import EditableSource, Entry
 
 AHEAD = 120.0  # seconds of frames that are made before anyone has asked for them
 LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been played

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ahmss import api
-from ahmss.shell.journal import Edit
+from ahmss.shell.history.journal import Edit
 from ahmss_core.errors import InputError
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.formats.scenarios.draft_places import (

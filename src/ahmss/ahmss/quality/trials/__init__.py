@@ -8,10 +8,10 @@ from typing import Any
 import yaml
 
 from ahmss import api
-from ahmss.checking import check
 from ahmss.quality import Report
-from ahmss.trials.scripting import CannotTry, setup_for
-from ahmss.trials.siting import SIDES, Specimen, is_type, own_folders, specimen
+from ahmss.quality.checking import check
+from ahmss.quality.trials.placement import SIDES, Specimen, is_type, own_folders, specimen
+from ahmss.quality.trials.scripting import CannotTry, setup_for
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.scenarios.draft import Draft
 

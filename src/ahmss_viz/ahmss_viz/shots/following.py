@@ -6,9 +6,9 @@ from scipy.ndimage import gaussian_filter1d
 from ahmss_core.math.arrays import Array
 from ahmss_core.runs.recording import ActionRecord, Recording
 from ahmss_core.scene.world import World
-from ahmss_viz.camera import Camera, Size
 from ahmss_viz.captions import under_way
-from ahmss_viz.framing import AZIMUTHS, ELEVATION, Subject, overview
+from ahmss_viz.rendering.camera import Camera, Size
+from ahmss_viz.shots.framing import AZIMUTHS, ELEVATION, Subject, overview
 
 LOOK_EVERY = 0.5  # seconds between the moments at which views are weighed
 TURN_COST = 0.006  # for the square of the degrees turned between two such moments

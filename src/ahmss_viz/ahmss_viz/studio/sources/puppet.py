@@ -9,7 +9,7 @@ from ahmss_core.runs.live import MOST_BEHIND
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import PARENT
 from ahmss_core.spatial import Pose, Vec, about_z, between, clamp, multiply, sub, unit
-from ahmss_viz.studio.playback_sources import PlaybackSource
+from ahmss_viz.studio.sources.base import PlaybackSource
 from ahmss_viz.studio.tools import TrackedEngine
 
 HANDLES = ("back", "left_palm", "right_palm")

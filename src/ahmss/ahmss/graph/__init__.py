@@ -18,7 +18,7 @@ from ahmss_ros.settings import MainSettings, PredictionSettings, ServerSettings,
 
 PACKAGE = "ahmss"
 ROLES = ("server", "algorithms", "graphics", "main")
-RVIZ_CONFIG = Path(__file__).with_name("config") / "ahmss.rviz"
+RVIZ_CONFIG = Path(__file__).parents[1] / "config" / "ahmss.rviz"
 
 
 class Argument(NamedTuple):

@@ -2,7 +2,7 @@
 
 from ahmss import api
 from ahmss.shell.clock import FASTEST
-from ahmss.shell.rooms import with_edits
+from ahmss.shell.history.rooms import with_edits
 from ahmss.shell.session import Session
 from ahmss.shell.text import say
 from ahmss_core.errors import InputError

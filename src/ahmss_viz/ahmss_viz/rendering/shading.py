@@ -6,10 +6,10 @@ from numpy.typing import ArrayLike
 from ahmss_core.math.colors import linear_light
 from ahmss_export.mesh import Indices, normalized
 from ahmss_export.shapes import FLOOR_COLOR
-from ahmss_viz.camera import Camera, Size
-from ahmss_viz.raster import Floats, transformed
-from ahmss_viz.shadows import SUN, Shadows
-from ahmss_viz.stage import Paint, SceneMesh
+from ahmss_viz.rendering.camera import Camera, Size
+from ahmss_viz.rendering.raster import Floats, transformed
+from ahmss_viz.rendering.scene_mesh import Paint, SceneMesh
+from ahmss_viz.rendering.shadows import SUN, Shadows
 
 TILE = 0.5  # metres
 

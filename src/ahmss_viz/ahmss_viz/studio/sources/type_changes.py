@@ -8,7 +8,7 @@ from ahmss_core.complaints import Keys, is_random
 from ahmss_core.errors import InputError
 from ahmss_core.formats.objects.extending import difference
 from ahmss_core.formats.yaml_text.rewriting import as_read
-from ahmss_viz.studio.project import Project
+from ahmss_viz.studio.sources.project import Project
 
 
 def change_type(project: Project, id: str, changes: dict[Keys, Any]) -> None:

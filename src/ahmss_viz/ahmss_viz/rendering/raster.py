@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ahmss_core.math.arrays import Array
 from ahmss_export.mesh import Indices
-from ahmss_viz.camera import Size
+from ahmss_viz.rendering.camera import Size
 
 Floats = NDArray[np.float32]
 NOTHING = -1

@@ -6,7 +6,7 @@ from math import dist
 from typing import Any
 
 from ahmss import api
-from ahmss.shell.journal import Journal, LineHistory
+from ahmss.shell.history.journal import Journal, LineHistory
 from ahmss_core.errors import InputError
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.runs.recording import ActionRecord

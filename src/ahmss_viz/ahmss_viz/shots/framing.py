@@ -13,8 +13,8 @@ from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
 from ahmss_core.spatial import Pose
 from ahmss_export.shapes import shape_mesh
-from ahmss_viz import sight
-from ahmss_viz.camera import Camera, Size
+from ahmss_viz.rendering import occlusion
+from ahmss_viz.rendering.camera import Camera, Size
 
 AZIMUTHS = np.arange(0.0, 360.0, 10.0)
 ELEVATION = 17.0
@@ -41,7 +41,7 @@ class Subject:
         self._hands = [side for side in SIDES if side == hand or side in self._person.holds]
         used = {*things, *(hold.object for hold in self._person.holds.values())}
         self._pieces = self._moving_pieces(sorted(used & world.things.keys()))
-        self._details = [np.array(at.position) for shape, at in self._pieces if not sight.is_tall(shape)]
+        self._details = [np.array(at.position) for shape, at in self._pieces if not occlusion.is_tall(shape)]
 
     @property
     def hand_at_face(self) -> bool:
@@ -95,14 +95,14 @@ class Subject:
         """1 where a point is hidden from an eye (eye, point). Walls are lowered, so they do not count."""
         hidden = np.zeros((len(eyes), len(points)))
         for thing in self._world.scene.things.values():
-            for shape in () if sight.is_wall(thing) else thing.shapes:
+            for shape in () if occlusion.is_wall(thing) else thing.shapes:
                 if shape.solid and _largest_face(shape) > SMALL:
-                    hidden += sight.crossed(shape, self._world.pose(thing.id, shape.part), eyes, points)
+                    hidden += occlusion.crossed(shape, self._world.pose(thing.id, shape.part), eyes, points)
         for id, person in self._world.people.items():
             # The first points lie inside the subject, so only other people can hide them.
             first = len(BODY_POINTS) if person is self._person else 0
             body = self._world.scene.humans[id].body
-            hidden[:, first:] += sight.behind_body(body, person.posture, eyes, points[first:])
+            hidden[:, first:] += occlusion.behind_body(body, person.posture, eyes, points[first:])
         return np.minimum(hidden, 1.0)
 
 

@@ -2,24 +2,35 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
 from ahmss import outputs
+from ahmss_algorithms.reach_tables.verdict import Stand
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.runs.recording import Recording
 from ahmss_core.scene.model import Scene
+from ahmss_core.scene.world import World
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_export.shells import Overlay, ball, shell_around
 
-if TYPE_CHECKING:
-    from ahmss.reach import Answer
-
 FORMATS = (".png", ".glb")
 UPRIGHT, BENDING = (0.1, 0.45, 0.95, 0.26), (0.95, 0.62, 0.1, 0.17)
 REACHED, MISSED = (0.05, 0.75, 0.2, 1.0), (0.9, 0.08, 0.08, 1.0)
+
+
+class ReachFigure(NamedTuple):
+    """A reach figure holds what is drawn of an answer. The fields are those of `ahmss.reach.Answer`."""
+
+    human: str
+    point: tuple[float, ...]
+    reachable: bool
+    caption: str
+    stand: Stand
+    world: World
+    world_before: World
 
 
 def check_paths(paths: Sequence[Path], scene: Scene, sources: Collection[Path]) -> None:
@@ -28,17 +39,17 @@ def check_paths(paths: Sequence[Path], scene: Scene, sources: Collection[Path]) 
     outputs.check_exports(paths, scene, sources)
 
 
-def draw(answer: "Answer", path: Path, sources: Collection[Path] = ()) -> Path:
+def draw(figure: ReachFigure, path: Path, sources: Collection[Path] = ()) -> Path:
     """`sources` are the files that the answer's scene was read from."""
-    check_paths([path], answer.world.scene, sources)
-    world, stand = answer.world, answer.stand
+    check_paths([path], figure.world.scene, sources)
+    world, stand = figure.world, figure.stand
     bending = stand.envelope(Obstacles.of(world))
     shells = [
         Overlay("reach.upright", shell_around(stand.envelope(), stand.shoulder()), UPRIGHT),
         Overlay("reach.bending", shell_around(bending, stand.shoulder()), BENDING),
     ]
     mark = Overlay(
-        "reach.target", ball(np.array(answer.point), 0.03), REACHED if answer.reachable else MISSED
+        "reach.target", ball(np.array(figure.point), 0.03), REACHED if figure.reachable else MISSED
     )
     if path.suffix.lower() == ".glb":
         from ahmss_export.glb import write_glb
@@ -48,10 +59,10 @@ def draw(answer: "Answer", path: Path, sources: Collection[Path] = ()) -> Path:
     from ahmss_viz.envelope import envelope_sheet
 
     views = {
-        "upright": (answer.world_before, shells[0]),
+        "upright": (figure.world_before, shells[0]),
         "with every bend that there is room for": (world, shells[1]),
     }
-    picture = envelope_sheet(answer.human, views, mark, str(answer))
+    picture = envelope_sheet(figure.human, views, mark, figure.caption)
     with replacing(path, file_kinds.PNG) as draft:
         picture.save(draft)
     return path

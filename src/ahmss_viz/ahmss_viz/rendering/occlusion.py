@@ -10,7 +10,7 @@ from ahmss_core.math.curves import smoothstep
 from ahmss_core.scene.model import Shape, Thing
 from ahmss_core.spatial import Pose
 from ahmss_export.mesh import normalized
-from ahmss_viz.camera import Camera
+from ahmss_viz.rendering.camera import Camera
 
 TALL = 1.3  # metres; anything lower can be seen over
 FLAT = 0.05  # metres; anything lower only marks the floor, as a map's unknown areas do

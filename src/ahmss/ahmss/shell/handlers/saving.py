@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ahmss import api, outputs
 from ahmss.paths import CONFIG
-from ahmss.shell.journal import Journal
-from ahmss.shell.rooms import with_edits
-from ahmss.shell.scripts import with_scripts, without_stranded_scripts
+from ahmss.shell.history.journal import Journal
+from ahmss.shell.history.rooms import with_edits
+from ahmss.shell.history.scripts import with_scripts, without_stranded_scripts
 from ahmss.shell.session import Session
 from ahmss.shell.text import place_of, say
 from ahmss_core.errors import InputError

@@ -1,0 +1,1 @@
+"""These modules are the stages of the software renderer that `ahmss_viz.pictures` runs."""
