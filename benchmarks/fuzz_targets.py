@@ -20,7 +20,7 @@ import ahmss
 from ahmss.data_sets.manifest import Manifest, whole_runs
 from ahmss.paths import CONFIG
 from ahmss.shell.history.journal import Journal
-from ahmss.shell.piped import follow
+from ahmss.shell.piped import run_piped
 from ahmss.shell.session import Session
 from ahmss_core.formats.assets.tracker_file import read_tracks
 from ahmss_core.formats.scenarios.draft import Draft
@@ -182,7 +182,7 @@ def shell(chance: Random) -> None:
     session = Session(Journal(ahmss.start(draft, rate=2)), draft, None, on_graph=False)
     lines = saved("lines", mutate.text(SHELL, chance)).read_bytes().splitlines()
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        if follow(session, lines):
+        if run_piped(session, lines):
             raise ahmss.InputError("a line was refused")
 
 

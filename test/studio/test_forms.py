@@ -11,12 +11,12 @@ from ahmss_core.runs.live import Live
 from ahmss_core.spatial import Place
 from ahmss_viz.studio.forms.entry_form import entry_form
 from ahmss_viz.studio.forms.field_text import read_numbers
-from ahmss_viz.studio.forms.model import Forms
+from ahmss_viz.studio.forms.model import FormSet
 from ahmss_viz.studio.panels.knowledge import TypeMember, numbers_form, text_form
 from ahmss_viz.studio.panels.scripts import SCRIPT, script_form
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import dragged, new_entry, place_of
-from ahmss_viz.studio.sources.broadcast import Broadcast
+from ahmss_viz.studio.sources.live import LiveSource
 from ahmss_viz.studio.sources.project import Project
 
 ROOM = """\
@@ -52,7 +52,7 @@ def project(tmp_path):
 
 
 def edit_forms(source):
-    return Forms(partial(entry_form, source, ["default"]))
+    return FormSet(partial(entry_form, source, ["default"]))
 
 
 def type_into(forms, subject, key, text):
@@ -150,7 +150,7 @@ def test_a_new_thing_goes_on_the_level_that_was_clicked(project):
 
 
 def test_a_live_turn_keeps_the_level_and_a_mounted_thing_stays_mounted(project):
-    source = Broadcast(Live(ahmss.start(project.draft, rate=10)), project.types)
+    source = LiveSource(Live(ahmss.start(project.draft, rate=10)), project.types)
     forms = edit_forms(source)
     type_into(forms, "cup", "heading", "22.5")
     forms.apply("cup")
@@ -161,7 +161,7 @@ def test_a_live_turn_keeps_the_level_and_a_mounted_thing_stays_mounted(project):
 
 
 def test_a_typed_script_outlasts_other_changes_and_takes_in_new_commands(project):
-    forms = Forms(partial(script_form, project))
+    forms = FormSet(partial(script_form, project))
     first, second = forms.describe("ann").fields[SCRIPT].text.splitlines()
     type_into(forms, "ann", SCRIPT, f"{second}\nsit stool\n{first}")
     with pytest.raises(ahmss.InputError, match=r"unknown object 'stool'.*the script of ann"):
@@ -181,7 +181,7 @@ def test_a_typed_script_outlasts_other_changes_and_takes_in_new_commands(project
 
 
 def test_a_change_to_a_type_leaves_the_rest_of_it_as_written(project):
-    forms, rim = Forms(partial(numbers_form, project)), TypeMember("mug", "frame rim")
+    forms, rim = FormSet(partial(numbers_form, project)), TypeMember("mug", "frame rim")
     key = "frames", "rim", "at"
     type_into(forms, rim, key, forms.describe(rim).fields[key].text.replace("0, 0,", "0.0025, 0,"))
     forms.apply(rim)
@@ -189,7 +189,7 @@ def test_a_change_to_a_type_leaves_the_rest_of_it_as_written(project):
 
 
 def test_a_new_frame_does_not_replace_one_of_its_name(project):
-    forms, new = Forms(partial(text_form, project)), TypeMember("cup", "new frame")
+    forms, new = FormSet(partial(text_form, project)), TypeMember("cup", "new frame")
     type_into(forms, new, "text", "rim: {at: [0, 0, 1]}")
     with pytest.raises(ahmss.InputError, match="already"):
         forms.apply(new)

@@ -19,9 +19,9 @@ from ahmss_viz.studio.picking import Hit, pick
 from ahmss_viz.studio.placing import dragged, new_entry
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources import puppet
-from ahmss_viz.studio.sources.broadcast import Broadcast
+from ahmss_viz.studio.sources.live import LiveSource
 from ahmss_viz.studio.sources.project import Project
-from ahmss_viz.studio.sources.saving import Shelf
+from ahmss_viz.studio.sources.saving import ProjectSaver
 from ahmss_viz.studio.sources.type_changes import change_type
 from ahmss_viz.studio.timeline import timeline
 from ahmss_viz.studio.tools import PersonFrame
@@ -125,22 +125,25 @@ def test_a_change_to_a_type_is_saved_as_what_differs(project):
 
 
 def test_saving_writes_only_where_the_user_pointed(project, tmp_path):
-    shelf, other = Shelf(project.draft, tmp_path, "desk.yaml"), write(tmp_path / "other.yaml", "theirs")
+    saver, other = (
+        ProjectSaver(project.draft, tmp_path, "desk.yaml"),
+        write(tmp_path / "other.yaml", "theirs"),
+    )
     (tmp_path / "link.yaml").symlink_to(tmp_path / "nowhere.yaml")
     project.remove("cup")
     for name in ("../up.yaml", str(tmp_path / "abs.yaml"), ".hidden", "", "other.yaml", "other", "link.yaml"):
         with pytest.raises(ahmss.InputError):
-            shelf.save(project.draft, name)
-    assert other.read_text() == "theirs" and not shelf.has(project.draft)
+            saver.save(project.draft, name)
+    assert other.read_text() == "theirs" and not saver.is_saved(project.draft)
 
     (tmp_path / "desk.yaml").chmod(0o600)
-    path = shelf.save(project.draft, "desk.yaml")
-    assert "# oak" in path.read_text() and "cup" not in path.read_text() and shelf.has(project.draft)
+    path = saver.save(project.draft, "desk.yaml")
+    assert "# oak" in path.read_text() and "cup" not in path.read_text() and saver.is_saved(project.draft)
     assert path.stat().st_mode & 0o777 == 0o600
     path.write_text("changed in an editor")
     with pytest.raises(ahmss.InputError, match="changed outside"):
-        shelf.save(project.draft, "desk.yaml")
-    assert shelf.save(project.draft, "setup.py").name == "setup.py.yaml"
+        saver.save(project.draft, "desk.yaml")
+    assert saver.save(project.draft, "setup.py").name == "setup.py.yaml"
 
 
 def test_the_playhead_waits_for_frames_and_stops_at_the_end(project):
@@ -158,7 +161,7 @@ def test_the_playhead_waits_for_frames_and_stops_at_the_end(project):
 
 def test_a_live_engine_is_commanded_and_looked_back_on(project):
     live = Live(ahmss.start(project.draft, rate=15))
-    source = Broadcast(live, project.types)
+    source = LiveSource(live, project.types)
     player = Player(source)
     source.add("chair", {"type": "chair", "at": [-2, 2]})
     source.act("ann", "walk to=chair", mix=False)
@@ -225,15 +228,15 @@ def test_a_command_follows_a_script_that_is_one_choice(tmp_path):
     assert project.draft.steps_of("ann") == ["wait seconds=0.1", "wait seconds=0.2"]
 
 
-def test_buttons_that_are_pressed_while_the_desk_is_busy_each_do_their_own_work(project):
+def test_buttons_that_are_pressed_while_the_studio_is_busy_each_do_their_own_work(project):
     server, done = MagicMock(), []
-    desk = UIContext(server, project, None)
-    desk.buttons("Scenario", {name: partial(done.append, name) for name in ("Save", "Undo")})
+    ui = UIContext(server, project, None)
+    ui.buttons("Scenario", {name: partial(done.append, name) for name in ("Save", "Undo")})
     group = server.gui.add_button_group.return_value
     for name in ("Save", "Undo"):
         group.value = name
         group.on_click.call_args.args[0](MagicMock())
-    desk.work()
+    ui.work()
     assert done == ["Save", "Undo"]
 
 

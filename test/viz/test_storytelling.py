@@ -17,7 +17,7 @@ from ahmss_core.spatial import Pose, about_z
 from ahmss_viz import film_strip
 from ahmss_viz.movie import write_animation, write_movie
 from ahmss_viz.shots.following import following_cameras
-from ahmss_viz.shots.framing import Subject
+from ahmss_viz.shots.framing import ShotSubject
 from ahmss_viz.shots.moments import pick_moments
 
 SMALL = 128, 96
@@ -65,7 +65,7 @@ def test_the_camera_looks_from_the_side_that_is_clear_and_takes_in_the_whole_per
     )
     world = replace(world, scene=Scene(world.scene.things | {"screen": screen}, world.scene.humans))
     world = world.with_thing("screen", ThingState(Pose((0.0, 0.6 * side, 0.0), about_z(np.pi / 2))))
-    camera = Subject(world, "ann").camera(SMALL)
+    camera = ShotSubject(world, "ann").camera(SMALL)
     assert camera.eye[0] > 0 and camera.eye[1] * side < 0
     _, rows, depths = camera.projection(SMALL) @ (np.array([(0, 0, 1.72), (0, 0, 0)]) - camera.eye).T
     assert 0 < rows[0] / depths[0] < 15 and 80 < rows[1] / depths[1] < SMALL[1]

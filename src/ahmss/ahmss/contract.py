@@ -43,7 +43,7 @@ def uses_in(
     """Play a scenario, in which no action may fail, and note the work of each algorithm."""
     loaded, found = load(scenario), defaultdict[str, dict[int, ObservedInstance]](dict)
     engine = MainEngine(
-        loaded, rate, lambda name: _Noting(load_algorithm(name), found[name]), ScenarioLibrary(loaded)
+        loaded, rate, lambda name: _ObservingHost(load_algorithm(name), found[name]), ScenarioLibrary(loaded)
     )
     while engine.busy:
         if engine.tick().time > most_seconds:
@@ -59,7 +59,7 @@ def check_uses(name: str, uses: Sequence[ObservedInstance]) -> None:
         raise AssertionError(f"{name} breaks the contract: {'; '.join(breaches)}")
 
 
-class _Noting(LocalHost):
+class _ObservingHost(LocalHost):
     def __init__(self, algorithm: type[Algorithm], uses: dict[int, ObservedInstance]) -> None:
         super().__init__(algorithm)
         self._uses = uses

@@ -30,10 +30,10 @@ from ahmss_export.overwriting import Output, check_outputs
 from ahmss_motions.fitting import on_body
 from ahmss_motions.library import Library
 
-Track = tuple[tuple[Annotated[float, Field(ge=0)], StateValue], ...]
+TravelKeyframes = tuple[tuple[Annotated[float, Field(ge=0)], StateValue], ...]
 
 
-def _times_rise(track: Track) -> Track:
+def _times_rise(track: TravelKeyframes) -> TravelKeyframes:
     if any(first[0] >= second[0] for first, second in pairwise(track)):
         raise ValueError("each time of 'track' is later than the one before")
     return track
@@ -45,7 +45,7 @@ class TakeFile(FileModel):
     format: Format
     clip: str
     objects: dict[Id, ObjectEntry]
-    track: Annotated[Track, AfterValidator(_times_rise)] = ()
+    track: Annotated[TravelKeyframes, AfterValidator(_times_rise)] = ()
     """Seconds into the clip, and the share of its way that the object's part has been moved."""
     hand: Side | None = None
 

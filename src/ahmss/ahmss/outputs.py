@@ -16,21 +16,21 @@ from ahmss_export.overwriting import Companion, Output
 Writer = Callable[[Recording, Path], list[Path]]
 
 
-class Format(NamedTuple):
+class ExportFormat(NamedTuple):
     writer: str
     kind: file_kinds.FileKind
 
 
 BAG = ".mcap"
 WRITERS = {
-    ".bvh": Format("ahmss_export.bvh:write_bvh", file_kinds.BVH),
-    ".glb": Format("ahmss_export.glb:write_glb", file_kinds.GLB),
-    ".html": Format("ahmss_viz.web_page:write_web_page", file_kinds.WEB_PAGE),
-    BAG: Format("ahmss_export.mcap:write_mcap", file_kinds.BAG),
-    ".mp4": Format("ahmss_viz.movie:write_movie", file_kinds.MP4),
-    ".npz": Format("ahmss_export.npz:write_npz", file_kinds.NPZ),
-    ".png": Format("ahmss_viz.film_strip:write_film_strip", file_kinds.PNG),
-    ".webp": Format("ahmss_viz.movie:write_animation", file_kinds.WEBP),
+    ".bvh": ExportFormat("ahmss_export.bvh:write_bvh", file_kinds.BVH),
+    ".glb": ExportFormat("ahmss_export.glb:write_glb", file_kinds.GLB),
+    ".html": ExportFormat("ahmss_viz.web_page:write_web_page", file_kinds.WEB_PAGE),
+    BAG: ExportFormat("ahmss_export.mcap:write_mcap", file_kinds.BAG),
+    ".mp4": ExportFormat("ahmss_viz.movie:write_movie", file_kinds.MP4),
+    ".npz": ExportFormat("ahmss_export.npz:write_npz", file_kinds.NPZ),
+    ".png": ExportFormat("ahmss_viz.film_strip:write_film_strip", file_kinds.PNG),
+    ".webp": ExportFormat("ahmss_viz.movie:write_animation", file_kinds.WEBP),
 }
 
 

@@ -11,7 +11,7 @@ from ahmss_export.atomic import replacing
 from ahmss_viz.pictures import render
 from ahmss_viz.rendering import lettering
 from ahmss_viz.rendering.camera import Camera
-from ahmss_viz.shots.framing import Subject, overview
+from ahmss_viz.shots.framing import ShotSubject, overview
 from ahmss_viz.shots.moments import Moment, pick_moments
 
 COLUMNS, ROWS = 4, 4
@@ -46,7 +46,7 @@ def _camera(recording: Recording, moment: Moment) -> Camera:
         return overview(world, PANEL)
     earlier = recording.frames[max(moment.frame - 1, 0)]
     step = world.people[action.human].posture[:2] - earlier.people[action.human].posture[:2]
-    subject = Subject(world, action.human, [action.object], action.hand)
+    subject = ShotSubject(world, action.human, [action.object], action.hand)
     legs_matter = np.hypot(*step) * recording.rate > STANDING_STILL and not subject.hand_at_face
     return subject.camera(PANEL, close=action.hand is not None and not legs_matter)
 

@@ -11,7 +11,7 @@ from ahmss_export.mesh import Indices
 from ahmss_export.shells import Overlay
 from ahmss_viz.rendering.camera import Camera, Size
 from ahmss_viz.rendering.raster import NOTHING, Floats, rasterize
-from ahmss_viz.rendering.scene_mesh import SceneMesh, set_stage
+from ahmss_viz.rendering.scene_mesh import SceneMesh, build_scene_mesh
 from ahmss_viz.rendering.shading import Shader
 
 __all__ = ["Camera", "render"]
@@ -34,20 +34,20 @@ def render(
     With `gradual` that happens by degrees as the camera moves, which suits a film.
     """
     width, height = size
-    stage = set_stage(world, camera, gradual=gradual, overlays=overlays)
-    solid, veil = (_by_pixel(layer) for layer in _layers(stage, camera, (2 * width, 2 * height)))
+    scene = build_scene_mesh(world, camera, gradual=gradual, overlays=overlays)
+    solid, clear = (_by_pixel(layer) for layer in _layers(scene, camera, (2 * width, 2 * height)))
     # Only a pixel whose samples differ is shaded more than once.
-    mixed = (solid != solid[0]).any(axis=0) | (veil != veil[0]).any(axis=0)
+    mixed = (solid != solid[0]).any(axis=0) | (clear != clear[0]).any(axis=0)
     plain, edges = np.flatnonzero(~mixed), np.flatnonzero(mixed)
     pixels = np.concatenate([plain, np.tile(edges, len(SAMPLES))])
     row, column = (axis.astype(np.float32) + 0.5 for axis in np.divmod(pixels, width))
     within = np.repeat(np.array(SAMPLES, dtype=np.float32) / 2 - 0.25, len(edges), axis=0)
     row[len(plain) :] += within[:, 0]
     column[len(plain) :] += within[:, 1]
-    solid, veil = (np.concatenate([layer[0, plain], layer[:, edges].ravel()]) for layer in (solid, veil))
+    solid, clear = (np.concatenate([layer[0, plain], layer[:, edges].ravel()]) for layer in (solid, clear))
 
-    shader = Shader(stage, camera, size)
-    colors = _shade(shader, stage, shader.rays(column, row), solid, veil)
+    shader = Shader(scene, camera, size)
+    colors = _shade(shader, scene, shader.rays(column, row), solid, clear)
     picture = np.empty((3, width * height), dtype=np.float32)
     for channel, values in zip(picture, colors, strict=True):
         channel[plain] = values[: len(plain)]
@@ -56,18 +56,18 @@ def render(
     return Image.merge("RGB", [Image.fromarray(channel.reshape(height, width)) for channel in encoded])
 
 
-def _layers(stage: SceneMesh, camera: Camera, size: Size) -> tuple[Indices, Indices]:
+def _layers(scene: SceneMesh, camera: Camera, size: Size) -> tuple[Indices, Indices]:
     """The nearest opaque triangle above the floor at each sample, and the nearest clear one before it."""
     projection = camera.projection(size)
-    points = (stage.mesh.vertices - camera.eye) @ projection.T
+    points = (scene.mesh.vertices - camera.eye) @ projection.T
     # The camera never rolls, so the floor's inverse depth is the same along a row.
     _, per_row, at_top = np.linalg.inv(projection)[2]
     drop = -(per_row * (np.arange(size[1]) + 0.5) + at_top)
     limit = (drop / max(camera.eye[2], 1e-6)).clip(0.0).astype(np.float32)[:, None]
     layers = []
-    for chosen in (stage.colors[:, 3] >= 1.0, stage.colors[:, 3] < 1.0):
+    for chosen in (scene.colors[:, 3] >= 1.0, scene.colors[:, 3] < 1.0):
         ids = np.flatnonzero(chosen)
-        visible = rasterize(points, np.ones(len(points)), stage.mesh.triangles[ids], size)
+        visible = rasterize(points, np.ones(len(points)), scene.mesh.triangles[ids], size)
         shown = np.where(visible.nearness > limit, visible.triangle, NOTHING)
         layers.append(np.append(ids, NOTHING)[shown])
         limit = np.maximum(limit, visible.nearness)
@@ -78,11 +78,11 @@ def _by_pixel(samples: Indices) -> Indices:
     return np.stack([samples[row::2, column::2] for row, column in SAMPLES]).reshape(len(SAMPLES), -1)
 
 
-def _shade(shader: Shader, stage: SceneMesh, rays: Floats, solid: Indices, veil: Indices) -> Floats:
+def _shade(shader: Shader, scene: SceneMesh, rays: Floats, solid: Indices, clear: Indices) -> Floats:
     colors = np.empty_like(rays)
-    empty, covered, veiled = map(np.flatnonzero, (solid == NOTHING, solid != NOTHING, veil != NOTHING))
+    empty, covered, veiled = map(np.flatnonzero, (solid == NOTHING, solid != NOTHING, clear != NOTHING))
     colors[:, empty] = shader.background(rays.take(empty, axis=1))
     colors[:, covered] = shader.surface(rays.take(covered, axis=1), solid[covered])
-    in_front = shader.surface(rays.take(veiled, axis=1), veil[veiled])
-    colors[:, veiled] += (in_front - colors[:, veiled]) * stage.colors[veil[veiled], 3]
+    in_front = shader.surface(rays.take(veiled, axis=1), clear[veiled])
+    colors[:, veiled] += (in_front - colors[:, veiled]) * scene.colors[clear[veiled], 3]
     return colors

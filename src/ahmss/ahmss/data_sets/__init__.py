@@ -21,8 +21,8 @@ from ahmss.data_sets.manifest import (
     write_manifest,
     write_result,
 )
-from ahmss.data_sets.variation import Order, make, own_files
-from ahmss.data_sets.workers import share_out
+from ahmss.data_sets.variation import RunRequest, make, own_files
+from ahmss.data_sets.workers import map_seeds
 from ahmss.paths import find_scenario
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.scenarios.draft import Draft
@@ -71,9 +71,9 @@ def generate(
         check=check,
         ahmss_version=version("ahmss"),
     )
-    order = Order(draft, recipe, Path(out), library)
-    sources = _first_valid(order, seed).sources
-    return _fill(order, range(seed, seed + count), sources, workers, progress)
+    request = RunRequest(draft, recipe, Path(out), library)
+    sources = _first_valid(request, seed).sources
+    return _fill(request, range(seed, seed + count), sources, workers, progress)
 
 
 def _as_text(overrides: Overrides) -> tuple[str, ...]:
@@ -93,45 +93,49 @@ def _extensions(formats: Sequence[str]) -> tuple[str, ...]:
     return tuple(wanted)
 
 
-def _first_valid(order: Order, first: int) -> Scenario:
+def _first_valid(request: RunRequest, first: int) -> Scenario:
     """Raises InputError for a mistake that is the scenario's own."""
     errors = []
     for seed in range(first, first + TRIAL_SEEDS):
         try:
-            scenario = order.load(seed)
-            scene = api.start(scenario, rate=order.recipe.rate).world.scene
+            scenario = request.load(seed)
+            scene = api.start(scenario, rate=request.recipe.rate).world.scene
         except InputError as error:
             errors.append(error)
         else:
-            for extension in order.recipe.formats:
+            for extension in request.recipe.formats:
                 outputs.check_format(Path(f"run.{extension}"), scene)
             return scenario
     raise errors[0]
 
 
 def _fill(
-    order: Order, seeds: range, sources: Collection[Path], workers: int, progress: Callable[[int, int], None]
+    request: RunRequest,
+    seeds: range,
+    sources: Collection[Path],
+    workers: int,
+    progress: Callable[[int, int], None],
 ) -> Manifest:
-    runs = whole_runs(order.folder, order.recipe)
+    runs = whole_runs(request.folder, request.recipe)
     lacking = [seed for seed in seeds if seed not in runs or runs[seed].status == "crashed"]
-    begun = {f"{RUNS}/{each.name}" for each in order.folder.glob(f"{RUNS}/*")}
+    begun = {f"{RUNS}/{each.name}" for each in request.folder.glob(f"{RUNS}/*")}
     for name in begun.intersection(map(folder_of, lacking)):
-        refuse_sources(own_files(order.folder / name, order.recipe), sources)
-    write_manifest(order.folder, order.recipe, runs)
+        refuse_sources(own_files(request.folder / name, request.recipe), sources)
+    write_manifest(request.folder, request.recipe, runs)
     finished = len(seeds) - len(lacking)
     failed = sum(run.status in ("failed", "invalid") for seed, run in runs.items() if seed in seeds)
     try:
         progress(finished, failed)
-        with closing(share_out(partial(make, order), lacking, workers)) as outcomes:
+        with closing(map_seeds(partial(make, request), lacking, workers)) as outcomes:
             for seed, outcome in outcomes:
                 if isinstance(outcome, str):
                     outcome = RunOutcome(
                         seed=seed, folder=folder_of(seed), status="crashed", causes=(outcome,)
                     )
-                    write_result(order.folder, order.recipe, outcome)
+                    write_result(request.folder, request.recipe, outcome)
                 finished, failed = finished + 1, failed + (outcome.status != "done")
                 progress(finished, failed)
     finally:
         # From the disk, as other machines may be filling the same folder.
-        manifest = write_manifest(order.folder, order.recipe, whole_runs(order.folder, order.recipe))
+        manifest = write_manifest(request.folder, request.recipe, whole_runs(request.folder, request.recipe))
     return manifest

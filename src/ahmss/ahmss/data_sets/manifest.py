@@ -41,7 +41,7 @@ class RunOutcome(FileModel):
     files: dict[str, StoredFile] = {}  # noqa: RUF012 (pydantic copies it)
 
 
-class Result(FileModel):
+class ResultFile(FileModel):
     format: Format
     recipe: DataSetRecipe
     run: RunOutcome
@@ -63,7 +63,7 @@ def folder_of(seed: int) -> str:
 
 def write_result(folder: Path, recipe: DataSetRecipe, run: RunOutcome) -> None:
     """This comes last, so a run that has a result is whole."""
-    _write(folder / run.folder / RESULT, Result(format=FORMAT, recipe=recipe, run=run))
+    _write(folder / run.folder / RESULT, ResultFile(format=FORMAT, recipe=recipe, run=run))
 
 
 def write_manifest(folder: Path, recipe: DataSetRecipe, runs: dict[int, RunOutcome]) -> Manifest:
@@ -92,7 +92,7 @@ def _whole_runs(folder: Path, recipe: DataSetRecipe) -> dict[int, RunOutcome]:
             raise InputError(problem, str(manifest)) from None
     for path in sorted(folder.glob(f"{RUNS}/*/{RESULT}")):
         try:
-            result = Result.model_validate_json(path.read_bytes())
+            result = ResultFile.model_validate_json(path.read_bytes())
         except ValidationError:
             continue  # cut short by a copy or a power failure, so it is run again
         _refuse_other(result.recipe, recipe, path)

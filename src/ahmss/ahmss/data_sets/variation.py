@@ -23,7 +23,7 @@ CHECK_RATE = 60.0  # frames far apart would look like slips
 
 
 @dataclass(frozen=True)
-class Order:
+class RunRequest:
     """The scenario comes as text, so that editing its file changes no run that is yet to be made."""
 
     scenario: Draft
@@ -35,17 +35,17 @@ class Order:
         return api.load(self.scenario, seed, self.recipe.overrides, library=self.library)
 
 
-def make(order: Order, seed: int) -> RunOutcome:
-    folder = order.folder / folder_of(seed)
-    _clear(folder, order.recipe)
+def make(request: RunRequest, seed: int) -> RunOutcome:
+    folder = request.folder / folder_of(seed)
+    _clear(folder, request.recipe)
     try:
-        scenario = order.load(seed)
-        run = api.play(scenario, order.recipe.rate, [], PackedFrames)
+        scenario = request.load(seed)
+        run = api.play(scenario, request.recipe.rate, [], PackedFrames)
     except InputError as error:
         outcome = RunOutcome(seed=seed, folder=folder_of(seed), status="invalid", causes=(str(error),))
     else:
-        outcome = _stored(order, seed, scenario, run)
-    write_result(order.folder, order.recipe, outcome)
+        outcome = _stored(request, seed, scenario, run)
+    write_result(request.folder, request.recipe, outcome)
     return outcome
 
 
@@ -66,16 +66,18 @@ def _clear(folder: Path, recipe: DataSetRecipe) -> None:
         rmtree(scratch, ignore_errors=True)
 
 
-def _stored(order: Order, seed: int, scenario: Scenario, run: api.Run) -> RunOutcome:
-    folder = order.folder / folder_of(seed)
+def _stored(request: RunRequest, seed: int, scenario: Scenario, run: api.Run) -> RunOutcome:
+    folder = request.folder / folder_of(seed)
     text = yaml.safe_dump(scenario.resolved, sort_keys=False, default_flow_style=None, allow_unicode=True)
     with replacing(folder / RESOLVED) as draft:
-        draft.write_text(Draft(order.scenario.path, text).moved_to(folder / RESOLVED).text, encoding="utf-8")
+        draft.write_text(
+            Draft(request.scenario.path, text).moved_to(folder / RESOLVED).text, encoding="utf-8"
+        )
     files = [folder / RESOLVED]
-    for extension in order.recipe.formats:
+    for extension in request.recipe.formats:
         files += run.save(folder / f"{EXPORT}.{extension}")
     causes = [_cause_of(each) for each in run.actions if each.status == "failed"]
-    if order.recipe.check:
+    if request.recipe.check:
         report = check(run if run.rate == CHECK_RATE else scenario)
         causes += [" ".join(str(figure).split()[1:]) for figure in report.broken]
         causes += map(_cause_of, report.failures)

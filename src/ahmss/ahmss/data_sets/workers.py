@@ -15,7 +15,7 @@ Made = TypeVar("Made")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def share_out(
+def map_seeds(
     work: Callable[[int], Made], seeds: Iterable[int], workers: int
 ) -> Generator[tuple[int, Made | str], None, None]:
     """Yield each seed with what was made of it, or else with why nothing was. Closing it ends the workers."""

@@ -6,13 +6,13 @@ from math import ceil
 import numpy as np
 
 from ahmss.quality import feet, grips, jumps, penetration, posture, seats, starting_scene, vessels
-from ahmss.quality.gauge import Gauge
+from ahmss.quality.chunk import RunChunk
+from ahmss.quality.metric import Metric
 from ahmss.quality.report import Report
-from ahmss.quality.tracks import Tracks
 from ahmss_core.runs.recording import ActionRecord, Recording
 from ahmss_core.scene.world import World
 
-Measure = Callable[[Tracks], list[Gauge]]
+Measure = Callable[[RunChunk], list[Metric]]
 
 CHUNK_POSTURES = 3600  # frames times people. More takes more memory, and fewer more time.
 FEWEST_CHUNK_FRAMES = 300  # so that a crowd's chunks are not mostly margin
@@ -28,7 +28,7 @@ def _measures() -> list[Measure]:
         jumps.at_grasp_and_release,
         jumps.untouched,
         vessels.rim_to_mouth,
-        penetration.Depths(),
+        penetration.PenetrationDepths(),
         seats.pelvis_to_seat,
         vessels.tilt,
         posture.joint_range,
@@ -47,7 +47,7 @@ class Checker:
         self._rate, self._chunk_frames = rate, chunk_frames
         self._margin = max(ceil(feet.SLIDE_SECONDS * rate) + 1, posture.frames_around(rate))
         self._measures = _measures()
-        self._gauges: dict[str, Gauge] = {}
+        self._metrics: dict[str, Metric] = {}
         self._frames: list[World] = []
         self._dropped = self._measured = 0  # frames since the start of the run
         self._actions: dict[int, ActionRecord] = {}  # by identity, in the order in which they came
@@ -68,22 +68,22 @@ class Checker:
     def report(self) -> Report:
         """Measure the frames that are left, as the last of the run."""
         self._measure(until=self._dropped + len(self._frames))
-        return Report.of([gauge.figure() for gauge in self._gauges.values()], list(self._actions.values()))
+        return Report.of([metric.figure() for metric in self._metrics.values()], list(self._actions.values()))
 
     def _measure(self, until: int) -> None:
         now = self._frames[-1].time
         begun = [each for each in self._playing.values() if any(phase.start <= now for phase in each.phases)]
         own = range(self._measured - self._dropped, until - self._dropped)
-        tracks = Tracks(Recording(self._rate, self._frames, begun), own, self._dropped)
-        if not all(np.isfinite(postures).all() for postures in tracks.postures.values()):
+        chunk = RunChunk(Recording(self._rate, self._frames, begun), own, self._dropped)
+        if not all(np.isfinite(postures).all() for postures in chunk.postures.values()):
             # A posture that is not a number is out of range, and nothing else can be measured on it.
             self._measures = [posture.joint_range]
-            self._gauges = {name: gauge for name, gauge in self._gauges.items() if name == "joint_range"}
-        for gauge in (gauge for measure in self._measures for gauge in measure(tracks)):
-            if gauge.name in self._gauges:
-                self._gauges[gauge.name].merge(gauge)
+            self._metrics = {name: metric for name, metric in self._metrics.items() if name == "joint_range"}
+        for metric in (metric for measure in self._measures for metric in measure(chunk)):
+            if metric.name in self._metrics:
+                self._metrics[metric.name].merge(metric)
             else:
-                self._gauges[gauge.name] = gauge
+                self._metrics[metric.name] = metric
         self._measured = until
 
     def _forget(self) -> None:

@@ -9,8 +9,8 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from ahmss.quality.chunk import RunChunk
 from ahmss.quality.collisions import CollisionModel
-from ahmss.quality.tracks import Tracks
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import FLOOR
@@ -24,18 +24,18 @@ DOWN = np.array([0.0, 0.0, -1.0])
 WAYS_OUT = rotations.unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
 
 
-class Distances:
+class ObjectDistances:
     """Measures the objects of a world. People are left out."""
 
     def __init__(self, world: World) -> None:
         self._world = world
-        moment = Tracks.of_moment(replace(world, scene=replace(world.scene, humans={}), people={}))
-        stage = CollisionModel(moment)
-        next(stage.posed(moment))
-        self._model, self._data = stage.model, stage.data
-        self._owners = np.array([solid.owner for solid in stage.solids])
-        self._floor = stage.solids.index(next(solid for solid in stage.solids if solid.kind == "floor"))
-        self._pieces = np.flatnonzero([solid.kind == "thing" for solid in stage.solids])
+        chunk = RunChunk.of_world(replace(world, scene=replace(world.scene, humans={}), people={}))
+        collider = CollisionModel(chunk)
+        next(collider.posed(chunk))
+        self._model, self._data = collider.model, collider.data
+        self._owners = np.array([solid.owner for solid in collider.solids])
+        self._floor = collider.solids.index(next(solid for solid in collider.solids if solid.kind == "floor"))
+        self._pieces = np.flatnonzero([solid.kind == "thing" for solid in collider.solids])
         self.things: list[str] = list(dict.fromkeys(self._owners[self._pieces].tolist()))
         """Those that have a solid shape."""
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ahmss.quality.gauge import Gauge, MeanGauge
-from ahmss.quality.tracks import Mask, Tracks
+from ahmss.quality.chunk import Mask, RunChunk
+from ahmss.quality.metric import MeanMetric, Metric
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import SIDES
@@ -19,15 +19,15 @@ def _horizontal_speeds(points: Array, times: Array) -> Array:
     return np.linalg.norm(np.diff(points[..., :2], axis=0), axis=-1) / np.diff(times)[:, None]
 
 
-def _read_mean(
-    gauge: MeanGauge, tracks: Tracks, human: str, speeds: Array, counted: Mask, names: list[str]
+def _observe_mean(
+    metric: MeanMetric, chunk: RunChunk, human: str, speeds: Array, counted: Mask, names: list[str]
 ) -> None:
     """Add the speeds that count to the person's mean. Each belongs to the later of its two frames."""
-    frames = tracks.frames[1:]
-    counted = counted & tracks.owns(frames)[:, None]
-    if counted.any() and (fastest := tracks.worst(speeds * counted, frames, human, names)):
+    frames = chunk.frames[1:]
+    counted = counted & chunk.owns(frames)[:, None]
+    if counted.any() and (fastest := chunk.worst(speeds * counted, frames, human, names)):
         fastest = fastest._replace(detail=f"{fastest.detail} at {100 * fastest.value:.1f} cm/s")
-        gauge.read_samples(float(speeds[counted].sum()), int(counted.sum()), fastest)
+        metric.observe_samples(float(speeds[counted].sum()), int(counted.sum()), fastest)
 
 
 def recent_slides(points: Array, down: Mask, times: Array) -> Array:
@@ -39,35 +39,35 @@ def recent_slides(points: Array, down: Mask, times: Array) -> Array:
     return np.round(so_far - earlier, 9)
 
 
-def sole_slide(tracks: Tracks) -> list[Gauge]:
-    mean, worst = MeanGauge("sole_slide", 1.0, "cm/s"), Gauge("worst_sole_slide", 6.0, "cm/s")
+def sole_slide(chunk: RunChunk) -> list[Metric]:
+    mean, worst = MeanMetric("sole_slide", 1.0, "cm/s"), Metric("worst_sole_slide", 6.0, "cm/s")
     details = [f"{point}, in the half second before" for point in TREADS]
-    for human in tracks.bodies:
-        points = tracks.landmarks(human, TREADS)
+    for human in chunk.bodies:
+        points = chunk.landmarks(human, TREADS)
         down = points[..., 2] <= ON_FLOOR
         stays_down = down[1:] & down[:-1]
-        _read_mean(mean, tracks, human, _horizontal_speeds(points, tracks.times), stays_down, TREADS)
+        _observe_mean(mean, chunk, human, _horizontal_speeds(points, chunk.times), stays_down, TREADS)
         if stays_down.any():
-            speeds = recent_slides(points, down, tracks.times) / SLIDE_SECONDS
-            worst.read(tracks.worst(speeds, tracks.frames, human, details))
+            speeds = recent_slides(points, down, chunk.times) / SLIDE_SECONDS
+            worst.observe(chunk.worst(speeds, chunk.frames, human, details))
     return [mean, worst]
 
 
-def slowest_foot(tracks: Tracks) -> list[Gauge]:
-    gauge = MeanGauge("slowest_foot", 3.5, "cm/s")
-    for human in tracks.bodies:
-        speeds = _horizontal_speeds(tracks.joint_positions(human, FOOT_JOINTS), tracks.times)
+def slowest_foot(chunk: RunChunk) -> list[Metric]:
+    metric = MeanMetric("slowest_foot", 3.5, "cm/s")
+    for human in chunk.bodies:
+        speeds = _horizontal_speeds(chunk.joint_positions(human, FOOT_JOINTS), chunk.times)
         slowest = np.eye(len(FOOT_JOINTS), dtype=bool)[speeds.argmin(axis=1)]
-        _read_mean(gauge, tracks, human, speeds, slowest, FOOT_JOINTS)
-    return [gauge]
+        _observe_mean(metric, chunk, human, speeds, slowest, FOOT_JOINTS)
+    return [metric]
 
 
-def hover(tracks: Tracks) -> list[Gauge]:
-    gauge = Gauge("sole_to_floor", 5.0, "mm")
+def hover(chunk: RunChunk) -> list[Metric]:
+    metric = Metric("sole_to_floor", 5.0, "mm")
     details = [f"{point} {way} the floor" for way in ("above", "below") for point in SOLES]
-    for human in tracks.bodies:
-        standing = np.flatnonzero([support == FLOOR for support in tracks.supports(human)])
-        heights = tracks.landmarks(human, SOLES)[standing, :, 2]
+    for human in chunk.bodies:
+        standing = np.flatnonzero([support == FLOOR for support in chunk.supports(human)])
+        heights = chunk.landmarks(human, SOLES)[standing, :, 2]
         lowest = heights * np.eye(len(SOLES))[heights.argmin(axis=1)]
-        gauge.read(tracks.worst(np.hstack([lowest, -lowest]), standing, human, details))
-    return [gauge]
+        metric.observe(chunk.worst(np.hstack([lowest, -lowest]), standing, human, details))
+    return [metric]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ahmss.quality.gauge import Gauge, Reading, worst_of
-from ahmss.quality.tracks import Frames, Holding, Tracks
+from ahmss.quality.chunk import Frames, Holding, RunChunk
+from ahmss.quality.metric import Metric, Reading, worst_of
 from ahmss_core.geometry import hands
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
@@ -32,34 +32,34 @@ class HandToGrip:
     def __init__(self) -> None:
         self._unfinished: dict[tuple[object, ...], list[_Fit]] = {}
 
-    def __call__(self, tracks: Tracks) -> list[Gauge]:
-        distance, angle = Gauge("grip_distance", 1.0, "cm"), Gauge("grip_angle", 5.0, "deg")
+    def __call__(self, chunk: RunChunk) -> list[Metric]:
+        distance, angle = Metric("grip_distance", 1.0, "cm"), Metric("grip_angle", 5.0, "deg")
         limits = np.array([distance.si_limit, angle.si_limit])
-        for holding in tracks.holdings:
+        for holding in chunk.holdings:
             frames = np.arange(holding.frames[0] - 1, holding.frames[-1] + 1)
-            frames = frames[tracks.owns(frames)]
+            frames = frames[chunk.owns(frames)]
             if not len(frames):
                 continue
             key = holding.human, holding.side, holding.thing, holding.grip, holding.carried
-            grips, whose = tracks.grips(holding), (frames, holding.human, [str(holding)])
+            grips, whose = chunk.grips(holding), (frames, holding.human, [str(holding)])
             fits = self._unfinished.setdefault(key, [_Fit() for _ in grips])
             for fit, grip in zip(fits, grips, strict=True):
-                errors = _errors(tracks, holding, grip, frames, limits)
+                errors = _errors(chunk, holding, grip, frames, limits)
                 fit.misfit += (errors / limits).max(axis=1).sum()
-                fit.distance = worst_of(fit.distance, tracks.worst(errors[:, 0], *whose))
-                fit.angle = worst_of(fit.angle, tracks.worst(errors[:, 1], *whose))
+                fit.distance = worst_of(fit.distance, chunk.worst(errors[:, 0], *whose))
+                fit.angle = worst_of(fit.angle, chunk.worst(errors[:, 1], *whose))
             if frames[-1] == holding.frames[-1]:
                 nearest = min(self._unfinished.pop(key), key=lambda fit: fit.misfit)
-                distance.read(nearest.distance)
-                angle.read(nearest.angle)
+                distance.observe(nearest.distance)
+                angle.observe(nearest.angle)
         return [distance, angle]
 
 
-def _errors(tracks: Tracks, holding: Holding, grip: Grip, frames: Frames, limits: Array) -> Array:
+def _errors(chunk: RunChunk, holding: Holding, grip: Grip, frames: Frames, limits: Array) -> Array:
     """Distance and angle (frame, 2), at the allowed spin that comes nearest to meeting both limits."""
-    part = tracks.course(holding.thing, grip.part).at(frames)
-    wrist = tracks.joint(holding.human, f"{holding.side}_wrist").at(frames).seen_from(part)
-    wanted = hands.wrist_on(tracks.bodies[holding.human], grip, holding.side)
+    part = chunk.track(holding.thing, grip.part).at(frames)
+    wrist = chunk.joint(holding.human, f"{holding.side}_wrist").at(frames).seen_from(part)
+    wanted = hands.wrist_on(chunk.bodies[holding.human], grip, holding.side)
     turn = rotations.multiply(wrist.rotations, rotations.conjugate(wanted.rotation))
     spins = rotations.to_swing_twist(turn)[:, 2:] + NEARBY_SPINS
     spun = rotations.about_z(spins if grip.spin >= np.pi else np.clip(spins, -grip.spin, grip.spin))

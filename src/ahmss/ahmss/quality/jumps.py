@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ahmss.quality.gauge import Gauge
-from ahmss.quality.tracks import Mask, RigidTrack, Tracks
+from ahmss.quality.chunk import Mask, RigidTrack, RunChunk
+from ahmss.quality.metric import Metric
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR, Thing
@@ -14,80 +14,78 @@ from ahmss_core.scene.model import FLOOR, Thing
 PROBES = 0.05 * np.vstack([np.zeros(3), np.eye(3)])[:, None]
 
 
-def at_grasp_and_release(tracks: Tracks) -> list[Gauge]:
+def at_grasp_and_release(chunk: RunChunk) -> list[Metric]:
     """A hold starts between two frames, so the object may go as far as the hand would have taken it."""
-    gauge = Gauge("object_jump", 1.0, "mm")
-    for holding in tracks.holdings:
-        wrist = tracks.joint(holding.human, f"{holding.side}_wrist")
+    metric = Metric("object_jump", 1.0, "mm")
+    for holding in chunk.holdings:
+        wrist = chunk.joint(holding.human, f"{holding.side}_wrist")
         first, last = int(holding.frames[0]), int(holding.frames[-1])
         for event, held, free in (("grasp", first, first - 1), ("release", last, last + 1)):
-            if not 0 <= free < len(tracks.frames):
+            if not 0 <= free < len(chunk.frames):
                 continue
-            places = [(tracks.course(holding.thing, grip.part), grip.at) for grip in tracks.grips(holding)]
+            places = [(chunk.track(holding.thing, grip.part), grip.at) for grip in chunk.grips(holding)]
             gaps = [np.linalg.norm(part.at(held).point(at) - wrist.positions[held]) for part, at in places]
             part, at = places[int(np.argmin(gaps))]
             in_hand, loose = (part.at(frame).point(PROBES + at) for frame in (held, free))
             with_hand = wrist.at(free).point(wrist.at(held).local(in_hand))
             excess = np.linalg.norm(loose - in_hand, axis=-1) - np.linalg.norm(with_hand - in_hand, axis=-1)
             detail = f"{holding.thing} at its {event}"
-            gauge.read(tracks.reading(excess.max(), max(held, free), holding.human, detail))
-    return [gauge]
+            metric.observe(chunk.reading(excess.max(), max(held, free), holding.human, detail))
+    return [metric]
 
 
-def untouched(tracks: Tracks) -> list[Gauge]:
-    gauge, linked = Gauge("object_moves_untouched", 0.0, "mm"), {each.state for each in tracks.scene.links}
-    for id, thing in tracks.scene.things.items():
-        gauge.measured |= id != FLOOR and len(tracks.frames) > 1
-        if not tracks.changes(id)[1:].any():
+def untouched(chunk: RunChunk) -> list[Metric]:
+    metric, linked = Metric("object_moves_untouched", 0.0, "mm"), {each.state for each in chunk.scene.links}
+    for id, thing in chunk.scene.things.items():
+        metric.measured |= id != FLOOR and len(chunk.frames) > 1
+        if not chunk.changes(id)[1:].any():
             continue
-        steps = {"": _own_steps(tracks, id)}
+        steps = {"": _own_steps(chunk, id)}
         for name, part in thing.parts.items():
             if part.joint != "stretch":  # a stretch shows a state, such as a level of water
-                steps[name] = _steps(tracks.course(id, name).seen_from(tracks.course(id, part.parent)))
+                steps[name] = _steps(chunk.track(id, name).seen_from(chunk.track(id, part.parent)))
         for name, moved in steps.items():
             if moved.any():
-                allowed = _touched(tracks, thing, name) | _driven(tracks, thing, name)
+                allowed = _touched(chunk, thing, name) | _driven(chunk, thing, name)
                 allowed |= bool(name) and f"{id}.{thing.parts[name].state}" in linked
                 alone = np.where(allowed[1:] | allowed[:-1], 0.0, moved)
-                gauge.read(tracks.worst(alone, tracks.frames[1:], None, [f"{id}.{name}" if name else id]))
-    return [gauge]
+                metric.observe(chunk.worst(alone, chunk.frames[1:], None, [f"{id}.{name}" if name else id]))
+    return [metric]
 
 
-def _steps(course: RigidTrack) -> Array:
+def _steps(track: RigidTrack) -> Array:
     """How far it went between each frame and the next."""
-    if not course.moves().any():
-        return np.zeros(len(course.positions) - 1)
-    return np.linalg.norm(np.diff(course.point(PROBES), axis=1), axis=-1).max(axis=0)
+    if not track.moves().any():
+        return np.zeros(len(track.positions) - 1)
+    return np.linalg.norm(np.diff(track.point(PROBES), axis=1), axis=-1).max(axis=0)
 
 
-def _own_steps(tracks: Tracks, thing: str) -> Array:
+def _own_steps(chunk: RunChunk, thing: str) -> Array:
     """What rides on another object is measured against it."""
-    course = tracks.course(thing)
-    steps = _steps(course)
+    track = chunk.track(thing)
+    steps = _steps(track)
     if steps.any():
-        states = [frame.things[thing] for frame in tracks.recording.frames]
+        states = [frame.things[thing] for frame in chunk.recording.frames]
         bearers = [(state.parent, state.parent_part) for state in states]
         for bearer in {bearer for bearer in bearers if bearer[0]}:
             riding = np.array([each == bearer for each in bearers])
-            steps = np.where(
-                riding[1:] & riding[:-1], _steps(course.seen_from(tracks.course(*bearer))), steps
-            )
+            steps = np.where(riding[1:] & riding[:-1], _steps(track.seen_from(chunk.track(*bearer))), steps)
     return steps
 
 
-def _touched(tracks: Tracks, thing: Thing, part: str) -> Mask:
+def _touched(chunk: RunChunk, thing: Thing, part: str) -> Mask:
     """The whole is moved only by carrying it, or by both hands on its body."""
-    touched = np.zeros(len(tracks.frames), dtype=bool)
-    for holding in (each for each in tracks.holdings if each.thing == thing.id):
-        pushes = any(each.apart and not each.part for each in tracks.grips(holding))
+    touched = np.zeros(len(chunk.frames), dtype=bool)
+    for holding in (each for each in chunk.holdings if each.thing == thing.id):
+        pushes = any(each.apart and not each.part for each in chunk.grips(holding))
         touched[holding.frames] |= _works(thing, holding.grip, part) if part else holding.carried or pushes
     return touched
 
 
-def _driven(tracks: Tracks, thing: Thing, part: str) -> Mask:
+def _driven(chunk: RunChunk, thing: Thing, part: str) -> Mask:
     """By a path, a frame, or a phase whose object algorithm names the state of a part no hand works."""
-    driven = np.full(len(tracks.frames), not part and thing.drive is not None)
-    for action, phase, _, frames in tracks.stretches if part else ():
+    driven = np.full(len(chunk.frames), not part and thing.drive is not None)
+    for action, phase, _, frames in chunk.phase_spans if part else ():
         if phase.object and not _works(thing, MemberRef.parse(phase.touch or "").member, part):
             names = dict(re.findall(r"(\w+)=(\S+)", action.command)) | {"self": action.object}
             references = re.findall(r"\$(\w+)\.(\w+)", repr(phase.object.settings))

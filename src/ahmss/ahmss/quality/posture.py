@@ -5,9 +5,9 @@ from math import ceil
 import numpy as np
 from scipy.interpolate import CubicSpline
 
+from ahmss.quality.chunk import STILL, RunChunk
 from ahmss.quality.feet import FOOT_JOINTS
-from ahmss.quality.gauge import Gauge
-from ahmss.quality.tracks import STILL, Tracks
+from ahmss.quality.metric import Metric
 from ahmss_core.skeleton import HAND_CHANNELS, JOINTS, SIDES
 
 STEP = 1 / 30  # seconds; the limits come from capture at this rate
@@ -24,14 +24,14 @@ ACCELERATION_LIMITS = {
 }
 
 
-def joint_range(tracks: Tracks) -> list[Gauge]:
-    gauge = Gauge("joint_range", 0.0, "deg")
+def joint_range(chunk: RunChunk) -> list[Metric]:
+    metric = Metric("joint_range", 0.0, "deg")
     details = [f"{channel} {way} its range" for way in ("below", "above") for channel in CHANNELS]
-    for human, body in tracks.bodies.items():
-        postures = tracks.postures[human]
+    for human, body in chunk.bodies.items():
+        postures = chunk.postures[human]
         beyond = np.hstack([body.lower - postures, postures - body.upper])
-        gauge.read(tracks.worst(beyond, tracks.frames, human, details))
-    return [gauge]
+        metric.observe(chunk.worst(beyond, chunk.frames, human, details))
+    return [metric]
 
 
 def frames_around(rate: float) -> int:
@@ -39,17 +39,17 @@ def frames_around(rate: float) -> int:
     return ceil(STEP * rate) + SPLINE_REACH
 
 
-def accelerations(tracks: Tracks) -> list[Gauge]:
+def accelerations(chunk: RunChunk) -> list[Metric]:
     """Second differences around every frame, so that a faster recording hides nothing between samples."""
-    gauges = []
-    times = tracks.times
+    metrics = []
+    times = chunk.times
     frames = np.flatnonzero((times - STEP > times[0] - STILL) & (times + STEP < times[-1] + STILL))
     for name, (limit, joints) in ACCELERATION_LIMITS.items():
-        gauges.append(gauge := Gauge(name, limit, "m/s2"))
-        for human in tracks.bodies if len(frames) else ():
+        metrics.append(metric := Metric(name, limit, "m/s2"))
+        for human in chunk.bodies if len(frames) else ():
             # At a multiple of 30 frames a second, this only ever gives back recorded frames.
-            path = CubicSpline(times, tracks.joint_positions(human, joints))
+            path = CubicSpline(times, chunk.joint_positions(human, joints))
             before, now, after = (path(times[frames] + shift) for shift in (-STEP, 0.0, STEP))
             peaks = np.linalg.norm(before - 2 * now + after, axis=-1) / STEP**2
-            gauge.read(tracks.worst(peaks, frames, human, joints))
-    return gauges
+            metric.observe(chunk.worst(peaks, frames, human, joints))
+    return metrics

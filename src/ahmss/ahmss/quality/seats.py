@@ -2,34 +2,34 @@
 
 from math import dist
 
-from ahmss.quality.gauge import Gauge
-from ahmss.quality.tracks import Tracks
+from ahmss.quality.chunk import RunChunk
+from ahmss.quality.metric import Metric
 from ahmss_core.geometry.seats import seat_for
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import POSITION
 from ahmss_core.spatial import wrap
 
 
-def pelvis_to_seat(tracks: Tracks) -> list[Gauge]:
-    distance, angle = Gauge("seat_distance", 2.0, "cm"), Gauge("seat_angle", 2.0, "deg")
-    for human, body in tracks.bodies.items():
+def pelvis_to_seat(chunk: RunChunk) -> list[Metric]:
+    distance, angle = Metric("seat_distance", 2.0, "cm"), Metric("seat_angle", 2.0, "deg")
+    for human, body in chunk.bodies.items():
         # A seat stays the support until the phase that leaves it ends.
         rising = {
             int(frame)
-            for action, phase, _, frames in tracks.stretches
+            for action, phase, _, frames in chunk.phase_spans
             if action.human == human and phase.then.support
             for frame in frames
         }
-        for frame in tracks.own:
-            world = tracks.recording.frames[frame]
+        for frame in chunk.own:
+            world = chunk.recording.frames[frame]
             person = world.people[human]
-            surfaces = tracks.scene.things[person.support].surfaces
+            surfaces = chunk.scene.things[person.support].surfaces
             if surfaces and person.support != FLOOR and frame not in rising:
                 pelvis = person.posture[POSITION]
                 seats = (seat_for(body, world, person.support, surface) for surface in surfaces)
                 gap, seat = min((dist(pelvis, seat.pelvis), seat) for seat in seats)
                 detail = f"pelvis on {person.support}"
                 turn = abs(wrap(person.place.heading - seat.stance.heading))
-                distance.read(tracks.reading(gap, frame, human, detail))
-                angle.read(tracks.reading(turn, frame, human, detail))
+                distance.observe(chunk.reading(gap, frame, human, detail))
+                angle.observe(chunk.reading(turn, frame, human, detail))
     return [distance, angle]

@@ -3,9 +3,9 @@
 People, and what they hold, are measured in the first frame as in every other.
 """
 
-from ahmss.quality.distances import TOUCHING, Distances
-from ahmss.quality.gauge import Gauge
-from ahmss.quality.tracks import Tracks
+from ahmss.quality.chunk import RunChunk
+from ahmss.quality.distances import TOUCHING, ObjectDistances
+from ahmss.quality.metric import Metric
 from ahmss_core.formats.objects.model_origin import has_floor_slab
 from ahmss_core.scene.model import Thing
 from ahmss_core.scene.world import World
@@ -14,31 +14,33 @@ FLOOR_COVERING = 0.02  # metres; a rug or a sill up to this height is part of th
 BRACKET = 0.02  # metres by which a hook or bracket that has no shape may hold a thing off its mount
 
 
-def placement(tracks: Tracks) -> list[Gauge]:
-    if tracks.offset + tracks.own.start > 0:
+def placement(chunk: RunChunk) -> list[Metric]:
+    if chunk.offset + chunk.own.start > 0:
         return []
-    gauges = [Gauge(f"start_thing_{name}", 1.0, "cm") for name in ("into_thing", "into_floor", "on_air")]
-    into_thing, into_floor, on_air = gauges
-    world = tracks.recording.frames[0]
-    distances, held = Distances(world), world.carried()
+    metrics = [Metric(f"start_thing_{name}", 1.0, "cm") for name in ("into_thing", "into_floor", "on_air")]
+    into_thing, into_floor, on_air = metrics
+    world = chunk.recording.frames[0]
+    distances, held = ObjectDistances(world), world.carried()
     things = [id for id in distances.things if id not in held]
     for id in things:
         movable = _is_movable(world.scene.things[id])
         if not has_floor_slab(world.scene.things[id]):
-            into_floor.read(tracks.reading(-distances.above_floor(id), 0, None, f"{id} into the floor"))
+            into_floor.observe(chunk.reading(-distances.above_floor(id), 0, None, f"{id} into the floor"))
         if movable:
             into_thing.measured |= len(things) > 1
             for other in distances.overlapped_by(id):
                 if other not in held and _overlap_counts(world, distances, id, other):
                     depth = distances.parting_distance(id, other)
-                    into_thing.read(tracks.reading(depth, 0, None, f"{id} into {other}"))
+                    into_thing.observe(chunk.reading(depth, 0, None, f"{id} into {other}"))
         if _rests(world, id):
             drop, below = distances.fall(id)
-            on_air.read(tracks.reading(drop, 0, None, f"{id} above {below}"))
+            on_air.observe(chunk.reading(drop, 0, None, f"{id} above {below}"))
         elif movable:
             gap = distances.clearance(id)
-            on_air.read(tracks.reading(gap if gap > BRACKET else 0.0, 0, None, f"{id} is mounted on nothing"))
-    return gauges
+            on_air.observe(
+                chunk.reading(gap if gap > BRACKET else 0.0, 0, None, f"{id} is mounted on nothing")
+            )
+    return metrics
 
 
 def _is_movable(thing: Thing) -> bool:
@@ -47,7 +49,7 @@ def _is_movable(thing: Thing) -> bool:
     return bool(thing.while_held or thing.drive or pushed)
 
 
-def _overlap_counts(world: World, distances: Distances, movable: str, other: str) -> bool:
+def _overlap_counts(world: World, distances: ObjectDistances, movable: str, other: str) -> bool:
     """Two movable things count once. A fixed one may be let into its bearer, as a lidar into a robot."""
     if _is_movable(world.scene.things[other]):
         return movable < other

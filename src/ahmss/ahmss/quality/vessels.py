@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ahmss.quality.gauge import Gauge
-from ahmss.quality.tracks import PhaseSpan, RigidTrack, Tracks
+from ahmss.quality.chunk import PhaseSpan, RigidTrack, RunChunk
+from ahmss.quality.metric import Metric
 from ahmss_core.math import rotations
 from ahmss_core.runs.recording import STOPPING
 from ahmss_core.scene.model import Vessel
@@ -13,47 +13,47 @@ from ahmss_core.scene.model import Vessel
 EMPTY = 0.01  # of a full vessel
 
 
-def _vessels(tracks: Tracks) -> Iterator[tuple[str, Vessel, RigidTrack, list[PhaseSpan]]]:
+def _vessels(chunk: RunChunk) -> Iterator[tuple[str, Vessel, RigidTrack, list[PhaseSpan]]]:
     """Each one, with its rim's course and the phases of drinking from it."""
-    for id, thing in tracks.scene.things.items():
+    for id, thing in chunk.scene.things.items():
         if vessel := thing.vessel:
             frame = thing.frames[vessel.rim]
-            part = tracks.course(id, frame.part)
+            part = chunk.track(id, frame.part)
             rim = RigidTrack(
                 part.point(frame.pose.position), rotations.multiply(part.rotations, frame.pose.rotation)
             )
             own = thing.affordances[vessel.drink].phases
             drinking = [
                 each
-                for each in tracks.stretches
+                for each in chunk.phase_spans
                 if (each.action.object, each.action.action) == (id, vessel.drink) and each.phase in own
             ]
             yield id, vessel, rim, drinking
 
 
-def rim_to_mouth(tracks: Tracks) -> list[Gauge]:
-    gauge = Gauge("rim_to_mouth", 2.0, "cm")
-    for id, vessel, rim, drinking in _vessels(tracks):
+def rim_to_mouth(chunk: RunChunk) -> list[Metric]:
+    metric = Metric("rim_to_mouth", 2.0, "cm")
+    for id, vessel, rim, drinking in _vessels(chunk):
         for action, phase, _, frames in drinking:
             if phase.name == vessel.at_mouth:
-                x, y, z = rim.local(tracks.landmarks(action.human, ["mouth"])[:, 0])[frames].T
+                x, y, z = rim.local(chunk.landmarks(action.human, ["mouth"])[:, 0])[frames].T
                 gaps = np.hypot(np.hypot(x, y) - vessel.rim_radius, z)
-                gauge.read(tracks.worst(gaps, frames, action.human, [f"{id}.{vessel.rim} from the mouth"]))
-    return [gauge]
+                metric.observe(chunk.worst(gaps, frames, action.human, [f"{id}.{vessel.rim} from the mouth"]))
+    return [metric]
 
 
-def tilt(tracks: Tracks) -> list[Gauge]:
-    gauge = Gauge("filled_tilt", 15.0, "deg")
-    for id, vessel, rim, drinking in _vessels(tracks):
-        counted = tracks.owns(tracks.frames) & (tracks.recording.values(id, vessel.content) > EMPTY)
-        for stretch in drinking:
-            counted[stretch.frames] = False
-            for phase in stretch.action.phases:
-                if phase.name == STOPPING and phase.start >= stretch.start:
-                    counted[(tracks.times >= phase.start) & (tracks.times <= phase.end)] = False
+def tilt(chunk: RunChunk) -> list[Metric]:
+    metric = Metric("filled_tilt", 15.0, "deg")
+    for id, vessel, rim, drinking in _vessels(chunk):
+        counted = chunk.owns(chunk.frames) & (chunk.recording.values(id, vessel.content) > EMPTY)
+        for span in drinking:
+            counted[span.frames] = False
+            for phase in span.action.phases:
+                if phase.name == STOPPING and phase.start >= span.start:
+                    counted[(chunk.times >= phase.start) & (chunk.times <= phase.end)] = False
         if counted.any():
             x, y, z = rotations.rotate(rim.rotations[counted], (0.0, 0.0, 1.0)).T
             tilts = np.arctan2(np.hypot(x, y), z)
-            frame = tracks.frames[counted][tilts.argmax()]
-            gauge.read(tracks.reading(tilts.max(), frame, tracks.carrier(id, frame), f"{id} is tilted"))
-    return [gauge]
+            frame = chunk.frames[counted][tilts.argmax()]
+            metric.observe(chunk.reading(tilts.max(), frame, chunk.carrier(id, frame), f"{id} is tilted"))
+    return [metric]

@@ -16,7 +16,7 @@ FASTEST = 100
 STUCK_SECONDS = 2.0
 
 
-class Clock(Live):
+class ShellClock(Live):
     def __init__(self, journal: Journal, lead: float) -> None:
         super().__init__(journal, lead)
         self.speed = 1

@@ -21,7 +21,7 @@ from ahmss_main.commands.binding import offers
 NAMING_KEYS = ("rests_on", "attached_to", "seated_on", "holding")
 
 
-class Words(Completer):
+class ShellCompleter(Completer):
     def __init__(self, session: Session) -> None:
         self._session = session
 

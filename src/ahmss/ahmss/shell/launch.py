@@ -8,7 +8,7 @@ from ahmss import api
 from ahmss.graph.remote import connect
 from ahmss.paths import find_scenario
 from ahmss.shell.history.journal import Journal
-from ahmss.shell.piped import follow
+from ahmss.shell.piped import run_piped
 from ahmss.shell.session import Session
 from ahmss.shell.text import say
 from ahmss_core.errors import AhmssError, InputError
@@ -32,10 +32,10 @@ def launch(scenario: str | None, *, graph: str | None, port: int | None, library
                 url = stack.enter_context(watch(session.clock, port, library=library))
                 say(f"Watch at {url}")
             if sys.stdin is None or not sys.stdin.isatty():
-                return follow(session, sys.stdin.buffer if sys.stdin else ())
-            from ahmss.shell.terminal import converse
+                return run_piped(session, sys.stdin.buffer if sys.stdin else ())
+            from ahmss.shell.terminal import run_prompt
 
-            return converse(session)
+            return run_prompt(session)
     except AhmssError as error:
         say(f"error: {error}", error=True)
         return 2 if isinstance(error, InputError) else 1

@@ -10,7 +10,7 @@ from ahmss.shell.words import WORDS
 from ahmss_core.errors import InputError, unknown_name
 
 
-def take(session: Session, line: str) -> None:
+def handle_line(session: Session, line: str) -> None:
     """Raises AhmssError for a mistake."""
     line = re.sub(r"(^|\s)#.*", "", line).strip()
     if not line:
@@ -49,7 +49,7 @@ def take(session: Session, line: str) -> None:
 def _for_one_line(session: Session, person: str, line: str) -> None:
     before, menu, session.chosen = session.chosen, session.menu, session.person(person)
     try:
-        take(session, line)
+        handle_line(session, line)
     finally:
         # A list is chosen from on the next line, and that should be the same person's.
         listed = session.menu is not None and session.menu is not menu

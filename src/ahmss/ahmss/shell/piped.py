@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 
-from ahmss.shell.lines import take
+from ahmss.shell.lines import handle_line
 from ahmss.shell.session import Session
 from ahmss.shell.text import say
 from ahmss_core.errors import AhmssError, InputError
 
 
-def follow(session: Session, lines: Iterable[bytes]) -> int:
+def run_piped(session: Session, lines: Iterable[bytes]) -> int:
     """Stops at the first mistake. Returns the exit status."""
     journal, clock = session.journal, session.clock
     for number, line in enumerate(lines, 1):
         try:
-            take(session, _decoded(line))
+            handle_line(session, _decoded(line))
             if journal.under_way:
                 clock.run_to_the_end(alone=not session.on_graph)
         except AhmssError as error:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ahmss.shell.clock import Clock
+from ahmss.shell.clock import ShellClock
 from ahmss.shell.history.journal import Journal
 from ahmss.shell.menu import Ask, Menu
 from ahmss_core.errors import InputError, unknown_name
@@ -19,7 +19,11 @@ class Session:
     def __init__(
         self, journal: Journal, origin: Draft | None, library: str | None, *, on_graph: bool
     ) -> None:
-        self.journal, self.clock, self.on_graph = journal, Clock(journal, 0.0 if on_graph else LEAD), on_graph
+        self.journal, self.clock, self.on_graph = (
+            journal,
+            ShellClock(journal, 0.0 if on_graph else LEAD),
+            on_graph,
+        )
         self.origin, self.library = origin, library
         self.ask: Ask | None = None
         """None for piped input."""

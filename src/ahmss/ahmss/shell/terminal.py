@@ -8,16 +8,16 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.patch_stdout import patch_stdout
 
-from ahmss.shell.completion import Words
-from ahmss.shell.lines import take
+from ahmss.shell.completion import ShellCompleter
+from ahmss.shell.lines import handle_line
 from ahmss.shell.session import Session
 from ahmss.shell.text import printable, say
 from ahmss_core.errors import AhmssError
 
 
-def converse(session: Session) -> int:
+def run_prompt(session: Session) -> int:
     lines: PromptSession[str] = PromptSession(
-        history=_history(), completer=Words(session), complete_while_typing=False
+        history=_history(), completer=ShellCompleter(session), complete_while_typing=False
     )
     answers: PromptSession[str] = PromptSession(complete_while_typing=False)
 
@@ -38,7 +38,7 @@ def converse(session: Session) -> int:
                 except EOFError:
                     typed = "quit"
                 for line in typed.splitlines():  # several, if they were pasted
-                    take(session, line)
+                    handle_line(session, line)
             except KeyboardInterrupt:
                 if not (session.stop_everyone() or lines.default_buffer.text):
                     say("Nobody is doing anything. `quit` or Ctrl-D leaves.")

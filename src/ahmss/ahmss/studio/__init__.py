@@ -28,10 +28,10 @@ from ahmss_core.skeleton import HEADING, POSTURE_SIZE
 from ahmss_main.engine import MainEngine
 from ahmss_motions.library import Library
 from ahmss_viz.studio.app import studio
-from ahmss_viz.studio.sources.broadcast import Broadcast
+from ahmss_viz.studio.sources.live import LiveSource
 from ahmss_viz.studio.sources.project import Project
-from ahmss_viz.studio.sources.saving import Shelf
-from ahmss_viz.studio.tools import Tools
+from ahmss_viz.studio.sources.saving import ProjectSaver
+from ahmss_viz.studio.tools import StudioTools
 
 __all__ = ["Opened", "edit", "watch"]
 
@@ -48,11 +48,11 @@ def edit(
     scenario: str | Path | None = None, port: int = PORT, *, library: api.Location = None
 ) -> Iterator[Opened]:
     """A file, the name of a new one, a shipped scenario, or an empty room."""
-    draft, shelf = _opened(scenario)
+    draft, saver = _opened(scenario)
     load = partial(api.load, library=library)
     project = Project(draft, load, partial(api.start, rate=RATE, records_kept=None))
-    with Library(load(draft).library) as clips, studio(project, _tools(clips), port, shelf) as url:
-        yield Opened(url, lambda: not shelf.has(project.draft))
+    with Library(load(draft).library) as clips, studio(project, _tools(clips), port, saver) as url:
+        yield Opened(url, lambda: not saver.is_saved(project.draft))
 
 
 @contextmanager
@@ -60,11 +60,11 @@ def watch(live: Live, port: int = PORT, *, library: api.Location = None) -> Iter
     """Show an engine that is running, and let the browser command it. Yield the address."""
     with Library(library) as clips:
         tools = _tools(clips)
-        with closing(Broadcast(live, tools.types)) as source, studio(source, tools, port) as url:
+        with closing(LiveSource(live, tools.types)) as source, studio(source, tools, port) as url:
             yield url
 
 
-def _opened(scenario: str | Path | None) -> tuple[Draft, Shelf]:
+def _opened(scenario: str | Path | None) -> tuple[Draft, ProjectSaver]:
     given, here = Path(scenario or ""), Path.cwd()
     if given.suffix.lower() in SUFFIXES and not is_file(given):
         check_writable(given)
@@ -72,11 +72,13 @@ def _opened(scenario: str | Path | None) -> tuple[Draft, Shelf]:
     else:
         draft = Draft.read(find_scenario(scenario).absolute()) if scenario else Draft(here / "scenario.yaml")
     own = given.absolute() == draft.path  # a shipped name is not a file to write
-    return draft, Shelf(draft, draft.path.parent, draft.path.name) if own else Shelf(draft, here, "")
+    return draft, ProjectSaver(draft, draft.path.parent, draft.path.name) if own else ProjectSaver(
+        draft, here, ""
+    )
 
 
-def _tools(library: Library) -> Tools:
-    return Tools(
+def _tools(library: Library) -> StudioTools:
+    return StudioTools(
         types=ObjectDatabase([CONFIG / "objects"]),
         bodies=sorted(stock_bodies(CONFIG)),
         overlays=OVERLAYS,

@@ -25,7 +25,7 @@ from ahmss_viz.browser.views import (
 
 DEFLATE_LEVEL = 4  # the default takes five times as long, to save 4%
 
-Track = dict[str, Any]
+PackedTrack = dict[str, Any]
 
 
 def tracks_of(recording: Recording, view: WorldView, every: int) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def tracks_of(recording: Recording, view: WorldView, every: int) -> dict[str, An
     }
 
 
-def _person_track(recording: Recording, view: PersonView, every: int) -> Track:
+def _person_track(recording: Recording, view: PersonView, every: int) -> PackedTrack:
     """A row has each bone's position and quaternion."""
     human = view.human
     poses = (rig.bone_poses(human.body, recording.postures(human.id, at)) for at in recording.chunks(every))
@@ -48,7 +48,7 @@ def _person_track(recording: Recording, view: PersonView, every: int) -> Track:
     }
 
 
-def _part_tracks(recording: Recording, view: ThingView, every: int) -> Iterator[Track]:
+def _part_tracks(recording: Recording, view: ThingView, every: int) -> Iterator[PackedTrack]:
     """A row has the part's position, quaternion and scale."""
     thing, drawn = view.thing, list(zip(view.pieces, view.handles, strict=True))
     for part in dict.fromkeys(piece.part for piece in view.pieces):

@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 NOTHING = -1
 
 
-class Visible(NamedTuple):
+class ZBuffer(NamedTuple):
     """For each pixel (row, column): the nearest triangle or NOTHING, and its nearness or zero."""
 
     triangle: NDArray[np.int32]
@@ -29,7 +29,7 @@ def transformed(matrix: NDArray[np.floating], vectors: Floats) -> Floats:
     return np.einsum("...i,in->...n", matrix.astype(np.float32), vectors)
 
 
-def rasterize(points: Array, nearness: Array, triangles: Indices, size: Size) -> Visible:
+def rasterize(points: Array, nearness: Array, triangles: Indices, size: Size) -> ZBuffer:
     """Draw the triangles that face the viewer.
 
     `points` are (column * w, row * w, w) and `nearness` is a positive measure times w. In perspective w is
@@ -71,7 +71,7 @@ def rasterize(points: Array, nearness: Array, triangles: Indices, size: Size) ->
     along += np.repeat(row * width + first, lengths)
     np.maximum.at(buffer, along, keys.view("<i8"))
     nearest = buffer.view(keys.dtype).reshape(height, width)
-    return Visible(nearest["id"] - 1, nearest["nearness"])
+    return ZBuffer(nearest["id"] - 1, nearest["nearness"])
 
 
 def _rows_covered(points: Array, triangles: Indices, size: Size) -> tuple[Indices, Indices, Indices]:

@@ -48,7 +48,9 @@ class SceneMesh(NamedTuple):
     paints: tuple[Paint, ...] = ()
 
 
-def set_stage(world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay] = ()) -> SceneMesh:
+def build_scene_mesh(
+    world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay] = ()
+) -> SceneMesh:
     pieces = [
         piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera, gradual)
     ]

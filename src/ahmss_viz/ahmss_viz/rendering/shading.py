@@ -26,9 +26,9 @@ SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.42, 0.39, 0.34]), _column([0.54, 0.56
 class Shader:
     """Lights a stage with a sun that casts shadows, a sky, and a lamp beside the camera."""
 
-    def __init__(self, stage: SceneMesh, camera: Camera, size: Size) -> None:
-        self._stage, self._camera = stage, camera
-        self._shadows = Shadows(stage, camera)
+    def __init__(self, scene: SceneMesh, camera: Camera, size: Size) -> None:
+        self._scene, self._camera = scene, camera
+        self._shadows = Shadows(scene, camera)
         self._eye = _column(camera.eye)
         self._unproject = np.linalg.inv(camera.projection(size))
         self._lamp = normalized(np.array([-0.5, -0.25, -1.0]) @ camera.axes)
@@ -56,13 +56,13 @@ class Shader:
 
     def surface(self, rays: Floats, triangles: Indices) -> Floats:
         """Where each ray meets its triangle."""
-        seen = np.zeros(len(self._stage.colors), dtype=bool)
+        seen = np.zeros(len(self._scene.colors), dtype=bool)
         seen[triangles] = True
         values = np.take(self._table(np.flatnonzero(seen)), (np.cumsum(seen) - 1)[triangles], axis=1)
         x, y, z = rays
         blend = values[0:4] * x + values[4:8] * y + values[8:12] * z
         color, glows = values[12:15], values[15]
-        for paint in self._stage.paints:
+        for paint in self._scene.paints:
             chosen = np.flatnonzero((triangles >= paint.first) & (triangles < paint.first + len(paint.uv)))
             if len(chosen):
                 color[:, chosen] = self._painted(paint, rays[:, chosen], triangles[chosen])
@@ -78,7 +78,7 @@ class Shader:
         return color * (light + glows * (1.1 - light)) + 0.02 * sheen
 
     def _painted(self, paint: Paint, rays: Floats, triangles: Indices) -> Floats:
-        mesh, (image, tint) = self._stage.mesh, paint.texture
+        mesh, (image, tint) = self._scene.mesh, paint.texture
         corners = mesh.vertices[mesh.triangles[triangles]] - self._camera.eye
         shares = np.abs(np.einsum("nci,in->nc", np.cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]]), rays))
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
@@ -88,11 +88,11 @@ class Shader:
 
     def _table(self, ids: Indices) -> Floats:
         """For each triangle: the matrix from a ray to a normal and an inverse depth, its colour and glow."""
-        mesh = self._stage.mesh
+        mesh = self._scene.mesh
         corners = mesh.vertices[mesh.triangles[ids]] - self._camera.eye
         edges = np.cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]])
         edges /= np.minimum(np.einsum("ti,ti->t", edges[:, 0], corners[:, 0]), -1e-18)[:, None, None]
         at_corners = np.concatenate([mesh.normals[mesh.triangles[ids]], np.ones((len(ids), 3, 1))], axis=-1)
         matrices = (edges.transpose(0, 2, 1) @ at_corners).reshape(-1, 12)
-        table = np.column_stack([matrices, self._stage.colors[ids, :3], self._stage.glows[ids]])
+        table = np.column_stack([matrices, self._scene.colors[ids, :3], self._scene.glows[ids]])
         return np.ascontiguousarray(table.T, dtype=np.float32)

@@ -18,15 +18,15 @@ CONTACT_HEIGHT = 0.1
 class HeightMap:
     """A parallel view of what casts shadows, from the direction `toward`."""
 
-    def __init__(self, stage: SceneMesh, toward: Array, centre: Array, width: float, texels: int) -> None:
+    def __init__(self, scene: SceneMesh, toward: Array, centre: Array, width: float, texels: int) -> None:
         right = normalized(np.cross([0.0, 1.0, 0.0], toward))
         self.texel = width / texels
         self._axes = np.array([right / self.texel, np.cross(right, toward) / self.texel, toward])
         # Whole texels, so that shadows do not crawl as the camera moves.
         self._shift = np.append(texels / 2 - np.round(self._axes[:2] @ centre), FAR - toward @ centre)
-        points = stage.mesh.vertices @ self._axes.T + self._shift
+        points = scene.mesh.vertices @ self._axes.T + self._shift
         flat = np.column_stack([points[:, :2], np.ones(len(points))])
-        casters = stage.mesh.triangles[stage.casts_shadow]
+        casters = scene.mesh.triangles[scene.casts_shadow]
         self.heights = rasterize(flat, points[:, 2], casters, (texels, texels)).nearness - np.float32(FAR)
 
     def locate(self, points: Floats) -> Floats:
@@ -36,11 +36,11 @@ class HeightMap:
 
 
 class Shadows:
-    def __init__(self, stage: SceneMesh, camera: Camera) -> None:
+    def __init__(self, scene: SceneMesh, camera: Camera) -> None:
         target = np.array(camera.target)
         width = float(np.clip(5.2 * camera.distance * np.radians(camera.field_of_view), 2.5, 40.0))
-        self._sun = HeightMap(stage, SUN, target, width, SUN_TEXELS)
-        self._under = HeightMap(stage, np.array([0.0, 0.0, -1.0]), target * (1, 1, 0), width, CONTACT_TEXELS)
+        self._sun = HeightMap(scene, SUN, target, width, SUN_TEXELS)
+        self._under = HeightMap(scene, np.array([0.0, 0.0, -1.0]), target * (1, 1, 0), width, CONTACT_TEXELS)
         nearness = np.exp(np.minimum(self._under.heights, 0.0) / np.float32(CONTACT_HEIGHT))
         self._contact = _blurred(nearness, 3)
         # On the floor, which fills most pictures, the test needs no heights, so it can be blurred ahead.

@@ -8,7 +8,7 @@ from ahmss_core.runs.recording import ActionRecord, Recording
 from ahmss_core.scene.world import World
 from ahmss_viz.captions import under_way
 from ahmss_viz.rendering.camera import Camera, Size
-from ahmss_viz.shots.framing import AZIMUTHS, ELEVATION, Subject, overview
+from ahmss_viz.shots.framing import AZIMUTHS, ELEVATION, ShotSubject, overview
 
 LOOK_EVERY = 0.5  # seconds between the moments at which views are weighed
 TURN_COST = 0.006  # for the square of the degrees turned between two such moments
@@ -24,7 +24,7 @@ def following_cameras(recording: Recording, size: Size) -> list[Camera]:
     stride = max(round(LOOK_EVERY * recording.rate), 1)
     costs = np.array([_costs(world, recording.actions) for world in recording.sampled(stride)])
     frames = np.arange(len(recording.frames))
-    azimuths = np.interp(frames, frames[::stride], _cheapest_course(costs))
+    azimuths = np.interp(frames, frames[::stride], _cheapest_azimuths(costs))
 
     spots = np.array([recording.derived(id, lambda postures: postures[:, :2]) for id in humans])
     middle = (spots.min(axis=0) + spots.max(axis=0)) / 2
@@ -37,8 +37,8 @@ def following_cameras(recording: Recording, size: Size) -> list[Camera]:
         return gaussian_filter1d(values, seconds * recording.rate, mode="nearest").tolist()
 
     travel = (smoothed(values, SMOOTH_TRAVEL) for values in (*middle.T, elevations, distances))
-    course = zip(smoothed(azimuths, SMOOTH_TURN), *travel, strict=True)
-    return [Camera((x, y, 0.5 * tallest), azimuth, up, far) for azimuth, x, y, up, far in course]
+    path = zip(smoothed(azimuths, SMOOTH_TURN), *travel, strict=True)
+    return [Camera((x, y, 0.5 * tallest), azimuth, up, far) for azimuth, x, y, up, far in path]
 
 
 def _costs(world: World, actions: list[ActionRecord]) -> Array:
@@ -46,18 +46,18 @@ def _costs(world: World, actions: list[ActionRecord]) -> Array:
     for human in list(world.people)[:MOST_WEIGHED]:
         own = [action for action in under_way(actions, world.time) if action.human == human]
         hand = next((action.hand for action in own if action.hand), None)
-        costs.append(Subject(world, human, [action.object for action in own], hand).costs())
+        costs.append(ShotSubject(world, human, [action.object for action in own], hand).costs())
     return np.mean(costs, axis=0)
 
 
-def _cheapest_course(costs: Array) -> Array:
+def _cheapest_azimuths(costs: Array) -> Array:
     """The azimuths through costs (moment, azimuth) that are best once turning is paid for, by Viterbi."""
     turning = TURN_COST * ((AZIMUTHS[:, None] - AZIMUTHS + 180.0) % 360.0 - 180.0) ** 2
     total, came_from = costs[0], []
     for cost in costs[1:]:
         came_from.append((total + turning).argmin(axis=1))
         total = cost + (total + turning).min(axis=1)
-    course = [total.argmin()]
+    path = [total.argmin()]
     for choices in reversed(came_from):
-        course.append(choices[course[-1]])
-    return np.unwrap(AZIMUTHS[course[::-1]], period=360.0)
+        path.append(choices[path[-1]])
+    return np.unwrap(AZIMUTHS[path[::-1]], period=360.0)

@@ -29,7 +29,7 @@ BODY_POINTS |= {"left_foot": 0.3, "right_foot": 0.3}
 POOR_VIEW = ([0, 40, 65, 90, 125, 180], [0.7, 0.1, 0.0, 0.2, 0.9, 2.5])
 
 
-class Subject:
+class ShotSubject:
     """A person at one moment, with the objects and the hand that they are using."""
 
     def __init__(

@@ -23,19 +23,21 @@ from ahmss_viz.studio.panels import (
 )
 from ahmss_viz.studio.sources.base import EditableSource
 from ahmss_viz.studio.sources.project import Project
-from ahmss_viz.studio.sources.saving import Shelf
-from ahmss_viz.studio.tools import Tools
+from ahmss_viz.studio.sources.saving import ProjectSaver
+from ahmss_viz.studio.tools import StudioTools
 from ahmss_viz.studio.ui_context import UIContext, paragraph
 
 FRAME = 1 / 30
 
 
 @contextmanager
-def studio(source: EditableSource, tools: Tools, port: int, shelf: Shelf | None = None) -> Iterator[str]:
+def studio(
+    source: EditableSource, tools: StudioTools, port: int, saver: ProjectSaver | None = None
+) -> Iterator[str]:
     """Serve it for as long as the block lasts. Yield its address."""
     with serving(port) as server:
         ui, closed = UIContext(server, source, tools), Event()
-        screen = _Screen(ui, shelf)
+        screen = _Screen(ui, saver)
         screen.draw(0.0)
         thread = Thread(target=screen.keep_drawing, args=[closed], daemon=True)
         thread.start()
@@ -47,15 +49,15 @@ def studio(source: EditableSource, tools: Tools, port: int, shelf: Shelf | None 
 
 
 class _Screen:
-    def __init__(self, ui: UIContext, shelf: Shelf | None) -> None:
+    def __init__(self, ui: UIContext, saver: ProjectSaver | None) -> None:
         self._ui, gui, source = ui, ui.gui, ui.source
         self._world = WorldView(ui.server, overview([source.layout]))
         self._marks = MarksView(ui.server.scene)
         gui.set_panel_label("AHMSS studio")
         gui.main_panel.dock_right()
         gui.main_panel.set_width(390)
-        if isinstance(source, Project) and shelf:
-            file.build(ui, source, shelf)
+        if isinstance(source, Project) and saver:
+            file.build(ui, source, saver)
         acting.choosers(ui)
         tabs = gui.add_tab_group()
         with tabs.add_tab("Act"):
@@ -95,18 +97,18 @@ class _Screen:
 
     def draw(self, seconds: float) -> None:
         ui, player = self._ui, self._ui.player
-        waiting = player.time >= player.film.span[1]
-        for film in {ui.source, player.film}:
-            film.work(player.time, FRAME * (2.0 if waiting or not player.playing else 0.4))
+        waiting = player.time >= player.source.span[1]
+        for source in {ui.source, player.source}:
+            source.work(player.time, FRAME * (2.0 if waiting or not player.playing else 0.4))
         player.advance(seconds)
         ui.work()
         for watcher in ui.watchers:
             with ui.reporting():
                 watcher()
         world = player.world
-        for retouch in ui.retouches:
-            world = retouch(world)
+        for world_filter in ui.world_filters:
+            world = world_filter(world)
         with ui.server.atomic():
-            self._world.show(world, captions(player.film.records, world.time))
+            self._world.show(world, captions(player.source.records, world.time))
             notes = self._marks.show(ui.marks)
         self._notes.content = "".join(paragraph(each.text, f"rgb{rgb(each.color)}") for each in notes)

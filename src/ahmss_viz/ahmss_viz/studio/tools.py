@@ -34,7 +34,7 @@ class TrackedEngine(Engine, Protocol):
     def put_tracker(self, human: str, tracker: str, pose: Pose) -> None: ...
 
 
-class Tools(NamedTuple):
+class StudioTools(NamedTuple):
     types: ObjectDatabase
     """The stock ones."""
     bodies: list[str]

@@ -13,12 +13,12 @@ import viser
 from ahmss_core.errors import AhmssError, InputError
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
-from ahmss_viz.studio.forms.model import Field, Forms
+from ahmss_viz.studio.forms.model import Field, FormSet
 from ahmss_viz.studio.marks import Mark
 from ahmss_viz.studio.picking import Hit, pick
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources.base import EditableSource
-from ahmss_viz.studio.tools import Tools
+from ahmss_viz.studio.tools import StudioTools
 
 GREY, RED = "#5c636a", "#c92a2a"
 
@@ -30,19 +30,19 @@ def paragraph(text: str, color: str = GREY, role: str = "note") -> str:
 
 
 class UIContext:
-    def __init__(self, server: viser.ViserServer, source: EditableSource, tools: Tools) -> None:
+    def __init__(self, server: viser.ViserServer, source: EditableSource, tools: StudioTools) -> None:
         self.server, self.gui, self.source, self.tools = server, server.gui, source, tools
         self.player = Player(source)
         self.selected, self.person = FLOOR, ""
         self.on_click: Callable[[Hit], None] = lambda _: None
         self.awaiting_click: Callable[[Hit], None] | None = None
         """Gets the next click, in place of `on_click`."""
-        self.retouches: list[Callable[[World], World]] = []
+        self.world_filters: list[Callable[[World], World]] = []
         """Each may change the world as it is drawn."""
         self.marks: dict[str, list[Mark]] = {}
         self.watchers: list[Callable[[], None]] = []
         """Called before each frame is drawn."""
-        self.forms: list[Forms[Any]] = []
+        self.forms: list[FormSet[Any]] = []
         self.collectors: list[Callable[[], None]] = []
         """Each hands what has been typed to its forms. Called before each job."""
         self._kept_inputs: dict[Hashable, tuple[str, Any]] = {}
@@ -144,7 +144,7 @@ class UIContext:
 
     def _clicked(self, event: viser.SceneClickEvent) -> None:
         hit = pick(self.player.world, np.array(event.ray_origin), np.array(event.ray_direction))
-        if hit and self.player.film is self.source:
+        if hit and self.player.source is self.source:
             handle, self.awaiting_click = self.awaiting_click or self.on_click, None
             handle(hit)
 

@@ -113,7 +113,7 @@ def trials(
     subject = specimen(type, on, own_folders(type, object_folders))
     for kind, chosen, valid in (
         ("action", actions, subject.thing.affordances),
-        ("side", sides, SIDES[subject.site]),
+        ("side", sides, SIDES[subject.location]),
     ):
         for name in (name for name in chosen if name not in valid):
             raise InputError(unknown_name(kind, name, valid))
@@ -124,13 +124,15 @@ def trials(
     for action in actions or subject.thing.affordances:
         try:
             for height in heights or (1.72,):
-                yield from (_trial(subject, action, side, height) for side in sides or SIDES[subject.site])
+                yield from (
+                    _trial(subject, action, side, height) for side in sides or SIDES[subject.location]
+                )
         except CannotTry as reason:
             yield Trial(action, "", 0.0, "", None, str(reason))
 
 
 def _trial(subject: Specimen, action: str, side: str, height: float) -> Trial:
-    draft = _as_file(subject, setup_for(subject, action, SIDES[subject.site][side], height))
+    draft = _as_file(subject, setup_for(subject, action, SIDES[subject.location][side], height))
     return Trial(action, side, height, draft.text, check(draft))
 
 

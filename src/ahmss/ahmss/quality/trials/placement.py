@@ -39,7 +39,7 @@ class Specimen(NamedTuple):
     """As a scenario names it."""
     thing: Thing
     file: ObjectFile
-    site: str
+    location: str
     halves: tuple[float, float]
     """How far it reaches from its origin, along x and y."""
     folders: list[Path]
@@ -51,18 +51,18 @@ class Specimen(NamedTuple):
 
     def entries(self, id: str, at: tuple[float, float] = (0.0, 0.0)) -> dict[str, dict[str, Any]]:
         """For a scenario's `objects`: it, facing +x, and what it is on."""
-        (x, y), bearer = at, f"{id}_{self.site}"
+        (x, y), bearer = at, f"{id}_{self.location}"
         own: dict[str, Any] = {"type": self.type}
         if self.file.placement:
             return {id: own}
-        if self.site == "floor":
+        if self.location == "floor":
             return {id: own | {"at": [x, y]}}
-        if self.site == "table":
+        if self.location == "table":
             size = [round(max(2 * half + 0.04, 0.5), 3) for half in self.halves]
             table = {"type": "table", "at": [x, y], "size": [*size, TABLE_HEIGHT]}
             return {bearer: table, id: own | {"rests_on": bearer}}
         wall = {"type": "wall", "from": [x, y - 2.0], "to": [x, y + 2.0], "thickness": WALL}
-        if self.site == "doorway":
+        if self.location == "doorway":
             return {bearer: wall, id: own | {"at": [x, y]}}
         return {bearer: wall, id: own | {"attached_to": bearer, "offset": [WALL / 2, 0, MOUNTING_HEIGHT]}}
 
@@ -114,12 +114,12 @@ def specimen(name: str | Path, on: str | None = None, folders: Sequence[Path] = 
     solids = Obstacles.of(world).solids
     low, high = solids[:, LOW].min(axis=0, initial=0.0), solids[:, HIGH].max(axis=0, initial=0.0)
     grips = [world.pose(id, grip.part).apply(grip.at)[2] for each in thing.grips.values() for grip in each]
-    site = "floor"
+    location = "floor"
     if file.opening:
-        site = "doorway"
+        location = "doorway"
     elif low[2] < -0.02:  # it cannot stand on anything
-        site = "wall"
+        location = "wall"
     elif grips and max(grips) < LOW_GRIP and min((high - low)[:2]) < BULKY:
-        site = "table"
+        location = "table"
     x, y, _ = np.maximum(high, -low).tolist()
-    return Specimen(named, thing, file, on or site, (x, y), list(folders))
+    return Specimen(named, thing, file, on or location, (x, y), list(folders))

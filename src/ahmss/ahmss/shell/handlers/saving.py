@@ -23,7 +23,7 @@ from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 from ahmss_export.overwriting import Output, check_outputs
 
-REHEARSAL_RATE = 10.0  # outcomes do not depend on the rate
+VALIDATION_RATE = 10.0  # outcomes do not depend on the rate
 ENDLESS_MARGIN = 5.0  # seconds that a script with no end is played for, beyond the session's own time
 SAME_PLACE, SAME_STATE = 0.3, 0.1
 
@@ -115,7 +115,7 @@ def _played(draft: Draft, path: Path, library: str | None, ending: World | None,
         scenario = api.load(draft, library=library)
         if is_scenario and not scenario.duration and any(map(endless, scenario.scripts.values())):
             scenario = replace(scenario, duration=(ending.time if ending else 0.0) + ENDLESS_MARGIN)
-        run = api.run(scenario, rate=REHEARSAL_RATE if is_scenario else 60.0)
+        run = api.run(scenario, rate=VALIDATION_RATE if is_scenario else 60.0)
     except InputError as error:
         raise InputError(f"the scenario would not run: {error.problem}") from None
     notes += [

@@ -37,11 +37,11 @@ class LineHistory:
 
 
 @dataclass
-class History:
+class SessionHistory:
     first_record: int
     scripted: bool = False
     edits: list[Edit] = field(default_factory=list)
-    courses: dict[int, LineHistory] = field(default_factory=dict)
+    lines: dict[int, LineHistory] = field(default_factory=dict)
     given: set[int] = field(default_factory=set)
     pending: dict[int, tuple[str, str]] = field(default_factory=dict)
     """The person and text of each line that was given here and has not ended."""
@@ -56,7 +56,7 @@ class Journal:
     def begin(self, engine: Engine, *, scripted: bool = False, edits: Sequence[Edit] = ()) -> None:
         """Go on with this engine, whose scenario has the `edits` in it, and forget what was done."""
         self._engine, self._settled, self._built_in = engine, 0, tuple(edits)
-        self.history = History(0, scripted, list(edits))
+        self.history = SessionHistory(0, scripted, list(edits))
 
     @property
     def rate(self) -> float:
@@ -123,7 +123,7 @@ class Journal:
 
     def reset(self) -> None:
         self._engine.reset()
-        self.history = History(len(self.records), self.history.scripted, list(self._built_in))
+        self.history = SessionHistory(len(self.records), self.history.scripted, list(self._built_in))
 
     def tick(self) -> World:
         world, history = self._engine.tick(), self.history
@@ -133,10 +133,10 @@ class Journal:
         for record in recent:
             id, human = record.command_id, record.human
             if human in world.people:
-                if id not in history.courses:
-                    history.courses[id] = LineHistory(world.scene, place_of(world, human))
-                if id not in running and (course := history.courses[id]).end is None:
-                    course.end, course.support = place_of(world, human), world.people[human].support
+                if id not in history.lines:
+                    history.lines[id] = LineHistory(world.scene, place_of(world, human))
+                if id not in running and (line := history.lines[id]).end is None:
+                    line.end, line.support = place_of(world, human), world.people[human].support
             if id not in running:
                 history.pending.pop(id, None)
         self._settled += next((n for n, each in enumerate(recent) if each.command_id in running), len(recent))

@@ -109,14 +109,14 @@ def _lines(
     steps = {id: enumerate(draft.steps_of(id), 1) for id in scripted}
     lines = []
     for id, actions in sorted(commands.items()):
-        first, course = actions[0][0], journal.history.courses.get(id)
+        first, history = actions[0][0], journal.history.lines.get(id)
         if first.human not in scene.humans:
             continue
         typed = id in journal.history.given or first.human not in steps
         number, step = (0, None) if typed else next(steps[first.human], (0, None))
         shared = min(_delay(words) for _, words in actions)
         parts = [
-            (first.start - shared, _with_object(words, course.scene if course else scene, scene))
+            (first.start - shared, _with_object(words, history.scene if history else scene, scene))
             for record, words in actions
             if record.status == "done"
         ]
@@ -133,7 +133,7 @@ def _lines(
             )
         elif parts:
             lines.append(ScriptLine(first.human, first.start - shared, end, parts, number=number))
-        elif walk := _way_gone(course):
+        elif walk := _equivalent_walk(history):
             notes.append(f"`{' '.join(walk)}` takes {first.human} to where that ended")
             lines.append(ScriptLine(first.human, end, end, [(end, walk)], number=number))
     return sorted(lines, key=lambda line: line.start)
@@ -154,11 +154,11 @@ def _mixed(lines: list[ScriptLine]) -> list[ScriptLine]:
     return mixed
 
 
-def _way_gone(course: LineHistory | None) -> list[str]:
-    if not (course and course.end and course.support == FLOOR):
+def _equivalent_walk(history: LineHistory | None) -> list[str]:
+    if not (history and history.end and history.support == FLOOR):
         return []
-    x, y, heading = course.end
-    moved = dist(course.start[:2], (x, y)) > MOVED
+    x, y, heading = history.end
+    moved = dist(history.start[:2], (x, y)) > MOVED
     return ["walk", f"to={x:.2f},{y:.2f}", f"heading={heading:.0f}"] if moved else []
 
 

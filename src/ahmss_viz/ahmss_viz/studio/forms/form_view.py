@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, Generic
 
-from ahmss_viz.studio.forms.model import Form, Forms, Subject
+from ahmss_viz.studio.forms.model import Form, FormSet, Subject
 from ahmss_viz.studio.ui_context import UIContext
 
 
@@ -15,7 +15,7 @@ class FormView(Generic[Subject]):
     def __init__(
         self,
         ui: UIContext,
-        forms: Forms[Subject],
+        forms: FormSet[Subject],
         subject: Callable[[], Subject],
         buttons: Mapping[str, Callable[[Subject], object]],
     ) -> None:

@@ -35,7 +35,7 @@ class _Typed(NamedTuple):
     text: str
 
 
-class Forms(Generic[Subject]):
+class FormSet(Generic[Subject]):
     """One kind of form, for each subject. Typed text stays until it is applied or discarded."""
 
     def __init__(self, describe: Callable[[Subject], Form | None]) -> None:

@@ -14,7 +14,7 @@ from ahmss_viz.studio.forms.model import Field
 from ahmss_viz.studio.marks import Lines
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.placing import place_of
-from ahmss_viz.studio.sources.broadcast import Broadcast
+from ahmss_viz.studio.sources.live import LiveSource
 from ahmss_viz.studio.ui_context import UIContext
 
 EITHER = "either"
@@ -57,7 +57,7 @@ def build(ui: UIContext) -> None:
     with ui.gui.add_folder("Or type a command"):
         command = ui.gui.add_text("Command", "", hint="Such as: pick_up cup while walk to=sink")
         ui.button("Run the command", lambda: ui.act(" ".join(command.value.split())))
-    if isinstance(source := ui.source, Broadcast):
+    if isinstance(source := ui.source, LiveSource):
         ui.button("Cancel", lambda: source.cancel(ui.person), color="red")
 
 

@@ -11,14 +11,14 @@ from ahmss_core.skeleton import HEADING
 from ahmss_core.spatial import Place, Pose
 from ahmss_viz.studio.forms.entry_form import entry_form
 from ahmss_viz.studio.forms.form_view import FormView
-from ahmss_viz.studio.forms.model import Forms
+from ahmss_viz.studio.forms.model import FormSet
 from ahmss_viz.studio.placing import dragged, place_of, place_of_pose
 from ahmss_viz.studio.ui_context import UIContext
 
 
 def build(ui: UIContext) -> None:
     _Handles(ui)
-    forms = Forms[str](partial(entry_form, ui.source, ui.tools.bodies))
+    forms = FormSet[str](partial(entry_form, ui.source, ui.tools.bodies))
 
     def apply(id: str) -> None:
         changed = forms.apply(id)
@@ -46,11 +46,11 @@ class _Handles:
         )
         self._gizmo.on_update(ui.queued(self._dragged))
         ui.watchers.append(self._follow)
-        ui.retouches.append(self._preview)
+        ui.world_filters.append(self._preview)
 
     def _follow(self) -> None:
         ui, layout = self._ui, self._ui.source.layout
-        shown = ui.player.film is ui.source and (ui.source.live or ui.player.world is layout)
+        shown = ui.player.source is ui.source and (ui.source.live or ui.player.world is layout)
         self._gizmo.visible = self._wanted.value and ui.selected != FLOOR and shown
         if self._gizmo.visible and not self._dragging:
             height = layout.pose(ui.selected).position[2] if ui.selected in layout.things else 0.0

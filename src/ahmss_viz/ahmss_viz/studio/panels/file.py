@@ -5,23 +5,23 @@ from typing import Any
 
 from ahmss_core.errors import InputError
 from ahmss_viz.studio.sources.project import Project
-from ahmss_viz.studio.sources.saving import Shelf
+from ahmss_viz.studio.sources.saving import ProjectSaver
 from ahmss_viz.studio.ui_context import UIContext
 
 
-def build(ui: UIContext, project: Project, shelf: Shelf) -> None:
-    name: Any = ui.gui.add_text("File", shelf.name or "scenario.yaml", hint=f"In {shelf.folder}")
+def build(ui: UIContext, project: Project, saver: ProjectSaver) -> None:
+    name: Any = ui.gui.add_text("File", saver.name or "scenario.yaml", hint=f"In {saver.folder}")
 
     def save() -> None:
         asked = name.value
         try:
             for forms in ui.forms:
                 forms.apply_all()
-            path = shelf.save(project.draft, asked)
+            path = saver.save(project.draft, asked)
         except InputError as error:
             raise InputError(f"nothing was written: {error.problem}") from None
         if name.value == asked:
-            name.value = shelf.name
+            name.value = saver.name
         ui.say(f"Saved {path}")
 
     def stepping(step: Callable[[], None], word: str) -> Callable[[], None]:
@@ -40,8 +40,8 @@ def build(ui: UIContext, project: Project, shelf: Shelf) -> None:
 
     def show_whether_saved() -> None:
         nonlocal shown
-        shelf.text_waits = ui.has_unapplied_text()
-        if (title := "AHMSS studio" + ("" if shelf.has(project.draft) else " (not saved)")) != shown:
+        saver.has_unapplied_text = ui.has_unapplied_text()
+        if (title := "AHMSS studio" + ("" if saver.is_saved(project.draft) else " (not saved)")) != shown:
             shown = title
             ui.gui.set_panel_label(title)
 

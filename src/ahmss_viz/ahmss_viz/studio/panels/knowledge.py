@@ -14,7 +14,7 @@ from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.formats.yaml_text.rewriting import laid_out
 from ahmss_viz.studio.forms.field_text import read_numbers, text_of
 from ahmss_viz.studio.forms.form_view import FormView
-from ahmss_viz.studio.forms.model import Field, Form, Forms
+from ahmss_viz.studio.forms.model import Field, Form, FormSet
 from ahmss_viz.studio.marks import Lines, Mark, dots
 from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.sources.type_changes import change_type
@@ -36,9 +36,9 @@ def build(ui: UIContext, project: Project) -> None:
     _Editor(ui, project)
 
 
-def numbers_form(project: Project, topic: TypeMember) -> Form | None:
+def numbers_form(project: Project, member: TypeMember) -> Form | None:
     """Its values are as the type writes them, so a sum stays a sum."""
-    if not (found := _part(project, topic)) or not (fields := dict(_number_fields(*found))):
+    if not (found := _part(project, member)) or not (fields := dict(_number_fields(*found))):
         return None
 
     def apply(texts: dict[Keys, str]) -> None:
@@ -46,13 +46,13 @@ def numbers_form(project: Project, topic: TypeMember) -> Form | None:
             keys: read_numbers(fields[keys].label, text, 1 if keys[0] == "affordances" else 3, sums=True)
             for keys, text in texts.items()
         }
-        change_type(project, topic.id, changes)
+        change_type(project, member.id, changes)
 
-    return Form(f"the {topic.name} of {topic.id}, under Type", fields, apply)
+    return Form(f"the {member.name} of {member.id}, under Type", fields, apply)
 
 
-def text_form(project: Project, topic: TypeMember) -> Form | None:
-    if not (found := _part(project, topic)):
+def text_form(project: Project, member: TypeMember) -> Form | None:
+    if not (found := _part(project, member)):
         return None
     keys, data = found
     shown = {str(keys[-1]): data} if keys[-1] != "" else {}
@@ -63,19 +63,19 @@ def text_form(project: Project, topic: TypeMember) -> Form | None:
         if not isinstance(given, dict):
             raise InputError("write `name: value`, as an object file has it")
         for name in given.keys() - shown.keys():
-            if _part_at(project, topic.id, (*keys[:-1], name)) is not None:
-                raise InputError(f"{topic.id} has a '{name}' already. Choose that to change it")
-        change_type(project, topic.id, {(*keys[:-1], name): given.get(name) for name in shown | given})
+            if _part_at(project, member.id, (*keys[:-1], name)) is not None:
+                raise InputError(f"{member.id} has a '{name}' already. Choose that to change it")
+        change_type(project, member.id, {(*keys[:-1], name): given.get(name) for name in shown | given})
 
     field = Field("YAML", "\n".join(laid_out(shown, lambda keys: len(keys) < 2)), multiline=True)
-    return Form(f"the text of the {topic.name} of {topic.id}, under Type", {TEXT: field}, apply)
+    return Form(f"the text of the {member.name} of {member.id}, under Type", {TEXT: field}, apply)
 
 
-def _part(project: Project, topic: TypeMember) -> tuple[Keys, Any] | None:
+def _part(project: Project, member: TypeMember) -> tuple[Keys, Any] | None:
     """The keys and the data of a topic, if the object is there and has it."""
-    type_ = project.type_of(topic.id)
-    keys = _topics(type_).get(topic.name) if type_ else None
-    return (keys, _part_at(project, topic.id, keys)) if keys else None
+    type_ = project.type_of(member.id)
+    keys = _members(type_).get(member.name) if type_ else None
+    return (keys, _part_at(project, member.id, keys)) if keys else None
 
 
 def _part_at(project: Project, id: str, keys: Keys) -> Any:
@@ -104,16 +104,16 @@ def _number_fields(keys: Keys, data: Any) -> Iterator[tuple[Keys, Field]]:
 
 class _Editor:
     def __init__(self, ui: UIContext, project: Project) -> None:
-        self._ui, self._project, self._topic = ui, project, NOTHING
+        self._ui, self._project, self._member = ui, project, NOTHING
         ui.section(lambda: (ui.selected, self._names()), self._chooser)
         for describe, label in ((numbers_form, "Apply"), (text_form, "Apply the text")):
-            forms = Forms[TypeMember](partial(describe, project))
+            forms = FormSet[TypeMember](partial(describe, project))
             buttons = {label: partial(self._apply, forms)}
-            FormView(ui, forms, lambda: TypeMember(ui.selected, self._topic), buttons)
+            FormView(ui, forms, lambda: TypeMember(ui.selected, self._member), buttons)
         ui.watchers.append(lambda: ui.marks.update(frames=self._marks()))
 
     def _names(self) -> list[str]:
-        return list(_topics(type_)) if (type_ := self._project.type_of(self._ui.selected)) else []
+        return list(_members(type_)) if (type_ := self._project.type_of(self._ui.selected)) else []
 
     def _chooser(self) -> None:
         ui, type_ = self._ui, self._project.type_of(self._ui.selected)
@@ -121,20 +121,20 @@ class _Editor:
             ui.note("Click an object to change what its type knows.")
             return
         ui.note(f"A change holds for every {type_.name} in this scenario, and is saved with it.")
-        chosen = self._topic if self._topic in self._names() else NOTHING
+        chosen = self._member if self._member in self._names() else NOTHING
         ui.watch(
             ui.gui.add_dropdown("Change", [NOTHING, *self._names()], initial_value=chosen),
-            partial(setattr, self, "_topic"),
+            partial(setattr, self, "_member"),
         )
 
-    def _apply(self, forms: Forms[TypeMember], topic: TypeMember) -> None:
-        id, name = topic
+    def _apply(self, forms: FormSet[TypeMember], member: TypeMember) -> None:
+        id, name = member
         begun = [
             each.start
             for each in self._project.records
             if each.object == id and name.endswith(f" {each.action}")
         ]
-        changed = forms.apply(topic)
+        changed = forms.apply(member)
         if begun:
             self._ui.player.play_from(begun[0])
         self._ui.say(f"Changed the {name} of {id}." if changed else "Nothing was changed.")
@@ -142,7 +142,7 @@ class _Editor:
     def _marks(self) -> list[Mark]:
         """The frames and grips of the selected object, once one is chosen."""
         world, id = self._ui.player.world, self._ui.selected
-        if id not in world.things or not self._topic.startswith(("frame", "grip")):
+        if id not in world.things or not self._member.startswith(("frame", "grip")):
             return []
         thing = world.scene.things[id]
         poses = [world.frame(id, name) for name in thing.frames]
@@ -156,10 +156,10 @@ class _Editor:
         ]
 
 
-def _topics(type_: ObjectType) -> dict[str, Keys]:
+def _members(type_: ObjectType) -> dict[str, Keys]:
     """A last key of "" stands for a new entry."""
-    data, topics = type_.document.data, dict[str, Keys]()
+    data, members = type_.document.data, dict[str, Keys]()
     for section in ("affordances", "frames", "grips", "surfaces", "shapes"):
-        topics |= {f"{section[:-1]} {name}": (section, name) for name in data.get(section) or {}}
-    topics |= {key: (key,) for key in ("stances", "while_held", "while_supporting") if key in data}
-    return topics | {f"new {section[:-1]}": (section, "") for section in ("affordances", "frames", "grips")}
+        members |= {f"{section[:-1]} {name}": (section, name) for name in data.get(section) or {}}
+    members |= {key: (key,) for key in ("stances", "while_held", "while_supporting") if key in data}
+    return members | {f"new {section[:-1]}": (section, "") for section in ("affordances", "frames", "grips")}

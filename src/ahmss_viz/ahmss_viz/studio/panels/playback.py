@@ -22,9 +22,9 @@ def build(ui: UIContext) -> None:
         ui.buttons(
             "Playback",
             {
-                "Start": lambda: player.play_from(player.film.span[0]),
+                "Start": lambda: player.play_from(player.source.span[0]),
                 "Play / pause": player.toggle,
-                "Now" if ui.source.live else "End": lambda: player.play_from(player.film.span[1]),
+                "Now" if ui.source.live else "End": lambda: player.play_from(player.source.span[1]),
             },
         )
         ui.watch(
@@ -39,8 +39,8 @@ def build(ui: UIContext) -> None:
     def redraw() -> None:
         nonlocal due
         if monotonic() >= due:
-            due, (start, end) = monotonic() + REDRAW_SECONDS, player.film.span
-            bars.content = timeline(player.film.records, (start, end), player.time)
+            due, (start, end) = monotonic() + REDRAW_SECONDS, player.source.span
+            bars.content = timeline(player.source.records, (start, end), player.time)
             slider.min, slider.max = round(start, 2), round(max(end, start + 0.01), 2)
             if slider.value != (time := round(min(player.time, end), 2)):
                 slider.value = time

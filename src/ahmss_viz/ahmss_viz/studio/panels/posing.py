@@ -36,13 +36,13 @@ class _Poser:
 
     @property
     def _puppet(self) -> Puppet | None:
-        return film if isinstance(film := self._ui.player.film, Puppet) else None
+        return source if isinstance(source := self._ui.player.source, Puppet) else None
 
     def _pose(self) -> Puppet:
         ui = self._ui
         if self._puppet:
             return self._puppet
-        room = ui.player.world if ui.player.film is ui.source else ui.source.layout
+        room = ui.player.world if ui.player.source is ui.source else ui.source.layout
         if ui.person not in room.people or room.people[ui.person].support != FLOOR:
             raise InputError("posing needs someone who is standing")
         ui.say("Getting ready. The first time, this builds a reach table.")

@@ -9,7 +9,7 @@ from ahmss_core.errors import InputError
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.formats.yaml_text.rewriting import one_line
 from ahmss_viz.studio.forms.form_view import FormView
-from ahmss_viz.studio.forms.model import Field, Form, Forms
+from ahmss_viz.studio.forms.model import Field, Form, FormSet
 from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.ui_context import UIContext
 
@@ -17,7 +17,7 @@ SCRIPT = "script"
 
 
 def build(ui: UIContext, project: Project) -> None:
-    forms = Forms[str](partial(script_form, project))
+    forms = FormSet[str](partial(script_form, project))
 
     def apply(person: str) -> None:
         changed = forms.apply(person)

@@ -55,10 +55,10 @@ class _Overlay:
 
     def _draw(self) -> None:
         ui, player, name = self._ui, self._ui.player, self._name
-        human, film, draw = _watched(ui) if self._box.value else "", player.film, ui.tools.overlays[name]
+        human, source, draw = _watched(ui) if self._box.value else "", player.source, ui.tools.overlays[name]
         if human and self._first is None:
             self._first = Thread(
-                target=draw, args=[PersonFrame(human, [player.world], 0, film.rate, [])], daemon=True
+                target=draw, args=[PersonFrame(human, [player.world], 0, source.rate, [])], daemon=True
             )
             self._first.start()
         if human and self._first and self._first.is_alive():
@@ -67,4 +67,6 @@ class _Overlay:
         elif (wanted := human and (human, player.world)) != self._drawn:
             self._drawn, ui.marks[name] = wanted, []
             if human:
-                ui.marks[name] = draw(PersonFrame(human, film.frames, player.index, film.rate, film.records))
+                ui.marks[name] = draw(
+                    PersonFrame(human, source.frames, player.index, source.rate, source.records)
+                )

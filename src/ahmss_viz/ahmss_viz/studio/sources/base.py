@@ -10,7 +10,7 @@ from ahmss_core.runs.engine import Offer
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 
-Entry = dict[str, Any]
+ScenarioEntry = dict[str, Any]
 
 
 class PlaybackSource:
@@ -56,17 +56,17 @@ class EditableSource(PlaybackSource, ABC):
         """Return the time from which to watch."""
 
     @abstractmethod
-    def add(self, id: str, entry: Entry) -> None:
+    def add(self, id: str, entry: ScenarioEntry) -> None:
         """One without a `type` is a person."""
 
     @abstractmethod
-    def change(self, id: str, changes: Entry) -> None:
+    def change(self, id: str, changes: ScenarioEntry) -> None:
         """Other keys stay as they are, and None takes one out. `state.open` names a key within another."""
 
     @abstractmethod
     def remove(self, id: str) -> None: ...
 
-    def entry(self, id: str) -> Entry:
+    def entry(self, id: str) -> ScenarioEntry:
         """What the scenario says of it, if that is known, with its random values as they were drawn."""
         return {}
 

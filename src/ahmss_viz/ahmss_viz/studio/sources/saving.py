@@ -11,16 +11,16 @@ from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
 
 
-class Shelf:
+class ProjectSaver:
     def __init__(self, opened: Draft, folder: Path, name: str) -> None:
         """`name` is the opened file's, or empty if it may not be written."""
         self.folder, self.name, self._saved = folder, name, opened
         self._ours = {name: opened.text.encode()}
-        self.text_waits = False
+        self.has_unapplied_text = False
         """Whether something has been typed that is not yet in the draft."""
 
-    def has(self, draft: Draft) -> bool:
-        return draft == self._saved and not self.text_waits
+    def is_saved(self, draft: Draft) -> bool:
+        return draft == self._saved and not self.has_unapplied_text
 
     def save(self, draft: Draft, name: str) -> Path:
         name = name.strip()

@@ -9,13 +9,13 @@ from ahmss_core.runs.engine import Offer
 from ahmss_core.runs.live import Live
 from ahmss_core.scene.world import World
 from ahmss_viz.studio.placing import keys_of, place_of
-from ahmss_viz.studio.sources.base import EditableSource, Entry
+from ahmss_viz.studio.sources.base import EditableSource, ScenarioEntry
 
 SECONDS_KEPT = 120
 RECORDS_KEPT = 200
 
 
-class Broadcast(EditableSource):
+class LiveSource(EditableSource):
     live, complete = True, False
 
     def __init__(self, live: Live, types: ObjectDatabase) -> None:
@@ -65,12 +65,12 @@ class Broadcast(EditableSource):
         with self._live.engine() as engine:
             engine.cancel(human)
 
-    def add(self, id: str, entry: Entry) -> None:
+    def add(self, id: str, entry: ScenarioEntry) -> None:
         with self._live.engine() as engine:
             (engine.add_object if "type" in entry else engine.add_human)(id, entry)
             self._latest = engine.world
 
-    def change(self, id: str, changes: Entry) -> None:
+    def change(self, id: str, changes: ScenarioEntry) -> None:
         with self._live.engine() as engine:
             world = engine.world
             # An engine takes the whole of a place, so what is to stay is given too.

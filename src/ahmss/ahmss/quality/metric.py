@@ -26,7 +26,7 @@ def worst_of(*readings: Reading | None) -> Reading | None:
 
 
 @dataclass
-class Gauge:
+class Metric:
     """Measures one figure, whose limit is in `unit`."""
 
     name: str
@@ -40,14 +40,14 @@ class Gauge:
     def si_limit(self) -> float:
         return self.limit / PER_SI_UNIT[self.unit]
 
-    def read(self, reading: Reading | None) -> None:
+    def observe(self, reading: Reading | None) -> None:
         if reading:
             self.measured, self.worst = True, worst_of(self.worst, reading)
 
     def merge(self, later: Self) -> None:
         """Take in what the same gauge read in a later chunk."""
         self.measured |= later.measured
-        self.read(later.worst)
+        self.observe(later.worst)
 
     def figure(self) -> Figure:
         if not self.worst or self.worst.value <= 0.0:
@@ -59,23 +59,23 @@ class Gauge:
 
 
 @dataclass
-class MeanGauge(Gauge):
+class MeanMetric(Metric):
     """Gives the largest of the people's means over the run, at the frame of that person's largest sample."""
 
     sums: dict[str | None, tuple[float, int, Reading]] = field(default_factory=dict)
     """Each person's total, number of samples and largest sample."""
 
-    def read_samples(self, total: float, count: int, largest: Reading) -> None:
+    def observe_samples(self, total: float, count: int, largest: Reading) -> None:
         total_before, count_before, largest_before = self.sums.get(largest.human, (0.0, 0, None))
         largest = worst_of(largest_before, largest) or largest
         self.sums[largest.human] = total_before + total, count_before + count, largest
 
     def merge(self, later: Self) -> None:
         for each in later.sums.values():
-            self.read_samples(*each)
+            self.observe_samples(*each)
 
     def figure(self) -> Figure:
-        means = Gauge(self.name, self.limit, self.unit)
+        means = Metric(self.name, self.limit, self.unit)
         for total, count, largest in self.sums.values():
-            means.read(largest._replace(value=total / count))
+            means.observe(largest._replace(value=total / count))
         return means.figure()

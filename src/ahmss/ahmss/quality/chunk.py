@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ahmss.quality.gauge import Reading
+from ahmss.quality.metric import Reading
 from ahmss_core.body import kinematics
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
@@ -74,7 +74,7 @@ class PhaseSpan(NamedTuple):
     frames: Frames
 
 
-class Tracks:
+class RunChunk:
     """Frames are numbered from the first that is here, which is frame `offset` of the run.
 
     Only the `own` frames give readings. Those around them are margins, for measures that look back or ahead.
@@ -86,12 +86,12 @@ class Tracks:
         self.frames: Frames = np.arange(len(self.times))
         self.bodies = {id: human.body for id, human in self.scene.humans.items()}
         self.postures = {id: recording.postures(id) for id in self.bodies}
-        self._courses: dict[tuple[str, str], RigidTrack] = {}
+        self._tracks: dict[tuple[str, str], RigidTrack] = {}
         self._moving: dict[tuple[str, str], Mask] = {}
         self._changed: dict[str, Mask] = {}
 
     @classmethod
-    def of_moment(cls, world: World) -> "Tracks":
+    def of_world(cls, world: World) -> "RunChunk":
         return cls(Recording(1.0, [world], []))
 
     def owns(self, frames: Frames) -> Mask:
@@ -131,21 +131,21 @@ class Tracks:
         """(frame, name, 3)"""
         return np.stack([self.joints[human].point(name) for name in names], axis=1)
 
-    def course(self, thing: str, part: str = "") -> RigidTrack:
+    def track(self, thing: str, part: str = "") -> RigidTrack:
         """Of an object or one of its parts, in the world."""
-        if (thing, part) not in self._courses:
+        if (thing, part) not in self._tracks:
             changed = self.changes(thing)
             poses = [world.pose(thing, part) for world in compress(self.recording.frames, changed)]
             distinct = RigidTrack(*map(np.array, zip(*poses, strict=True)))
-            self._courses[thing, part] = distinct.at(np.cumsum(changed) - 1)
-        return self._courses[thing, part]
+            self._tracks[thing, part] = distinct.at(np.cumsum(changed) - 1)
+        return self._tracks[thing, part]
 
     def moving(self, thing: str, part: str) -> Mask:
         """Return the frames in which a part is carried, or is not where it was the frame before."""
         if (thing, part) not in self._moving:
             self._moving[thing, part] = self.carried(thing)
             if self.changes(thing)[1:].any():
-                self._moving[thing, part] |= self.course(thing, part).moves()
+                self._moving[thing, part] |= self.track(thing, part).moves()
         return self._moving[thing, part]
 
     def changes(self, thing: str) -> Mask:
@@ -187,10 +187,10 @@ class Tracks:
         return next((id for id, person in people.items() if person.hand_carrying(thing)), None)
 
     @cached_property
-    def stretches(self) -> list[PhaseSpan]:
+    def phase_spans(self) -> list[PhaseSpan]:
         """Every phase that ran. An implied one belongs to whichever affordance has a phase of its name."""
         offered = [each for thing in self.scene.things.values() for each in thing.affordances.values()]
-        stretches = []
+        phase_spans = []
         for action in self.recording.actions:
             named = self.scene.things.get(action.object)  # or the action was only aimed at it
             own = [named.affordances[action.action]] if named and action.action in named.affordances else []
@@ -199,5 +199,5 @@ class Tracks:
                 phases = (phase for each in (offered if ran.implied else own) for phase in each.phases)
                 frames = np.flatnonzero((self.times >= ran.start) & (self.times <= min(ran.end, end)))
                 if phase := next((phase for phase in phases if phase.name == ran.name), None):
-                    stretches.append(PhaseSpan(action, phase, ran.start, frames))
-        return stretches
+                    phase_spans.append(PhaseSpan(action, phase, ran.start, frames))
+        return phase_spans
