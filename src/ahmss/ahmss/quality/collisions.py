@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import mujoco
 import numpy as np
 
-from ahmss.quality.later import Frames, RigidTrack, RunChunk
+from ahmss.quality.chunk import Frames, RigidTrack, RunChunk
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.rotations import to_matrix
 from ahmss_core.scene.model import FLOOR, Shape
@@ -32,7 +32,7 @@ class Solid(NamedTuple):
     name: str
 
 
-class SolidOverlaps(NamedTuple):
+class OverlapRows(NamedTuple):
     """One row for each pair of solids that overlap in a frame. `pairs` (row, 2) index `solids`."""
 
     solids: list[Solid]
@@ -104,7 +104,7 @@ class CollisionModel:
             mujoco.mj_kinematics(self.model, self.data)
             yield frame
 
-    def overlaps(self, chunk: RunChunk) -> SolidOverlaps:
+    def overlaps(self, chunk: RunChunk) -> OverlapRows:
         """Find the overlaps in the chunk's own frames. Two solids that are both fixed are left out."""
         pairs, depths = [], []
         for _ in self.posed(chunk):
@@ -113,9 +113,7 @@ class CollisionModel:
             pairs.append(contacts.geom.copy().reshape(-1, 2))
             depths.append(-contacts.dist)
         frames = np.repeat(chunk.own, [len(each) for each in depths])
-        return SolidOverlaps(
-            self.solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths)
-        )
+        return OverlapRows(self.solids, frames, np.concatenate(pairs).astype(np.intp), np.concatenate(depths))
 
     def _add(self, body: mujoco.MjsBody, solid: Solid, **geometry: object) -> str:
         name = str(len(self._added))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ahmss.quality.chunk import Frames, RunChunk
-from ahmss.quality.collisions import CollisionModel, Solid, SolidOverlaps
+from ahmss.quality.collisions import CollisionModel, OverlapRows, Solid
 from ahmss.quality.metric import Metric, Reading
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import Scene
@@ -61,7 +61,7 @@ def _metrics(chunk: RunChunk, solids: list[Solid]) -> dict[str, Metric]:
     return {name: Metric(name, 2.0, "cm", measured) for name, measured in could_meet.items()}
 
 
-def _by_pair(overlaps: SolidOverlaps) -> Iterator[tuple[Solid, Solid, Frames, Array]]:
+def _by_pair(overlaps: OverlapRows) -> Iterator[tuple[Solid, Solid, Frames, Array]]:
     """Each pair that ever overlaps, with its frames and depths. Bodies come first, and the floor last."""
     keys = overlaps.pairs.min(axis=1) * len(overlaps.solids) + overlaps.pairs.max(axis=1)
     order = np.argsort(keys, kind="stable")
