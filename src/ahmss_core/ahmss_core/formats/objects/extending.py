@@ -45,6 +45,16 @@ def extended(base: Document, own: Document) -> Document:
     return Document(own.path, data, places)
 
 
+def with_default_affordances(own: Document, defaults: Document) -> Document:
+    """Return a type with the affordances of `defaults` that it lacks, each with its own file and line."""
+    if not (isinstance(own.data, dict) and isinstance(given := own.data.get("affordances", {}), dict)):
+        return own  # the type's model words the mistake
+    added = {name: each for name, each in defaults.data["affordances"].items() if name not in given}
+    prefixes = {("affordances",), *(("affordances", name) for name in added)}
+    places = {keys: place for keys, place in defaults.places.items() if keys[:2] in prefixes}
+    return Document(own.path, own.data | {"affordances": given | added}, places | own.places)
+
+
 def difference(base: Any, wanted: Any) -> Any:
     """What an extension of `base` must say to give `wanted`."""
     if isinstance(base, list) and isinstance(wanted, list) and _names(base) == _names(wanted):

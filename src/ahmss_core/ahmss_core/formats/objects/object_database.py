@@ -10,14 +10,15 @@ from ahmss_core.complaints import NO_RANDOM_VALUES, is_random, valid_keys
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.models.object_file import ObjectFile, ShapeEntry, TypeHeader, TypeParameter, Versioned
 from ahmss_core.formats.models.scenario_file import ObjectEntry
-from ahmss_core.formats.objects.extending import extended
+from ahmss_core.formats.objects.extending import extended, with_default_affordances
 from ahmss_core.formats.yaml_text.document import Document, is_file, path_from
 from ahmss_core.formats.yaml_text.expressions import Calculator
 from ahmss_core.scene.conditions import RELATIONS
-from ahmss_core.scene.model import SCAN
+from ahmss_core.scene.model import FLOOR, SCAN
 
 SUFFIXES = (".yml", ".yaml")
 USUAL_FOLDER = "objects"
+PERSON_FILE = "person.yaml"  # beside the folder of the stock types
 MAX_EXTENSIONS = 16
 
 Locate = Callable[..., str]
@@ -98,10 +99,14 @@ def own_folders(scenario: Document, given: Sequence[str] | None) -> list[Path]:
 
 
 class ObjectDatabase:
-    """Types that a scenario has `written`, and then those of several folders. The first of a name is used."""
+    """Types that a scenario has `written`, and then those of several folders. The first of a name is used.
+
+    The last folder is that of the stock types.
+    """
 
     def __init__(self, folders: Sequence[Path], written: Mapping[str, Document] | None = None) -> None:
         self._written = written or {}
+        self._person_file = folders[-1].parent / PERSON_FILE
         self._sources: dict[str, list[Path | str]] = {name: [name] for name in self._written}
         for path in (path for folder in folders for path in sorted(folder.glob("*"))):
             if path.suffix.lower() in SUFFIXES and not path.name.startswith("."):
@@ -144,6 +149,9 @@ class ObjectDatabase:
             base = self.find(
                 str(own.data["extends"]), own.path.parent, own.where("extends"), (*heirs, source)
             )
+        if name == FLOOR and base is None:
+            # The floor is in every scene, so it offers what a person does with no object.
+            own = with_default_affordances(own, Document.read(self._person_file).with_includes())
         return ObjectType(name, own, base)
 
 
