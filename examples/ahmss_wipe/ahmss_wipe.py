@@ -5,21 +5,18 @@ from math import cos, pi, sin
 
 from pydantic import Field
 
-from ahmss_algorithms.plugins import keyframe
-from ahmss_core.body.goals import Proposal
-from ahmss_core.contracts.inputs import LiveInputs
-from ahmss_core.contracts.track import Track
-from ahmss_core.geometry.hands import SHAPES
-from ahmss_core.skeleton import SLOT
-from ahmss_core.spatial import Pose, clamp
+from ahmss_algorithms.plugins.keyframe import Keyframe, KeyframeSettings
+from ahmss_core import SHAPES, SLOT, LiveInputs, Pose, Proposal, Track
 
 
-class WipeSettings(keyframe.KeyframeSettings):
+class WipeSettings(KeyframeSettings):
+    """Adds the radius of the circles, in metres, and their number."""
+
     radius: float = Field(default=0.0, ge=0, le=0.15)
     turns: float = Field(default=4, gt=0)
 
 
-class Wipe(keyframe.Keyframe):
+class Wipe(Keyframe):
     """Keyframe finds where to stand and brings the arm to the grip, so only the circles are left to add."""
 
     Settings = WipeSettings
@@ -29,7 +26,7 @@ class Wipe(keyframe.Keyframe):
         return WipeSettings.model_validate(self.task.settings)
 
     def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
-        share = clamp((time - track.start) / (track.end - track.start), 0.0, 1.0)
+        share = min(max((time - track.start) / (track.end - track.start), 0.0), 1.0)
         # The circles grow from nothing and shrink again, so that the hand starts and ends at rest.
         radius = self._wiping.radius * sin(pi / 2 * min(4 * share, 4 - 4 * share, 1.0)) ** 2
         angle = 2 * pi * self._wiping.turns * share
