@@ -1,4 +1,4 @@
-"""Affordance-based human motion synthesis.
+"""This package is the Python API and the command line of AHMSS, a synthesizer of human motion.
 
 import ahmss
 ahmss.run("room").save("room.glb")
@@ -44,7 +44,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """The API loads on first use, so that `ahmss --help` does not wait for numpy."""
+    """Import a part of the API on first use, so that `ahmss --help` does not wait for numpy."""
     if name in ("contract", "learning", "motions", "prediction", "reach", "robots", "schemas", "studio"):
         return import_module(f"ahmss.{name}")
     if name in __all__:

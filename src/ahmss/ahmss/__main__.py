@@ -1,4 +1,7 @@
-"""Starts the `ahmss` command. It imports little at first, so that an early Ctrl-C ends it quietly."""
+"""This module starts the `ahmss` command.
+
+It imports little at first, so that an early Ctrl-C ends it quietly.
+"""
 
 import signal
 import sys
@@ -6,7 +9,7 @@ from io import TextIOWrapper
 
 
 class Terminated(BaseException):
-    """SIGTERM. The engine would take a SystemExit for an algorithm's own fault, and go on."""
+    """This is raised on SIGTERM. The engine would take a SystemExit for an algorithm's fault, and go on."""
 
 
 def _terminate(*_: object) -> None:

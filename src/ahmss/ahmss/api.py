@@ -1,4 +1,4 @@
-"""The Python API: the command line is a thin layer over these."""
+"""This module is the core of the Python API, over which the command line is a thin layer."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,14 +40,17 @@ _TOO_MANY = (
 
 @dataclass(frozen=True, eq=False)
 class Run(Recording):
-    """A recording that can save itself."""
+    """A run is a recording that can save itself."""
 
     sources: frozenset[Path] = field(default=frozenset(), repr=False)
-    """The files that its scenario was read from, which `save` never replaces."""
+    """These are the files that its scenario was read from, which `save` never replaces."""
 
     @property
     def succeeded(self) -> bool:
-        """An action that `on_fail` skipped, or that `duration` cut short, is no failure."""
+        """Return whether no action failed.
+
+        One that `on_fail` skipped, or `duration` cut short, is no failure.
+        """
         return all(action.status != "failed" for action in self.actions)
 
     def save(self, path: str | Path) -> list[Path]:
@@ -56,7 +59,7 @@ class Run(Recording):
 
 
 class Export(NamedTuple):
-    """What `export` did."""
+    """An export holds the action records of a run, the files written, and whether no action failed."""
 
     actions: list[ActionRecord]
     files: list[Path]
@@ -64,7 +67,10 @@ class Export(NamedTuple):
 
 
 class ScenarioLibrary:
-    """Opened only for as long as a request takes, so that a run without clips never loads a database."""
+    """This serves clips from a scenario's motion library.
+
+    It opens the library for each request, so a run without clips never loads a database.
+    """
 
     def __init__(self, scenario: Scenario) -> None:
         self._location = scenario.library
@@ -128,9 +134,10 @@ def start(
     records_kept: int | None = RECORDS_KEPT,
     library: Location = None,
 ) -> MainEngine:
-    """An engine at time zero, to `tick` and to command with `perform`. Without `scripts`, all wait.
+    """Return an engine at time zero, to `tick` and to command with `perform`.
 
-    Beyond `records_kept`, the oldest records that are over are dropped. None keeps them all.
+    Without `scripts`, everyone waits for commands. Beyond `records_kept`, the oldest records that are over
+    are dropped. None keeps them all.
     """
     loaded = load(scenario, seed, overrides, library=library)
     return MainEngine(
@@ -203,5 +210,8 @@ def play(scenario: Scenario, rate: float, bags: Sequence[Path], store: FrameStor
 
 
 def actions(scenario: Source, thing: str | None = None) -> list[Offer]:
-    """What one object affords, or all of them. Every script is checked first, as it is before a run."""
+    """Return what one object affords, or all of them.
+
+    Every script is checked first, as it is before a run.
+    """
     return binding.offers(start(scenario).world.scene, thing)

@@ -1,4 +1,6 @@
-"""What main and the graph rely on in an algorithm, as a test that any package can run on its own.
+"""This module tests that an algorithm keeps the contract that main and the graph rely on.
+
+Any package can run it on its own algorithms:
 
 def test_my_algorithm():
     ahmss.contract.check("my_algorithm", "a_scenario_that_uses_it.yaml")
@@ -24,7 +26,7 @@ ROUNDING = 1e-9
 
 
 class ObservedInstance(NamedTuple):
-    """One instance's work, and all that it was asked."""
+    """This holds what one instance of an algorithm was started with, and every query that it got."""
 
     task: Task
     timing: PhaseTiming
@@ -55,11 +57,14 @@ def uses_in(
 
 
 def check_uses(name: str, uses: Sequence[ObservedInstance]) -> None:
+    """Raise AssertionError if the algorithm breaks the contract when these uses are replayed."""
     if breaches := dict.fromkeys(_breaches(load_algorithm(name), uses)):
         raise AssertionError(f"{name} breaks the contract: {'; '.join(breaches)}")
 
 
 class _ObservingHost(LocalHost):
+    """This host runs an algorithm as usual, and notes each instance and its queries in `uses`."""
+
     def __init__(self, algorithm: type[Algorithm], uses: dict[int, ObservedInstance]) -> None:
         super().__init__(algorithm)
         self._uses = uses
@@ -75,6 +80,7 @@ class _ObservingHost(LocalHost):
 
 
 def _breaches(algorithm: type[Algorithm], uses: Sequence[ObservedInstance]) -> Iterator[str]:
+    """Yield a message for each way in which the algorithm breaks the contract."""
     if issubclass(algorithm, HumanAlgorithm) == issubclass(algorithm, ObjectAlgorithm):
         yield "it must be either a HumanAlgorithm or an ObjectAlgorithm"
     if algorithm.Settings.model_config.get("extra") != "forbid":
@@ -112,6 +118,7 @@ def _plain(answer: Answer) -> object:
 
 
 def _flaws(answer: Answer) -> Iterator[str]:
+    """Yield a message for each thing that is wrong with one answer."""
     if isinstance(answer, Fault):
         yield answer.reason
         return

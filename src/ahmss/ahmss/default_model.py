@@ -1,4 +1,4 @@
-"""The model for those who give none: trained on synthesized motion at first use, and cached."""
+"""This module trains the default prediction model on synthesized motion at first use, and caches it."""
 
 import json
 from collections.abc import Callable
@@ -25,7 +25,10 @@ STRAYS = {2.0: 0.07, 0.2: 0.03, 0.07: 0.005}  # metres that a joint strays, by t
 
 
 def default_model(say: Callable[[str], None] = lambda _: None) -> Model:
-    """A cached file that is damaged is made again, and a cache that cannot be written is done without."""
+    """Return the cached model, or train one.
+
+    A cached file that is damaged is made again, and a cache that cannot be written is done without.
+    """
     path = cache_path()
     with suppress(InputError):
         return load_model(path)
@@ -41,21 +44,25 @@ def default_model(say: Callable[[str], None] = lambda _: None) -> Model:
 
 
 def cache_path() -> Path:
-    """Named for the code that makes it, so that an upgrade never meets an old model."""
+    """Return the cache file, named for the code that trains it so that an upgrade meets no old model."""
     sources = [Path(__file__), *sorted(Path(ahmss_prediction.__file__).parent.glob("*.py"))]
     digest = sha256(version("ahmss").encode() + b"".join(each.read_bytes() for each in sources))
     return user_cache_path("ahmss") / f"prediction-{digest.hexdigest()[:12]}.safetensors"
 
 
 def synthesized_tracks() -> list[Track]:
-    """The shipped room, and people who wander."""
+    """Return the training tracks: the shipped room, people who wander, and a noisy copy of each."""
     tracks = [*tracks_of_run(ahmss.run("room", rate=RATE)), *(wanderer(seed) for seed in range(WALKERS))]
     chance = np.random.default_rng(0)
     return tracks + [_straying(track, chance) for track in tracks]
 
 
 def _straying(track: Track, chance: np.random.Generator) -> Track:
-    """Our people all move alike. A model of them alone reads meaning into anyone else's build and style."""
+    """Return a track with smooth random noise added to its joints.
+
+    Synthesized people all move alike, so a model of them alone reads meaning into anyone else's build and
+    style.
+    """
     points = track.points.copy()
     for seconds, metres in STRAYS.items():
         noise = gaussian_filter1d(chance.normal(size=points.shape), seconds * RATE, axis=0, mode="wrap")
@@ -64,7 +71,7 @@ def _straying(track: Track, chance: np.random.Generator) -> Track:
 
 
 def wanderer(seed: int, walks: int = WALKS) -> Track:
-    """Someone who walks this way and that on a bare floor, and now and then waits."""
+    """Return the track of someone who walks this way and that on a bare floor, and now and then waits."""
     chance, place, script = np.random.default_rng(seed), np.zeros(2), []
     for _ in range(walks):
         angle = chance.uniform(-np.pi, np.pi)

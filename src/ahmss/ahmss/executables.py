@@ -1,4 +1,7 @@
-"""What `ros2 run ahmss NAME` starts. Each imports its node only after Ctrl-C has been made quiet."""
+"""These are the entry points of `ros2 run ahmss NAME`.
+
+Each imports its node only after Ctrl-C has been made quiet.
+"""
 
 import os
 import signal
@@ -45,6 +48,7 @@ def prediction() -> None:
 
 
 def _prepare() -> None:
+    """Make Ctrl-C quiet, and choose the shipped Fast DDS profile unless the user has set one."""
     # Until ROS is up there is nothing to clean, and an interrupted import would print a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if not any(name in os.environ for name in PROFILE_VARIABLES):

@@ -1,4 +1,4 @@
-"""Makes the examples that the `coordinate` algorithm learns from, out of runs and out of clips."""
+"""This module makes examples for the `coordinate` algorithm, out of runs and out of clips."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -40,18 +40,18 @@ def _times_rise(track: TravelKeyframes) -> TravelKeyframes:
 
 
 class TakeFile(FileModel):
-    """A clip, and what was around it. The performer starts at the origin, facing along x."""
+    """A take is a clip, and what was around it. The performer starts at the origin, facing along x."""
 
     format: Format
     clip: str
     objects: dict[Id, ObjectEntry]
     track: Annotated[TravelKeyframes, AfterValidator(_times_rise)] = ()
-    """Seconds into the clip, and the share of its way that the object's part has been moved."""
+    """Each pair is a time in the clip, in seconds, and the share of its travel that the part has made."""
     hand: Side | None = None
 
 
 def example_from_run(run: Recording, thing: str, source: str = "") -> Example:
-    """Of the one who handles the object, or else who comes nearest to it."""
+    """Return an example of the person who handles the object, or else who comes nearest to it."""
     first = run.frames[0]
     if thing not in first.things or not first.people:
         raise InputError(unknown_name("object", thing, first.things) if first.people else "nobody is in it")
@@ -73,6 +73,7 @@ def example_from_run(run: Recording, thing: str, source: str = "") -> Example:
 
 
 def example_from_take(document: Document, thing: str, library: api.Location) -> Example:
+    """Return an example of the clip that a take file names, among the take's objects."""
     take = document.parse(TakeFile)
     if thing not in take.objects:
         raise document.error(unknown_name("object", thing, take.objects), "objects")
@@ -120,7 +121,7 @@ def write_examples(examples: Sequence[Example], path: Path) -> None:
 
 
 def _read(path: Path, thing: str, library: api.Location) -> Example | Scenario:
-    """A take gives its example at once. A scenario has yet to be run."""
+    """Return the example of a take, or the loaded scenario, which has yet to be run."""
     document = Document.read(path)
     with _blaming(path):
         if isinstance(document.data, dict) and "clip" in document.data:
@@ -129,6 +130,7 @@ def _read(path: Path, thing: str, library: api.Location) -> Example | Scenario:
 
 
 def _performed(scenario: Scenario, path: Path, thing: str) -> Example:
+    """Run a scenario and return its example. Raise InputError if an action fails."""
     with _blaming(path):
         run = api.run(scenario, rate=30)
         for action in (each for each in run.actions if each.status == "failed"):
@@ -138,6 +140,7 @@ def _performed(scenario: Scenario, path: Path, thing: str) -> Example:
 
 @contextmanager
 def _blaming(path: Path) -> Iterator[None]:
+    """Give this path as the place of any InputError that has none."""
     try:
         yield
     except InputError as error:

@@ -1,4 +1,4 @@
-"""The motion library from Python: `ahmss motions` is a thin layer over these.
+"""This module is the Python API of the motion library, on which `ahmss motions` is built.
 
 from ahmss import motions
 library = motions.open_library("clips.db")
@@ -53,17 +53,22 @@ PERFORMER = "performer"
 
 
 class Added(NamedTuple):
+    """This describes a clip that has just been stored in the library."""
+
     entry: Entry
     annotations: list[Annotation]
-    """Those that were computed."""
+    """These are the annotations that were computed from the motion."""
     report: dict[str, str]
-    """What was worked out about the file, such as its units."""
+    """This says what was worked out about the file, such as its units."""
     joints: dict[str, str]
-    """The file's name for each of our joints."""
+    """This gives the file's name for each of our joints."""
 
 
 def open_library(location: str | Path | None = None) -> Library:
-    """At a path or URL, or else at AHMSS_LIBRARY, or else the user's own. It is opened on first use."""
+    """Return the library at a path or URL, or else at AHMSS_LIBRARY, or else the user's own.
+
+    It is opened on first use.
+    """
     return Library(location)
 
 
@@ -109,7 +114,7 @@ def save_run(
 
 
 def chosen_human(humans: Collection[str], human: str | None) -> str:
-    """Whose motion `save_run` would store."""
+    """Return the id of the person whose motion `save_run` would store."""
     if not humans:
         raise InputError("a clip holds a person's motion, and this scenario has no humans")
     if human is None and len(humans) > 1:
@@ -120,7 +125,10 @@ def chosen_human(humans: Collection[str], human: str | None) -> str:
 
 
 def as_run(library: Library, name: str, *, rate: float | None = None) -> Run:
-    """A clip on the stock body of its stature, on a bare floor, to `save`. The rate defaults to its own."""
+    """Return a clip on the stock body of its stature, on a bare floor, to `save`.
+
+    The rate defaults to its own.
+    """
     if rate is not None and not MIN_RATE <= rate <= MAX_RATE:
         raise InputError(f"the rate must be from {MIN_RATE:g} to {MAX_RATE:g} frames a second, not {rate:g}")
     motion = library.motion(name)
@@ -141,7 +149,10 @@ def as_run(library: Library, name: str, *, rate: float | None = None) -> Run:
 
 
 def _sampled(postures: Array, places: Array) -> Array:
-    """At fractional frames. Rotations take the short way, which angles that wrap would not."""
+    """Return the postures at fractional frame numbers.
+
+    Rotations are interpolated by slerp, since angles that wrap would take the long way.
+    """
     before = np.minimum(places.astype(int), len(postures) - 1)
     a, b = postures[before], postures[np.minimum(before + 1, len(postures) - 1)]
     share = (places - before)[:, None]

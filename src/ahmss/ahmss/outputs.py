@@ -1,4 +1,7 @@
-"""Which writer each file extension calls for. A writer is imported only when it is wanted."""
+"""This module picks the writer for a file's extension, and checks paths before a run.
+
+A writer is imported only when it is wanted.
+"""
 
 import os.path
 from collections.abc import Callable, Collection, Iterable
@@ -17,6 +20,8 @@ Writer = Callable[[Recording, Path], list[Path]]
 
 
 class ExportFormat(NamedTuple):
+    """This names a format's writer, as `module:function`, and the kind of file that it writes."""
+
     writer: str
     kind: file_kinds.FileKind
 
@@ -35,7 +40,7 @@ WRITERS = {
 
 
 def writer_for(path: Path, scene: Scene, sources: Collection[Path] = ()) -> Writer:
-    """Raises InputError as `check_exports` does."""
+    """Return the writer for a path's extension. Raise InputError as `check_exports` does."""
     check_exports([path], scene, sources)
     return resolve_name(WRITERS[path.suffix.lower()].writer)
 
@@ -51,7 +56,7 @@ def check_exports(paths: Iterable[Path], scene: Scene, sources: Collection[Path]
 
 
 def outputs_of(path: Path, scene: Scene) -> list[Output | Companion]:
-    """The files that an export to this path writes."""
+    """Return the files that an export to this path writes."""
     if path.suffix.lower() == ".bvh":
         from ahmss_export.bvh import bvh_outputs
 
@@ -73,6 +78,7 @@ def check_extension(path: Path, known: Collection[str]) -> None:
 
 
 def check_format(path: Path, scene: Scene) -> None:
+    """Raise InputError if the format is unknown, does not suit the scene, or lacks its dependency."""
     check_extension(path, WRITERS)
     if path.suffix.lower() == ".bvh" and not scene.humans:
         raise InputError("a BVH file holds a person's motion, and this scenario has no humans", str(path))
@@ -81,7 +87,7 @@ def check_format(path: Path, scene: Scene) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """The folder must exist, too."""
+    """Raise InputError unless the path's folder exists and the file can be written."""
     if not os.path.isdir(path.parent):  # noqa: PTH112 (Path's may raise)
         raise InputError(f"there is no folder {path.parent}", str(path))
     overwriting.check_writable(path)

@@ -1,4 +1,4 @@
-"""Where the shipped databases and scenarios are."""
+"""This module finds the shipped databases and scenarios, and the user's folders of object types."""
 
 import os
 import os.path
@@ -16,7 +16,7 @@ CONFIG = Path(__file__).parent / "config"
 
 
 def find_scenario(name_or_path: str | Path) -> Path:
-    """A file that exists comes before a shipped scenario of the same name."""
+    """Return a scenario's path. A file that exists comes before a shipped scenario of the same name."""
     path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     if is_file(path):
         return path
@@ -28,12 +28,12 @@ def find_scenario(name_or_path: str | Path) -> Path:
 
 @lru_cache(maxsize=128)
 def stock_body(stature: float) -> Body:
-    """The default human at a height."""
+    """Return the default human's body at a height in metres."""
     return build_body(read_human(CONFIG / "humans" / "default.yaml"), stature)
 
 
 def given_folders(named: Sequence[str | Path]) -> list[Path]:
-    """Folders of object types: these, and then those of AHMSS_OBJECTS."""
+    """Return the named folders of object types, and then those of AHMSS_OBJECTS."""
     folders = [Path(each) for each in (*named, *os.getenv("AHMSS_OBJECTS", "").split(os.pathsep)) if each]
     for folder in folders:
         if not os.path.isdir(folder):  # noqa: PTH112 (Path's may raise)

@@ -1,4 +1,4 @@
-"""Prediction from Python: `ahmss predict` is a thin layer over these.
+"""This module is the Python API of motion prediction, on which `ahmss predict` is built.
 
 from ahmss import prediction
 model = prediction.train([prediction.track_of_file("walk.bvh")])
@@ -47,18 +47,21 @@ __all__ = [
 
 
 def track_of_file(path: str | Path, options: ImportOptions | None = None) -> Track:
-    """The joints of a BVH or AMC file as they stand in it, so that no later frame has touched them."""
+    """Return the joint positions of a BVH or AMC file, with no correction that uses later frames."""
     points, rate = read_positions(Path(path), POINTS, stock_body, options or ImportOptions())
     return Track(np.arange(len(points)) / rate, points)
 
 
 def tracks_of_run(run: Recording) -> list[Track]:
-    """One for each person."""
+    """Return one track for each person of a run."""
     return [Track.of_postures(one.body, run.postures(id), run.rate) for id, one in run.scene.humans.items()]
 
 
 def tracks_of_query(library: "Library", query: str) -> list[Track]:
-    """The clips that match every term. Those that were imported have been planted, which looks ahead."""
+    """Return the tracks of the clips that match every term.
+
+    Imported clips have had their feet planted, which uses later frames.
+    """
     motions = [library.motion(match.name) for match in library.search(query, minimum=100)]
     if not motions:
         raise InputError(f"no clip in {library} matches all of '{query}'")
@@ -67,5 +70,8 @@ def tracks_of_query(library: "Library", query: str) -> list[Track]:
 
 
 def train(tracks: Sequence[Track], recipe: Recipe | None = None, progress: Progress | None = None) -> Model:
-    """Everyone is given the default body's masses, as a tracker does not report any."""
+    """Fit a model to tracks.
+
+    Everyone is given the default body's masses, as a tracker does not report any.
+    """
     return fit(tracks, Masses.of(stock_body(USUAL_STATURE)), recipe or Recipe(), progress)

@@ -1,4 +1,4 @@
-"""What a robot needs of a scene: laser scans, and an occupancy map."""
+"""This module gives robots what they need of a scene: laser scans, and an occupancy map."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""JSON Schemas for editors, derived from the models that read the files.
+"""This module makes JSON Schemas for editors, derived from the models that read the files.
 
 The models say what a value is in the end. A file may also have it as a random value, an include or a part
 of it, so each is widened here. Sums, ranges and names that refer to others are left to `ahmss.load`.
@@ -35,7 +35,10 @@ NULL = {"type": "null"}
 
 
 def schema(kind: str, scenario: api.Source | None = None) -> Schema:
-    """Of `scenario`, `object` or `human` files. It knows the stock types, or those of the one `scenario`."""
+    """Return the schema of `scenario`, `object` or `human` files.
+
+    It knows the stock types, or those of the given `scenario`.
+    """
     if kind not in MODELS:
         raise InputError(unknown_name("kind of file", kind, MODELS))
     if scenario is not None and kind != "scenario":
@@ -143,6 +146,7 @@ def _scenario(types: ObjectDatabase) -> Schema:
 
 
 def _parameters(types: ObjectDatabase, name: str, widen: "_Widener") -> Schema:
+    """Return the schema of each key that an object type adds to a scenario's entry."""
     type_ = types.named(name)
     found: Schema = {key: {"type": "string"} for key in type_.file_keys}
     for key, parameter in type_.header.parameters.items():
@@ -155,7 +159,10 @@ def _parameters(types: ObjectDatabase, name: str, widen: "_Widener") -> Schema:
 
 
 class _Widener:
-    """A `partial` file gives only what differs from another, so it requires no key."""
+    """This widens a model's schema to every form in which a file may give a value.
+
+    A `partial` file gives only what differs from another, so it requires no key.
+    """
 
     def __init__(self, *, random: bool, includes: bool, partial: bool) -> None:
         self._stand_ins = [_ref("Choice")] * random + [_ref("Include")] * includes

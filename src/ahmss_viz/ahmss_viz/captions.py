@@ -1,4 +1,4 @@
-"""Action records in a few words."""
+"""This module puts action records into a few words, for captions."""
 
 from collections.abc import Iterable
 
@@ -15,5 +15,5 @@ def under_way(records: Iterable[ActionRecord], time: float) -> list[ActionRecord
 
 
 def captions(records: Iterable[ActionRecord], time: float) -> dict[str, str]:
-    """By person: who it is, and the line that they are on."""
+    """Return a caption for each person who is acting at a time: their id and their command line."""
     return {each.human: f"{each.human}: {each.command}" for each in under_way(records, time)}

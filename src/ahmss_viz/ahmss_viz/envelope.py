@@ -1,4 +1,4 @@
-"""A sheet that shows a person's reach: each envelope from the side and from above."""
+"""This module draws a sheet of a person's reach envelopes, each from the side and from above."""
 
 from math import degrees
 
@@ -18,7 +18,10 @@ DISTANCE = 4.0  # over the radius of what is shown
 def envelope_sheet(
     human: str, shells: dict[str, tuple[World, Overlay]], mark: Overlay, text: str
 ) -> Image.Image:
-    """`shells` are by their titles, each with the world to draw it in."""
+    """Return a sheet with a column for each shell, under `text`.
+
+    `shells` are by their titles, each with the world to draw it in.
+    """
     points = np.vstack([each.mesh.vertices for _, each in shells.values()])
     low, high = points.min(axis=0) * (1, 1, 0), points.max(axis=0)
     # A target that is far off would leave the person too small to see.
@@ -46,7 +49,10 @@ def envelope_sheet(
 
 
 def _panel(world: World, camera: Camera, shell: Overlay, mark: Overlay) -> Image.Image:
-    """Only the nearest clear surface is drawn, so one picture alone would lose a glass inside the shell."""
+    """Return a blend of two pictures, with and without the shell.
+
+    Only the nearest clear surface is drawn, so one picture alone would lose a glass inside the shell.
+    """
     denser = shell._replace(color=(*shell.color[:3], 1.6 * shell.color[3]))
     bare, veiled = (render(world, camera, PANEL, overlays=each) for each in ([mark], [denser, mark]))
     return Image.blend(bare, veiled, 0.5)

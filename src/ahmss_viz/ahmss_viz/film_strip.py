@@ -1,4 +1,4 @@
-"""One picture that tells a whole run."""
+"""This module draws a film strip, which tells a whole run in one picture."""
 
 from pathlib import Path
 
@@ -21,6 +21,7 @@ STANDING_STILL = 0.25  # m/s
 
 
 def write_film_strip(recording: Recording, path: Path) -> list[Path]:
+    """Write a PNG with a grid of captioned moments of the run, and return the files written."""
     moments = pick_moments(recording, COLUMNS * ROWS)
     spare = len(moments) % COLUMNS
     if len(moments) - spare >= max(1 + len(recording.actions), COLUMNS):
@@ -41,6 +42,7 @@ def write_film_strip(recording: Recording, path: Path) -> list[Path]:
 
 
 def _camera(recording: Recording, moment: Moment) -> Camera:
+    """Return the camera for a moment, which comes close for handwork unless the legs matter."""
     world, action = recording.frames[moment.frame], moment.action
     if action is None:
         return overview(world, PANEL)

@@ -1,4 +1,4 @@
-"""A run as moving pictures: an .mp4, or a small animated .webp for a web page."""
+"""This module writes a run as moving pictures: an .mp4, or a small animated .webp for a web page."""
 
 import subprocess
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ QUALITIES = (70, 55, 40, 25, 10)
 def write_movie(
     recording: Recording, path: Path, *, size: Size = (768, 432), rate: float = 30.0
 ) -> list[Path]:
-    """H.264 at about `rate` pictures a second. The time taken grows with `rate` and with the pixels."""
+    """Write H.264 at about `rate` pictures a second. The time taken grows with `rate` and with the pixels."""
     try:
         import imageio_ffmpeg
 
@@ -60,7 +60,7 @@ def write_animation(
     rate: float = 15.0,
     most_bytes: int = 2_900_000,
 ) -> list[Path]:
-    """A looping WebP, at the best quality that fits in `most_bytes`."""
+    """Write a looping WebP, at the best quality that fits in `most_bytes`."""
     stride = _stride(recording, rate)
     count = len(range(0, len(recording.frames), stride))
     # Durations are whole milliseconds, so each takes up the rounding of those before it.
@@ -94,7 +94,10 @@ def _spooled(pictures: Iterator[Image.Image], folder: Path) -> Iterator[Image.Im
 
 
 def _stride(recording: Recording, rate: float) -> int:
-    """Whole frames are skipped, since an uneven choice of them would judder."""
+    """Return how many frames make one picture.
+
+    It is a whole number, since an uneven choice of frames would judder.
+    """
     return max(round(recording.rate / rate), 1)
 
 

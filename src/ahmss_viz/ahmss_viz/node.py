@@ -1,4 +1,4 @@
-"""The graphics node: markers, from nothing but the `scene` and `world` topics, live or from a bag."""
+"""This is the graphics node, which needs only the `scene` and `world` topics, live or from a bag."""
 
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
@@ -18,6 +18,8 @@ LOOK_SECONDS = 0.05
 
 
 class VizNode:
+    """This node publishes markers for the latest world, when it changes or a listener joins."""
+
     def __init__(self) -> None:
         self.node = node = Node(names.VIZ, namespace=names.NAMESPACE)
         self._scenes, self._markers, self._publishers = (

@@ -1,4 +1,4 @@
-"""Draws a world, with no display or graphics library."""
+"""This module draws a world, with no display or graphics library."""
 
 from collections.abc import Sequence
 
@@ -29,9 +29,10 @@ def render(
     gradual: bool = False,
     overlays: Sequence[Overlay] = (),
 ) -> Image.Image:
-    """Walls between the camera and its target are lowered, and other tall things there are faded.
+    """Return a picture of a world, rasterized with a z-buffer and 2 by 2 antialiasing.
 
-    With `gradual` that happens by degrees as the camera moves, which suits a film.
+    Walls between the camera and its target are lowered, and other tall things there are faded. With `gradual`
+    that happens by degrees as the camera moves, which suits a film.
     """
     width, height = size
     scene = build_scene_mesh(world, camera, gradual=gradual, overlays=overlays)
@@ -57,7 +58,7 @@ def render(
 
 
 def _layers(scene: SceneMesh, camera: Camera, size: Size) -> tuple[Indices, Indices]:
-    """The nearest opaque triangle above the floor at each sample, and the nearest clear one before it."""
+    """Return each sample's nearest opaque triangle above the floor, and the nearest clear one before it."""
     projection = camera.projection(size)
     points = (scene.mesh.vertices - camera.eye) @ projection.T
     # The camera never rolls, so the floor's inverse depth is the same along a row.
@@ -75,10 +76,12 @@ def _layers(scene: SceneMesh, camera: Camera, size: Size) -> tuple[Indices, Indi
 
 
 def _by_pixel(samples: Indices) -> Indices:
+    """Regroup an image of samples as (sample, pixel)."""
     return np.stack([samples[row::2, column::2] for row, column in SAMPLES]).reshape(len(SAMPLES), -1)
 
 
 def _shade(shader: Shader, scene: SceneMesh, rays: Floats, solid: Indices, clear: Indices) -> Floats:
+    """Return each ray's colour (3, n): its opaque triangle or the background, under its clear one."""
     colors = np.empty_like(rays)
     empty, covered, veiled = map(np.flatnonzero, (solid == NOTHING, solid != NOTHING, clear != NOTHING))
     colors[:, empty] = shader.background(rays.take(empty, axis=1))

@@ -1,4 +1,4 @@
-"""Writes a run as one web page that plays with no server and no network."""
+"""This module writes a run as one web page that plays with no server and no network."""
 
 import json
 from html import escape
@@ -20,6 +20,7 @@ CLOCK = "/clock"  # the node whose x tells player.js which frame to show
 
 
 def write_web_page(recording: Recording, path: Path) -> list[Path]:
+    """Write viser's page with the run's motion and `player.js` in it, and return the files written."""
     every = max(round(recording.rate / RATE), 1)
     times = recording.times[::every]
     edges = [time for record in recording.actions for time in (record.start, record.end)]

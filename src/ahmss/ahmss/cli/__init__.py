@@ -1,1 +1,1 @@
-"""The `ahmss` command. Each module but `app` is one subcommand."""
+"""This package is the `ahmss` command. `app` assembles it from the subcommands in the other modules."""

@@ -1,4 +1,7 @@
-"""The `ahmss` command. Exit status: 0 done, 1 an action or the graph failed, 2 a mistake in the input."""
+"""This module assembles the `ahmss` command, and defines `run`, `actions` and `check`.
+
+The exit status is 0 when done, 1 if an action or the graph failed, and 2 for a mistake in the input.
+"""
 
 import json
 import sys

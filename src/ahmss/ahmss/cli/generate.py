@@ -1,4 +1,4 @@
-"""The `ahmss generate` command."""
+"""This module defines the `ahmss generate` command."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -66,6 +66,7 @@ def generate(
 
 @contextmanager
 def _progress(count: int) -> Iterator[Callable[[int, int], None]]:
+    """Yield a callback that shows a progress bar on a terminal, and prints lines elsewhere."""
     from rich.console import Console
     from rich.progress import Progress
 

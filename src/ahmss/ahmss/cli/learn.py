@@ -1,4 +1,4 @@
-"""The `ahmss learn` command."""
+"""This module defines the `ahmss learn` command."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The `ahmss map` command."""
+"""This module defines the `ahmss map` command."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,7 @@
-"""The `ahmss motions` commands. Each imports the library itself, so that `ahmss --help` stays quick."""
+"""This module defines the `ahmss motions` commands.
+
+Each imports the library itself, so that `ahmss --help` stays quick.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""What the `ahmss motions` commands print, for people and as JSON."""
+"""This module prints the results of the `ahmss motions` commands, for people and as JSON."""
 
 import json
 from dataclasses import asdict
@@ -23,6 +23,7 @@ def echo_json(data: object) -> None:
 
 
 def added(file: Path, what: "Added", *, quiet: bool = False) -> Outcome:
+    """Print what was stored from a file, unless `quiet`, and return the same as JSON data."""
     if not quiet:
         typer.echo(f"{typer.format_filename(file)}: stored as {_headline(what.entry)}")
         for key, value in what.report.items():
@@ -33,6 +34,7 @@ def added(file: Path, what: "Added", *, quiet: bool = False) -> Outcome:
 
 
 def refused(file: Path, error: InputError) -> Outcome:
+    """Print why a file was not imported, and return the same as JSON data."""
     message = str(error) if error.where else f"{file}: {error}"
     typer.echo(f"error: {message}", err=True)
     return {"file": str(file), "error": message}

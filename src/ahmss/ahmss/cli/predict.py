@@ -1,4 +1,7 @@
-"""The `ahmss predict` commands. Each imports what it needs itself, so that `ahmss --help` stays quick."""
+"""This module defines the `ahmss predict` commands.
+
+Each imports what it needs itself, so that `ahmss --help` stays quick.
+"""
 
 import json
 import os
@@ -132,6 +135,7 @@ def _tracks(
     units: str | None,
     progress: Callable[[str, float], None],
 ) -> list["Track"]:
+    """Return the tracks of the given files, and of the library's clips that match the query."""
     from ahmss import prediction
     from ahmss_motions.capture import ImportOptions
     from ahmss_motions.library import Library
@@ -154,7 +158,7 @@ def _tracks(
 
 @contextmanager
 def _progress() -> Iterator[Callable[[str, float], None]]:
-    """A bar on a terminal, and elsewhere a line for each stage."""
+    """Yield a callback that shows a progress bar on a terminal, and elsewhere a line for each stage."""
     from rich.console import Console
     from rich.progress import Progress
 

@@ -1,4 +1,4 @@
-"""The `ahmss reach` command."""
+"""This module defines the `ahmss reach` command."""
 
 import json
 from pathlib import Path

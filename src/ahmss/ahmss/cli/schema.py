@@ -1,4 +1,4 @@
-"""The `ahmss schema` command."""
+"""This module defines the `ahmss schema` command."""
 
 import json
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The `ahmss shell` command."""
+"""This module defines the `ahmss shell` command."""
 
 from typing import Annotated
 

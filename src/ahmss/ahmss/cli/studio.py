@@ -1,4 +1,4 @@
-"""`ahmss studio`."""
+"""This module defines the `ahmss studio` command."""
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
@@ -45,6 +45,7 @@ def studio(
 
 
 def _serve(url: str, browser: bool, unsaved: Callable[[], bool]) -> None:
+    """Print the address and wait for Ctrl-C, which must come twice if there are unsaved changes."""
     from ahmss.studio.opening import opened_in_browser
 
     with suppress(KeyboardInterrupt):

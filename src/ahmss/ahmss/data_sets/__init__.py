@@ -1,4 +1,4 @@
-"""Seeded variations of a scenario in bulk, in a folder that can be resumed and merged."""
+"""This package makes seeded variations of a scenario, in a folder that can be resumed and merged."""
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -94,7 +94,7 @@ def _extensions(formats: Sequence[str]) -> tuple[str, ...]:
 
 
 def _first_valid(request: RunRequest, first: int) -> Scenario:
-    """Raises InputError for a mistake that is the scenario's own."""
+    """Return the scenario for the first seed that loads, or raise InputError if none of a few does."""
     errors = []
     for seed in range(first, first + TRIAL_SEEDS):
         try:
@@ -116,6 +116,7 @@ def _fill(
     workers: int,
     progress: Callable[[int, int], None],
 ) -> Manifest:
+    """Make the runs that are missing or that crashed, and write the manifest even if interrupted."""
     runs = whole_runs(request.folder, request.recipe)
     lacking = [seed for seed in seeds if seed not in runs or runs[seed].status == "crashed"]
     begun = {f"{RUNS}/{each.name}" for each in request.folder.glob(f"{RUNS}/*")}

@@ -1,4 +1,4 @@
-"""Tells whether a scenario is still the same one, wherever it lies and whatever its comments."""
+"""This module tells whether a scenario is still the same one, wherever it lies and whatever its comments."""
 
 import json
 import os.path
@@ -23,7 +23,10 @@ def digest_of_file(path: Path) -> str:
 
 
 def digest_of_scenario(document: Document) -> str:
-    """Any value that is the name of a file counts, since a random choice may name one anywhere."""
+    """Return a SHA-256 digest of a scenario's data and of the files that it names.
+
+    Any value that is the name of a file counts, since a random choice may name one anywhere.
+    """
     content = [
         document.data,
         *_named([document.data, USUAL_FOLDER], document.path, {document.path.resolve()}),
@@ -32,6 +35,7 @@ def digest_of_scenario(document: Document) -> str:
 
 
 def _named(data: Any, source: Path, seen: set[Path]) -> Iterator[Any]:
+    """Yield the content of each file, not yet `seen`, that a string in `data` names beside `source`."""
     if isinstance(data, dict | list):
         for each in data.values() if isinstance(data, dict) else data:
             yield from _named(each, source, seen)
@@ -45,6 +49,7 @@ def _named(data: Any, source: Path, seen: set[Path]) -> Iterator[Any]:
 
 
 def _content(path: Path, seen: set[Path]) -> Iterator[Any]:
+    """Yield a file's parsed data or its digest, and then the content of the files that it names."""
     # One that cannot be read is reported by the run that needs it.
     with suppress(InputError, OSError):
         if path.suffix.lower() in SUFFIXES:
@@ -56,6 +61,7 @@ def _content(path: Path, seen: set[Path]) -> Iterator[Any]:
 
 
 def _names_in(path: Path) -> list[str]:
+    """Return the names of the meshes, materials or textures that a URDF, OBJ or MTL file refers to."""
     if path.suffix.lower() == ".urdf":
         from ahmss_core.formats.assets.urdf_file import read_urdf
 

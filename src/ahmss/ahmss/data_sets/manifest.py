@@ -1,4 +1,7 @@
-"""What a data set's folder says about itself. A run's own result is the truth; the manifest gathers those."""
+"""This module reads and writes the files that describe a data set.
+
+Each run's own result file is the truth, and the manifest gathers those.
+"""
 
 import os
 from pathlib import Path
@@ -15,10 +18,10 @@ Status = Literal["done", "failed", "invalid", "crashed"]
 
 
 class DataSetRecipe(FileModel):
-    """All that shapes a run but its seed. It has no paths, so it is the same on every machine."""
+    """A recipe is all that shapes a run but its seed. It has no paths, so it is the same on every machine."""
 
     scenario: str
-    """A digest of its content, and of the files that it names."""
+    """This is a digest of the scenario's content, and of the files that it names."""
     overrides: tuple[str, ...]
     rate: Annotated[float, AllowInfNan()]  # the engine words that refusal
     formats: tuple[str, ...]
@@ -27,14 +30,18 @@ class DataSetRecipe(FileModel):
 
 
 class StoredFile(FileModel):
+    """This gives the size and the digest of one file of a run."""
+
     bytes: int
     sha256: str
 
 
 class RunOutcome(FileModel):
+    """An outcome says how one seed's run ended, and which files it left."""
+
     seed: int
     folder: str
-    """From the data set's own."""
+    """This path is relative to the data set's folder."""
     status: Status
     causes: tuple[str, ...] = ()
     seconds: float = 0.0
@@ -42,12 +49,16 @@ class RunOutcome(FileModel):
 
 
 class ResultFile(FileModel):
+    """This is the content of a run's `result.json`."""
+
     format: Format
     recipe: DataSetRecipe
     run: RunOutcome
 
 
 class Manifest(FileModel):
+    """A manifest lists a data set's recipe, and the outcome of each run in order of seed."""
+
     format: Format
     recipe: DataSetRecipe
     runs: tuple[RunOutcome, ...]
@@ -62,7 +73,7 @@ def folder_of(seed: int) -> str:
 
 
 def write_result(folder: Path, recipe: DataSetRecipe, run: RunOutcome) -> None:
-    """This comes last, so a run that has a result is whole."""
+    """Write a run's result file. It is written last, so a run that has one is whole."""
     _write(folder / run.folder / RESULT, ResultFile(format=FORMAT, recipe=recipe, run=run))
 
 
@@ -73,7 +84,10 @@ def write_manifest(folder: Path, recipe: DataSetRecipe, runs: dict[int, RunOutco
 
 
 def whole_runs(folder: Path, recipe: DataSetRecipe) -> dict[int, RunOutcome]:
-    """By seed. Raises InputError if the folder holds anything but runs of this recipe."""
+    """Return the finished runs by seed.
+
+    Raise InputError if the folder holds anything but runs of this recipe.
+    """
     if os.path.lexists(folder) and not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir may raise)
         raise InputError("is not a folder", str(folder))
     try:

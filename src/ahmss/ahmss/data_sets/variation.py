@@ -1,4 +1,4 @@
-"""One seed's run, as a worker makes and stores it."""
+"""This module makes and stores one seed's run, in a worker process."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,7 +24,10 @@ CHECK_RATE = 60.0  # frames far apart would look like slips
 
 @dataclass(frozen=True)
 class RunRequest:
-    """The scenario comes as text, so that editing its file changes no run that is yet to be made."""
+    """A request holds all that a worker needs to make a run, but for the seed.
+
+    The scenario comes as text, so that editing its file changes no run that is yet to be made.
+    """
 
     scenario: Draft
     recipe: DataSetRecipe
@@ -36,6 +39,7 @@ class RunRequest:
 
 
 def make(request: RunRequest, seed: int) -> RunOutcome:
+    """Play one seed, write its files and its result, and return the outcome."""
     folder = request.folder / folder_of(seed)
     _clear(folder, request.recipe)
     try:
@@ -50,7 +54,7 @@ def make(request: RunRequest, seed: int) -> RunOutcome:
 
 
 def own_files(folder: Path, recipe: DataSetRecipe) -> list[Path]:
-    """The files in a run's folder that have the names that it writes, whether or not they are whole."""
+    """Return the files in a run's folder that have the names that it writes, whole or not."""
     names = [RESULT, RESOLVED, *(f"{EXPORT}.{extension}" for extension in recipe.formats)]
     if "bvh" in recipe.formats:
         names.append(f"{EXPORT}_*.bvh")
@@ -67,6 +71,7 @@ def _clear(folder: Path, recipe: DataSetRecipe) -> None:
 
 
 def _stored(request: RunRequest, seed: int, scenario: Scenario, run: api.Run) -> RunOutcome:
+    """Write the resolved scenario and the exports, run the check if asked, and return the outcome."""
     folder = request.folder / folder_of(seed)
     text = yaml.safe_dump(scenario.resolved, sort_keys=False, default_flow_style=None, allow_unicode=True)
     with replacing(folder / RESOLVED) as draft:

@@ -1,4 +1,4 @@
-"""Processes that each take one seed at a time, so that one that dies loses only that."""
+"""This module runs worker processes, each on one seed at a time, so one that dies loses only that."""
 
 import os
 import signal

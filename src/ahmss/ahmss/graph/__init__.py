@@ -1,4 +1,4 @@
-"""The processes of the ROS graph, as plain data for the launch file and for tests.
+"""This module describes the processes of the ROS graph, as plain data for the launch file and for tests.
 
 This imports neither ROS nor numpy: `ros2 launch` runs on the system's Python, not in our venv.
 """
@@ -22,6 +22,8 @@ RVIZ_CONFIG = Path(__file__).parents[1] / "config" / "ahmss.rviz"
 
 
 class Argument(NamedTuple):
+    """This is one argument of the launch file, with its default as text."""
+
     default: str
     help: str
     choices: tuple[str, ...] = ()
@@ -43,18 +45,23 @@ ARGUMENTS = {
 
 @dataclass(frozen=True)
 class Process:
+    """A process is one executable of the graph, with all that launch needs to start it."""
+
     executable: str
     namespace: str
     environment: dict[str, str]
     arguments: tuple[str, ...] = ()
     parameters: dict[str, str | float | bool] = field(default_factory=dict)
     essential: bool = False
-    """Whether the others should end when it does."""
+    """This says whether the others should end when it does."""
     package: str = PACKAGE
 
 
 def describe(given: Mapping[str, str], environment: Mapping[str, str] = os.environ) -> list[Process]:
-    """`given` has some of ARGUMENTS, as text. Raises InputError for a mistake in them."""
+    """Return the processes to start, given some of ARGUMENTS as text.
+
+    Raise InputError for a mistake in the arguments.
+    """
     for name, value in given.items():
         if name not in ARGUMENTS:
             raise InputError(unknown_name("argument", name, ARGUMENTS))

@@ -1,4 +1,4 @@
-"""Reaches a running graph. ROS is imported only then."""
+"""This module connects to a running graph, and imports ROS only then."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def connect(namespace: str = NAMESPACE, *, timeout: float = 30.0) -> Iterator["GraphEngine"]:
-    """The engine of the graph in that namespace. A call raises NoAnswer after `timeout` seconds."""
+    """Yield the engine of the graph in that namespace. A call raises NoAnswer after `timeout` seconds."""
     try:
         from ahmss_ros.engine import connected_to
     except ImportError as error:

@@ -1,4 +1,4 @@
-"""Measures a run a chunk at a time, and keeps only the worst readings."""
+"""This module measures a run a chunk at a time, and keeps only the worst readings."""
 
 from collections.abc import Callable, Iterable
 from math import ceil
@@ -38,7 +38,7 @@ def _measures() -> list[Measure]:
 
 
 class Checker:
-    """Takes the frames and the action records of one run as they are made, and then gives its report.
+    """A checker takes one run's frames and action records as they are made, and then gives a report.
 
     Each chunk is measured with a margin of frames on both sides, so its size changes no figure.
     """
@@ -71,6 +71,7 @@ class Checker:
         return Report.of([metric.figure() for metric in self._metrics.values()], list(self._actions.values()))
 
     def _measure(self, until: int) -> None:
+        """Run every measure on the frames not yet measured, up to the run's frame `until`."""
         now = self._frames[-1].time
         begun = [each for each in self._playing.values() if any(phase.start <= now for phase in each.phases)]
         own = range(self._measured - self._dropped, until - self._dropped)

@@ -1,4 +1,4 @@
-"""Runs a scenario through the quality check."""
+"""This module runs a scenario through the quality check."""
 
 from ahmss.api import Source, load, start
 from ahmss.quality import Checker, Report

@@ -1,4 +1,4 @@
-"""A chunk of a run as arrays over its frames, each worked out once."""
+"""This module presents a chunk of a run as arrays over its frames, for the measures to share."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -27,7 +27,7 @@ STILL = 1e-9  # metres or radians; less than this is rounding
 
 
 class RigidTrack(NamedTuple):
-    """The positions (frame, 3) and rotations (frame, 4) of something rigid."""
+    """A rigid track is the positions (frame, 3) and rotations (frame, 4) of something rigid."""
 
     positions: Array
     rotations: Array
@@ -36,23 +36,26 @@ class RigidTrack(NamedTuple):
         return RigidTrack(self.positions[frames], self.rotations[frames])
 
     def point(self, offset: ArrayLike) -> Array:
+        """Return the world positions of a point that is given in the moving frame."""
         return self.positions + rotations.rotate(self.rotations, offset)
 
     def local(self, points: Array) -> Array:
+        """Return world points in the moving frame."""
         return rotations.rotate(rotations.conjugate(self.rotations), points - self.positions)
 
     def seen_from(self, other: "RigidTrack") -> "RigidTrack":
+        """Return this track relative to another."""
         turn = rotations.multiply(rotations.conjugate(other.rotations), self.rotations)
         return RigidTrack(other.local(self.positions), turn)
 
     def moves(self) -> Mask:
-        """Whether each frame differs from the one before."""
+        """Return whether each frame differs from the one before."""
         steps = np.abs(np.diff(np.hstack(self), axis=0)).max(axis=1)
         return np.r_[False, steps > STILL]
 
 
 class Holding(NamedTuple):
-    """One unbroken stretch of a hand on a grip."""
+    """A holding is one unbroken stretch of a hand on a grip."""
 
     human: str
     side: Side
@@ -66,7 +69,7 @@ class Holding(NamedTuple):
 
 
 class PhaseSpan(NamedTuple):
-    """A phase as its object file gives it, and the frames during which it ran."""
+    """A span is a phase as its object file gives it, and the frames during which it ran."""
 
     action: ActionRecord
     phase: Phase
@@ -75,9 +78,10 @@ class PhaseSpan(NamedTuple):
 
 
 class RunChunk:
-    """Frames are numbered from the first that is here, which is frame `offset` of the run.
+    """A chunk is a range of a run's frames, with the arrays that measures derive from them.
 
-    Only the `own` frames give readings. Those around them are margins, for measures that look back or ahead.
+    Frames are numbered from the first that is here, which is frame `offset` of the run. Only the `own` frames
+    give readings. Those around them are margins, for measures that look back or ahead.
     """
 
     def __init__(self, recording: Recording, own: range = range(1), offset: int = 0) -> None:
@@ -95,6 +99,7 @@ class RunChunk:
         return cls(Recording(1.0, [world], []))
 
     def owns(self, frames: Frames) -> Mask:
+        """Return a mask of the frames that are the chunk's own, and not in a margin."""
         return (frames >= self.own.start) & (frames < self.own.stop)
 
     def reading(self, value: float, frame: int, human: str | None, detail: str) -> Reading | None:
@@ -123,16 +128,16 @@ class RunChunk:
         return RigidTrack(self.joints[human].point(name), self.joints[human].rotation(name))
 
     def landmarks(self, human: str, names: list[str]) -> Array:
-        """(frame, name, 3)"""
+        """Return the world positions (frame, name, 3) of some of a person's landmarks."""
         marks = self.bodies[human].landmarks
         return np.stack([self.joints[human].point(*marks[name]) for name in names], axis=1)
 
     def joint_positions(self, human: str, names: list[str]) -> Array:
-        """(frame, name, 3)"""
+        """Return the world positions (frame, name, 3) of some of a person's joints."""
         return np.stack([self.joints[human].point(name) for name in names], axis=1)
 
     def track(self, thing: str, part: str = "") -> RigidTrack:
-        """Of an object or one of its parts, in the world."""
+        """Return the world poses of an object, or of one of its parts, over the frames."""
         if (thing, part) not in self._tracks:
             changed = self.changes(thing)
             poses = [world.pose(thing, part) for world in compress(self.recording.frames, changed)]
@@ -174,9 +179,11 @@ class RunChunk:
                 yield Holding(human, side, *key, np.array(list(frames)))
 
     def grips(self, holding: Holding) -> tuple[Grip, ...]:
+        """Return the alternatives of the grip that is held."""
         return self.scene.things[holding.thing].grips[holding.grip]
 
     def carried(self, thing: str) -> Mask:
+        """Return a mask of the frames in which someone carries the object."""
         carried = np.zeros(len(self.frames), dtype=bool)
         for holding in self.holdings:
             carried[holding.frames] |= holding.carried and holding.thing == thing
@@ -188,7 +195,10 @@ class RunChunk:
 
     @cached_property
     def phase_spans(self) -> list[PhaseSpan]:
-        """Every phase that ran. An implied one belongs to whichever affordance has a phase of its name."""
+        """Return every phase that ran.
+
+        An implied one belongs to whichever affordance has a phase of its name.
+        """
         offered = [each for thing in self.scene.things.values() for each in thing.affordances.values()]
         phase_spans = []
         for action in self.recording.actions:

@@ -1,4 +1,7 @@
-"""Finds every overlap of a chunk's solids. MuJoCo is only posed and asked; nothing is stepped."""
+"""This module finds the overlaps among a chunk's solids.
+
+MuJoCo is only posed and asked; nothing is stepped.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
@@ -24,7 +27,7 @@ Link = tuple[str, str]  # an object, and one of its parts
 
 
 class Solid(NamedTuple):
-    """A capsule on a person's joint, a shape on an object's part, or the floor."""
+    """A solid is a capsule on a person's joint, a shape on an object's part, or the floor."""
 
     kind: Literal["body", "thing", "floor"]
     owner: str
@@ -33,7 +36,10 @@ class Solid(NamedTuple):
 
 
 class OverlapRows(NamedTuple):
-    """One row for each pair of solids that overlap in a frame. `pairs` (row, 2) index `solids`."""
+    """This has one row for each pair of solids that overlap in a frame.
+
+    `pairs` (row, 2) index `solids`, and `depths` are in metres.
+    """
 
     solids: list[Solid]
     frames: Frames
@@ -53,7 +59,7 @@ def _half_sizes(kind: str, extents: Array) -> Array:
 
 
 def _stretched(chunk: RunChunk, thing: str, shape: Shape) -> tuple[RigidTrack, Array]:
-    """Return the course and the extents (frame, 3) of a shape on a part that stretches."""
+    """Return the track and the extents (frame, 3) of a shape on a part that stretches."""
     part, track = chunk.scene.things[thing].parts[shape.part], chunk.track(thing, shape.part)
     scales = np.abs([part.scale(value) for value in chunk.recording.values(thing, part.state)])
     extents = scales @ to_matrix(shape.pose.rotation) ** 2 * shape.size
@@ -61,7 +67,7 @@ def _stretched(chunk: RunChunk, thing: str, shape: Shape) -> tuple[RigidTrack, A
 
 
 class CollisionModel:
-    """A MuJoCo model with a geom for each of `solids`. Whatever moves is a free body, to be posed.
+    """This is a MuJoCo model with a geom for each of `solids`. Whatever moves is a free body, to be posed.
 
     A crowd's model is slow to build, so it serves later chunks for as long as it `fits` them. Parts that are
     `already_free` stay so, which keeps a thing that moves now and then from causing a new model each time.
@@ -161,7 +167,7 @@ class CollisionModel:
                 self._add_shape(body, id, shape, shape.pose.position, np.array(shape.size))
 
     def _add_stretching(self, chunk: RunChunk, id: str, shape: Shape) -> None:
-        """It is built at its largest, so that MuJoCo's bounds hold at every size."""
+        """Add a shape that stretches, at its largest, so that MuJoCo's bounds hold at every size."""
         largest = _stretched(chunk, id, shape)[1].max(axis=0)
         body = self._free_body(lambda later: _stretched(later, id, shape)[0])
         geom = self._add_shape(body, id, shape, ORIGIN, largest)

@@ -1,4 +1,4 @@
-"""Distances between whole objects at one moment, from MuJoCo's distances between their convex pieces."""
+"""This module measures distances between whole objects, from MuJoCo's between their convex pieces."""
 
 import heapq
 from collections.abc import Collection
@@ -25,7 +25,7 @@ WAYS_OUT = rotations.unit(np.array([way for way in product((-1.0, 0.0, 1.0), rep
 
 
 class ObjectDistances:
-    """Measures the objects of a world. People are left out."""
+    """This measures distances, in metres, between the objects of one world. People are left out."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -37,13 +37,14 @@ class ObjectDistances:
         self._floor = collider.solids.index(next(solid for solid in collider.solids if solid.kind == "floor"))
         self._pieces = np.flatnonzero([solid.kind == "thing" for solid in collider.solids])
         self.things: list[str] = list(dict.fromkeys(self._owners[self._pieces].tolist()))
-        """Those that have a solid shape."""
+        """These are the ids of the objects that have a solid shape."""
 
     def above_floor(self, thing: str) -> float:
         """Return the height of its lowest point, which is negative under the floor."""
         return min(self._distance(piece, self._floor, FAR) for piece in self._pieces_of([thing]))
 
     def overlapped_by(self, thing: str) -> list[str]:
+        """Return the ids of the other objects that this one overlaps."""
         return list(
             self._depths(self._pieces_of([thing]), self._pieces_of([thing], others=True), np.zeros(3))
         )

@@ -1,4 +1,4 @@
-"""Feet that neither slide nor hover."""
+"""These measures find feet that slide or hover."""
 
 import numpy as np
 
@@ -40,6 +40,7 @@ def recent_slides(points: Array, down: Mask, times: Array) -> Array:
 
 
 def sole_slide(chunk: RunChunk) -> list[Metric]:
+    """Measure how fast heels and balls slide while on the floor: the mean, and the worst half second."""
     mean, worst = MeanMetric("sole_slide", 1.0, "cm/s"), Metric("worst_sole_slide", 6.0, "cm/s")
     details = [f"{point}, in the half second before" for point in TREADS]
     for human in chunk.bodies:
@@ -54,6 +55,7 @@ def sole_slide(chunk: RunChunk) -> list[Metric]:
 
 
 def slowest_foot(chunk: RunChunk) -> list[Metric]:
+    """Measure the mean horizontal speed of whichever foot joint is slowest in each frame."""
     metric = MeanMetric("slowest_foot", 3.5, "cm/s")
     for human in chunk.bodies:
         speeds = _horizontal_speeds(chunk.joint_positions(human, FOOT_JOINTS), chunk.times)
@@ -63,6 +65,7 @@ def slowest_foot(chunk: RunChunk) -> list[Metric]:
 
 
 def hover(chunk: RunChunk) -> list[Metric]:
+    """Measure how far the lowest point of a standing person's soles is above or below the floor."""
     metric = Metric("sole_to_floor", 5.0, "mm")
     details = [f"{point} {way} the floor" for way in ("above", "below") for point in SOLES]
     for human in chunk.bodies:

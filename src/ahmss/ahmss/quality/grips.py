@@ -1,4 +1,4 @@
-"""A hand against the grip that the object file gives."""
+"""This measure compares a holding hand's pose with the grip that the object file gives."""
 
 from dataclasses import dataclass
 
@@ -18,16 +18,16 @@ NEARBY_SPINS = np.radians(np.linspace(-5.0, 5.0, 41))
 
 @dataclass
 class _Fit:
-    """How well one alternative of a grip has fitted a hold so far."""
+    """This records how well one alternative of a grip has fitted a hold so far."""
 
     misfit: float = 0.0
-    """The sum, over the frames, of the larger error as a share of its limit."""
+    """This is the sum, over the frames, of the larger error as a share of its limit."""
     distance: Reading | None = None
     angle: Reading | None = None
 
 
 class HandToGrip:
-    """Measures each hold against its nearest alternative, which is known only once the hold is over."""
+    """This measures each hold against the grip's nearest alternative, known once the hold is over."""
 
     def __init__(self) -> None:
         self._unfinished: dict[tuple[object, ...], list[_Fit]] = {}
@@ -56,7 +56,10 @@ class HandToGrip:
 
 
 def _errors(chunk: RunChunk, holding: Holding, grip: Grip, frames: Frames, limits: Array) -> Array:
-    """Distance and angle (frame, 2), at the allowed spin that comes nearest to meeting both limits."""
+    """Return the wrist's distance and angle (frame, 2) from a grip, in metres and radians.
+
+    They are taken at the allowed spin that comes nearest to meeting both limits.
+    """
     part = chunk.track(holding.thing, grip.part).at(frames)
     wrist = chunk.joint(holding.human, f"{holding.side}_wrist").at(frames).seen_from(part)
     wanted = hands.wrist_on(chunk.bodies[holding.human], grip, holding.side)

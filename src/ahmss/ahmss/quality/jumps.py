@@ -1,4 +1,4 @@
-"""Objects move only as hands move them."""
+"""These measures find objects that jump, or that move with no hand on them."""
 
 import re
 
@@ -15,7 +15,10 @@ PROBES = 0.05 * np.vstack([np.zeros(3), np.eye(3)])[:, None]
 
 
 def at_grasp_and_release(chunk: RunChunk) -> list[Metric]:
-    """A hold starts between two frames, so the object may go as far as the hand would have taken it."""
+    """Measure how far an object jumps when it is grasped or released.
+
+    A hold starts between two frames, so the object may go as far as the hand would have taken it.
+    """
     metric = Metric("object_jump", 1.0, "mm")
     for holding in chunk.holdings:
         wrist = chunk.joint(holding.human, f"{holding.side}_wrist")
@@ -35,6 +38,7 @@ def at_grasp_and_release(chunk: RunChunk) -> list[Metric]:
 
 
 def untouched(chunk: RunChunk) -> list[Metric]:
+    """Measure how far an object or a part moves in a frame while nothing holds or drives it."""
     metric, linked = Metric("object_moves_untouched", 0.0, "mm"), {each.state for each in chunk.scene.links}
     for id, thing in chunk.scene.things.items():
         metric.measured |= id != FLOOR and len(chunk.frames) > 1
@@ -54,14 +58,14 @@ def untouched(chunk: RunChunk) -> list[Metric]:
 
 
 def _steps(track: RigidTrack) -> Array:
-    """How far it went between each frame and the next."""
+    """Return how far, in metres, a rigid track moves between each frame and the next."""
     if not track.moves().any():
         return np.zeros(len(track.positions) - 1)
     return np.linalg.norm(np.diff(track.point(PROBES), axis=1), axis=-1).max(axis=0)
 
 
 def _own_steps(chunk: RunChunk, thing: str) -> Array:
-    """What rides on another object is measured against it."""
+    """Return an object's steps in metres, measured against its bearer while it rides on one."""
     track = chunk.track(thing)
     steps = _steps(track)
     if steps.any():
@@ -74,7 +78,10 @@ def _own_steps(chunk: RunChunk, thing: str) -> Array:
 
 
 def _touched(chunk: RunChunk, thing: Thing, part: str) -> Mask:
-    """The whole is moved only by carrying it, or by both hands on its body."""
+    """Return a mask of the frames in which a hand may move a part.
+
+    The whole object is moved only by carrying it, or by both hands on its body.
+    """
     touched = np.zeros(len(chunk.frames), dtype=bool)
     for holding in (each for each in chunk.holdings if each.thing == thing.id):
         pushes = any(each.apart and not each.part for each in chunk.grips(holding))
@@ -83,7 +90,11 @@ def _touched(chunk: RunChunk, thing: Thing, part: str) -> Mask:
 
 
 def _driven(chunk: RunChunk, thing: Thing, part: str) -> Mask:
-    """By a path, a frame, or a phase whose object algorithm names the state of a part no hand works."""
+    """Return a mask of the frames in which something other than a hand may move a part.
+
+    That is the object's own drive, or a phase whose object algorithm names the state of a part that no hand
+    works.
+    """
     driven = np.full(len(chunk.frames), not part and thing.drive is not None)
     for action, phase, _, frames in chunk.phase_spans if part else ():
         if phase.object and not _works(thing, MemberRef.parse(phase.touch or "").member, part):
@@ -95,7 +106,7 @@ def _driven(chunk: RunChunk, thing: Thing, part: str) -> Mask:
 
 
 def _works(thing: Thing, grip: str, part: str) -> bool:
-    """A hand on a grip can move the grip's part, and those that it hangs from."""
+    """Return whether a hand on a grip can move a part: the grip's own, or one that it hangs from."""
     return any(part in _chain(thing, each.part) for each in thing.grips.get(grip, ()))
 
 

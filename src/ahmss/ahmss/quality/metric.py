@@ -1,4 +1,4 @@
-"""Keeps the worst reading of one figure."""
+"""This module accumulates the readings of a measure into one figure of the report."""
 
 from dataclasses import dataclass, field
 from math import degrees
@@ -11,7 +11,7 @@ ROUNDING = 1e-6  # of the figure's unit, so that a limit of zero can be met in f
 
 
 class Reading(NamedTuple):
-    """One value in metres, radians and seconds, and where in the run it was found."""
+    """A reading is one value in metres, radians and seconds, and where in the run it was found."""
 
     value: float
     frame: int
@@ -27,13 +27,16 @@ def worst_of(*readings: Reading | None) -> Reading | None:
 
 @dataclass
 class Metric:
-    """Measures one figure, whose limit is in `unit`."""
+    """A metric keeps the worst reading of one figure, whose limit is in `unit`."""
 
     name: str
     limit: float
     unit: str
     measured: bool = False
-    """Whether there was anything to measure. A reading sets it; solids that never meet give none."""
+    """This says whether there was anything to measure.
+
+    A reading sets it; solids that never meet give none.
+    """
     worst: Reading | None = None
 
     @property
@@ -41,15 +44,17 @@ class Metric:
         return self.limit / PER_SI_UNIT[self.unit]
 
     def observe(self, reading: Reading | None) -> None:
+        """Keep the reading if it is the worst so far. None is ignored."""
         if reading:
             self.measured, self.worst = True, worst_of(self.worst, reading)
 
     def merge(self, later: Self) -> None:
-        """Take in what the same gauge read in a later chunk."""
+        """Take in what the same metric observed in a later chunk."""
         self.measured |= later.measured
         self.observe(later.worst)
 
     def figure(self) -> Figure:
+        """Return the worst reading as a figure of the report, converted to `unit`."""
         if not self.worst or self.worst.value <= 0.0:
             return Figure(self.name, 0.0, self.limit, self.unit, True, None, None, None, "", self.measured)
         value, frame, time, human, detail = self.worst
@@ -60,10 +65,10 @@ class Metric:
 
 @dataclass
 class MeanMetric(Metric):
-    """Gives the largest of the people's means over the run, at the frame of that person's largest sample."""
+    """This metric is the largest of the people's means, placed at that person's largest sample."""
 
     sums: dict[str | None, tuple[float, int, Reading]] = field(default_factory=dict)
-    """Each person's total, number of samples and largest sample."""
+    """This holds each person's total, number of samples and largest sample."""
 
     def observe_samples(self, total: float, count: int, largest: Reading) -> None:
         total_before, count_before, largest_before = self.sums.get(largest.human, (0.0, 0, None))

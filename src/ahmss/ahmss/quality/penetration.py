@@ -1,4 +1,4 @@
-"""How deep bodies and moving things go into each other and into the room."""
+"""This measure finds how deep bodies and moving objects go into each other and into the room."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,10 @@ from ahmss_core.skeleton import PARENT, POSTURE_SIZE
 
 
 class PenetrationDepths:
-    """Measures each kind of overlap. It keeps its stage, and how each body overlaps in the zero posture."""
+    """This measures each kind of penetration.
+
+    Between chunks it keeps its collision model, and how each body overlaps itself in the zero posture.
+    """
 
     def __init__(self) -> None:
         self._built_in: dict[str, dict[tuple[str, str], float]] = {}
@@ -48,7 +51,10 @@ class PenetrationDepths:
 
 
 def _metrics(chunk: RunChunk, solids: list[Solid]) -> dict[str, Metric]:
-    """A depth is measured wherever two solids of its kinds could meet, even if they never do."""
+    """Return an empty metric for each kind of penetration.
+
+    One counts as measured wherever two solids of its kinds could meet, even if they never do.
+    """
     people = len(chunk.bodies)
     parts = {(solid.owner, solid.link) for solid in solids if solid.kind == "thing"}
     could_meet = {
@@ -62,7 +68,10 @@ def _metrics(chunk: RunChunk, solids: list[Solid]) -> dict[str, Metric]:
 
 
 def _by_pair(overlaps: OverlapRows) -> Iterator[tuple[Solid, Solid, Frames, Array]]:
-    """Each pair that ever overlaps, with its frames and depths. Bodies come first, and the floor last."""
+    """Yield each pair that ever overlaps, with its frames and depths.
+
+    Bodies come first, and the floor last.
+    """
     keys = overlaps.pairs.min(axis=1) * len(overlaps.solids) + overlaps.pairs.max(axis=1)
     order = np.argsort(keys, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(order) else ():
@@ -72,7 +81,10 @@ def _by_pair(overlaps: OverlapRows) -> Iterator[tuple[Solid, Solid, Frames, Arra
 
 
 def _overlaps_at_zero(chunk: RunChunk, human: str) -> dict[tuple[str, str], float]:
-    """Capsules overlap to make one smooth body, so only depth beyond that of the zero posture counts."""
+    """Return the depth of each pair of a body's capsules that overlap in the zero posture.
+
+    Capsules overlap to make one smooth body, so only depth beyond this counts.
+    """
     alone = World(
         Scene({}, {human: chunk.scene.humans[human]}), 0.0, {human: Person(np.zeros(POSTURE_SIZE))}, {}
     )

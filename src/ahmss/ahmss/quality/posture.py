@@ -1,4 +1,4 @@
-"""Joints stay in their ranges, and move smoothly."""
+"""These measures check that joints stay in their ranges, and move smoothly."""
 
 from math import ceil
 
@@ -25,6 +25,7 @@ ACCELERATION_LIMITS = {
 
 
 def joint_range(chunk: RunChunk) -> list[Metric]:
+    """Measure how far any channel of a posture goes beyond the body's limits."""
     metric = Metric("joint_range", 0.0, "deg")
     details = [f"{channel} {way} its range" for way in ("below", "above") for channel in CHANNELS]
     for human, body in chunk.bodies.items():
@@ -40,7 +41,10 @@ def frames_around(rate: float) -> int:
 
 
 def accelerations(chunk: RunChunk) -> list[Metric]:
-    """Second differences around every frame, so that a faster recording hides nothing between samples."""
+    """Measure peak joint accelerations, by second differences over 1/30 s.
+
+    They are taken around every frame, so that a faster recording hides nothing between samples.
+    """
     metrics = []
     times = chunk.times
     frames = np.flatnonzero((times - STEP > times[0] - STILL) & (times + STEP < times[-1] + STILL))

@@ -1,4 +1,4 @@
-"""What the check found."""
+"""This module holds the results of the quality check, and prints them."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field
@@ -10,7 +10,7 @@ from ahmss_core.runs.recording import ActionRecord
 
 @dataclass(frozen=True)
 class Figure:
-    """The worst that one measure found. `value` and `limit` are in `unit`.
+    """A figure is the worst that one measure found. `value` and `limit` are in `unit`.
 
     `frame` and `time` are None where the value is zero.
     """
@@ -25,7 +25,10 @@ class Figure:
     time: float | None
     detail: str
     measured: bool = True
-    """False where the run gave nothing to measure, such as a seat that no one took. Its value is zero."""
+    """This is False where the run gave nothing to measure, such as a seat that no one took.
+
+    The value is then zero.
+    """
 
     def __str__(self) -> str:
         if not self.measured:
@@ -39,17 +42,22 @@ class Figure:
 
 
 def _is_failure(action: ActionRecord) -> bool:
-    """`on_fail: skip` excuses what the scene does not allow, but not a fault of the program."""
+    """Return whether an action fails the check.
+
+    `on_fail: skip` excuses what the scene does not allow, but not a fault of the program.
+    """
     return action.status == "failed" or (action.status == "skipped" and action.code == "algorithm")
 
 
 @dataclass(frozen=True)
 class Report:
+    """A report holds every figure of a run, and the actions that failed or were skipped."""
+
     figures: list[Figure]
     failures: list[ActionRecord]
-    """The actions that failed, and those that were skipped because an algorithm broke."""
+    """These are the actions that failed, and those that were skipped because an algorithm broke."""
     skipped: list[ActionRecord] = field(default_factory=list)
-    """The actions that were skipped, for whatever cause."""
+    """These are the actions that were skipped, for whatever cause."""
 
     @classmethod
     def of(cls, figures: list[Figure], actions: list[ActionRecord]) -> "Report":
@@ -68,7 +76,7 @@ class Report:
         return {figure.name: figure for figure in self.figures}[name]
 
     def as_dict(self) -> dict[str, Any]:
-        """Fit for JSON, which has no infinity: such a value is None."""
+        """Return the report as JSON data. JSON has no infinity, so such a value becomes None."""
         figures = [asdict(one) | ({} if isfinite(one.value) else {"value": None}) for one in self.figures]
         return {
             "passed": self.passed,
@@ -79,6 +87,7 @@ class Report:
 
     @property
     def tally(self) -> str:
+        """Return the summary line that ends the printed report."""
         measured = sum(figure.measured for figure in self.figures)
         within = f"{measured - len(self.broken)} of {measured} figures are within limits."
         sentences = [within if measured else "No figure was measured."]

@@ -1,4 +1,4 @@
-"""A seated pelvis against its place on the seat."""
+"""This measure compares a seated pelvis with its place on the seat."""
 
 from math import dist
 
@@ -11,6 +11,7 @@ from ahmss_core.spatial import wrap
 
 
 def pelvis_to_seat(chunk: RunChunk) -> list[Metric]:
+    """Measure a seated pelvis's distance and heading from the nearest place on its seat."""
     distance, angle = Metric("seat_distance", 2.0, "cm"), Metric("seat_angle", 2.0, "deg")
     for human, body in chunk.bodies.items():
         # A seat stays the support until the phase that leaves it ends.

@@ -1,4 +1,4 @@
-"""Objects start where they could be: out of each other and the floor, and borne by something.
+"""These measures check that objects start out of each other and the floor, and borne by something.
 
 People, and what they hold, are measured in the first frame as in every other.
 """
@@ -15,6 +15,7 @@ BRACKET = 0.02  # metres by which a hook or bracket that has no shape may hold a
 
 
 def placement(chunk: RunChunk) -> list[Metric]:
+    """Measure, in the run's first frame only, how far objects penetrate or float."""
     if chunk.offset + chunk.own.start > 0:
         return []
     metrics = [Metric(f"start_thing_{name}", 1.0, "cm") for name in ("into_thing", "into_floor", "on_air")]
@@ -50,7 +51,10 @@ def _is_movable(thing: Thing) -> bool:
 
 
 def _overlap_counts(world: World, distances: ObjectDistances, movable: str, other: str) -> bool:
-    """Two movable things count once. A fixed one may be let into its bearer, as a lidar into a robot."""
+    """Return whether an overlap is to be measured from the side of `movable`.
+
+    Two movable things count once. A fixed one may be let into its bearer, as a lidar into a robot.
+    """
     if _is_movable(world.scene.things[other]):
         return movable < other
     return other not in world.with_riders(movable) and distances.top(other) > FLOOR_COVERING + TOUCHING

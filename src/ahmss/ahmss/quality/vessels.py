@@ -1,4 +1,4 @@
-"""What holds a drink stays upright, and meets the mouth."""
+"""These measures check that a filled vessel stays upright, and meets the mouth."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ EMPTY = 0.01  # of a full vessel
 
 
 def _vessels(chunk: RunChunk) -> Iterator[tuple[str, Vessel, RigidTrack, list[PhaseSpan]]]:
-    """Each one, with its rim's course and the phases of drinking from it."""
+    """Yield each vessel's id and description, its rim's track, and the phases of drinking from it."""
     for id, thing in chunk.scene.things.items():
         if vessel := thing.vessel:
             frame = thing.frames[vessel.rim]
@@ -32,6 +32,7 @@ def _vessels(chunk: RunChunk) -> Iterator[tuple[str, Vessel, RigidTrack, list[Ph
 
 
 def rim_to_mouth(chunk: RunChunk) -> list[Metric]:
+    """Measure the distance from the mouth to the circle of the rim, while someone drinks."""
     metric = Metric("rim_to_mouth", 2.0, "cm")
     for id, vessel, rim, drinking in _vessels(chunk):
         for action, phase, _, frames in drinking:
@@ -43,6 +44,7 @@ def rim_to_mouth(chunk: RunChunk) -> list[Metric]:
 
 
 def tilt(chunk: RunChunk) -> list[Metric]:
+    """Measure how far a filled vessel tilts, except while someone drinks from it or is stopping that."""
     metric = Metric("filled_tilt", 15.0, "deg")
     for id, vessel, rim, drinking in _vessels(chunk):
         counted = chunk.owns(chunk.frames) & (chunk.recording.values(id, vessel.content) > EMPTY)

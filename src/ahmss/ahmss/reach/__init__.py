@@ -1,4 +1,4 @@
-"""Reach tables from Python: `ahmss reach` is a thin layer over `ask`.
+"""This module is the Python API of the reach tables. `ahmss reach` is built on `ask`.
 
 from ahmss import reach
 answer = reach.ask("room", "cup", place=(3.0, 1.0))
@@ -42,18 +42,20 @@ OFF_SURFACE = 0.03  # metres from an object without grips, at which the palm tou
 
 @dataclass(frozen=True)
 class HandAnswer:
+    """This says whether one hand reaches the target, and in what trunk pose."""
+
     hand: Side
     reachable: bool
     hindrance: Hindrance
     obstacle: str
-    """What is in the way, if the hand is blocked."""
+    """This names what is in the way, if the hand is blocked."""
     short_by: float
-    """Metres from the target to the palm, in the nearest posture that keeps clear of things."""
+    """This is the palm's distance from the target, in metres, in the nearest collision-free posture."""
     turned_by: float
-    """Degrees from the grip."""
+    """This is the hand's angle from the grip, in degrees."""
     lean: float
     squat: float
-    """Degrees, and metres that the hips come down. Less than zero is on tiptoe."""
+    """The hips come down by this many metres, or rise if it is negative. `lean` is in degrees."""
 
     def __str__(self) -> str:
         if self.reachable:
@@ -68,19 +70,21 @@ class HandAnswer:
 
 @dataclass(frozen=True)
 class Answer:
+    """An answer says whether a person can reach a target from one place, hand by hand."""
+
     human: str
     target: str
     point: tuple[float, ...]
     place: tuple[float, float, float]
-    """x, y, and the heading in degrees."""
+    """This is where the person stands: x, y, and the heading in degrees."""
     hands: tuple[HandAnswer, ...]
-    """The best first."""
+    """The best hand comes first."""
     world: World = field(repr=False)
-    """With the person in the best hand's posture."""
+    """This has the person in the best hand's posture. In `world_before` they are upright."""
     world_before: World = field(repr=False)
     stand: Stand = field(repr=False)
     sources: frozenset[Path] = field(default=frozenset(), repr=False)
-    """The files that the scenario was read from, which `save` must not replace."""
+    """These are the files that the scenario was read from, which `save` must not replace."""
 
     @property
     def best(self) -> HandAnswer:
@@ -118,7 +122,7 @@ def ask(
     hand: str | None = None,
     table: TableSpec | None = None,
 ) -> Answer:
-    """Can a person get a hand to `OBJECT`, `OBJECT.GRIP` or a point, without a step?
+    """Return whether a person can get a hand to `OBJECT`, `OBJECT.GRIP` or a point, without a step.
 
     A scenario is taken as it starts. `place` is x, y and perhaps a heading; without one they face the target.
     """
@@ -169,7 +173,10 @@ def _chosen(world: World, human: str | None) -> str:
 
 
 def _rank(attempt: ReachAttempt, side: Side) -> tuple[int, float]:
-    """The right hand is preferred by as much as it is in an action."""
+    """Return a key that sorts the best attempt first.
+
+    The right hand is preferred by as much as it is in an action.
+    """
     if attempt.hindrance:
         return 1, round(attempt.distance, 2)
     return 0, attempt.effort + LEFT_HAND_COST * (side == "left")
@@ -194,7 +201,7 @@ def _numbers(given: Target, counts: tuple[int, ...], form: str) -> list[float]:
 
 
 def _object_of(world: World, target: Target) -> str:
-    """It is "" for a point."""
+    """Return the id of the object that the target names, or "" for a point."""
     if not isinstance(target, str) or "," in target:
         return ""
     thing, grip = MemberRef.parse(target)
@@ -209,6 +216,7 @@ def _object_of(world: World, target: Target) -> str:
 
 
 def _standing_at(world: World, human: str, place: Target | None, point: Array) -> Array:
+    """Return the standing pelvis's x, y, z and heading in radians, at `place` or where they are."""
     body, person = world.scene.humans[human].body, world.people[human]
     if place is None:
         x, y, heading = rest.place_over(body, rest.footprints_of(body, person))
@@ -221,7 +229,7 @@ def _standing_at(world: World, human: str, place: Target | None, point: Array) -
 
 
 def _goals(world: World, human: str, target: str, side: Side, shoulder: Array) -> Array:
-    """Palm poses on the object's grips or, if it has none, its point nearest to the shoulder."""
+    """Return palm poses on the object's grips or, if it has none, its point nearest to the shoulder."""
     (thing, name), body = MemberRef.parse(target), world.scene.humans[human].body
     wrists = [
         flat(world.pose(thing, grip.part) @ hands.wrist_on(body, grip, side, spin))

@@ -1,4 +1,4 @@
-"""Draws an answer of `ahmss reach`: the person, the target, and how far the hand gets."""
+"""This module draws an answer of `ahmss reach`: the person, the target, and how far the hand gets."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -40,7 +40,10 @@ def check_paths(paths: Sequence[Path], scene: Scene, sources: Collection[Path]) 
 
 
 def draw(figure: ReachFigure, path: Path, sources: Collection[Path] = ()) -> Path:
-    """`sources` are the files that the answer's scene was read from."""
+    """Write the figure as a .png or a .glb, and return its path.
+
+    `sources` are the files that the scene was read from, which are never replaced.
+    """
     check_paths([path], figure.world.scene, sources)
     world, stand = figure.world, figure.stand
     bending = stand.envelope(Obstacles.of(world))

@@ -1,4 +1,4 @@
-"""Moves scene time on, and reports each action as it ends."""
+"""This module moves scene time on, and reports each action as it ends."""
 
 from time import sleep
 
@@ -17,13 +17,15 @@ STUCK_SECONDS = 2.0
 
 
 class ShellClock(Live):
+    """This ticks the shell's engine, and prints each action's outcome as it ends."""
+
     def __init__(self, journal: Journal, lead: float) -> None:
         super().__init__(journal, lead)
         self.speed = 1
-        """Frames to a beat of the wall clock, while anyone has something to do."""
+        """This many frames are made in each beat of the wall clock, while anyone has something to do."""
         self.failed = False
         self.lost: AhmssError | None = None
-        """Why the engine stopped answering."""
+        """This says why the engine stopped answering."""
         self._journal = journal
         self._seen = len(journal.records)
         self._open: list[tuple[ActionRecord, list[str]]] = []
@@ -40,7 +42,10 @@ class ShellClock(Live):
         return self._journal.world
 
     def await_the_end(self) -> None:
-        """While the thread ticks. Ctrl-C then cannot land in the middle of a frame."""
+        """Wait, while the clock's thread ticks, until nothing is under way.
+
+        Ctrl-C then cannot land in the middle of a frame.
+        """
         while not self.lost:
             with self.engine():
                 if not self._journal.under_way:
@@ -48,7 +53,10 @@ class ShellClock(Live):
             sleep(0.02)
 
     def run_to_the_end(self, *, alone: bool) -> None:
-        """If `alone`, nobody else gives commands, so a wait that nothing can end is given up."""
+        """Tick as fast as possible until the commands given have ended.
+
+        If `alone`, nobody else gives commands, so a wait that nothing can end is given up.
+        """
         journal = self._journal
         moved = self.tell(self._frame()).time
         while journal.history.pending or (alone and journal.history.scripted and journal.busy):
@@ -73,7 +81,7 @@ class ShellClock(Live):
         return world
 
     def forget(self) -> None:
-        """For when the journal has gone on to another engine."""
+        """Forget the records seen so far, once the journal has gone on to another engine."""
         self._seen, self._open = 0, []
 
     def _report(self) -> None:
@@ -90,6 +98,7 @@ class ShellClock(Live):
 
 
 def _only_waits(record: ActionRecord, world: World) -> bool:
+    """Return whether an action is doing nothing but wait for something else to happen."""
     # Such a wait is only ever planned as far as the next look at what it waits for.
     if max([record.start, *(each.end for each in record.phases)]) > world.time + 2 * POLL:
         return False

@@ -1,4 +1,4 @@
-"""What Tab offers."""
+"""This module works out what Tab offers."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -22,6 +22,8 @@ NAMING_KEYS = ("rests_on", "attached_to", "seated_on", "holding")
 
 
 class ShellCompleter(Completer):
+    """This completes the word at the cursor from the session's scene, or a path after `save`."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -40,7 +42,7 @@ class ShellCompleter(Completer):
 
 
 def candidates(scene: Scene, before: list[str], key: str | None = None) -> Iterable[str]:
-    """For the word after those `before`; or for the value of `key`."""
+    """Return what may follow the words `before`, or what the value of `key` may be."""
     ids, actions = [*scene.things, *scene.humans], [each.action for each in offers(scene)]
     match before:
         case []:

@@ -1,4 +1,4 @@
-"""Reads the words after `add` and `move` into a scenario's entry."""
+"""This module reads the words after `add` and `move` into a scenario's entry."""
 
 from functools import cache
 from typing import Any
@@ -14,14 +14,14 @@ PERSON = "person"
 
 @cache
 def stock_types() -> dict[str, ObjectType]:
-    """Those that an edit can add."""
+    """Return the stock types that an edit can add, which are those that need no file."""
     database = ObjectDatabase([CONFIG / "objects"])
     types = {name: database.find(name, CONFIG, "") for name in database.names if name != FLOOR}
     return {name: each for name, each in types.items() if not each.file_keys}
 
 
 def read(text: str, *, person: bool) -> tuple[list[str], dict[str, Any]]:
-    """The plain words and the entry. `on X` places it on X, and `state.open=1` is nested."""
+    """Return the plain words and the entry. `on X` places it on X, and `state.open=1` is nested."""
     words, *more = clauses(text)
     if more:
         raise InputError("`while` mixes actions, and cannot be part of an edit")

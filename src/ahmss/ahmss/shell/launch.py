@@ -1,4 +1,4 @@
-"""Puts a session together from the command line's options."""
+"""This module puts a session together from the command line's options."""
 
 import sys
 from contextlib import ExitStack
@@ -16,7 +16,7 @@ from ahmss_core.formats.scenarios.draft import Draft
 
 
 def launch(scenario: str | None, *, graph: str | None, port: int | None, library: str | None) -> int:
-    """With a `port`, the room is shown in the browser. Returns the exit status."""
+    """Run the shell, and return the exit status. With a `port`, the room is shown in the browser."""
     try:
         with ExitStack() as stack:
             origin = None if scenario is None else Draft.read(find_scenario(scenario))

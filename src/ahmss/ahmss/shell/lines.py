@@ -1,4 +1,4 @@
-"""Which of the shell's words, lists or commands a line is meant for."""
+"""This module sends each line to its handler: that of a shell word, a menu choice or a command."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from ahmss_core.errors import InputError, unknown_name
 
 
 def handle_line(session: Session, line: str) -> None:
-    """Raises AhmssError for a mistake."""
+    """Carry out one line. Raise AhmssError for a mistake in it."""
     line = re.sub(r"(^|\s)#.*", "", line).strip()
     if not line:
         return
@@ -47,6 +47,7 @@ def handle_line(session: Session, line: str) -> None:
 
 
 def _for_one_line(session: Session, person: str, line: str) -> None:
+    """Carry out the `line` of `PERSON: line` with that person acting."""
     before, menu, session.chosen = session.chosen, session.menu, session.person(person)
     try:
         handle_line(session, line)
@@ -83,4 +84,4 @@ HANDLERS: dict[str, Callable[[Session, str], None]] = {
     "help": reports.give_help,
     "quit": _quit,
 }
-"""Each of WORDS takes the rest of its line."""
+"""Each of WORDS has a handler, which takes the rest of its line."""

@@ -1,4 +1,7 @@
-"""The paper's steps 3 and 4: what an object affords, and the questions that make a command of one."""
+"""This module lists what an object affords, and asks the questions that make a command of one.
+
+These are the paper's steps 3 and 4.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -13,10 +16,12 @@ from ahmss_main.commands.binding import bind
 from ahmss_main.commands.grammar import parse
 
 Ask = Callable[[str, Sequence[str]], str]
-"""Puts a question, with the answers that Tab completes."""
+"""This puts a question, given the answers that Tab completes, and returns the reply."""
 
 
 class Menu(NamedTuple):
+    """A menu is the numbered list of what one object or person affords."""
+
     subject: str
     offers: list[Offer]
 
@@ -43,7 +48,10 @@ class Menu(NamedTuple):
         return choices[word]
 
     def command(self, text: str, scene: Scene, ask: Ask | None) -> str:
-        """`text` is a number or a name, and any arguments. With none, `ask` is asked for them."""
+        """Return the command line for a choice.
+
+        `text` is a number or a name, and any arguments. With none, `ask` is asked for them.
+        """
         word, *given = text.split()
         offer = self.choose(word)
         words = [offer.action, *([] if offer.object == FLOOR and _only(offer, scene) else [offer.object])]
@@ -65,7 +73,7 @@ class Menu(NamedTuple):
 
 
 def values(parameter: Parameter, scene: Scene) -> list[str]:
-    """The names that may serve."""
+    """Return the names in the scene that may serve as a parameter's value."""
     things = [id for id, thing in scene.things.items() if all(map(thing.offers, parameter.offers))]
     match parameter.kind:
         case "object":
@@ -84,6 +92,7 @@ def _only(offer: Offer, scene: Scene) -> bool:
 
 
 def _answers(offer: Offer, begun: str, scene: Scene, ask: Ask) -> list[str]:
+    """Ask for each parameter that `begun` lacks and for the hand, and return `key=value` words."""
     words, given = [], parse(begun)[0].arguments
     for key, parameter in ((key, each) for key, each in offer.parameters.items() if key not in given):
         choices = values(parameter, scene)

@@ -1,4 +1,4 @@
-"""Lines from a pipe or a file. Each runs to its end, as fast as it can."""
+"""This module runs lines from a pipe or a file, each to its end and as fast as it can."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from ahmss_core.errors import AhmssError, InputError
 
 
 def run_piped(session: Session, lines: Iterable[bytes]) -> int:
-    """Stops at the first mistake. Returns the exit status."""
+    """Carry out the lines up to the first mistake, and return the exit status."""
     journal, clock = session.journal, session.clock
     for number, line in enumerate(lines, 1):
         try:

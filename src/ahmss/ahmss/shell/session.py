@@ -1,4 +1,4 @@
-"""What the shell remembers from one line to the next."""
+"""This module holds what the shell remembers from one line to the next."""
 
 from pathlib import Path
 
@@ -14,7 +14,10 @@ NOBODY = "nobody is here. Add someone: add person ann at=0,0"
 
 
 class Session:
-    """`origin` is the scenario that the engine began from. On a graph it may be unknown."""
+    """A session is the state of one shell.
+
+    `origin` is the scenario that the engine began from. On a graph it may be unknown.
+    """
 
     def __init__(
         self, journal: Journal, origin: Draft | None, library: str | None, *, on_graph: bool
@@ -26,18 +29,20 @@ class Session:
         )
         self.origin, self.library = origin, library
         self.ask: Ask | None = None
-        """None for piped input."""
+        """This puts a question to the user. It is None for piped input."""
         self.menu: Menu | None = None
         self.over = False
         self.chosen = ""
-        """Who was last chosen to act. They may have been removed since."""
+        """This is who was last chosen to act. They may have been removed since."""
         self.saved, self.warned = 0, 0
-        """The journal's count of changes at the last save, and at the last warning of unsaved work."""
+        """These are the journal's counts of changes at the last save and the last warning of unsaved work.
+        """
         self.written: dict[Path, int] = {}
-        """When each file that this shell wrote was modified, in nanoseconds."""
+        """This says when each file that this shell wrote was modified, in nanoseconds."""
 
     @property
     def actor(self) -> str:
+        """Return the id of whoever acts: the one chosen, or else the first person, or "" if none is here."""
         people = self.journal.world.people
         return self.chosen if self.chosen in people else next(iter(people), "")
 
@@ -55,7 +60,7 @@ class Session:
         return {each.action for each in offers(self.journal.world.scene)}
 
     def person(self, id: str = "") -> str:
-        """The one named, or else whoever acts. Raises InputError if they are not here."""
+        """Return the person named, or else whoever acts. Raise InputError if they are not here."""
         if not (people := self.journal.world.people):
             raise InputError(NOBODY)
         if id and id not in people:
@@ -66,12 +71,12 @@ class Session:
         return self.ask is not None and self.ask(f"{question} [y/N]: ", ("yes", "no")).lower() in ("y", "yes")
 
     def await_the_end(self) -> None:
-        """A piped line has run to its end already."""
+        """Wait at the prompt until everyone has finished. A piped line has run to its end already."""
         if self.ask:
             self.clock.await_the_end()
 
     def stop_everyone(self) -> bool:
-        """Whether anyone had anything to stop."""
+        """Cancel everyone's commands, and return whether anyone had anything to stop."""
         with self.clock.engine() as engine:
             stopped = [id for id in engine.world.people if engine.cancel(id)]
         return bool(stopped)

@@ -1,4 +1,4 @@
-"""The prompt, while the room goes on in real time."""
+"""This module runs the prompt, while the room goes on in real time."""
 
 from collections.abc import Sequence
 
@@ -16,6 +16,7 @@ from ahmss_core.errors import AhmssError
 
 
 def run_prompt(session: Session) -> int:
+    """Read and carry out lines until the user quits or the engine is lost. Return the exit status."""
     lines: PromptSession[str] = PromptSession(
         history=_history(), completer=ShellCompleter(session), complete_while_typing=False
     )

@@ -1,4 +1,4 @@
-"""What the terminal prints."""
+"""This module prints to the terminal, and describes objects and people in a line each."""
 
 import sys
 from math import degrees
@@ -9,7 +9,10 @@ from ahmss_core.spatial import Pose, heading_of
 
 
 def printable(text: str) -> str:
-    """Names come from files and from the network, and must not steer the terminal."""
+    """Return text with its control characters escaped.
+
+    Names come from files and from the network, and must not steer the terminal.
+    """
     return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)
 
 
@@ -22,7 +25,7 @@ def pose_of(world: World, id: str) -> Pose:
 
 
 def place_of(world: World, id: str, decimals: int = 3) -> tuple[float, float, float]:
-    """x, y and the heading in degrees, rounded as a scenario would give them."""
+    """Return x, y and the heading in degrees, rounded as a scenario would give them."""
     pose = pose_of(world, id)
     east, north = (round(float(each), decimals) + 0.0 for each in pose.position[:2])
     return east, north, round(degrees(heading_of(pose.rotation)) % 360, decimals) % 360

@@ -1,4 +1,4 @@
-"""The shell's own words, as `help` lists them."""
+"""This module defines the shell's own words, as `help` lists them."""
 
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ PERSON: ...                Give one line to someone else."""
 
 
 class Word(NamedTuple):
+    """This is the usage and the help text of one of the shell's own words."""
+
     usage: str
     help: str
 

@@ -1,4 +1,4 @@
-"""The studio from Python: `ahmss studio` is a thin layer over these.
+"""This package is the Python API of the studio, and wires `ahmss_viz.studio` to the engine.
 
 with ahmss.studio.edit("kitchen.yaml") as opened:
     input(f"Open {opened.url}")
@@ -39,6 +39,8 @@ PORT, RATE = 8080, 30.0
 
 
 class Opened(NamedTuple):
+    """This gives an open studio's address, and a function that says whether it has unsaved changes."""
+
     url: str
     unsaved: Callable[[], bool]
 
@@ -47,7 +49,7 @@ class Opened(NamedTuple):
 def edit(
     scenario: str | Path | None = None, port: int = PORT, *, library: api.Location = None
 ) -> Iterator[Opened]:
-    """A file, the name of a new one, a shipped scenario, or an empty room."""
+    """Serve the studio on a file, the name of a new one, a shipped scenario, or an empty room."""
     draft, saver = _opened(scenario)
     load = partial(api.load, library=library)
     project = Project(draft, load, partial(api.start, rate=RATE, records_kept=None))
@@ -90,6 +92,7 @@ def _tools(library: Library) -> StudioTools:
 
 
 def _puppet(world: World, human: str) -> MainEngine:
+    """Return an engine in which one person stands alone on a bare floor, following live trackers."""
     bare, who = api.load(Draft(Path("puppet"))), world.scene.humans[human]
     posture = np.zeros(POSTURE_SIZE)
     posture[[0, 1, HEADING, 2]] = *world.people[human].place, who.body.offsets["pelvis"][2]

@@ -1,4 +1,4 @@
-"""Opens an address that holds a secret in the user's browser."""
+"""This module opens an address that holds a secret in the user's browser."""
 
 import webbrowser
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ REDIRECT = """\
 
 @contextmanager
 def opened_in_browser(url: str) -> Iterator[None]:
-    """Every account can read a command line, so the browser is given a private file that leads there.
+    """Open an address by way of a private file, since every account can read a command line.
 
     The file lasts as long as the block.
     """

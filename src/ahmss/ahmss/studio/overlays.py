@@ -1,4 +1,4 @@
-"""What the studio can draw over a person, to show why they move as they do."""
+"""These overlays are drawn over a person in the studio, to show why they move as they do."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -32,13 +32,14 @@ NEAR_A_DOOR = 3.0  # metres
 
 
 def _postures(moment: PersonFrame, before: float, after: float) -> Array:
+    """Return the person's postures from `before` seconds ago to `after` seconds ahead."""
     first, last = moment.index - round(before * moment.rate), moment.index + round(after * moment.rate)
     frames = (moment.frames[n] for n in range(max(first, 0), min(last + 1, len(moment.frames))))
     return np.array([each.people[moment.human].posture for each in frames if moment.human in each.people])
 
 
 def _soles(moment: PersonFrame, postures: Array, side: Side) -> Array:
-    """(frame, 3, 3): heel, ball and toe."""
+    """Return the positions (frame, 3, 3) of one foot's heel, ball and toe."""
     body = moment.world.scene.humans[moment.human].body
     joints = kinematics.forward(body, postures, fingers=False)
     return np.stack(
@@ -47,6 +48,7 @@ def _soles(moment: PersonFrame, postures: Array, side: Side) -> Array:
 
 
 def footsteps(moment: PersonFrame) -> list[Mark]:
+    """Mark each footprint of the last and the next few seconds."""
     marks, postures = list[Mark](), _postures(moment, STEPS_SECONDS, STEPS_SECONDS)
     for side in SIDES:
         soles = _soles(moment, postures, side)
@@ -58,6 +60,7 @@ def footsteps(moment: PersonFrame) -> list[Mark]:
 
 
 def contacts(moment: PersonFrame) -> list[Mark]:
+    """Mark the points of the soles that are on the floor, and the hands that hold something."""
     world = moment.world
     person, body = world.people[moment.human], world.scene.humans[moment.human].body
     soles = np.vstack([_soles(moment, person.posture[None], side)[0] for side in SIDES])
@@ -78,6 +81,7 @@ def _envelope(body: Body, side: Side) -> Overlay:
 
 
 def reach_envelope(moment: PersonFrame) -> list[Mark]:
+    """Draw each arm's reach envelope around the person."""
     person, body = moment.world.people[moment.human], moment.world.scene.humans[moment.human].body
     return [Shell(_envelope(body, side), person.place.pose(float(person.posture[2]))) for side in SIDES]
 
@@ -87,6 +91,7 @@ def _is_passed_through(thing: Thing) -> bool:
 
 
 def door_features(moment: PersonFrame) -> list[Mark]:
+    """Draw the shortest vectors from the body's sections to the nearest door or gap."""
     world = moment.world
     place, body = np.array([world.people[moment.human].place]), world.scene.humans[moment.human].body
     doors = [id for id, thing in world.scene.things.items() if id != FLOOR and _is_passed_through(thing)]
@@ -108,6 +113,7 @@ _model = cache(default_model)
 
 
 def predicted_centre(moment: PersonFrame) -> list[Mark]:
+    """Mark where the default prediction model expects the centre of mass to be."""
     model, body = _model(), moment.world.scene.humans[moment.human].body
     track = Track.of_postures(body, _postures(moment, PAST, 0.0), moment.rate)
     if not len(usable_frames(track)):

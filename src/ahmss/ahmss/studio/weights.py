@@ -1,4 +1,4 @@
-"""A stick figure beside a person, with each bone coloured by the phases that have a say over it."""
+"""This overlay is a stick figure, with each bone coloured by the phases that have weight on it."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -20,7 +20,7 @@ NAMED = {"legs": "left_knee", "trunk": "spine2", "left arm": "left_elbow", "righ
 
 
 def mixing_weights(moment: PersonFrame) -> list[Mark]:
-    """By the weights of the object files, as they are once every phase has faded in."""
+    """Draw the figure by the object files' weights, as they are once every phase has faded in."""
     world = moment.world
     person, body = world.people[moment.human], world.scene.humans[moment.human].body
     layers = dict(_layers(moment))
@@ -46,7 +46,7 @@ def mixing_weights(moment: PersonFrame) -> list[Mark]:
 
 
 def _layers(moment: PersonFrame) -> Iterator[tuple[str, Array]]:
-    """The first has the legs."""
+    """Yield the name and joint weights of each layer of the mix, beginning with the one for the legs."""
     person, others = moment.world.people[moment.human], []
     legs = "legs", joint_weights({"all": 1.0}, None)
     for _, thing, name in dict.fromkeys(person.activities):
@@ -61,7 +61,7 @@ def _layers(moment: PersonFrame) -> Iterator[tuple[str, Array]]:
 
 
 def _phases(moment: PersonFrame, id: str, name: str) -> Iterator[tuple[Phase, Side | None]]:
-    """Those that an activity may be, the likeliest first."""
+    """Yield the phases that an activity may be, each with its hand, the likeliest first."""
     world = moment.world
     thing, carrying = world.scene.things[id], world.people[moment.human].hand_carrying(id)
     for lasting in (thing.while_held, thing.while_supporting):

@@ -1,1 +1,1 @@
-"""A world drawn by viser, for the studio and for the web page."""
+"""This package draws a world with viser, for the studio and for the web page."""

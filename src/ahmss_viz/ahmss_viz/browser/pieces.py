@@ -1,4 +1,7 @@
-"""An object's shapes as few meshes. Walls are cut low and go on as glass, so that any camera sees in."""
+"""This module turns an object's shapes into a few meshes.
+
+Walls are cut low and go on as glass, so that any camera sees in.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,21 +23,24 @@ MOST_COLORS = 24  # of a mesh with vertex colours, since each is a mesh of its o
 
 
 class Piece(NamedTuple):
+    """A piece is one mesh of an object, of one colour or texture, in the frame of its part."""
+
     part: str
     color: Color
     vertices: Array
     triangles: Indices
     textured: tuple[Texture, Mesh, Array] | None = None
-    """Its texture, its mesh with normals, and each vertex's `uv`."""
+    """This is its texture, its mesh with normals, and each vertex's `uv`."""
 
     @property
     def clear(self) -> bool:
-        """Whether light and clicks pass through it."""
+        """Return whether light and clicks pass through it."""
         return self.color[3] <= GLASS
 
 
 @lru_cache(maxsize=4096)
 def pieces_of(thing: Thing) -> list[Piece]:
+    """Return an object's pieces, with the untextured ones of the same part and colour joined."""
     alike: dict[tuple[str, Color], list[Piece]] = defaultdict(list)
     joined: list[Piece] = []
     for piece in _each(thing):

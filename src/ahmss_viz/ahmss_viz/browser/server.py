@@ -1,4 +1,4 @@
-"""A viser server that answers only its own page, and only those who have the token in its address.
+"""This module's viser server answers only its own page, and only those who have its token.
 
 The token stays in the address. A cookie would also be sent to any other account's port on this machine.
 """
@@ -22,7 +22,7 @@ from ahmss_core.errors import InputError
 LOOPBACK = "127.0.0.1"
 OWN_NAMES = (LOOPBACK, "localhost")
 OFFLINE = "default-src {} 'unsafe-inline' 'wasm-unsafe-eval' blob: data:"
-"""A content security policy. viser's page unpacks its own code, and so needs inline scripts."""
+"""This is a content security policy. viser's page unpacks its own code, and so needs inline scripts."""
 TOKEN_BYTES = 24
 NO_TOKEN = """\
 This AHMSS studio needs its token.
@@ -46,7 +46,7 @@ Handler = Callable[[ServerConnection, Request], Response | None]
 
 
 class PrivateServer(viser.ViserServer):
-    """It is guarded before anything is put into it, and it never makes a sharing link."""
+    """This server is guarded before anything is put into it, and never makes a sharing link."""
 
     def __init__(self, port: int) -> None:
         super().__init__(LOOPBACK, port, verbose=False)
@@ -62,15 +62,15 @@ class PrivateServer(viser.ViserServer):
         return f"http://{LOOPBACK}:{self.get_port()}/?token={self.token}"
 
     def request_share_url(self, verbose: bool = True) -> None:
-        """Hiding the button is not enough: any client may send the request."""
+        """Do nothing. Hiding the button is not enough, since any client may send the request."""
 
     def disconnect_share_url(self) -> None:
-        """There is never one."""
+        """Do nothing, since there is never a sharing link."""
 
 
 @contextmanager
 def serving(port: int) -> Iterator[PrivateServer]:
-    """On that port or the next free one. With 0, on any."""
+    """Yield a server on that port or the next free one. With 0, any free port is used."""
     if not 0 <= port <= 65535:
         raise InputError(f"a port is from 0 to 65535, not {port}")
     with redirect_stdout(StringIO()):  # viser prints a banner of its own
@@ -84,9 +84,10 @@ def serving(port: int) -> Iterator[PrivateServer]:
 
 
 async def _install_guard(token: str) -> None:
-    """viser has no hook for requests, and keeps its listener only in a task of this event loop.
+    """Put `_guard` before every request to the server.
 
-    If that ever changes, this raises, and nothing is served.
+    viser has no hook for requests, and keeps its listener only in a task of this event loop. If that ever
+    changes, this raises, and nothing is served.
     """
     frames = (frame for task in asyncio.all_tasks() for frame in task.get_stack())
     (listener,) = {each for frame in frames for each in frame.f_locals.values() if isinstance(each, Server)}

@@ -1,4 +1,4 @@
-"""A run's motion as compressed tables, which `player.js` plays in a web page."""
+"""This module packs a run's motion into compressed tables, which `player.js` plays in a web page."""
 
 import zlib
 from base64 import b64encode
@@ -29,7 +29,7 @@ PackedTrack = dict[str, Any]
 
 
 def tracks_of(recording: Recording, view: WorldView, every: int) -> dict[str, Any]:
-    """Tables with a row for every so many frames: one for each person, and one for each part that moves."""
+    """Return a table for each person and each moving part, with a row for one frame in `every`."""
     return {
         "grain": GRAIN,
         "people": [_person_track(recording, person, every) for person in view.people],
@@ -38,7 +38,7 @@ def tracks_of(recording: Recording, view: WorldView, every: int) -> dict[str, An
 
 
 def _person_track(recording: Recording, view: PersonView, every: int) -> PackedTrack:
-    """A row has each bone's position and quaternion."""
+    """Return a person's table, in which a row has each bone's position and quaternion."""
     human = view.human
     poses = (rig.bone_poses(human.body, recording.postures(human.id, at)) for at in recording.chunks(every))
     return {
@@ -49,7 +49,7 @@ def _person_track(recording: Recording, view: PersonView, every: int) -> PackedT
 
 
 def _part_tracks(recording: Recording, view: ThingView, every: int) -> Iterator[PackedTrack]:
-    """A row has the part's position, quaternion and scale."""
+    """Yield a table for each part that moves, in which a row has its position, quaternion and scale."""
     thing, drawn = view.thing, list(zip(view.pieces, view.handles, strict=True))
     for part in dict.fromkeys(piece.part for piece in view.pieces):
         rows = recording.measured(thing.id, partial(_part_row, thing, part), slice(None, None, every))
@@ -63,7 +63,7 @@ def _part_row(thing: Thing, part: str, world: World) -> Array:
 
 
 def _packed(chunks: Iterable[Array]) -> str:
-    """Rows as counts of GRAIN, each less the row before, in 32 bits, deflated and then in base 64."""
+    """Return rows as 32-bit counts of GRAIN, delta-encoded, deflated and then in base 64."""
     compressor, pieces = zlib.compressobj(DEFLATE_LEVEL), []
     last: Any = 0
     for chunk in chunks:

@@ -1,4 +1,4 @@
-"""Keeps a viser scene like a world, and sends only what has changed."""
+"""This module mirrors a world in a viser scene, and sends only what has changed."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
@@ -29,7 +29,7 @@ def rgb(color: Sequence[float]) -> tuple[int, int, int]:
 
 
 def overview(worlds: Iterable[World]) -> Camera:
-    """Sees the first world's objects, and the people of all."""
+    """Return a camera that sees the first world's objects, and the people of all the worlds."""
     rest = iter(worlds)
     first = next(rest)
     places = (person.posture[:2] for world in chain([first], rest) for person in world.people.values())
@@ -47,12 +47,17 @@ def overview(worlds: Iterable[World]) -> Camera:
 
 
 def part_placement(world: World, thing: Thing, part: str) -> tuple[Array, Quat, Array]:
-    """A part's position, rotation and scale in the world. It is hidden while any of its scale is zero."""
+    """Return a part's position, rotation and scale in the world.
+
+    It is hidden while any of its scale is zero.
+    """
     matrix, origin = placement(world, thing, part)
     return origin, world.pose(thing.id, part).rotation, np.linalg.norm(matrix, axis=0).round(3)
 
 
 class WorldView:
+    """This view shows a world's floor, objects and people in a viser scene."""
+
     def __init__(self, server: viser.ViserServer, camera: Camera) -> None:
         self._scene = scene = server.scene
         # Ids are not used as names, since viser reads a / in them.
@@ -94,7 +99,10 @@ class WorldView:
             person.label.text = captions.get(person.human.id, person.human.id)
 
     def _arrange(self, scene: Scene) -> None:
-        """Each edit makes a new scene, so views are kept by what they look like."""
+        """Add and remove views to match a scene.
+
+        Each edit makes a new scene, so views are kept by what they look like.
+        """
         self._shown, old = scene, self._things
         self._things = {}
         for thing in scene.things.values():
@@ -151,6 +159,8 @@ def _add_piece(scene: viser.SceneApi, name: str, piece: Piece) -> Any:
 
 
 class ThingView:
+    """This view shows one object, as a viser mesh for each of its pieces."""
+
     def __init__(self, scene: viser.SceneApi, names: Iterator[str], thing: Thing) -> None:
         self.thing, self.pieces = thing, pieces_of(thing)
         self._shown: object = None
@@ -169,7 +179,10 @@ class ThingView:
 
 
 class PersonView:
-    """viser gives a skinned mesh one colour, so each material is a mesh with only the bones that move it."""
+    """This view shows one person as skinned meshes, under a label.
+
+    viser gives a skinned mesh one colour, so each material is a mesh with only the bones that move it.
+    """
 
     def __init__(self, scene: viser.SceneApi, names: Iterator[str], human: Human) -> None:
         self.human, figure = human, mannequin_of(human)
@@ -180,7 +193,7 @@ class PersonView:
         self.handles: list[Any] = [self.label]
         self._bones: list[list[viser.MeshSkinnedBoneHandle]] = [[] for _ in rig.BONES]
         self.bone_users: list[list[tuple[str, int]]] = [[] for _ in rig.BONES]
-        """For each bone, the name of each mesh that it moves, and its index in that mesh."""
+        """For each bone, this lists the name of each mesh that it moves, and its index in that mesh."""
         for material in np.unique(figure.materials):
             if not (opacity := figure.palette[material][3]):
                 continue

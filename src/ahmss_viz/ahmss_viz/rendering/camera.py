@@ -1,4 +1,4 @@
-"""Where a picture is taken from."""
+"""This module defines the camera from which a picture is taken."""
 
 from dataclasses import dataclass
 from math import cos, radians, sin, tan
@@ -9,24 +9,27 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.spatial import Vec
 
 Size = tuple[int, int]
-"""Width and height in pixels."""
+"""A size is a width and a height in pixels."""
 
 
 @dataclass(frozen=True)
 class Camera:
-    """Looks at `target` from `distance` metres away. Angles are in degrees."""
+    """A camera looks at `target` from `distance` metres away. Angles are in degrees."""
 
     target: Vec
     azimuth: float = -60.0
-    """The way from the target to the camera, anticlockwise from +x. A person's heading shows their face."""
+    """This is the way from the target to the camera, anticlockwise from +x.
+
+    A person's heading shows their face.
+    """
     elevation: float = 20.0
     distance: float = 4.0
     field_of_view: float = 32.0
-    """From the top of the picture to its bottom."""
+    """This is the angle from the top of the picture to its bottom."""
 
     @property
     def axes(self) -> Array:
-        """Rows that point right, down and ahead."""
+        """Return a matrix (3, 3) whose rows point right, down and ahead."""
         around, up = radians(self.azimuth), radians(self.elevation)
         right = np.array([-sin(around), cos(around), 0.0])
         ahead = -np.array([cos(around) * cos(up), sin(around) * cos(up), sin(up)])
@@ -37,7 +40,7 @@ class Camera:
         return self.target - self.distance * self.axes[2]
 
     def projection(self, size: Size) -> Array:
-        """Takes a point, measured from the eye, to its column, row and 1, all times its depth."""
+        """Return the matrix from a point, measured from the eye, to (column, row, 1) times its depth."""
         width, height = size
         focal = height / 2 / tan(radians(self.field_of_view) / 2)
         return np.array([[focal, 0.0, width / 2], [0.0, focal, height / 2], [0.0, 0.0, 1.0]]) @ self.axes

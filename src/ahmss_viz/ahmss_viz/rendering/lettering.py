@@ -1,4 +1,4 @@
-"""Lettering, in the font that comes with Pillow."""
+"""This module writes text on pictures, in the font that comes with Pillow."""
 
 import unicodedata
 from functools import cache

@@ -1,4 +1,4 @@
-"""What stands between the camera and what it looks at."""
+"""This module finds what stands between the camera and what it looks at."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ FLAT = 0.05  # metres; anything lower only marks the floor, as a map's unknown a
 
 
 def is_wall(thing: Thing) -> bool:
-    """Tall boxes that nobody can use."""
+    """Return whether an object is only tall boxes, with no affordance, part or surface."""
     plain = not (thing.affordances or thing.parts or thing.surfaces)
     upright = [each for each in thing.shapes if each.pose.position[2] + each.size[2] / 2 > FLAT]
     return plain and bool(upright) and all(s.kind == "box" and s.visible and is_tall(s) for s in upright)
@@ -28,7 +28,10 @@ def is_tall(shape: Shape) -> bool:
 
 
 def wall_in_the_way(wall: Thing, T_world_wall: Pose, camera: Camera) -> float:
-    """1 where a wall parts the camera from its target. It eases to 0, so that films do not flicker."""
+    """Return 1 where a wall parts the camera from its target.
+
+    It eases to 0, so that movies do not flicker.
+    """
     slab = max(filter(is_tall, wall.shapes), key=lambda shape: max(shape.size[:2]))
     inward = (T_world_wall @ slab.pose).inverse()
     thin = int(slab.size[1] < slab.size[0])
@@ -40,20 +43,23 @@ def wall_in_the_way(wall: Thing, T_world_wall: Pose, camera: Camera) -> float:
 
 
 def is_building(thing: Thing) -> bool:
-    """Walls that do not all stand in one line."""
+    """Return whether an object is made of walls that do not all stand in one line."""
     return is_wall(thing) and bool(
         np.ptp([each.pose.position[:2] for each in thing.shapes], axis=0).min() > 0.01
     )
 
 
 def in_front(vertices: Array, camera: Camera) -> float:
-    """For one of a building's walls: 1 where it reaches to the camera's side of the target, easing to 0."""
+    """Return 1 where a building's wall reaches to the camera's side of the target, easing to 0."""
     toward = normalized((camera.eye - camera.target) * (1.0, 1.0, 0.0))
     return float(smoothstep((((vertices - camera.target) @ toward).max() + 0.6) / 0.5))
 
 
 def crossed(shape: Shape, T_world_part: Pose, starts: Array, ends: Array) -> Array:
-    """1 for each line from a start to an end, which broadcast, that passes through the shape's box."""
+    """Return 1 for each segment that passes through a shape's box, by the slab test, and else 0.
+
+    `starts` and `ends` are (..., 3), and broadcast.
+    """
     position, rotation = T_world_part @ shape.pose
     turn, half = rotations.to_matrix(rotation), np.array(shape.size) / 2
     origin, step = (starts - position) @ turn, (ends - starts) @ turn
@@ -64,7 +70,10 @@ def crossed(shape: Shape, T_world_part: Pose, starts: Array, ends: Array) -> Arr
 
 
 def behind_body(body: Body, posture: Array, eyes: Array, points: Array) -> Array:
-    """1 for each line from an eye to a point, which broadcast, that passes through the trunk or a limb."""
+    """Return 1 for each line from an eye to a point that passes through the trunk or a limb, and else 0.
+
+    `eyes` and `points` are (..., 3), and broadcast.
+    """
     joints = kinematics.forward(body, posture, fingers=False)
     thick = [capsule for capsule in body.capsules if capsule.radius >= body.radii["left_forearm"]]
     ends = np.array([(joints.point(c.joint, c.start), joints.point(c.joint, c.end)) for c in thick])

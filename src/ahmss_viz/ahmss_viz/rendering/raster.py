@@ -1,4 +1,4 @@
-"""A z-buffer in numpy.
+"""This module rasterizes triangles with a z-buffer, in numpy.
 
 Edges are found in homogeneous coordinates (Olano and Greer, 1997), so a triangle that reaches behind
 the eye needs no clipping.
@@ -18,14 +18,17 @@ NOTHING = -1
 
 
 class ZBuffer(NamedTuple):
-    """For each pixel (row, column): the nearest triangle or NOTHING, and its nearness or zero."""
+    """This holds, for each pixel (row, column), the nearest triangle or NOTHING, and its nearness or 0."""
 
     triangle: NDArray[np.int32]
     nearness: Floats
 
 
 def transformed(matrix: NDArray[np.floating], vectors: Floats) -> Floats:
-    """`matrix @ vectors` for vectors (3, n). BLAS would start threads, which cost more than they save."""
+    """Return `matrix @ vectors` for vectors (3, n).
+
+    BLAS would start threads, which cost more than they save.
+    """
     return np.einsum("...i,in->...n", matrix.astype(np.float32), vectors)
 
 
@@ -75,7 +78,7 @@ def rasterize(points: Array, nearness: Array, triangles: Indices, size: Size) ->
 
 
 def _rows_covered(points: Array, triangles: Indices, size: Size) -> tuple[Indices, Indices, Indices]:
-    """The triangles that may show, the first row of each, and how many rows it has."""
+    """Return the triangles that may show, the first row of each, and how many rows it has."""
     ahead = points[:, 2] > 1e-6
     column, row = points[:, :2].T / np.where(ahead, points[:, 2], 1.0)
     corners = np.ascontiguousarray(triangles.T)

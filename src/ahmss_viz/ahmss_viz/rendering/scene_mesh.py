@@ -1,4 +1,4 @@
-"""A world as coloured triangles, with what would hide the camera's target lowered or faded."""
+"""This module turns a world into coloured triangles, lowering or fading what would hide the target."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -31,7 +31,7 @@ OUTLINE = np.stack(np.meshgrid(np.linspace(-0.25, 0.25, 21), [-0.3, 0.3]), axis=
 
 
 class Paint(NamedTuple):
-    """A texture on a run of triangles, with `uv` (triangle, corner, 2)."""
+    """A paint is a texture on a run of triangles, with `uv` (triangle, corner, 2)."""
 
     first: int
     uv: Array
@@ -39,7 +39,7 @@ class Paint(NamedTuple):
 
 
 class SceneMesh(NamedTuple):
-    """One mesh in the world, and for each triangle its linear colour with opacity, and how it is lit."""
+    """This is one mesh in world coordinates, with each triangle's linear RGBA colour and lighting."""
 
     mesh: Mesh
     colors: Array
@@ -51,6 +51,7 @@ class SceneMesh(NamedTuple):
 def build_scene_mesh(
     world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay] = ()
 ) -> SceneMesh:
+    """Return the objects, people and overlays as one mesh, as this camera is to see them."""
     pieces = [
         piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera, gradual)
     ]
@@ -73,6 +74,8 @@ def _piece(mesh: Mesh, colors: Array, *, glows: float, casts_shadow: bool) -> Sc
 
 
 def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterator[SceneMesh]:
+    """Yield a mesh for each drawn shape of an object, lowered or faded if it hides the target."""
+
     def settled(share: float) -> float:
         return share if gradual else round(share)
 
@@ -118,7 +121,7 @@ def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterat
 
 @lru_cache(maxsize=4096)
 def _paints(patches: tuple[Patch, ...], size: Vec = (1.0, 1.0, 1.0)) -> tuple[Paint, ...]:
-    """For the patches' meshes, joined and then made two-sided."""
+    """Return the textures of the patches' meshes, as they are once joined and then made two-sided."""
     paints, first = [], 0
     for way, patch in product((1, -1), patches):
         mesh, sources = patch_mesh(patch, size)
@@ -129,7 +132,10 @@ def _paints(patches: tuple[Patch, ...], size: Vec = (1.0, 1.0, 1.0)) -> tuple[Pa
 
 
 def placement(world: World, thing: Thing, part: str) -> tuple[Array, Array]:
-    """The matrix and origin that put a part in the world. As in glTF, it stretches with the parts above."""
+    """Return the matrix and origin that put a part in the world.
+
+    As in glTF, it stretches with the parts above.
+    """
     if not part:
         pose = world.pose(thing.id)
         return rotations.to_matrix(pose.rotation), np.array(pose.position)

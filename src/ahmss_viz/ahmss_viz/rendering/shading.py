@@ -1,4 +1,4 @@
-"""The colour seen along each ray. Vectors and colours are (3, n), in linear light."""
+"""This module computes the colour seen along each ray. Vectors and colours are (3, n), in linear light."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +24,7 @@ SUNLIGHT, SKYLIGHT, LAMPLIGHT = _column([0.42, 0.39, 0.34]), _column([0.54, 0.56
 
 
 class Shader:
-    """Lights a stage with a sun that casts shadows, a sky, and a lamp beside the camera."""
+    """A shader lights a scene with a sun that casts shadows, a sky, and a lamp beside the camera."""
 
     def __init__(self, scene: SceneMesh, camera: Camera, size: Size) -> None:
         self._scene, self._camera = scene, camera
@@ -34,11 +34,11 @@ class Shader:
         self._lamp = normalized(np.array([-0.5, -0.25, -1.0]) @ camera.axes)
 
     def rays(self, column: Floats, row: Floats) -> Floats:
-        """Each is one unit of depth long."""
+        """Return the ray through each point of the picture, one unit of depth long."""
         return transformed(self._unproject, np.stack([column, row, np.ones_like(row)]))
 
     def background(self, rays: Floats) -> Floats:
-        """The tiled floor, which fades into the backdrop."""
+        """Return the colour of the tiled floor along each ray, which fades into the backdrop."""
         height = np.maximum(self._eye[2], 1e-3)
         depth = height / np.maximum(-rays[2], 1e-3)
         points = self._eye + rays * depth
@@ -55,7 +55,7 @@ class Shader:
         return FLOOR * light * (1.0 - haze) + BACKDROP * haze
 
     def surface(self, rays: Floats, triangles: Indices) -> Floats:
-        """Where each ray meets its triangle."""
+        """Return the lit colour where each ray meets its triangle."""
         seen = np.zeros(len(self._scene.colors), dtype=bool)
         seen[triangles] = True
         values = np.take(self._table(np.flatnonzero(seen)), (np.cumsum(seen) - 1)[triangles], axis=1)
@@ -78,6 +78,7 @@ class Shader:
         return color * (light + glows * (1.1 - light)) + 0.02 * sheen
 
     def _painted(self, paint: Paint, rays: Floats, triangles: Indices) -> Floats:
+        """Return the texture's colour where each ray meets its triangle, from the nearest texel."""
         mesh, (image, tint) = self._scene.mesh, paint.texture
         corners = mesh.vertices[mesh.triangles[triangles]] - self._camera.eye
         shares = np.abs(np.einsum("nci,in->nc", np.cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]]), rays))
@@ -87,7 +88,10 @@ class Shader:
         return (linear_light(np.asarray(image)[row, column, :3] / 255) * tint[:3]).T
 
     def _table(self, ids: Indices) -> Floats:
-        """For each triangle: the matrix from a ray to a normal and an inverse depth, its colour and glow."""
+        """Return a column (16, n) for each triangle: a matrix, its colour and its glow.
+
+        The matrix, 3 by 4, takes a ray to a normal and an inverse depth.
+        """
         mesh = self._scene.mesh
         corners = mesh.vertices[mesh.triangles[ids]] - self._camera.eye
         edges = np.cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]])

@@ -1,4 +1,4 @@
-"""Shadows around the camera's target: from the sun, and the dusk under whatever is near the floor."""
+"""This module makes shadow maps around the camera's target, for the sun and for contact shadows."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ CONTACT_HEIGHT = 0.1
 
 
 class HeightMap:
-    """A parallel view of what casts shadows, from the direction `toward`."""
+    """A height map is a parallel view of what casts shadows, from the direction `toward`."""
 
     def __init__(self, scene: SceneMesh, toward: Array, centre: Array, width: float, texels: int) -> None:
         right = normalized(np.cross([0.0, 1.0, 0.0], toward))
@@ -30,12 +30,14 @@ class HeightMap:
         self.heights = rasterize(flat, points[:, 2], casters, (texels, texels)).nearness - np.float32(FAR)
 
     def locate(self, points: Floats) -> Floats:
-        """The columns, rows and heights of points (3, n)."""
+        """Return the columns, rows and heights of points (3, n)."""
         shift = self._shift - (0.5, 0.5, FAR)
         return transformed(self._axes, points) + shift.astype(np.float32)[:, None]
 
 
 class Shadows:
+    """This holds the sun's shadow map, and the soft shadows under whatever is near the floor."""
+
     def __init__(self, scene: SceneMesh, camera: Camera) -> None:
         target = np.array(camera.target)
         width = float(np.clip(5.2 * camera.distance * np.radians(camera.field_of_view), 2.5, 40.0))
@@ -47,12 +49,12 @@ class Shadows:
         self._on_floor = _blurred((self._sun.heights > -FAR).astype(np.float32), 2)
 
     def on_floor(self, points: Floats) -> tuple[Floats, Floats]:
-        """How much of the sun and of the sky is hidden from points (3, n) on the floor."""
+        """Return how much of the sun and of the sky is hidden from points (3, n) on the floor."""
         sun = _sample(self._on_floor, *self._sun.locate(points)[:2])
         return sun, _sample(self._contact, *self._under.locate(points)[:2])
 
     def on_surface(self, points: Floats, normals: Floats) -> Floats:
-        """How much of the sun is hidden."""
+        """Return the share of the sun that is hidden from points (3, n) on surfaces."""
         column, row, height = self._sun.locate(points + normals * np.float32(1.8 * self._sun.texel))
         return _sample(self._sun.heights, column, row, height)
 

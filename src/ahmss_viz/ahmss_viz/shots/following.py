@@ -1,4 +1,4 @@
-"""A camera that follows the people through a run, turning slowly to keep a clear view."""
+"""This module moves a camera after the people through a run, turning slowly to keep a clear view."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -17,7 +17,7 @@ MOST_WEIGHED = 4  # people; a crowd looks much the same from all sides
 
 
 def following_cameras(recording: Recording, size: Size) -> list[Camera]:
-    """One for each frame."""
+    """Return a camera for each frame, on a path that is smoothed by a Gaussian filter."""
     humans = recording.scene.humans
     if not humans:
         return [overview(recording.frames[0], size)] * len(recording.frames)
@@ -42,6 +42,7 @@ def following_cameras(recording: Recording, size: Size) -> list[Camera]:
 
 
 def _costs(world: World, actions: list[ActionRecord]) -> Array:
+    """Return how poor the view is from each of AZIMUTHS, as a mean over the first few people."""
     costs = []
     for human in list(world.people)[:MOST_WEIGHED]:
         own = [action for action in under_way(actions, world.time) if action.human == human]
@@ -51,7 +52,10 @@ def _costs(world: World, actions: list[ActionRecord]) -> Array:
 
 
 def _cheapest_azimuths(costs: Array) -> Array:
-    """The azimuths through costs (moment, azimuth) that are best once turning is paid for, by Viterbi."""
+    """Return the azimuths, in degrees, of least view cost plus turning cost, by Viterbi.
+
+    `costs` is (moment, azimuth).
+    """
     turning = TURN_COST * ((AZIMUTHS[:, None] - AZIMUTHS + 180.0) % 360.0 - 180.0) ** 2
     total, came_from = costs[0], []
     for cost in costs[1:]:

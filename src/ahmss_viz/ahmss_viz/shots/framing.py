@@ -1,4 +1,4 @@
-"""Finds where to stand the camera to see a person and what they handle."""
+"""This module finds where to stand the camera to see a person and what they handle."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -30,7 +30,7 @@ POOR_VIEW = ([0, 40, 65, 90, 125, 180], [0.7, 0.1, 0.0, 0.2, 0.9, 2.5])
 
 
 class ShotSubject:
-    """A person at one moment, with the objects and the hand that they are using."""
+    """A subject is a person at one moment, with the objects and the hand that they are using."""
 
     def __init__(
         self, world: World, human: str, things: Collection[str] = (), hand: Side | None = None
@@ -49,7 +49,7 @@ class ShotSubject:
         return any(np.linalg.norm(self._joints.point(f"{s}_middle1") - mouth) < AT_FACE for s in self._hands)
 
     def costs(self) -> Array:
-        """How poor the view is from each of AZIMUTHS."""
+        """Return how poor the view is from each of AZIMUTHS."""
         hands = [self._joints.point(f"{side}_middle1") for side in self._hands]
         nose = self._joints.point(*self._body.landmarks["nose"])
         points = np.array([*map(self._joints.point, BODY_POINTS), nose, *hands, *self._details])
@@ -66,7 +66,7 @@ class ShotSubject:
         return hidden + np.interp(np.abs(around), *POOR_VIEW) + far_side + self._edge_on()
 
     def camera(self, size: Size, *, close: bool = False) -> Camera:
-        """The best view of the whole person, or a `close` one from the hips up."""
+        """Return the best view of the whole person, or a `close` one from the hips up."""
         azimuth = float(AZIMUTHS[self.costs().argmin()])
         ends = ["crown", *(f"{side}_{end}" for side in SIDES for end in ("heel", "toe") if not close)]
         points = [self._joints.point(*self._body.landmarks[name]) for name in ends]
@@ -75,14 +75,14 @@ class ShotSubject:
         return fitted(np.array(points), Camera((0.0, 0.0, 0.0), azimuth, ELEVATION), size)
 
     def _moving_pieces(self, things: list[str]) -> list[tuple[Shape, Pose]]:
-        """The nearby pieces that show what state the things are in, each with its pose in the world."""
+        """Return the nearby shapes that show the objects' states, each with its pose in the world."""
         world, chest = self._world, self._joints.point("spine3")
         shapes = [(id, shape) for id in things for shape in world.scene.things[id].shapes if shape.part]
         pieces = [(shape, world.pose(id, shape.part) @ shape.pose) for id, shape in shapes]
         return [(shape, at) for shape, at in pieces if np.linalg.norm(chest - at.position) < WITHIN_REACH]
 
     def _edge_on(self) -> Array:
-        """Up to 1.5 at the azimuths from which a panel, such as a door or a screen, is only a line."""
+        """Return a cost of up to 1.5 for each azimuth from which a panel, such as a door, is only a line."""
         costs = np.zeros(len(AZIMUTHS))
         for shape, at in self._pieces:
             if _largest_face(shape) > SMALL:
@@ -92,7 +92,10 @@ class ShotSubject:
         return costs
 
     def _hidden(self, eyes: Array, points: Array) -> Array:
-        """1 where a point is hidden from an eye (eye, point). Walls are lowered, so they do not count."""
+        """Return an array (eye, point) with 1 where a point is hidden.
+
+        Walls are lowered, so they do not count.
+        """
         hidden = np.zeros((len(eyes), len(points)))
         for thing in self._world.scene.things.values():
             for shape in () if occlusion.is_wall(thing) else thing.shapes:
@@ -112,7 +115,7 @@ def _largest_face(shape: Shape) -> float:
 
 
 def overview(world: World, size: Size) -> Camera:
-    """A view of everything from above."""
+    """Return a view of everything from above."""
     around = np.array([(-1.0, -1.0, -1.0), (1.0, 1.0, 1.0)])
     points = [around + person.posture[:3] for person in world.people.values()]
     for thing in world.scene.things.values():

@@ -1,4 +1,4 @@
-"""Picks the moments that tell the story of a run."""
+"""This module picks the moments that tell the story of a run."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -14,15 +14,17 @@ INTO_CHANGE = 0.7  # the share of a change that is over when it is shown
 
 
 class Moment(NamedTuple):
+    """A moment is a frame that is worth a picture, with the action and the phase that it shows."""
+
     frame: int
     action: ActionRecord | None
-    """None for a view of the whole scene."""
+    """This is None for a view of the whole scene."""
     phase: str = ""
     interest: float = 1.0
 
 
 def pick_moments(recording: Recording, most: int) -> list[Moment]:
-    """The opening scene, the best moment of each action, and then those that best fill the gaps."""
+    """Return the opening scene, each action's best moment, and then those that best fill the gaps."""
     actions = [action for action in recording.actions if action.status != "skipped"]
     offered = [list(_moments_of(recording, action)) for action in actions]
     offered.sort(key=lambda own: -max(moment.interest for moment in own))
@@ -48,7 +50,7 @@ def _spread(chosen: list[Moment], offered: list[Moment], most: int, apart: float
 
 
 def _gap(moment: Moment, chosen: list[Moment]) -> float:
-    """Frames to the nearest chosen moment of the same person."""
+    """Return the number of frames to the nearest chosen moment of the same person."""
     alike = (other for other in chosen if _who(other) == _who(moment))
     return min((abs(other.frame - moment.frame) for other in alike), default=1e9)
 
@@ -58,6 +60,8 @@ def _who(moment: Moment) -> str:
 
 
 def _moments_of(recording: Recording, action: ActionRecord) -> Iterator[Moment]:
+    """Yield an action's candidate moments. Failures, changes of state and grasps are the most interesting."""
+
     def frame(time: float) -> int:
         return min(round(time * recording.rate), len(recording.frames) - 1)
 

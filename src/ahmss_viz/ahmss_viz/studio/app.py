@@ -1,4 +1,4 @@
-"""Lays the studio out, and draws it some thirty times a second."""
+"""This module lays the studio out, and draws it some thirty times a second."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,7 +34,7 @@ FRAME = 1 / 30
 def studio(
     source: EditableSource, tools: StudioTools, port: int, saver: ProjectSaver | None = None
 ) -> Iterator[str]:
-    """Serve it for as long as the block lasts. Yield its address."""
+    """Serve the studio for as long as the block lasts, and yield its address."""
     with serving(port) as server:
         ui, closed = UIContext(server, source, tools), Event()
         screen = _Screen(ui, saver)
@@ -49,6 +49,8 @@ def studio(
 
 
 class _Screen:
+    """This builds the panels, and runs the loop that draws the scene and does the queued work."""
+
     def __init__(self, ui: UIContext, saver: ProjectSaver | None) -> None:
         self._ui, gui, source = ui, ui.gui, ui.source
         self._world = WorldView(ui.server, overview([source.layout]))
@@ -96,6 +98,7 @@ class _Screen:
             before = now
 
     def draw(self, seconds: float) -> None:
+        """Make frames, move the playhead on by `seconds`, do the queued work, and draw."""
         ui, player = self._ui, self._ui.player
         waiting = player.time >= player.source.span[1]
         for source in {ui.source, player.source}:

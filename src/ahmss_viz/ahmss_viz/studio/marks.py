@@ -1,4 +1,4 @@
-"""Lines, dots, shells and notes that are drawn over a scene."""
+"""This module draws marks over a scene: lines, dots, shells and notes."""
 
 from typing import Any, NamedTuple
 
@@ -13,21 +13,28 @@ from ahmss_viz.browser.views import rgb
 
 
 class Lines(NamedTuple):
+    """This mark is a set of line segments in the world."""
+
     ends: Array
-    """(line, 2, 3)."""
+    """These are the end points (line, 2, 3)."""
     colors: Array | tuple[float, ...]
-    """sRGB from 0 to 1: one for all, or one each."""
+    """These are sRGB from 0 to 1: one colour for all lines, or one for each."""
     thickness: float = 0.012
 
 
 class Shell(NamedTuple):
-    """It is sent again only when `overlay` is another object, so it is cheap to move."""
+    """This mark is a translucent mesh at a pose.
+
+    It is sent again only when `overlay` is another object, so it is cheap to move.
+    """
 
     overlay: Overlay
     pose: Pose
 
 
 class Note(NamedTuple):
+    """This mark is a line of text, which is shown in the panel and not in the scene."""
+
     text: str
     color: tuple[float, ...] = (0.0, 0.0, 0.0)
 
@@ -36,17 +43,19 @@ Mark = Lines | Shell | Note
 
 
 def dots(points: Array, colors: Array | tuple[float, ...], size: float) -> Lines:
-    """A line's ends are round."""
+    """Return dots at some points, as very short lines, whose ends are round."""
     return Lines(np.reshape(points, (-1, 1, 3)) + np.array([(0, 0, 0), (0, 0, 1e-4)]), colors, size)
 
 
 class MarksView:
+    """This view mirrors the marks in a viser scene, and reuses their handles where it can."""
+
     def __init__(self, scene: viser.SceneApi) -> None:
         self._scene = scene
         self._shown: dict[str, tuple[Lines | Shell, Any]] = {}
 
     def show(self, marks: dict[str, list[Mark]]) -> list[Note]:
-        """Marks by what they belong to. Return the notes, which have no place in the scene."""
+        """Draw the marks, which are keyed by owner. Return the notes, which have no place in the scene."""
         drawn = {
             f"/marks/{owner} {number}": mark
             for owner, own in marks.items()

@@ -1,4 +1,4 @@
-"""What a click points at."""
+"""This module finds what a click points at, by ray casting."""
 
 from typing import NamedTuple
 
@@ -17,11 +17,14 @@ NEAR_A_JOINT = 0.14
 
 
 class Hit(NamedTuple):
+    """A hit is the id of what was clicked, and the point in the world."""
+
     id: str
     point: tuple[float, float, float]
 
 
 def pick(world: World, origin: Array, direction: Array) -> Hit | None:
+    """Return the nearest object, person or floor along a ray of unit direction, or None."""
     distances = [(-origin[2] / direction[2] if origin[2] * direction[2] < 0 else np.inf, FLOOR)]
     for id, thing in world.scene.things.items():
         for piece in (each for each in pieces_of(thing) if not each.clear):
@@ -38,7 +41,10 @@ def pick(world: World, origin: Array, direction: Array) -> Hit | None:
 
 
 def _to_mesh(vertices: Array, triangles: Indices, direction: Array) -> float:
-    """From the origin. The ray is in a triangle if it passes all three edges on the same side."""
+    """Return the distance along a ray from the origin to a mesh's nearest front face, or infinity.
+
+    The ray is in a triangle if it passes all three edges on the same side.
+    """
     corners = vertices[triangles]
     sides = np.cross(corners, np.roll(corners, -1, axis=1))
     normals = sides.sum(axis=1)

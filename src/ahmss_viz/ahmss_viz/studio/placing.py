@@ -1,4 +1,4 @@
-"""Turns clicks and drags into the keys of a scenario's entry."""
+"""This module turns clicks and drags into the keys of a scenario's entry."""
 
 from collections.abc import Sequence
 from math import degrees, radians, remainder, tau
@@ -25,7 +25,7 @@ LEAST_DRAG, LEAST_TURN = 0.005, 0.5  # metres and degrees; a drag goes by whole 
 
 
 def point_keys(type_: ObjectType) -> list[str]:
-    """The parameters that say where it is, as the two ends of a wall do."""
+    """Return the parameters that say where it is, as the two ends of a wall do."""
     parameters = type_.header.parameters if "placement" in type_.document.data else {}
     return [key for key, each in parameters.items() if each.default is None and len(each.names) == 2]
 
@@ -35,6 +35,7 @@ def place_of(world: World, id: str) -> Place:
 
 
 def keys_of(place: Place, decimals: int = 6) -> ScenarioEntry:
+    """Return the `at` and `heading` of an entry for a place, in metres and degrees."""
     heading = round(degrees(place.heading) % 360, decimals) % 360
     return {"at": [round(each, decimals) + 0.0 for each in place[:2]], "heading": heading}
 
@@ -51,7 +52,7 @@ def is_mounted(source: EditableSource, id: str) -> bool:
 
 
 def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> ScenarioEntry:
-    """For a person if there is no type."""
+    """Return the entry for an object that is placed by these clicks, or for a person if no type is given."""
     id, point = hits[-1]
     if type_ is None:
         seat = id != FLOOR and id in world.things and world.scene.things[id].while_supporting
@@ -76,7 +77,7 @@ def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> Sc
 
 
 def dragged(source: EditableSource, id: str, place: Place) -> ScenarioEntry:
-    """The changes that a drag to a place asks for. What the drag left alone is not among them."""
+    """Return the changes that a drag to a place asks for. What the drag left alone is not among them."""
     world, type_, entry = source.layout, source.type_of(id), source.entry(id)
     if is_mounted(source, id):
         raise InputError(f"{id} is mounted on {world.things[id].parent}. Change its offset instead")
@@ -103,9 +104,10 @@ def dragged(source: EditableSource, id: str, place: Place) -> ScenarioEntry:
 def with_support(
     source: EditableSource, id: str, changes: ScenarioEntry, at: Sequence[float] | None
 ) -> ScenarioEntry:
-    """Changes of `at` or `heading`, with what else they call for. `at` is None where that is random.
+    """Return changes of `at` or `heading`, with the change of support that they call for.
 
-    What rested or can be carried stays on its surface while it is over that, and else lands on what is there.
+    `at` is None where the position is random. What rested or can be carried stays on its surface while it is
+    over that, and else lands on what is there.
     """
     world = source.layout
     if id in world.people:
@@ -128,7 +130,7 @@ def with_support(
 
 
 def _landing(world: World, id: str, at: Sequence[float]) -> str | None:
-    """The surface that a thing comes to when it is moved to a spot. None is the floor."""
+    """Return the surface that a thing comes to when it is moved to a spot. None is the floor."""
     own, start, surface = world.with_riders(id), world.pose(id).position, support_of(world, id)
     tops = [each for each in world.things if each not in own and each in surfaces_of(world, each)]
     below = [each for each in tops if is_over(world, each, at)]

@@ -1,10 +1,12 @@
-"""The playhead."""
+"""This module moves the playhead through a playback source."""
 
 from ahmss_core.scene.world import World
 from ahmss_viz.studio.sources.base import PlaybackSource
 
 
 class Player:
+    """A player holds the playhead's time in seconds, its speed, and the source that is shown."""
+
     def __init__(self, source: PlaybackSource) -> None:
         self.speed = 1.0
         self.show(source)
@@ -18,6 +20,7 @@ class Player:
         return self.source.frames[self.index]
 
     def show(self, source: PlaybackSource) -> None:
+        """Play a source from its start, or from the present if it is live."""
         self.source = source
         self.play_from(source.span[source.live])
 
@@ -36,7 +39,10 @@ class Player:
             self.play_from(start if self.source.complete and self.time >= end else self.time)
 
     def advance(self, seconds: float) -> None:
-        """It may be ahead of a film that is still being made, and then waits for it."""
+        """Move the playhead on by `seconds` of wall time.
+
+        It may be ahead of a source that is still making frames, and then waits for it.
+        """
         source, (start, end) = self.source, self.source.span
         if self.playing and self.time < end:
             self.time = min(self.time + seconds * self.speed, end)

@@ -1,4 +1,4 @@
-"""Action records as bars, with a row for each of those that overlap. All that a user wrote is escaped."""
+"""This module draws action records as bars in HTML. All that a user wrote is escaped."""
 
 from collections.abc import Sequence
 from html import escape
@@ -19,6 +19,7 @@ PLAYHEAD = "position:absolute;top:0;bottom:0;width:2px;background:#f08c00"
 
 
 def timeline(records: Sequence[ActionRecord], span: tuple[float, float], playhead: float) -> str:
+    """Return the HTML of a lane for each person over a span of seconds, and of the last failures."""
     shown = [r for r in records if r.status in COLORS and r.start <= span[1] and _end(r, span) >= span[0]]
     html = "".join(
         f'<b style="{NAME}">{escape(human)}</b>{_lane([each for each in shown if each.human == human], span)}'
@@ -36,6 +37,7 @@ def timeline(records: Sequence[ActionRecord], span: tuple[float, float], playhea
 
 
 def _lane(records: Sequence[ActionRecord], span: tuple[float, float]) -> str:
+    """Return the HTML of one person's bars, with those that overlap in rows of their own."""
     bars, free_from = "", list[float]()
     for record in records:
         left, right = min(_percent(record.start, span), 100 - SHORTEST), _percent(_end(record, span), span)

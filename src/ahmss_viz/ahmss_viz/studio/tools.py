@@ -1,4 +1,4 @@
-"""What the studio is lent by whoever wires it up, since it may not import main or the algorithms."""
+"""This module defines what `ahmss` passes to the studio, which may not import main or the algorithms."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class PersonFrame:
-    """One person, on one frame of a film."""
+    """This is what an overlay draws from: one person, on one frame of a playback source."""
 
     human: str
     frames: Sequence[World]
@@ -31,16 +31,20 @@ class PersonFrame:
 
 
 class TrackedEngine(Engine, Protocol):
+    """This is an engine that also takes the poses of live trackers."""
+
     def put_tracker(self, human: str, tracker: str, pose: Pose) -> None: ...
 
 
 class StudioTools(NamedTuple):
+    """These are the data and functions that the studio needs from the rest of the product."""
+
     types: ObjectDatabase
-    """The stock ones."""
+    """These are the stock object types."""
     bodies: list[str]
     overlays: dict[str, Callable[[PersonFrame], list[Mark]]]
     library: "Library"
     clip: Callable[[str], Recording]
     save_clip: Callable[[Recording, str], object]
     puppet: Callable[[World, str], TrackedEngine]
-    """Someone alone, where they stand in a world, following live trackers."""
+    """This starts an engine with one person alone, where they stand in a world, following live trackers."""

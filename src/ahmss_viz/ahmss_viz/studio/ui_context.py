@@ -1,4 +1,4 @@
-"""What the panels share. One thread does all the work: viser's callbacks only queue it."""
+"""This module holds what the panels share. One thread does all the work: viser's callbacks only queue it."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -24,27 +24,32 @@ GREY, RED = "#5c636a", "#c92a2a"
 
 
 def paragraph(text: str, color: str = GREY, role: str = "note") -> str:
-    """The only way by which text gets into the page's HTML, beside the timeline."""
+    """Return escaped text as HTML.
+
+    Apart from the timeline, no text gets into the page's HTML by another way.
+    """
     style = f"margin:0 10px 8px;font-size:12px;white-space:pre-wrap;overflow-wrap:anywhere;color:{color}"
     return f'<div role="{role}" style="{style}">{escape(text)}</div>'
 
 
 class UIContext:
+    """The UI context is the state that the panels share, and their helpers for making widgets."""
+
     def __init__(self, server: viser.ViserServer, source: EditableSource, tools: StudioTools) -> None:
         self.server, self.gui, self.source, self.tools = server, server.gui, source, tools
         self.player = Player(source)
         self.selected, self.person = FLOOR, ""
         self.on_click: Callable[[Hit], None] = lambda _: None
         self.awaiting_click: Callable[[Hit], None] | None = None
-        """Gets the next click, in place of `on_click`."""
+        """This gets the next click, in place of `on_click`."""
         self.world_filters: list[Callable[[World], World]] = []
-        """Each may change the world as it is drawn."""
+        """Each of these may change the world as it is drawn."""
         self.marks: dict[str, list[Mark]] = {}
         self.watchers: list[Callable[[], None]] = []
-        """Called before each frame is drawn."""
+        """These are called before each frame is drawn."""
         self.forms: list[FormSet[Any]] = []
         self.collectors: list[Callable[[], None]] = []
-        """Each hands what has been typed to its forms. Called before each job."""
+        """Each of these hands what has been typed to its forms. They are called before each job."""
         self._kept_inputs: dict[Hashable, tuple[str, Any]] = {}
         self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._status = self.gui.add_html("")
@@ -68,7 +73,7 @@ class UIContext:
         return self.gui.add_text(field.label, field.text, multiline=field.multiline, hint=field.hint)
 
     def kept_input(self, key: Hashable, field: Field) -> Any:
-        """An input that still holds what was typed or chosen when its section is built afresh."""
+        """Add an input that still holds what was typed or chosen when its section is built afresh."""
         default, old = self._kept_inputs.get(key, ("", None))
         kept = old and old.value != default and (old.value in field.choices or not field.choices)
         handle = self.input(field._replace(text=old.value) if kept else field)
@@ -79,7 +84,10 @@ class UIContext:
         return any(True for forms in self.forms for _ in forms.unapplied())
 
     def queued(self, work: Callable[[Any], object]) -> Callable[[Any], None]:
-        """A callback for what a user does. Those that our own changes set off have no client."""
+        """Return a viser callback that queues `work` for the drawing thread.
+
+        Events that our own changes set off have no client, and are ignored.
+        """
         return lambda event: self._jobs.put(lambda: work(event)) if event.client else None
 
     def button(self, label: str, work: Callable[[], object], **options: Any) -> viser.GuiButtonHandle:
@@ -96,7 +104,7 @@ class UIContext:
         handle.on_update(self.queued(lambda _: work(handle.value)))
 
     def section(self, inputs: Callable[[], object], build: Callable[[], None]) -> None:
-        """A part of the current panel, which is built afresh whenever its inputs change."""
+        """Add a part of the current panel, which is built afresh whenever its inputs change."""
         holder, shown, built_from = self.gui.add_folder(None), list[Any](), [object()]
 
         def refresh() -> None:
@@ -120,12 +128,13 @@ class UIContext:
         self.say(f"{self.person}: {'… while ' * mix}{command}")
 
     def show_layout(self) -> None:
-        """The moment that edits apply to."""
+        """Show the world that edits apply to."""
         self.player.show(self.source)
         if not self.source.live:
             self.player.pause_at(0.0)
 
     def work(self) -> None:
+        """Run the queued jobs, and then make sure that the selection and the acting person still exist."""
         while not self._jobs.empty():
             job = self._jobs.get()
             with self.reporting():
@@ -140,6 +149,7 @@ class UIContext:
             self.person = next(iter(layout.people), "")
 
     def reporting(self) -> AbstractContextManager[None]:
+        """Return a context manager that shows an error in the status line, in place of raising it."""
         return _reported(lambda text: self.say(text[:1].upper() + text[1:], RED))
 
     def _clicked(self, event: viser.SceneClickEvent) -> None:

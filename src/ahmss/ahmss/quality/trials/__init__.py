@@ -1,4 +1,4 @@
-"""Tries each affordance of an object type from several sides, and measures the motion."""
+"""This package tries each affordance of an object type from several sides, and measures the motion."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,14 +22,16 @@ HEIGHTS = (1.2, 2.2)
 
 @dataclass(frozen=True)
 class Trial:
+    """A trial is one action, tried from one side by a person of one height in metres."""
+
     action: str
     side: str
     height: float
     scenario: str
-    """The text of a scenario file that repeats it."""
+    """This is the text of a scenario file that repeats it."""
     report: Report | None
     untried: str = ""
-    """Why there is no report."""
+    """This says why there is no report."""
 
     @property
     def passed(self) -> bool:
@@ -64,6 +66,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class TypeReport:
+    """This holds every trial of one object type."""
+
     type: str
     trials: list[Trial]
 
@@ -109,7 +113,7 @@ def trials(
     on: str | None,
     object_folders: Sequence[str | Path] = (),
 ) -> Iterator[Trial]:
-    """Those of `check_type`, each as soon as it is made."""
+    """Yield the trials of `check_type`, each as soon as it is made."""
     subject = specimen(type, on, own_folders(type, object_folders))
     for kind, chosen, valid in (
         ("action", actions, subject.thing.affordances),

@@ -1,4 +1,4 @@
-"""Finds the type to try, and puts one of it on the floor, a table or a wall."""
+"""This module finds the type to try, and puts one of it on the floor, a table or a wall."""
 
 import os.path
 import re
@@ -35,22 +35,24 @@ LOW_GRIP, BULKY = 0.45, 0.3  # what is gripped lower than this, and is not as bu
 
 
 class Specimen(NamedTuple):
+    """A specimen is one object of the type under trial, and the kind of place that it is put in."""
+
     type: str
-    """As a scenario names it."""
+    """This is the type as a scenario names it."""
     thing: Thing
     file: ObjectFile
     location: str
     halves: tuple[float, float]
-    """How far it reaches from its origin, along x and y."""
+    """These are how far it reaches from its origin along x and y, in metres."""
     folders: list[Path]
-    """The user's own, in which it or what it extends may be."""
+    """These are the user's folders, which may hold the type or what it extends."""
 
     @property
     def radius(self) -> float:
         return hypot(*self.halves)
 
     def entries(self, id: str, at: tuple[float, float] = (0.0, 0.0)) -> dict[str, dict[str, Any]]:
-        """For a scenario's `objects`: it, facing +x, and what it is on."""
+        """Return the entries of a scenario's `objects` for the specimen, facing +x, and its bearer."""
         (x, y), bearer = at, f"{id}_{self.location}"
         own: dict[str, Any] = {"type": self.type}
         if self.file.placement:
@@ -67,7 +69,7 @@ class Specimen(NamedTuple):
         return {bearer: wall, id: own | {"attached_to": bearer, "offset": [WALL / 2, 0, MOUNTING_HEIGHT]}}
 
     def spot(self, bearing: float, away: float) -> list[float]:
-        """On the floor, some metres clear of it."""
+        """Return x and y on the floor, `away` metres clear of the specimen at a bearing in degrees."""
         return [round((self.radius + away) * each(radians(bearing)), 2) + 0.0 for each in (cos, sin)]
 
 
@@ -76,14 +78,17 @@ def stock(folders: Sequence[Path] = ()) -> ObjectDatabase:
 
 
 def own_folders(name: str | Path, given: Sequence[str | Path]) -> list[Path]:
-    """Those given, and the usual one: that in which the type's file lies, or else that of this directory."""
+    """Return the given folders of types, and the usual one if it exists.
+
+    That is the one in which the type's file lies, or else that of the working directory.
+    """
     holder = Path(os.path.expanduser(name)).absolute().parent  # noqa: PTH111
     usual = holder if holder.name == USUAL_FOLDER else Path(USUAL_FOLDER)
     return [each.absolute() for each in (*given_folders(given), usual) if each.is_dir()]
 
 
 def is_type(name: str | Path, folders: Sequence[str | Path] = ()) -> bool:
-    """Whether it is an object file, or a type's name that is no scenario's."""
+    """Return whether a name is an object file, or a type's name that is no scenario's."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111
     if not is_file(path):
         return str(name) in stock(own_folders(name, folders)).names and not is_file(
@@ -95,7 +100,7 @@ def is_type(name: str | Path, folders: Sequence[str | Path] = ()) -> bool:
 
 
 def specimen(name: str | Path, on: str | None = None, folders: Sequence[Path] = ()) -> Specimen:
-    """With its default parameters."""
+    """Build an object of a type with its default parameters, and choose where to put it."""
     if on not in (None, "floor", "table", "wall"):
         raise InputError(unknown_name("place", on, ("floor", "table", "wall")))
     path = Path(os.path.expanduser(name))  # noqa: PTH111

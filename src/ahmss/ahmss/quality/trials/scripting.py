@@ -1,4 +1,4 @@
-"""Writes the scenario in which one affordance is tried: how things start, and what else must be there."""
+"""This module writes the scenario in which one affordance is tried."""
 
 from contextlib import suppress
 from itertools import islice, product
@@ -20,7 +20,10 @@ class CannotTry(Exception):
 
 
 def setup_for(subject: Specimen, action: str, bearing: float, height: float) -> dict[str, Any]:
-    """`bearing` is where the person starts, in degrees from the object's front."""
+    """Return the data of a scenario in which one person tries an action, with all that it needs.
+
+    `bearing` is where the person starts, in degrees from the object's front.
+    """
     id, affordance = subject.thing.id, subject.thing.affordances[action]
     objects = subject.entries(id)
     person = {"at": subject.spot(bearing, APPROACH), "heading": (bearing + 180) % 360, "height": height}
@@ -52,7 +55,7 @@ def setup_for(subject: Specimen, action: str, bearing: float, height: float) -> 
 
 
 def _serving(key: str, parameter: Parameter) -> Specimen:
-    """A stock object that has what a parameter asks for; a table, if that will do."""
+    """Return a stock object that has what a parameter asks for; a table, if that will do."""
     for name in sorted(stock().names, key=lambda name: name != "table"):
         with suppress(InputError):  # it has parameters without defaults
             if all(map((found := specimen(name)).thing.offers, parameter.offers)):
@@ -65,7 +68,7 @@ def _serving(key: str, parameter: Parameter) -> Specimen:
 def _starting_state(
     subject: Specimen, affordance: Affordance, names: dict[str, Argument]
 ) -> dict[str, float]:
-    """The states to change from their defaults, so that the action is allowed and is not done already."""
+    """Return the states to change, so that the action is allowed and is not done already."""
     defaults = subject.file.state
 
     def on_states(texts: Any) -> list[Condition]:
@@ -86,7 +89,7 @@ def _starting_state(
 
 
 def _first(subject: Specimen, affordance: Affordance) -> list[str]:
-    """The object's own actions by which the person comes to hold it or be on it, where this one asks that."""
+    """Return the object's actions that must come first, for the person to hold it or be on it."""
     asked = [*affordance.when, *["$self.held"] * (affordance.hand == "carrying")]
     first = []
     for wanted in dict.fromkeys(map(Condition.parse, asked)):

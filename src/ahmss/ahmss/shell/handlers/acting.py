@@ -1,4 +1,4 @@
-"""The paper's steps 2 to 5: naming an object, choosing from what it affords, and mixing."""
+"""These handlers are the paper's steps 2 to 5: naming an object, choosing an action, and mixing."""
 
 from ahmss.shell.menu import Ask, Menu
 from ahmss.shell.session import NOBODY, Session
@@ -8,6 +8,7 @@ from ahmss_main.commands.binding import bind
 
 
 def show(session: Session, id: str) -> None:
+    """Print the menu of what an object or a person affords, and keep it for the next line."""
     menu = _menu_of(session, id)
     session.menu = menu if menu.offers else None
     if id in session.journal.world.people:
@@ -20,6 +21,7 @@ def show(session: Session, id: str) -> None:
 
 
 def choose(session: Session, menu: Menu, text: str) -> None:
+    """Make a command of a menu item, ask what to mix it with, and perform it."""
     session.person()
     line = menu.command(text, session.journal.world.scene, session.ask)
     while session.ask and (
@@ -35,6 +37,7 @@ def choose(session: Session, menu: Menu, text: str) -> None:
 
 
 def do(session: Session, line: str) -> None:
+    """Queue a command for whoever acts, or join it to their current one if it starts with `while`."""
     person, joins = session.person(), line.split()[0] == "while"
     if joins and not session.ask and not session.on_graph:
         raise InputError("each piped line runs to its end, so put `while ...` on the line that it joins")
@@ -58,7 +61,7 @@ def cancel(session: Session, person: str) -> None:
 
 
 def _another(session: Session, answer: str, ask: Ask) -> str:
-    """The paper's step 5."""
+    """Return the command to mix in, from a command or an object's name. This is the paper's step 5."""
     scene = session.journal.world.scene
     if answer not in session.ids:
         bind(scene, answer := answer.removeprefix("while "))

@@ -1,4 +1,4 @@
-"""The paper's step 1: placing things and people."""
+"""These handlers are the paper's step 1: placing things and people."""
 
 from contextlib import suppress
 from typing import Any
@@ -40,7 +40,10 @@ def move(session: Session, text: str) -> None:
 
 
 def _with_the_rest_kept(world: World, id: str, entry: dict[str, Any]) -> dict[str, Any]:
-    """An engine takes the whole of a place. So a turn is given the spot, and a shift the heading."""
+    """Return a move's entry, with the position or heading that it leaves out filled in.
+
+    An engine takes the whole of a place.
+    """
     if not entry.keys() <= {"at", "heading"} or id not in (*world.things, *world.people):
         return entry
     surface, (x, y, heading) = support_of(world, id), place_of(world, id, DECIMALS)

@@ -1,4 +1,4 @@
-"""How fast the room plays, and playing it from the start."""
+"""These handlers set how fast the room plays, play its scripts, and reset it."""
 
 from ahmss import api
 from ahmss.shell.clock import FASTEST

@@ -1,4 +1,4 @@
-"""What is here, what people are doing, and what can be typed."""
+"""These handlers print what is here, what people are doing, and what can be typed."""
 
 from ahmss.shell import entries
 from ahmss.shell.session import Session

@@ -1,4 +1,4 @@
-"""Saves a session as a scenario, or as an export of that scenario."""
+"""This module saves a session as a scenario, or as an export of that scenario."""
 
 import os.path
 import re
@@ -29,6 +29,7 @@ SAME_PLACE, SAME_STATE = 0.3, 0.1
 
 
 def save(session: Session, text: str) -> None:
+    """Write the session to the file that `text` names, after playing the scenario to validate it."""
     if (origin := session.origin) is None:
         raise InputError("saving needs the graph's scenario: ahmss shell SCENARIO --graph NAMESPACE")
     name = re.sub(r"\s+overwrite$", "", text)
@@ -63,7 +64,10 @@ def save(session: Session, text: str) -> None:
 
 
 def _in_the_way(session: Session, origin: Draft, path: Path) -> dict[Path, int]:
-    """The files that saving would replace, and when each was modified. Raises InputError if it must not."""
+    """Return the files that saving would replace, and when each was modified.
+
+    Raise InputError if one must not be replaced.
+    """
     outputs.check_extension(path, (*SUFFIXES, *outputs.WRITERS))
     outputs.check_writable(path)
     if path.resolve().is_relative_to(CONFIG.resolve()):
@@ -91,7 +95,7 @@ def _is_same_file(one: Path, other: Path) -> bool:
 
 
 def as_scenario(origin: Draft, journal: Journal, notes: list[str]) -> Draft:
-    """The scripts of those who were given no command stay."""
+    """Return the session as a scenario. The scripts of those who were given no command stay."""
     try:
         draft = with_edits(origin, journal.history.edits, notes)
         scene = api.load(draft).world.scene
@@ -101,7 +105,10 @@ def as_scenario(origin: Draft, journal: Journal, notes: list[str]) -> Draft:
 
 
 def as_played(origin: Draft, journal: Journal, notes: list[str]) -> Draft:
-    """For an export. Once someone has acted, scripts that were not played are no part of it."""
+    """Return the scenario to play for an export.
+
+    Once someone has acted, scripts that were not played are no part of it.
+    """
     if journal.done and not journal.history.scripted:
         for id in origin.drawn("humans") or ():
             origin = origin.with_steps(id, [])
@@ -109,7 +116,7 @@ def as_played(origin: Draft, journal: Journal, notes: list[str]) -> Draft:
 
 
 def _played(draft: Draft, path: Path, library: str | None, ending: World | None, notes: list[str]) -> api.Run:
-    """`notes` is told where it does not come to the session's `ending`."""
+    """Run a draft, and add to `notes` where it fails or does not come to the session's `ending`."""
     is_scenario = path.suffix.lower() in SUFFIXES
     try:
         scenario = api.load(draft, library=library)
@@ -136,6 +143,8 @@ def _write_scenario(draft: Draft, path: Path) -> list[Path]:
 
 
 def _differing(one: World, other: World) -> list[str]:
+    """Return the ids of the people and undriven objects whose place or state differs in two worlds."""
+
     def differs(id: str) -> bool:
         if id not in other.people and id not in other.things:
             return True

@@ -1,4 +1,4 @@
-"""An Engine that remembers what was asked of another, whichever front end asked."""
+"""This module wraps an Engine, to record the commands and edits that any front end gives it."""
 
 import re
 from collections.abc import Sequence
@@ -16,19 +16,21 @@ from ahmss_core.spatial import Pose
 
 
 class Edit(NamedTuple):
+    """An edit is one addition, move or removal of an object or a person."""
+
     kind: Literal["add", "move", "remove"]
     section: Literal["objects", "humans"]
     id: str
     entry: dict[str, Any]
     used: bool
-    """Whether an action had already involved it, so that the start of a scenario cannot show the edit."""
+    """This says whether an action had already involved it, so that a scenario cannot start with the edit."""
     poses: dict[str, tuple[Pose, Pose]]
-    """Before and after a move: its own, and those of the things that went along with it."""
+    """These are the poses before and after a move, of the object and of all that went along with it."""
 
 
 @dataclass
 class LineHistory:
-    """What a line's records do not say: the scene that it was given in, and where it took the person."""
+    """This holds what a line's records do not say: its scene, and where it took the person."""
 
     scene: Scene
     start: tuple[float, float, float]
@@ -38,19 +40,23 @@ class LineHistory:
 
 @dataclass
 class SessionHistory:
+    """This holds the edits and command lines since the last reset. Lines are keyed by command id."""
+
     first_record: int
     scripted: bool = False
     edits: list[Edit] = field(default_factory=list)
     lines: dict[int, LineHistory] = field(default_factory=dict)
     given: set[int] = field(default_factory=set)
     pending: dict[int, tuple[str, str]] = field(default_factory=dict)
-    """The person and text of each line that was given here and has not ended."""
+    """This holds the person and text of each line that was given here and has not ended."""
 
 
 class Journal:
+    """A journal is an Engine that passes each call on to another, and keeps a history of them."""
+
     def __init__(self, engine: Engine) -> None:
         self.changes = 0
-        """Rises with each command and edit."""
+        """This count rises with each command and edit."""
         self.begin(engine)
 
     def begin(self, engine: Engine, *, scripted: bool = False, edits: Sequence[Edit] = ()) -> None:
@@ -76,7 +82,7 @@ class Journal:
 
     @property
     def done(self) -> list[ActionRecord]:
-        """The records since the last reset."""
+        """Return the records since the last reset."""
         return self.records[self.history.first_record :]
 
     @property
@@ -85,7 +91,7 @@ class Journal:
 
     @property
     def under_way(self) -> bool:
-        """Unlike `busy`, it does not wait for robots."""
+        """Return whether a command is queued or running. Unlike `busy`, it does not wait for robots."""
         return bool(self.history.pending or self.running)
 
     def offers(self, thing: str | None = None, human: str | None = None) -> list[Offer]:
@@ -146,6 +152,7 @@ class Journal:
         return "humans" if id in self.world.people else "objects"
 
     def _used(self, id: str) -> bool:
+        """Return whether an action that was not failed or skipped has involved this object or person."""
         return any(
             id in (each.human, each.object, *re.split(r"[\s=.]", each.command))
             for each in self.done

@@ -1,4 +1,4 @@
-"""Writes a session's edits into the scenario that it began from."""
+"""This module writes a session's edits into the scenario that it began from."""
 
 from math import dist
 from pathlib import Path
@@ -20,7 +20,7 @@ from ahmss_core.scene.member_ref import MemberRef
 
 
 def with_edits(origin: Draft, edits: list[Edit], notes: list[str]) -> Draft:
-    """What a scenario cannot say is added to `notes`."""
+    """Return the scenario with the edits in it. What a scenario cannot say is added to `notes`."""
     draft = origin
     for edit in edits:
         keys = (edit.section, edit.id)
@@ -36,7 +36,10 @@ def with_edits(origin: Draft, edits: list[Edit], notes: list[str]) -> Draft:
 
 
 def _as_in_a_file(draft: Draft, entry: dict[str, Any]) -> dict[str, Any]:
-    """An edit names the scenario's own types without their files."""
+    """Return an entry as a scenario file needs it, with no script and with its type's file name.
+
+    An edit names the scenario's own types without their files.
+    """
     types = (each.get("type") for each in (draft.drawn("objects") or {}).values())
     files = {Path(each).stem: each for each in types if isinstance(each, str)}
     return {
@@ -47,6 +50,7 @@ def _as_in_a_file(draft: Draft, entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def _moved(draft: Draft, edit: Edit, notes: list[str]) -> Draft:
+    """Return the draft with an object or a person moved, along with all that rides on it."""
     entry, placing = (edit.section, edit.id), PERSON_KEYS if edit.section == "humans" else PLACING_KEYS
     before, after = edit.poses[edit.id]
     # While it stands on the same thing, what has not changed stays as it is written.
@@ -73,5 +77,5 @@ def _moved(draft: Draft, edit: Edit, notes: list[str]) -> Draft:
 
 
 def _owner(name: Any) -> str:
-    """The object in `shelf.upper`."""
+    """Return the object of a reference, such as `shelf` of `shelf.upper`."""
     return MemberRef.parse(str(name)).object

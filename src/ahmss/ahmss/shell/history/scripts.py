@@ -1,4 +1,4 @@
-"""Turns what people did into scripts that do it again."""
+"""This module turns what people did into scripts that do it again."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -21,15 +21,20 @@ SET_ASIDE = "The script as it was:"
 
 @dataclass
 class ScriptLine:
+    """This is one line of a script to be written, with its start and end in scene seconds."""
+
     human: str
     start: float
     end: float
     parts: list[tuple[float, list[str]]]
-    """The words of each action, and when its command began."""
+    """Each part is the time at which an action's command began, and the action's words."""
     step: Any = None
-    """As the scenario's own script has it, if it came from there and ran whole."""
+    """This is the step as the scenario's script has it, if it came from there and ran whole."""
     number: int = 0
-    """Its place in the scenario's own script, from 1. It is 0 if it was typed, or joined by what was."""
+    """This is its place in the scenario's own script, from 1.
+
+    It is 0 if it was typed, or joined by what was.
+    """
 
     @property
     def text(self) -> str:
@@ -39,7 +44,7 @@ class ScriptLine:
 
 
 def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str]) -> Draft:
-    """Only those who were given commands get new scripts. `scene` is the draft's.
+    """Return the draft with new scripts for those who were given commands. `scene` is the draft's.
 
     What is not saved as it happened is added to `notes`.
     """
@@ -75,7 +80,10 @@ def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str])
 
 
 def without_stranded_scripts(draft: Draft, notes: list[str]) -> Draft:
-    """A script that names a step or an object that is gone would keep the scenario from starting."""
+    """Return the draft with each script that keeps it from starting turned into a comment.
+
+    Such a script may name a step or an object that is gone.
+    """
     try:
         api.start(draft)
     except InputError as error:
@@ -101,6 +109,7 @@ def _is_one_command(step: Any) -> bool:
 def _lines(
     draft: Draft, journal: Journal, scene: Scene, notes: list[str], *, typed_only: bool
 ) -> list[ScriptLine]:
+    """Return a line for each command in order of time, leaving out the actions that were not done."""
     commands: dict[int, list[tuple[ActionRecord, list[str]]]] = defaultdict(list)
     for record, words in with_clauses(journal.done):
         if not typed_only or record.command_id in journal.history.given:
@@ -140,7 +149,7 @@ def _lines(
 
 
 def _mixed(lines: list[ScriptLine]) -> list[ScriptLine]:
-    """A command that began while the person's last was going on had joined it."""
+    """Merge each line that began while the person's last was going on into that one."""
     mixed: list[ScriptLine] = []
     latest: dict[str, ScriptLine] = {}
     for line in lines:
@@ -155,6 +164,7 @@ def _mixed(lines: list[ScriptLine]) -> list[ScriptLine]:
 
 
 def _equivalent_walk(history: LineHistory | None) -> list[str]:
+    """Return the words of a walk to where a line left the person, or none if they hardly moved."""
     if not (history and history.end and history.support == FLOOR):
         return []
     x, y, heading = history.end
@@ -163,7 +173,10 @@ def _equivalent_walk(history: LineHistory | None) -> list[str]:
 
 
 def _with_object(words: list[str], then: Scene, now: Scene) -> list[str]:
-    """`sit` needs its object once a second chair has been added."""
+    """Return a command's words with its object named, if the name has become necessary.
+
+    `sit` needs its object once a second chair has been added.
+    """
     before, after = ([o.object for o in offers(each) if o.action == words[0]] for each in (then, now))
     named = len(words) > 1 and "=" not in words[1]
     return [words[0], *before, *words[1:]] if not named and len(before) == 1 and len(after) > 1 else words

@@ -1,4 +1,7 @@
-"""The form for an object's or a person's entry. It shows values as the scenario writes them."""
+"""This module builds the form for an object's or a person's entry.
+
+It shows values as the scenario writes them.
+"""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,14 +17,17 @@ DECIMALS = 4  # of a value that the scenario leaves to be worked out
 
 
 class _Key(NamedTuple):
+    """This describes how one key of an entry is shown and read."""
+
     usual: Any
-    """Its value where the entry does not give one."""
+    """This is its value where the entry does not give one."""
     hint: str | None = None
     numbers: int = 1
     choices: tuple[str, ...] = ()
 
 
 def entry_form(source: EditableSource, bodies: list[str], id: str) -> Form | None:
+    """Return the form for an object or a person, or None for the floor or an unknown id."""
     if id == FLOOR or id not in (*source.layout.things, *source.layout.people):
         return None
     keys, fields = _placing_keys(source, id) | _other_keys(source, bodies, id), {}

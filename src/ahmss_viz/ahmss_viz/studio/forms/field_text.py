@@ -1,4 +1,7 @@
-"""A scenario's values as one line of text each: `22.5`, `1, -0.5` or `{uniform: [1, 2]}, 0`."""
+"""This module converts a scenario's values to and from one line of text each.
+
+Examples are `22.5`, `1, -0.5` and `{uniform: [1, 2]}, 0`.
+"""
 
 import re
 from pathlib import Path
@@ -19,7 +22,7 @@ def text_of(value: Any) -> str:
 
 
 def read_numbers(label: str, text: str, count: int = 1, *, random: bool = True, sums: bool = False) -> Any:
-    """One number or a list of them, as text, with every digit that was typed. None if the text is empty.
+    """Return one number or a list of them, as text with every digit typed, or None for empty text.
 
     With `random` any of them may be a random value, and with `sums` whatever an object file can work out.
     """

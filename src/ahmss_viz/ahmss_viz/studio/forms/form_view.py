@@ -1,4 +1,4 @@
-"""Shows the form of whatever is chosen, with its buttons."""
+"""This module shows the form of whatever is chosen, with its buttons."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,7 +10,10 @@ from ahmss_viz.studio.ui_context import UIContext
 
 
 class FormView(Generic[Subject]):
-    """Its inputs are made anew only when their kinds change, since that takes the typist's cursor away."""
+    """This view shows the form of the current subject, and hands what is typed to a FormSet.
+
+    Its inputs are made anew only when their kinds change, since that takes the typist's cursor away.
+    """
 
     def __init__(
         self,
@@ -26,7 +29,7 @@ class FormView(Generic[Subject]):
         self._described: object = None
         self._inputs: dict[Any, Any] = {}
         self._shown: dict[Any, str] = {}
-        """Each input's text when it was last set or read."""
+        """This holds each input's text when it was last set or read."""
         ui.forms.append(forms)
         ui.collectors.append(self._collect)
         ui.watchers.append(self._follow)
@@ -39,6 +42,7 @@ class FormView(Generic[Subject]):
                 self._shown[key] = text
 
     def _follow(self) -> None:
+        """Bring the form and its inputs up to date with the subject and the scenario."""
         self._collect()
         shape, self._subject = self._shape(), self._choose()
         if (now := (self._ui.source.revision, self._subject)) != self._described:
@@ -59,6 +63,7 @@ class FormView(Generic[Subject]):
         return stored | self._forms.changes(self._subject, self._form)
 
     def _shape(self) -> object:
+        """Return a value that changes whenever the inputs must be made anew."""
         fields = self._form.fields if self._form else {}
         return (
             self._subject,

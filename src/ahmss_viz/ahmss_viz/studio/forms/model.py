@@ -1,4 +1,4 @@
-"""Forms that edit a scenario, and what has been typed into them but not applied."""
+"""This module defines the forms that edit a scenario, and keeps text that is typed but not applied."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from difflib import SequenceMatcher
@@ -10,11 +10,14 @@ Subject = TypeVar("Subject", bound=Hashable)
 
 
 class Field(NamedTuple):
-    """One input. Numbers are text too: viser's number box drops a decimal point or a comma, and rounds."""
+    """A field is one input.
+
+    Numbers are text too: viser's number box drops a decimal point or a comma, and rounds.
+    """
 
     label: str
     text: str
-    """What it shows until something is typed."""
+    """This is what it shows until something is typed."""
     hint: str | None = None
     choices: tuple[str, ...] = ()
     multiline: bool = False
@@ -22,21 +25,23 @@ class Field(NamedTuple):
 
 
 class Form(NamedTuple):
+    """A form is a set of fields, with the function that applies their text to the scenario."""
+
     title: str
-    """What a message calls it, such as "the script of ann"."""
+    """This is what a message calls it, such as "the script of ann"."""
     fields: Mapping[Any, Field]
     apply: Callable[[dict[Any, str]], None]
-    """Takes the fields that were changed. It raises an AhmssError, and changes nothing, if it cannot."""
+    """This takes the fields that were changed. It raises an AhmssError, and changes nothing, if it cannot."""
 
 
 class _Typed(NamedTuple):
     base: str
-    """The field's text when this was typed over it."""
+    """This was the field's text when this was typed over it."""
     text: str
 
 
 class FormSet(Generic[Subject]):
-    """One kind of form, for each subject. Typed text stays until it is applied or discarded."""
+    """A form set is one kind of form, for each subject. Typed text stays until it is applied or discarded."""
 
     def __init__(self, describe: Callable[[Subject], Form | None]) -> None:
         """`describe` gives None for a subject that is not there. Its text is kept in case it comes back."""
@@ -44,13 +49,14 @@ class FormSet(Generic[Subject]):
         self._typed: dict[Subject, dict[Any, _Typed]] = {}
 
     def type(self, subject: Subject, key: Any, field: Field, text: str) -> None:
+        """Record that `text` has been typed into a field."""
         typed = self._typed.setdefault(subject, {})
         typed[key] = _Typed(field.text, text)
         if text == field.text:
             del typed[key]
 
     def changes(self, subject: Subject, form: Form) -> dict[Any, str]:
-        """The text of each field that differs from the scenario's."""
+        """Return the text of each field that differs from the scenario's."""
         texts = {
             key: _merged(base, text, form.fields[key].text) if form.fields[key].multiline else text
             for key, (base, text) in self._typed.get(subject, {}).items()
@@ -62,7 +68,7 @@ class FormSet(Generic[Subject]):
         self._typed.pop(subject, None)
 
     def apply(self, subject: Subject) -> bool:
-        """Return whether there was anything to apply."""
+        """Apply what is typed in a subject's form, and return whether there was anything."""
         form = self.describe(subject)
         if changes := form and self.changes(subject, form):
             assert form
@@ -86,7 +92,7 @@ class FormSet(Generic[Subject]):
 
 
 def _merged(base: str, typed: str, now: str) -> str:
-    """A three-way merge by lines, for text that changed underneath while something was typed over it."""
+    """Return a three-way merge by lines, for text that changed while something was typed over it."""
     if now == base:
         return typed
     lines = base.splitlines()
@@ -103,7 +109,7 @@ def _merged(base: str, typed: str, now: str) -> str:
 
 
 def _line_changes(old: list[str], new: list[str]) -> tuple[set[int], dict[int, list[str]]]:
-    """The indices of the lines that stay, and the new lines by the index that they come before."""
+    """Return the indices of the lines that stay, and the new lines by the index that they come before."""
     kept, added = set[int](), {}
     for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag == "equal":

@@ -1,1 +1,1 @@
-"""Each module fills one tab or window, and acts through the Desk."""
+"""Each module here fills one tab or window, and acts through the UIContext."""

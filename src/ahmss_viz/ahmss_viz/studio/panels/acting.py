@@ -1,4 +1,4 @@
-"""Choosing who acts and on what, and giving them commands."""
+"""This panel chooses who acts and on what, and gives them commands."""
 
 from functools import partial
 
@@ -23,6 +23,8 @@ CORNERS = np.array([[(0, 0), (1, 0)], [(1, 0), (1, 1)], [(1, 1), (0, 1)], [(0, 1
 
 
 def choosers(ui: UIContext) -> None:
+    """Add the lists of who acts and what is selected, and make a click select or walk."""
+
     def build() -> None:
         layout = ui.source.layout
         if layout.people:
@@ -62,6 +64,7 @@ def build(ui: UIContext) -> None:
 
 
 def _offers(ui: UIContext) -> list[Offer]:
+    """Return what the selection affords and the ways to go to it, with what is hindered last."""
     if not ui.person:
         return []
     offers = ui.source.offers(ui.selected, ui.person)
@@ -118,7 +121,7 @@ def _field(ui: UIContext, key: str, parameter: Parameter) -> Field:
 
 
 def _outline(ui: UIContext) -> list[Lines]:
-    """A rectangle round the foot of what is selected."""
+    """Return a rectangle round the foot of what is selected."""
     world, id = ui.player.world, ui.selected
     if id in world.people:
         pose, low, high = place_of(world, id).pose(), np.full(2, -0.25), np.full(2, 0.25)

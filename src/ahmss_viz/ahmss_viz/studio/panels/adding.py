@@ -1,4 +1,4 @@
-"""Adding objects and people, by clicking where they go."""
+"""This panel adds objects and people where the user clicks."""
 
 from ahmss_core.errors import InputError
 from ahmss_core.formats.objects.object_database import ObjectType

@@ -1,4 +1,4 @@
-"""Browsing, previewing and annotating the motion library."""
+"""This panel browses, previews and annotates the motion library."""
 
 from functools import partial
 

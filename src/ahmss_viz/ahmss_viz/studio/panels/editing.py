@@ -1,4 +1,4 @@
-"""Moving, turning, resizing and deleting what is selected."""
+"""This panel moves, turns, resizes and deletes what is selected."""
 
 from dataclasses import replace
 from functools import partial
@@ -35,7 +35,7 @@ def build(ui: UIContext) -> None:
 
 
 class _Handles:
-    """The arrows and the ring by which the selection is dragged, while the moment of edits is shown."""
+    """These are the arrows and the ring that drag the selection, while the layout is shown."""
 
     def __init__(self, ui: UIContext) -> None:
         self._ui, self._dragging = ui, False
@@ -68,6 +68,7 @@ class _Handles:
                 self._ui.say(f"Moved {id}.")
 
     def _preview(self, world: World) -> World:
+        """Return the world with the selection drawn where it is being dragged."""
         id = self._ui.selected
         if not self._dragging or id not in (*world.things, *world.people):
             return world

@@ -1,4 +1,4 @@
-"""Save, undo and redo."""
+"""This panel saves the scenario, and undoes and redoes changes."""
 
 from collections.abc import Callable
 from typing import Any

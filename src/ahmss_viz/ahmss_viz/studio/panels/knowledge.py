@@ -1,4 +1,4 @@
-"""The selected object's type: its frames, grips, weights and affordances."""
+"""This panel edits the selected object's type: its frames, grips, weights and affordances."""
 
 from collections.abc import Iterator
 from functools import partial, reduce
@@ -26,7 +26,7 @@ TEXT = "text"
 
 
 class TypeMember(NamedTuple):
-    """A part of an object's type, such as the `grip side` of `cup`."""
+    """This names a member of an object's type, such as the `grip side` of `cup`."""
 
     id: str
     name: str
@@ -37,7 +37,7 @@ def build(ui: UIContext, project: Project) -> None:
 
 
 def numbers_form(project: Project, member: TypeMember) -> Form | None:
-    """Its values are as the type writes them, so a sum stays a sum."""
+    """Return a form for a member's numbers, as the type writes them, so that a sum stays a sum."""
     if not (found := _part(project, member)) or not (fields := dict(_number_fields(*found))):
         return None
 
@@ -52,6 +52,7 @@ def numbers_form(project: Project, member: TypeMember) -> Form | None:
 
 
 def text_form(project: Project, member: TypeMember) -> Form | None:
+    """Return a form that edits a member as YAML text."""
     if not (found := _part(project, member)):
         return None
     keys, data = found
@@ -72,7 +73,7 @@ def text_form(project: Project, member: TypeMember) -> Form | None:
 
 
 def _part(project: Project, member: TypeMember) -> tuple[Keys, Any] | None:
-    """The keys and the data of a topic, if the object is there and has it."""
+    """Return the keys and the data of a member, if the object is there and has it."""
     type_ = project.type_of(member.id)
     keys = _members(type_).get(member.name) if type_ else None
     return (keys, _part_at(project, member.id, keys)) if keys else None
@@ -140,7 +141,7 @@ class _Editor:
         self._ui.say(f"Changed the {name} of {id}." if changed else "Nothing was changed.")
 
     def _marks(self) -> list[Mark]:
-        """The frames and grips of the selected object, once one is chosen."""
+        """Return marks for the frames and grips of the selected object, once one is chosen."""
         world, id = self._ui.player.world, self._ui.selected
         if id not in world.things or not self._member.startswith(("frame", "grip")):
             return []
@@ -157,7 +158,10 @@ class _Editor:
 
 
 def _members(type_: ObjectType) -> dict[str, Keys]:
-    """A last key of "" stands for a new entry."""
+    """Return the keys of each member in the type's file, by label.
+
+    A last key of "" stands for a new entry.
+    """
     data, members = type_.document.data, dict[str, Keys]()
     for section in ("affordances", "frames", "grips", "surfaces", "shapes"):
         members |= {f"{section[:-1]} {name}": (section, name) for name in data.get(section) or {}}

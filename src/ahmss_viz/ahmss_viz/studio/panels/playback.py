@@ -1,4 +1,4 @@
-"""Play, pause, scrub and speed, over the timeline."""
+"""This panel shows the timeline, with controls to play, pause, scrub and set the speed."""
 
 from time import monotonic
 from typing import Any

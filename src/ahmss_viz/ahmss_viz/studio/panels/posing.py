@@ -1,4 +1,4 @@
-"""Dragging a person's hands and waist, and recording that as a clip."""
+"""This panel poses a person by dragging their hands and waist, and records that as a clip."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""A person's script, one step to a line."""
+"""This panel edits a person's script, one step to a line."""
 
 import re
 from functools import partial
@@ -30,6 +30,7 @@ def build(ui: UIContext, project: Project) -> None:
 
 
 def script_form(project: Project, person: str) -> Form | None:
+    """Return the form for a person's script. Steps whose lines are unchanged stay as written."""
     if person not in project.layout.people:
         return None
     steps = project.draft.steps_of(person)

@@ -1,4 +1,4 @@
-"""The following camera, and the overlays on whoever acts."""
+"""This panel controls the following camera, and the overlays on whoever acts."""
 
 from threading import Thread
 
@@ -45,7 +45,10 @@ def _follow(ui: UIContext) -> None:
 
 
 class _Overlay:
-    """Its first drawing may have to train a model or build a table, so that is done on another thread."""
+    """This is one overlay's checkbox and drawing.
+
+    Its first drawing may have to train a model or build a table, so that is done on another thread.
+    """
 
     def __init__(self, ui: UIContext, name: str) -> None:
         self._ui, self._name, self._drawn = ui, name, object()

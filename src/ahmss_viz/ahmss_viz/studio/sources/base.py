@@ -1,4 +1,4 @@
-"""What the studio can show, and what it can command and edit as well."""
+"""This module defines what the studio can show, and what it can command and edit as well."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -14,10 +14,12 @@ ScenarioEntry = dict[str, Any]
 
 
 class PlaybackSource:
+    """A playback source is a sequence of frames and action records that the player can show."""
+
     live = False
-    """Whether frames come by the clock, so that the last one is the present."""
+    """This says whether frames come by the clock, so that the last one is the present."""
     complete = True
-    """Whether all of its frames have been made."""
+    """This says whether all of its frames have been made."""
 
     def __init__(self, rate: float, frames: Sequence[World], records: Sequence[ActionRecord] = ()) -> None:
         self.rate, self.frames, self.records = rate, frames, records
@@ -30,54 +32,57 @@ class PlaybackSource:
         return max(bisect_right(self.frames, time + 1e-6, key=lambda world: world.time) - 1, 0)
 
     def work(self, playhead: float, seconds: float) -> None:
-        """Take in or make frames, for about so long."""
+        """Take in or make frames, for about `seconds` of wall time."""
 
 
 class EditableSource(PlaybackSource, ABC):
-    """Each method raises an AhmssError, and changes nothing, if it cannot be done."""
+    """This is a playback source that also takes commands and edits.
+
+    Each method raises an AhmssError, and changes nothing, if it cannot be done.
+    """
 
     types: ObjectDatabase
 
     @property
     @abstractmethod
     def layout(self) -> World:
-        """The moment that edits apply to."""
+        """Return the world that edits apply to."""
 
     @property
     @abstractmethod
     def revision(self) -> object:
-        """Differs whenever offers or entries may have changed."""
+        """Return a value that differs whenever offers or entries may have changed."""
 
     @abstractmethod
     def offers(self, thing: str, human: str) -> list[Offer]: ...
 
     @abstractmethod
     def act(self, human: str, command: str, *, mix: bool) -> float:
-        """Return the time from which to watch."""
+        """Give a person a command, and return the time from which to watch it."""
 
     @abstractmethod
     def add(self, id: str, entry: ScenarioEntry) -> None:
-        """One without a `type` is a person."""
+        """Add an object, or a person if the entry has no `type`."""
 
     @abstractmethod
     def change(self, id: str, changes: ScenarioEntry) -> None:
-        """Other keys stay as they are, and None takes one out. `state.open` names a key within another."""
+        """Change some keys of an entry. None takes a key out, and `state.open` names a key within another."""
 
     @abstractmethod
     def remove(self, id: str) -> None: ...
 
     def entry(self, id: str) -> ScenarioEntry:
-        """What the scenario says of it, if that is known, with its random values as they were drawn."""
+        """Return the scenario's entry for an id, if known, with its random values as they were drawn."""
         return {}
 
     def written(self, id: str, *keys: str) -> Any:
-        """A value of its entry as the scenario has it, random or not. None if that is not known."""
+        """Return a value of an entry as the scenario has it, random or not, or None if it is unknown."""
         return None
 
     def shifted_to(self, id: str, key: str, wanted: float | Sequence[float]) -> Any:
-        """What `change` takes for a key to come out as `wanted`. What is random stays so."""
+        """Return what `change` takes for a key to come out as `wanted`. What is random stays so."""
         return wanted
 
     def type_of(self, id: str) -> ObjectType | None:
-        """An object's type, if that is known."""
+        """Return an object's type, if that is known."""
         return None

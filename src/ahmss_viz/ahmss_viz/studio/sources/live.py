@@ -1,4 +1,4 @@
-"""An engine that runs by itself, here or on a graph, with its last minutes kept to look back on."""
+"""This module shows an engine that runs by itself, in this process or on a graph."""
 
 from collections import deque
 from copy import deepcopy
@@ -16,6 +16,8 @@ RECORDS_KEPT = 200
 
 
 class LiveSource(EditableSource):
+    """This source follows a running engine, and keeps its last minutes to look back on."""
+
     live, complete = True, False
 
     def __init__(self, live: Live, types: ObjectDatabase) -> None:

@@ -1,4 +1,4 @@
-"""A scenario that is being edited. Each change runs it afresh, so it shows what `ahmss run` would play."""
+"""This module holds a scenario that is being edited, with undo and redo."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -28,6 +28,8 @@ LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been pl
 
 
 class Project(EditableSource):
+    """A project runs its scenario afresh after each change, so it shows what `ahmss run` would play."""
+
     def __init__(
         self, draft: Draft, load: Callable[[Draft], Scenario], start: Callable[[Scenario], Engine]
     ) -> None:
@@ -54,7 +56,7 @@ class Project(EditableSource):
         return self._engine.offers(thing, human)
 
     def act(self, human: str, command: str, *, mix: bool) -> float:
-        """It goes at the end of the person's script, and only if it can be done there."""
+        """Add a command to the end of a person's script, if playing the script shows that it gets done."""
         script = self.draft.steps_of(human)
         if not mix:
             script.append(command)
@@ -115,6 +117,7 @@ class Project(EditableSource):
         return self._editor.layout.types.get(id)
 
     def edit(self, draft: Draft) -> None:
+        """Replace the draft, as one step that can be undone."""
         if draft != self.draft:
             self._take(draft, *self._started(draft))
 
@@ -135,10 +138,14 @@ class Project(EditableSource):
         return "humans" if id in self.layout.people else "objects"
 
     def _rearrange(self, draft: Draft) -> None:
+        """Replace the draft, keeping the places that were drawn as free spots."""
         self.edit(with_free_spots_kept(self.draft, draft, lambda each: self._load(each).world))
 
     def _pose_in(self, draft: Draft, id: str) -> Pose:
-        """Where a changed draft puts a thing. It cannot be loaded until the thing's riders have moved too."""
+        """Return where a changed draft puts an object.
+
+        The draft cannot be loaded until the object's riders have moved too.
+        """
         was, entry = (
             Document(each.path, each.drawn("objects", id), {(): ""}).parse(ObjectEntry)
             for each in (self.draft, draft)
@@ -168,6 +175,7 @@ class Project(EditableSource):
 
 
 def _refuse_unless_done(human: str, own: list[ActionRecord], line: list[ActionRecord]) -> None:
+    """Raise ActionFailed, saying why, unless every action of the new `line` was done."""
     if line and all(each.status == "done" for each in line):
         return
     for failed in (each for each in reversed(own) if each.status == "failed"):

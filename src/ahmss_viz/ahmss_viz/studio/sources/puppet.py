@@ -1,4 +1,4 @@
-"""One person who follows handles on the back and the palms, in a room that stands still."""
+"""This module poses one person by hand, in a room that stands still."""
 
 from dataclasses import replace
 from time import monotonic
@@ -17,6 +17,8 @@ LONGEST = 300.0  # seconds of a recording
 
 
 class Puppet(PlaybackSource):
+    """A puppet is a live source in which a person follows handles on the back and the palms."""
+
     live, complete = True, False
 
     def __init__(self, engine: TrackedEngine, room: World, human: str) -> None:
@@ -29,11 +31,15 @@ class Puppet(PlaybackSource):
         super().__init__(engine.rate, [room])
 
     def loose_handles(self) -> dict[str, Pose]:
-        """Those not yet dragged go along with the body. Their arrows point ahead, left and up."""
+        """Return the poses of the handles not yet dragged, which go along with the body.
+
+        Their arrows point ahead, left and up.
+        """
         loose = (each for each in HANDLES if each not in self._grabbed)
         return {each: Pose(self._worn(each)[0].position, self._facing.rotation) for each in loose}
 
     def drag(self, tracker: str, handle: Pose) -> None:
+        """Set a tracker's target from the pose of its handle."""
         worn, elbow = self._grabbed.setdefault(tracker, self._worn(tracker))
         (x, y, z), rotation = handle.position, worn.rotation
         if tracker != "back":  # a hand swings with its forearm, unless the handle is turned too
@@ -58,7 +64,7 @@ class Puppet(PlaybackSource):
         ]
 
     def _worn(self, tracker: str) -> tuple[Pose, Vec]:
-        """Where it is on the body, and the joint above."""
+        """Return a tracker's world pose on the body, and the position of the joint above it."""
         world, joint = self._engine.world, TRACKERS[tracker]
         body = world.scene.humans[self._human].body
         joints = kinematics.forward(body, world.people[self._human].posture, fingers=False)

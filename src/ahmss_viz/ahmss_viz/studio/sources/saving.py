@@ -1,4 +1,4 @@
-"""Where a project is saved: the file that the user opened, or a new one beside it."""
+"""This module saves a project to the file that the user opened, or to a new one beside it."""
 
 import re
 from pathlib import Path
@@ -12,17 +12,20 @@ from ahmss_export.atomic import replacing
 
 
 class ProjectSaver:
+    """This writes drafts into one folder, and never replaces a file that something else changed."""
+
     def __init__(self, opened: Draft, folder: Path, name: str) -> None:
         """`name` is the opened file's, or empty if it may not be written."""
         self.folder, self.name, self._saved = folder, name, opened
         self._ours = {name: opened.text.encode()}
         self.has_unapplied_text = False
-        """Whether something has been typed that is not yet in the draft."""
+        """This says whether something has been typed that is not yet in the draft."""
 
     def is_saved(self, draft: Draft) -> bool:
         return draft == self._saved and not self.has_unapplied_text
 
     def save(self, draft: Draft, name: str) -> Path:
+        """Write the draft under a plain file name, and return its path."""
         name = name.strip()
         if not name or name not in self._ours:
             if not re.fullmatch(r"\w[\w .()+-]*", name):

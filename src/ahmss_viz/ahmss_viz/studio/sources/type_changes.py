@@ -1,4 +1,7 @@
-"""Writes a change to an object's type into the scenario's own `types`, as what differs from its base."""
+"""This module writes a change to an object's type into the scenario's own `types`.
+
+It writes only what differs from the type's base.
+"""
 
 from copy import deepcopy
 from functools import reduce
@@ -43,7 +46,7 @@ def change_type(project: Project, id: str, changes: dict[Keys, Any]) -> None:
 
 
 def _extension(written: Any, base: Any, old: Any, new: Any) -> Any:
-    """`written` made `old` of `base`. Return it with no more changes than it takes to make `new`."""
+    """Return `written`, which made `old` of `base`, with the fewest changes that make it give `new`."""
     if old == new:
         return written
     if written is None:
@@ -76,6 +79,6 @@ def _extension(written: Any, base: Any, old: Any, new: Any) -> Any:
 
 
 def _by_name(items: list[Any]) -> dict[str, Any]:
-    """By the keys with which an extension picks them."""
+    """Return a list's items by the keys with which an extension picks them: names, or numbers from 1."""
     named = all(isinstance(each, dict) and "name" in each for each in items)
     return {each["name"] if named else str(number): each for number, each in enumerate(items, 1)}
