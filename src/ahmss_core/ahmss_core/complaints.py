@@ -39,6 +39,7 @@ WORDING = {
 
 
 def is_random(value: object) -> bool:
+    """Tell whether a value is written as `{uniform: ...}` or `{choice: ...}`."""
     if not (isinstance(value, dict) and len(value) == 1):
         return False
     ((key, given),) = value.items()
@@ -52,7 +53,7 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[str, Keys]:
 
 
 def valid_keys(model: type[BaseModel], location: Keys = ()) -> list[str]:
-    """Of the model that is found at a location in this one."""
+    """Return the keys of the model that is found at a location in this one."""
 
     def fields(of: type[BaseModel]) -> dict[str, Any]:
         return {info.alias or name: info.annotation for name, info in of.model_fields.items()}

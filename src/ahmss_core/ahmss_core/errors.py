@@ -1,4 +1,4 @@
-"""Every error that a user can cause."""
+"""Defines every error that a user can cause."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -10,11 +10,11 @@ MOST_LISTED, MOST_SHOWN = 60, 200  # names, and characters of one
 
 
 class AhmssError(Exception):
-    """The base of all our errors."""
+    """All our errors derive from this one."""
 
 
 class InputError(AhmssError):
-    """A mistake that can be seen without running. `where` is a file and line, if there is one."""
+    """Reports a mistake that can be seen without running. `where` is a file and line, if there is one."""
 
     def __init__(self, problem: str, where: str = "") -> None:
         super().__init__(f"{where}: {problem}" if where else problem)
@@ -40,6 +40,7 @@ class NoAnswer(AhmssError):
 
 
 def listed(names: Sequence[str]) -> str:
+    """Join names for a message, and count those past MOST_LISTED."""
     more = f" and {len(names) - MOST_LISTED:,} more" * (len(names) > MOST_LISTED)
     return ", ".join(names[:MOST_LISTED]) + more or "none"
 

@@ -1,4 +1,4 @@
-"""The optional libraries, and how to get one that is missing."""
+"""Names the optional libraries, and says how to get one that is missing."""
 
 import shlex
 import sys
@@ -22,5 +22,6 @@ def missing(extra: str, purpose: str) -> str:
 
 
 def require(extra: str, purpose: str, where: str = "") -> None:
+    """Raise InputError unless an extra is installed."""
     if find_spec(EXTRAS[extra][0]) is None:
         raise InputError(missing(extra, purpose), where)

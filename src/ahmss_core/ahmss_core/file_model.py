@@ -1,4 +1,4 @@
-"""The base of every model that is read from a user's file, and the kinds of value that they share."""
+"""Defines the base of every model that is read from a user's file, and the values that they share."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ class FileModel(BaseModel):
 
 
 def within(low: float, high: float, unit: str = "") -> AfterValidator:
-    """A range whose complaint gives both ends and the unit."""
+    """Return a validator of a range, whose complaint gives both ends and the unit."""
 
     def check(value: float, info: ValidationInfo) -> float:
         if not low <= value <= high:
@@ -30,7 +30,7 @@ def within(low: float, high: float, unit: str = "") -> AfterValidator:
 
 
 def unit_hint(lengths: Sequence[float], low: float, high: float, usual: float = 0.0) -> str:
-    """Returns what to write for lengths that would be within a range if in a smaller unit, or else "".
+    """Return what to write for lengths that would be within a range if in a smaller unit, or else "".
 
     Of two such units, it takes the one that brings the longest nearer to the `usual` length.
     """
@@ -42,13 +42,13 @@ def unit_hint(lengths: Sequence[float], low: float, high: float, usual: float = 
 
 
 def written(numbers: Sequence[float]) -> str:
-    """Returns one number, or a list of several, as a file has them."""
+    """Return one number, or a list of several, as a file has them."""
     text = ", ".join(f"{each:g}" for each in numbers)
     return f"[{text}]" if len(numbers) > 1 else text
 
 
 def matching(pattern: str, form: str) -> AfterValidator:
-    """A pattern whose complaint gives the form in words."""
+    """Return a validator of a pattern, whose complaint gives the form in words."""
 
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):

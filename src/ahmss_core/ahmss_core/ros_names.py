@@ -9,7 +9,7 @@ _DERIVED = re.compile(r".*_x[0-9a-f]{10}")
 
 
 def ros_name(id: str) -> str:
-    """The id itself where it is legal, or else its legal letters and a digest.
+    """Return the id itself where it is legal, or else its legal letters and a digest.
 
     A name never depends on what other ids there are. So an id that could be taken for a derived
     name or for the root frame gets a digest too.

@@ -1,4 +1,4 @@
-"""The joints, and the layout of a posture.
+"""Names the joints, and lays out a posture.
 
 A posture is one flat array: the pelvis position, three angles for each of the 22 joints, and six
 finger channels for each hand. With all angles zero the body faces +x, arms down, palms to the thighs.

@@ -1,7 +1,7 @@
-"""Single vectors, rotations and poses, as tuples of floats.
+"""Works on single vectors, rotations and poses, as tuples of floats.
 
 A tick handles a few dozen of these, and at that size plain floats are several times faster than
-numpy. `rotations` has the same operations for arrays. Quaternions are w, x, y, z everywhere.
+numpy. `math.rotations` has the same operations for arrays. Quaternions are w, x, y, z everywhere.
 """
 
 from math import atan2, cos, hypot, pi, sin, sqrt
@@ -49,7 +49,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 def wrap(angle: float) -> float:
-    """The same angle between -pi and pi."""
+    """Return the same angle between -pi and pi."""
     return (angle + pi) % (2 * pi) - pi
 
 
@@ -83,7 +83,7 @@ def rotate(q: Quat, v: Vec) -> Vec:
 
 
 def about(axis: Vec, angle: float) -> Quat:
-    """The turn about a unit axis."""
+    """Return the turn about a unit axis."""
     s = sin(angle / 2)
     return cos(angle / 2), axis[0] * s, axis[1] * s, axis[2] * s
 
@@ -101,12 +101,12 @@ def from_roll_pitch_yaw(roll: float, pitch: float, yaw: float) -> Quat:
 
 
 def heading_of(q: Quat) -> float:
-    """The turn about the vertical that is left when the tilt is taken out."""
+    """Return the turn about the vertical that is left when the tilt is taken out."""
     return wrap(2.0 * atan2(q[3], q[0]))
 
 
 def between(a: Vec, b: Vec) -> Quat:
-    """The shortest turn from the direction of `a` to that of `b`."""
+    """Return the shortest turn from the direction of `a` to that of `b`."""
     lengths = hypot(*a) * hypot(*b)
     w = lengths + dot(a, b)
     x, y, z = cross(a, b)
@@ -143,7 +143,7 @@ def to_swing_twist(q: Quat) -> Vec:
 
 
 class Pose(NamedTuple):
-    """A rigid transform. `T_a_b @ T_b_c` is `T_a_c`."""
+    """Holds a rigid transform. `T_a_b @ T_b_c` is `T_a_c`."""
 
     position: Vec = ORIGIN
     rotation: Quat = NO_TURN
@@ -164,7 +164,7 @@ class Pose(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A spot on the floor, and the way to face there in radians."""
+    """Holds a spot on the floor, and the way to face there in radians."""
 
     x: float
     y: float

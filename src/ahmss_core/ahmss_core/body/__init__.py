@@ -1,1 +1,1 @@
-"""The human body: its sizes, its kinematics, the goals for its limbs, and the solve that meets them."""
+"""These modules model the body: its sizes, its kinematics, and the solve that meets its limbs' goals."""

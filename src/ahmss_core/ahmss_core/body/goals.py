@@ -1,4 +1,4 @@
-"""What an algorithm hands back on each tick."""
+"""An algorithm hands back these values on each tick. Lengths are in metres and angles in radians."""
 
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ Anchor = Literal["world", "chest", "head", "posture"]
 
 
 class FootGoal(NamedTuple):
-    """A foot in the world. `ball` is the `foot` joint; a positive pitch points the toes down."""
+    """Places a foot in the world. `ball` is the `foot` joint, and a positive pitch points the toes down."""
 
     ball: Vec
     yaw: float
@@ -21,11 +21,11 @@ class FootGoal(NamedTuple):
 
 
 class LegGoal(NamedTuple):
-    """A leg in the world, for feet that may point any way. The toes keep the posture's angles."""
+    """Places a leg in the world, for feet that may point any way. The toes keep the posture's angles."""
 
     ankle: Pose
     knee_axis: Vec
-    """To the left, for a knee that points forward."""
+    """It points to the left for a knee that points forward."""
 
 
 class HandGoal(NamedTuple):
@@ -36,37 +36,39 @@ class HandGoal(NamedTuple):
     pose: Pose
     weight: float = 1.0
     firmness: float = 1.0
-    """How far the trunk and elbow may leave the blended posture to meet it. Less on the way than there."""
+    """This scales how far the trunk and elbow may leave the blended posture to meet the goal."""
 
 
 class GazeGoal(NamedTuple):
+    """Turns the head by `weight` toward a point in the world."""
+
     point: Vec
     weight: float = 1.0
 
 
 class Proposal(NamedTuple):
-    """One human algorithm's posture, and the contacts that must survive the blend."""
+    """Holds one human algorithm's posture, and the contacts that must survive the blend."""
 
     posture: Array
     strength: float = 1.0
     """Scales the weights of the object file, from 0 to 1, as the phase fades in or out."""
     feet: tuple[FootGoal, ...] = ()
-    """Left and right, from the algorithm that has the legs."""
+    """The algorithm that has the legs gives the left foot and then the right."""
     hands: tuple[HandGoal, ...] = ()
     gaze: GazeGoal | None = None
     shift: Vec = ORIGIN
     """Moves the pelvis from where the legs put it, as a stoop or squat does."""
     legs: tuple[LegGoal, ...] = ()
-    """In place of `feet`."""
+    """These may be given in place of `feet`."""
 
 
 class Change(NamedTuple):
-    """What one object algorithm does to the world."""
+    """Holds what one object algorithm does to the world."""
 
     values: dict[str, float]
-    """New state values, by `OBJECT.STATE`."""
+    """These are new state values, by `OBJECT.STATE`."""
     pose: Pose | None = None
-    """A new world pose for the task's object."""
+    """This is a new world pose for the task's object."""
 
 
 class Fault(NamedTuple):

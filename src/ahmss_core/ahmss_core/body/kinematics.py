@@ -1,4 +1,4 @@
-"""Forward kinematics for any number of postures at once."""
+"""Computes forward kinematics for any number of postures at once."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,12 +29,12 @@ THUMB_OPPOSED = np.radians([72.0, 35.0])  # round to the palm, and away from it
 
 
 def _chain(joint: str) -> list[str]:
-    """From a joint up to the pelvis."""
+    """Return the joints from this one up to the pelvis."""
     return [joint, *_chain(PARENT[joint])] if joint in PARENT else [joint]
 
 
 def _rounds(joints: tuple[str, ...]) -> list[Array]:
-    """Joints, and the ancestors whose turns they take on, as in Sklansky's parallel prefix product.
+    """Return the joints of each round of Sklansky's parallel prefix product, and their ancestors.
 
     Each round is one array operation, and doubles the length of the chains that are done.
     """
@@ -57,13 +57,13 @@ def _offsets(body: Body) -> Array:
 
 
 class Joints(NamedTuple):
-    """World positions (..., joint, 3) and rotations (..., joint, 4), in the order of ALL_JOINTS."""
+    """Holds world positions (..., joint, 3) and rotations (..., joint, 4), in the order of ALL_JOINTS."""
 
     positions: Array
     rotations: Array
 
     def point(self, joint: str, offset: tuple[float, float, float] | None = None) -> Array:
-        """Where a point that moves with a joint is. Takes a landmark as `*landmark`."""
+        """Return the world position of a point that moves with a joint. Pass a landmark as `*landmark`."""
         index = INDEX[joint]
         if offset is None:
             return self.positions[..., index, :].copy()
@@ -74,7 +74,7 @@ class Joints(NamedTuple):
 
 
 def finger_rotations(channels: Array, side: Side) -> Array:
-    """Local rotations (..., 15, 4) of one hand's finger joints, from its six channels."""
+    """Return the local rotations (..., 15, 4) of one hand's finger joints, from its six channels."""
     oppose, thumb = channels[..., :1], channels[..., 1:2]
     base = np.array([1.0, 0.0, 0.0])
     thumbs = rotations.multiply(
@@ -91,7 +91,7 @@ def pelvis_rotations(postures: Array) -> Array:
 
 
 def local_rotations(postures: Array, *, fingers: bool = True) -> Array:
-    """Each joint's rotation in its parent (..., joint, 4); the pelvis's is in the world."""
+    """Return each joint's rotation in its parent (..., joint, 4). The pelvis's is in the world."""
     angles = postures[..., ANGLES].reshape(*postures.shape[:-1], len(JOINTS), 3).copy()
     # The pelvis turns before it tilts, which is to tilt about a turned axis first.
     angles[..., 0, :] = turned(angles[..., 0, :], postures[..., HEADING])
@@ -103,7 +103,7 @@ def local_rotations(postures: Array, *, fingers: bool = True) -> Array:
 
 
 def postures_from(positions: Array, local: Array, fingers: Array) -> Array:
-    """The inverse of `local_rotations` for 22 joints, over a run of frames. The heading never jumps."""
+    """Invert `local_rotations` for 22 joints over a run of frames, with a heading that never jumps."""
     angles = rotations.to_swing_twist(local)
     heading = np.unwrap(angles[:, 0, 2])
     angles[:, 0] = rotations.to_swing_twist(rotations.multiply(rotations.about_z(-heading), local[:, 0]))
@@ -112,7 +112,7 @@ def postures_from(positions: Array, local: Array, fingers: Array) -> Array:
 
 
 def forward(body: Body, postures: Array, *, fingers: bool = True) -> Joints:
-    """Pose the joints. Without `fingers`, only the first 22 are worked out."""
+    """Return the joints' world poses. Without `fingers`, only the first 22 are worked out."""
     turns = local_rotations(postures, fingers=fingers)
     count = turns.shape[-2]
     for joints, above in _ROUNDS[fingers]:

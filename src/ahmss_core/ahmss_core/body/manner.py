@@ -1,4 +1,4 @@
-"""How one person's walk differs from the average one, and the drawing of that from a seed."""
+"""Draws from a seed how one person's walk differs from the average one."""
 
 from dataclasses import dataclass
 from math import radians
@@ -17,11 +17,13 @@ RANGES = {
 
 @dataclass(frozen=True)
 class WalkingManner:
+    """Holds how a walk differs from the average, as factors and as angles in radians."""
+
     stride: float = 1.0
     """Scales a step's length over steps a second. More gives longer and slower steps at the same speed."""
     arm_swing: float = 1.0
     lean: float = 0.0
-    """Of the trunk, forward, in radians."""
+    """The trunk leans forward by this much."""
     elbow_bend: float = 0.0
 
 

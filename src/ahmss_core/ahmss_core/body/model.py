@@ -1,4 +1,4 @@
-"""One person's body, in metres and kilograms."""
+"""A Body holds one person's measures, in metres and kilograms."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,14 +10,14 @@ from ahmss_core.spatial import Vec
 
 
 class Point(NamedTuple):
-    """A point that moves with a joint."""
+    """Describes a point that moves with a joint."""
 
     joint: str
     offset: Vec
 
 
 class Capsule(NamedTuple):
-    """A collision shape that moves with a joint."""
+    """Describes a collision shape that moves with a joint."""
 
     name: str
     joint: str
@@ -27,7 +27,7 @@ class Capsule(NamedTuple):
 
 
 class Segment(NamedTuple):
-    """A rigid mass that moves with a joint. `inertia` is about the centre, along the joint's axes."""
+    """Describes a rigid mass on a joint. `inertia` is about the centre, along the joint's axes."""
 
     joint: str
     mass: float
@@ -37,18 +37,18 @@ class Segment(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """Sizes, masses and ranges. All offsets are in the joint's frame, at the zero posture."""
+    """Holds sizes, masses and joint ranges. All offsets are in the joint's frame, at the zero posture."""
 
     height: float
     mass: float
     sex: Literal["male", "female"]
     offsets: dict[str, Vec]
-    """Each joint's place in its parent; for the pelvis, above the floor with straight legs."""
+    """Each joint lies here in its parent. The pelvis lies here above the floor, with straight legs."""
     lower: Array
     upper: Array
-    """The least and greatest posture."""
+    """`lower` and `upper` are the joint limits, laid out as postures."""
     landmarks: dict[str, Point]
-    """Face, crown, fingertips, and each sole's `heel`, `ball` and `toe`."""
+    """These mark the face, the crown, the fingertips, and each sole's `heel`, `ball` and `toe`."""
     capsules: tuple[Capsule, ...]
     segments: dict[str, Segment]
 
@@ -78,7 +78,7 @@ class Body:
 
     @cached_property
     def ball_height(self) -> float:
-        """Of the `foot` joint above the sole."""
+        """Return the height of the `foot` joint above the sole."""
         return -self.landmarks["left_ball"].offset[2]
 
     @cached_property
@@ -87,5 +87,5 @@ class Body:
 
     @cached_property
     def ranges(self) -> dict[str, tuple[list[float], list[float]]]:
-        """Each joint's least and greatest angles."""
+        """Return each joint's least and greatest angles, in radians."""
         return {name: (self.lower[SLOT[name]].tolist(), self.upper[SLOT[name]].tolist()) for name in JOINTS}

@@ -1,4 +1,4 @@
-"""Recorded motion on our skeleton, and how an affordance asks a library for some."""
+"""Describes recorded motion on our skeleton, and how an affordance asks a library for some."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal, Protocol, Self, get_args
@@ -15,13 +15,13 @@ BODY_PARTS: tuple[BodyPart, ...] = get_args(BodyPart)
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """Postures (frame, channel) at an even rate. They are as performed, so may pass our joint ranges."""
+    """Holds postures (frame, channel) at an even rate. They are as performed, so may pass our limits."""
 
     rate: float
     postures: Array
     stature: float
     offsets: dict[str, Vec]
-    """The performer's joints, as in `Body.offsets`."""
+    """These place the performer's joints, as in `Body.offsets`."""
 
     @property
     def seconds(self) -> float:
@@ -29,15 +29,15 @@ class Motion:
 
 
 class MotionRequest(FileModel):
-    """A clip by `name`, or the best match of a `query`. With neither, it asks for nothing."""
+    """Asks for a clip by `name`, or the best match of a `query`. With neither, it asks for nothing."""
 
     name: str | None = None
     query: str | None = None
     minimum: Annotated[float, Field(gt=0, le=100)] = 100.0
-    """The percentage of the query that must match."""
+    """This percentage of the query must match."""
     start: Annotated[float, Field(ge=0)] | None = Field(default=None, alias="from")
     end: Annotated[float, Field(gt=0)] | None = Field(default=None, alias="until")
-    """Seconds into the clip. They come before a time sequence of the annotation that the query matched."""
+    """Both are seconds into the clip. They override a time sequence that the query matched."""
 
     @model_validator(mode="after")
     def _asks_for_one_thing(self) -> Self:
@@ -52,14 +52,16 @@ class MotionRequest(FileModel):
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
-    """What a library answers: the stretch of a clip that was asked for."""
+    """Holds a library's answer, which is the stretch of a clip that was asked for."""
 
     name: str
     motion: Motion
     parts: tuple[BodyPart, ...]
-    """That the clip is annotated to use."""
+    """The clip is annotated as using these parts of the body."""
 
 
 class MotionSource(Protocol):
+    """Answers requests for clips, as a motion library does."""
+
     def excerpt(self, request: MotionRequest) -> Excerpt:
-        """Raises InputError if no clip answers the request."""
+        """Return the stretch that was asked for. Raise InputError if no clip answers the request."""

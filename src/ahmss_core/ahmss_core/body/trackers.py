@@ -1,4 +1,4 @@
-"""The trackers that a person can wear, and where each sits on the body."""
+"""Names the trackers that a person can wear, and says where each sits on the body."""
 
 from math import hypot, isfinite, pi
 
@@ -8,18 +8,18 @@ from ahmss_core.skeleton import OUTWARD, SIDES
 from ahmss_core.spatial import Pose, about_y, about_z, multiply
 
 TRACKERS = {"back": "spine3", "head": "head", "left_palm": "left_wrist", "right_palm": "right_wrist"}
-"""The joint that each moves with."""
+"""Each tracker moves with this joint."""
 PALM_ALONG = 0.6  # of the way from the wrist to the middle knuckle
 SILENCE = 0.25  # seconds without a pose, after which a tracker is lost
 VELOCITY_SILENCE = 0.6
 FURTHEST, HEIGHTS = 10_000.0, (-0.5, 3.5)
 
 Tracks = dict[str, Array]
-"""By tracker, rows of a rising time, a position, and w, x, y, z. The first of all the times is zero."""
+"""Each tracker has rows (sample, 8) of a rising time, a position and a quaternion, from time zero."""
 
 
 def mounts(body: Body) -> dict[str, Pose]:
-    """Each tracker in its joint's frame. A palm's x runs along the fingers, and z out of the hand's back."""
+    """Return each tracker's pose in its joint. A palm's x runs along the fingers, and z out of the back."""
     centre = 0.0, 0.0, PALM_ALONG * body.offsets["left_middle1"][2]
     palms = {
         f"{side}_palm": Pose(centre, multiply(about_z(OUTWARD[side] * pi / 2), about_y(pi / 2)))
@@ -29,7 +29,7 @@ def mounts(body: Body) -> dict[str, Pose]:
 
 
 def usable(pose: Pose) -> Pose:
-    """With its quaternion made a unit one. Raises ValueError for a pose that nobody could be wearing."""
+    """Return a pose with a unit quaternion. Raise ValueError for one that nobody could be wearing."""
     (x, y, z), (w, i, j, k), size = *pose, hypot(*pose.rotation)
     if not isfinite(x + y + z + size):
         raise ValueError("a number is not finite")

@@ -1,1 +1,1 @@
-"""The data and the interfaces that main and its plug-ins share."""
+"""These modules hold the data and the interfaces that main and its plug-ins share."""

@@ -1,4 +1,7 @@
-"""The two kinds of algorithm. Object files name them; entry points in `ahmss.algorithms` supply them."""
+"""An algorithm moves either a person or an object.
+
+Object files name algorithms, and entry points in the group `ahmss.algorithms` supply them.
+"""
 
 from abc import ABC, abstractmethod
 from functools import cache
@@ -19,14 +22,14 @@ OUR_MODULES = "ahmss_algorithms."
 
 
 class Algorithm:
-    """One instance serves one phase. Raise ActionFailed while planning to refuse it."""
+    """Serves one phase of an action. It refuses the phase by raising ActionFailed while planning."""
 
     Settings: ClassVar[type[FileModel]] = FileModel
-    """What an object file may write under `with`."""
+    """This model checks what an object file writes under `with`."""
     plays_motions: ClassVar[bool] = False
-    """Whether an object file may give it a `motion`, which then comes as its task's `excerpt`."""
+    """If true, an object file may give it a `motion`, which comes as its task's `excerpt`."""
     follows_trackers: ClassVar[bool] = False
-    """Whether its task gets the `tracks` of the file that the scenario names for the person."""
+    """If true, its task's `tracks` hold the tracker file that the scenario names for the person."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -40,10 +43,11 @@ class HumanAlgorithm(Algorithm):
     """
 
     def require(self) -> Requirement:
+        """Return what the phase needs: body parts, time, and constraints on the wrists and the base."""
         return Requirement(seconds=self.task.seconds or 0.0)
 
     def route(self, alternatives: Alternatives) -> Route:
-        """Meet the demands of the actions in the mix. Only an algorithm with the legs is asked."""
+        """Return a route that meets the base constraints. Only an algorithm with the legs is asked."""
         raise ActionFailed("algorithm", f"{type(self).__name__} cannot move the legs")
 
     def plan(self, timing: PhaseTiming) -> Track:
@@ -66,19 +70,22 @@ class HumanAlgorithm(Algorithm):
 
 
 class ObjectAlgorithm(Algorithm, ABC):
-    """It is planned at the moment its phase starts, so its task has the world as it then is."""
+    """Changes objects. It is planned as its phase starts, so its task has the world as it then is."""
 
     def plan(self, timing: PhaseTiming) -> None:
         """Get ready to step."""
 
     @abstractmethod
     def step(self, time: float, wrist: Pose) -> Change:
-        """`wrist` is the solved world pose of the phase's hand."""
+        """Return the change at a scene time, given the solved world pose of the phase's wrist."""
 
 
 @cache
 def installed_algorithms() -> dict[str, list[EntryPoint]]:
-    """Who offers each name. A name of ours stays ours, so that a package cannot change stock motion."""
+    """Return the entry points that offer each name.
+
+    A stock name stays ours, so that a package cannot change stock motion.
+    """
     offers: dict[str, dict[str, EntryPoint]] = {}
     for point in entry_points(group=ENTRY_POINT_GROUP):
         offers.setdefault(point.name, {})[point.value] = point
@@ -94,6 +101,7 @@ def installed_algorithms() -> dict[str, list[EntryPoint]]:
 
 
 def load_algorithm(name: str) -> type[Algorithm]:
+    """Import an algorithm by name. Raise ActionFailed if it is unknown, ambiguous or broken."""
     if name not in installed_algorithms():
         raise ActionFailed("algorithm", unknown_name("algorithm", name, installed_algorithms()))
     point, *rivals = installed_algorithms()[name]
@@ -112,7 +120,7 @@ def load_algorithm(name: str) -> type[Algorithm]:
 
 
 def loadable(name: str) -> type[Algorithm] | None:
-    """For looking at one before it is needed. A broken one must fail only the action that runs it."""
+    """Return an algorithm, or None for a broken one, which must fail only the action that runs it."""
     try:
         return load_algorithm(name)
     except ActionFailed:

@@ -19,7 +19,7 @@ Answer = Proposal | Change | Fault
 
 
 class Query(NamedTuple):
-    """One instance's step. A human algorithm reads the inputs, and an object algorithm the wrist."""
+    """Asks one instance to step. A human algorithm reads the inputs, and an object algorithm the wrist."""
 
     instance: int
     time: float
@@ -34,9 +34,10 @@ class Host(Protocol):
     """
 
     def activate(self) -> None:
-        """Called before any other call, and again after `deactivate`. It may raise ActionFailed."""
+        """Get ready for other calls, at first and after `deactivate`. It may raise ActionFailed."""
 
-    def deactivate(self) -> None: ...
+    def deactivate(self) -> None:
+        """Forget all instances."""
 
     def require(self, task: Task) -> Requirement: ...
 
@@ -50,7 +51,8 @@ class Host(Protocol):
     def halt(self, instance: int, time: float) -> Halt | None:
         """Stop an instance's legs early. It then plays the track that is returned."""
 
-    def stop(self, instance: int) -> None: ...
+    def stop(self, instance: int) -> None:
+        """Forget an instance."""
 
     def step(self, request: int, queries: Sequence[Query]) -> Callable[[], list[Answer]]:
         """Send the queries, and return what waits for the answers, so that hosts work side by side.
@@ -83,7 +85,7 @@ class LocalHost:
             requirement = self._human(task).require()
             self._refuse_unless_finite(
                 requirement.seconds
-                + sum(touch.times.sum() + touch.wrists.sum() for touch in requirement.wrist_constraints)
+                + sum(each.times.sum() + each.wrists.sum() for each in requirement.wrist_constraints)
                 + (sum(ground.place) + ground.height if (ground := requirement.place) else 0.0)
                 + sum(requirement.outcome.values())
             )
@@ -178,6 +180,7 @@ class LocalHost:
 
 
 def _sum_of_route(route: Route) -> float:
+    """Return a sum that is finite only if the route's times, places and footsteps all are."""
     steps = route.footsteps
     arrays = [route.root.times, route.root.places, route.rest]
     arrays += [steps.lift_times, steps.landing_times, steps.ankles, steps.yaws]
@@ -186,7 +189,7 @@ def _sum_of_route(route: Route) -> float:
 
 
 def _sum_of(proposal: Proposal) -> float:
-    """Finite only if every number in it is."""
+    """Return a sum that is finite only if the proposal's posture and goals all are."""
     if proposal.posture.shape != (POSTURE_SIZE,):
         raise ValueError(f"a posture has {POSTURE_SIZE} numbers, not the shape {proposal.posture.shape}")
     posture, strength, feet, hands, gaze, (x, y, z), legs = proposal

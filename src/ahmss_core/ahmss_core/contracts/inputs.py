@@ -1,4 +1,4 @@
-"""The live inputs of a human algorithm, which cannot be known when its phase is planned."""
+"""Live inputs are what a human algorithm cannot know when its phase is planned."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -19,9 +19,9 @@ class LiveInputs(NamedTuple):
     """Holds what is known of a person at one step."""
 
     posture: Array
-    """The person's latest posture."""
+    """This is the person's latest posture."""
     trackers: Mapping[str, Pose] = {}
-    """The latest pose of each live tracker, by name."""
+    """Each live tracker has its latest world pose here, by name."""
     velocity: Velocity | None = None
     target: Vec | None = None
-    """The point that the action is aimed at, where it now is."""
+    """The action is aimed at this point, which follows a target that moves."""

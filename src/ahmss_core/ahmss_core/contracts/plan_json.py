@@ -1,4 +1,4 @@
-"""Scenes and planning data as JSON, to the last bit of every float.
+"""Writes and reads scenes and planning data as JSON, to the last bit of every float.
 
 The dataclasses are not spelt out here, so a field that is added to one travels too.
 """
@@ -18,10 +18,12 @@ from ahmss_core.scene.world import World
 SCENES_KEPT = 4
 
 CueAndTrack = tuple[PhaseTiming, Track | None]
-"""The argument with which a host is asked to start a phase."""
+"""A host is asked to start a phase with this argument."""
 
 
 class SceneText(NamedTuple):
+    """Holds a scene's JSON, and a digest of that as its id."""
+
     id: str
     json: str
 
@@ -38,6 +40,7 @@ def prepare(*kinds: Any) -> None:
 
 
 def dump(kind: Any, value: Any, exclude: Any = None) -> str:
+    """Return the JSON of a value whose type is `kind`."""
     # The json module keeps infinity, where pydantic writes null. A numpy scalar may stand for a number.
     data = _adapter(kind).dump_python(value, exclude=exclude, warnings=False)
     return json.dumps(data, separators=(",", ":"), default=lambda scalar: scalar.tolist())
@@ -48,18 +51,19 @@ def load(kind: Any, text: str) -> Any:
 
 
 def dump_world(world: World) -> str:
-    """Without its scene, which is large and the same on every call."""
+    """Return a world's JSON without its scene, which is large and the same on every call."""
     return dump(World, world, exclude={"scene"})
 
 
 def load_world(text: str, scene: Scene) -> World:
-    """Raises ValueError if it is not a whole frame of that scene, in finite numbers."""
+    """Read a world. Raise ValueError unless it is a whole frame of that scene, in finite numbers."""
     world: World = _adapter(World).validate_python(json.loads(text) | {"scene": scene})
     world.check()
     return world
 
 
 def dump_task(task: Task) -> str:
+    """Return a task's JSON without its world's scene."""
     return dump(Task, task, exclude={"world": {"scene"}})
 
 
@@ -86,7 +90,7 @@ class KnownScenes:
         self._scenes: dict[str, Scene] = {}
 
     def find(self, id: str, text: str = "") -> Scene | None:
-        """None if the id is new and no text comes with it. Raises ValueError for a bad text."""
+        """Return a scene, or None for a new id with no text. Raise ValueError for a bad text."""
         if id not in self._scenes and text:
             if _digest(text) != id:
                 raise ValueError("the scene's id is not the digest of its JSON")

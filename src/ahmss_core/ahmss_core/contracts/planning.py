@@ -1,8 +1,8 @@
-"""The plain data that algorithms plan with. Times are in seconds and angles in radians.
+"""Algorithms plan with this plain data. Lengths are in metres, times in seconds and angles in radians.
 
-Each phase states a Requirement. Main gathers those of one action into a Demand, and hands all the
-demands to the algorithm that claims the legs. That one returns a Route, and each phase then plans
-against it from a Cue and returns a Track.
+Each phase states a Requirement. Main gathers those of one action into a BaseConstraint, and hands the
+constraints of all actions to the algorithm that claims the legs. That one returns a Route, with a TimeWarp
+for each action. Each phase is then given its PhaseTiming, and returns a Track.
 """
 
 from dataclasses import dataclass, field
@@ -35,10 +35,11 @@ FEET = tuple(f"{side}_foot" for side in SIDES)
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """One phase's work for one algorithm, with every `$name` in the settings filled in."""
+    """Holds one phase's work for one algorithm, with every `$name` in the settings filled in."""
 
     world: World
     human: str
+    """This is the person's id, and `object` is that of the object that affords the action."""
     object: str
     settings: dict[str, Any] = field(default_factory=dict)
     side: Side | None = None
@@ -46,14 +47,15 @@ class Task:
     fade: Fade = "none"
     touching: bool = False
     excerpt: Excerpt | None = None
-    """The library's answer to the phase's `motion`."""
+    """This is the library's answer to the phase's `motion`."""
     tracks: Tracks | None = None
+    """An algorithm that `follows_trackers` finds the person's recorded tracker poses here."""
     traffic: tuple[DynamicObstacle, ...] = ()
-    """The people and robots that a route must keep clear of."""
+    """A route must keep clear of these people and robots."""
     clear_of: DynamicObstacle | None = None
-    """Someone's way, which the person is asked to step out of."""
+    """The person is asked to step out of this one's way."""
     ignored: tuple[str, ...] = ()
-    """Objects that are no fixed obstacles, as they may move on."""
+    """These objects are left out of `obstacles`, as they may move on."""
 
     @property
     def obstacles(self) -> Obstacles:
@@ -78,16 +80,16 @@ class Task:
 
 @dataclass(frozen=True, eq=False)
 class WristConstraint:
-    """Where a wrist must be at some moments. Touches with the same key share one choice of option."""
+    """Says where a wrist must be at some moments. Those with one key share a choice of option."""
 
     key: str
     side: Side
     times: Array
-    """From the start of the phase in a Requirement, and of the action in a Demand."""
+    """They count from the start of the phase in a Requirement, and of the action in a BaseConstraint."""
     wrists: Array
-    """(option, time, 7): world position, then rotation."""
+    """The shape is (option, time, 7): a world position, and then a quaternion."""
     states: tuple[dict[str, float], ...]
-    """At each time, the values by `OBJECT.STATE` that differ from the world as planned."""
+    """Each time has the values, by `OBJECT.STATE`, that differ from the world as planned."""
 
 
 class GroundPose(NamedTuple):
@@ -100,33 +102,35 @@ class GroundPose(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Requirement:
+    """Says what a phase needs, before the route and its own timing are known."""
+
     claims: tuple[BodyPart, ...] = ()
     seconds: float = 0.0
     wrist_constraints: tuple[WristConstraint, ...] = ()
     place: GroundPose | None = None
-    """Exactly where the person must stand when the phase begins."""
+    """The person must stand exactly here when the phase begins."""
     outcome: dict[str, float] = field(default_factory=dict)
-    """State values that the phase means to leave, so that later phases can plan on them."""
+    """The phase means to leave these state values, so later phases can plan on them."""
     afoot: bool = False
-    """Whether the person must first be able to walk."""
+    """If true, the person must first be able to walk."""
     takes_free_legs: bool = False
-    """Whether it claims the legs, and nothing else, if no other action of the line does."""
+    """If true, it claims the legs, and nothing else, unless another action of the line does."""
     in_use: tuple[str, ...] = ()
-    """The joints and groups that the phase's `in_use` weight is for."""
+    """The phase's `in_use` weight applies to these joints and groups."""
     improvised: bool = False
-    """Whether it follows input as that comes, so that it cannot be played ahead to validate it."""
+    """If true, it follows input as that comes, so it cannot be played ahead to validate it."""
 
 
 @dataclass(frozen=True, eq=False)
 class BaseConstraint:
-    """What one action asks of the legs."""
+    """Says what one action asks of the legs: where to be, from when, and for how long."""
 
     object: str
     seconds: float
     earliest: float
-    """The scene time before which the action may not start."""
+    """The action may not start before this scene time."""
     max_speed: float = 0.0
-    """Zero if the person must stand still for it."""
+    """The person may walk this fast meanwhile, in m/s. Zero means standing still."""
     wrist_constraints: tuple[WristConstraint, ...] = ()
     place: GroundPose | None = None
 
@@ -146,37 +150,38 @@ class TrunkBends:
 
     @property
     def rows(self) -> Array:
-        """The four fields as the columns of an array (moment, 4)."""
+        """Return the four fields as the columns of an array (moment, 4)."""
         return np.column_stack([self.lean, self.side_bend, self.twist, self.squat])
 
 
 @dataclass(frozen=True, eq=False)
 class TimeWarp:
-    """When and how the legs meet one demand."""
+    """Maps an action's own time to scene time, and says how the legs meet its base constraint."""
 
     action_times: Array
     scene_times: Array
-    """Pairs of moments. The legs shift an action, and may stretch it while the hand takes a long way."""
+    """These pair with `action_times`. An action is shifted, and stretched where the hand goes far."""
     options: dict[str, int] = field(default_factory=dict)
-    """The chosen option of each touch, by key."""
+    """Each wrist constraint has its chosen option here, by key."""
     bends: TrunkBends = field(default_factory=lambda: TrunkBends.from_rows(np.zeros((1, 4))))
-    """How the trunk is bent at each scene time."""
+    """This holds the trunk pose at each of the scene times."""
     wrists: dict[Side, Array] = field(default_factory=dict)
-    """Where in the world each hand first touches, so that the other can keep out of its way."""
+    """Each hand has its first contact in the world here, so that the other can keep out of its way."""
 
     def scene_time(self, action_time: float) -> float:
+        """Return the scene time of a moment of the action. Past the ends, time is only shifted."""
         within = min(max(action_time, self.action_times[0]), self.action_times[-1])
         return float(np.interp(within, self.action_times, self.scene_times) + action_time - within)
 
 
 @dataclass(frozen=True, eq=False)
 class StateCurves:
-    """How state values are to change while the body goes along with a hand."""
+    """Says how state values change while the body follows a hand along a base path."""
 
     names: tuple[str, ...]
     times: Array
     values: Array
-    """(time, name)."""
+    """The shape is (time, name)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,7 +190,7 @@ class RootTrajectory:
 
     times: Array
     positions: Array
-    """The x, y and z at each time."""
+    """The shape is (time, 3)."""
     headings: Array
     """These are unwrapped, so that they can be interpolated."""
 
@@ -202,12 +207,12 @@ class RootTrajectory:
 
     @cached_property
     def places(self) -> Array:
-        """The rows of x, y, z and heading that the functions of `planar` take."""
+        """Return the rows of x, y, z and heading that the functions of `planar` take."""
         return np.column_stack([self.positions, self.headings])
 
     @property
     def ground_places(self) -> Array:
-        """The rows of x, y and heading."""
+        """Return the rows of x, y and heading."""
         return np.column_stack([self.positions[:, :2], self.headings])
 
     def at(self, times: Array) -> Self:
@@ -223,7 +228,7 @@ class Footsteps:
     lift_times: Array = field(default_factory=lambda: np.zeros(0))
     landing_times: Array = field(default_factory=lambda: np.zeros(0))
     ankles: Array = field(default_factory=lambda: np.zeros((0, 3)))
-    """The x, y and z of the ankle once the foot is flat."""
+    """Each row (step, 3) is the ankle's position once the foot is flat."""
     yaws: Array = field(default_factory=lambda: np.zeros(0))
 
 
@@ -233,7 +238,7 @@ class Support(NamedTuple):
     kind: SupportKind = "standing"
     object: str = FLOOR
     contacts: tuple[str, ...] = FEET
-    """The joints at which the body's weight rests on something."""
+    """The body's weight rests on something at these joints."""
 
     @classmethod
     def seated_on(cls, seat: str) -> "Support":
@@ -258,13 +263,14 @@ class Route:
 
     root: RootTrajectory
     rest: Array
-    """The posture that a reach starts from."""
+    """A reach starts from this posture."""
     end: float
     support: Support = field(default_factory=Support)
-    """How the body is borne at the end."""
+    """This says how the body is borne at the end."""
     choice: int = 0
-    """Which of the alternative lists of demands it meets."""
+    """The route meets the alternative with this index."""
     time_warps: tuple[TimeWarp, ...] = ()
+    """There is one for each base constraint of that alternative."""
     footsteps: Footsteps = field(default_factory=Footsteps)
     changes: tuple[StateCurves, ...] = ()
     extent: Extent = field(default_factory=Extent)
@@ -275,14 +281,14 @@ class Route:
 
 @dataclass(frozen=True, eq=False)
 class PhaseTiming:
-    """When a phase runs. One that goes on for as long as something is held or sat on has no route."""
+    """Says when a phase runs. One that lasts as long as something is held or sat on has no route."""
 
     start: float
     end: float
     route: Route | None = None
     time_warp: TimeWarp | None = None
     action_start: float = 0.0
-    """When the phase starts, in the action's own time."""
+    """The phase starts at this moment of the action's own time."""
 
 
 class Halt(NamedTuple):
@@ -293,4 +299,4 @@ class Halt(NamedTuple):
 
 
 Alternatives = tuple[tuple[BaseConstraint, ...], ...]
-"""The same actions' demands for each way to share out the hands, the preferred way first."""
+"""Each way to share out the hands has the actions' base constraints, the preferred way first."""

@@ -36,9 +36,9 @@ class Track:
     times: PackedArray = field(default_factory=lambda: np.zeros(0))
     channels: Mapping[str, PackedArray] = field(default_factory=dict)
     anchors: Mapping[Side, Anchor] = field(default_factory=dict)
-    """The frame of each hand's goal, where that is not the world."""
+    """A hand whose goal is not in the world has its frame named here."""
     constants: Mapping[str, PackedArray] = field(default_factory=dict)
-    """Whatever else the algorithm's own `step` needs, in any shape."""
+    """These hold whatever else the algorithm's own `step` needs, in any shape."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the fields without the tables that are cached for sampling."""
@@ -54,7 +54,7 @@ class Track:
 
     @cached_property
     def row(self) -> Callable[[float], Array]:
-        """Samples all channels at once. The rows of tracks with the same channels can be blended."""
+        """Return a function that samples all channels. Tracks with the same channels can blend rows."""
         count = max(len(self.times), 1)
         blocks = [each.reshape(len(each), -1) for each in self.channels.values()]
         blocks = [each if len(each) == count else each.repeat(count, axis=0) for each in blocks]

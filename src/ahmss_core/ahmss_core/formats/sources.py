@@ -11,7 +11,7 @@ from typing import ParamSpec, TypeVar
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Version = tuple[int, int] | None
-"""The time at which a file last changed, and its size. It is None for a file that is not there."""
+"""This is the time at which a file last changed and its size, or None if it is not there."""
 
 _collections: ContextVar[tuple[dict[Path, Version], ...]] = ContextVar("collections", default=())
 

@@ -1,1 +1,1 @@
-"""Queries about where things are: distances, collisions, rays, grips and seats."""
+"""These modules answer questions about shapes: distances, collisions, rays, grips and seats."""

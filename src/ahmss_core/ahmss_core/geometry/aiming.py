@@ -1,4 +1,4 @@
-"""The point to look or point at, of a person, an object or a spot."""
+"""Finds the point of a person, an object or a spot to look or point at."""
 
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.scene.world import World
@@ -8,7 +8,7 @@ EYES = 0.4  # above the pelvis, as a share of stature
 
 
 def aim_point(world: World, target: str | tuple[float, float]) -> Vec | None:
-    """None for what is there no more."""
+    """Return a person's eyes, an object's middle or a spot on the floor; or None for what is gone."""
     if not isinstance(target, str):
         return target[0], target[1], 0.0
     if target in world.people:

@@ -20,6 +20,7 @@ Pieces = NDArray[np.object_]
 
 
 def without_specks(occupied: Cells, width: float) -> Cells:
+    """Return the cells without the connected blobs that are at most `width` cells each way."""
     if width < 1:
         return occupied
     labels, count = ndimage.label(occupied, TOUCHING)
@@ -33,7 +34,10 @@ def without_specks(occupied: Cells, width: float) -> Cells:
 
 
 def boxes_over(occupied: Cells, cell: float) -> Array:
-    """Rows of x, y, depth, width and yaw, in metres and radians. Raises ValueError past a limit."""
+    """Return boxes as rows of x, y, depth, width and yaw, in metres and radians.
+
+    They are exact if few, and otherwise merged greedily. Raise ValueError for a grid past a limit.
+    """
     _refuse_above(MOST_BLOBS, ndimage.label(occupied, TOUCHING)[1], "separate blobs")
     if len(exact := exact_boxes(occupied, cell)) <= EXACT_UP_TO:
         return exact
@@ -60,7 +64,7 @@ def _refuse_above(most: int, count: int, what: str) -> None:
 
 
 def _strips(occupied: Cells) -> Array:
-    """Rows of low x, y and high x, y: the runs of each row, joined where the next row has the same."""
+    """Return rows of low x, y and high x, y: each row's runs, joined where the next row has the same."""
     rows, edges = np.nonzero(np.diff(occupied, axis=1, prepend=False, append=False))
     runs = np.column_stack([edges[::2], rows[::2], edges[1::2]])
     if not len(runs):
@@ -71,7 +75,7 @@ def _strips(occupied: Cells) -> Array:
 
 
 class _Allowed:
-    """Where a box may lie: within the slack of an occupied cell."""
+    """Marks where a box may lie, which is within the slack of an occupied cell."""
 
     def __init__(self, occupied: Cells, slack: float) -> None:
         self._slack, self._margin = slack, int(slack) + 1
@@ -82,7 +86,7 @@ class _Allowed:
                 self._near[rows + down, columns + right] = True
 
     def waste(self, hulls: Pieces, filled: Array) -> Array:
-        """How far the box round each hull stands out from `filled` cells, on average; inf if it may not."""
+        """Return how far each hull's box stands out from `filled` cells on average; inf if it may not."""
         corner, along, across = _envelopes(hulls)
         depth, width = np.hypot(*along.T), np.hypot(*across.T)
         waste = (depth * width - filled) / (2 * (depth + width))
@@ -101,7 +105,7 @@ class _Allowed:
 
 
 def _merged(pieces: Pieces, allowed: _Allowed) -> Pieces:
-    """In each round, neighbours pair off where one box suits both, those that waste least first."""
+    """Merge neighbours in rounds, wherever one box suits both, the pairs that waste least first."""
     filled, fresh = shapely.area(pieces), np.ones(len(pieces), dtype=bool)
     while fresh.any():
         first, second = shapely.STRtree(pieces).query(pieces[fresh], "dwithin", 1.0)
@@ -122,6 +126,6 @@ def _merged(pieces: Pieces, allowed: _Allowed) -> Pieces:
 
 
 def _envelopes(pieces: Pieces) -> tuple[Array, Array, Array]:
-    """A corner of the smallest box round each piece, and the two sides that leave it."""
+    """Return a corner of the smallest box round each piece, and the two sides that leave it."""
     corners = shapely.get_coordinates(shapely.oriented_envelope(pieces)).reshape(-1, 5, 2)
     return corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]

@@ -1,4 +1,4 @@
-"""The smooth course of a thing that follows a path."""
+"""Times and smooths the path of a driven object, such as a robot."""
 
 from math import atan2, dist, radians
 
@@ -19,7 +19,10 @@ Spot = tuple[float, float]
 
 
 def timetable(start: Place, spots: list[Spot], begin: float, pace: float | list[float]) -> Drive:
-    """`pace` is a speed, or the time at each spot. Raises ValueError where those leave too little."""
+    """Return the timed keys of a path, with time to start, to stop and to turn at sharp corners.
+
+    `pace` is a speed in m/s, or the time at each spot. Raise ValueError if those times leave too little.
+    """
     points = [(start.x, start.y), *spots]
     ways = [
         atan2(b[1] - a[1], b[0] - a[0]) if dist(a, b) > SAME_SPOT else None
@@ -53,7 +56,7 @@ def timetable(start: Place, spots: list[Spot], begin: float, pace: float | list[
 
 
 class DrivenPath:
-    """A timetable with its corners and changes of speed rounded off. It faces the way that it goes."""
+    """Rounds off a timetable's corners and changes of speed. It faces the way that it goes."""
 
     def __init__(self, drive: Drive) -> None:
         key_times, *columns = np.array(drive.keys).T
@@ -68,7 +71,7 @@ class DrivenPath:
 
 
 def _headings(spots: Array, first: float) -> Array:
-    """Where it stands still, it turns from the way that it came to the way that it will go."""
+    """Return the heading at each spot. At a stand it turns from the way it came to the way it will go."""
     steps = np.diff(spots, axis=0, prepend=spots[:1])
     moving = np.flatnonzero(np.hypot(*steps.T) > 1e-7)
     known = np.r_[0, moving]

@@ -1,4 +1,4 @@
-"""How a hand meets a grip: where the wrist goes, and how far the fingers close."""
+"""Works out how a hand meets a grip: where the wrist goes, and how far the fingers close."""
 
 from functools import lru_cache
 from math import atan2, hypot, radians, sqrt
@@ -43,7 +43,7 @@ WRAP_CENTRE = 0.86  # what the hand wraps lies this far along the palm
 
 
 def _left_hand(body: Body, channels: Array) -> tuple[kinematics.Joints, Array]:
-    """The body with only its fingers bent, and its wrist's position."""
+    """Return the joints of the body with only its left fingers bent, and that wrist's position."""
     postures = np.zeros((*channels.shape[:-1], POSTURE_SIZE))
     postures[..., SLOT["left_fingers"]] = channels
     joints = kinematics.forward(body, postures)
@@ -51,7 +51,7 @@ def _left_hand(body: Body, channels: Array) -> tuple[kinematics.Joints, Array]:
 
 
 def _pinch(body: Body, radius: float) -> tuple[Array, Array]:
-    """The channels that bring the tips of thumb and index to either side of it, and those tips (2, 3)."""
+    """Return the channels that pinch something of a radius, and the tips (2, 3) of thumb and index."""
     channels = SHAPES["open"] + np.linspace(0.0, 1.0, 41)[:, None] * (SHAPES["pinch"] - SHAPES["open"])
     joints, wrist = _left_hand(body, channels)
     thumb, index = (joints.point(*body.landmarks[f"left_{n}_tip"]) - wrist for n in ("thumb", "index"))
@@ -60,7 +60,7 @@ def _pinch(body: Body, radius: float) -> tuple[Array, Array]:
 
 
 def _wrapped_axis(grip: Grip) -> Vec:
-    """In the left wrist's frame."""
+    """Return the axis of what the hand wraps, in the left wrist's frame."""
     if grip.axis is None:
         return 1.0, 0.0, 0.0
     x, y, z = rotate(conjugate(_facing(grip, "right")), unit(grip.axis))
@@ -68,12 +68,12 @@ def _wrapped_axis(grip: Grip) -> Vec:
 
 
 def leftward(grip: Grip) -> Vec:
-    """From the right hand to the left, in the part."""
+    """Return the direction from the right hand to the left, in the grip's part."""
     return unit(cross((0.0, 0.0, 1.0), grip.fingers))
 
 
 def _facing(grip: Grip, side: Side) -> Quat:
-    """The wrist's rotation in the part."""
+    """Return the wrist's rotation in the grip's part."""
     fingers = unit(grip.fingers)
     palm = unit(sub(grip.palm, scale(fingers, dot(grip.palm, fingers))))
     if side == "left":
@@ -86,7 +86,7 @@ def _facing(grip: Grip, side: Side) -> Quat:
 
 @lru_cache(maxsize=1024)
 def contact_point(body: Body, grip: Grip, side: Side) -> Vec:
-    """The point of the wrist's frame that lies on the grip's `at`."""
+    """Return the point of the wrist's frame that lies on the grip's `at`."""
     if grip.style == "wrap":
         # A hand that is rolled against the axis keeps further off, or its knuckles would be inside.
         roll = abs(_wrapped_axis(grip)[1])
@@ -103,7 +103,7 @@ def contact_point(body: Body, grip: Grip, side: Side) -> Vec:
 
 @lru_cache(maxsize=1024)
 def closed_fingers(body: Body, grip: Grip) -> Array:
-    """Each finger curls until it touches."""
+    """Return the six finger channels on a grip. In a wrap, each finger curls until it touches."""
     if grip.style == "press":
         return SHAPES["point"]
     if grip.style == "pinch":
@@ -127,7 +127,7 @@ def closed_fingers(body: Body, grip: Grip) -> Array:
 
 
 def wrist_on(body: Body, grip: Grip, side: Side, spin: float = 0.0) -> Pose:
-    """T_part_wrist for a hand on the grip, turned by `spin` about the part's z axis."""
+    """Return T_part_wrist for a hand on the grip, turned by `spin` about the part's z axis."""
     rotation = multiply(about_z(spin), _facing(grip, side))
     at = grip.at
     if grip.apart:
@@ -142,7 +142,7 @@ def gap_to_grip(body: Body, grip: Grip, side: Side, T_part_wrist: Pose) -> float
 
 
 def spins(limit: float) -> list[float]:
-    """Evenly spread turns within a limit either way, the smallest first."""
+    """Return evenly spread turns within a limit either way, in radians, the smallest first."""
     count = int(np.ceil(limit / SPIN_STEP - 1e-9))
     turns = [sign * step * limit / count for step in range(1, count + 1) for sign in (1, -1)]
     return [0.0, *(turns[:-1] if limit >= np.pi else turns)]

@@ -24,7 +24,7 @@ Box = tuple[slice, ...]
 
 
 def boxes_over(corners: Array, resolution: float | None = None) -> tuple[Array, float]:
-    """From triangles (n, 3, 3): rows of centre and size, and the resolution that they have.
+    """Return boxes (box, 6) of centre and size over triangles (n, 3, 3), and their resolution.
 
     That is two cells: how far a box may stand out from the mesh, along an axis. If none is asked for, it
     is made coarser until few boxes will do. Raises ValueError if the one asked for is too fine.
@@ -42,6 +42,7 @@ def boxes_over(corners: Array, resolution: float | None = None) -> tuple[Array, 
 
 
 def _at(corners: Array, cell: float, most: int) -> Array | None:
+    """Return the boxes at one size of cell, or None if there would be too many boxes, cells or points."""
     origin = corners.min(axis=(0, 1)) - 1.5 * cell  # leaves an empty layer all round
     size = np.ceil((corners.max(axis=(0, 1)) - origin) / cell).astype(int) + 2
     if size.prod(dtype=float) > MOST_CELLS or (points := _points_on((corners - origin) / cell)) is None:
@@ -58,7 +59,7 @@ def _at(corners: Array, cell: float, most: int) -> Array | None:
 
 
 def _points_on(corners: Array) -> Array | None:
-    """(3, n), in rows across each triangle and half a cell apart, so that the surface leaves no leak."""
+    """Return points (3, n) on the triangles, half a cell apart so that the surface leaves no leak."""
     sides = np.linalg.norm(np.roll(corners, -1, axis=1) - np.roll(corners, 1, axis=1), axis=2)
     rows = np.ceil(2 * sides.max(axis=1)).astype(int) + 1
     if (rows * (sides.min(axis=1) + 1)).sum() > MOST_POINTS:
@@ -76,6 +77,7 @@ def _between(starts: Array, ends: Array, counts: Array) -> Array:
 
 
 def _cover(occupied: Cells, most: int) -> list[Box] | None:
+    """Split the grid, as a k-d tree does, until every box fits. Return None past `most` boxes."""
     allowed = ndimage.maximum_filter(occupied, 3)
     done: list[Box] = []
     waiting: list[Box] = [tuple(slice(0, count) for count in occupied.shape)]
@@ -99,7 +101,7 @@ def _with(box: Box, axis: int, start: int, stop: int) -> Box:
 
 
 def _best_cut(cells: Cells, axis: int) -> tuple[float, int, int]:
-    """The cost, axis and place of the cut whose two boxes are the least mixed, by Gini's measure."""
+    """Return the cost, axis and place of the cut whose two boxes have the least Gini impurity."""
     layers = np.moveaxis(cells, axis, 0)
     if len(layers) < 2:
         return np.inf, axis, 0
@@ -118,7 +120,7 @@ def _best_cut(cells: Cells, axis: int) -> tuple[float, int, int]:
 
 
 def _drawn_in(boxes: list[Box], occupied: Cells, points: Array, cells: tuple[Array, ...]) -> Array:
-    """Low and high corners. A face with nothing beyond it moves in to the mesh, so flat tops are exact."""
+    """Return low and high corners. An outer face moves in to the mesh, so that flat tops are exact."""
     owner = np.zeros(occupied.shape, dtype=np.int16)
     for index, box in enumerate(boxes):
         owner[box] = index

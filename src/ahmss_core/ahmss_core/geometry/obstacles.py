@@ -1,4 +1,4 @@
-"""Geometry queries against the solid shapes of a world.
+"""Measures signed distances to the solid shapes of a world, in metres.
 
 Every solid is a box, a cylinder or a sphere. Meshes and occupancy grids come here as boxes.
 """
@@ -21,12 +21,12 @@ from ahmss_core.spatial import Pose, Vec
 
 FAR = 1e3
 PLACES_KEPT = 16
-# Pairs of point and solid.
+# The next three count pairs of point and solid.
 FEW = 10_000  # culling does not pay for fewer
 BATCH = 20_000  # are measured at once; more would need fresh pages of memory each time
 MOST = 4_000_000  # are culled at once
 RUN = 64  # points that are culled together
-TO_AND_FRO = 10
+PROJECTION_ROUNDS = 10
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 # A solid is one row: its bounding box, its centre, its axes in the world, how far the centre lies along
 # those, its half sizes, and how many of its axes are round.
@@ -38,23 +38,26 @@ _ROUND_AXES = {"box": 0, "cylinder": 2, "sphere": 3}
 
 
 def _poses(world: World, thing: Thing) -> tuple[Pose, ...]:
-    """Of the object and then of each part."""
+    """Return the world pose of an object, and then that of each part."""
     return tuple(world.pose(thing.id, part) for part in ("", *thing.parts))
 
 
 @lru_cache(maxsize=4096)
 def _solids_of(thing: Thing) -> Callable[[tuple[Pose, ...]], Array]:
-    """Each has a cache of its own, so that one that is always moved does not fill up the memory."""
+    """Return a function from poses to solids, with a cache for this object alone.
+
+    Otherwise an object that is always moved would fill up the memory.
+    """
     return lru_cache(maxsize=PLACES_KEPT)(lambda poses: _placed(thing, [poses])[0])
 
 
 def solids_in(worlds: Sequence[World], thing: Thing) -> Array:
-    """(world, solid, column)."""
+    """Return an object's solids in each world, with the shape (world, solid, column)."""
     return _placed(thing, [_poses(world, thing) for world in worlds])
 
 
 def _placed(thing: Thing, moments: Sequence[tuple[Pose, ...]]) -> Array:
-    """(moment, solid, column)."""
+    """Return an object's solids (moment, solid, column), from its `_poses` at each moment."""
     shapes, parts = [each for each in thing.shapes if each.solid], ("", *thing.parts)
     rows = np.empty((len(moments), len(shapes), COLUMNS))
     if not shapes:
@@ -74,12 +77,14 @@ def _placed(thing: Thing, moments: Sequence[tuple[Pose, ...]]) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Obstacles:
+    """Holds solids (solid, column), and the id of the object that owns each."""
+
     owners: Array
     solids: Array
 
     @classmethod
     def of(cls, world: World, only: Collection[str] | None = None) -> "Obstacles":
-        """The solid shapes of some objects; by default, of all that nobody carries."""
+        """Return the solid shapes of some objects; by default, of all that nobody carries."""
         carried = world.carried()
         ids = [id for id in world.things if id not in carried] if only is None else list(only)
         things = [world.scene.things[id] for id in ids]
@@ -89,14 +94,14 @@ class Obstacles:
 
     @classmethod
     def of_parts(cls, world: World, things: Collection[str], *, moving: bool) -> "Obstacles":
-        """The solids that are on a joint, or else those that are not."""
+        """Return the solids that are on a joint, or else those that are not."""
         shapes = (shape for id in things for shape in world.scene.things[id].shapes if shape.solid)
         whole, kept = cls.of(world, things), [bool(shape.part) == moving for shape in shapes]
         return cls(whole.owners[kept], whole.solids[kept])
 
     @classmethod
     def posts(cls, owners: Sequence[str], spots: Array, radii: Array, height: float) -> "Obstacles":
-        """Upright cylinders on the floor."""
+        """Return upright cylinders that stand on the floor at spots (post, 2)."""
         halves = np.column_stack([radii, radii, np.full(len(radii), height / 2)])
         return cls._upright("cylinder", owners, np.insert(spots, 2, height / 2, axis=1), halves)
 
@@ -116,6 +121,7 @@ class Obstacles:
         return cls(np.array(owners, dtype=str), rows)
 
     def middle(self) -> Vec | None:
+        """Return the centre of the box around all the solids, or None if there are none."""
         if not len(self.solids):
             return None
         x, y, z = ((self.solids[:, LOW].min(axis=0) + self.solids[:, HIGH].max(axis=0)) / 2).tolist()
@@ -129,12 +135,12 @@ class Obstacles:
         return Obstacles(self.owners[keep], self.solids[keep])
 
     def near(self, points: Array, margin: float) -> "Obstacles":
-        """Those that may come within a margin of the points."""
+        """Return the solids that may come within a margin of the points, by their bounding boxes."""
         keep = _near(self.solids, points.reshape(-1, 3).T, margin)
         return Obstacles(self.owners[keep], self.solids[keep])
 
     def distance(self, points: Array, up_to: float = 0.5) -> Array:
-        """From each point to the nearest solid, negative inside. Exact where it is below `up_to`."""
+        """Return the signed distance from points (..., 3) to the nearest solid, exact below `up_to`."""
         if not points.size:
             return np.zeros(points.shape[:-1])
         return _nearest(self.solids, np.ascontiguousarray(points.reshape(-1, 3).T), up_to).reshape(
@@ -142,31 +148,31 @@ class Obstacles:
         )
 
     def within(self, points: Array, margin: float) -> str:
-        """The object that comes closest to the points, if it is within the margin; else ""."""
+        """Return the object that comes closest to the points if it is within the margin, or else ""."""
         owner, gap = self.nearest(points)
         return owner if gap < margin else ""
 
     def nearest(self, points: Array) -> tuple[str, float]:
-        """The object that comes closest to the points, and how close. It is "" where there is none."""
+        """Return the object that comes closest to the points, or "" for none, and its distance."""
         gaps = signed_distances(self.solids, points.reshape(-1, 3).T).min(axis=1)
         return (str(self.owners[gaps.argmin()]), float(gaps.min())) if len(gaps) else ("", FAR)
 
     def outlines(self, low: float, high: float) -> Array:
-        """A polygon on the floor for each solid that has any part between two heights."""
+        """Return a convex polygon in plan view for each solid that reaches between two heights."""
         some = self.solids[(self.solids[:, HIGH][:, 2] > low) & (self.solids[:, LOW][:, 2] < high)]
         corners = some[:, None, CENTRE] + (some[:, None, HALVES] * _CORNERS) @ some[:, AXES].reshape(-1, 3, 3)
         return np.asarray(shapely.convex_hull(shapely.multipoints(corners[..., :2])))
 
 
 class Snapshots:
-    """The solids of some objects in each of several worlds, as when a door swings."""
+    """Holds the solids of some objects in each of several worlds, as when a door swings."""
 
     def __init__(self, worlds: Sequence[World], ids: Collection[str]) -> None:
         each = [solids_in(worlds, worlds[0].scene.things[id]) for id in ids]
         self._solids = np.concatenate([np.zeros((len(worlds), 0, COLUMNS)), *each], axis=1)
 
     def distance(self, which: NDArray[np.intp], points: Array, up_to: float) -> Array:
-        """As `Obstacles.distance`, with a world's index for each row of points (row, ..., 3)."""
+        """Measure as `Obstacles.distance` does, with a world's index for each row (row, ..., 3)."""
         if not points.size:
             return np.zeros(points.shape[:-1])
         runs = np.ascontiguousarray(points.reshape(len(points), -1, 3).swapaxes(1, 2))
@@ -175,16 +181,16 @@ class Snapshots:
 
 
 def gaps_between(first: Array, second: Array, skin: float, up_to: float) -> Array:
-    """(..., solid, other) for rows (..., solid) and (other,), each less a skin. FAR if more than `up_to`.
+    """Return the gaps (..., solid, other) between two sets of solids, by alternating projection.
 
-    A point goes to and fro between the nearest places in the two, which for convex ones soon settles.
+    Each solid is first shrunk by `skin`. A pair whose bounding boxes are `up_to` or more apart gets FAR.
     """
     apart = np.maximum(first[..., None, LOW] - second[:, HIGH], second[:, LOW] - first[..., None, HIGH])
     near = np.nonzero(apart.max(axis=-1) + 2 * skin < up_to)
     gaps, one, other = np.full(apart.shape[:-1], FAR), first[near[:-1]], second[near[-1]]
     if len(one):
         points = nearest_within(one, other[:, CENTRE], skin)
-        for _ in range(TO_AND_FRO):
+        for _ in range(PROJECTION_ROUNDS):
             across = nearest_within(other, points, skin)
             points = nearest_within(one, across, skin)
         gaps[near] = np.linalg.norm(points - across, axis=1)
@@ -192,7 +198,7 @@ def gaps_between(first: Array, second: Array, skin: float, up_to: float) -> Arra
 
 
 def nearest_within(solids: Array, points: Array, skin: float) -> Array:
-    """For each solid less a skin, its point that is nearest to one given."""
+    """Project each point (solid, 3) onto its own solid, which is first shrunk by `skin`."""
     axes, halves = solids[:, AXES].reshape(-1, 3, 3), np.maximum(solids[:, HALVES] - skin, 0.0)
     local = np.einsum("sij,sj->si", axes, points) - solids[:, ALONG]
     round_ = np.arange(3) < solids[:, ROUND, None]
@@ -202,12 +208,13 @@ def nearest_within(solids: Array, points: Array, skin: float) -> Array:
 
 
 def _near(solids: Array, points: Array, margin: float) -> Array:
-    """(..., solid). Here and below, points are (..., 3, n)."""
+    """Tell which solids' bounding boxes come near the points. Here and below, points are (..., 3, n)."""
     low, high = points.min(axis=-1)[..., None, :] - margin, points.max(axis=-1)[..., None, :] + margin
     return ((solids[..., HIGH] > low) & (solids[..., LOW] < high)).all(axis=-1)
 
 
 def _nearest(solids: Array, points: Array, up_to: float) -> Array:
+    """Return each point's signed distance to the nearest solid, culling where that pays."""
     solids, count = solids[_near(solids, points, up_to)], points.shape[1]
     if not len(solids):
         return np.full(count, FAR)
@@ -223,7 +230,7 @@ def _nearest(solids: Array, points: Array, up_to: float) -> Array:
 
 
 def _nearest_by_run(solids: Array, runs: Array, run: NDArray[np.intp]) -> Array:
-    """(run, point), where each solid is near the run that `run` gives for it, in rising order."""
+    """Return the distances (run, point). `run` rises, and names the run that each solid is near."""
     if not len(run):
         return np.full(runs.shape[::2], FAR)
     if len(run) * runs.shape[2] > BATCH and len(runs) > 1:
@@ -238,7 +245,7 @@ def _nearest_by_run(solids: Array, runs: Array, run: NDArray[np.intp]) -> Array:
 
 
 def signed_distances(solids: Array, points: Array) -> Array:
-    """(solid, point), for the same points or each solid's own.
+    """Return distances (solid, point), negative inside, for shared points or each solid's own.
 
     A cylinder is a box in (radius, z), and a sphere is one in radius alone.
     """

@@ -48,7 +48,7 @@ class Capsules(NamedTuple):
 
     @property
     def bounds(self) -> Array:
-        """The least and the greatest corner (frame, capsule, 6) of the box around each."""
+        """Return the least and the greatest corner (frame, capsule, 6) of the box around each."""
         starts, ends, radii = self.starts, self.ends, self.radii[:, None]
         return np.concatenate([np.minimum(starts, ends) - radii, np.maximum(starts, ends) + radii], axis=-1)
 
@@ -82,11 +82,11 @@ def capsule_overlaps(capsules: Capsules, solids: Array, least: Array | float) ->
     return Overlaps(frames[deep], shapes[deep], others[deep], depths[deep])
 
 
-def solid_overlaps(movers: Array, solids: Array, least: Array | float) -> Overlaps:
-    """Find the solids (frame, mover) that are more than `least` deep in others (frame, solid)."""
-    least = np.broadcast_to(least, movers.shape[:2])
-    frames, shapes, others = _candidates(movers[..., : HIGH.stop], solids, least)
-    depths = solid_depths(movers[frames, shapes], solids[frames, others])
+def solid_overlaps(moving: Array, solids: Array, least: Array | float) -> Overlaps:
+    """Find the solids (frame, shape) that are more than `least` deep in others (frame, solid)."""
+    least = np.broadcast_to(least, moving.shape[:2])
+    frames, shapes, others = _candidates(moving[..., : HIGH.stop], solids, least)
+    depths = solid_depths(moving[frames, shapes], solids[frames, others])
     deep = depths > least[frames, shapes]
     return Overlaps(frames[deep], shapes[deep], others[deep], depths[deep])
 

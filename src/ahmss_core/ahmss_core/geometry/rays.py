@@ -1,4 +1,4 @@
-"""Where a flat fan of rays first meets convex solids."""
+"""Finds where a flat fan of rays first meets convex solids."""
 
 from math import pi
 from typing import NamedTuple
@@ -14,16 +14,18 @@ BATCH = 100_000  # pairs of solid and ray
 
 
 class Solids(NamedTuple):
+    """Holds the centres, axes and half sizes of boxes, cylinders and spheres."""
+
     centres: Array
     axes: Array
-    """(solid, axis, 3)."""
+    """The shape is (solid, axis, 3)."""
     halves: Array
     round_axes: Array
-    """How many of the first axes share a radius: 0 for a box, 2 for a cylinder, 3 for a sphere."""
+    """This many of the first axes share a radius: 0 for a box, 2 for a cylinder, 3 for a sphere."""
 
 
 def capsules(starts: Array, ends: Array, radii: Array) -> Solids:
-    """Each is a cylinder and two spheres."""
+    """Return each capsule as a cylinder and two spheres."""
     lengths = np.linalg.norm(ends - starts, axis=1)
     along = np.where(lengths[:, None] > TINY, ends - starts, (0.0, 0.0, 1.0))
     along /= np.linalg.norm(along, axis=1, keepdims=True)
@@ -38,7 +40,7 @@ def capsules(starts: Array, ends: Array, radii: Array) -> Solids:
 
 
 def cast(solids: Solids, origin: Pose, angles: Array, reach: float) -> Array:
-    """The distance at each rising angle about the origin's z: 0 from inside a solid, and inf for no hit.
+    """Return the distance at each rising angle about the origin's z: 0 inside a solid, inf for no hit.
 
     Solids that lie wholly beyond `reach` may be left out.
     """
@@ -61,7 +63,7 @@ def cast(solids: Solids, origin: Pose, angles: Array, reach: float) -> Array:
 
 
 def _facing(centres: Array, radii: Array, angles: Array) -> tuple[Array, Array]:
-    """The pairs of solid and ray in which the ray meets the circle around the solid."""
+    """Return the pairs of solid and ray in which the ray meets the circle around the solid."""
     distances = np.hypot(*centres[:, :2].T)
     spread = np.where(distances > radii, np.arcsin(radii / np.maximum(distances, radii)), pi) + 1e-9
     first = angles[0] + (np.arctan2(centres[:, 1], centres[:, 0]) - spread - angles[0]) % (2 * pi)
@@ -72,7 +74,10 @@ def _facing(centres: Array, radii: Array, angles: Array) -> tuple[Array, Array]:
 
 
 def _entries(starts: Array, ways: Array, halves: Array, round_axes: Array) -> Array:
-    """In each solid's own frame. A ray is inside while it is within every flat axis and the radius."""
+    """Return where each ray enters its solid, by the slab method in that solid's own frame.
+
+    A ray is inside while it is within every flat axis and the radius.
+    """
     curved = np.arange(3) < round_axes[:, None]
     ways = np.where(np.abs(ways) < TINY, TINY, ways)
     middles, spans = -starts / ways, np.where(curved, np.inf, halves / np.abs(ways))

@@ -1,4 +1,4 @@
-"""What a 2D laser scanner sees of a world."""
+"""Simulates what a 2D laser scanner sees of a world."""
 
 from typing import NamedTuple
 
@@ -17,22 +17,24 @@ from ahmss_core.spatial import Pose
 
 
 class Scan(NamedTuple):
+    """Holds one sweep's angles in radians and ranges in metres."""
+
     pose: Pose
-    """In the world. Angles go anticlockwise about its z, from its x."""
+    """This is the scanner's world pose. Angles go anticlockwise about its z, from its x."""
     angles: Array
     ranges: Array
-    """As in REP-117: -inf where something is too near, and inf where nothing is in range."""
+    """They follow REP-117: -inf where something is too near, and inf where nothing is in range."""
 
     @property
     def points(self) -> Array:
-        """(hit, 3), in the world."""
+        """Return the world position (hit, 3) of each hit."""
         hit = np.isfinite(self.ranges)
         flat = direction(self.angles[hit]) * self.ranges[hit, None]
         return self.pose.position + flat @ rotations.to_matrix(self.pose.rotation).T[:2]
 
 
 def scan(world: World, id: str) -> Scan:
-    """All beams at one instant, with no noise. They pass through the scanner and what it is mounted on."""
+    """Cast all beams at one instant, with no noise, through the scanner and what it is mounted on."""
     scanners = {name: thing.scanner for name, thing in world.scene.things.items() if thing.scanner}
     if id not in scanners:
         raise InputError(unknown_name("scanner", id, scanners))
@@ -65,5 +67,6 @@ def _body(world: World, human: str) -> rays.Solids:
 
 
 def _to_floor(pose: Pose, angles: Array) -> Array:
+    """Return each beam's distance to the floor, which is inf unless it points down."""
     drops = -direction(angles) @ rotations.to_matrix(pose.rotation)[2, :2]
     return np.where(drops > 1e-9, max(pose.position[2], 0.0) / np.maximum(drops, 1e-9), np.inf)

@@ -1,4 +1,4 @@
-"""Where people and robots are expected to be, for those who must keep out of their way."""
+"""Predicts where people and robots will be, for those who must keep out of their way."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,10 +10,11 @@ from ahmss_core.math.curves import interpolated
 
 GIRTH = 0.165  # a person's radius, as a share of stature
 STRIDE = np.array([-0.22, 0.0, 0.22])  # seconds; a walker's feet are where the body was, and will be
-LOOK_SECONDS = 0.1
+LOOK_SECONDS = 0.1  # between the samples of a search for a meeting
+NEARER = 0.04  # metres that two who are close already must close in by, for it to be a meeting
 ROBOT_SECONDS = 2.0  # for which a spot that one arrives at must stay clear of robots
 Bounds = tuple[float, float, float, float]
-"""The least x and y, and the greatest."""
+"""These are the least x and y, and then the greatest."""
 
 
 def bounds_of(spots: Array) -> Bounds:
@@ -23,16 +24,16 @@ def bounds_of(spots: Array) -> Bounds:
 
 @dataclass(frozen=True, eq=False)
 class DynamicObstacle:
-    """A disc on the floor. It is at its first spot until the first time, and stays at its last."""
+    """Moves a disc over the floor. It is at its first spot until the first time, and stays at its last."""
 
     id: str
     times: Array
     spots: Array
-    """(time, 2)."""
+    """The shape is (time, 2), in metres."""
     radius: float
     person: bool = False
     gone_by: float | None = None
-    """For someone who is about to set off, nobody knows where to."""
+    """Someone who is about to set off, nobody knows where to, is ignored after this time."""
 
     @cached_property
     def end(self) -> float:
@@ -43,7 +44,7 @@ class DynamicObstacle:
         return bounds_of(self.spots)
 
     def comes_within(self, bounds: Bounds, room: float) -> bool:
-        """A quick test, which errs toward yes."""
+        """Tell whether it may come within `room` of a box. The test is quick, and errs toward yes."""
         (left, near, right, far), reach = self.bounds, self.radius + room
         return max(left - bounds[2], bounds[0] - right, near - bounds[3], bounds[1] - far) <= reach
 
@@ -51,7 +52,7 @@ class DynamicObstacle:
         return interpolated(times, self.times, self.spots)
 
     def strides(self, times: Array) -> Array:
-        """(time, 3, 2): the spots that it covers."""
+        """Return the spots (time, 3, 2) that it covers: where it just was, is, and is about to be."""
         return self.at(times[:, None] + STRIDE)
 
     def later(self, seconds: float) -> "DynamicObstacle":
@@ -59,6 +60,7 @@ class DynamicObstacle:
 
 
 def gaps(first: DynamicObstacle, second: DynamicObstacle, times: Array) -> Array:
+    """Return the clearance between two dynamic obstacles at each time, negative where they overlap."""
     apart = first.strides(times)[:, :, None] - second.strides(times)[:, None]
     return np.hypot(apart[..., 0], apart[..., 1]).min(axis=(1, 2)) - first.radius - second.radius
 
@@ -66,12 +68,12 @@ def gaps(first: DynamicObstacle, second: DynamicObstacle, times: Array) -> Array
 def meeting(
     own: DynamicObstacle, other: DynamicObstacle, now: float, room: float = 0.0, within: float = np.inf
 ) -> float | None:
-    """When they first come nearer than `room`, and than they are now."""
+    """Return when two first come nearer than `room` and than they are now, or None if they never do."""
     if not other.comes_within(own.bounds, own.radius + room):
         return None
     last = max(own.end, other.end) if other.person else own.end + ROBOT_SECONDS
     last = min(last, now + within, np.inf if other.gone_by is None else other.gone_by)
     times = np.arange(now, max(last, now) + LOOK_SECONDS, LOOK_SECONDS)
     apart = gaps(own, other, times)
-    close = np.flatnonzero(apart < min(room, apart[0] - 0.04))
+    close = np.flatnonzero(apart < min(room, apart[0] - NEARER))
     return float(times[close[0]]) if len(close) else None

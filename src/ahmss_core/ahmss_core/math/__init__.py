@@ -1,1 +1,1 @@
-"""Arrays, rotations, curves and random streams, which know nothing of bodies or scenes."""
+"""These modules handle arrays, rotations, curves and chance, and know nothing of bodies or scenes."""

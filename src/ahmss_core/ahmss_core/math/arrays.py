@@ -1,4 +1,4 @@
-"""The array type of every contract, which pydantic can check and write as JSON."""
+"""Defines the array types of every contract, which pydantic can check and write as JSON."""
 
 from base64 import b64decode, b64encode
 from typing import Annotated, Any
@@ -10,7 +10,7 @@ from pydantic_core import core_schema
 
 
 def _written(array: NDArray[Any]) -> Any:
-    """Nested lists would lose the shape of an array with no rows."""
+    """Return nested lists, or the shape of an empty array, which those would lose."""
     return array.tolist() if array.size else {"empty": list(array.shape)}
 
 
@@ -38,4 +38,4 @@ _AS_BASE64 = core_schema.no_info_plain_validator_function(
 )
 
 PackedArray = Annotated[NDArray[Any], GetPydanticSchema(lambda *_: _AS_BASE64)]
-"""A large array, which is written as its little-endian bytes in base64."""
+"""A large array is written as its little-endian bytes in base64."""

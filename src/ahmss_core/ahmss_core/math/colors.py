@@ -1,4 +1,4 @@
-"""Between sRGB and linear light. Along the last axis, a fourth value is opacity, which stays as it is."""
+"""Converts between sRGB and linear light. A fourth value on the last axis is opacity, which is kept."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,7 +7,7 @@ from ahmss_core.math.arrays import Array
 
 
 def linear_light(srgb: ArrayLike) -> Array:
-    """Of every value."""
+    """Decode every value from sRGB, taking none as opacity."""
     values = np.asarray(srgb, dtype=float)
     return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
 

@@ -1,4 +1,4 @@
-"""Easing, smoothing, and tables of planned motion."""
+"""Eases, smooths and interpolates sampled motion."""
 
 from functools import lru_cache
 from math import ceil
@@ -13,27 +13,29 @@ TABLE_RATE = 60.0
 
 
 def smoothstep(share: ArrayLike) -> Array:
+    """Return the cubic ease from 0 to 1, which has no speed at either end."""
     u = np.minimum(np.maximum(share, 0.0), 1.0)
     return u * u * (3.0 - 2.0 * u)
 
 
 def minimum_jerk(share: ArrayLike) -> Array:
+    """Return the quintic ease from 0 to 1, which has no speed or acceleration at either end."""
     u = np.minimum(np.maximum(share, 0.0), 1.0)
     return u**3 * (10.0 - 15.0 * u + 6.0 * u * u)
 
 
 def time_grid(start: float, end: float) -> Array:
-    """Evenly spaced times that include both ends."""
+    """Return evenly spaced times that include both ends, at TABLE_RATE or a little more."""
     return np.linspace(start, max(end, start + 1e-6), max(ceil((end - start) * TABLE_RATE - 1e-6), 2) + 1)
 
 
 def _held(values: Array, reach: int) -> Array:
-    """With the first and the last row repeated."""
+    """Return the values with the first and the last row repeated `reach` times."""
     return values.take(np.arange(-reach, len(values) + reach), axis=0, mode="clip")
 
 
 def convolved(values: Array, kernel: Array) -> Array:
-    """Along the first axis, with an odd kernel scaled to sum to one. The ends are held."""
+    """Filter along the first axis, with an odd kernel scaled to sum to one. The ends are held."""
     half = len(kernel) // 2
     columns = _held(values, half).T
     # End to end, all the columns take one pass. Where they run into each other is cut off.
@@ -47,12 +49,12 @@ def _raised_cosine(half_width: int) -> Array:
 
 
 def smoothed(values: Array, half_width: float) -> Array:
-    """A raised-cosine average that reaches `half_width` samples either way."""
+    """Return a raised-cosine average that reaches `half_width` samples either way."""
     return convolved(values, _raised_cosine(max(round(half_width), 1)))
 
 
 def widened(values: Array, reach: int) -> Array:
-    """The greatest within `reach` rows either way."""
+    """Return the running maximum within `reach` rows either way."""
     greatest, covered = _held(values, reach), 1
     while step := min(covered, 2 * reach + 1 - covered):
         greatest, covered = np.maximum(greatest[:-step], greatest[step:]), covered + step
@@ -60,12 +62,12 @@ def widened(values: Array, reach: int) -> Array:
 
 
 def smooth_ceiling(values: Array, half_width: int) -> Array:
-    """A smooth curve that is nowhere below the values."""
+    """Return a smooth curve that is nowhere below the values."""
     return smoothed(widened(values, half_width), half_width)
 
 
 def smooth_push(pushes: Array, half_width: int) -> Array:
-    """A smooth level shift (time, 2) that goes at least as far as the pushes, along each of theirs."""
+    """Return a smooth level shift (time, 2) that goes at least as far as each push, along that push."""
     if not pushes.any():
         return np.zeros_like(pushes)
     padded = np.zeros((len(pushes) + 2 * half_width, 2))
@@ -76,6 +78,7 @@ def smooth_push(pushes: Array, half_width: int) -> Array:
 
 
 def interpolated(times: Array, known_times: Array, rows: Array) -> Array:
+    """Return the rows (known time, column) at other times, linearly. The ends are held."""
     found = np.empty((*np.shape(times), rows.shape[1]))
     for index in range(rows.shape[1]):
         found[..., index] = np.interp(times, known_times, rows[:, index])
@@ -83,7 +86,7 @@ def interpolated(times: Array, known_times: Array, rows: Array) -> Array:
 
 
 class Table:
-    """Rows at evenly spaced times, read at any time by a Catmull-Rom spline. It holds its ends."""
+    """Samples rows at evenly spaced times by a Catmull-Rom spline. It holds its ends."""
 
     def __init__(self, times: Array, *columns: Array) -> None:
         rows = np.column_stack(columns)

@@ -1,4 +1,4 @@
-"""Arrays of points and poses, moved into and out of frames that only turn about the vertical."""
+"""Moves arrays of points and poses into and out of frames that only turn about the vertical."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,11 +9,12 @@ from ahmss_core.spatial import Pose
 
 
 def direction(angle: ArrayLike) -> Array:
+    """Return the unit vectors (..., 2) at angles in radians."""
     return rotations.join(np.cos(angle), np.sin(angle))
 
 
 def turned(points: ArrayLike, angle: ArrayLike) -> Array:
-    """Points in two or three dimensions."""
+    """Return points, in two or three dimensions, turned about the vertical."""
     points, c, s = np.asarray(points, dtype=float), np.cos(angle), np.sin(angle)
     x, y = points[..., 0], points[..., 1]
     ahead = c * x - s * y
@@ -23,16 +24,17 @@ def turned(points: ArrayLike, angle: ArrayLike) -> Array:
 
 
 def wrapped(angle: ArrayLike) -> Array:
+    """Return the same angles between -pi and pi."""
     return (np.asarray(angle) + np.pi) % (2 * np.pi) - np.pi
 
 
 def flat(pose: Pose) -> Array:
-    """Position and rotation as seven numbers."""
+    """Return a pose's position and rotation as seven numbers."""
     return np.array([*pose.position, *pose.rotation])
 
 
 def composed(first: Array, second: Array) -> Array:
-    """Of poses (..., 7)."""
+    """Return `first @ second` for poses (..., 7)."""
     position = first[..., :3] + rotations.rotate(first[..., 3:], second[..., :3])
     return np.concatenate([position, rotations.multiply(first[..., 3:], second[..., 3:])], axis=-1)
 
@@ -43,7 +45,7 @@ def inverted(poses: Array) -> Array:
 
 
 def seen_from(places: Array, poses: Array) -> Array:
-    """World poses (..., 7) in the frames of pelvis places (..., 4)."""
+    """Return world poses (..., 7) in the frames of pelvis places (..., 4) of x, y, z and heading."""
     position = turned(poses[..., :3] - places[..., :3], -places[..., 3])
     return np.concatenate(
         [position, rotations.multiply(rotations.about_z(-places[..., 3]), poses[..., 3:])], -1
@@ -51,12 +53,12 @@ def seen_from(places: Array, poses: Array) -> Array:
 
 
 def placed(places: Array, poses: Array) -> Array:
-    """The inverse of `seen_from`."""
+    """Return the world poses of poses in the frames of places. It is the inverse of `seen_from`."""
     return composed(np.concatenate([places[..., :3], rotations.about_z(places[..., 3])], axis=-1), poses)
 
 
 def from_segment(points: Array, start: Array, end: Array) -> Array:
-    """Distances to the line segments between starts and ends."""
+    """Return the distances from points to the line segments between starts and ends."""
     line, offsets = end - start, points - start
     along = np.einsum("...i,...i->...", offsets, line)
     square = np.einsum("...i,...i->...", line, line)
@@ -66,4 +68,5 @@ def from_segment(points: Array, start: Array, end: Array) -> Array:
 
 
 def capped(vectors: Array, longest: float) -> Array:
+    """Return the vectors, each shortened to `longest` if it is longer."""
     return vectors * longest / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), longest)

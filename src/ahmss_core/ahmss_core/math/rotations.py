@@ -1,4 +1,4 @@
-"""Arrays of rotations. The last axis holds w, x, y, z; the others broadcast."""
+"""Works on arrays of quaternions. The last axis holds w, x, y, z, and the others broadcast."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,7 @@ FEW = 400  # numbers; in smaller arrays it is the count of operations that costs
 
 
 def split(array: ArrayLike) -> list[Array]:
-    """The components along the last axis."""
+    """Return the components along the last axis."""
     values = np.asarray(array, dtype=float)
     return [values[..., index] for index in range(values.shape[-1])]
 
@@ -23,7 +23,7 @@ def join(*components: ArrayLike) -> Array:
 
 
 def multiply(a: ArrayLike, b: ArrayLike) -> Array:
-    """A quaternion is the pair of complex numbers w + xi and y + zi, which takes fewer operations."""
+    """Return the product of quaternions, each as the complex pair w + xi and y + zi for speed."""
     first, second = np.ascontiguousarray(a, float).view(complex), np.ascontiguousarray(b, float).view(complex)
     a1, a2, b1, b2 = first[..., :1], first[..., 1:], second[..., :1], second[..., 1:]
     return np.concatenate([a1 * b1 - a2 * b2.conj(), a1 * b2 + a2 * b1.conj()], axis=-1).view(float)
@@ -34,7 +34,7 @@ def conjugate(q: ArrayLike) -> Array:
 
 
 def _matrix_terms() -> Array:
-    """A rotation's matrix, less the identity, is linear in the 16 products of its quaternion's components."""
+    """Return the linear map from a quaternion's 16 products to its matrix less the identity."""
     cross, terms = np.cross(_IDENTITY[:, None], _IDENTITY).swapaxes(1, 2), np.zeros((4, 4, 3, 3))
     terms[0, 1:], terms[1:, 1:] = 2.0 * cross, 2.0 * cross[:, None] @ cross
     return terms.reshape(16, 9)
@@ -61,7 +61,7 @@ def rotate(q: ArrayLike, v: ArrayLike) -> Array:
 
 
 def length(vectors: Array) -> Array:
-    """Along the last axis, where it is several times as fast as `np.linalg.norm`."""
+    """Return the norm along the last axis, several times as fast as `np.linalg.norm`."""
     return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
@@ -83,7 +83,7 @@ def from_rotation_vector(vector: ArrayLike) -> Array:
 
 
 def to_rotation_vector(q: ArrayLike) -> Array:
-    """The short way round, whichever sign the quaternion has."""
+    """Return the turn the short way round, whichever sign the quaternion has."""
     w, x, y, z = split(q)
     sine = np.maximum(np.sqrt(x * x + y * y + z * z), 1e-12)
     gain = np.copysign(2.0, w) * np.arctan2(sine, np.abs(w)) / sine
@@ -104,7 +104,7 @@ def to_swing_twist(q: ArrayLike) -> Array:
 
 
 def swing_twist_of(w: Array, x: Array, y: Array, z: Array) -> tuple[Array, Array, Array]:
-    """The same, from components and to components."""
+    """Return a quaternion's swing about x and y and its twist about z, as separate components."""
     c, s = np.maximum(np.sqrt(w * w + z * z), 1e-12), np.maximum(np.sqrt(x * x + y * y), 1e-12)
     gain = 2.0 * np.arctan(s / c) / (s * c)
     twist = 2.0 * np.arctan(z / np.copysign(np.maximum(np.abs(w), 1e-30), w))
@@ -131,7 +131,7 @@ def unit(vectors: ArrayLike) -> Array:
 
 
 def between(a: ArrayLike, b: ArrayLike) -> Array:
-    """The shortest turn from one direction to another. Opposites are half a turn about x, or else y."""
+    """Return the shortest turn from one direction to another, or half a turn between opposites."""
     first, second = unit(a), unit(b)
     cosine = (first * second).sum(axis=-1)
     across = np.cross(first, np.where(np.abs(first[..., 1:2]) < 0.9, (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)))
@@ -140,12 +140,12 @@ def between(a: ArrayLike, b: ArrayLike) -> Array:
 
 
 def from_axes(*, z: ArrayLike, y: ArrayLike) -> Array:
-    """The turn that takes the z axis to one direction, and the y axis as near as it can to another."""
+    """Return the turn that takes z to one direction, and y as near as it can to another."""
     swing = between((0.0, 0.0, 1.0), z)
     across, along, _ = split(rotate(conjugate(swing), y))
     return multiply(swing, about_z(np.arctan2(-across, along)))
 
 
 def mean(q: Array) -> Array:
-    """Along the first axis, whatever the signs."""
+    """Return the eigenvector mean along the first axis, which is the same whatever the signs."""
     return np.linalg.eigh(np.einsum("n...i,n...j->...ij", q, q))[1][..., -1]

@@ -1,1 +1,1 @@
-"""What a front end sees of a run: an engine while it plays, and a recording afterwards."""
+"""A front end sees a run as an engine while it plays, and as a recording afterwards."""

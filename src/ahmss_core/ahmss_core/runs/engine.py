@@ -1,4 +1,4 @@
-"""What a front end needs from a running world, however it is reached."""
+"""Says what a front end needs from a running world, however it is reached."""
 
 from typing import Literal, NamedTuple, Protocol
 
@@ -11,7 +11,7 @@ MIN_RATE, MAX_RATE = 1.0, 1000.0
 
 
 class Offer(NamedTuple):
-    """One thing that an object affords."""
+    """Describes one action that an object affords."""
 
     object: str
     action: str
@@ -19,11 +19,11 @@ class Offer(NamedTuple):
     parameters: dict[str, Parameter]
     uses_hand: bool
     hindrance: str = ""
-    """Why it cannot be done now, or need not be. Only a running engine says."""
+    """This says why it cannot be done now, or need not be. Only a running engine fills it in."""
 
     @property
     def usage(self) -> str:
-        """The command, with what may be left out in brackets."""
+        """Return the command's form, with what may be left out in brackets."""
         words = [self.action, self.object]
         for name, parameter in self.parameters.items():
             kind = {"place": "OBJECT|X,Y", "step": "PERSON.STEP"}.get(parameter.kind, parameter.kind.upper())
@@ -37,30 +37,34 @@ IfBusy = Literal["queue", "join", "refuse"]
 
 
 class Ticket(NamedTuple):
+    """Identifies a command that has been accepted."""
+
     command_id: int
     queued_because: str = ""
-    """Empty if the command has joined the mix, or is the next to start."""
+    """It is empty if the command has joined the mix, or is the next to start."""
 
 
 class Engine(Protocol):
+    """Runs a world frame by frame, and takes commands and edits between the frames."""
+
     @property
     def rate(self) -> float:
-        """Frames a scene second."""
+        """Return the number of frames in a scene second."""
 
     @property
     def world(self) -> World:
-        """The latest frame."""
+        """Return the latest frame."""
 
     @property
     def records(self) -> list[ActionRecord]:
-        """One for each action begun so far. They are updated in place, and old ones may be dropped."""
+        """Return a record of each action begun. They are updated in place, and old ones may be dropped."""
 
     @property
     def busy(self) -> bool:
-        """Whether anyone has anything left to do or to finish."""
+        """Tell whether anyone has anything left to do or to finish."""
 
     def offers(self, thing: str | None = None, human: str | None = None) -> list[Offer]:
-        """What one object affords, or all of them. Raises InputError for an unknown object."""
+        """Return what one object affords, or all of them. Raise InputError for an unknown object."""
 
     def perform(self, human: str, command: str, *, if_busy: IfBusy = "queue") -> Ticket:
         """Give a person a line. Raises InputError for a mistake in it, and ActionFailed if it is refused."""
@@ -69,7 +73,7 @@ class Engine(Protocol):
         """End one of a person's commands early, or all of them. Return the ids of those that were found."""
 
     def add_object(self, id: str, entry: Entry) -> None:
-        """`entry` is what a scenario would say of it. Each edit raises InputError for a mistake."""
+        """Add an object, given as in a scenario. Each edit raises InputError for a mistake."""
 
     def add_human(self, id: str, entry: Entry) -> None: ...
 
@@ -78,7 +82,7 @@ class Engine(Protocol):
     def remove(self, id: str) -> None: ...
 
     def reset(self) -> None:
-        """Back to time zero, as the scenario has it."""
+        """Go back to time zero, as the scenario has it."""
 
     def tick(self) -> World:
         """Advance by one frame."""

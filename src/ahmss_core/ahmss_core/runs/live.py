@@ -20,7 +20,7 @@ TURN = 1e-3  # seconds that a thread keeps the interpreter; showing a frame take
 
 
 class Live:
-    """It plays inside a `with` block. The clock decides only when a frame is shown, never what is in it.
+    """Plays inside a `with` block. The clock decides only when a frame is shown, never what is in it.
 
     A tick that plans takes many frames' time. So one thread makes frames up to `lead` seconds early, and
     another hands them to the listeners on time. Commands and live input show that much later.
@@ -59,13 +59,13 @@ class Live:
 
     @contextmanager
     def engine(self) -> Iterator[Engine]:
-        """Between two ticks."""
+        """Lend the engine between two ticks."""
         with self._lock:
             yield self._engine
 
     @contextmanager
     def engine_if_free(self) -> Iterator[Engine | None]:
-        """For a thread that must not wait for a plan."""
+        """Lend the engine, or None while it is busy, to a thread that must not wait for a plan."""
         free = self._lock.acquire(timeout=1e-3)
         try:
             yield self._engine if free else None
@@ -78,10 +78,12 @@ class Live:
         return self.tell(self.advance())
 
     def advance(self) -> World:
+        """Make a frame without showing it."""
         with self.engine() as engine:
             return engine.tick()
 
     def tell(self, world: World) -> World:
+        """Hand a frame to every listener, and return it."""
         for listener in list(self.listeners):
             listener(world)
         return world

@@ -1,4 +1,4 @@
-"""A run's worlds as columns of numbers, which take a third of the memory and are quick to read by track."""
+"""Stores a run's worlds as columns, which take a third of the memory and are quick to read over time."""
 
 from array import array
 from bisect import bisect_right
@@ -19,7 +19,7 @@ POSE_SIZE = 7  # a position and a quaternion
 
 
 class _Steps(Generic[Value]):
-    """A value that seldom changes, stored once for each stretch of frames in which it stays the same."""
+    """Stores a value that seldom changes, once for each stretch of frames (run-length encoding)."""
 
     def __init__(self) -> None:
         self.starts = array("q")
@@ -34,7 +34,7 @@ class _Steps(Generic[Value]):
         return self.values[bisect_right(self.starts, frame) - 1]
 
 
-class _PersonTrack:
+class _PersonHistory:
     def __init__(self) -> None:
         self.postures = array("d")
         self._relations = _Steps[tuple[str, dict[Side, Hold], tuple[Activity, ...]]]()
@@ -48,8 +48,8 @@ class _PersonTrack:
         return Person(posture, *self._relations.at(frame))
 
 
-class _ThingTrack:
-    """It has a row of numbers, the pose and then the states' values, for each frame that changes it."""
+class _ThingHistory:
+    """Stores a row of numbers, the pose and then the states' values, for each frame that changes it."""
 
     def __init__(self, first: ThingState) -> None:
         self.changes = array("q")
@@ -80,15 +80,15 @@ class _ThingTrack:
 
 
 class PackedFrames(Sequence[World]):
-    """Worlds of one scene. They are appended as they are made, and each is rebuilt when it is asked for."""
+    """Holds worlds of one scene. They are appended as they are made, and rebuilt when asked for."""
 
     def __init__(self, worlds: Iterable[World]) -> None:
         """There must be at least one."""
         rest = iter(worlds)
         first = next(rest)
         self._scene, self._times = first.scene, array("d")
-        self._people = {id: _PersonTrack() for id in first.people}
-        self._things = {id: _ThingTrack(state) for id, state in first.things.items()}
+        self._people = {id: _PersonHistory() for id in first.people}
+        self._things = {id: _ThingHistory(state) for id, state in first.things.items()}
         self.append(first)
         for world in rest:
             self.append(world)
@@ -114,8 +114,8 @@ class PackedFrames(Sequence[World]):
         if isinstance(index, slice):
             return [self[frame] for frame in range(len(self))[index]]
         frame = range(len(self))[index]
-        people = {id: track.at(frame) for id, track in self._people.items()}
-        things = {id: track.at(frame) for id, track in self._things.items()}
+        people = {id: history.at(frame) for id, history in self._people.items()}
+        things = {id: history.at(frame) for id, history in self._things.items()}
         return World(self._scene, self._times[frame], people, things)
 
     @property

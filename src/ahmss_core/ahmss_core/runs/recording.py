@@ -1,4 +1,4 @@
-"""A finished run: its frames, and a record of each action."""
+"""A recording is a finished run: its frames, and a record of each action."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -24,18 +24,20 @@ CHUNK_FRAMES = 512  # enough for array operations to pay, and few enough for the
 
 @dataclass
 class PhaseRecord:
+    """Records when one phase ran, in scene seconds, and with which algorithms."""
+
     name: str
     start: float
     end: float
     implied: bool = False
-    """True for what the person had to do first, such as walking over."""
+    """It is true for what the person had to do first, such as walking over."""
     human_algorithm: str = ""
     object_algorithm: str = ""
 
 
 @dataclass
 class ActionRecord:
-    """One action that the user wrote. `command` is its whole line; times are scene seconds."""
+    """Records one action that the user wrote. `command` is its whole line; times are scene seconds."""
 
     human: str
     command: str
@@ -46,18 +48,18 @@ class ActionRecord:
     end: float = 0.0
     status: Status = "running"
     code: str = ""
-    """The kind of failure, for programs; `reason` words it for people."""
+    """This names the kind of failure for programs, and `reason` words it for people."""
     reason: str = ""
     phases: list[PhaseRecord] = field(default_factory=list)
     command_id: int = 0
     """Counts a run's lines from 1. The actions of one line share it."""
     label: str = ""
-    """The user's own, from the script."""
+    """This is the user's own label, from the script."""
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Frames are `1 / rate` seconds apart, from time zero. A method's `frames` picks some of them."""
+    """Holds frames that are `1 / rate` seconds apart, from time zero. A method's `frames` picks some."""
 
     rate: float
     frames: Sequence[World]
@@ -76,12 +78,12 @@ class Recording:
         return self._packed.times
 
     def chunks(self, every: int = 1) -> Iterator[slice]:
-        """Slices that together pick every frame, or every so many, for working through a long run."""
+        """Return slices that together pick every frame, or every so many, to work through a long run."""
         span = CHUNK_FRAMES * every
         return (slice(start, start + span, every) for start in range(0, len(self.frames), span))
 
     def sampled(self, every: int) -> Iterator[World]:
-        """Every so many frames, one at a time."""
+        """Return every so many frames, one at a time."""
         return (self.frames[frame] for frame in range(0, len(self.frames), every))
 
     def people(self, human: str, frames: slice = ALL) -> list[Person]:
@@ -105,12 +107,12 @@ class Recording:
         return kinematics.Joints(np.concatenate(positions), np.concatenate(turns))
 
     def measured(self, thing: str, measure: Callable[[World], ArrayLike], frames: slice = ALL) -> Array:
-        """A measure of one thing on each frame. It is taken only where the thing has changed."""
+        """Return a measure of one thing on each frame. It is taken only where the thing has changed."""
         worlds, indices = self._packed.key_worlds(thing, frames)
         return np.array([measure(world) for world in worlds])[indices]
 
     def poses(self, thing: str, part: str = "", frames: slice = ALL) -> tuple[Array, Array]:
-        """World positions (frame, 3) and rotations (frame, 4) of an object or a part."""
+        """Return the world positions (frame, 3) and rotations (frame, 4) of an object or a part."""
         rows = self.measured(thing, lambda world: [*chain(*world.pose(thing, part))], frames)
         return rows[:, :3].copy(), rows[:, 3:].copy()
 

@@ -1,1 +1,1 @@
-"""The objects and what they afford, and the state of the world at one moment."""
+"""These modules describe the objects and what they afford, and the world at one moment."""

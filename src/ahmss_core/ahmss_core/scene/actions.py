@@ -14,6 +14,8 @@ from ahmss_core.spatial import Place
 
 @dataclass(frozen=True, eq=False)
 class Action:
+    """Binds an object's affordance to arguments, a hand, and a delay in seconds."""
+
     name: str
     object: str
     affordance: Affordance
@@ -21,7 +23,7 @@ class Action:
     hand: Side | None = None
     delay: float = 0.0
     place: Place | None = None
-    """For the action that brings a person to stances, where to."""
+    """The action that brings a person to stances is to end here."""
 
     @classmethod
     def with_defaults(cls, scene: Scene, thing: str, name: str, hand: Side | None = None) -> "Action":
@@ -31,11 +33,12 @@ class Action:
 
     @property
     def names(self) -> dict[str, Argument]:
+        """Return the value of each `$name`, with the object's id for `$self`."""
         return self.arguments | {"self": self.object}
 
     @property
     def awaited(self) -> list[tuple[str, str]]:
-        """The kind and the text of each step or condition that it waits for."""
+        """Return the kind and the text of each step or condition that it waits for."""
         given = ((each.kind, self.arguments[name]) for name, each in self.affordance.parameters.items())
         return [
             (kind, text) for kind, text in given if kind in ("step", "condition") and isinstance(text, str)
@@ -47,11 +50,12 @@ class Action:
 
     @property
     def partner(self) -> str:
-        """The other person who has a part in it, or ""."""
+        """Return the id of the other person who has a part in it, or ""."""
         return self.fill(self.affordance.partner.who) if self.affordance.partner else ""
 
     @property
     def aim(self) -> str | tuple[float, float] | None:
+        """Return the id or the x and y that it is aimed at, if any."""
         aim = self.arguments[self.affordance.aimed_at] if self.affordance.aimed_at else None
         return aim if isinstance(aim, str | tuple) else None
 

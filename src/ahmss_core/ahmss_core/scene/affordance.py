@@ -1,4 +1,4 @@
-"""What an object knows can be done with it, as its file says it.
+"""An affordance is what an object knows can be done with it, as its file says it.
 
 `$self` stands for the object, and `$NAME` for a parameter of the command. So `$self.handle` is the
 object's own grip, and `$from.spout` is a frame of whichever object the user named.
@@ -53,40 +53,42 @@ Member = Annotated[str, matching(r"\$\w+\.\w+", "$self.NAME or $PARAMETER.NAME")
 
 
 class AlgorithmUse(FileModel):
-    """An algorithm by name, and the settings that it is given."""
+    """Names an algorithm, and holds the settings that it is given."""
 
     algorithm: str
     settings: dict[str, Any] = Field(default={}, alias="with")
     motion: dict[str, Any] | None = None
-    """What to ask of the motion library: a MotionRequest, once each `$name` is filled in."""
+    """This asks the motion library for a clip. It is a MotionRequest once each `$name` is filled in."""
 
 
 class Effects(FileModel):
-    """What changes between the person and the objects when a phase ends."""
+    """Says what changes between the person and the objects when a phase ends."""
 
     take: Member | None = None
-    """A grip, whose object the hand now carries."""
+    """The hand now carries the object of this grip."""
     leave_on: Member | None = None
-    """A surface, on which what the hand carried now rests."""
+    """What the hand carried now rests on this surface."""
     support: Annotated[str, matching(r"[^\s.]+", "$self, a $PARAMETER or an object's id")] | None = None
-    """The object that now bears the person."""
+    """This object now bears the person."""
 
 
 class Phase(FileModel):
+    """Describes one stretch of an action: its algorithms, their weights in the blend, and its effects."""
+
     name: str
     seconds: Annotated[float | str | None, BeforeValidator(_duration)] = None
-    """A number or a `$parameter`. Left out where the algorithm decides, as a walk does."""
+    """This is a number or a `$parameter`. It is left out where the algorithm decides, as a walk does."""
     lasts_until: str | None = None
-    """A later phase. This one keeps its last posture until that one ends."""
+    """The phase keeps its last posture until this later one ends."""
     overlap: Annotated[float, Field(ge=0, le=MAX_SECONDS)] = 0.0
-    """Seconds by which it starts before the phase before it ends."""
+    """It starts this many seconds before the previous phase ends."""
     throughout: bool = False
-    """For a first phase that has the legs. It times the others to go on meanwhile, or leaves them out."""
+    """If true, this first phase has the legs. It times the others to go on meanwhile, or drops them."""
     fade: Fade = "none"
-    """Whether it takes the body over from what else is running, or gives it back."""
+    """With `in` it takes the body over from what else is running, and with `out` it gives it back."""
     hand: Literal["acting", "other", "both"] = "acting"
     touch: Member | None = None
-    """A grip that the hand is on throughout."""
+    """The hand is on this grip throughout."""
     human: AlgorithmUse | None = None
     object: AlgorithmUse | None = None
     weights: dict[Annotated[str, AfterValidator(_weighable)], Weight] = Field(default={})
@@ -95,14 +97,15 @@ class Phase(FileModel):
     unless: ConditionText | None = None
     """It is left out if this will hold by then."""
     back_to: str | None = None
-    """An earlier phase, which comes again after this one."""
+    """This earlier phase comes again afterwards."""
 
     def sides(self, side: Side | None) -> tuple[Side, ...]:
-        """The hands that it touches, takes and leaves with."""
+        """Return the hands that it touches, takes and leaves with."""
         return SIDES if self.hand == "both" else (side,) if side else ()
 
     @property
     def uses(self) -> dict[str, AlgorithmUse]:
+        """Return its algorithms by slot, which is `human` or `object`."""
         return {slot: use for slot, use in (("human", self.human), ("object", self.object)) if use}
 
     @model_validator(mode="after")
@@ -113,6 +116,8 @@ class Phase(FileModel):
 
 
 class Parameter(FileModel):
+    """Describes an argument that a command may give to an action."""
+
     kind: Literal["number", "object", "person", "place", "word", "step", "condition"] = "number"
     """A place is an object, a person or X,Y. The action waits for a step to end, or a condition to hold."""
     help: str = ""
@@ -120,7 +125,7 @@ class Parameter(FileModel):
     optional: bool = False
     range: tuple[float, float] = ANY_NUMBER
     offers: tuple[str, ...] = ()
-    """The frames, grips, surfaces and states that an object needs in order to serve here."""
+    """An object needs these frames, grips, surfaces and states in order to serve here."""
 
     @property
     def required(self) -> bool:
@@ -143,44 +148,46 @@ class Parameter(FileModel):
 
 
 class Partner(FileModel):
-    """Another person's part in an action."""
+    """Describes another person's part in an action."""
 
     who: str
     does: Name
-    """An action of the same object, which takes it from the hand that holds it out."""
+    """The partner does this action of the same object, to take it from the hand that holds it out."""
     during: str
-    """The phase by whose end they have it."""
+    """The partner has the object by the end of this phase."""
 
 
 class Affordance(FileModel):
+    """Describes one action of an object: its parameters, its conditions and its phases."""
+
     help: str = ""
     parameters: dict[Name, Parameter] = Field(default={})
     one_of: tuple[Name, ...] = ()
-    """Parameters of which a command must give at least one."""
+    """A command must give at least one of these parameters."""
     aimed_at: Name | None = None
-    """A parameter that a command may give in place of the object. Its algorithms are told where that is."""
+    """A command may give this parameter in place of the object. The algorithms are told where it is."""
     follows: Name | None = None
-    """A parameter that is a person. The action is done again and again, until they have stopped for good."""
+    """The action is repeated until the person whom this parameter names has stopped for good."""
     partner: Partner | None = None
     hand: Literal["none", "free", "carrying"] = "none"
-    """Which hand acts: a free one, or the one that carries the object."""
+    """This says which hand acts: a free one, or the one that carries the object."""
     done_when: tuple[ConditionText, ...] = ()
     """If these hold already, the action succeeds at once."""
     when: dict[ConditionText, str] = Field(default={})
-    """What must hold, each with the reason to give when it does not."""
+    """These must hold. Each has the reason to give when it does not."""
     needs: tuple[ConditionText, ...] = ()
-    """What must hold, and is first brought about by an affordance that provides it."""
+    """These must hold, and are first brought about by an affordance that `provides` them."""
     provides: tuple[ConditionText, ...] = ()
     if_cramped: dict[str, float] = Field(default={})
-    """Arguments with which to do part of it first, where there is no room to do it in one go."""
+    """Where there is no room to do it in one go, part of it is done first with these arguments."""
     failing_that: Name | None = None
-    """Another of the object's actions, to do first where there is no room to do this one."""
+    """Where there is no room to do it, this other action of the object is done first."""
     frees_hand: bool = False
-    """Whether a person may do this unasked, when the hand that carries the object is needed."""
+    """If true, a person may do this unasked, when the hand that carries the object is needed."""
     brings_to_stance: bool = False
-    """Whether this is how a person gets to where another action needs them."""
+    """If true, this is how a person gets to where another action needs them."""
     passing_speed: NonNegativeFloat = 0.0
-    """How fast the person may walk on while doing it, in m/s. Zero means standing still."""
+    """The person may walk on this fast while doing it, in m/s. Zero means standing still."""
     phases: tuple[Phase, ...] = Field(min_length=1)
 
     @property

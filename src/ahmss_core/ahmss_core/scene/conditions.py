@@ -1,4 +1,4 @@
-"""Conditions, such as `$self.level > 0.05`, `not $self.held` or `floor.supports`."""
+"""Parses conditions, such as `$self.level > 0.05`, `not $self.held` or `floor.supports`."""
 
 import operator
 import re
@@ -23,6 +23,8 @@ _PATTERN = re.compile(
 
 
 class Condition(NamedTuple):
+    """Compares an object's state or relation with a number. With no comparison, it means above 0.5."""
+
     negated: bool
     object: str
     state: str

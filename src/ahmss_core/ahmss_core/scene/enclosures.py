@@ -1,4 +1,4 @@
-"""What must be opened before a hand or an eye can get at something inside it."""
+"""Finds what must be opened before a hand or an eye can get at something inside it."""
 
 from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import fill_in
@@ -6,7 +6,7 @@ from ahmss_core.scene.world import World
 
 
 def needs_to_get_at(world: World, target: str) -> list[str]:
-    """The conditions of the enclosures round an `OBJECT` or `OBJECT.SURFACE`, the largest first."""
+    """Return the conditions of the enclosures round `OBJECT` or `OBJECT.SURFACE`, the largest first."""
     id, name = MemberRef.parse(target)
     if id not in world.things or id in world.carried():
         return []

@@ -1,6 +1,6 @@
-"""What does not change as a run plays: each object's geometry and knowledge, and each body.
+"""A scene is what does not change as a run plays: each object's geometry and knowledge, and each body.
 
-Angles are in radians. A `part` of "" is the object's own frame.
+Lengths are in metres and angles in radians. A `part` of "" is the object's own frame.
 """
 
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,7 @@ SCAN = "scan"  # the name of a scanner's tf frame and topic, below its object's
 
 @dataclass(frozen=True)
 class Shape:
-    """A piece, centred on its pose. `size` is its full extent; a cylinder's axis is z.
+    """Describes one piece, centred on its pose. `size` is its full extent, and a cylinder's axis is z.
 
     Every solid one is convex. A mesh is only drawn, and boxes that are not `visible` are solid for it.
     """
@@ -32,18 +32,18 @@ class Shape:
     pose: Pose
     size: Vec
     color: tuple[float, float, float, float]
-    """sRGB and opacity, from 0 to 1."""
+    """This is sRGB and opacity, from 0 to 1."""
     solid: bool = True
-    """Whether bodies must keep out of it. Water and light are not solid."""
+    """If true, bodies must keep out of it. Water and light are not solid."""
     glows: bool = False
     visible: bool = True
     patch: Patch | None = None
-    """A mesh's triangles, in a box of size 1."""
+    """A mesh has its triangles here, scaled to a box of size 1."""
 
 
 @dataclass(frozen=True)
 class Part:
-    """A piece that one state value moves. As that goes from 0 to 1 the joint goes through `span`."""
+    """Describes a jointed piece. As its state goes from 0 to 1, the joint goes through `span`."""
 
     parent: str
     origin: Pose
@@ -53,10 +53,11 @@ class Part:
     span: tuple[float, float]
 
     def travel(self, value: float) -> float:
+        """Return the joint's angle, slide or scale factor at a state value."""
         return self.span[0] + (self.span[1] - self.span[0]) * value
 
     def pose(self, value: float) -> Pose:
-        """In the parent part."""
+        """Return the part's pose in its parent at a state value."""
         if self.joint == "hinge":
             return self.origin @ Pose(rotation=about(self.axis, self.travel(value)))
         if self.joint == "slider":
@@ -64,7 +65,7 @@ class Part:
         return self.origin
 
     def scale(self, value: float) -> Vec:
-        """A stretch scales its shapes along its axis, and hides them at zero."""
+        """Return the factors on its shapes. A stretch scales them along its axis, and hides them at zero."""
         if self.joint != "stretch":
             return 1.0, 1.0, 1.0
         factor = self.travel(value)
@@ -74,44 +75,46 @@ class Part:
 
 @dataclass(frozen=True)
 class Frame:
+    """Holds a named pose on a part, such as a tap's spout."""
+
     part: str
     pose: Pose
 
 
 @dataclass(frozen=True)
 class Grip:
-    """Where and how a right hand takes hold; the left hand does the mirror image."""
+    """Says where and how a right hand takes hold. The left hand does the mirror image."""
 
     part: str
     at: Vec
-    """The middle of what the hand closes on, or the spot that a fingertip presses."""
+    """This is the middle of what the hand closes on, or the spot that a fingertip presses."""
     fingers: Vec
     palm: Vec
-    """The ways that the straight fingers point and the palm faces."""
+    """The palm faces this way, and the straight fingers point along `fingers`."""
     style: Literal["wrap", "pinch", "press"]
     radius: float
     spin: float
-    """How far the hand may turn either way about the part's z axis through `at`."""
+    """The hand may turn this far either way, about the part's z axis through `at`."""
     axis: Vec | None = None
-    """Of what the hand wraps, if that does not lie along the knuckles."""
+    """This is the axis of what the hand wraps, if that does not lie along the knuckles."""
     apart: float = 0.0
-    """For a grip of both hands: how far apart they are, to either side of `at`."""
+    """In a grip of both hands they are this far apart, to either side of `at`."""
 
 
 @dataclass(frozen=True)
 class Surface:
-    """A level rectangle to rest or sit on, centred on its pose."""
+    """Describes a level rectangle to rest or sit on, centred on its pose."""
 
     part: str
     pose: Pose
     size: tuple[float, float]
     spot: Place
-    """Where a thing rests by default, in the surface's frame."""
+    """A thing rests here by default, in the surface's frame."""
 
 
 @dataclass(frozen=True)
 class Enclosure:
-    """A box, centred on its pose. An action on what is inside it `needs` a condition first."""
+    """Describes a box, centred on its pose. An action on what is inside `needs` a condition first."""
 
     part: str
     pose: Pose
@@ -121,32 +124,32 @@ class Enclosure:
 
 @dataclass(frozen=True)
 class Vessel:
-    """What the quality check needs to know of something to drink from."""
+    """Holds what the quality check needs to know of something to drink from."""
 
     content: str
-    """The state that says how full it is."""
+    """This state says how full it is."""
     rim: str
-    """The frame in the middle of the rim, whose z is up."""
+    """This frame lies in the middle of the rim, with its z up."""
     rim_radius: float
     drink: str
     at_mouth: str
-    """The affordance in which it may tilt, and the phase of that in which the rim is on the lips."""
+    """The rim is on the lips in this phase of `drink`, the affordance in which it may tilt."""
 
 
 @dataclass(frozen=True)
 class Drive:
-    """What moves a thing that no hand does: a tf frame, or else a timetable."""
+    """Says what moves a driven object, such as a robot: a tf frame, or else a timetable."""
 
     frame: str = ""
     keys: tuple[Vec, ...] = ()
-    """Time, x and y, with straight lines between."""
+    """Each is a time, x and y, with straight lines between."""
     heading: float = 0.0
-    """At the first key."""
+    """The object faces this way at the first key."""
 
 
 @dataclass(frozen=True)
 class Scanner:
-    """A fan of beams about the z of its pose, `rate` times a second."""
+    """Describes a 2D laser scanner: a fan of beams about its pose's z, `rate` times a second."""
 
     part: str
     pose: Pose
@@ -160,7 +163,10 @@ class Scanner:
 
 @dataclass(frozen=True, eq=False)
 class Thing:
-    """One object of a scene, built from its type and parameters."""
+    """Describes one object of a scene, as built from its type and parameters.
+
+    It is so named because `object` is Python's. ThingState holds what changes.
+    """
 
     id: str
     type: str
@@ -183,7 +189,7 @@ class Thing:
 
     @cached_property
     def drawn(self) -> tuple[Shape, ...]:
-        """Its visible shapes. An opaque one counts as solid here, if hidden ones are solid on its part."""
+        """Return its visible shapes. An opaque one counts as solid if hidden ones are on its part."""
         backed = {each.part for each in self.shapes if not each.visible}
         return tuple(
             replace(each, solid=True)
@@ -194,37 +200,39 @@ class Thing:
         )
 
     def offers(self, name: str) -> bool:
-        """Whether another object's affordance can refer to this name in it."""
+        """Tell whether another object's affordance can refer to this name in it."""
         return any(name in names for names in (self.frames, self.grips, self.surfaces, self.states))
 
 
 @dataclass(frozen=True, eq=False)
 class Skin:
-    """A user's own figure, fitted to one body."""
+    """Holds a user's own figure, fitted to one body."""
 
     patches: tuple[Patch, ...]
     positions: Array
     rotations: Array
-    """Of all the body's joints, in the pose that the patches have."""
+    """All the body's joints have these positions and rotations in the pose of the patches."""
 
 
 @dataclass(frozen=True)
 class Human:
+    """Holds what does not change of a person. Person holds what does."""
+
     id: str
     body: Body
     pace: float = 1.0
     """Scales walking speed, and the speed of everything else that the person does."""
     ignores: tuple[str, ...] = ()
-    """Robots and people whom the person takes no notice of."""
+    """The person takes no notice of these robots and people."""
     steps: tuple[str, ...] = ()
-    """The id of each command that the script has written in it, or ""."""
+    """Each command written in the script has its id here, or ""."""
     manner: WalkingManner = field(default_factory=WalkingManner)
     skin: Skin | None = None
 
 
 @dataclass(frozen=True)
 class StateLink:
-    """One `OBJECT.STATE` that goes through `span` as another goes from 0 to 1."""
+    """Makes one `OBJECT.STATE` go through `span` as its source goes from 0 to 1."""
 
     state: str
     source: str
@@ -233,12 +241,14 @@ class StateLink:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """Holds the objects and the people of a run, by id."""
+
     things: dict[str, Thing]
     humans: dict[str, Human]
     links: tuple[StateLink, ...] = ()
     """Each comes after the one that it follows."""
 
     def free_id(self, stem: str) -> str:
-        """The stem, with a number if an object or a person has that id."""
+        """Return the stem, with a number if an object or a person has that id."""
         ids = (f"{stem}{number}" if number > 1 else stem for number in count(1))
         return next(id for id in ids if id not in self.things and id not in self.humans)

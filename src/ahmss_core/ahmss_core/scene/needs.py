@@ -13,17 +13,20 @@ from ahmss_core.spatial import Place
 
 
 def holds(world: World, human: str, text: str) -> bool:
+    """Tell whether a condition, with no `$name` left in it, holds as one person sees it."""
     condition = Condition.parse(text)
     return condition.holds_for(_value(world, human, condition.object, condition.state))
 
 
 def holds_if_there(world: World, human: str, text: str) -> bool:
+    """Tell whether a condition holds. Raise ActionFailed if its object has been removed."""
     if (thing := Condition.parse(text).object) not in world.things:
         raise ActionFailed("condition", f"{thing} is there no more")
     return holds(world, human, text)
 
 
 def is_done(world: World, human: str, action: Action) -> bool:
+    """Tell whether the action's `done_when` holds, with a carried object in the hand that was asked for."""
     conditions = action.fill(action.affordance.done_when)
     done = bool(conditions) and all(holds(world, human, text) for text in conditions)
     side = world.people[human].hand_carrying(action.object)
@@ -31,12 +34,13 @@ def is_done(world: World, human: str, action: Action) -> bool:
 
 
 def objection(world: World, human: str, action: Action) -> str:
-    """Why the action cannot be done now, or ""."""
+    """Return why the action's `when` forbids it now, or ""."""
     reasons = action.fill(action.affordance.when)
     return next((reason for text, reason in reasons.items() if not holds(world, human, text)), "")
 
 
 def unmet_need(world: World, human: str, action: Action) -> str:
+    """Return the first condition that the action or an enclosure needs and that fails, or ""."""
     given = [
         action.arguments.get(key)
         for key, each in action.affordance.parameters.items()
@@ -49,7 +53,7 @@ def unmet_need(world: World, human: str, action: Action) -> str:
 
 
 def hindrance(world: World, human: str, action: Action) -> str:
-    """Why an action cannot be done now or need not be, as far as can be told with its default arguments."""
+    """Return why an action cannot or need not be done now, as far as its default arguments tell."""
     affordance = action.affordance
     conditions = " ".join([*affordance.done_when, *affordance.when, *affordance.needs])
     if any(f"${name}" in conditions for name, value in action.arguments.items() if value is None):
@@ -65,7 +69,7 @@ def hindrance(world: World, human: str, action: Action) -> str:
 
 
 def provider(world: World, human: str, need: str, asking: Action) -> Action:
-    """An action that needs no arguments, can be done now, and makes the condition hold."""
+    """Return an action that takes no arguments, can be done now, and makes the condition hold."""
     wanted, reason = Condition.parse(need), "nothing here provides that"
     for id, thing in world.scene.things.items():
         for name, affordance in thing.affordances.items():
@@ -80,6 +84,7 @@ def provider(world: World, human: str, need: str, asking: Action) -> Action:
 
 
 def way_to_stances(world: World) -> Action:
+    """Return the action that brings a person to where another action needs them."""
     for id, thing in world.scene.things.items():
         for name, affordance in thing.affordances.items():
             if affordance.brings_to_stance:
@@ -88,10 +93,12 @@ def way_to_stances(world: World) -> Action:
 
 
 def is_afoot(world: World, human: str) -> bool:
+    """Tell whether a person can set off with nothing to do first, such as standing up."""
     return not unmet_need(world, human, way_to_stances(world))
 
 
 def way_to_place(world: World, spot: Array, heading: float) -> Action:
+    """Return the action that brings a person to an x and y, and a heading in radians."""
     return replace(way_to_stances(world), place=Place(float(spot[0]), float(spot[1]), heading))
 
 
@@ -101,6 +108,7 @@ def _uses(person: Person, thing: str) -> bool:
 
 
 def _value(world: World, human: str, thing: str, state: str) -> float:
+    """Return the value of a state, or of one of the RELATIONS as a person sees it."""
     values = world.things[thing].values
     if state in values:
         return values[state]

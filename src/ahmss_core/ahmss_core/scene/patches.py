@@ -1,4 +1,4 @@
-"""Triangles from a user's file. They are kept as text, so that they compare, hash and travel as JSON."""
+"""A patch holds triangles from a user's file as text, so that they compare, hash and travel as JSON."""
 
 from base64 import b64decode, b64encode
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ TEXTURES = ("baseColor", "metallicRoughness", "normal", "occlusion", "emissive")
 
 @dataclass(frozen=True, repr=False)
 class Patch:
-    """Triangles of one material.
+    """Holds the triangles of one material, as safetensors in base64.
 
     | Array | Holds |
     |---|---|

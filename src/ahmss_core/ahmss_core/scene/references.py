@@ -1,4 +1,4 @@
-"""The `$self` and `$NAME` references in an object file: finding them, and filling them in."""
+"""Finds the `$self` and `$NAME` references in an object file, and fills them in."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,7 @@ _REFERENCE = re.compile(r"(\$\w+)(?:\.(\w+))?")
 
 
 class Reference(NamedTuple):
-    """`owner.member`, or the owner alone. The owner is `$self`, a `$parameter` or an object's id."""
+    """Locates `owner.member` or a bare owner, which is `$self`, a `$parameter` or an object's id."""
 
     keys: Keys
     owner: str
@@ -29,7 +29,7 @@ class Reference(NamedTuple):
     kind: Kind = "name"
 
     def objection(self, things: Mapping[str, Thing]) -> str:
-        """Why it refers to nothing, or ""."""
+        """Return why it refers to nothing, or ""."""
         if self.owner not in things:
             return unknown_name("object", self.owner, things)
         thing = things[self.owner]
@@ -48,7 +48,7 @@ class Reference(NamedTuple):
 
 
 def _naming(kind: Kind, *, or_word: bool = False) -> AfterValidator:
-    """The reader's context says what is wrong with a reference. An algorithm validates without one."""
+    """Return a validator that asks the reader's context about a reference. An algorithm has no context."""
 
     def check(text: str, info: ValidationInfo) -> str:
         owner, member = MemberRef.parse(text)
@@ -83,11 +83,12 @@ def fill_in(value: Any, names: Mapping[str, Argument]) -> Any:
 
 
 def _filled(argument: Argument, member: str | None) -> str:
-    """An argument such as `shelf.upper` brings its own surface, in place of the one that the file names."""
+    """Return a reference's text. An argument such as `shelf.upper` replaces the file's own member."""
     return f"{argument}.{member}" if member and "." not in str(argument) else str(argument)
 
 
 def in_affordance(affordance: Affordance) -> Iterator[Reference]:
+    """Yield every reference in an affordance's conditions and phases."""
     for section in ("done_when", "needs", "provides", "when"):
         for index, text in enumerate(getattr(affordance, section)):
             condition = Condition.parse(text)
@@ -101,6 +102,7 @@ def in_affordance(affordance: Affordance) -> Iterator[Reference]:
 
 
 def in_phase(phase: Phase, keys: Keys) -> Iterator[Reference]:
+    """Yield every reference in a phase, which lies at `keys` in its file."""
     typed: list[tuple[Keys, str | None, Kind]] = [
         (("touch",), phase.touch, "grip"),
         (("then", "take"), phase.then.take, "grip"),

@@ -1,4 +1,4 @@
-"""The world at one moment. A snapshot never changes; the next one shares what stayed the same."""
+"""A World is the state at one moment. It never changes; the next one shares what stayed the same."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ from ahmss_core.spatial import Place, Pose, normalized
 
 
 class Hold(NamedTuple):
-    """A hand on a grip. What is `carried` goes where the hand goes, and outlives the action."""
+    """Records a hand on a grip. What is `carried` goes where the hand goes, and outlives the action."""
 
     object: str
     grip: str
@@ -22,7 +22,7 @@ class Hold(NamedTuple):
 
 
 class Activity(NamedTuple):
-    """An algorithm that is running for a person, and the object and phase that called for it."""
+    """Names an algorithm that is running for a person, and the object and phase that called for it."""
 
     algorithm: str
     object: str
@@ -31,9 +31,11 @@ class Activity(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Person:
+    """Holds the state of a person at one moment. Human holds what does not change."""
+
     posture: Array
     support: str = FLOOR
-    """The object that bears the person's weight."""
+    """This object bears the person's weight."""
     holds: dict[Side, Hold] = field(default_factory=dict)
     activities: tuple[Activity, ...] = ()
 
@@ -43,7 +45,7 @@ class Person:
 
     @property
     def posed(self) -> bool:
-        """False for someone who has only been placed, and whom no algorithm has moved yet."""
+        """Tell whether an algorithm has moved the person yet, who until then is only placed."""
         return bool(self.posture[HEADING + 1 :].any())
 
     def hand_carrying(self, thing: str) -> Side | None:
@@ -52,8 +54,10 @@ class Person:
 
 @dataclass(frozen=True)
 class ThingState:
+    """Holds an object's pose, its state values, and what it rests or is mounted on."""
+
     pose: Pose
-    """In the parent's part, or in the world where there is no parent."""
+    """It is given in the parent's part, or in the world where there is no parent."""
     values: dict[str, float] = field(default_factory=dict)
     parent: str = ""
     parent_part: str = ""
@@ -61,13 +65,15 @@ class ThingState:
 
 @dataclass(frozen=True, eq=False)
 class World:
+    """Holds the state of every person and object of a scene at one time, in seconds."""
+
     scene: Scene
     time: float
     people: dict[str, Person]
     things: dict[str, ThingState]
 
     def check(self) -> None:
-        """For one that comes from outside. Raises ValueError unless it is whole, and in finite numbers."""
+        """Raise ValueError unless a world that comes from outside is whole, and in finite numbers."""
         if self.people.keys() != self.scene.humans.keys() or self.things.keys() != self.scene.things.keys():
             raise ValueError("the people and objects are not those of the scene")
         for id, person in self.people.items():
@@ -80,7 +86,7 @@ class World:
                 raise ValueError(f"{id} has a number that is not finite")
 
     def pose(self, thing: str, part: str = "") -> Pose:
-        """Of an object or one of its parts, in the world."""
+        """Return the world pose of an object or one of its parts."""
         state = self.things[thing]
         if part:
             joint = self.scene.things[thing].parts[part]
@@ -88,25 +94,27 @@ class World:
         return self.pose(state.parent, state.parent_part) @ state.pose if state.parent else state.pose
 
     def frame(self, thing: str, name: str) -> Pose:
+        """Return the world pose of one of an object's named frames."""
         frame = self.scene.things[thing].frames[name]
         return self.pose(thing, frame.part) @ frame.pose
 
     def value(self, reference: str) -> float:
-        """Of `OBJECT.STATE`."""
+        """Return the value of `OBJECT.STATE`."""
         thing, name = MemberRef.parse(reference)
         return self.things[thing].values[name]
 
     def carried(self) -> set[str]:
+        """Return the ids of the objects that anyone carries."""
         return {hold.object for one in self.people.values() for hold in one.holds.values() if hold.carried}
 
     def with_riders(self, thing: str) -> set[str]:
-        """It, and all that rests or is mounted on it."""
+        """Return the ids of an object and of all that rests or is mounted on it."""
         return {thing}.union(
             *(self.with_riders(id) for id, state in self.things.items() if state.parent == thing)
         )
 
     def with_carriers(self, thing: str) -> list[str]:
-        """Return it, what it rests or is mounted on, what that does, and so on."""
+        """Return the ids of an object, of what it rests or is mounted on, and so on down."""
         parent = self.things[thing].parent
         return [thing, *(self.with_carriers(parent) if parent else ())]
 
@@ -114,12 +122,15 @@ class World:
         return World(self.scene, self.time, self.people, self.things | {thing: state})
 
     def with_pose(self, thing: str, pose: Pose) -> "World":
-        """The rotation is normalized, or its rounding would multiply each time that a thing is taken up."""
+        """Return the world with an object at a new pose in its parent.
+
+        The rotation is normalized, or its rounding would multiply each time that a thing is taken up.
+        """
         was, pose = self.things[thing], Pose(pose.position, normalized(pose.rotation))
         return self.with_thing(thing, ThingState(pose, was.values, was.parent, was.parent_part))
 
     def with_values(self, values: dict[str, float]) -> "World":
-        """`values` are by `OBJECT.STATE`."""
+        """Return the world with new state values, which are given by `OBJECT.STATE`."""
         if not values:
             return self
         things = dict(self.things)
@@ -130,7 +141,7 @@ class World:
         return World(self.scene, self.time, self.people, things)
 
     def linked(self) -> "World":
-        """With every state that follows another brought into line."""
+        """Return the world with every state that follows another brought into line."""
         world = self
         for link in self.scene.links:
             value = link.span[0] + (link.span[1] - link.span[0]) * world.value(link.source)

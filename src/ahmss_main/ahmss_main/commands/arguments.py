@@ -1,4 +1,4 @@
-"""Reads the text of an argument as what its parameter asks for. Raises InputError."""
+"""Reads the text of an argument as what its parameter asks for, or raises InputError."""
 
 from math import isfinite
 
@@ -12,6 +12,7 @@ from ahmss_core.scene.references import Argument, Reference
 
 
 def read_argument(scene: Scene, affordance: Affordance, key: str, text: str) -> Argument:
+    """Return a number, an x and y, or checked text, by the kind of the affordance's parameter."""
     parameter = affordance.parameters[key]
     if parameter.kind == "number":
         return read_number(key, parameter, text)
@@ -43,7 +44,7 @@ def read_argument(scene: Scene, affordance: Affordance, key: str, text: str) -> 
 
 
 def _is_only_a_surface(thing: Thing, affordance: Affordance, key: str) -> bool:
-    """Whether one surface is all that is asked of a parameter, so that any other would do as well."""
+    """Tell whether one surface is all that is asked of a parameter, so that any other would do."""
     asked = {each.member for each in references.in_affordance(affordance) if each.owner == f"${key}"}
     return len(asked) == 1 and asked <= thing.surfaces.keys()
 
@@ -74,7 +75,7 @@ def _condition(scene: Scene, text: str) -> str:
 
 
 def _serves(thing: Thing, affordance: Affordance, key: str) -> bool:
-    """Whether an object has all that the affordance asks of one of its parameters."""
+    """Tell whether an object has all that the affordance asks of one of its parameters."""
     parameter = affordance.parameters[key]
     asked = [each for each in references.in_affordance(affordance) if each.owner == f"${key}"]
     return (

@@ -15,6 +15,7 @@ DELAY = Parameter(range=(0.0, MAX_SECONDS))
 
 
 def offers(scene: Scene, thing: str | None = None) -> list[Offer]:
+    """Return what one object affords, or all do; or for a person's id, what can be done to them."""
     if thing in scene.humans:
         return [
             each
@@ -35,7 +36,7 @@ def _may_name_a_person(affordance: Affordance) -> bool:
 
 
 def bind(scene: Scene, line: str, where: str = "") -> list[Action]:
-    """Raises InputError for whatever can be seen to be wrong without running."""
+    """Return a line's actions. Raise InputError for whatever can be seen to be wrong without running."""
     try:
         return [_bind(scene, call) for call in parse(line)]
     except InputError as error:
@@ -43,7 +44,7 @@ def bind(scene: Scene, line: str, where: str = "") -> list[Action]:
 
 
 def _hint(scene: Scene, line: str) -> str:
-    """For a line that is written as one would say it, the command that was meant."""
+    """Return the command that was meant by a line that is written as one would say it, or ""."""
     everything = offers(scene)
     for words in clauses(line):
         joined = "_".join(words[:2])
@@ -98,7 +99,7 @@ def _bind(scene: Scene, call: Clause) -> Action:
 
 
 def _with_aim_as_argument(scene: Scene, call: Clause) -> Clause:
-    """`wave bob` is `wave to=bob`."""
+    """Move a target that stands in the object's place into its parameter: `wave bob` is `wave to=bob`."""
     things = scene.things
     if call.object is None or (call.object in things and call.action in things[call.object].affordances):
         return call

@@ -1,6 +1,6 @@
-"""The contact solve: puts feet and hands on their goals after the blend, within the joint limits.
+"""The contact solve puts feet and hands on their goals after the blend, within the joint limits.
 
-It is analytic. It works on a posture held as a list of floats, for speed.
+It is analytic inverse kinematics. It works on a posture held as a list of floats, for speed.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""Two-bone arms. The elbow stays as near to the blended posture as the wrist's range allows."""
+"""Solves two-bone inverse kinematics for the arms.
+
+The elbow stays as near to the blended posture as the wrist's range allows.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,7 +9,7 @@ from math import acos, atan2, cos, hypot, radians, sin, sqrt
 
 from ahmss_core.body.goals import HandGoal
 from ahmss_core.body.model import Body
-from ahmss_core.body.solve.trunk import Frame, Pull, SpineChain, descend, set_within_limits
+from ahmss_core.body.solve.trunk import BarePose, Pull, SpineChain, descend, set_within_limits
 from ahmss_core.skeleton import ARM, SIDES, Side, sided
 from ahmss_core.spatial import (
     NO_TURN,
@@ -38,31 +41,33 @@ EASY_REACH = 0.95  # of the upper arm; the trunk helps beyond it
 EASE = 0.04  # metres over which that help sets in
 MARGIN = radians(1.5)
 BESIDE_TRUNK = radians(15)  # of the shoulder's forward swing
+MOST_PULL = 0.15  # metres that the shoulder is asked to move in one round
+MOST_INWARD, MOST_SWIVEL = 0.7, 0.25  # radians: of an arm across the trunk, and of the elbow in one round
 SWIVEL_ROUNDS = 3
 SWIVEL_DAMPING = 0.15
 NUDGE = 1e-3
 JOINTS = {side: sided(side, ARM) for side in SIDES}
 Angles = tuple[float, float, float, float, float, float]
-"""The shoulder's three, the wrist's two, and the forearm's twist."""
+"""These are the shoulder's three angles, the wrist's two, and the forearm's twist."""
 
 
 @lru_cache(maxsize=1024)
 def _easy_ranges(body: Body, side: Side) -> list[tuple[float, float]]:
-    """Of the Angles, short of the limits by MARGIN."""
+    """Return the range of each of the Angles, short of the joint limits by MARGIN."""
     shoulder, elbow, wrist = (body.ranges[name] for name in JOINTS[side][1:])
     lows, highs = ([*shoulder[end], *wrist[end][:2], elbow[end][2]] for end in (0, 1))
     return [(low + MARGIN, high - MARGIN) for low, high in zip(lows, highs, strict=True)]
 
 
 def _sideways(forearm: Vec) -> float:
-    """The wrist's bend toward the little finger, from the forearm's direction in the hand's frame."""
+    """Return the wrist's bend toward the little finger, from the forearm's direction in the hand."""
     x, y, z = forearm
     sine = hypot(x, y)
     return x * atan2(sine, -z) / sine if sine else 0.0
 
 
 class ArmSolver:
-    """One arm, and the wrist pose that its goals add up to."""
+    """Blends one arm's goals into a wrist pose, and solves the arm for it."""
 
     def __init__(
         self, body: Body, angles: list[float], chain: SpineChain, side: Side, goals: Sequence[HandGoal]
@@ -97,7 +102,7 @@ class ArmSolver:
         self.target = position, rotation
 
     def shortfall(self) -> Pull | None:
-        """How the shoulder must move to get within an upper arm of a place that the elbow can be."""
+        """Return how the shoulder must move to get within an upper arm of a possible elbow, if at all."""
         if not self.pinned:
             return None
         (wrist, hand), (shoulder, _) = self.target, self.shoulder
@@ -112,7 +117,7 @@ class ArmSolver:
         if short <= 0.0:
             return None
         eased = short * short / (2 * EASE) if short < EASE else short - EASE / 2
-        return Pull(shoulder, scale(unit(gap), min(eased, 0.15) * self.pinned**4))
+        return Pull(shoulder, scale(unit(gap), min(eased, MOST_PULL) * self.pinned**4))
 
     def solve(self) -> Pose:
         """Set the shoulder, elbow and wrist. Return the wrist pose that they give."""
@@ -130,7 +135,7 @@ class ArmSolver:
         met &= set_within_limits(body, angles, wrist, (now[3], now[4], 0.0))
         return Pose(*(self.target if met else descend(body, angles, self.collar, self.joints[1:])))
 
-    def _blended_wrist(self) -> Frame:
+    def _blended_wrist(self) -> BarePose:
         return descend(self.body, self.angles, self.shoulder, self.joints[2:])
 
     def _past_wrist_range(self, forearm: Vec) -> float:
@@ -149,7 +154,7 @@ class ArmSolver:
 
         now, (sideways, *others) = angles_for(upper_arm), _easy_ranges(self.body, self.side)
         # An arm that hangs beside the trunk cannot go in across it as a raised one can.
-        inward = clamp(-now[1] - BESIDE_TRUNK, 0.0, 0.7) - MARGIN
+        inward = clamp(-now[1] - BESIDE_TRUNK, 0.0, MOST_INWARD) - MARGIN
         ranges = [(-inward, sideways[1]) if self.side == "left" else (sideways[0], inward), *others]
         for _ in range(SWIVEL_ROUNDS):
             beyond = [index for index, (low, high) in enumerate(ranges) if not low <= now[index] <= high]
@@ -163,6 +168,7 @@ class ArmSolver:
                 pull += excess * slope
                 # A joint's say in the step's size sets in gradually, so the step never jumps.
                 size += min(abs(excess) / MARGIN, 1.0) * slope * slope
-            upper_arm = multiply(about(axis, clamp(-pull / size, -0.25, 0.25) * self.firmness), upper_arm)
+            swivel = clamp(-pull / size, -MOST_SWIVEL, MOST_SWIVEL) * self.firmness
+            upper_arm = multiply(about(axis, swivel), upper_arm)
             now = angles_for(upper_arm)
         return now

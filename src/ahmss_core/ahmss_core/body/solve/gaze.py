@@ -1,4 +1,4 @@
-"""Turning the neck and head toward a point."""
+"""Turns the neck and head toward a point."""
 
 from collections.abc import Sequence
 from math import atan2, hypot, pi, sin, tanh
@@ -12,7 +12,7 @@ from ahmss_core.spatial import Pose, conjugate, lerp, rotate, sub
 
 # The eyes do the rest of the looking.
 TURN_SHARE, NOD_SHARE = 0.8, 0.62
-MOST_TURN, MOST_NOD = 1.15, 0.62
+MOST_TURN, MOST_NOD = 1.15, 0.62  # radians
 NECK_SHARE = 0.48
 
 

@@ -1,4 +1,7 @@
-"""Two-bone legs. Each knee points nearly the way that its foot does, unless a goal says otherwise."""
+"""Solves two-bone inverse kinematics for the legs.
+
+Each knee points nearly the way that its foot does, unless a goal says otherwise.
+"""
 
 from collections.abc import Sequence
 from math import asin, atan2, cos, hypot, radians, sin, sqrt, tanh
@@ -29,12 +32,16 @@ HIGHEST_HEEL = radians(38)
 MOST_SPLAY = radians(12)  # of a foot from its knee; it spares the hip in a turn
 SPLAY_GAIN = 1.6
 DEEPLY_BENT, HIP_MARGIN = radians(80), radians(2)
+# A squat sets in as the hip comes down past a share of the leg's length, and turns the knees out.
+SQUAT_HEIGHT, SQUAT_GAIN, SQUAT_SPLAY = 0.85, 2.2, 3.0
+# A heel may rise if its ball is less far ahead of the hip than this, in leg lengths, and not toes up.
+TIPTOE_AHEAD, TIPTOE_FADE, TOES_UP = 0.34, 0.12, 0.1  # the last is in radians
 JOINTS = {side: sided(side, LEG) for side in SIDES}
 SLOTS = {side: [SLOT[name] for name in names] for side, names in JOINTS.items()}
 
 
-def _corners(body: Body, length: float) -> tuple[float, float]:
-    """Of the triangle of thigh and shank, at the hip and at the ankle."""
+def _triangle_angles(body: Body, length: float) -> tuple[float, float]:
+    """Return the angles at the hip and the ankle of the triangle of thigh, shank and a length."""
     thigh, shank, reach = body.thigh, body.shank, clamp(length, 0.1, body.leg)
     along = (thigh * thigh + reach * reach - shank * shank) / (2.0 * reach)
     square = thigh * thigh - along * along
@@ -43,22 +50,22 @@ def _corners(body: Body, length: float) -> tuple[float, float]:
 
 
 class _Leg:
-    """Works in the plane of the knee, from the hip."""
+    """Solves one leg in the plane of its knee, with the hip as the origin."""
 
     __slots__ = ("ankle", "ball", "body", "foot", "pitch", "plane", "side", "splay")
 
     def __init__(
         self, body: Body, angles: list[float], tilt: Quat, side: Side, foot: FootGoal, share: float = 1.0
     ) -> None:
-        """`share` scales the splay of the knee."""
+        """Place the foot in the knee's plane. `share` scales the splay of the knee."""
         (x, y, z), yaw, self.pitch, _ = foot
         self.body, self.side, self.foot = body, side, foot
         x, y, heading = x - angles[0], y - angles[1], angles[HEADING]
         hip_x, hip_y, hip_z = rotate(tilt, body.offsets[JOINTS[side][0]])
         z -= angles[2] + hip_z
         # The knees part in a squat, and make room for the trunk.
-        squat = clamp(2.2 * (0.85 + z / body.leg), 0.0, 1.0)
-        turn = SPLAY_GAIN * wrap(yaw - heading) - 3.0 * OUTWARD[side] * squat * squat
+        squat = clamp(SQUAT_GAIN * (SQUAT_HEIGHT + z / body.leg), 0.0, 1.0)
+        turn = SPLAY_GAIN * wrap(yaw - heading) - SQUAT_SPLAY * OUTWARD[side] * squat * squat
         self.splay = share * MOST_SPLAY * tanh(turn)
         self.plane = yaw - self.splay - heading
         c, s = cos(heading), sin(heading)
@@ -82,23 +89,22 @@ class _Leg:
         """Go up on the toes for a foot that is out of reach under or behind the hip. Return what is left."""
         short = self._tip(self.pitch)
         if short > 0.0:
-            willing = clamp((0.34 - self.ball[0] / self.body.leg) / 0.12, 0.0, 1.0) * clamp(
-                1.0 + self.pitch / 0.1, 0.0, 1.0
-            )
+            willing = clamp((TIPTOE_AHEAD - self.ball[0] / self.body.leg) / TIPTOE_FADE, 0.0, 1.0)
+            willing *= clamp(1.0 + self.pitch / TOES_UP, 0.0, 1.0)
             most = max(self.pitch, self.pitch + willing * (HIGHEST_HEEL - self.pitch))
             for _ in range(TIPTOE_ROUNDS):
                 short = self._tip(min(self.pitch + max(short, 0.0) / self.body.offsets["left_foot"][0], most))
         return short
 
     def solve(self, angles: list[float], untilt: Quat, sink: float) -> None:
-        """The products of turns about single axes are written out, for speed."""
+        """Set the leg's angles. The products of turns about single axes are written out, for speed."""
         body, (hip, knee, ankle, toes) = self.body, SLOTS[self.side]
         most_flexed = body.ranges[JOINTS[self.side][2]][0][1] + 0.002
         splay_c, splay_s = cos(0.5 * self.splay), sin(0.5 * self.splay)
         for _ in range(HEEL_ROUNDS):
             (x, y, z), pitch = self.ankle, self.pitch
             length = hypot(x, y, z + sink)
-            at_hip, at_ankle = _corners(body, length)
+            at_hip, at_ankle = _triangle_angles(body, length)
             swing, half_roll = -asin(x / length), 0.5 * atan2(y, -z - sink)
             roll_c, roll_s = cos(half_roll), sin(half_roll)
             # Back from the shank's slope about y and the roll about x; then the splay, and the pitch.
@@ -137,11 +143,12 @@ def plant(body: Body, angles: list[float], feet: Sequence[FootGoal]) -> None:
 
 
 def place(body: Body, angles: list[float], side: Side, goal: LegGoal) -> None:
+    """Set one leg's hip, knee and ankle to meet a goal, with the pelvis left where it is."""
     pelvis = Pose(*pelvis_frame(angles))
     line = sub(pelvis.apply(body.offsets[f"{side}_hip"]), goal.ankle.position)
     swing = between((0.0, 0.0, 1.0), line)
     x, y, _ = rotate(conjugate(swing), goal.knee_axis)
-    plane, (at_hip, at_ankle) = multiply(swing, about_z(atan2(-x, y))), _corners(body, hypot(*line))
+    plane, (at_hip, at_ankle) = multiply(swing, about_z(atan2(-x, y))), _triangle_angles(body, hypot(*line))
     thigh, shank = multiply(plane, about_y(-at_hip)), multiply(plane, about_y(at_ankle))
     angles[SLOT[f"{side}_hip"]] = to_swing_twist(multiply(conjugate(pelvis.rotation), thigh))
     angles[SLOT[f"{side}_knee"]] = 0.0, at_hip + at_ankle, 0.0

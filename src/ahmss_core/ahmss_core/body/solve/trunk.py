@@ -1,4 +1,4 @@
-"""The spine: where it puts the chest and head, and how it leans to help a hand."""
+"""Finds where the spine puts the chest and head, and leans it to help a hand."""
 
 from collections.abc import Sequence
 from math import cos, hypot, sin
@@ -28,18 +28,18 @@ SPINE_SHARES = (0.45, 0.33, 0.22)
 
 
 class Pull(NamedTuple):
-    """A shoulder, and the way that it needs to move."""
+    """Holds a shoulder's world position, and the move that it needs to make."""
 
     shoulder: Vec
     move: Vec
 
 
-Frame = tuple[Vec, Quat]
-"""A Pose as a bare pair, which takes a fraction of the time to make."""
+BarePose = tuple[Vec, Quat]
+"""This is a Pose as a bare pair, which takes a fraction of the time to make."""
 
 
-def descend(body: Body, angles: list[float], parent: Frame, joints: Sequence[str]) -> Frame:
-    """The frame of the last of a chain of joints.
+def descend(body: Body, angles: list[float], parent: BarePose, joints: Sequence[str]) -> BarePose:
+    """Return the world pose of the last of a chain of joints, by forward kinematics.
 
     It is `rotate`, `from_swing_twist` and `multiply` written out, since a tick spends most time here.
     """
@@ -67,7 +67,7 @@ def descend(body: Body, angles: list[float], parent: Frame, joints: Sequence[str
     return (px, py, pz), (w, x, y, z)
 
 
-def pelvis_frame(angles: list[float]) -> Frame:
+def pelvis_frame(angles: list[float]) -> BarePose:
     x, y, z, roll, pitch, heading = angles[:6]
     # A tilt and then a turn is that turn as a twist, and then the tilt about turned axes.
     c, s = cos(heading), sin(heading)
@@ -75,8 +75,10 @@ def pelvis_frame(angles: list[float]) -> Frame:
 
 
 class SpineChain(NamedTuple):
-    waist: Frame
-    chest: Frame
+    """Holds the world poses of the lowest and the highest joint of the spine."""
+
+    waist: BarePose
+    chest: BarePose
 
     @classmethod
     def of(cls, body: Body, angles: list[float]) -> "SpineChain":
@@ -88,7 +90,7 @@ class SpineChain(NamedTuple):
 
 
 def set_within_limits(body: Body, angles: list[float], joint: str, values: Vec) -> bool:
-    """Returns whether they were within already."""
+    """Set a joint's angles, clamped to its limits. Return whether they were within already."""
     (x, y, z), (low, high) = values, body.ranges[joint]
     if low[0] <= x <= high[0] and low[1] <= y <= high[1] and low[2] <= z <= high[2]:
         angles[SLOT[joint]] = values

@@ -12,7 +12,7 @@ from ahmss_core.formats.yaml_text.document import Document
 
 
 def extended(base: Document, own: Document) -> Document:
-    """Each value keeps the file and line that gave it."""
+    """Return a type laid over its base. Each value keeps the file and line that gave it."""
     places = dict(base.places)
 
     def merged(old: Any, new: Any, keys: Keys, own_keys: Keys) -> Any:
@@ -56,7 +56,7 @@ def with_default_affordances(own: Document, defaults: Document) -> Document:
 
 
 def difference(base: Any, wanted: Any) -> Any:
-    """What an extension of `base` must say to give `wanted`."""
+    """Return what an extension of `base` must say to give `wanted`."""
     if isinstance(base, list) and isinstance(wanted, list) and _names(base) == _names(wanted):
         if not all(isinstance(each, dict) for each in base):
             return wanted
@@ -73,5 +73,5 @@ def _names(items: list[Any]) -> list[str]:
 
 
 def _picks_items(items: list[Any], given: dict[str, Any]) -> bool:
-    """A grip may be given alone, in place of a list of alternatives."""
+    """Tell whether a mapping names items of a list. It may instead be a grip that is given alone."""
     return _names(items)[:1] != ["1"] or all(key.isdecimal() for key in given)

@@ -22,7 +22,10 @@ LASTING_KEYS = ("name", "human", "object", "weights")
 
 
 def check_knowledge(document: Document, thing: Thing, things: Mapping[str, Thing]) -> None:
-    """`document` is the file of the thing's type, and `things` are all that it may refer to."""
+    """Raise InputError for a mistake in a thing's affordances, enclosure or lasting phases.
+
+    `document` is the file of its type, and `things` are all that it may refer to.
+    """
     checker = _Checker(document, {"$self": thing, **things})
     for key in ("while_held", "while_supporting"):
         if phase := getattr(thing, key):
@@ -45,7 +48,7 @@ def check_knowledge(document: Document, thing: Thing, things: Mapping[str, Thing
 
 
 def motion_request(use: AlgorithmUse, names: Mapping[str, Argument]) -> MotionRequest | None:
-    """None if nothing is asked of the library. Raises InputError."""
+    """Return what a phase asks of the library, or None for nothing. Raise InputError for a mistake."""
     try:
         given = {key: value for key, value in fill_in(use.motion or {}, names).items() if value is not None}
         request = MotionRequest.model_validate(given)
@@ -57,7 +60,7 @@ def motion_request(use: AlgorithmUse, names: Mapping[str, Argument]) -> MotionRe
 def objection_to_settings(
     use: AlgorithmUse, settings: dict[str, Any], look_up: Callable[[Reference], str]
 ) -> tuple[str, Keys] | None:
-    """What the algorithm has against its filled-in settings, and the keys of the value at fault."""
+    """Return what an algorithm has against its filled-in settings, and the keys at fault."""
     if not (algorithm := loadable(use.algorithm)):
         return None
     model = algorithm.Settings

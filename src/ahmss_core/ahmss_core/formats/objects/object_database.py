@@ -1,4 +1,4 @@
-"""The object database: finds a type's file, and works it out for one object's parameters."""
+"""The object database finds a type's file, and works it out for one object's parameters."""
 
 import os.path
 from collections.abc import Callable, Mapping, Sequence
@@ -25,7 +25,7 @@ Locate = Callable[..., str]
 
 
 class ObjectType:
-    """One type's file, on top of the `base` that it extends."""
+    """Holds one type's file, laid over the `base` that it extends."""
 
     def __init__(self, name: str, own: Document, base: "ObjectType | None" = None) -> None:
         self.name, self.base = name, base
@@ -49,11 +49,11 @@ class ObjectType:
 
     @property
     def file_keys(self) -> list[str]:
-        """The keys by which an object of this type names a file."""
+        """Return the keys by which an object of this type names a file."""
         return ["file"] if "occupancy" in self.document.data else []
 
     def work_out(self, given: dict[str, Any], where: Locate) -> ObjectFile:
-        """`where(key)` locates one of the `given` parameters in the user's file."""
+        """Return the file with its sums worked out. `where(key)` locates a `given` parameter."""
         names: dict[str, float] = {}
         for name, parameter in self.header.parameters.items():
             names |= _numbers_at(name, parameter, given.get(name, parameter.default), where(name))
@@ -75,7 +75,7 @@ class ObjectType:
         return file.model_copy(update={"shapes": file.shapes | meshes})
 
     def _found(self, name: str, entry: ShapeEntry) -> ShapeEntry:
-        """With the whole path of its mesh, which is read now so that a mistake has a line."""
+        """Return a shape with its mesh's whole path. The mesh is read now, so that a mistake has a line."""
         from ahmss_core.formats.assets.mesh_file import mesh_shapes  # it loads trimesh
 
         path = self.document.file_named("shapes", name, "mesh")
@@ -88,7 +88,7 @@ class ObjectType:
 
 
 def own_folders(scenario: Document, given: Sequence[str] | None) -> list[Path]:
-    """Those of its `object_folders`; without that key, the usual one beside it."""
+    """Return a scenario's `object_folders`; or without that key, the usual one beside it."""
     if given is None:
         return [scenario.path.parent / USUAL_FOLDER]
     folders = [scenario.file_named("object_folders", index) for index in range(len(given))]
@@ -99,9 +99,9 @@ def own_folders(scenario: Document, given: Sequence[str] | None) -> list[Path]:
 
 
 class ObjectDatabase:
-    """Types that a scenario has `written`, and then those of several folders. The first of a name is used.
+    """Finds types among those that a scenario has `written`, and then in several folders.
 
-    The last folder is that of the stock types.
+    The first of a name is used. The last folder is that of the stock types.
     """
 
     def __init__(self, folders: Sequence[Path], written: Mapping[str, Document] | None = None) -> None:
@@ -121,7 +121,7 @@ class ObjectDatabase:
         return self.find(name, Path(), "")
 
     def find(self, name: str, beside: Path, where: str, heirs: tuple[Path | str, ...] = ()) -> ObjectType:
-        """`name` is a type's, or the path of its file from the folder `beside`.
+        """Return a type by its name, or by the path of its file from the folder `beside`.
 
         `heirs` extend it. They are passed over, so that a type can extend the stock one of its own name.
         """

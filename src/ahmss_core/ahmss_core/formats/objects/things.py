@@ -26,6 +26,7 @@ Opening = tuple[Pose, OpeningEntry]
 
 
 def pose_of(at: Vec, rpy_degrees: Vec) -> Pose:
+    """Return the pose at a position, with a roll, pitch and yaw in degrees."""
     return Pose(at, from_roll_pitch_yaw(*map(radians, rpy_degrees)))
 
 
@@ -34,7 +35,7 @@ def place_of(entry: PlaceEntry) -> Place:
 
 
 def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Opening] = ()) -> Thing:
-    """`openings` are other objects' doorways, in this object's frame."""
+    """Return the object that a file describes. `openings` are others' doorways, in its own frame."""
     shapes: list[Shape] = []
     for name, entry in file.shapes.items():
         pieces = list(_pieces(name, entry))
@@ -68,7 +69,7 @@ def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Op
 
 
 def skew_in_wall(wall: ObjectFile, doorway: Pose) -> float:
-    """The turn by which a doorway, in the wall's frame, is out of line with it. Zero if it is elsewhere."""
+    """Return the turn by which a doorway, in a wall's frame, is out of line; zero if it is elsewhere."""
     for name, entry in wall.shapes.items():
         for piece in _pieces(name, entry) if entry.takes_openings else ():
             (x, y, z), turn = piece.pose.inverse() @ doorway
@@ -101,6 +102,7 @@ def _scanner(entry: ScannerEntry) -> Scanner:
 
 
 def _pieces(name: str, entry: ShapeEntry) -> Iterator[Shape]:
+    """Yield an entry's shapes, with their mirrored copies, a mesh's boxes and a tube's staves."""
     flips = [(1, -1) if axis in entry.mirror else (1,) for axis in "xy"]
     for flip_x, flip_y in product(*flips):
         (x, y, z), (roll, pitch, yaw) = entry.at, entry.rpy
@@ -129,7 +131,7 @@ def _pieces(name: str, entry: ShapeEntry) -> Iterator[Shape]:
 
 
 def _cut(wall: Shape, doorway: Pose, opening: OpeningEntry) -> Iterator[Shape]:
-    """What is left of a box, thin along x, when a doorway that lies in line with it is taken out."""
+    """Yield what is left of a box, thin along x, when a doorway in line with it is taken out."""
     (x, y, z), turn = wall.pose.inverse() @ doorway
     thickness, half_length, half_height = wall.size[0], wall.size[1] / 2, wall.size[2] / 2
     start, end = max(y - opening.width / 2, -half_length), min(y + opening.width / 2, half_length)

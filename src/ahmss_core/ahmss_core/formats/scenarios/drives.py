@@ -16,7 +16,7 @@ DEFAULT_SPEED = 0.5
 
 
 def with_drive(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> World:
-    """The object has been placed. A path's times count from the world's."""
+    """Return the world with a placed object driven. A path's times count from the world's."""
     if entry.path is None and entry.frame is None:
         return world
     state = world.things[id]

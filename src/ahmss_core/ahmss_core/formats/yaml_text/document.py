@@ -1,4 +1,4 @@
-"""A YAML file whose every value knows its line.
+"""Reads a YAML file so that every value knows its line.
 
 Scalars stay text until a model says what they are. So `on`, `no` and `1e-3` mean what the user meant:
 a name where a name is expected, and a number where a number is.
@@ -36,21 +36,23 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def is_file(path: Path) -> bool:
-    """Unlike `Path.is_file`, this never raises, whatever name the user gave."""
+    """Tell whether a file exists. Unlike `Path.is_file`, this never raises, whatever the name."""
     return os.path.isfile(path)  # noqa: PTH113
 
 
 def path_from(folder: Path, name: str) -> Path:
-    """As a file names another: from its own folder, or from `~`."""
+    """Return the path that a file in a folder means by a name, which may start with `~`."""
     return folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 
 @dataclass(frozen=True)
 class Document:
+    """Holds a YAML file as dicts, lists, text and None, with the place of each value."""
+
     path: Path
     data: Any
     places: dict[Keys, str]
-    """`FILE:LINE` by a value's keys."""
+    """Each value has its `FILE:LINE` here, by its keys."""
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -96,12 +98,12 @@ class Document:
         return Document(self.path, complete(self.data, ()), places)
 
     def part(self, *keys: str | int) -> "Document":
-        """One value, as if it were a file of its own."""
+        """Return one value, as if it were a file of its own."""
         inner = {each[len(keys) :]: place for each, place in self.places.items() if each[: len(keys)] == keys}
         return Document(self.path, reduce(getitem, keys, self.data), {(): self.where(*keys)} | inner)
 
     def where(self, *keys: str | int) -> str:
-        """`FILE:LINE` of a value. Keys that the file does not have are passed over."""
+        """Return the `FILE:LINE` of a value. Keys that the file does not have are passed over."""
         found: Keys = ()
         for key in keys:
             if (*found, key) in self.places:
@@ -109,7 +111,7 @@ class Document:
         return self.places[found]
 
     def file_named(self, *keys: str | int) -> Path:
-        """The file that a value names, found from the file that gave the value."""
+        """Return the file that a value names, found from the file that gave the value."""
         source = self.where(*keys).rpartition(":")[0]
         folder = (Path(source) if is_file(Path(source)) else self.path).parent
         return path_from(folder, str(reduce(getitem, keys, self.data)))
