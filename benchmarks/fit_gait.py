@@ -1,4 +1,4 @@
-"""Fit GaitStyle to captured walks, and print the numbers to put in walking/style.py.
+"""Fit GaitStyle to captured walks, and print the numbers to put in locomotion/style.py.
 
     python benchmarks/fit_gait.py CMU_FOLDER [--report]
 
@@ -16,13 +16,19 @@ from scipy.optimize import least_squares
 from ahmss.paths import CONFIG
 from ahmss_algorithms.locomotion.balance import pelvis_path
 from ahmss_algorithms.locomotion.footsteps import step_seconds, swing_seconds
-from ahmss_algorithms.locomotion.gait import gait
+from ahmss_algorithms.locomotion.gait import ProceduralGait
+from ahmss_algorithms.locomotion.generator import GaitRequest
+from ahmss_algorithms.locomotion.repair import repair
+from ahmss_algorithms.locomotion.step_rows import (
+    as_footsteps,
+)
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body import kinematics
 from ahmss_core.body.goals import FootGoal
 from ahmss_core.body.solve import restore_contacts
+from ahmss_core.contracts.planning import RootTrajectory
 from ahmss_core.formats.models.human_file import read_human
 from ahmss_core.formats.scenarios.bodies import build_body
 from ahmss_core.geometry.obstacles import Obstacles
@@ -116,19 +122,17 @@ def straight_walk(style: GaitStyle, speed: float) -> kinematics.Joints:
     steps = np.column_stack([feet, landings - swing_seconds(BODY, style, period), landings, speed * landings])
     steps = np.column_stack([steps, np.outer(1 - 2 * feet, (0.036 * BODY.height, rest.TOE_OUT))])
     start, times = rest.footprints_at(BODY, Place(0.0, 0.0, 0.0)), np.arange(0.0, 13 * period, 1 / 60)
-    postures, paths = gait(
-        BODY,
-        style,
-        start,
-        steps,
-        times,
-        pelvis_path(BODY, style, start, steps, times),
-        OPEN_FLOOR,
-        np.zeros((len(times), 4)),
+    footsteps, upright = as_footsteps(BODY, steps), np.zeros((len(times), 4))
+    root = RootTrajectory.level(
+        times, pelvis_path(BODY, style, start, footsteps, times), rest.standing(BODY)[2]
     )
+    request = GaitRequest(
+        body=BODY, style=style, root=root, start=start, footsteps=footsteps, trunk_poses=upright
+    )
+    postures, foot_goals = repair(request, ProceduralGait().generate(request), OPEN_FLOOR)
     solved = []
     for frame in np.flatnonzero((times > 4.5 * period) & (times < 7.4 * period)):
-        goals = [FootGoal(tuple(row[:3]), *row[3:]) for row in (path.goals[frame].tolist() for path in paths)]
+        goals = [FootGoal(tuple(row[:3]), *row[3:]) for row in foot_goals[frame].tolist()]
         solved.append(restore_contacts(BODY, postures[frame], goals, ())[0])
     return kinematics.forward(BODY, np.array(solved), fingers=False)
 

@@ -4,9 +4,17 @@ from math import cos, sin
 
 import numpy as np
 
+from ahmss_algorithms.locomotion.step_rows import (
+    LIFT,
+    as_footsteps,
+    as_rows,
+    delayed,
+    steps_of,
+)
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.postures import rest
 from ahmss_core.body.model import Body
+from ahmss_core.contracts.planning import Footsteps
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, convolved, interpolated, smoothed, smoothstep
 from ahmss_core.spatial import clamp
@@ -16,20 +24,25 @@ TAKING_WEIGHT = 0.2  # seconds after a last one
 MOST_HIP_TURN = np.radians(50)
 
 
-def foot_yaws(start: Array, steps: Array, times: Array) -> Array:
+def setting_off(body: Body, rows: Array, now: float) -> Footsteps:
+    """Return rows of steps as footsteps whose first foot lifts as soon as the weight is off it."""
+    return as_footsteps(body, delayed(rows, now + WEIGHT_SHIFT - rows[0, LIFT]))
+
+
+def foot_yaws(start: Array, steps: Footsteps, times: Array) -> Array:
     """(time, 2)."""
     yaws = np.tile(start[:, 2], (len(times), 1))
     for foot in (0, 1):
-        own = steps[steps[:, 0] == foot]
-        if len(own):
-            index = np.maximum(np.searchsorted(own[:, 1], times, side="right") - 1, 0)
-            before = np.r_[start[foot, 2], own[:-1, 5]][index]
-            share = smoothstep((times - own[index, 1]) / (own[index, 2] - own[index, 1]))
-            yaws[:, foot] = before + (own[index, 5] - before) * share
+        lift, landing, prints = steps_of(steps, foot)
+        if len(prints):
+            index = np.maximum(np.searchsorted(lift, times, side="right") - 1, 0)
+            before = np.r_[start[foot, 2], prints[:-1, 2]][index]
+            share = smoothstep((times - lift[index]) / (landing[index] - lift[index]))
+            yaws[:, foot] = before + (prints[index, 2] - before) * share
     return yaws
 
 
-def pelvis_path(body: Body, style: GaitStyle, start: Array, steps: Array, times: Array) -> Array:
+def pelvis_path(body: Body, style: GaitStyle, start: Array, steps: Footsteps, times: Array) -> Array:
     """(time, 3): x, y and heading, from standing over the footprints `start`."""
     pressure = _pressure(body, style, start, steps, times)
     rate = np.sqrt(9.81 / body.offsets["pelvis"][2])
@@ -46,7 +59,7 @@ def pelvis_path(body: Body, style: GaitStyle, start: Array, steps: Array, times:
     return np.column_stack([path, heading + smoothed(held - heading, 0.08 * TABLE_RATE)])
 
 
-def _pressure(body: Body, style: GaitStyle, start: Array, steps: Array, times: Array) -> Array:
+def _pressure(body: Body, style: GaitStyle, start: Array, steps: Footsteps, times: Array) -> Array:
     """The centre of pressure: under the standing foot, and crossing over while both are down."""
     prints = start.tolist()
     knots: list[tuple[float, ...]] = []
@@ -55,7 +68,7 @@ def _pressure(body: Body, style: GaitStyle, start: Array, steps: Array, times: A
         return time, *rest.place_over(body, np.array(prints))[:2]
 
     previous = -np.inf
-    for foot, lift, landing, *footprint in steps.tolist():
+    for foot, lift, landing, *footprint in as_rows(steps).tolist():
         if lift - previous > WEIGHT_SHIFT + TAKING_WEIGHT:
             knots += [both_feet(previous + TAKING_WEIGHT)] if knots else []
             knots.append(both_feet(lift - WEIGHT_SHIFT))
@@ -69,7 +82,7 @@ def _pressure(body: Body, style: GaitStyle, start: Array, steps: Array, times: A
             ahead = rest.PELVIS_AHEAD * body.height + lead * stride + style.pressure_roll * other
             knots.append((time, x + c * ahead - s * leftward, y + s * ahead + c * leftward))
         prints[moving], previous = footprint, landing
-    knots.append(both_feet(previous + TAKING_WEIGHT if len(steps) else times[0]))
+    knots.append(both_feet(previous + TAKING_WEIGHT if steps.sides else times[0]))
     table = np.array(knots)
     return interpolated(times, table[:, 0], table[:, 1:])
 

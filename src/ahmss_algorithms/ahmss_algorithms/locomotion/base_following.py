@@ -7,6 +7,10 @@ import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Walker
+from ahmss_algorithms.locomotion.step_rows import (
+    LIFT,
+    as_footsteps,
+)
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.navigation.path_timing import escort_along
 from ahmss_algorithms.navigation.visits import Visit
@@ -61,8 +65,9 @@ def go_along(
     for lag in LAGS:
         late = move._replace(times=move.times + lag, first=move.first + lag, last=move.last + lag)
         steps, trouble = walker.steer(late, start, around, full)
-        times = time_grid(min(steps[:, 1].min(initial=0.0) - WEIGHT_SHIFT, 0.0), passes[-1] + 0.1)
-        pelvises = interpolated(at, times, pelvis_path(walker.body, walker.style, start, steps, times))
+        times = time_grid(min(steps[:, LIFT].min(initial=0.0) - WEIGHT_SHIFT, 0.0), passes[-1] + 0.1)
+        pelvis = pelvis_path(walker.body, walker.style, start, as_footsteps(walker.body, steps), times)
+        pelvises = interpolated(at, times, pelvis)
         costs, troubles = reacher.validate(at, reacher.lifted(pelvises), between, around.gaps)
         bends = smoothed(costs, LOOKS // 2)[::LOOKS].argmin(axis=1)
         trouble = max(trouble, troubles[np.arange(len(at)), bends[halves.round().astype(int)]].max())

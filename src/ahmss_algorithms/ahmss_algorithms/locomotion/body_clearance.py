@@ -9,12 +9,21 @@ from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.feet import foot_path
 from ahmss_algorithms.locomotion.footsteps import footsteps_along
 from ahmss_algorithms.locomotion.legs import leg_spheres
+from ahmss_algorithms.locomotion.step_rows import (
+    FOOT,
+    FOOTPRINT,
+    LANDING,
+    LIFT,
+    SPOT,
+    as_footsteps,
+)
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.navigation.path_timing import Move
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import carrying_spheres
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body.model import Body
+from ahmss_core.contracts.planning import Footsteps
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
 from ahmss_core.math.planar import capped, direction, turned
@@ -79,26 +88,19 @@ class Walker(NamedTuple):
             steps = footsteps_along(self.body, self.style, move, start, self.pace, bent)
             if not len(steps):
                 return Steered(steps, 0.0)
-            if not (pins or surroundings.any_beside(np.vstack([start, steps[:, 3:]])[:, :2], extent)):
+            if not (pins or surroundings.any_beside(np.vstack([start, steps[:, FOOTPRINT]])[:, :2], extent)):
                 return Steered(steps, 0.0)
-            left = self._pushes_on_feet(start, steps, surroundings)
-            on_feet = left[2:, :2]
-            steps[:, 3:5] += capped(on_feet, MOST_FOOT_SHIFT)
-            left = self._pushes_on_feet(start, steps, surroundings) if on_feet.any() else left
-            times = time_grid(steps[0, 1] - WEIGHT_SHIFT, steps[-1, 2] + 0.3)
-            pelvis = pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
-            times = times[::EVERY]
-            points = turned(spheres[:, :3], pelvis[:, None, 2])
-            points[..., :2] += pelvis[:, None, :2]
-            on_body = surroundings.pushes(times, points, spheres[:, 3] + GAP)
-
-            feet = [foot_path(self.body, self.style, foot, start, steps, times, pelvis) for foot in (0, 1)]
-            centres, radii = leg_spheres(self.body, pelvis, feet)
-            on_legs = surroundings.pushes(times, centres, radii + LEG_GAP)
-            on_body = np.where(on_legs[:, 2:] > on_body[:, 2:], on_legs, on_body)
+            on_feet = self._pushes_on_feet(start, steps, surroundings)
+            foot_shifts = on_feet[2:, :2]
+            if foot_shifts.any():
+                steps[:, SPOT] += capped(foot_shifts, MOST_FOOT_SHIFT)
+                on_feet = self._pushes_on_feet(start, steps, surroundings)
+            times, pelvis, on_body = self._validate(
+                start, as_footsteps(self.body, steps), spheres, surroundings
+            )
 
             pushes = np.zeros_like(bent)
-            for at, each in ((times, on_body[:, :2]), (steps[:, 2] + 0.3, on_feet / 2)):
+            for at, each in ((times, on_body[:, :2]), (steps[:, LANDING] + 0.3, foot_shifts / 2)):
                 pushes += smooth_push(_scattered(move.times, at, each), round(SPREAD_SECONDS * TABLE_RATE))
             misses = [0.0]
             for pin in pins:
@@ -106,12 +108,27 @@ class Walker(NamedTuple):
                 miss = near[np.linalg.norm(near, axis=1).argmin()]
                 pushes -= (pushes + miss) * smoothstep(1.6 - np.abs(move.times - pin.time) / 0.55)[:, None]
                 misses.append(float(np.linalg.norm(miss)) - 0.015)
-            trouble = max(on_body[:, 2].max(), left[:, 2].max(), *misses)
+            trouble = max(on_body[:, 2].max(), on_feet[:, 2].max(), *misses)
             tried.append(Steered(steps, trouble))
             if trouble < GOOD_ENOUGH:
                 break
             bent = capped(bent + 1.4 * pushes * loose, MOST_SHIFT)
         return min(tried, key=lambda each: each.trouble)
+
+    def _validate(
+        self, start: Array, steps: Footsteps, spheres: Array, surroundings: Surroundings
+    ) -> tuple[Array, Array, Array]:
+        """Return sample times, and the pelvis's place and the push on the body at each (time, 3)."""
+        times = time_grid(steps.lift_times[0] - WEIGHT_SHIFT, steps.landing_times[-1] + 0.3)
+        times, pelvis = times[::EVERY], pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
+        points = turned(spheres[:, :3], pelvis[:, None, 2])
+        points[..., :2] += pelvis[:, None, :2]
+        on_body = surroundings.pushes(times, points, spheres[:, 3] + GAP)
+
+        feet = [foot_path(self.body, self.style, foot, start, steps, times, pelvis) for foot in (0, 1)]
+        centres, radii = leg_spheres(self.body, pelvis, feet)
+        on_legs = surroundings.pushes(times, centres, radii + LEG_GAP)
+        return times, pelvis, np.where(on_legs[:, 2:] > on_body[:, 2:], on_legs, on_body)
 
     def _body_spheres(self, full: Collection[Side]) -> Array:
         """(sphere, 4): place over the floor and radius, of what cannot give way by itself."""
@@ -137,8 +154,8 @@ class Walker(NamedTuple):
 
     def _pushes_on_feet(self, start: Array, steps: Array, surroundings: Surroundings) -> Array:
         """On both starting footprints and then each step's, and on the knee that will lean over it."""
-        prints, own = np.vstack([start, steps[:, 3:]]), np.arange(len(steps)) + 2
-        feet = np.r_[0, 1, steps[:, 0]]
+        prints, own = np.vstack([start, steps[:, FOOTPRINT]]), np.arange(len(steps)) + 2
+        feet = np.r_[0, 1, steps[:, FOOT]]
         before = np.array([np.flatnonzero(feet[:row] == feet[row])[-1] for row in own])
         moments: list[tuple[Array, Array | float, float]] = [(own, 1.0, 1.0)]
         if surroundings.moves:  # a door can catch a foot before it has left, and a foot can catch a door up
@@ -156,7 +173,9 @@ class Walker(NamedTuple):
             at = prints[before] + (prints[own] - prints[before]) * way
             spots = at[:, None, :2] + direction(at[:, 2])[:, None] * ahead[:, None]
             points = np.concatenate([spots, np.broadcast_to(up[:, None], (len(steps), len(up), 1))], axis=-1)
-            more = surroundings.pushes(steps[:, 1] + time * (steps[:, 2] - steps[:, 1]), points, radii + GAP)
+            more = surroundings.pushes(
+                steps[:, LIFT] + time * (steps[:, LANDING] - steps[:, LIFT]), points, radii + GAP
+            )
             stronger = more[:, 2] > pushes[blamed, 2]
             pushes[blamed[stronger]] = more[stronger]
         return pushes

@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ahmss_algorithms.locomotion.step_rows import (
+    steps_of,
+)
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_core.body.model import Body
+from ahmss_core.contracts.planning import Footsteps
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothstep
@@ -36,13 +40,32 @@ def _swing_curves(style: GaitStyle) -> tuple[Array, Array]:
     return np.r_[0.0, np.cumsum(speed[1:] + speed[:-1])] / (2 * speed.sum()), lift
 
 
+def _steps_and_one_more(steps: Footsteps, foot: int, times: Array) -> tuple[Array, Array, Array]:
+    """Return `steps_of` with the times of a step that never comes, so that the last stance is like others."""
+    lift, landing, prints = steps_of(steps, foot)
+    return np.r_[lift, times[-1] + 10], np.r_[landing, times[-1] + 11], prints
+
+
+def swing_shares(steps: Footsteps, foot: int, times: Array) -> Array:
+    """Return the share of its swing that a foot has made at each time, which is zero while it is down."""
+    lift, landing, _ = _steps_and_one_more(steps, foot, times)
+    index = np.searchsorted(landing, times)
+    return np.clip((times - lift[index]) / (landing - lift)[index], 0.0, 1.0)
+
+
+def ankles_over(body: Body, goals: Array) -> Array:
+    """Return the ankle's positions (time, 3) for a foot's goals (time, 6)."""
+    ball_x, _, ball_z = body.offsets["left_foot"]
+    c, s = np.cos(goals[:, 4]), np.sin(goals[:, 4])
+    instep = direction(goals[:, 3]) * (ball_x * c + ball_z * s)[:, None]
+    return goals[:, :3] - rotations.join(instep[:, 0], instep[:, 1], ball_z * c - ball_x * s)
+
+
 def foot_path(
-    body: Body, style: GaitStyle, foot: int, start: Array, steps: Array, times: Array, pelvis: Array
+    body: Body, style: GaitStyle, foot: int, start: Array, steps: Footsteps, times: Array, pelvis: Array
 ) -> FootPath:
-    mine = steps[steps[:, 0] == foot]
-    source = np.vstack([start[foot], mine[:, 3:]])
-    # A last step that never comes lets the final stance be handled like the others.
-    lift, landing = np.r_[mine[:, 1], times[-1] + 10], np.r_[mine[:, 2], times[-1] + 11]
+    lift, landing, prints = _steps_and_one_more(steps, foot, times)
+    source = np.vstack([start[foot], prints])
     to = np.vstack([source[1:], source[-1]])
 
     def ahead_of_pelvis(prints: Array, at: Array) -> Array:
@@ -59,7 +82,7 @@ def foot_path(
     strike = np.radians(
         np.interp(ahead_of_pelvis(to, landing), (-0.35, -0.1, 0.06, 0.24, 0.4, 0.55), strikes)
     )
-    if len(mine) and mine[-1, 2] == steps[-1, 2]:
+    if len(prints) and landing[-2] == steps.landing_times[-1]:
         strike[-2] = 0.0  # the last step of all comes down flat, and the walk is over at once
     landed, struck = np.r_[times[0] - style.flat_after, landing[:-1]], np.r_[0.0, strike[:-1]]
     rise = np.clip(lift - landed - style.flat_after, 0.05, style.heel_rise_seconds)
@@ -68,7 +91,7 @@ def foot_path(
 
     index = np.searchsorted(landing, times)
     seconds = (landing - lift)[index]
-    u = np.clip((times - lift[index]) / seconds, 0.0, 1.0)
+    u = swing_shares(steps, foot, times)
     settling = struck[index] * (1.0 - smoothstep(((times - landed[index]) / style.flat_after) ** 0.75))
     rising = np.clip(1.0 + (times - lift[index]) / rise[index], 0.0, 1.0) ** style.heel_rise_power
     kicking = 1.0 - (1.0 - np.minimum(u / style.kick_share, 1.0)) ** 2
@@ -92,7 +115,7 @@ def foot_path(
 
 def _rocked(body: Body, flat: Array, height: Array, pitch: Array, swing: Array) -> FootPath:
     """Pitch a level foot about its ball or its heel, whichever is lower, and raise it."""
-    ball_x, _, ball_z = body.offsets["left_foot"]
+    ball_x = body.offsets["left_foot"][0]
     sole, ahead = ball_x - body.landmarks["left_heel"].offset[0], direction(flat[:, 2])
     c, s = np.cos(pitch), np.sin(pitch)
     # In the air one gives way to the other gradually.
@@ -104,6 +127,5 @@ def _rocked(body: Body, flat: Array, height: Array, pitch: Array, swing: Array) 
     # The toes straighten only as fast as their tips clear the floor.
     room = 0.62 * np.maximum(clear, 0.0) / body.landmarks["left_toe"].offset[0]
     toe_pitch = np.where(pitch > 0, pitch * np.tanh(room / np.maximum(pitch, 1e-6)), pitch)
-    instep = ahead * (ball_x * c + ball_z * s)[:, None]
-    ankle = ball - rotations.join(instep[:, 0], instep[:, 1], ball_z * c - ball_x * s)
-    return FootPath(np.column_stack([ball, flat[:, 2], pitch, toe_pitch]), ankle, swing)
+    goals = np.column_stack([ball, flat[:, 2], pitch, toe_pitch])
+    return FootPath(goals, ankles_over(body, goals), swing)

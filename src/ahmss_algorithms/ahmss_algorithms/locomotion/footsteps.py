@@ -10,12 +10,10 @@ from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.navigation.path_timing import Move
 from ahmss_algorithms.postures import rest
 from ahmss_core.body.model import Body
-from ahmss_core.contracts.planning import Footsteps
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothed, smoothstep
 from ahmss_core.math.planar import direction, turned
-from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Place, clamp
 
 SHUFFLE_SECONDS = 0.48
@@ -32,13 +30,6 @@ CLOSE_ENOUGH = (0.025, radians(7.5))  # for a foot to be left where it is
 EXTRA_STEPS = 8
 
 Footprint = tuple[float, float, float]
-
-
-def footprints_after(start: Array, steps: Array) -> Array:
-    prints = start.copy()
-    for step in steps:
-        prints[int(step[0])] = step[3:]
-    return prints
 
 
 def step_seconds(body: Body, style: GaitStyle, speeds: Array, pace: float) -> Array:
@@ -170,17 +161,3 @@ def _beside(body: Body, wanted: Footprint, other: Footprint, outward: float, lon
     nearest = apart + 2 * splay * (-0.02 if splay > 0 else 0.1) * body.height
     push = max(SOLE_GAP * body.height - nearest, 0.0) - max(apart - WIDEST * body.leg, 0.0)
     return x + push * out_x, y + push * out_y, yaw
-
-
-def as_rows(steps: Footsteps) -> Array:
-    """Return rows of 0 for left or 1 for right, lift and landing time, and the ankle's x, y and yaw."""
-    feet = [SIDES.index(side) for side in steps.sides]
-    return np.column_stack([feet, steps.lift_times, steps.landing_times, steps.ankles[:, :2], steps.yaws])
-
-
-def as_footsteps(body: Body, rows: Array) -> Footsteps:
-    """Return the planners' rows as footsteps on the floor."""
-    ankles = np.insert(rows[:, 3:5], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
-    return Footsteps(
-        tuple(SIDES[int(foot)] for foot in rows[:, 0]), rows[:, 1], rows[:, 2], ankles, rows[:, 5]
-    )

@@ -8,23 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.locomotion.feet import FootPath, foot_path
-from ahmss_algorithms.locomotion.legs import hips, knees_over, swerve
+from ahmss_algorithms.locomotion.generator import GaitPoses, GaitRequest
 from ahmss_algorithms.locomotion.style import GaitStyle
-from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.arm_fit import arm_slots
-from ahmss_algorithms.postures.hanging_arms import give_way
-from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_algorithms.postures.trunk_poses import bent
 from ahmss_core.body.model import Body
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.curves import TABLE_RATE, smooth_ceiling, smoothed, smoothstep
-from ahmss_core.math.planar import direction, turned
-from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, POSTURE_SIZE, SIDES, SLOT, SPINE, Side
+from ahmss_core.math.curves import TABLE_RATE, smoothed, smoothstep
+from ahmss_core.math.planar import direction
+from ahmss_core.skeleton import OUTWARD, SIDES, SLOT, SPINE, Side
 
-LONGEST_LEG = 0.9985  # share of its length; the knee never locks
 BANKING = 0.5  # the share of a bend's lean that the trunk takes
 LOOKS_AHEAD = 0.5  # seconds
+FULL_SPEED = 1.4  # m/s at which the walk has all its vigour
 
 
 class Rhythm(NamedTuple):
@@ -38,6 +33,8 @@ class Rhythm(NamedTuple):
     """Of the right ankle, in leg lengths."""
     left_up: Array
     """From 1 in the left foot's mid-swing to -1 in the right's."""
+    loading: Array
+    """This is the square of twice the way that the leading ankle is ahead of the pelvis, in leg lengths."""
     turning: Array
     """How far the heading will have turned a moment from now."""
 
@@ -45,60 +42,48 @@ class Rhythm(NamedTuple):
         return np.interp(self.times + seconds, self.times, curve)
 
 
-def gait_channels(postures: Array, feet: list[FootPath]) -> dict[str, Array]:
-    """Return the result of `gait` as the channels of a track."""
-    return {"posture": postures, "feet": np.hstack([foot.goals for foot in feet])}
+class ProceduralGait:
+    """Generates poses by rule, from what the feet do and the fitted numbers of a `GaitStyle`."""
+
+    def generate(self, request: GaitRequest) -> GaitPoses:
+        body, style, times, pelvis = (
+            request.body,
+            request.style,
+            request.root.times,
+            request.root.ground_places,
+        )
+        feet = [
+            foot_path(body, style, foot, request.start, request.footsteps, times, pelvis) for foot in (0, 1)
+        ]
+        rhythm, postures = _rhythm(body, times, pelvis, feet), request.base_postures()
+        _carry_trunk(style, rhythm, postures)
+        for side in SIDES:
+            _swing_arm(style, rhythm, side, postures)
+        postures[:, 2] -= body.leg * _pelvis_drop(style, rhythm)
+        return GaitPoses(postures, np.stack([foot.goals for foot in feet], axis=1))
 
 
-def gait(
-    body: Body,
-    style: GaitStyle,
-    start: Array,
-    steps: Array,
-    times: Array,
-    pelvis: Array,
-    surroundings: Surroundings,
-    bends: Array,
-    offsets: Array | float = 0.0,
-) -> tuple[Array, list[FootPath]]:
-    """Postures and feet at the times, for a pelvis path (time, 3). The legs are left to the solve.
-
-    `bends` are what other actions will add to the trunk; the arms must keep clear in spite of them.
-    `offsets` are added to the postures.
-    """
-    feet = [foot_path(body, style, foot, start, steps, times, pelvis) for foot in (0, 1)]
+def _rhythm(body: Body, times: Array, pelvis: Array, feet: list[FootPath]) -> Rhythm:
     facing = direction(pelvis[:, 2])
     left, right = (((foot.ankle[:, :2] - pelvis[:, :2]) * facing).sum(axis=1) / body.leg for foot in feet)
     speed = smoothed((np.gradient(pelvis[:, :2], times, axis=0) * facing).sum(axis=1), 0.5 * TABLE_RATE)
-    rhythm = Rhythm(
+    turning = np.interp(times + LOOKS_AHEAD, times, pelvis[:, 2]) - pelvis[:, 2]
+    return Rhythm(
         times=times,
         speed=speed,
-        vigour=smoothstep(np.abs(speed) / 1.4),
+        vigour=smoothstep(np.abs(speed) / FULL_SPEED),
         left_ahead=smoothed(left - right, 0.16 * TABLE_RATE),
         left_up=smoothed(np.sin(np.pi * feet[0].swing) - np.sin(np.pi * feet[1].swing), 0.15 * TABLE_RATE),
-        turning=smoothed(
-            np.interp(times + LOOKS_AHEAD, times, pelvis[:, 2]) - pelvis[:, 2], 0.3 * TABLE_RATE
-        ),
+        loading=smoothed((2 * np.maximum(np.maximum(left, right), 0.0)) ** 2, 0.14 * TABLE_RATE),
+        turning=smoothed(turning, 0.3 * TABLE_RATE),
     )
-    postures = np.tile(rest.standing(body), (len(times), 1))
-    postures[:, [0, 1, HEADING]] = pelvis
-    postures += offsets
-    _carry_trunk(style, rhythm, postures)
-    for side in SIDES:
-        _swing_arm(style, rhythm, side, postures)
 
-    stance_bend = np.interp(np.abs(speed), (0.1, 0.9, 1.4), (0.0, style.stance_bend_slow, style.stance_bend))
-    loading = smoothed((2 * np.maximum(np.maximum(left, right), 0.0)) ** 2, 0.14 * TABLE_RATE)
-    postures[:, 2] -= body.leg * (stance_bend + style.loading_dip * rhythm.early(loading, -style.dip_delay))
-    swerve(body, times, postures, feet, surroundings)
-    postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(0.09 * TABLE_RATE))
-    added, shifts = bent(body, np.zeros(POSTURE_SIZE), bends, seated=False)
-    mixed = postures + added
-    mixed[:, POSITION] += turned(shifts, pelvis[:, 2])
-    give_way(body, times, mixed, knees_over(body, mixed, feet), surroundings)
-    for side in SIDES:
-        postures[:, arm_slots(side)] = mixed[:, arm_slots(side)]
-    return postures, feet
+
+def _pelvis_drop(style: GaitStyle, rhythm: Rhythm) -> Array:
+    """Return how far the pelvis is below its standing height at each time, in leg lengths."""
+    drops = (0.0, style.stance_bend_slow, style.stance_bend)
+    stance_bend = np.interp(np.abs(rhythm.speed), (0.1, 0.9, FULL_SPEED), drops)
+    return stance_bend + style.loading_dip * rhythm.early(rhythm.loading, -style.dip_delay)
 
 
 def _carry_trunk(style: GaitStyle, rhythm: Rhythm, postures: Array) -> None:
@@ -140,11 +125,3 @@ def _swing_arm(style: GaitStyle, rhythm: Rhythm, side: Side, postures: Array) ->
     }
     for joint, angles in degrees.items():
         postures[:, SLOT[f"{side}_{joint}"]] += np.radians(rotations.join(*angles))
-
-
-def _too_high(body: Body, postures: Array, feet: list[FootPath]) -> Array:
-    """By how much the pelvis is above where both legs can reach their feet."""
-    legs = hips(body, postures) - np.stack([foot.ankle for foot in feet], axis=1)
-    spread = (legs[..., :2] ** 2).sum(axis=-1)
-    tallest = np.sqrt(np.maximum((LONGEST_LEG * body.leg) ** 2 - spread, 0.2 * body.leg**2))
-    return np.maximum((legs[..., 2] - tallest).max(axis=1), 0.0)

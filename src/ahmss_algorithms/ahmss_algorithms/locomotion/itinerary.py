@@ -11,7 +11,13 @@ import numpy as np
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.base_following import go_along
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Pin, Steered, Walker
-from ahmss_algorithms.locomotion.footsteps import footprints_after
+from ahmss_algorithms.locomotion.step_rows import (
+    LANDING,
+    LIFT,
+    as_footsteps,
+    delayed,
+    footprints_after,
+)
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.manipulation.in_place import first_contact, lead_seconds, time_warp_for
@@ -25,7 +31,7 @@ from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, weave
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_core.contracts.planning import BaseConstraint, StateCurves, Task, TimeWarp, TrunkBends
+from ahmss_core.contracts.planning import BaseConstraint, Footsteps, StateCurves, Task, TimeWarp, TrunkBends
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.traffic import GIRTH, DynamicObstacle, meeting
 from ahmss_core.math.arrays import Array
@@ -54,7 +60,7 @@ class Itinerary:
     ) -> None:
         self._task, self._style, self._floor, self._speed = task, style, floor, speed
         self._start = self._footprints = rest.footprints_of(task.body, task.person)
-        self.steps = np.zeros((0, 6))
+        self._steps = np.zeros((0, 6))
         self._free = task.world.time  # from when the legs may move again
         self._obstacles, self._walker = obstacles, Walker(task.body, style, task.pace, load_spheres(task))
         self._world = task.world  # as earlier stops will have left it
@@ -69,12 +75,16 @@ class Itinerary:
         return np.array(rest.place_over(self._task.body, self._footprints))
 
     @property
+    def footsteps(self) -> Footsteps:
+        return as_footsteps(self._task.body, self._steps)
+
+    @property
     def end(self) -> float:
-        return float(self.steps[-1, 2]) + SETTLING if len(self.steps) else self._task.world.time
+        return float(self._steps[-1, LANDING]) + SETTLING if len(self._steps) else self._task.world.time
 
     def pelvis(self) -> tuple[Array, Array]:
         times = time_grid(self._task.world.time, self.end + COASTING)
-        return times, pelvis_path(self._task.body, self._style, self._start, self.steps, times)
+        return times, pelvis_path(self._task.body, self._style, self._start, self.footsteps, times)
 
     def lay_out(
         self, visits: Sequence[Visit], goal: Destination | None, loose: Sequence[BaseConstraint]
@@ -257,9 +267,9 @@ class Itinerary:
 
     def _soonest(self, steps: Array) -> float:
         """The scene time of a move's time zero, if it starts as soon as it can."""
-        return self._free + WEIGHT_SHIFT - (float(steps[0, 1]) if len(steps) else 0.0)
+        return self._free + WEIGHT_SHIFT - (float(steps[0, LIFT]) if len(steps) else 0.0)
 
     def _take(self, steps: Array, shift: float) -> None:
-        self.steps = np.vstack([self.steps, steps + np.array([0.0, shift, shift, 0.0, 0.0, 0.0])])
+        self._steps = np.vstack([self._steps, delayed(steps, shift)])
         self._footprints = footprints_after(self._footprints, steps)
         self._free = max(self._free, self.end - SETTLING)

@@ -3,7 +3,13 @@
 import numpy as np
 
 from ahmss_algorithms.locomotion.balance import TAKING_WEIGHT, WEIGHT_SHIFT
-from ahmss_algorithms.locomotion.footsteps import footprints_after
+from ahmss_algorithms.locomotion.step_rows import (
+    FOOT,
+    FOOTPRINT,
+    LANDING,
+    LIFT,
+    footprints_after,
+)
 from ahmss_algorithms.postures import rest
 from ahmss_core.body.model import Body
 from ahmss_core.math.arrays import Array
@@ -15,17 +21,17 @@ BOTH_DOWN, CLOSING_SECONDS = 0.13, 0.42
 
 def cut_short(body: Body, start: Array, steps: Array, time: float) -> Array:
     """Return the rows of steps from footprints `start`. A foot whose heel is already rising still goes."""
-    count = int(np.searchsorted(steps[:, 1], time + WEIGHT_SHIFT))
+    count = int(np.searchsorted(steps[:, LIFT], time + WEIGHT_SHIFT))
     if (
         count == 0
         or count == len(steps)
-        or steps[count, 1] - steps[count - 1, 2] > WEIGHT_SHIFT + TAKING_WEIGHT
+        or steps[count, LIFT] - steps[count - 1, LANDING] > WEIGHT_SHIFT + TAKING_WEIGHT
     ):
         return steps[:count]
     prints = footprints_after(start, steps[:count])
-    foot, lift, landing = int(steps[count, 0]), *steps[count, 1:3]
+    foot, lift, landing = int(steps[count, FOOT]), steps[count, LIFT], steps[count, LANDING]
     beside = rest.footprint_beside(body, prints[1 - foot], foot)
-    onward = steps[count, 3:] - beside
+    onward = steps[count, FOOTPRINT] - beside
     if np.hypot(*onward[:2]) < NO_NEED_TO_BRAKE:
         return np.vstack([steps[:count], (foot, lift, landing, *beside)])
     braking, closes = beside + BRAKING_STEP * onward, landing + BOTH_DOWN

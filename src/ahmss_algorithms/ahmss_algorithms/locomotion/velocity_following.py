@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT
-from ahmss_algorithms.locomotion.footsteps import BOTH_DOWN, PASSES_OVER, footprints_after, footsteps_along
+from ahmss_algorithms.locomotion.footsteps import BOTH_DOWN, PASSES_OVER, footsteps_along
+from ahmss_algorithms.locomotion.step_rows import (
+    FOOT,
+    LANDING,
+    LIFT,
+    footprints_after,
+)
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.navigation.path_timing import BACK_SPEED, CORNERING, SIDE_SPEED, Move
 from ahmss_algorithms.postures import rest
@@ -57,10 +63,14 @@ class SteeredSteps:
     def redirected(
         self, body: Body, style: GaitStyle, now: float, velocity: Array, obstacles: Obstacles
     ) -> "SteeredSteps":
-        kept = self.steps[self.steps[:, 1] < now + COMMITTED]
-        under_way = len(kept) > 0 and (kept[-1, 2] > now or len(kept) < len(self.steps))
-        period = min(kept[-1, 2] - kept[-2, 2], 0.65) if len(kept) > 1 else 0.55
-        first = max(kept[-1, 2] + PASSES_OVER * period, now + 0.35) if under_way else now + WEIGHT_SHIFT + 0.5
+        kept = self.steps[self.steps[:, LIFT] < now + COMMITTED]
+        under_way = len(kept) > 0 and (kept[-1, LANDING] > now or len(kept) < len(self.steps))
+        period = min(kept[-1, LANDING] - kept[-2, LANDING], 0.65) if len(kept) > 1 else 0.55
+        first = (
+            max(kept[-1, LANDING] + PASSES_OVER * period, now + 0.35)
+            if under_way
+            else now + WEIGHT_SHIFT + 0.5
+        )
         since = max(first - 0.5 * period, now) if under_way else now + WEIGHT_SHIFT
         place, before = (
             interpolated(np.array([since]), self.times, each)[0] for each in (self.places, self.velocities)
@@ -77,11 +87,19 @@ class SteeredSteps:
         )
         move = Move(times, places, first, max(times[moving[-1]] if len(moving) else 0.0, first + 0.3))
         steps = footsteps_along(
-            body, style, move, prints, 1.0, 0.0 * places[:, :2], 1 - int(kept[-1, 0]) if under_way else None
+            body,
+            style,
+            move,
+            prints,
+            1.0,
+            0.0 * places[:, :2],
+            1 - int(kept[-1, FOOT]) if under_way else None,
         )
         if len(steps):
-            steps[0, 1] = max(steps[0, 1], kept[-1, 2] + BOTH_DOWN if len(kept) else 0.0, now + COMMITTED)
-        old, earlier = kept[:, 2] < now - MEMORY, (self.times < since) & (self.times > now - 1.0)
+            steps[0, LIFT] = max(
+                steps[0, LIFT], kept[-1, LANDING] + BOTH_DOWN if len(kept) else 0.0, now + COMMITTED
+            )
+        old, earlier = kept[:, LANDING] < now - MEMORY, (self.times < since) & (self.times > now - 1.0)
         rows = zip((self.times, self.places, self.velocities), (times, places, velocities), strict=True)
         joined = (np.concatenate([was[earlier], new]) for was, new in rows)
         return SteeredSteps(footprints_after(self.start, kept[old]), np.vstack([kept[~old], steps]), *joined)

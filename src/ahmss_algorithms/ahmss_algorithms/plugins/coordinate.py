@@ -13,7 +13,7 @@ from ahmss_algorithms.coordination.crowding import Walking, crowding
 from ahmss_algorithms.coordination.examples import Examples
 from ahmss_algorithms.coordination.handling import Handler
 from ahmss_algorithms.coordination.regression import Regression
-from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.balance import pelvis_path, setting_off
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Walker
 from ahmss_algorithms.locomotion.feet import foot_path
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
@@ -30,6 +30,7 @@ from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.contracts.planning import (
     Alternatives,
     BaseConstraint,
+    Footsteps,
     Halt,
     PhaseTiming,
     Route,
@@ -112,7 +113,7 @@ class Coordinate(Walk):
         caught = hand is None and len(turned) and turned[0] < time + STOPPING
         return super().halt(track, float(turned[-1]) if caught else time, timing)
 
-    def _pelvis(self, route: Route, start: Array, steps: Array, times: Array) -> Array:
+    def _pelvis(self, route: Route, start: Array, steps: Footsteps, times: Array) -> Array:
         pelvis = super()._pelvis(route, start, steps, times)
         pelvis[:, 2] += self._targets(pelvis, _hand(route))[:, targets.HIPS]
         return pelvis
@@ -214,9 +215,11 @@ class Coordinate(Walk):
         start = rest.footprints_of(body, task.person)
         move = walk_along(path, rest.place_over(body, start).heading, heading, speed, task.pace, zones)
         room = Surroundings(task.world, task.obstacles.without(task.object))
-        steps, trouble = Walker(body, self.style, task.pace).steer(move, start, room, set(task.person.holds))
-        steps[:, 1:3] += now + WEIGHT_SHIFT - steps[0, 1]
-        end = float(steps[-1, 2]) + SETTLING
+        step_rows, trouble = Walker(body, self.style, task.pace).steer(
+            move, start, room, set(task.person.holds)
+        )
+        steps = setting_off(body, step_rows, now)
+        end = float(steps.landing_times[-1]) + SETTLING
         times = time_grid(now, end + COASTING)
         pelvis = pelvis_path(body, self.style, start, steps, times)
         rows = self._targets(pelvis, hand)

@@ -7,7 +7,7 @@ from math import ceil, dist
 import numpy as np
 import shapely
 
-from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.balance import pelvis_path, setting_off
 from ahmss_algorithms.locomotion.footsteps import footsteps_along
 from ahmss_algorithms.locomotion.itinerary import COASTING
 from ahmss_algorithms.manipulation.loads import Load, middle_of
@@ -88,9 +88,9 @@ class Push(Walk):
             np.abs(np.diff(places[:, 2])) / SWING,
         )
         move = eased(places, hops, GET_GOING)
-        steps = footsteps_along(body, self.style, move, start, task.pace, np.zeros((len(move.times), 2)))
-        steps[:, 1:3] += now + WEIGHT_SHIFT - steps[0, 1]
-        end = float(steps[-1, 2]) + COMING_TO_REST
+        step_rows = footsteps_along(body, self.style, move, start, task.pace, np.zeros((len(move.times), 2)))
+        steps = setting_off(body, step_rows, now)
+        end = float(steps.landing_times[-1]) + COMING_TO_REST
         times = time_grid(now, end + COASTING)
         route = self._walking_route(times, pelvis_path(body, self.style, start, steps, times), steps, end)
         time_warps = tuple(TimeWarp(np.zeros(1), np.array([now])) for _ in alternatives[0])

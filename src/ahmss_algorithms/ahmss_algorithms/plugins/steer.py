@@ -7,16 +7,19 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from ahmss_algorithms.locomotion.algorithm import GaitAlgorithm
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
-from ahmss_algorithms.locomotion.gait import gait, gait_channels
+from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
-from ahmss_algorithms.locomotion.style import GaitStyle, style_of
+from ahmss_algorithms.locomotion.step_rows import (
+    LANDING,
+    as_footsteps,
+)
 from ahmss_algorithms.locomotion.velocity_following import SteeredSteps, within_ability
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body.goals import Proposal
-from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import (
     Alternatives,
@@ -44,12 +47,8 @@ class SteerSettings(FileModel):
     seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)]
 
 
-class Steer(HumanAlgorithm):
+class Steer(GaitAlgorithm):
     Settings = SteerSettings
-
-    @cached_property
-    def style(self) -> GaitStyle:
-        return style_of(self.task.manner)
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -74,7 +73,7 @@ class Steer(HumanAlgorithm):
         self._begin(track)
         self._until = time
         self._redirect(time, np.zeros(3))
-        end = max(time, self._course.steps[:, 2].max(initial=0.0) + SETTLING)
+        end = max(time, self._course.steps[:, LANDING].max(initial=0.0) + SETTLING)
         route = self._at(self._course.places[-1], end)
         return Halt(route, replace(self._new, start=track.start, end=route.end))
 
@@ -112,17 +111,16 @@ class Steer(HumanAlgorithm):
         self._planned, self._followed = time, velocity
 
     def _track(self, course: SteeredSteps, now: float, end: float) -> Track:
-        task, start, steps = self.task, course.start, course.steps
-        first = np.floor((steps[:, 1].min(initial=now + WEIGHT_SHIFT) - WEIGHT_SHIFT) * TABLE_RATE)
-        times = np.arange(first, (steps[:, 2].max(initial=now) + COASTING) * TABLE_RATE) / TABLE_RATE
-        pelvis, around = (
-            pelvis_path(task.body, self.style, start, steps, times),
-            Surroundings(task.world, self._obstacles),
+        body, start = self.task.body, course.start
+        steps = as_footsteps(body, course.steps)
+        first = np.floor((steps.lift_times.min(initial=now + WEIGHT_SHIFT) - WEIGHT_SHIFT) * TABLE_RATE)
+        times = np.arange(first, (steps.landing_times.max(initial=now) + COASTING) * TABLE_RATE) / TABLE_RATE
+        pelvis = pelvis_path(body, self.style, start, steps, times)
+        root, upright = RootTrajectory.level(times, pelvis, rest.standing(body)[2]), np.zeros((len(times), 4))
+        request = GaitRequest(
+            body=body, style=self.style, root=root, start=start, footsteps=steps, trunk_poses=upright
         )
-        postures, feet = gait(
-            task.body, self.style, start, steps, times, pelvis, around, np.zeros((len(times), 4))
-        )
-        return Track(now, end, times, gait_channels(postures, feet))
+        return self.gait_track(request, Surroundings(self.task.world, self._obstacles), now, end)
 
     def _at(self, place: Array, end: float) -> Route:
         standing = rest.standing(self.task.body)

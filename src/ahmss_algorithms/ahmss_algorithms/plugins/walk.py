@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from math import radians
 from typing import ClassVar
 
 import numpy as np
 
+from ahmss_algorithms.locomotion.algorithm import GaitAlgorithm
 from ahmss_algorithms.locomotion.balance import pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS
-from ahmss_algorithms.locomotion.footsteps import as_footsteps, as_rows
-from ahmss_algorithms.locomotion.gait import gait, gait_channels
+from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
+from ahmss_algorithms.locomotion.step_rows import (
+    as_footsteps,
+    as_rows,
+)
 from ahmss_algorithms.locomotion.stopping import cut_short
-from ahmss_algorithms.locomotion.style import GaitStyle, style_of
 from ahmss_algorithms.manipulation.loads import load_extent
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.navigation.among_people import (
@@ -37,10 +39,10 @@ from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.visits import VisitPlanner, plans
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import (
     Alternatives,
     BaseConstraint,
+    Footsteps,
     Halt,
     PhaseTiming,
     Requirement,
@@ -68,12 +70,8 @@ class WalkSettings(FileModel):
     heading: float | None = None
 
 
-class Walk(HumanAlgorithm):
+class Walk(GaitAlgorithm):
     Settings: ClassVar[type[WalkSettings]] = WalkSettings
-
-    @cached_property
-    def style(self) -> GaitStyle:
-        return style_of(self.task.manner)
 
     def require(self) -> Requirement:
         return Requirement(("legs",))
@@ -131,16 +129,16 @@ class Walk(HumanAlgorithm):
             )
 
         times, pelvis = itinerary.pelvis()
-        route = self._walking_route(times, pelvis, itinerary.steps, itinerary.end)
+        route = self._walking_route(times, pelvis, itinerary.footsteps, itinerary.end)
         time_warps = tuple(itinerary.time_warps[constraint] for constraint in alternatives[choice])
         changes, extent = tuple(itinerary.changes), load_extent(task)
         return replace(route, choice=choice, time_warps=time_warps, changes=changes, extent=extent)
 
-    def _walking_route(self, times: Array, pelvis: Array, steps: Array, end: float) -> Route:
+    def _walking_route(self, times: Array, pelvis: Array, steps: Footsteps, end: float) -> Route:
         """Return the route for a pelvis path (time, 3) and rows of steps. It meets no demands yet."""
-        standing, footsteps = rest.standing(self.task.body), as_footsteps(self.task.body, steps)
+        standing = rest.standing(self.task.body)
         root = RootTrajectory.level(times, pelvis, standing[2])
-        return Route(root=root, rest=standing, end=end, footsteps=footsteps)
+        return Route(root=root, rest=standing, end=end, footsteps=steps)
 
     def plan(self, timing: PhaseTiming) -> Track:
         assert timing.route
@@ -150,29 +148,35 @@ class Walk(HumanAlgorithm):
         assert timing.route
         body, route = self.task.body, timing.route
         start = rest.footprints_of(body, self.task.person)
-        steps = cut_short(body, start, as_rows(route.footsteps), time)
-        end = max(time, steps[:, 2].max(initial=0.0) + SETTLING)
+        steps = as_footsteps(body, cut_short(body, start, as_rows(route.footsteps), time))
+        end = max(time, steps.landing_times.max(initial=0.0) + SETTLING)
         times = np.arange(route.root.times[0], end + COASTING, route.root.times[1] - route.root.times[0])
         root = RootTrajectory.level(times, self._pelvis(route, start, steps, times), route.rest[2])
-        route = replace(route, root=root, end=end, footsteps=as_footsteps(body, steps))
+        route = replace(route, root=root, end=end, footsteps=steps)
         return Halt(route, self.plan(replace(timing, end=end, route=route)))
 
     def _track(self, task: Task, timing: PhaseTiming, added: Array | float) -> Track:
         """Return the gait along the cue's route, with offsets added to its postures."""
         assert timing.route
         route, times = timing.route, timing.route.root.times
-        start, steps = rest.footprints_of(task.body, task.person), as_rows(route.footsteps)
-        around = Surroundings(task.world, task.obstacles, route.changes)
-        bends = np.zeros((len(times), 4))
+        trunk_poses = np.zeros((len(times), 4))
         for time_warp in route.time_warps:
-            bends += smoothed(
+            trunk_poses += smoothed(
                 interpolated(times, time_warp.scene_times, time_warp.bends.rows), 0.2 * TABLE_RATE
             )
-        pelvis = route.root.ground_places
-        postures, feet = gait(task.body, self.style, start, steps, times, pelvis, around, bends, added)
-        return Track(timing.start, timing.end, times, gait_channels(postures, feet))
+        request = GaitRequest(
+            body=task.body,
+            style=self.style,
+            root=route.root,
+            start=rest.footprints_of(task.body, task.person),
+            footsteps=route.footsteps,
+            trunk_poses=trunk_poses,
+            offsets=added,
+        )
+        around = Surroundings(task.world, task.obstacles, route.changes)
+        return self.gait_track(request, around, timing.start, timing.end)
 
-    def _pelvis(self, route: Route, start: Array, steps: Array, times: Array) -> Array:
+    def _pelvis(self, route: Route, start: Array, steps: Footsteps, times: Array) -> Array:
         """Return the pelvis's path over the steps that take the place of a route's own."""
         return pelvis_path(self.task.body, self.style, start, steps, times)
 

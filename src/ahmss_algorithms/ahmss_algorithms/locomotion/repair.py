@@ -1,0 +1,51 @@
+"""Repairs a posed walk, whatever generated it, so that the limbs keep clear and the feet are in reach."""
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.feet import FootPath, ankles_over, swing_shares
+from ahmss_algorithms.locomotion.generator import GaitPoses, GaitRequest
+from ahmss_algorithms.locomotion.legs import hips, knees_over, swerve
+from ahmss_algorithms.postures.arm_fit import arm_slots
+from ahmss_algorithms.postures.hanging_arms import give_way
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_algorithms.postures.trunk_poses import bent
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, smooth_ceiling
+from ahmss_core.math.planar import turned
+from ahmss_core.skeleton import POSITION, POSTURE_SIZE, SIDES
+
+LONGEST_LEG = 0.9985  # share of its length; the knee never locks
+DIP_SECONDS = 0.09  # either way, over which a dip of the pelvis is spread
+
+
+def repair(request: GaitRequest, poses: GaitPoses, surroundings: Surroundings) -> GaitPoses:
+    """Return the poses with swings bowed round things, the pelvis lowered, and hanging arms giving way."""
+    body, times, postures = request.body, request.root.times, poses.postures.copy()
+    feet = [
+        FootPath(goals.copy(), ankles_over(body, goals), swing_shares(request.footsteps, foot, times))
+        for foot, goals in enumerate(poses.foot_goals.swapaxes(0, 1))
+    ]
+    swerve(body, times, postures, feet, surroundings)
+    postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(DIP_SECONDS * TABLE_RATE))
+    _clear_arms(request, postures, feet, surroundings)
+    return GaitPoses(postures, np.stack([foot.goals for foot in feet], axis=1))
+
+
+def _clear_arms(request: GaitRequest, postures: Array, feet: list[FootPath], around: Surroundings) -> None:
+    """Move the arms, in place, so that they keep clear even once the trunk poses have been added."""
+    body = request.body
+    added, shifts = bent(body, np.zeros(POSTURE_SIZE), request.trunk_poses, seated=False)
+    mixed = postures + added
+    mixed[:, POSITION] += turned(shifts, request.root.headings)
+    give_way(body, request.root.times, mixed, knees_over(body, mixed, feet), around)
+    for side in SIDES:
+        postures[:, arm_slots(side)] = mixed[:, arm_slots(side)]
+
+
+def _too_high(body: Body, postures: Array, feet: list[FootPath]) -> Array:
+    """By how much the pelvis is above where both legs can reach their feet."""
+    legs = hips(body, postures) - np.stack([foot.ankle for foot in feet], axis=1)
+    spread = (legs[..., :2] ** 2).sum(axis=-1)
+    tallest = np.sqrt(np.maximum((LONGEST_LEG * body.leg) ** 2 - spread, 0.2 * body.leg**2))
+    return np.maximum((legs[..., 2] - tallest).max(axis=1), 0.0)
