@@ -43,7 +43,7 @@ class TwoHandStance(NamedTuple):
     thing: str
     grip: Grip
     place: Place
-    bend: Array
+    trunk_pose: Array
 
     @property
     def part(self) -> Pose:
@@ -52,7 +52,7 @@ class TwoHandStance(NamedTuple):
     @property
     def slowing(self) -> float:
         """The further the body bends, the longer it takes to get down and up."""
-        return float(1.0 + 0.4 * self.bend[0] + 1.1 * abs(self.bend[3]))
+        return float(1.0 + 0.4 * self.trunk_pose[0] + 1.1 * abs(self.trunk_pose[3]))
 
     def refuse_unless_met(self, timing: PhaseTiming) -> None:
         assert timing.route
@@ -64,7 +64,7 @@ class TwoHandStance(NamedTuple):
             raise ActionFailed("conflict", reason)
 
 
-def find_site(
+def find_two_hand_stance(
     task: Task,
     world: World,
     name: str,

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from ahmss_algorithms.manipulation import drives
 from ahmss_algorithms.manipulation.arm_motion import HandTarget, plan_reach, ready_fingers
 from ahmss_algorithms.manipulation.targets import grips_named
-from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_site, wrists_on
+from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_two_hand_stance, wrists_on
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import GroundPose, PhaseTiming, Requirement, Task, TimeWarp, TrunkBends
@@ -66,7 +66,9 @@ class BothHands(HumanAlgorithm):
         # A wheel's grip is given for its state at zero, and the hands work to either side of that.
         level = task.world.with_values(dict.fromkeys(settings.drive, 0.0))
         spins = [0.0, self._last, -self._last][: 3 if settings.drive else 1]
-        return find_site(task, level, settings.grip, on=settings.on, spins=spins, room=settings.room)
+        return find_two_hand_stance(
+            task, level, settings.grip, on=settings.on, spins=spins, room=settings.room
+        )
 
     def require(self) -> Requirement:
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0])
@@ -80,7 +82,7 @@ class BothHands(HumanAlgorithm):
         shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
         courses = {side: self._course(site, side, shares) for side in SIDES}
         world = site.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})
-        tracks, bends = [], TrunkBends.from_rows(site.bend[None])
+        tracks, bends = [], TrunkBends.from_rows(site.trunk_pose[None])
         for side in SIDES:
             other = {OTHER[side]: courses[OTHER[side]].wrists[0, :3]}
             time_warp = TimeWarp(np.zeros(1), np.array([timing.start]), {}, bends, other)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ahmss_algorithms.manipulation import drives
 from ahmss_algorithms.manipulation.loads import Load, middle_of, upright_chest
-from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_site
+from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_two_hand_stance
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, IMPOSSIBLE, arm_slots, fit_arm
 from ahmss_algorithms.postures.trunk_poses import bent, leg_bones
@@ -54,7 +54,7 @@ class Heave(HumanAlgorithm):
 
     @cached_property
     def _site(self) -> TwoHandStance:
-        return find_site(self.task, self.task.world, self._settings.grip, on=self._settings.on)
+        return find_two_hand_stance(self.task, self.task.world, self._settings.grip, on=self._settings.on)
 
     @cached_property
     def _load(self) -> Load:
@@ -73,7 +73,7 @@ class Heave(HumanAlgorithm):
         place, shares = timing.route.root.at(times[:1]).places, np.linspace(0.0, 1.0, len(times))
         up = minimum_jerk(shares[::-1] if self._lowers else shares)  # from 0 at the site to 1 at the chest
         # The knees straighten before the back does.
-        bends = site.bend * np.column_stack([*[1.0 - up**1.25] * 3, (1.0 - up) ** 1.15])
+        bends = site.trunk_pose * np.column_stack([*[1.0 - up**1.25] * 3, (1.0 - up) ** 1.15])
         postures, shifts = bent(body, timing.route.rest, bends, seated=False)
         postures[:, POSITION] = shifts
         joints = kinematics.forward(body, postures, fingers=False)

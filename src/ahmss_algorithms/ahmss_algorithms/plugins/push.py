@@ -16,7 +16,7 @@ from ahmss_algorithms.navigation.cart_planner import HOP, lane
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.outlines import merged
 from ahmss_algorithms.navigation.path_timing import eased, seconds_for
-from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_site, wrists_on
+from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_two_hand_stance, wrists_on
 from ahmss_algorithms.plugins.walk import Walk, WalkSettings
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
@@ -66,7 +66,7 @@ class Push(Walk):
 
     @cached_property
     def _site(self) -> TwoHandStance:
-        return find_site(self.task, self.task.world, self._settings.grip, room=self._settings.room)
+        return find_two_hand_stance(self.task, self.task.world, self._settings.grip, room=self._settings.room)
 
     def require(self) -> Requirement:
         if self.task.world.things[self._site.thing].parent:
@@ -99,7 +99,7 @@ class Push(Walk):
     def plan(self, timing: PhaseTiming) -> Track:
         assert timing.route
         body, site, route, times = self.task.body, self._site, timing.route, timing.route.root.times
-        lean, shift = bent(body, route.rest, site.bend[None], seated=False)
+        lean, shift = bent(body, route.rest, site.trunk_pose[None], seated=False)
         added = np.tile(lean[0] - route.rest, (len(times), 1))
         added[:, POSITION], added[:, ARMS] = turned(shift[0], route.root.headings), 0.0
         # The walk's own arms would give way to the cart, where it stood.
