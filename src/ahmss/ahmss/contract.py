@@ -21,7 +21,7 @@ from ahmss_core.contracts.planning import PhaseTiming, Task
 from ahmss_core.contracts.track import Track
 from ahmss_main.engine import MainEngine
 
-JUST_OUTSIDE = 0.01  # seconds from a cue
+JUST_OUTSIDE = 0.01  # seconds before a phase's start, and after its end
 ROUNDING = 1e-9
 
 

@@ -11,7 +11,7 @@ from ahmss_export.mesh import Indices
 from ahmss_export.shells import Overlay
 from ahmss_viz.rendering.camera import Camera, Size
 from ahmss_viz.rendering.raster import NOTHING, Floats, rasterize
-from ahmss_viz.rendering.scene_mesh import SceneMesh, build_scene_mesh
+from ahmss_viz.rendering.scene_mesh import SceneMesh, scene_mesh_of
 from ahmss_viz.rendering.shading import Shader
 
 __all__ = ["Camera", "render"]
@@ -32,10 +32,10 @@ def render(
     """Return a picture of a world, rasterized with a z-buffer and 2 by 2 antialiasing.
 
     Walls between the camera and its target are lowered, and other tall things there are faded. With `gradual`
-    that happens by degrees as the camera moves, which suits a film.
+    that happens by degrees as the camera moves, which suits a movie.
     """
     width, height = size
-    scene = build_scene_mesh(world, camera, gradual=gradual, overlays=overlays)
+    scene = scene_mesh_of(world, camera, gradual=gradual, overlays=overlays)
     solid, clear = (_by_pixel(layer) for layer in _layers(scene, camera, (2 * width, 2 * height)))
     # Only a pixel whose samples differ is shaded more than once.
     mixed = (solid != solid[0]).any(axis=0) | (clear != clear[0]).any(axis=0)

@@ -30,6 +30,7 @@ from ahmss_core.formats.scenarios.scenario import Scenario, seed_of
 from ahmss_core.formats.yaml_text.overrides import Overrides, with_overrides
 from ahmss_export.overwriting import refuse_sources
 
+Progress = Callable[[int, int], None]
 MOST_RUNS, MOST_WORKERS = 1_000_000, 512
 TRIAL_SEEDS = 10  # a mistake that all of these have is the scenario's, not a draw's
 
@@ -46,7 +47,7 @@ def generate(
     check: bool = False,
     workers: int | None = None,
     library: api.Location = None,
-    progress: Callable[[int, int], None] = lambda finished, failed: None,
+    progress: Progress = lambda finished, failed: None,
 ) -> Manifest:
     """Make the runs of `count` seeds from `seed` on that the folder lacks, and return all that it then holds.
 
@@ -110,11 +111,7 @@ def _first_valid(request: RunRequest, first: int) -> Scenario:
 
 
 def _fill(
-    request: RunRequest,
-    seeds: range,
-    sources: Collection[Path],
-    workers: int,
-    progress: Callable[[int, int], None],
+    request: RunRequest, seeds: range, sources: Collection[Path], workers: int, progress: Progress
 ) -> Manifest:
     """Make the runs that are missing or that crashed, and write the manifest even if interrupted."""
     runs = whole_runs(request.folder, request.recipe)

@@ -74,10 +74,9 @@ def _stored(request: RunRequest, seed: int, scenario: Scenario, run: api.Run) ->
     """Write the resolved scenario and the exports, run the check if asked, and return the outcome."""
     folder = request.folder / folder_of(seed)
     text = yaml.safe_dump(scenario.resolved, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    text = Draft(request.scenario.path, text).moved_to(folder / RESOLVED).text
     with replacing(folder / RESOLVED) as draft:
-        draft.write_text(
-            Draft(request.scenario.path, text).moved_to(folder / RESOLVED).text, encoding="utf-8"
-        )
+        draft.write_text(text, encoding="utf-8")
     files = [folder / RESOLVED]
     for extension in request.recipe.formats:
         files += run.save(folder / f"{EXPORT}.{extension}")

@@ -36,9 +36,8 @@ class PenetrationDepths:
             elif second.kind == "thing":
                 held, reverse = chunk.carried(second.owner)[frames], f"{second.name} into {first.name}"
                 metrics["body_into_object"].observe(chunk.worst(deep[~held], frames[~held], human, [detail]))
-                metrics["thing_into_anything"].observe(
-                    chunk.worst(deep[held], frames[held], human, [reverse])
-                )
+                deepest_held = chunk.worst(deep[held], frames[held], human, [reverse])
+                metrics["thing_into_anything"].observe(deepest_held)
             elif second.kind == "floor":
                 metrics["body_into_floor"].observe(chunk.worst(deep, frames, human, [detail]))
             elif first.owner != second.owner:

@@ -38,9 +38,8 @@ def placement(chunk: RunChunk) -> list[Metric]:
             on_air.observe(chunk.reading(drop, 0, None, f"{id} above {below}"))
         elif movable:
             gap = distances.clearance(id)
-            on_air.observe(
-                chunk.reading(gap if gap > BRACKET else 0.0, 0, None, f"{id} is mounted on nothing")
-            )
+            unborne = gap if gap > BRACKET else 0.0
+            on_air.observe(chunk.reading(unborne, 0, None, f"{id} is mounted on nothing"))
     return metrics
 
 

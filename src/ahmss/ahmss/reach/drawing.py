@@ -51,9 +51,8 @@ def draw(figure: ReachFigure, path: Path, sources: Collection[Path] = ()) -> Pat
         Overlay("reach.upright", shell_around(stand.envelope(), stand.shoulder()), UPRIGHT),
         Overlay("reach.bending", shell_around(bending, stand.shoulder()), BENDING),
     ]
-    mark = Overlay(
-        "reach.target", ball(np.array(figure.point), 0.03), REACHED if figure.reachable else MISSED
-    )
+    color = REACHED if figure.reachable else MISSED
+    mark = Overlay("reach.target", ball(np.array(figure.point), 0.03), color)
     if path.suffix.lower() == ".glb":
         from ahmss_export.glb import write_glb
 

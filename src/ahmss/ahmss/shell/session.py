@@ -22,12 +22,8 @@ class Session:
     def __init__(
         self, journal: Journal, origin: Draft | None, library: str | None, *, on_graph: bool
     ) -> None:
-        self.journal, self.clock, self.on_graph = (
-            journal,
-            ShellClock(journal, 0.0 if on_graph else LEAD),
-            on_graph,
-        )
-        self.origin, self.library = origin, library
+        self.journal, self.origin, self.library, self.on_graph = journal, origin, library, on_graph
+        self.clock = ShellClock(journal, 0.0 if on_graph else LEAD)
         self.ask: Ask | None = None
         """This puts a question to the user. It is None for piped input."""
         self.menu: Menu | None = None

@@ -74,9 +74,8 @@ def _opened(scenario: str | Path | None) -> tuple[Draft, ProjectSaver]:
     else:
         draft = Draft.read(find_scenario(scenario).absolute()) if scenario else Draft(here / "scenario.yaml")
     own = given.absolute() == draft.path  # a shipped name is not a file to write
-    return draft, ProjectSaver(draft, draft.path.parent, draft.path.name) if own else ProjectSaver(
-        draft, here, ""
-    )
+    folder, name = (draft.path.parent, draft.path.name) if own else (here, "")
+    return draft, ProjectSaver(draft, folder, name)
 
 
 def _tools(library: Library) -> StudioTools:

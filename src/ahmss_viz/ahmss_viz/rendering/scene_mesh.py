@@ -48,9 +48,7 @@ class SceneMesh(NamedTuple):
     paints: tuple[Paint, ...] = ()
 
 
-def build_scene_mesh(
-    world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay] = ()
-) -> SceneMesh:
+def scene_mesh_of(world: World, camera: Camera, *, gradual: bool, overlays: Sequence[Overlay]) -> SceneMesh:
     """Return the objects, people and overlays as one mesh, as this camera is to see them."""
     pieces = [
         piece for thing in world.scene.things.values() for piece in _pieces(world, thing, camera, gradual)
@@ -104,12 +102,9 @@ def _pieces(world: World, thing: Thing, camera: Camera, gradual: bool) -> Iterat
             elif not wall and shape.size[2] > occlusion.TALL:
                 boxes = [each for each in thing.shapes if each.part == part and not each.visible]
                 solids = boxes if shape.patch and boxes else [shape]
-                hidden = np.max(
-                    [occlusion.crossed(each, pose, camera.eye, subject) for each in solids], 0
-                ).mean()
-                color[..., 3] *= 1.0 - (1.0 - GHOST_OPACITY) * settled(
-                    float(np.interp(hidden, [0.3, 0.7], [0, 1]))
-                )
+                crossed = [occlusion.crossed(each, pose, camera.eye, subject) for each in solids]
+                fade = settled(float(np.interp(np.max(crossed, 0).mean(), [0.3, 0.7], [0, 1])))
+                color[..., 3] *= 1.0 - (1.0 - GHOST_OPACITY) * fade
             mesh = Mesh(vertices, normals @ turn, triangles)
             yield _piece(
                 mesh,

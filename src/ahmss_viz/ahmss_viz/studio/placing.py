@@ -18,7 +18,7 @@ from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place, Pose, heading_of
 from ahmss_viz.rendering import occlusion
 from ahmss_viz.studio.picking import Hit
-from ahmss_viz.studio.sources.base import EditableSource, ScenarioEntry
+from ahmss_viz.studio.sources.base import EditableSource, RawEntry
 
 RIM = 0.04  # metres that a thing is kept from the edge of what it rests on
 LEAST_DRAG, LEAST_TURN = 0.005, 0.5  # metres and degrees; a drag goes by whole centimetres and degrees
@@ -34,7 +34,7 @@ def place_of(world: World, id: str) -> Place:
     return world.people[id].place if id in world.people else place_of_pose(world.pose(id))
 
 
-def keys_of(place: Place, decimals: int = 6) -> ScenarioEntry:
+def keys_of(place: Place, decimals: int = 6) -> RawEntry:
     """Return the `at` and `heading` of an entry for a place, in metres and degrees."""
     heading = round(degrees(place.heading) % 360, decimals) % 360
     return {"at": [round(each, decimals) + 0.0 for each in place[:2]], "heading": heading}
@@ -51,7 +51,7 @@ def is_mounted(source: EditableSource, id: str) -> bool:
     )
 
 
-def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> ScenarioEntry:
+def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> RawEntry:
     """Return the entry for an object that is placed by these clicks, or for a person if no type is given."""
     id, point = hits[-1]
     if type_ is None:
@@ -76,7 +76,7 @@ def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> Sc
     return {"type": type_.name, "at": _spot(point)}
 
 
-def dragged(source: EditableSource, id: str, place: Place) -> ScenarioEntry:
+def dragged(source: EditableSource, id: str, place: Place) -> RawEntry:
     """Return the changes that a drag to a place asks for. What the drag left alone is not among them."""
     world, type_, entry = source.layout, source.type_of(id), source.entry(id)
     if is_mounted(source, id):
@@ -95,15 +95,13 @@ def dragged(source: EditableSource, id: str, place: Place) -> ScenarioEntry:
             key: source.shifted_to(id, key, [round(each, 3 if turned else 6) for each in ends[key][:2]])
             for key in keys
         }
-    changes: ScenarioEntry = {"heading": source.shifted_to(id, "heading", heading)} if turned else {}
+    changes: RawEntry = {"heading": source.shifted_to(id, "heading", heading)} if turned else {}
     if at != list(old[:2]):
         changes["at"] = source.shifted_to(id, "at", [round(each, 6) for each in at])
     return with_support(source, id, changes, at)
 
 
-def with_support(
-    source: EditableSource, id: str, changes: ScenarioEntry, at: Sequence[float] | None
-) -> ScenarioEntry:
+def with_support(source: EditableSource, id: str, changes: RawEntry, at: Sequence[float] | None) -> RawEntry:
     """Return changes of `at` or `heading`, with the change of support that they call for.
 
     `at` is None where the position is random. What rested or can be carried stays on its surface while it is

@@ -128,9 +128,8 @@ def trials(
     for action in actions or subject.thing.affordances:
         try:
             for height in heights or (1.72,):
-                yield from (
-                    _trial(subject, action, side, height) for side in sides or SIDES[subject.location]
-                )
+                for side in sides or SIDES[subject.location]:
+                    yield _trial(subject, action, side, height)
         except CannotTry as reason:
             yield Trial(action, "", 0.0, "", None, str(reason))
 

@@ -11,7 +11,7 @@ from ahmss_core.scene.model import FLOOR
 from ahmss_viz.studio.forms.field_text import read_numbers, text_of
 from ahmss_viz.studio.forms.model import Field, Form
 from ahmss_viz.studio.placing import is_mounted, keys_of, place_of, point_keys, with_support
-from ahmss_viz.studio.sources.base import EditableSource, ScenarioEntry
+from ahmss_viz.studio.sources.base import EditableSource, RawEntry
 
 DECIMALS = 4  # of a value that the scenario leaves to be worked out
 
@@ -70,7 +70,7 @@ def _other_keys(source: EditableSource, bodies: list[str], id: str) -> dict[str,
 
 
 def _apply(source: EditableSource, id: str, keys: dict[str, _Key], texts: dict[str, str]) -> None:
-    changes: ScenarioEntry = {
+    changes: RawEntry = {
         name: text
         if keys[name].choices
         else read_numbers(name.removeprefix("state."), text, keys[name].numbers)

@@ -70,6 +70,5 @@ class _Overlay:
         elif (wanted := human and (human, player.world)) != self._drawn:
             self._drawn, ui.marks[name] = wanted, []
             if human:
-                ui.marks[name] = draw(
-                    PersonFrame(human, source.frames, player.index, source.rate, source.records)
-                )
+                frame = PersonFrame(human, source.frames, player.index, source.rate, source.records)
+                ui.marks[name] = draw(frame)

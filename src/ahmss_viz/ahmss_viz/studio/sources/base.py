@@ -10,7 +10,7 @@ from ahmss_core.runs.engine import Offer
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 
-ScenarioEntry = dict[str, Any]
+RawEntry = dict[str, Any]
 
 
 class PlaybackSource:
@@ -61,17 +61,17 @@ class EditableSource(PlaybackSource, ABC):
         """Give a person a command, and return the time from which to watch it."""
 
     @abstractmethod
-    def add(self, id: str, entry: ScenarioEntry) -> None:
+    def add(self, id: str, entry: RawEntry) -> None:
         """Add an object, or a person if the entry has no `type`."""
 
     @abstractmethod
-    def change(self, id: str, changes: ScenarioEntry) -> None:
+    def change(self, id: str, changes: RawEntry) -> None:
         """Change some keys of an entry. None takes a key out, and `state.open` names a key within another."""
 
     @abstractmethod
     def remove(self, id: str) -> None: ...
 
-    def entry(self, id: str) -> ScenarioEntry:
+    def entry(self, id: str) -> RawEntry:
         """Return the scenario's entry for an id, if known, with its random values as they were drawn."""
         return {}
 

@@ -9,7 +9,7 @@ from ahmss_core.runs.engine import Offer
 from ahmss_core.runs.live import Live
 from ahmss_core.scene.world import World
 from ahmss_viz.studio.placing import keys_of, place_of
-from ahmss_viz.studio.sources.base import EditableSource, ScenarioEntry
+from ahmss_viz.studio.sources.base import EditableSource, RawEntry
 
 SECONDS_KEPT = 120
 RECORDS_KEPT = 200
@@ -67,12 +67,12 @@ class LiveSource(EditableSource):
         with self._live.engine() as engine:
             engine.cancel(human)
 
-    def add(self, id: str, entry: ScenarioEntry) -> None:
+    def add(self, id: str, entry: RawEntry) -> None:
         with self._live.engine() as engine:
             (engine.add_object if "type" in entry else engine.add_human)(id, entry)
             self._latest = engine.world
 
-    def change(self, id: str, changes: ScenarioEntry) -> None:
+    def change(self, id: str, changes: RawEntry) -> None:
         with self._live.engine() as engine:
             world = engine.world
             # An engine takes the whole of a place, so what is to stay is given too.

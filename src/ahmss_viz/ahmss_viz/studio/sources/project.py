@@ -21,7 +21,7 @@ from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import ORIGIN, Place, Pose
 from ahmss_viz.studio.placing import place_of
-from ahmss_viz.studio.sources.base import EditableSource, ScenarioEntry
+from ahmss_viz.studio.sources.base import EditableSource, RawEntry
 
 AHEAD = 120.0  # seconds of frames that are made before anyone has asked for them
 LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been played
@@ -83,10 +83,10 @@ class Project(EditableSource):
         self._frames[:] = frames
         return min(each.start for each in line)
 
-    def add(self, id: str, entry: ScenarioEntry) -> None:
+    def add(self, id: str, entry: RawEntry) -> None:
         self._rearrange(self.draft.with_value(("objects" if "type" in entry else "humans", id), entry))
 
-    def change(self, id: str, changes: ScenarioEntry) -> None:
+    def change(self, id: str, changes: RawEntry) -> None:
         draft, world = self.draft, self.layout
         for key, value in changes.items():
             draft = draft.with_value((self._section(id), id, *key.split(".")), value)
@@ -104,7 +104,7 @@ class Project(EditableSource):
         except InputError as error:
             raise InputError(f"{id} is still needed. Without it: {error.problem}") from None
 
-    def entry(self, id: str) -> ScenarioEntry:
+    def entry(self, id: str) -> RawEntry:
         return self.draft.drawn(self._section(id), id) or {}
 
     def written(self, id: str, *keys: str) -> Any:
