@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 import ahmss
 from ahmss.cli.app import app
-from ahmss.data_sets.workers import share_out
+from ahmss.data_sets.workers import map_seeds
 
 PAGE = (Path(__file__).parents[2] / "docs/new-data-set.md").read_text(encoding="utf-8")
 GENERATE, REPLAY = (shlex.split(line)[1:] for line in re.findall(r"^ahmss .*", PAGE, re.M))
@@ -121,7 +121,7 @@ def test_a_worker_that_dies_or_raises_loses_only_its_seed():
     def work(seed):
         return signal.raise_signal(signal.SIGKILL) if seed == 1 else 6 // (seed - 2)
 
-    made = dict(share_out(work, range(4), 1))
+    made = dict(map_seeds(work, range(4), 1))
     assert (made[0], made[3]) == (-3, 6)
     assert "died" in made[1]
     assert "ZeroDivisionError" in made[2]
