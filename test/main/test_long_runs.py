@@ -7,7 +7,7 @@ import pytest
 
 import ahmss
 from ahmss_core.runs.recording import ActionRecord
-from ahmss_main.company import UNDONE_KEPT, Rounds
+from ahmss_main.execution.step_progress import UNDONE_KEPT, Rounds
 
 WAITING = """format: 1
 humans:

@@ -25,7 +25,7 @@ def places(frames):
 
 
 def expected(engine):
-    (mover,) = engine._loop.robots.expected(engine.world)
+    (mover,) = engine._scheduler.robots.expected(engine.world)
     return mover
 
 

@@ -1,4 +1,4 @@
-"""A running scenario, with all that can be asked of it between ticks."""
+"""Runs a scenario, and answers all that can be asked of it between ticks."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,15 +20,15 @@ from ahmss_core.scene.actions import Action
 from ahmss_core.scene.model import Scene
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose
-from ahmss_main.agents.agent import Actor
+from ahmss_main.agents.agent import Agent
 from ahmss_main.animation.control import AlgorithmControl
 from ahmss_main.animation.running import NEVER
 from ahmss_main.commands import binding, feeding
 from ahmss_main.commands.command_queue import Feed, Line
 from ahmss_main.commands.motions import Motions
-from ahmss_main.execution import editing, joining
 from ahmss_main.loop import Loop
-from ahmss_main.script import Script
+from ahmss_main.scheduling import editing, joining
+from ahmss_main.scheduling.scheduler import Scheduler
 
 MAX_QUEUED = 10_000
 RECORDS_KEPT = 1000
@@ -38,7 +38,7 @@ Scripts = dict[str, Readied]
 
 
 class MainEngine:
-    """`connect` gives the host of an algorithm, here or on the graph.
+    """Implements Engine in this process. `connect` gives the host of an algorithm, here or on the graph.
 
     Beyond `records_kept`, the oldest records that are over are dropped. None keeps them all.
     """
@@ -58,8 +58,7 @@ class MainEngine:
         self.rate, self._scenario, self._ids = rate, scenario, count(1)
         self.records: list[ActionRecord] = []
         self._records_kept = records_kept
-        self._control = AlgorithmControl(connect, Motions(motions, scenario.tracks))
-        self._actors: dict[str, Actor] = {}
+        self._control, self._motions = AlgorithmControl(connect), Motions(motions, scenario.tracks)
         self._begin(self._scripts())
 
     @property
@@ -75,8 +74,8 @@ class MainEngine:
         if self._ends_at is not None or self._over:
             return not self._over
         now = self.world.time
-        return self._loop.robots.busy(self.world) or any(
-            actor.due < NEVER or actor.playback.is_settling(now) for actor in self._actors.values()
+        return self._scheduler.robots.busy(self.world) or any(
+            agent.due < NEVER or agent.playback.is_settling(now) for agent in self._scheduler.agents.values()
         )
 
     def tick(self) -> World:
@@ -84,20 +83,20 @@ class MainEngine:
             self.records[:excess] = [each for each in self.records[:excess] if each.status == "running"]
         if self._ends_at is not None and (self.ticks + 1) / self.rate >= self._ends_at:
             self._wind_up(self._ends_at)
-        self._loop.tick(list(self._actors.values()))
+        self._loop.tick()
         return self.world
 
     def reset(self) -> None:
-        """Back to time zero, as the scenario has it. Records and their ids go on."""
+        """Go back to time zero, as the scenario has it. Records and their ids go on."""
         scripts = self._scripts()
         with self._control.changing():
-            for actor in self._actors.values():
-                actor.drop_everything("the scenario was reset", self.world.time)
+            for agent in self._scheduler.agents.values():
+                agent.drop_everything("the scenario was reset", self.world.time)
         self._begin(scripts)
 
     def offers(self, thing: str | None = None, human: str | None = None) -> list[Offer]:
-        """With no `human`, an action is hindered only if it is for everyone."""
-        world, people = self.world, [self._actor(human).id] if human else list(self._actors)
+        """Return what objects afford. With no `human`, an action is hindered only if it is for everyone."""
+        world, people = self.world, [self._agent(human).id] if human else list(self._scheduler.agents)
 
         def hindrance(offer: Offer) -> str:
             action = Action.with_defaults(world.scene, offer.object, offer.action)
@@ -107,56 +106,56 @@ class MainEngine:
         return [each._replace(hindrance=hindrance(each)) for each in binding.offers(world.scene, thing)]
 
     def perform(self, human: str, command: str, *, if_busy: IfBusy = "queue") -> Ticket:
-        actor, line = self._actor(human), self._bound(self.world.scene, command)._replace(id=next(self._ids))
+        agent, line = self._agent(human), self._bound(self.world.scene, command)._replace(id=next(self._ids))
         self._over = False
-        script, now = actor.script, self.world.time
-        if len(script.queue) >= MAX_QUEUED:
+        agenda, now = agent.agenda, self.world.time
+        if len(agenda.queue) >= MAX_QUEUED:
             raise ActionFailed("conflict", f"{human} has {MAX_QUEUED:,} commands waiting already")
-        if if_busy != "queue" and actor.due <= now:
-            self._loop.change_mix(actor, now)  # what was to start on the next tick is there to be joined
-        reason = f"{human} has other commands first" if script.busy else ""
+        if if_busy != "queue" and agent.due <= now:
+            self._loop.change_mix(agent, now)  # what was to start on the next tick is there to be joined
+        reason = f"{human} has other commands first" if agenda.is_busy else ""
         if reason and if_busy != "queue":
             try:
-                self._loop.change_mix(actor, now, partial(joining.join, actor, line))
+                self._loop.change_mix(agent, now, partial(joining.join, self._scheduler, agent, line))
                 return Ticket(line.id)
             except ActionFailed as failure:
                 if if_busy == "refuse":
                     raise
                 reason = failure.reason
-        self._queue(actor, [line])
+        self._queue(agent, [line])
         return Ticket(line.id, reason)
 
     def cancel(self, human: str, command_id: int | None = None) -> list[int]:
-        actor = self._actor(human)
-        pending = actor.script.queue.ids | {
-            job.record.command_id for job in actor.script.jobs if not job.obliging
+        agent = self._agent(human)
+        pending = agent.agenda.queue.ids | {
+            each.record.command_id for each in agent.agenda.executions if not each.is_favour
         }
         found = {id for id in pending if command_id in (None, id)}
         if found:
-            self._loop.change_mix(actor, self.world.time, lambda world: actor.cancel(found, world.time))
+            self._loop.change_mix(agent, self.world.time, lambda world: agent.cancel(found, world.time))
         return sorted(found)
 
     def put_tracker(self, human: str, tracker: str, pose: Pose) -> None:
-        """The latest pose of a live tracker, in the scenario's coordinates."""
-        actor = self._actor(human)
+        """Give the latest pose of a live tracker, in the scenario's coordinates."""
+        agent = self._agent(human)
         if tracker not in TRACKERS:
             raise InputError(unknown_name("tracker", tracker, TRACKERS))
         try:
-            actor.playback.trackers[tracker] = usable(pose), self.world.time + max(SILENCE, 1.5 / self.rate)
+            agent.playback.trackers[tracker] = usable(pose), self.world.time + max(SILENCE, 1.5 / self.rate)
         except ValueError as error:
             raise InputError(str(error)) from None
 
     def put_velocity(self, human: str, forward: float, leftward: float, turning: float) -> None:
-        """The latest for someone who is doing `steer`, in m/s and rad/s."""
-        actor = self._actor(human)
+        """Give the latest velocity for someone who is doing `steer`, in m/s and rad/s."""
+        agent = self._agent(human)
         if not all(abs(each) < 100.0 for each in (forward, leftward, turning)):
             raise InputError("a velocity is three numbers below 100, in m/s and rad/s")
         until = self.world.time + max(VELOCITY_SILENCE, 1.5 / self.rate)
-        actor.playback.velocity = Velocity(float(forward), float(leftward), float(turning)), until
+        agent.playback.velocity = Velocity(float(forward), float(leftward), float(turning)), until
 
     def put_pose(self, id: str, pose: Pose) -> None:
-        """The latest pose of an object that has a `frame`, in the scenario's coordinates."""
-        self._loop.robots.put(self.world, id, pose)
+        """Give the latest pose of an object that has a `frame`, in the scenario's coordinates."""
+        self._scheduler.robots.put(self.world, id, pose)
 
     def add_object(self, id: str, entry: Entry) -> None:
         self._take(self._editor.at(self.world).add_object(id, entry))
@@ -166,7 +165,7 @@ class MainEngine:
         editor, script = self._editor.at(self.world).add_human(id, entry)
         readied = self._readied(editor.world.scene, id, script)
         for hold in editor.world.people[id].holds.values():
-            editing.refuse_if_in_use(self._actors.values(), self.world, hold.object)
+            editing.refuse_if_in_use(self._scheduler, self.world, hold.object)
         self._take(editor)
         self._bring_in({id: readied})
 
@@ -174,7 +173,7 @@ class MainEngine:
         editor = self._editor.at(self.world).move(id, entry)
         self._release(id, f"{id} was moved")
         self._take(editor)
-        if id in self._actors:
+        if id in self._scheduler.agents:
             self._bring_in({id: ((), [])})
         else:
             self._make_way_for(id)
@@ -183,8 +182,8 @@ class MainEngine:
         editor = self._editor.at(self.world).remove(id)
         self._release(id, f"{id} was removed")
         self._take(editor)
-        self._actors.pop(id, None)
-        self._loop.company.scripts.pop(id, None)
+        if id in self._scheduler.agents:
+            self._scheduler.remove(id)
 
     def _scripts(self) -> Scripts:
         world, scripts = self._scenario.world, self._scenario.scripts
@@ -196,57 +195,56 @@ class MainEngine:
         return steps, feeding.entries(steps, partial(self._bound, scene), self._ids, chance)
 
     def _begin(self, scripts: Scripts) -> None:
-        self._editor, self._actors = self._scenario.editor, {}
-        self._loop = Loop(self._scenario.world, self.rate, self._control)
+        self._editor, self._scheduler = (
+            self._scenario.editor,
+            Scheduler(self._control, self._motions, self.records),
+        )
+        self._loop = Loop(self._scenario.world, self.rate, self._scheduler)
         self._ends_at, self._over = self._scenario.duration, False
         self._bring_in(scripts)
 
     def _bring_in(self, scripts: Scripts) -> None:
-        company = self._loop.company
-        self._actors |= {
-            id: Actor(Script(id, self._control, self.records, company), self._control) for id in scripts
-        }
-        self._loop.bring_in([self._actors[id] for id in scripts])
+        self._loop.bring_in([self._scheduler.add(id) for id in scripts])
         for id, (steps, entries) in scripts.items():
-            company.enrol(id, steps)
-            self._queue(self._actors[id], entries)
+            self._scheduler.progress.enrol(id, steps)
+            self._queue(self._scheduler.agents[id], entries)
 
     def _wind_up(self, time: float) -> None:
-        """The records end here. If the engine is ticked further, everyone comes to a stop."""
-        self._loop.catch_up(list(self._actors.values()), time)
-        for actor in self._actors.values():
-            if ids := actor.script.wind_up(TIME_IS_UP, time):
-                actor.cancel(ids, time)
-                actor.script.wake(time + 1 / self.rate)
+        """End the records at a time. If the engine is ticked further, everyone comes to a stop."""
+        self._loop.catch_up(time)
+        for agent in self._scheduler.agents.values():
+            if ids := agent.agenda.wind_up(TIME_IS_UP, time):
+                agent.cancel(ids, time)
+                agent.wake(time + 1 / self.rate)
         self._ends_at, self._over = None, True
 
-    def _actor(self, human: str) -> Actor:
-        if human not in self._actors:
-            raise InputError(unknown_name("human", human, self._actors))
-        return self._actors[human]
+    def _agent(self, human: str) -> Agent:
+        if human not in self._scheduler.agents:
+            raise InputError(unknown_name("human", human, self._scheduler.agents))
+        return self._scheduler.agents[human]
 
     def _bound(self, scene: Scene, text: str, where: str = "") -> Line:
         actions = binding.bind(scene, text, where)
-        self._control.motions.check(actions, text, where)
+        self._motions.check(actions, text, where)
         return Line(0, text, actions, scene)
 
-    def _queue(self, actor: Actor, entries: Sequence[Line | Feed]) -> None:
+    def _queue(self, agent: Agent, entries: Sequence[Line | Feed]) -> None:
         self._over &= not entries
-        actor.script.queue.extend(entries)
-        actor.due = min(actor.due, actor.script.next_event(self.world.time))
+        agent.agenda.queue.extend(entries)
+        agent.wake(agent.agenda.next_event(self.world.time))
 
     def _release(self, id: str, reason: str) -> None:
-        if id in self._actors:
+        if id in self._scheduler.agents:
             with self._control.changing():
-                self._actors[id].drop_everything(reason, self.world.time)
+                self._scheduler.agents[id].drop_everything(reason, self.world.time)
         else:
-            editing.refuse_if_in_use(self._actors.values(), self.world, id)
+            editing.refuse_if_in_use(self._scheduler, self.world, id)
 
     def _take(self, editor: SceneEditor) -> None:
         self._editor, self._loop.world = editor, editor.world
 
     def _make_way_for(self, thing: str) -> None:
-        for actor in self._actors.values():
-            if editing.now_blocked(actor, self.world, thing):
-                actor.plan_afresh()
-                self._loop.change_mix(actor, self.world.time)
+        for agent in self._scheduler.agents.values():
+            if editing.is_now_blocked(self._scheduler, agent, self.world, thing):
+                agent.plan_afresh()
+                self._loop.change_mix(agent, self.world.time)

@@ -8,9 +8,9 @@ from ahmss_core.errors import AhmssError
 from ahmss_core.runs.live import Live
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
+from ahmss_main.agents.agenda import POLL_SECONDS
 from ahmss_main.commands.binding import bind
 from ahmss_main.commands.grammar import with_clauses
-from ahmss_main.turns import POLL
 
 FASTEST = 100
 STUCK_SECONDS = 2.0
@@ -100,6 +100,6 @@ class ShellClock(Live):
 def _only_waits(record: ActionRecord, world: World) -> bool:
     """Return whether an action is doing nothing but wait for something else to happen."""
     # Such a wait is only ever planned as far as the next look at what it waits for.
-    if max([record.start, *(each.end for each in record.phases)]) > world.time + 2 * POLL:
+    if max([record.start, *(each.end for each in record.phases)]) > world.time + 2 * POLL_SECONDS:
         return False
     return any(each.awaited for each in bind(world.scene, record.command) if each.name == record.action)

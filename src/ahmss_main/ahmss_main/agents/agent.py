@@ -1,193 +1,259 @@
-"""Carries out one person's script: starts and ends the phases of their actions when they are due."""
+"""Carries out one person's committed plans: starts and ends their phases, and breaks them off."""
 
 from collections.abc import Collection
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
+from ahmss_core.contracts.plans import AgentStatus, Plan, PlannedPhase, Validity
 from ahmss_core.errors import ActionFailed
-from ahmss_core.runs.recording import STOPPING, PhaseRecord
+from ahmss_core.geometry.traffic import DynamicObstacle
+from ahmss_core.runs.recording import PhaseRecord
 from ahmss_core.scene import needs
 from ahmss_core.scene.world import Activity, World
-from ahmss_main.agents.execution import Job, Stage
-from ahmss_main.animation import effects
+from ahmss_main.agents.agenda import CANCELLED, Agenda
 from ahmss_main.animation.control import AlgorithmControl
-from ahmss_main.animation.running import LEAVING_SECONDS, LEGS, NEVER
-from ahmss_main.script import CANCELLED, Script, cut_phases
+from ahmss_main.animation.playback import Playback
+from ahmss_main.animation.running import LEGS, NEVER
+from ahmss_main.execution.action_execution import Execution, Role, State
+from ahmss_main.execution.locks import ObjectLocks
+from ahmss_main.execution.reservations import ReservationTable
+from ahmss_main.planning.planner import IN_PLACE
+from ahmss_main.planning.traffic import ARM_REACH, CARRYING_REACH
 
 TOO_LATE = 0.7  # seconds before a hand moves something, when the legs are already set to go along
 
 
-class Actor:
-    """Feeds one person's playback from their script, and breaks off what is cancelled or has failed."""
+class Agent:
+    """Joins a person's agenda to their playback. It knows nothing of other people, and never plans."""
 
-    def __init__(self, script: Script, control: AlgorithmControl) -> None:
-        self.id, self.script, self._control = script.human, script, control
-        self.playback = script.playback
-        script.wake = self._wake
-        self.changed_objects = False
-        """Whether the last update finished moving an object, which may be in the way of others' plans."""
+    def __init__(
+        self,
+        id: str,
+        agenda: Agenda,
+        control: AlgorithmControl,
+        locks: ObjectLocks,
+        reservations: ReservationTable,
+    ) -> None:
+        self.id, self.agenda, self.playback = id, agenda, Playback(id)
+        self._control, self._locks, self._reservations = control, locks, reservations
         self.due = NEVER
-        """When the next phase starts or ends."""
+        """When the scheduler must next update the person."""
+        self.validity: Validity | None = None
+        """What the latest plan was validated against."""
+        self.wanted_way: DynamicObstacle | None = None
+        self.cornered_until = 0.0
+        self.changed_objects = False
+        """Whether the last update finished moving an object, which may spoil the plans of others."""
+        self._owners: WeakKeyDictionary[PlannedPhase, Execution] = WeakKeyDictionary()
         self._cancelled: set[int] = set()  # commands that are to be broken off as soon as they can be
         self._replanning = False
 
     @property
     def moves_a_part(self) -> bool:
-        return any(each.timed and each.object_instance for each in self.playback.running)
+        return any(each.planned and each.object_instance for each in self.playback.running)
 
-    def cancel(self, ids: Collection[int], now: float) -> None:
-        self.script.drop_queued(ids, "cancelled", CANCELLED, now)
-        self._cancelled |= set(ids)
+    @property
+    def improvising(self) -> list[Execution]:
+        """The actions that could not be validated beforehand, and have gone well so far."""
+        phases = (each.planned for each in self.playback.running if each.planned and each.planned.improvised)
+        return [self._owners[each] for each in phases if not self._owners[each].mishap]
 
-    def plan_afresh(self) -> None:
-        """Stop the legs, and plan what has need of them again from there."""
-        self._replanning = True
+    def keeps_still(self, now: float) -> bool:
+        """Tell whether the person is doing nothing with their body, and is not about to."""
+        moving = any(each.motion for each in self.playback.planned)
+        return not (moving or self.agenda.sets_off_at(now) or self.agenda.waits_for)
 
-    def can_plan_afresh(self, now: float) -> bool:
-        """Tell whether all that is under way would be broken off at once by `plan_afresh`."""
-        jobs = list(self.script.ends)
-        return not (any(job.roams for job in jobs) or self._is_committed(jobs, now))
+    def obstacle(self, world: World) -> DynamicObstacle:
+        """Return the person's disc. It is wider while they stand and hold out an arm, or hold something."""
+        obstacle = self._reservations.obstacle_of(world, self.id)
+        if obstacle.end > world.time:
+            return obstacle
+        reaching = any(each.action.holds_out_an_arm for each in self.agenda.under_way)
+        wider = ARM_REACH if reaching else CARRYING_REACH * bool(world.people[self.id].holds)
+        return replace(obstacle, radius=obstacle.radius + wider) if wider else obstacle
 
-    def _wake(self, time: float) -> None:
+    def status(self, world: World) -> AgentStatus:
+        agenda, executions = self.agenda, self.agenda.executions
+        return AgentStatus(
+            id=self.id,
+            route=self._reservations.route_of(self.id),
+            obstacle=self.obstacle(world),
+            busy_parts=frozenset().union(*(each.planned.claims for each in agenda.under_way if each.planned)),
+            is_busy=agenda.is_busy,
+            has_unplanned=bool(agenda.unplanned),
+            sets_off=agenda.sets_off_at(world.time),
+            moves_on=any(each.affordance.brings_to_stance for each in agenda.next_actions),
+            keeps_still=self.keeps_still(world.time),
+            waits_for=agenda.waits_for,
+            wanted_way=self.wanted_way,
+            may_yield=agenda.may_yield,
+            is_doing_favour=any(each.is_favour for each in executions),
+            is_stepping_aside=any(each.clear_of for each in executions),
+            is_cornered=self.cornered_until > world.time,
+        )
+
+    def next_event(self, now: float) -> float:
+        return min(self.agenda.next_event(now), self.playback.next_event)
+
+    def wake(self, time: float) -> None:
         self.due = min(self.due, time)
 
-    def expect(self, stage: Stage) -> None:
-        self.playback.upcoming += stage.phases
+    def take_on(self, plan: Plan, executions: list[Execution]) -> None:
+        """Set a plan going. `executions` are those of its intents."""
+        owners = []
+        for planned in plan.actions:
+            owner = executions[planned.intent]
+            if planned.is_approach:
+                owner = Execution(
+                    planned.action, owner.record, Role.FAVOUR if owner.is_favour else Role.IMPLIED
+                )
+            owner.run(planned)
+            owners.append(owner)
+            if owner.role is Role.REQUESTED and owner.action.affordance.chooses_hand:
+                owner.record.hand = planned.hand
+            if not planned.needs_object:
+                self._locks.release(owner)
+        if plan.positions is not None:
+            executions[plan.positions].tried |= {IN_PLACE}
+        self.agenda.under_way += owners
+        self.validity = plan.validity or self.validity
+        self._owners.update({each: owners[each.owner] for each in plan.phases})
+        for each in sorted(plan.phases, key=lambda each: each.start):
+            _record(each, self._owners[each])
+        self.playback.expect(plan.phases, self._control)
 
-    def drop_everything(self, reason: str, now: float) -> None:
-        self.script.drop_all(reason, now)
-        self.playback.unplan(self.playback.upcoming)
-        for each in list(self.playback.running):
-            self.playback.stop(each)
+    def end_due(self, world: World) -> World:
+        """End and stop the phases whose time has come, and bring about their effects."""
+        for running in list(self.playback.running):
+            if running.planned is None:
+                continue
+            owner, phase = self._owners[running.planned], running.phase
+            if not running.ended and running.planned.end <= world.time:
+                # A partner takes nothing that is no longer held out.
+                giving = owner.partner if owner.is_favour and phase.then.take else None
+                offered = giving is None or (giving.partner is owner and giving.record.status == "running")
+                world = self.playback.end(running, world, with_effects=offered)
+                self.changed_objects |= bool(phase.object or phase.then.leave_on)
+                if giving and offered:
+                    giving.partner = None
+            if running.stop <= world.time:
+                self.playback.stop(running, self._control)
+                first, *others = owner.action.affordance.phases
+                if first.throughout and others and phase is others[-1]:  # only the legs are left
+                    owner.release()
+                    self._locks.release(owner)
+        return world
 
-    def update(self, world: World, failure: ActionFailed | None = None) -> World:
-        """End and start whatever is due at the world's time."""
-        self.changed_objects = False
-        if self.script.busy and self.playback.faults:
-            self.playback.faults.clear()
-            for each in [each for each in self.playback.running if not each.timed]:
-                self.playback.stop(each)  # to be started afresh, in case its algorithm has recovered
-        while self.script.inbox:
-            self.expect(self.script.inbox.pop())
-        self.playback.faults.update(self.playback.faulty)
-        self.playback.faulty.clear()
-        while True:  # each failure drops a line or gives up on an algorithm, so this ends
-            try:
-                if failure:
-                    world = self._abandon(world, failure)
-                self._interrupt(world.time)
-                while self._next_event(world.time) <= world.time:
-                    world = self._end_due(world)
-                    self.script.close_due(world.time)
-                    self._interrupt(world.time)
-                    if stage := self.script.advance(world):
-                        self.expect(stage)
-                    world = self._start_due(world)
-                self.playback.sustain(world)
-                break
-            except ActionFailed as error:
-                failure = error
-        self.due = self._next_event(world.time)
+    def start_due(self, world: World) -> World:
+        for planned in self.playback.due_to_start(world.time):
+            owner, phase = self._owners[planned], planned.phase
+            # Someone else may have got there first, while this person was on the way.
+            begins = phase is owner.action.affordance.phases[0] and not owner.is_favour
+            if begins and (reason := needs.objection(world, self.id, owner.action)):
+                raise ActionFailed("condition", reason)
+            # To stop halfway would leave a door swinging or a tap running, or would save no time.
+            if phase.touch or phase.lasts_until or phase.fade == "out":
+                owner.commit()
+            world = self.playback.start(planned, world, self._control)
+        return world
+
+    def with_activities(self, world: World) -> World:
+        """Return the world with the person's running algorithms listed in it."""
         activities = tuple(
-            Activity(instance.algorithm, each.object, each.phase.name)
+            Activity(instance.motion.algorithm, each.object, each.phase.name)
             for each in self.playback.running
             for instance in each.instances
         )
         return world.with_person(self.id, replace(world.people[self.id], activities=activities))
 
-    def _next_event(self, now: float) -> float:
-        return min(self.script.next_event(now), self.playback.next_event)
+    def cancel(self, ids: Collection[int], now: float) -> None:
+        self.agenda.drop_queued(ids, "cancelled", CANCELLED, now)
+        self._cancelled |= set(ids)
 
-    def _interrupt(self, now: float) -> None:
+    def plan_afresh(self) -> None:
+        """Stop the legs, and have what needs them planned again from there."""
+        self._replanning = True
+
+    def can_plan_afresh(self, now: float) -> bool:
+        """Tell whether `plan_afresh` would break off all that is under way at once."""
+        under_way = self.agenda.under_way
+        return not (any(each.roams for each in under_way) or self._is_too_late(under_way, now))
+
+    def interrupt(self, now: float) -> None:
         """Break off what was cancelled or must be planned afresh, once none of it is committed."""
-        script = self.script
         if not (self._cancelled or self._replanning):
             return
-        dropped = [job for job in script.jobs if job.record.command_id in self._cancelled]
-        tied = [job for job in script.ends if not job.roams]
-        halting = self._replanning or any("legs" in job.claims for job in dropped if job in tied)
-        jobs = list(dict.fromkeys([*dropped, *(tied if halting else ())]))
-        rested = None if self._is_committed(jobs, now) else self._break_off(jobs, now)
-        if rested is None:
+        agenda = self.agenda
+        cancelled = [each for each in agenda.executions if each.record.command_id in self._cancelled]
+        tied = [each for each in agenda.under_way if not each.roams]
+        has_legs = any(each.planned and "legs" in each.planned.claims for each in cancelled if each in tied)
+        affected = list(dict.fromkeys([*cancelled, *(tied if self._replanning or has_legs else ())]))
+        if self._is_too_late(affected, now) or (at_rest := self._break_off(affected, now)) is None:
             return
-        self.playback.unplan([timed for timed in self.playback.upcoming if timed.job in jobs])
-        for job in jobs:
-            job.outcome, job.committed = "cancelled" if job in dropped else "again", True
-            job.partner = None
-            script.ends[job] = rested
-            cut_phases(job.record, now)
-            if job.record.phases and rested > now and not job.implied:
-                job.record.phases.append(PhaseRecord(STOPPING, now, rested, implied=True))
-        for job in script.jobs:
-            job.tried.discard("place")
+        self.playback.drop(
+            [each for each in self.playback.upcoming if self._owners[each] in affected], self._control
+        )
+        for each in affected:
+            each.break_off(now, at_rest, cancelled=each in cancelled)
+        agenda.under_way += [each for each in affected if each not in agenda.under_way]
+        for each in agenda.executions:
+            each.tried -= {IN_PLACE}
         self._cancelled, self._replanning = set(), False
-        script.close_due(now)
+        agenda.end_due(now)
 
-    def _is_committed(self, jobs: list[Job], now: float) -> bool:
-        upcoming = self.playback.upcoming
-        about_to_touch = {each.job for each in upcoming if each.phase.touch and each.start < now + TOO_LATE}
-        return any(job.committed or job in about_to_touch for job in jobs)
-
-    def _break_off(self, jobs: list[Job], now: float) -> float | None:
-        """When the body will be free of them. None if the legs must see their part through first."""
-        rested = now
-        for each in self.playback.running:
-            if not (each.timed and each.timed.job in jobs) or each.ended:
-                continue
-            if each.layer == LEGS and each.human_instance:
-                halt = self._control.halt(each.human_instance, now)
-                if halt is None:
-                    each.timed.job.committed = True
-                    return None
-                self.script.route = halt.route
-                each.timed.stop = rested = max(float(halt.route.end), now)
-            else:
-                leaving = LEAVING_SECONDS * bool(each.human_instance)
-                each.broken_off, each.timed.stop, rested = now, now + leaving, max(rested, now + leaving)
-            if each.object_instance:
-                self._control.stop(each.object_instance)
-            each.ended, each.object_instance = True, None
-        return rested
-
-    def _end_due(self, world: World) -> World:
-        playback = self.playback
-        for each in list(playback.running):
-            timed = each.timed
-            if timed and not each.ended and timed.end <= world.time:
-                giving = timed.job.partner if timed.job.obliging and each.phase.then.take else None
-                offered = giving is None or (
-                    giving.partner is timed.job and giving.record.status == "running"
-                )
-                world = playback.end(each, world, with_effects=offered)
-                self.changed_objects |= bool(each.phase.object or each.phase.then.leave_on)
-                if giving and offered:
-                    giving.partner = None
-            if timed and timed.stop <= world.time:
-                playback.stop(each)
-                first, *others = timed.job.action.affordance.phases
-                if first.throughout and others and each.phase is others[-1]:
-                    timed.job.committed = timed.job.claimed = False  # only the legs are left
-        return world
-
-    def _start_due(self, world: World) -> World:
-        for timed in [timed for timed in self.playback.upcoming if timed.start <= world.time]:
-            action, phase = timed.job.action, timed.phase
-            # Someone else may have got there first, while this person was on the way.
-            begins = phase is action.affordance.phases[0] and not timed.job.obliging
-            if begins and (reason := needs.objection(world, self.id, action)):
-                raise ActionFailed("condition", reason)
-            # To stop halfway would leave a door swinging or a tap running, or would save no time.
-            timed.job.committed |= bool(phase.touch or phase.lasts_until) or phase.fade == "out"
-            world = self.playback.start(timed, world)
-        return world
-
-    def _abandon(self, world: World, failure: ActionFailed) -> World:
-        """Drop the line. What is carried stays held, and earlier actions' last phases still fade out."""
-        self.script.fail(failure, world.time)
-        self.playback.unplan(self.playback.upcoming)
+    def abandon(self, world: World, failure: ActionFailed) -> World:
+        """Fail the line. What is carried stays held, and earlier actions still fade out."""
+        self.agenda.fail(failure, world.time)
+        self.playback.drop(list(self.playback.upcoming), self._control)
         for each in list(self.playback.running):
-            failed = each.timed and each.timed.job.record.status in ("failed", "skipped")
+            failed = each.planned and self._owners[each.planned].record.status in ("failed", "skipped")
             if failure.code == "algorithm" or (failed and (each.phase.fade != "out" or each.phase.touch)):
-                self.playback.stop(each)
+                self.playback.stop(each, self._control)
                 if each.phase.touch:
-                    world = effects.let_go(world, self.id, each.phase.sides(each.side))
+                    world = world.without_holds(self.id, each.phase.sides(each.side))
         return world
+
+    def drop_everything(self, reason: str, now: float) -> None:
+        self.agenda.drop_all(reason, now)
+        self.playback.drop(list(self.playback.upcoming), self._control)
+        for each in list(self.playback.running):
+            self.playback.stop(each, self._control)
+
+    def _is_too_late(self, executions: list[Execution], now: float) -> bool:
+        soon = (each for each in self.playback.upcoming if each.phase.touch and each.start < now + TOO_LATE)
+        about_to_touch = {self._owners[each] for each in soon}
+        return any(
+            each.state is State.COMMITTED or each.is_stopping or each in about_to_touch for each in executions
+        )
+
+    def _break_off(self, executions: list[Execution], now: float) -> float | None:
+        """Return when the body will be free of them, or None if the legs must first finish."""
+        at_rest = now
+        for each in self.playback.running:
+            if each.planned is None or each.ended or self._owners[each.planned] not in executions:
+                continue
+            if each.layer != LEGS or each.human_instance is None:
+                each.fade_out(now)
+            elif route := each.halt(now, self._control):
+                self._reservations.reserve(self.id, route)
+            else:
+                self._owners[each.planned].commit()
+                return None
+            self.playback.abort(each, self._control)
+            at_rest = max(at_rest, each.stop)
+        return at_rest
+
+
+def _record(planned: PlannedPhase, owner: Execution) -> None:
+    """Add a phase to the record that the user sees."""
+    phase, record = planned.phase, owner.record
+    if not record.phases:
+        record.start = planned.start
+    end = max(min(planned.stop, owner.end), planned.start)
+    if not phase.uses and record.phases and record.phases[-1].name == phase.name:
+        record.phases[-1].end = end  # it has been waiting already
+        return
+    human, thing = (use.algorithm if use else "" for use in (phase.human, phase.object))
+    record.phases.append(
+        PhaseRecord(phase.name, planned.start, end, owner.role is not Role.REQUESTED, human, thing)
+    )

@@ -77,7 +77,7 @@ class Animator:
         people = world.people
         queries = [
             (
-                instance.algorithm,
+                instance.motion.algorithm,
                 Query(instance.number, each.own_time(time), playback.live_inputs(each, world, time)),
             )
             for playback, time in samples
@@ -118,7 +118,7 @@ class Animator:
         answers = self._control.step(
             [
                 (
-                    instance.algorithm,
+                    instance.motion.algorithm,
                     Query(instance.number, time, LiveInputs(posed.person.posture), _wrist(posed, each.side)),
                 )
                 for _, time, posed, each, instance in asked

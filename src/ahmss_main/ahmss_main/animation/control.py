@@ -1,4 +1,4 @@
-"""The algorithm controller: an algorithm is active only while something has need of it."""
+"""Starts, steps and stops algorithms through their hosts. One is active only while something needs it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -7,19 +7,24 @@ from itertools import count
 from typing import NamedTuple
 
 from ahmss_core.contracts.host import Answer, Host, Query
-from ahmss_core.contracts.planning import Halt, PhaseTiming, Task
-from ahmss_core.contracts.track import Track
-from ahmss_main.commands.motions import Motions
+from ahmss_core.contracts.planning import Halt
+from ahmss_core.contracts.plans import PhaseMotion
 
 
 class Instance(NamedTuple):
-    algorithm: str
+    """Names one phase that a host has taken on."""
+
     number: int
+    motion: PhaseMotion
+
+    @property
+    def algorithm(self) -> str:
+        return self.motion.algorithm
 
 
 class AlgorithmControl:
-    def __init__(self, connect: Callable[[str], Host], motions: Motions) -> None:
-        self._connect, self.motions = connect, motions
+    def __init__(self, connect: Callable[[str], Host]) -> None:
+        self._connect = connect
         self._hosts: dict[str, Host] = {}
         self._active: set[str] = set()
         self._running: Counter[str] = Counter()
@@ -27,7 +32,7 @@ class AlgorithmControl:
         self._requests = count(1)
 
     def host(self, algorithm: str) -> Host:
-        """Activate it if need be. It stays active at least until `changing` ends."""
+        """Return an algorithm's host, activated if need be. It stays so until `changing` ends."""
         if algorithm not in self._hosts:
             self._hosts[algorithm] = self._connect(algorithm)
         if algorithm not in self._active:
@@ -46,11 +51,10 @@ class AlgorithmControl:
                     self._active.remove(algorithm)
                     self._hosts[algorithm].deactivate()
 
-    def start(self, algorithm: str, task: Task, timing: PhaseTiming, track: Track | None = None) -> Instance:
-        """Start a planned phase. An object algorithm has no track."""
-        instance = Instance(algorithm, next(self._numbers))
-        self.host(algorithm).start(instance.number, task, timing, track)
-        self._running[algorithm] += 1
+    def start(self, motion: PhaseMotion) -> Instance:
+        instance = Instance(next(self._numbers), motion)
+        self.host(motion.algorithm).start(instance.number, motion.task, motion.timing, motion.track)
+        self._running[motion.algorithm] += 1
         return instance
 
     def halt(self, instance: Instance, time: float) -> Halt | None:

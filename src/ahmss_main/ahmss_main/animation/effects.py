@@ -1,6 +1,5 @@
-"""How hands, objects and supports change hands when a phase starts or ends."""
+"""Changes what a person holds and rests on, when a phase starts or ends."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from ahmss_core.errors import ActionFailed
@@ -17,7 +16,7 @@ NEAR_ENOUGH = 0.02  # metres from a hand to its grip, and from a thing to its su
 
 
 def take_hold(world: World, human: str, grip: str, wrists: dict[Side, Pose], *, carried: bool) -> World:
-    """Each hold keeps the offset that the hand really has, so nothing jumps."""
+    """Put some hands on a grip. Each hold keeps the offset that the hand really has, so nothing jumps."""
     thing, name = MemberRef.parse(grip)
     part = world.pose(thing, world.scene.things[thing].grips[name][0].part)
     for side, wrist in wrists.items():
@@ -26,18 +25,11 @@ def take_hold(world: World, human: str, grip: str, wrists: dict[Side, Pose], *, 
     if carried:
         for id, one in world.people.items():
             if giver := one.hand_carrying(thing):
-                world = let_go(world, id, [giver])
+                world = world.without_holds(id, [giver])
         loose = replace(world.things[thing], pose=world.pose(thing), parent="", parent_part="")
         world = world.with_thing(thing, loose)
     person = world.people[human]
     return world.with_person(human, replace(person, holds=person.holds | holds))
-
-
-def let_go(world: World, human: str, sides: Collection[Side]) -> World:
-    person = world.people[human]
-    return world.with_person(
-        human, replace(person, holds={s: h for s, h in person.holds.items() if s not in sides})
-    )
 
 
 def apply(world: World, human: str, action: Action, effects: Effects, wrists: dict[Side, Pose]) -> World:
@@ -51,7 +43,7 @@ def apply(world: World, human: str, action: Action, effects: Effects, wrists: di
         pose = world.pose(bearer, part).inverse() @ world.pose(thing)
         parent = bearer if world.scene.things[bearer].shapes else ""  # bare ground is the world itself
         resting = replace(world.things[thing], pose=pose, parent=parent, parent_part=part)
-        world = let_go(world.with_thing(thing, resting), human, wrists)
+        world = world.with_thing(thing, resting).without_holds(human, wrists)
     if effects.support:
         world = world.with_person(human, replace(world.people[human], support=action.fill(effects.support)))
     return world
@@ -72,7 +64,7 @@ def _refuse_unless_on_grip(world: World, human: str, thing: str, name: str, side
 
 
 def _refuse_unless_on_surface(world: World, thing: str, bearer: str, name: str) -> None:
-    """Some of the thing must be at the surface's height, and its origin over it."""
+    """Raise ActionFailed unless some of the thing is at the surface's height, with its origin over it."""
     surface, solids = world.scene.things[bearer].surfaces[name], Obstacles.of(world, [thing]).solids
     top, origin = world.pose(bearer, surface.part) @ surface.pose, world.pose(thing).position
     x, y, _ = top.inverse().apply(origin)

@@ -1,20 +1,20 @@
 """Plays one person's planned phases, and keeps running what their holds and their support call for."""
 
 from collections import Counter
-from copy import copy
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from ahmss_core.contracts.inputs import LiveInputs, Velocity
 from ahmss_core.contracts.planning import PhaseTiming, Task
+from ahmss_core.contracts.plans import PhaseMotion, PlannedPhase
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.aiming import aim_point
 from ahmss_core.math.arrays import Array
-from ahmss_core.scene.affordance import Phase
+from ahmss_core.scene.affordance import AlgorithmUse, Phase
 from ahmss_core.scene.references import fill_in
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Pose
-from ahmss_main.agents.execution import TimedPhase
 from ahmss_main.animation import effects
 from ahmss_main.animation.control import AlgorithmControl, Instance
 from ahmss_main.animation.mixer import SETTLE_SECONDS, Inertia, joint_weights
@@ -24,37 +24,50 @@ from ahmss_main.animation.running import ACTING, HELD, LEGS, NEVER, Running
 MOST_FAULTS = 2
 
 
+@dataclass(eq=False)
 class Playback:
-    """Holds the phases that are playing and those to come. It knows nothing of scripts or of other people."""
+    """Holds the phases that are playing and those to come. It knows nothing of scripts or of other people.
 
-    def __init__(self, human: str, control: AlgorithmControl) -> None:
-        self.human, self.control = human, control
-        self.running: list[Running] = []
-        """In the order of their layers."""
-        self.upcoming: list[TimedPhase] = []
-        self.wrists: dict[Side, Pose] = {}
-        self.trackers: dict[str, tuple[Pose, float]] = {}
-        """The latest pose of each live one, and the time until which that holds."""
-        self.velocity: tuple[Velocity | None, float] = None, 0.0
-        """The latest from a joystick, and the time until which that holds."""
-        self.inertia: Inertia | None = None
-        self.outgoing: tuple[Array, Array] | None = None
-        """While the mix changes: the old one's posture a moment ago, and now."""
-        self.faulty: set[str] = set()
-        """The algorithms that have failed since the mix last changed."""
-        self.faults: Counter[str] = Counter()
-        """How often each algorithm has failed since a line last ran."""
-        self._borrowed: set[Instance | None] = set()
+    It is plain data, so a copy can be played ahead elsewhere. Its instances are one AlgorithmControl's.
+    """
 
-    def fork(self, phases: list[TimedPhase]) -> "Playback":
-        """Return a copy with more phases to come, which can be played without disturbing this one."""
-        fork = copy(self)
-        fork.running, fork.upcoming = [replace(each) for each in self.running], [*self.upcoming, *phases]
-        fork.wrists, fork.faults = dict(self.wrists), Counter(self.faults)
-        fork._borrowed = {each.instance for each in fork.upcoming}.union(
-            *(each.instances for each in self.running)
+    human: str
+    running: list[Running] = field(default_factory=list)
+    """They are in the order of their layers."""
+    upcoming: dict[PlannedPhase, Instance | None] = field(default_factory=dict)
+    wrists: dict[Side, Pose] = field(default_factory=dict)
+    trackers: dict[str, tuple[Pose, float]] = field(default_factory=dict)
+    """The latest pose of each live tracker, and the time until which that holds."""
+    velocity: tuple[Velocity | None, float] = None, 0.0
+    """The latest velocity from a joystick, and the time until which that holds."""
+    inertia: Inertia | None = None
+    outgoing: tuple[Array, Array] | None = None
+    """The old mix's posture a moment ago and now, while the mix is changing."""
+    faulty: set[str] = field(default_factory=set)
+    """The algorithms that have failed since the mix last changed."""
+    faults: Counter[str] = field(default_factory=Counter)
+    """How often each algorithm has failed since a line last ran."""
+
+    def copy(self) -> "Playback":
+        running, upcoming = [replace(each) for each in self.running], dict(self.upcoming)
+        return replace(
+            self, running=running, upcoming=upcoming, trackers=dict(self.trackers), faults=self.faults.copy()
         )
-        return fork
+
+    def copy_onto(self, control: AlgorithmControl) -> "Playback":
+        """Return a copy whose instances are started afresh, in other hosts."""
+
+        def restarted(instance: Instance | None) -> Instance | None:
+            return instance and control.start(instance.motion)
+
+        copy = self.copy()
+        copy.upcoming = {planned: restarted(instance) for planned, instance in self.upcoming.items()}
+        for each in copy.running:
+            each.human_instance, each.object_instance = (
+                restarted(each.human_instance),
+                restarted(each.object_instance),
+            )
+        return copy
 
     @property
     def next_event(self) -> float:
@@ -63,81 +76,108 @@ class Playback:
         return min(times, default=NEVER)
 
     @property
-    def timed(self) -> list[TimedPhase]:
-        """All planned phases that are not over."""
-        return [*(each.timed for each in self.running if each.timed), *self.upcoming]
+    def planned(self) -> list[PlannedPhase]:
+        """All planned phases that have not stopped."""
+        return [*(each.planned for each in self.running if each.planned), *self.upcoming]
 
     def is_settling(self, now: float) -> bool:
         return self.inertia is not None and now < self.inertia.start + SETTLE_SECONDS
 
-    def start(self, timed: TimedPhase, world: World) -> World:
-        action, phase, side = timed.job.action, timed.phase, timed.side
-        self.upcoming.remove(timed)
-        layer, weights = ACTING, joint_weights(phase.weights, side, timed.in_use)
-        if timed.has_legs:  # it is what all else is mixed with, so it has a say over every joint
+    def expect(self, phases: Iterable[PlannedPhase], control: AlgorithmControl) -> None:
+        """Hand the tracks of some phases to their hosts, ready for their time."""
+        for each in phases:
+            self.upcoming[each] = each.motion and control.start(each.motion)
+
+    def drop(self, phases: Iterable[PlannedPhase], control: AlgorithmControl) -> None:
+        """Forget phases that have not started."""
+        for each in phases:
+            if instance := self.upcoming.pop(each):
+                control.stop(instance)
+
+    def due_to_start(self, now: float) -> list[PlannedPhase]:
+        return [each for each in self.upcoming if each.start <= now]
+
+    def start(self, planned: PlannedPhase, world: World, control: AlgorithmControl) -> World:
+        """Add a phase to the mix, with its hand on what it touches."""
+        action, phase, side = planned.action, planned.phase, planned.side
+        layer, weights = ACTING, joint_weights(phase.weights, side, planned.in_use)
+        if planned.has_legs:  # it is what all else is mixed with, so it has a say over every joint
             layer, weights = LEGS, weights.clip(min=1.0)
-        running = Running(action.object, phase, side, layer, weights, timed.instance, timed=timed)
+        instance = self.upcoming.pop(planned)
+        running = Running(
+            action.object, phase, side, layer, weights, instance, planned=planned, stop=planned.stop
+        )
         self._add(running)
         if phase.touch:
             grip = action.fill(phase.touch)
             world = effects.take_hold(world, self.human, grip, self._wrists_of(running), carried=False)
         if phase.object:
             task = Task(world, self.human, action.object, action.fill(phase.object.settings), side)
-            timing = PhaseTiming(timed.start, timed.end)
-            running.object_instance = self.control.start(phase.object.algorithm, task, timing)
+            timing = PhaseTiming(planned.start, planned.end)
+            running.object_instance = control.start(PhaseMotion(phase.object.algorithm, task, timing))
         return world
 
     def end(self, running: Running, world: World, *, with_effects: bool = True) -> World:
         """Let go of what a phase touches, and bring about its effects. Its posture may last longer."""
-        assert running.timed
+        assert running.planned
         running.ended, wrists = True, self._wrists_of(running)
         if running.phase.touch:
-            world = effects.let_go(world, self.human, wrists)
+            world = world.without_holds(self.human, wrists)
         if with_effects:
-            world = effects.apply(world, self.human, running.timed.job.action, running.phase.then, wrists)
+            world = effects.apply(world, self.human, running.planned.action, running.phase.then, wrists)
         return world
 
-    def stop(self, running: Running) -> None:
+    def abort(self, running: Running, control: AlgorithmControl) -> None:
+        """End a phase without its effects, and leave its object where it is."""
+        if running.object_instance:
+            control.stop(running.object_instance)
+        running.ended, running.object_instance = True, None
+
+    def stop(self, running: Running, control: AlgorithmControl) -> None:
         self.running.remove(running)
         for instance in running.instances:
-            if instance not in self._borrowed:
-                self.control.stop(instance)
+            control.stop(instance)
 
-    def unplan(self, phases: list[TimedPhase]) -> None:
-        """Drop phases that have not started."""
-        for timed in list(phases):
-            self.upcoming.remove(timed)
-            if timed.instance:
-                self.control.stop(timed.instance)
+    def count_faults(self, control: AlgorithmControl, *, forgive: bool) -> None:
+        """Add the latest faults to the count. To `forgive` the earlier is to restart lasting phases."""
+        if forgive and self.faults:
+            self.faults.clear()
+            for each in [each for each in self.running if not each.planned]:
+                self.stop(each, control)
+        self.faults.update(self.faulty)
+        self.faulty.clear()
 
-    def sustain(self, world: World) -> None:
+    def sustain(self, world: World, control: AlgorithmControl) -> None:
         """Keep exactly those lasting phases running that the person's holds and support call for."""
         person, things = world.people[self.human], world.scene.things
         wanted: dict[tuple[str, Side | None], Phase | None] = {}
-        if not any(each.timed and each.layer == LEGS for each in self.running):
+        if not any(each.planned and each.layer == LEGS for each in self.running):
             wanted[person.support, None] = things[person.support].while_supporting
         for side, hold in person.holds.items():
             if hold.carried:
                 wanted[hold.object, side] = things[hold.object].while_held
         # How a thing is best held depends on what the person sits or stands on.
         support = person.support if person.posed else ""
-        for each in [each for each in self.running if not each.timed]:
+        for each in [each for each in self.running if not each.planned]:
             if (each.side and each.support != support) or not wanted.pop((each.object, each.side), None):
-                self.stop(each)
+                self.stop(each, control)
         for (thing, hand), phase in wanted.items():
-            if phase is None:
-                continue
-            weights = joint_weights(phase.weights, hand)
-            running = Running(thing, phase, hand, HELD if hand else LEGS, weights, None, support=support)
-            self._add(running)
-            for slot, use in phase.uses.items():
-                if self.faults[use.algorithm] < MOST_FAULTS:
-                    task = Task(world, self.human, thing, fill_in(use.settings, {"self": thing}), hand)
-                    setattr(running, f"{slot}_instance", self._start_lasting(slot, use.algorithm, task))
+            if phase:
+                running = Running(
+                    thing,
+                    phase,
+                    hand,
+                    HELD if hand else LEGS,
+                    joint_weights(phase.weights, hand),
+                    support=support,
+                )
+                self._add(running)
+                running.human_instance = self._start_lasting(running, phase.human, world, control)
+                running.object_instance = self._start_lasting(running, phase.object, world, control)
 
     def live_inputs(self, running: Running, world: World, time: float) -> LiveInputs:
         """Return the person's latest posture, trackers and joystick, and what the action is aimed at."""
-        aim, (velocity, until) = running.timed and running.timed.job.action.aim, self.velocity
+        aim, (velocity, until) = running.planned and running.planned.action.aim, self.velocity
         return LiveInputs(
             world.people[self.human].posture,
             {name: pose for name, (pose, last) in self.trackers.items() if time <= last},
@@ -149,13 +189,20 @@ class Playback:
         self.running.append(running)
         self.running.sort(key=lambda each: each.layer)
 
-    def _start_lasting(self, slot: str, algorithm: str, task: Task) -> Instance:
+    def _start_lasting(
+        self, running: Running, use: AlgorithmUse | None, world: World, control: AlgorithmControl
+    ) -> Instance | None:
+        if use is None or self.faults[use.algorithm] >= MOST_FAULTS:
+            return None
+        task = Task(
+            world, self.human, running.object, fill_in(use.settings, {"self": running.object}), running.side
+        )
+        timing = PhaseTiming(world.time, world.time)
         try:
-            timing = PhaseTiming(task.world.time, task.world.time)
-            track = self.control.host(algorithm).plan(task, timing) if slot == "human" else None
-            return self.control.start(algorithm, task, timing, track)
+            track = control.host(use.algorithm).plan(task, timing) if use is running.phase.human else None
+            return control.start(PhaseMotion(use.algorithm, task, timing, track))
         except ActionFailed:
-            self.faults[algorithm] = MOST_FAULTS
+            self.faults[use.algorithm] = MOST_FAULTS
             raise
 
     def _wrists_of(self, running: Running) -> dict[Side, Pose]:

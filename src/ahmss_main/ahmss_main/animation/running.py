@@ -1,38 +1,44 @@
-"""A phase under way, and how it gives the body back when it is broken off."""
+"""Holds a phase while it plays, and gives the body back smoothly when it is broken off."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp
 
 from ahmss_core.body.goals import Proposal
+from ahmss_core.contracts.planning import Route
+from ahmss_core.contracts.plans import PlannedPhase
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import minimum_jerk
 from ahmss_core.scene.affordance import Phase
 from ahmss_core.skeleton import Side
-from ahmss_main.agents.execution import TimedPhase
-from ahmss_main.animation.control import Instance
+from ahmss_main.animation.control import AlgorithmControl, Instance
 
 NEVER = float("inf")
 # The order of layers: the legs at the bottom, then what is held, then actions as they began.
 LEGS, HELD, ACTING = range(3)
-LEAVING_SECONDS = 1.0
+FADING_SECONDS = 1.0
 SLOWING_SECONDS = 0.2
 
 
 @dataclass(eq=False)
 class Running:
+    """Holds one layer of a person's mix."""
+
     object: str
     phase: Phase
     side: Side | None
     layer: int
     weights: Array
-    human_instance: Instance | None
+    human_instance: Instance | None = None
     object_instance: Instance | None = None
-    timed: TimedPhase | None = None
-    """None for one that lasts as long as something is held or rested on."""
+    planned: PlannedPhase | None = None
+    """None for a lasting phase, which plays for as long as something is held or rested on."""
+    stop: float = NEVER
+    """When its posture is given up."""
     ended: bool = False
+    """Whether its effects have come about, or never will."""
     broken_off: float = NEVER
     support: str = ""
-    """For one that lasts: what bore the person when it was planned."""
+    """What bore the person when a lasting phase was planned."""
 
     @property
     def instances(self) -> list[Instance]:
@@ -40,10 +46,28 @@ class Running:
 
     @property
     def next_event(self) -> float:
-        return NEVER if self.timed is None else self.timed.stop if self.ended else self.timed.end
+        return self.stop if self.planned is None or self.ended else self.planned.end
+
+    def fade_out(self, now: float) -> None:
+        self.broken_off, self.stop = now, now + FADING_SECONDS * bool(self.human_instance)
+
+    def halt(self, now: float, control: AlgorithmControl) -> Route | None:
+        """Bring the legs to a stand, and return their new route. Return None if they cannot stop."""
+        assert self.human_instance
+        if (halt := control.halt(self.human_instance, now)) is None:
+            return None
+        motion = self.human_instance.motion
+        motion = motion._replace(
+            timing=replace(motion.timing, end=halt.route.end, route=halt.route), track=halt.track
+        )
+        self.human_instance, self.stop = (
+            self.human_instance._replace(motion=motion),
+            max(float(halt.route.end), now),
+        )
+        return halt.route
 
     def own_time(self, time: float) -> float:
-        """It slows to a stop once it has been broken off."""
+        """Return the time at which to sample it. That slows to a stop once it has been broken off."""
         if time <= self.broken_off:
             return time
         return self.broken_off + SLOWING_SECONDS * (1.0 - exp((self.broken_off - time) / SLOWING_SECONDS))
@@ -51,7 +75,7 @@ class Running:
     def faded(self, proposal: Proposal, time: float) -> Proposal:
         if time <= self.broken_off:
             return proposal
-        left = 1.0 - float(minimum_jerk((time - self.broken_off) / LEAVING_SECONDS))
+        left = 1.0 - float(minimum_jerk((time - self.broken_off) / FADING_SECONDS))
         return proposal._replace(
             strength=proposal.strength * left,
             hands=tuple(each._replace(weight=each.weight * left) for each in proposal.hands),

@@ -1,1 +1,1 @@
-"""The scheduler, which commits plans, and the tables that it keeps."""
+"""Keeps the state of each action, and the tables that people share: locks, reservations and progress."""

@@ -1,32 +1,42 @@
 """Asks an action's phases what they require, and sums that up for the legs."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.contracts.planning import BaseConstraint, BodyPart, Requirement, Task, WristConstraint
+from ahmss_core.contracts.host import Host
+from ahmss_core.contracts.planning import (
+    BaseConstraint,
+    BodyPart,
+    GroundPose,
+    Requirement,
+    Task,
+    WristConstraint,
+)
 from ahmss_core.errors import ActionFailed, InputError
 from ahmss_core.scene import needs
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Phase
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OTHER, SIDES, Side
-from ahmss_main.animation.control import AlgorithmControl
+from ahmss_main.commands.motions import Motions
 
 # An action is over when its last phase has faded this far, so that the next flows out of it.
-HANDOVER = 0.55
+FADED_ENOUGH = 0.55
 MOST_PHASES = 200
 
 
 class PhaseDraft(NamedTuple):
+    """Holds what one phase requires, before it has a scene time."""
+
     phase: Phase
     task: Task
     requirement: Requirement
     start: float
-    """In the action's own time."""
+    """It counts from the start of the action."""
 
     @property
     def end(self) -> float:
@@ -35,7 +45,7 @@ class PhaseDraft(NamedTuple):
 
 @dataclass(frozen=True)
 class ActionDraft:
-    """An action done with a certain hand, before the legs have given it a time."""
+    """Holds an action done with a certain hand, before the legs have given it a time."""
 
     action: Action
     hand: Side | None
@@ -46,14 +56,23 @@ class ActionDraft:
         return {claim for each in self.phases for claim in each.requirement.claims}
 
     @property
+    def place(self) -> GroundPose | None:
+        """Where the person must stand first, if any phase says so exactly."""
+        return next((each.requirement.place for each in self.phases if each.requirement.place), None)
+
+    @property
+    def must_be_afoot(self) -> bool:
+        return any(each.requirement.afoot for each in self.phases)
+
+    @property
     def seconds(self) -> float:
         return max(
-            each.start + each.requirement.seconds * (HANDOVER if each.phase.fade == "out" else 1.0)
+            each.start + each.requirement.seconds * (FADED_ENOUGH if each.phase.fade == "out" else 1.0)
             for each in self.phases
         )
 
     def split(self) -> tuple["ActionDraft", tuple["ActionDraft", ...]]:
-        """For one that has the legs: the phases that go with them, and any that go on meanwhile."""
+        """Split an action that has the legs into the legs' own phases, and any that go on meanwhile."""
         if len(self.phases) == 1 or not self.phases[0].phase.throughout:
             return self, ()
         return replace(self, hand=None, phases=self.phases[:1]), (replace(self, phases=self.phases[1:]),)
@@ -69,77 +88,98 @@ class ActionDraft:
         )
 
     def constraint(self, now: float) -> BaseConstraint:
-        courses: dict[str, list[WristConstraint]] = {}
+        """Sum up what all its phases ask of the legs."""
+        by_key: dict[str, list[WristConstraint]] = {}
         for each in self.phases:
             for touch in each.requirement.wrist_constraints:
-                courses.setdefault(touch.key, []).append(replace(touch, times=touch.times + each.start))
+                by_key.setdefault(touch.key, []).append(replace(touch, times=touch.times + each.start))
         moves_body = any(each.phase.human for each in self.phases)
         return BaseConstraint(
             object=self.action.object,
             seconds=self.seconds if moves_body else 0.0,
             earliest=now + self.action.delay,
             max_speed=self.action.affordance.passing_speed,
-            wrist_constraints=tuple(map(_joined, courses.values())),
+            wrist_constraints=tuple(map(_joined, by_key.values())),
         )
 
 
-def draft(
-    control: AlgorithmControl, world: World, human: str, action: Action, hand: Side | None
-) -> ActionDraft:
-    phases: list[PhaseDraft] = []
-    written, index = action.affordance.phases, 0
-    while index < len(written):
-        phase, index = written[index], index + 1
-        if phase.unless and needs.holds(world, human, action.fill(phase.unless)):
-            continue
-        if len(phases) > MOST_PHASES:
-            raise ActionFailed("algorithm", f"{action.name} would take more than {MOST_PHASES} phases")
-        if phase.back_to:
-            index = [each.name for each in written].index(phase.back_to)
+HandAssignment = tuple[ActionDraft, ...]
+"""Holds a draft of each action of a line, with the hands shared out in one way."""
+
+
+@dataclass(frozen=True)
+class Drafter:
+    """Drafts actions for one person, at one moment."""
+
+    world: World
+    human: str
+    motions: Motions
+    hosts: Callable[[str], Host]
+
+    def draft(self, action: Action, hand: Side | None) -> ActionDraft:
+        """Ask each phase what it requires, in the world as the phases before it will have left it."""
+        world, phases = self.world, list[PhaseDraft]()
+        written, index = action.affordance.phases, 0
+        while index < len(written):
+            phase, index = written[index], index + 1
+            if phase.unless and needs.holds(world, self.human, action.fill(phase.unless)):
+                continue
+            if len(phases) > MOST_PHASES:
+                raise ActionFailed("algorithm", f"{action.name} would take more than {MOST_PHASES} phases")
+            if phase.back_to:
+                index = [each.name for each in written].index(phase.back_to)
+            task = self._task(world, action, phase, OTHER[hand] if hand and phase.hand == "other" else hand)
+            requirement = Requirement(seconds=task.seconds or 0.0)
+            if phase.human:
+                requirement = self.hosts(phase.human.algorithm).require(task)
+            overlap = phase.overlap / task.pace
+            phases.append(
+                PhaseDraft(phase, task, requirement, max(phases[-1].end - overlap, 0.0) if phases else 0.0)
+            )
+            world = world.with_values(requirement.outcome)
+        return ActionDraft(action, hand, phases)
+
+    def assignments(self, actions: Sequence[Action], busy: Set[BodyPart]) -> list[HandAssignment]:
+        """Return each way to share out the hands that claims no part of the body twice, or a `busy` one."""
+        world, human = self.world, self.human
+        for action in actions:
+            if action.affordance.hand == "carrying" and not world.people[human].hand_carrying(action.object):
+                raise ActionFailed(
+                    "condition", f"{action.name} needs {action.object} in a hand. Take it first"
+                )
+        drafts = [[self.draft(each, hand) for hand in _hands(world, human, each)] for each in actions]
+        ways = [way if busy else _with_free_legs_taken(way) for way in product(*drafts)]
+        clashes = [clash(way) or _taken(way, busy) for way in ways]
+        if all(clashes):
+            raise ActionFailed("conflict", clashes[0])
+        return [way for way, reason in zip(ways, clashes, strict=True) if not reason]
+
+    def _task(self, world: World, action: Action, phase: Phase, side: Side | None) -> Task:
         seconds = action.fill(phase.seconds)
         if phase.human and seconds is not None:
-            seconds /= world.scene.humans[human].pace
-        side = OTHER[hand] if hand and phase.hand == "other" else hand
+            seconds /= world.scene.humans[self.human].pace
         settings = action.fill(phase.human.settings) if phase.human else {}
         try:
-            excerpt = control.motions.excerpt_for(action, phase)
+            excerpt = self.motions.excerpt_for(action, phase)
         except InputError as error:
             raise ActionFailed("condition", error.problem) from None
-        task = Task(
-            world, human, action.object, settings, side, seconds, phase.fade, bool(phase.touch), excerpt
+        tracks = self.motions.tracks_for(self.human, phase)
+        return Task(
+            world,
+            self.human,
+            action.object,
+            settings,
+            side,
+            seconds,
+            phase.fade,
+            bool(phase.touch),
+            excerpt,
+            tracks,
         )
-        if tracks := control.motions.tracks_for(human, phase):
-            task = replace(task, tracks=tracks)
-        requirement = Requirement(seconds=seconds or 0.0)
-        if phase.human:
-            requirement = control.host(phase.human.algorithm).require(task)
-        overlap = phase.overlap / world.scene.humans[human].pace
-        phases.append(
-            PhaseDraft(phase, task, requirement, max(phases[-1].end - overlap, 0.0) if phases else 0.0)
-        )
-        world = world.with_values(requirement.outcome)
-    return ActionDraft(action, hand, phases)
 
 
-def ways_to_share(
-    control: AlgorithmControl, world: World, human: str, actions: Sequence[Action], busy: Set[BodyPart]
-) -> list[tuple[ActionDraft, ...]]:
-    """Each way to give out the hands in which no two actions claim the same part of the body."""
-    for action in actions:
-        if action.affordance.hand == "carrying" and not world.people[human].hand_carrying(action.object):
-            raise ActionFailed("condition", f"{action.name} needs {action.object} in a hand. Take it first")
-    drafts = [
-        [draft(control, world, human, each, hand) for hand in _hands(world, human, each)] for each in actions
-    ]
-    ways = [way if busy else _with_free_legs_taken(way) for way in product(*drafts)]
-    clashes = [clash(way) or _taken(way, busy) for way in ways]
-    if all(clashes):
-        raise ActionFailed("conflict", clashes[0])
-    return [way for way, trouble in zip(ways, clashes, strict=True) if not trouble]
-
-
-def _with_free_legs_taken(way: tuple[ActionDraft, ...]) -> tuple[ActionDraft, ...]:
-    """Not if another action has somewhere to reach, for which the legs may be needed."""
+def _with_free_legs_taken(way: HandAssignment) -> HandAssignment:
+    """Give the legs to a phase that would like them, unless another action may need them to reach."""
     requirements = [each.requirement for drafted in way for each in drafted.phases]
     if clash(way) or any("legs" in each.claims or each.wrist_constraints for each in requirements):
         return way
@@ -158,7 +198,7 @@ def _taken(way: Sequence[ActionDraft], busy: Set[BodyPart]) -> str:
 
 
 def clash(drafts: Sequence[ActionDraft]) -> str:
-    """Why these cannot be done at once, or ""."""
+    """Return why these cannot be done at once, or ""."""
     for index, first in enumerate(drafts):
         for second in drafts[index + 1 :]:
             if shared := sorted(first.claims & second.claims):
@@ -167,7 +207,7 @@ def clash(drafts: Sequence[ActionDraft]) -> str:
 
 
 def refuse_too_few_hands(world: World, human: str, actions: Sequence[Action]) -> None:
-    """This needs no drafts, so it can tell before anything that must come first has been done."""
+    """Raise ActionFailed if the hands cannot do. This needs no drafts, so it can tell before anyone moves."""
     handed = [action for action in actions if action.affordance.hand != "none"]
     if len(handed) > len(SIDES):
         raise ActionFailed("conflict", f"{len(handed)} actions each need a hand. Put them on separate lines")

@@ -1,267 +1,259 @@
-"""Turns a line of actions into stages: what must come first, then the line itself, timed by the legs."""
+"""Plans one line of actions for one person: what must come first, then the line itself, timed by the legs.
 
-from collections.abc import Callable, Sequence, Set
+`plan` is a pure function of its request. Inside it, an algorithm or a rule that refuses raises ActionFailed.
+"""
+
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.contracts.planning import (
-    Alternatives,
-    BaseConstraint,
-    BodyPart,
-    GroundPose,
-    PhaseTiming,
-    Route,
-    Task,
-    TimeWarp,
+from ahmss_core.contracts.behavior import behaviors
+from ahmss_core.contracts.host import Host, LocalHost
+from ahmss_core.contracts.planning import Alternatives, BaseConstraint, GroundPose, Route, Task, TimeWarp
+from ahmss_core.contracts.plans import (
+    Blocked,
+    Negotiation,
+    Outcome,
+    Plan,
+    PlanningContext,
+    Prerequisite,
+    Refused,
 )
 from ahmss_core.errors import ActionFailed
-from ahmss_core.runs.recording import PhaseRecord
 from ahmss_core.scene import needs
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.references import fill_in
-from ahmss_core.scene.world import World
-from ahmss_main.agents.execution import Job, Stage, TimedPhase
-from ahmss_main.animation.control import AlgorithmControl
-from ahmss_main.freeing import way_to_free_hand
-from ahmss_main.planning.drafting import ActionDraft, clash, draft, refuse_too_few_hands, ways_to_share
-from ahmss_main.planning.right_of_way import Heed
+from ahmss_main.animation.playback import Playback
+from ahmss_main.commands.motions import Motions
+from ahmss_main.planning.drafting import ActionDraft, Drafter, HandAssignment, clash, refuse_too_few_hands
+from ahmss_main.planning.right_of_way import RightOfWay
+from ahmss_main.planning.timeline import Slot, lay_out
+from ahmss_main.planning.validation import checker_for, validate
+
+IN_PLACE, PART_FIRST = "in place", "part first"  # remedies; the others are named for what they do
 
 
-@dataclass(frozen=True)
-class Stager:
+@dataclass(frozen=True, eq=False)
+class PlanRequest:
+    """Holds all that a plan depends on, apart from the algorithms and the motion library."""
+
+    context: PlanningContext
+    playbacks: Mapping[str, Playback]
+    """Copies of what the person and any partner are playing. A plan is validated for those who have one."""
+
+
+def plan(request: PlanRequest, motions: Motions, hosts: Callable[[str], Host] = LocalHost.named) -> Outcome:
+    """Plan a line. `hosts` gives the host of an algorithm, of which only the pure calls are used."""
+
+    def plan_alone(context: PlanningContext) -> Outcome:
+        try:
+            return LinePlanner(replace(request, context=context), motions, hosts).plan()
+        except ActionFailed as failure:
+            return Refused.of(failure)
+
+    return behaviors().plan_together(request.context, plan_alone) or plan_alone(request.context)
+
+
+class _ClearRoute(NamedTuple):
+    route: Route
+    negotiation: Negotiation
+
+
+class LinePlanner:
     """Plans for one person, from one moment."""
 
-    control: AlgorithmControl
-    world: World
-    human: str
-    busy: Set[BodyPart]
-    """The parts of the body that running actions have."""
-    heed: Heed
-    validate: Callable[[World, list[TimedPhase]], None]
-    """Raises ActionFailed unless the person can play the phases."""
+    def __init__(self, request: PlanRequest, motions: Motions, hosts: Callable[[str], Host]) -> None:
+        self._context = context = request.context
+        self._world, self._human, self._intents = context.world, context.human, context.intents
+        self._actions = [each.action for each in context.intents]
+        self._playback, self._hosts = request.playbacks.get(context.human), hosts
+        self._drafter = Drafter(context.world, context.human, motions, hosts)
+        self._right_of_way = RightOfWay(context)
 
-    def discard(self, stage: Stage) -> None:
-        for timed in stage.phases:
-            if timed.instance:
-                self.control.stop(timed.instance)
-
-    def ways(self, jobs: Sequence[Job]) -> list[tuple[ActionDraft, ...]]:
-        return ways_to_share(self.control, self.world, self.human, [job.action for job in jobs], self.busy)
-
-    def alongside(self, jobs: Sequence[Job], way: Sequence[ActionDraft], route: Route) -> Stage:
-        """For jobs that ask nothing of the legs, which are already on a route."""
-        time_warps = tuple(
-            TimeWarp(np.zeros(1), np.array([self.world.time + job.action.delay])) for job in jobs
-        )
-        return self._stage(None, replace(route, time_warps=time_warps), list(zip(jobs, way, strict=True)))
-
-    def next_stage(self, jobs: Sequence[Job]) -> Stage | Job:
-        """The jobs' own stage, a stage that gets the person into place, or a job that must come first."""
-        for job in jobs:
-            if not job.obliging and (reason := needs.objection(self.world, self.human, job.action)):
-                raise ActionFailed("condition", reason)
-        for job in jobs:
-            freeing = way_to_free_hand(self.world, self.human, job.action)
-            if freeing and (attempt := f"{freeing.name} {freeing.object}") not in job.tried:
-                job.tried.add(attempt)
-                self._refuse_clashes(jobs)
-                return Job(freeing, job.record, implied=True)
-        refuse_too_few_hands(self.world, self.human, [job.action for job in jobs])
-        for job in jobs:
-            if first := self._prerequisite(job, job.action):
-                self._refuse_clashes(jobs)
-                # If the line itself asks for it, it goes into that action's own record.
-                wanted = first.action.name, first.action.object
-                return next(
-                    (each for each in jobs if (each.action.name, each.action.object) == wanted), first
-                )
-        for job in jobs:
-            self.heed.wait_for_carriers(job, self.world.time)
-        ways = self.ways(jobs)
-        for job, drafted in zip(jobs, ways[0], strict=True):
-            afoot = any(each.requirement.afoot for each in drafted.phases)
-            if afoot and (first := self._prerequisite(job, needs.way_to_stances(self.world))):
+    def plan(self) -> Plan | Prerequisite | Blocked:
+        """Return the line's own plan, a plan that only gets the person into place, or what comes before."""
+        if first := self._get_ready():
+            return first
+        for action in self._actions:
+            if blocked := self._right_of_way.check_carriers(action, self._world.time):
+                return blocked
+        assignments = self.hand_assignments()
+        preferred = assignments[0]
+        for index, draft in enumerate(preferred):
+            if draft.must_be_afoot and (first := self._provide(index, needs.way_to_stances(self._world))):
                 return first
-        leader = next((index for index, each in enumerate(ways[0]) if "legs" in each.claims), None)
-        for index in range(len(jobs)) if leader is None else [leader]:
-            job, phases = jobs[index], ways[0][index].phases
-            given = GroundPose(job.action.place) if job.action.place else None
-            place = next((each.requirement.place for each in phases if each.requirement.place), given)
-            if place and (job.action.place or "place" not in job.tried):
-                job.tried.add("place")
-                mover = (job, ways[0][index]) if job.action.place else self._mover(job)
-                constraint = BaseConstraint(job.action.object, 0.0, self.world.time, place=place)
-                return self._stage(mover, self._route(mover[1], ((constraint,),)), [])
-        if leader is None:
-            try:
-                return self._from_here_or_nearer(jobs, ways)
-            except ActionFailed as failure:
-                return self._part_first(jobs, failure)
-
-        led, meanwhile = ways[0][leader].split()
-        # The leader's own phases come last, so that the legs can leave them out by giving no arrival.
-        ways = [way[:leader] + way[leader + 1 :] + way[leader].split()[1] for way in ways]
+        leader = next((index for index, each in enumerate(preferred) if "legs" in each.claims), None)
+        for index in range(len(preferred)) if leader is None else [leader]:
+            if outcome := self._get_into_place(index, preferred[index]):
+                return outcome
         try:
-            route = self._route(led, self._alternatives(ways))
+            return (
+                self._plan_from_here(assignments)
+                if leader is None
+                else self._plan_led_by(leader, assignments)
+            )
         except ActionFailed as failure:
-            return self._part_first(jobs, failure)
-        others = [job for job in jobs if job is not jobs[leader]] + [jobs[leader]] * len(meanwhile)
-        return self._stage((jobs[leader], led), route, list(zip(others, ways[route.choice], strict=True)))
+            if failure.code == "no_room" and (first := self._make_room_first()):
+                return first
+            raise
 
-    def _from_here_or_nearer(self, jobs: Sequence[Job], ways: list[tuple[ActionDraft, ...]]) -> Stage | Job:
-        """No action has the legs. What bears the person is asked first; failing that, they move."""
-        alternatives, mover = self._alternatives(ways), None
-        self.heed.clear_for_arms(max(each.seconds for each in ways[0]))
+    def plan_alongside(self, route: Route, assignment: HandAssignment) -> Plan | Blocked:
+        """Plan actions that ask nothing of the legs, which are already on a route."""
+        starts = [np.array([self._world.time + each.delay]) for each in self._actions]
+        route = replace(route, time_warps=tuple(TimeWarp(np.zeros(1), each) for each in starts))
+        slots = [Slot(index, each) for index, each in enumerate(assignment)]
+        return self._finish(None, slots, _ClearRoute(route, self._context.negotiation))
+
+    def hand_assignments(self) -> list[HandAssignment]:
+        """Return each way to share out the hands, the preferred one first."""
+        return self._drafter.assignments(self._actions, self._context.agents[self._human].busy_parts)
+
+    def _get_ready(self) -> Prerequisite | None:
+        """Test the conditions, and return the first thing to do before the line can be drafted."""
+        world, human = self._world, self._human
+        for intent in self._intents:
+            if not intent.is_favour and (reason := needs.objection(world, human, intent.action)):
+                raise ActionFailed("condition", reason)
+        for index, intent in enumerate(self._intents):
+            action = behaviors().prepare(world, human, intent.action)
+            if action and (remedy := f"{action.name} {action.object}") not in intent.tried:
+                self._refuse_clashes()
+                return Prerequisite(action, index, remedy)
+        refuse_too_few_hands(world, human, self._actions)
+        for index, action in enumerate(self._actions):
+            if first := self._provide(index, action):
+                self._refuse_clashes()
+                # If the line itself asks for it, it goes into that action's own record.
+                names = [(each.name, each.object) for each in self._actions]
+                wanted = first.action.name, first.action.object
+                return first._replace(is_in_line=names.index(wanted)) if wanted in names else first
+        return None
+
+    def _provide(self, index: int, action: Action) -> Prerequisite | None:
+        """Return the action that provides what `action` lacks, on behalf of an intent."""
+        need, tried = needs.unmet_need(self._world, self._human, action), self._intents[index].tried
+        if not need:
+            return None
+        if need in tried:
+            raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
+        provider = needs.provider(self._world, self._human, need, action)
+        return Prerequisite(provider, index, need, (tried | {need}) - {IN_PLACE})
+
+    def _refuse_clashes(self) -> None:
+        """Refuse before anyone moves. An action that cannot be drafted yet is looked at in its turn."""
+        drafts = []
+        for action in self._actions:
+            if len(self._actions) > 1 and action.affordance.hand == "none":
+                with suppress(ActionFailed):
+                    drafts.append(self._drafter.draft(action, None))
+        if reason := clash(drafts):
+            raise ActionFailed("conflict", reason)
+
+    def _get_into_place(self, index: int, draft: ActionDraft) -> Plan | Blocked | None:
+        """Plan the way to an exact place that an intent asks for, unless the person has been taken there."""
+        action, tried = self._actions[index], self._intents[index].tried
+        place = draft.place or (GroundPose(action.place) if action.place else None)
+        if place is None or (IN_PLACE in tried and not action.place):
+            return None
+        legs = Slot(index, draft) if action.place else self._approach(index)
+        routed = self._route(legs, ((BaseConstraint(action.object, 0.0, self._world.time, place=place),),))
+        outcome = routed if isinstance(routed, Blocked) else self._finish(legs, [], routed)
+        return replace(outcome, positions=index) if isinstance(outcome, Plan) else outcome
+
+    def _plan_led_by(self, leader: int, assignments: list[HandAssignment]) -> Plan | Blocked:
+        """Plan a line in which one action has the legs, and times the others."""
+        legs = Slot(leader, assignments[0][leader].split()[0])
+        # The leader's own phases come last, so that the legs can leave them out by giving them no time.
+        options = [
+            [
+                *(Slot(index, each) for index, each in enumerate(assignment) if index != leader),
+                *(Slot(leader, each) for each in assignment[leader].split()[1]),
+            ]
+            for assignment in assignments
+        ]
+        routed = self._route(legs, self._constraints(options))
+        return (
+            routed
+            if isinstance(routed, Blocked)
+            else self._finish(legs, options[routed.route.choice], routed)
+        )
+
+    def _plan_from_here(self, assignments: list[HandAssignment]) -> Plan | Prerequisite | Blocked:
+        """Plan a line in which no action has the legs. The person moves only if they must, to reach."""
+        options = [[Slot(index, each) for index, each in enumerate(assignment)] for assignment in assignments]
+        constraints = self._constraints(options)
+        if blocked := self._right_of_way.check_arms(max(each.seconds for each in assignments[0])):
+            return blocked
+        if route := self._route_in_place(constraints):
+            return self._finish(None, options[route.choice], _ClearRoute(route, self._context.negotiation))
+        if first := self._provide(0, needs.way_to_stances(self._world)):
+            return first
+        legs = self._approach(0)
+        routed = self._route(legs, constraints)
+        return (
+            routed
+            if isinstance(routed, Blocked)
+            else self._finish(legs, options[routed.route.choice], routed)
+        )
+
+    def _make_room_first(self) -> Prerequisite | None:
+        """Return what an affordance says to do first where there is no room for it."""
+        for index, (action, tried, *_) in enumerate(self._intents):
+            if action.affordance.if_cramped and PART_FIRST not in tried:
+                part = replace(action, arguments={**action.arguments, **action.affordance.if_cramped})
+                return Prerequisite(part, index, PART_FIRST, tried | {PART_FIRST})
+            if (name := action.affordance.failing_that) and name not in tried:
+                other = Action.with_defaults(self._world.scene, action.object, name, action.hand)
+                return Prerequisite(other, index, name)
+        return None
+
+    def _approach(self, index: int) -> Slot:
+        return Slot(index, self._drafter.draft(needs.way_to_stances(self._world), None), is_approach=True)
+
+    def _constraints(self, options: list[list[Slot]]) -> Alternatives:
+        return tuple(tuple(slot.draft.constraint(self._world.time) for slot in slots) for slots in options)
+
+    def _route_in_place(self, constraints: Alternatives) -> Route | None:
+        """Ask the algorithm of whatever bears the person. Return None if something is out of reach."""
+        support = self._world.people[self._human].support
+        phase = self._world.scene.things[support].while_supporting
+        if phase is None or phase.human is None:
+            raise ActionFailed("algorithm", f"{support} does not say how it supports a person")
+        task = Task(self._world, self._human, support, fill_in(phase.human.settings, {"self": support}))
         try:
-            support = self.world.people[self.human].support
-            phase = self.world.scene.things[support].while_supporting
-            if phase is None or phase.human is None:
-                raise ActionFailed("algorithm", f"{support} does not say how it supports a person")
-            task = Task(self.world, self.human, support, fill_in(phase.human.settings, {"self": support}))
-            route = self.control.host(phase.human.algorithm).route(task, alternatives)
+            return self._hosts(phase.human.algorithm).route(task, constraints)
         except ActionFailed as failure:
             if failure.code != "out_of_reach":
                 raise
-            if first := self._prerequisite(jobs[0], needs.way_to_stances(self.world)):
-                return first
-            mover = self._mover(jobs[0])
-            route = self._route(mover[1], alternatives)
-        return self._stage(mover, route, list(zip(jobs, ways[route.choice], strict=True)))
-
-    def _part_first(self, jobs: Sequence[Job], failure: ActionFailed) -> Job:
-        for job in jobs if failure.code == "no_room" else ():
-            action = job.action
-            if action.affordance.if_cramped and "part" not in job.tried:
-                job.tried.add("part")
-                part = replace(action, arguments=action.arguments | action.affordance.if_cramped)
-                return Job(part, job.record, True, set(job.tried))
-            if (other := action.affordance.failing_that) and other not in job.tried:
-                job.tried.add(other)
-                return Job(
-                    Action.with_defaults(self.world.scene, action.object, other, action.hand),
-                    job.record,
-                    True,
-                )
-        raise failure
-
-    def _prerequisite(self, job: Job, action: Action) -> Job | None:
-        need = needs.unmet_need(self.world, self.human, action)
-        if not need:
             return None
-        if need in job.tried:
-            raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
-        job.tried.add(need)
-        return Job(
-            needs.provider(self.world, self.human, need, action), job.record, True, job.tried - {"place"}
+
+    def _route(self, legs: Slot, constraints: Alternatives) -> _ClearRoute | Blocked:
+        """Have the algorithm with the legs meet the constraints, and hold its route against the others'."""
+        drafted = next(each for each in legs.draft.phases if "legs" in each.requirement.claims)
+        assert drafted.phase.human
+        setting_off = replace(self._world, time=self._world.time + legs.draft.action.delay + drafted.start)
+        task = self._right_of_way.informed(replace(drafted.task, world=setting_off))
+        route = self._hosts(drafted.phase.human.algorithm).route(task, constraints)
+        verdict = self._right_of_way.check_route(route)
+        return verdict if isinstance(verdict, Blocked) else _ClearRoute(route, verdict)
+
+    def _finish(self, legs: Slot | None, others: list[Slot], routed: _ClearRoute) -> Plan | Blocked:
+        """Plan every phase against the route, and validate the whole."""
+        context, (route, negotiation) = self._context, routed
+        actions, phases = lay_out(
+            legs, others, route, self._world.time, self._right_of_way.ignored, self._hosts
         )
-
-    def _refuse_clashes(self, jobs: Sequence[Job]) -> None:
-        """Before anyone moves. An action that cannot be drafted yet is looked at when its turn comes."""
-        drafts = []
-        for job in jobs:
-            if len(jobs) > 1 and job.action.affordance.hand == "none":
-                with suppress(ActionFailed):
-                    drafts.append(draft(self.control, self.world, self.human, job.action, None))
-        if trouble := clash(drafts):
-            raise ActionFailed("conflict", trouble)
-
-    def _mover(self, on_behalf_of: Job) -> tuple[Job, ActionDraft]:
-        action = needs.way_to_stances(self.world)
-        return Job(action, on_behalf_of.record, True, obliging=on_behalf_of.obliging), draft(
-            self.control, self.world, self.human, action, None
-        )
-
-    def _alternatives(self, ways: list[tuple[ActionDraft, ...]]) -> Alternatives:
-        return tuple(tuple(each.constraint(self.world.time) for each in way) for way in ways)
-
-    def _route(self, led: ActionDraft, alternatives: Alternatives) -> Route:
-        legs = next(each for each in led.phases if "legs" in each.requirement.claims)
-        assert legs.phase.human
-        setting_off = replace(self.world, time=self.world.time + led.action.delay + legs.start)
-        task = self.heed.informed(replace(legs.task, world=setting_off))
-        route = self.control.host(legs.phase.human.algorithm).route(task, alternatives)
-        self.heed.clear(route)
-        return route
-
-    def _stage(
-        self, leader: tuple[Job, ActionDraft] | None, route: Route, mixed: list[tuple[Job, ActionDraft]]
-    ) -> Stage:
-        """Plan every phase against the route. If one refuses, none is left running."""
-        stage = Stage([], {}, route)
-        try:
-            if leader:
-                self._add(stage, *leader, route, None)
-            for (job, drafted), time_warp in zip(mixed, route.time_warps, strict=False):
-                self._add(stage, job, drafted, route, time_warp)
-            for job, end in stage.ends.items():
-                self.heed.wait_for_carriers(job, end)
-            self.validate(self.world, stage.phases)
-        except ActionFailed:
-            self.discard(stage)
-            raise
-        self._record(stage)
-        return stage
-
-    def _add(
-        self, stage: Stage, job: Job, drafted: ActionDraft, route: Route, time_warp: TimeWarp | None
-    ) -> None:
-        spans: list[tuple[float, float]] = []
-        late = self.world.time + job.action.delay  # the leader's own phases follow the route's end
-        for each in drafted.phases:
-            if time_warp:
-                start, end = time_warp.scene_time(each.start), time_warp.scene_time(each.end)
-            else:
-                start = late + each.start
-                end = route.end if "legs" in each.requirement.claims else late + each.end
-                late = end - each.end
-            # Rounded, so that one phase's end and the next one's start are the same moment.
-            spans.append((max(round(start, 9), self.world.time), max(round(end, 9), self.world.time)))
-        ends = {each.phase.name: end for each, (_, end) in zip(drafted.phases, spans, strict=True)}
-        for each, (start, end) in zip(drafted.phases, spans, strict=True):
-            phase = each.phase
-            if end <= start and "legs" in each.requirement.claims:
-                continue
-            instance = None
-            if phase.human:
-                task, timing = (
-                    replace(each.task, ignored=self.heed.ignored),
-                    PhaseTiming(start, end, route, time_warp, each.start),
-                )
-                track = self.control.host(phase.human.algorithm).plan(task, timing)
-                instance = self.control.start(phase.human.algorithm, task, timing, track)
-            stop, has_legs = ends.get(phase.lasts_until or "", end), "legs" in each.requirement.claims
-            in_use, options = each.requirement.in_use, time_warp.options if time_warp else {}
-            wrist = next(
-                (touch.wrists[options.get(touch.key, 0), -1] for touch in each.requirement.wrist_constraints),
-                None,
+        for planned in actions:
+            if blocked := self._right_of_way.check_carriers(planned.action, planned.end):
+                return blocked._replace(negotiation=negotiation)
+        validity = None
+        if self._playback and any(each.phase.uses for each in phases):
+            still = [id for id, agent in context.agents.items() if agent.keeps_still]
+            checker = checker_for(
+                self._world, self._human, [*self._playback.planned, *phases], context.robots, still
             )
-            side, improvised = each.task.side, each.requirement.improvised
-            stage.phases.append(
-                TimedPhase(job, phase, side, start, end, stop, has_legs, instance, in_use, wrist, improvised)
-            )
-        finish = time_warp.scene_time(drafted.seconds) if time_warp else late + drafted.seconds
-        again = job in stage.ends
-        stage.ends[job] = max(round(finish, 9), stage.ends.get(job, self.world.time))
-        job.claims, job.roams = drafted.claims | (job.claims if again else set()), drafted.roams and not again
-        if again or (
-            job.action.affordance.phases[0].throughout
-            and len(drafted.phases) < len(job.action.affordance.phases)
-        ):
-            job.claimed = again  # the legs alone have no need of the object
-        if not job.implied and job.action.affordance.chooses_hand:
-            job.record.hand = drafted.hand
-
-    def _record(self, stage: Stage) -> None:
-        for timed in sorted(stage.phases, key=lambda each: each.start):
-            phase, record = timed.phase, timed.job.record
-            if not record.phases:
-                record.start = timed.start
-            end = max(min(timed.stop, stage.ends[timed.job]), timed.start)
-            algorithms = (use.algorithm if use else "" for use in (phase.human, phase.object))
-            human, thing = algorithms
-            if not phase.uses and record.phases and record.phases[-1].name == phase.name:
-                record.phases[-1].end = end  # it has been waiting already
-                continue
-            record.phases.append(PhaseRecord(phase.name, timed.start, end, timed.job.implied, human, thing))
+            validity = validate(self._playback, phases, self._world, checker)
+        return Plan(actions, phases, route, negotiation, validity=validity)

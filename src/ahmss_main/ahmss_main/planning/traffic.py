@@ -1,4 +1,4 @@
-"""Who will be where. A planned route is a reservation, and later plans must keep clear of it."""
+"""Turns routes into discs that move over the floor, and finds where those meet."""
 
 from collections.abc import Sequence
 from math import hypot
@@ -13,23 +13,30 @@ from ahmss_core.geometry.traffic import GIRTH, LOOK_SECONDS, DynamicObstacle, me
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction
 from ahmss_core.scene import needs
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.world import World
 
+ARM_REACH = 0.4  # metres beyond the disc of someone who holds out an arm
+CARRYING_REACH = 0.1  # and of someone who holds something
 STRAYED = 0.15  # metres from a route's end, beyond which the body went where it liked
 KNEES = 0.09  # ahead of a seated pelvis, as a share of stature
-HAND = 0.2  # metres around a wrist that reaches
-DELAY_STEP = 0.3
+HAND_RADIUS = 0.2  # metres around a wrist that reaches
+DELAY_STEP = 0.3  # seconds
 SWEEP_STATES = 8
+SWEEP_HEIGHT = 0.8  # metres, at which a moving part is looked for
 SWEEP_ROOM = 0.85  # of a person's radius
 
 
 class Clash(NamedTuple):
+    """Says whom a route would meet."""
+
     other: DynamicObstacle
     delay: float | None
-    """After which the route would be clear. None if someone has to move first."""
+    """The seconds after which the route would be clear, or None if someone has to move first."""
 
 
-def mover_of(world: World, human: str, route: Route | None) -> DynamicObstacle:
+def obstacle_along(world: World, human: str, route: Route | None) -> DynamicObstacle:
+    """Return the disc of a person and their load that follows a route, from the world's time on."""
     person, height, now = world.people[human], world.scene.humans[human].body.height, world.time
     times, places = np.array([now]), np.array([person.place])
     if route and route.end > now and len(route.root.times) > 1:
@@ -49,9 +56,12 @@ def mover_of(world: World, human: str, route: Route | None) -> DynamicObstacle:
     return DynamicObstacle(human, times, spots, radius, person=True)
 
 
-def near_pairs(movers: Sequence[DynamicObstacle], times: Array, room: float) -> list[list[int]]:
-    """The indices, each way round and in order, of those who come within `room` at one of the times."""
-    spots, radii = np.array([each.at(times) for each in movers]), np.array([each.radius for each in movers])
+def near_pairs(obstacles: Sequence[DynamicObstacle], times: Array, room: float) -> list[list[int]]:
+    """Return the indices, each way round and in order, of those within `room` of each other at some time."""
+    spots, radii = (
+        np.array([each.at(times) for each in obstacles]),
+        np.array([each.radius for each in obstacles]),
+    )
     reach = (radii + room / 2)[:, None]
     boxes = shapely.box(*(spots.min(axis=1) - reach).T, *(spots.max(axis=1) + reach).T)
     first, second = shapely.STRtree(boxes).query(boxes)
@@ -61,7 +71,7 @@ def near_pairs(movers: Sequence[DynamicObstacle], times: Array, room: float) -> 
 
 
 def hands_of(human: str, route: Route | None, now: float) -> list[DynamicObstacle]:
-    """Each hand that has yet to come back from a reach. Before and after, it is where the body is."""
+    """Return a disc for each hand that has yet to come back from a reach. Otherwise it is at the body."""
     found = []
     for time_warp in route.time_warps if route else ():
         if route and time_warp.wrists and (moments := time_warp.scene_times)[-1] > now:
@@ -70,7 +80,7 @@ def hands_of(human: str, route: Route | None, now: float) -> list[DynamicObstacl
             body = route.root.at(times).positions[:, :2]
             for wrist in time_warp.wrists.values():
                 found.append(
-                    DynamicObstacle(human, times, body + (wrist[:2] - body) * out, HAND, person=True)
+                    DynamicObstacle(human, times, body + (wrist[:2] - body) * out, HAND_RADIUS, person=True)
                 )
     return found
 
@@ -89,17 +99,19 @@ def first_clash(own: DynamicObstacle, others: Sequence[DynamicObstacle], now: fl
     return Clash(first, next(each for each in delays if not met(each)))
 
 
-def swept(world: World, changes: Sequence[StateCurves], mover: DynamicObstacle) -> bool:
-    """Whether something that a hand is to move would hit someone, or be left in their way."""
+def swept(world: World, changes: Sequence[StateCurves], obstacle: DynamicObstacle) -> bool:
+    """Tell whether something that a hand is to move would hit someone, or be left in their way."""
     for change in changes:
-        things = {name.partition(".")[0] for name in change.names}
+        things = {MemberRef.parse(name).object for name in change.names}
         edges = np.linspace(change.times[0], change.times[-1], SWEEP_STATES)
         times = np.arange(
-            max(edges[0] - 0.5, world.time), max(edges[-1] + 0.5, mover.end, world.time + 0.2), LOOK_SECONDS
+            max(edges[0] - 0.5, world.time),
+            max(edges[-1] + 0.5, obstacle.end, world.time + 0.2),
+            LOOK_SECONDS,
         )
         states, points = (
             np.searchsorted(edges, times).clip(max=len(edges) - 1),
-            np.insert(mover.at(times), 2, 0.8, axis=1),
+            np.insert(obstacle.at(times), 2, SWEEP_HEIGHT, axis=1),
         )
         near = Obstacles.of(world, things).distance(points, 2.0) < 2.0
         for state in np.unique(states[near]):
@@ -108,6 +120,6 @@ def swept(world: World, changes: Sequence[StateCurves], mover: DynamicObstacle) 
                 for name, each in zip(change.names, change.values.T, strict=True)
             }
             parts = Obstacles.of_parts(world.with_values(values), things, moving=True)
-            if parts.distance(points[near & (states == state)]).min() < SWEEP_ROOM * mover.radius:
+            if parts.distance(points[near & (states == state)]).min() < SWEEP_ROOM * obstacle.radius:
                 return True
     return False

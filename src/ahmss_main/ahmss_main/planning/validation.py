@@ -1,21 +1,20 @@
 """Plays a plan ahead, as it will be mixed and solved, and refuses it unless it really can be done."""
 
-from collections.abc import Collection
-from contextlib import suppress
-from dataclasses import dataclass
-from math import ceil, floor
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, dist, floor
 
 import numpy as np
 
 from ahmss_core.body.goals import Fault
+from ahmss_core.contracts.host import LocalHost
+from ahmss_core.contracts.plans import PlannedPhase, Validity
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.collisions import Collision, CollisionChecker
-from ahmss_core.math.arrays import Array
+from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.scene.world import World
-from ahmss_main.agents.execution import TimedPhase
-from ahmss_main.animation import effects
 from ahmss_main.animation.animator import Animator, PosedPerson, with_poses
-from ahmss_main.animation.control import Instance
+from ahmss_main.animation.control import AlgorithmControl, Instance
 from ahmss_main.animation.mixer import SETTLE_SECONDS
 from ahmss_main.animation.playback import Playback
 
@@ -23,109 +22,110 @@ FINE_RATE = 60  # Hz, at which a close call is looked at
 COARSE_STEP = 6  # fine frames from one look to the next elsewhere
 BATCH_SECONDS = 6.0
 STATE_TOLERANCE = 0.02  # of a state's range
-REACH = 3.0  # metres from the pelvis to an object's origin, beyond which a change to it does not matter
+WITHIN_SIGHT = 20.0  # metres, beyond which someone who keeps still is no obstacle
 
 
-@dataclass(frozen=True, eq=False)
-class Validation:
-    """Records what a plan was found to be good for, so as to tell when it must be looked at again."""
+def on_the_move(world: World, human: str, robots: Sequence[DynamicObstacle]) -> set[str]:
+    """Return the objects that will not stay where they are, or that a person is to ignore."""
+    others = (person for id, person in world.people.items() if id != human)
+    ids = {hold.object for person in others for hold in person.holds.values()}
+    ids |= {each.id for each in robots if each.end > world.time}
+    ids |= world.things.keys() & set(world.scene.humans[human].ignores)
+    return {rider for id in ids for rider in world.with_riders(id)}
 
-    world: World
-    moved: set[str]
-    """The objects that the plan itself changes."""
-    spots: Array
-    """Where the pelvis goes (n, 2)."""
 
-    def is_outdated(self, world: World, ignored: Collection[str]) -> bool:
-        """Tell whether someone else has changed an object near the way since."""
-        known = self.world.things
-        places = [
-            each.pose(id).position[:2]
-            for id, state in world.things.items()
-            if state is not known.get(id) and id not in self.moved and id not in ignored
-            for each in (world, self.world)
-            if id in each.things
-        ]
-        return (
-            bool(places) and np.linalg.norm(self.spots[:, None] - places, axis=-1).min(initial=REACH) < REACH
-        )
+def checker_for(
+    world: World,
+    human: str,
+    phases: Sequence[PlannedPhase],
+    robots: Sequence[DynamicObstacle],
+    still: Sequence[str],
+) -> CollisionChecker:
+    """Return a checker for all that stays put while a person plays some phases. The people in `still` do."""
+    exempt = {human, *world.scene.humans[human].ignores, *(each.action.partner for each in phases)}
+    here = world.people[human].place[:2]
+    bystanders = [
+        id for id in still if id not in exempt and dist(world.people[id].place[:2], here) < WITHIN_SIGHT
+    ]
+    return CollisionChecker(world, human, on_the_move(world, human, robots), bystanders)
 
 
 def validate(
-    playback: Playback, phases: list[TimedPhase], world: World, checker: CollisionChecker
-) -> Validation:
+    playback: Playback, phases: Sequence[PlannedPhase], world: World, checker: CollisionChecker
+) -> Validity:
     """Raise ActionFailed unless a person can play out what they have begun, and some more phases.
 
-    The playback and the world stay as they are. What is improvised cannot be played ahead, and passes.
+    It plays a copy, in hosts of its own in this process. What is improvised passes unplayed.
     """
-    fork = playback.fork(phases)
-    moving = [each for each in fork.timed if each.phase.uses]
+    moving = [each for each in (*playback.planned, *phases) if each.phase.uses]
     if any(each.improvised for each in moving):
-        return Validation(world, set(), np.zeros((0, 2)))
-    preview = _Preview(fork, checker)
+        return Validity(world, frozenset(), np.zeros((0, 2)))
+    control, spots = AlgorithmControl(LocalHost.named), [world.people[playback.human].place[:2]]
     try:
-        with suppress(_AlgorithmFault):  # the real run will meet it too, and knows how to carry on
-            preview.play(world, max(each.stop for each in moving) + SETTLE_SECONDS)
-    finally:
-        for each in list(fork.running):
-            fork.stop(each)
-    return Validation(
-        world, checker.moved, np.array([world.people[playback.human].place[:2], *preview.spots])
-    )
-
-
-class _AlgorithmFault(Exception):
-    """An algorithm could not step."""
+        copy = playback.copy_onto(control)
+        copy.expect(phases, control)
+        spots += _Preview(copy, control, checker).play(
+            world, max(each.stop for each in moving) + SETTLE_SECONDS
+        )
+    except ActionFailed as failure:
+        if failure.code != "algorithm":  # the real run will meet a fault too, and knows how to carry on
+            raise
+    return Validity(world, frozenset(checker.moved), np.array(spots))
 
 
 def _give_up(human: str, instance: Instance, fault: Fault) -> None:
-    raise _AlgorithmFault
+    raise ActionFailed("algorithm", fault.reason)
 
 
 class _Preview:
-    """Runs a forked playback through its events, and samples the motion between them."""
+    """Runs a playback through its events, and samples the motion between them."""
 
-    def __init__(self, playback: Playback, checker: CollisionChecker) -> None:
-        self._playback, self._checker = playback, checker
-        self._animator = Animator(playback.control, _give_up)
-        self.spots: list[tuple[float, float]] = []
+    def __init__(self, playback: Playback, control: AlgorithmControl, checker: CollisionChecker) -> None:
+        self._playback, self._control, self._checker = playback, control, checker
+        self._animator = Animator(control, _give_up)
+        self._spots: list[tuple[float, float]] = []
 
-    def play(self, world: World, end: float) -> None:
+    def play(self, world: World, end: float) -> list[tuple[float, float]]:
+        """Play until a time, and return some spots along the pelvis's way."""
         playback = self._playback
         while world.time < end:
             if playback.outgoing or playback.next_event <= world.time:
                 world = self._change_mix(world)
             until = min(playback.next_event, end)
-            if not any(each.timed and each.phase.uses for each in playback.running):
-                world = self._check(world, min(until, world.time + SETTLE_SECONDS))
-                world = World(world.scene, until, world.people, world.things)
+            if not self._moving:  # once the body has settled, it only waits
+                world = replace(self._check(world, min(until, world.time + SETTLE_SECONDS)), time=until)
             while world.time < until:
                 world = self._check(world, min(until, world.time + BATCH_SECONDS))
+        return self._spots
+
+    @property
+    def _moving(self) -> list[PlannedPhase]:
+        return [each.planned for each in self._playback.running if each.planned and each.phase.uses]
 
     def _change_mix(self, world: World) -> World:
-        playback, now = self._playback, world.time
+        playback, control, now = self._playback, self._control, world.time
         if not playback.outgoing:
             posed = self._animator.begin_transition(world, playback, now)
             world, playback.wrists = self._frame(world, now, posed), posed.wrists
         while playback.next_event <= now:
             for each in list(playback.running):
-                if each.timed and not each.ended and each.timed.end <= now:
-                    world = self._hand_off(each.timed, playback.end(each, world))
-                if each.timed and each.timed.stop <= now:
-                    playback.stop(each)
-            for timed in [each for each in playback.upcoming if each.start <= now]:
-                world = playback.start(timed, world)
-        playback.sustain(world)
+                if each.planned and not each.ended and each.planned.end <= now:
+                    world = self._hand_off(each.planned, playback.end(each, world))
+                if each.stop <= now:
+                    playback.stop(each, control)
+            for planned in playback.due_to_start(now):
+                world = playback.start(planned, world, control)
+        playback.sustain(world, control)
         self._animator.finish_transition(world, playback)
         return world
 
-    def _hand_off(self, timed: TimedPhase, world: World) -> World:
-        """What a partner takes is theirs to keep clear from then on."""
-        action = timed.job.action
-        if not (action.affordance.partner and action.affordance.partner.during == timed.phase.name):
+    def _hand_off(self, ended: PlannedPhase, world: World) -> World:
+        """Let go of what a partner has taken by the end of a phase. It is theirs to keep clear."""
+        partner = ended.action.affordance.partner
+        if not (partner and partner.during == ended.phase.name):
             return world
-        self._checker.ignore(action.object)
-        return effects.let_go(world, self._playback.human, timed.phase.sides(timed.side))
+        self._checker.ignore(ended.action.object)
+        return world.without_holds(self._playback.human, ended.phase.sides(ended.side))
 
     def _check(self, world: World, until: float) -> World:
         """Look through a span in which the mix stays the same. Return its last frame."""
@@ -140,13 +140,12 @@ class _Preview:
                 collision, _ = self._checker.check(self._frames(world, closer), sparse=False)
         if collision:
             raise self._refusal(collision)
-        self.spots += [frame.people[self._playback.human].place[:2] for frame in frames[::5]]
+        self._spots += [frame.people[self._playback.human].place[:2] for frame in frames[::5]]
         return frames[-1]
 
     def _refusal(self, collision: Collision) -> ActionFailed:
         """Name the action too, since it may be one that had to come first."""
-        moving = [each.timed for each in self._playback.running if each.timed and each.phase.uses]
-        purpose = f" to {max(moving, key=lambda each: each.start).job.action.name}" if moving else ""
+        purpose = f" to {max(self._moving, key=lambda each: each.start).action.name}" if self._moving else ""
         reason = f"there is no room{purpose}: it would take {collision}. {collision.way_out}"
         return ActionFailed("no_room", reason, in_the_way=collision.obstacle)
 

@@ -1,0 +1,61 @@
+"""Frees a hand that an action needs, by changing hands or by putting something down."""
+
+from dataclasses import replace
+from math import dist
+
+from ahmss_core.contracts.behavior import Behavior
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.affordance import Affordance
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import OTHER, Side
+
+
+class FreeHand(Behavior):
+    def prepare(self, world: World, human: str, action: Action) -> Action | None:
+        """Return None if the hands are as the action needs them, or if what they carry offers no way."""
+        full = {side: hold.object for side, hold in world.people[human].holds.items() if hold.carried}
+        if action.affordance.hand == "none":
+            # There is no room in a lap for what takes both hands.
+            sits = any(each.then.support == "$self" for each in action.affordance.phases)
+            laden = len(full) == 2 and full["left"] == full["right"]
+            return _way_to_free(world, human, full["left"], changing_hands=False) if sits and laden else None
+        with_other_things: list[Side] = [side for side, thing in full.items() if thing != action.object]
+        in_wrong_hand = any(
+            thing == action.object and action.hand == OTHER[side] for side, thing in full.items()
+        )
+        if with_other_things and (
+            in_wrong_hand or action.affordance.two_handed or len(with_other_things) == 2
+        ):
+            side = action.hand if action.hand in with_other_things else with_other_things[-1]
+            return _way_to_free(world, human, full[side], changing_hands=False)
+        if (in_wrong_hand or action.hand in with_other_things) and len(full) == 1:
+            return _way_to_free(world, human, next(iter(full.values())), changing_hands=True)
+        return None
+
+
+def _way_to_free(world: World, human: str, thing: str, *, changing_hands: bool) -> Action | None:
+    """Return the carried thing's first action that frees a hand in that way, and has arguments to hand."""
+    for name, affordance in world.scene.things[thing].affordances.items():
+        if affordance.frees_hand and (affordance.two_handed and affordance.chooses_hand) == changing_hands:
+            action, nearest = (
+                Action.with_defaults(world.scene, thing, name),
+                _nearest(world, human, affordance),
+            )
+            if all(nearest.values()):
+                return replace(action, arguments={**action.arguments, **nearest})
+    return None
+
+
+def _nearest(world: World, human: str, affordance: Affordance) -> dict[str, str]:
+    """Return the nearest object that can serve each parameter that must be given, or "" if none can."""
+    here, carried = world.people[human].posture[:3], world.carried()
+    # Nothing is left on bare ground unasked, where it would be in the way.
+    shaped = {id for id, thing in world.scene.things.items() if thing.shapes}
+    things = sorted(shaped - carried, key=lambda id: (dist(world.pose(id).position, here), id))
+    return {
+        key: next(
+            (id for id in things if each.offers and all(map(world.scene.things[id].offers, each.offers))), ""
+        )
+        for key, each in affordance.parameters.items()
+        if each.required
+    }

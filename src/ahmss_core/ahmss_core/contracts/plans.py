@@ -1,0 +1,230 @@
+"""What planning is given, and what comes of it. All of it is data, so it can cross to another process.
+
+Planning ends in one of four outcomes: a Plan, a Prerequisite that must be done first, Blocked by someone else
+for now, or Refused for good. It changes nothing: the scheduler acts on the outcome.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Route, Task
+from ahmss_core.contracts.track import Track
+from ahmss_core.errors import ActionFailed, FailureCode
+from ahmss_core.geometry.traffic import DynamicObstacle
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.affordance import Phase
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import Side
+
+RELEVANT_DISTANCE = 3.0  # metres from the pelvis to an object's origin, beyond which it cannot spoil a plan
+
+
+class Intent(NamedTuple):
+    """Holds one action that is to be planned."""
+
+    action: Action
+    tried: frozenset[str] = frozenset()
+    """The remedies that have been tried for it, so that none is tried for ever."""
+    is_favour: bool = False
+    """Whether it is for someone else's sake."""
+    clear_of: DynamicObstacle | None = None
+    """Someone's way, which the person is to step out of."""
+
+
+class Favour(NamedTuple):
+    """Asks a person to do an action for someone else's sake, before they go on with their own."""
+
+    human: str
+    action: Action
+    clear_of: DynamicObstacle | None = None
+
+
+class Negotiation(NamedTuple):
+    """Remembers what has been asked of other people for an action, from one try to the next."""
+
+    trusted: frozenset[str] = frozenset()
+    """Those who were once counted on to leave in time, and are not again."""
+    yields: int = 0
+    """How often someone has stepped aside for it."""
+    asked: tuple[str, ...] = ()
+    """A word for each favour that a behaviour has asked since then."""
+
+
+@dataclass(frozen=True, eq=False)
+class AgentStatus:
+    """Says what one person is doing at the moment of planning, as far as others need to know."""
+
+    id: str
+    route: Route | None
+    """Their reservation: the route that was last committed."""
+    obstacle: DynamicObstacle
+    """The disc that follows that route."""
+    busy_parts: frozenset[BodyPart]
+    """The parts of the body that their running actions have."""
+    is_busy: bool
+    """Whether they have anything left to do."""
+    has_unplanned: bool
+    """Whether an action of theirs has begun, and has no plan yet."""
+    sets_off: bool
+    """Whether they will plan something new at this very moment."""
+    moves_on: bool
+    """Whether their next line takes them elsewhere."""
+    keeps_still: bool
+    waits_for: str
+    """Who is in their way, or ""."""
+    wanted_way: DynamicObstacle | None
+    """The way that they last asked someone to clear."""
+    may_yield: bool
+    """Whether their legs are free for a favour."""
+    is_doing_favour: bool
+    is_stepping_aside: bool
+    is_cornered: bool
+    """Whether a favour of theirs has just proved impossible."""
+
+
+@dataclass(frozen=True, eq=False)
+class PlanningContext:
+    """Holds the actions of one line, and all about the world and the other people that bears on them."""
+
+    world: World
+    human: str
+    intents: tuple[Intent, ...]
+    agents: Mapping[str, AgentStatus]
+    """Everyone, in the scenario's order."""
+    robots: tuple[DynamicObstacle, ...]
+    negotiation: Negotiation
+
+
+class PhaseMotion(NamedTuple):
+    """Holds all that an algorithm needs in order to play one phase. An object algorithm has no track."""
+
+    algorithm: str
+    task: Task
+    timing: PhaseTiming
+    track: Track | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class PlannedPhase:
+    """Holds one phase of an action with its times. Its effects are `phase.touch` and `phase.then`."""
+
+    owner: int
+    """The index of its action in the plan."""
+    action: Action
+    phase: Phase
+    side: Side | None
+    start: float
+    end: float
+    stop: float
+    """When its posture is given up: at `end`, or later if it lasts until another phase."""
+    motion: PhaseMotion | None
+    """None for a phase that does not move the body."""
+    has_legs: bool
+    in_use: tuple[str, ...]
+    improvised: bool
+    wrist: Array | None
+    """Where its hand ends, if that is fixed in the world."""
+
+
+class PlannedAction(NamedTuple):
+    """Says when an action is over, and what it takes of the body until then."""
+
+    intent: int
+    """The index of the intent that it carries out or, if it is an approach, that it serves."""
+    action: Action
+    is_approach: bool
+    """Whether it only brings the person to where the intent can be done."""
+    end: float
+    hand: Side | None
+    claims: frozenset[BodyPart]
+    roams: bool
+    """Whether it can go on wherever the legs go."""
+    needs_object: bool
+    """False if only its legs' phase is played, which leaves the object free for others."""
+
+
+@dataclass(frozen=True, eq=False)
+class Validity:
+    """Records what a plan was validated against, so as to tell when it must be looked at again."""
+
+    world: World
+    moved: frozenset[str]
+    """The objects that the plan itself changes."""
+    spots: Array
+    """Where the pelvis goes, as rows of x and y."""
+
+    def is_outdated(self, world: World, ignored: Collection[str]) -> bool:
+        """Tell whether someone else has changed an object near the way since."""
+        known = self.world.things
+        places = [
+            each.pose(id).position[:2]
+            for id, state in world.things.items()
+            if state is not known.get(id) and id not in self.moved and id not in ignored
+            for each in (world, self.world)
+            if id in each.things
+        ]
+        gaps = np.linalg.norm(self.spots[:, None] - np.reshape(places, (-1, 2)), axis=-1)
+        return bool((gaps < RELEVANT_DISTANCE).any())
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Holds motion that is ready to commit. It may do only part of the intents, such as the approach."""
+
+    actions: tuple[PlannedAction, ...]
+    phases: tuple[PlannedPhase, ...]
+    route: Route
+    """Where the body will be. It becomes the person's reservation."""
+    negotiation: Negotiation
+    positions: int | None = None
+    """The index of an intent that it only brings the person into place for."""
+    validity: Validity | None = None
+    partner: "tuple[Favour, Plan] | None" = None
+    """Another person's part in it, which is committed together with it."""
+
+
+class Prerequisite(NamedTuple):
+    """Names an action that must be done first, after which the intents are planned again."""
+
+    action: Action
+    serves: int
+    """The index of the intent that needs it."""
+    remedy: str
+    """What to add to that intent's `tried`."""
+    tried: frozenset[str] = frozenset()
+    """What the new action must not try in its turn."""
+    is_in_line: int | None = None
+    """The index of another intent that is this very action."""
+
+
+class Blocked(NamedTuple):
+    """Says that a person or a robot is in the way, and when to try again."""
+
+    by: str
+    until: float
+    patient: bool = False
+    """Whether to wait for as long as the other is at work."""
+    favours: tuple[Favour, ...] = ()
+    wanted_way: tuple[str, DynamicObstacle] | None = None
+    """Who has asked for room, and along which way."""
+    negotiation: Negotiation | None = None
+    """None if it is as it was."""
+
+
+class Refused(NamedTuple):
+    """Says why the intents cannot be done as the world stands. The fields are those of ActionFailed."""
+
+    code: FailureCode
+    reason: str
+    in_the_way: str = ""
+
+    @classmethod
+    def of(cls, failure: ActionFailed) -> "Refused":
+        return cls(failure.code, failure.reason, failure.in_the_way)
+
+
+Outcome = Plan | Prerequisite | Blocked | Refused

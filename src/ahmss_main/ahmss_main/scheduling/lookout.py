@@ -1,0 +1,87 @@
+"""Looks four times a second for meetings that no plan foresaw, as with a robot that is driven live."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ahmss_core.contracts.behavior import behaviors
+from ahmss_core.geometry.traffic import DynamicObstacle, meeting
+from ahmss_core.scene.world import World
+from ahmss_main.agents.agent import Agent
+from ahmss_main.planning.traffic import near_pairs
+from ahmss_main.scheduling.scheduler import Scheduler
+
+
+@dataclass(frozen=True)
+class Vigilance:
+    """Holds how often and how far people look ahead."""
+
+    period_seconds: float = 0.25
+    step_aside_seconds: float = 4.0
+    """How long before a meeting someone who stands makes way."""
+    stop_seconds: float = 2.2
+    """How long before a meeting someone on the move stops."""
+    overlap: float = 0.05
+    """Metres by which discs must overlap. Plans keep more room than this, so only a surprise is acted on."""
+    coarse_seconds: float = 0.4
+    coarse_room: float = 0.875
+    """Metres by which two may close in between the looks of a first, coarse search."""
+
+
+VIGILANCE = Vigilance()
+
+
+class Lookout:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler, self._looks = scheduler, 0
+
+    @property
+    def next_look(self) -> float:
+        return (self._looks + 1) * VIGILANCE.period_seconds
+
+    def look(self, world: World) -> list[Agent]:
+        """Have those who stand in someone's way step aside, and return those on the move who must stop."""
+        world, stopping, horizon = replace(world, time=self.next_look), [], VIGILANCE.step_aside_seconds
+        self._looks += 1
+        self._scheduler.reservations.forget_past()
+        for own, other in self._near_pairs(world):
+            staying = replace(
+                own, times=np.r_[own.times, own.end + horizon], spots=np.r_[own.spots, own.spots[-1:]]
+            )
+            when = meeting(staying, other, world.time, -VIGILANCE.overlap, horizon)
+            if when is None:
+                continue
+            if own.end <= world.time:
+                self.make_way(world, own.id, other)
+            elif when < min(world.time + VIGILANCE.stop_seconds, own.end) and _heads_for(own, other, when):
+                stopping.append(own.id)
+        return [agent for id, agent in self._scheduler.agents.items() if id in stopping]
+
+    def make_way(self, world: World, human: str, other: DynamicObstacle) -> None:
+        """Have someone get out of another's way and come back, if they are free to."""
+        if other.id not in world.scene.humans[human].ignores:
+            status = self._scheduler.agents[human].status(world)
+            favours = behaviors().make_way(world, status, other, returning=not status.waits_for)
+            self._scheduler.ask(favours or (), world.time)
+
+    def _near_pairs(self, world: World) -> Iterator[tuple[DynamicObstacle, DynamicObstacle]]:
+        """Yield each person with each other person or robot that they may meet, of which one is moving."""
+        agents, robots = self._scheduler.agents, self._scheduler.robots.expected(world)
+        if len(agents) + len(robots) < 2 or not agents:
+            return
+        obstacles = [*(agent.obstacle(world) for agent in agents.values()), *robots]
+        step = VIGILANCE.coarse_seconds
+        times = world.time + np.arange(0.0, VIGILANCE.step_aside_seconds + step / 2, step)
+        for first, second in near_pairs(obstacles, times, VIGILANCE.coarse_room):
+            if first >= len(agents):
+                break
+            own, other = obstacles[first], obstacles[second]
+            if other.id not in world.scene.humans[own.id].ignores and max(own.end, other.end) > world.time:
+                yield own, other
+
+
+def _heads_for(own: DynamicObstacle, other: DynamicObstacle, when: float) -> bool:
+    """Tell whether to stop would help. It does not help someone who is being run into from behind."""
+    before, at = own.at(np.array([when - 0.5, when]))
+    return bool((at - before) @ (other.at(np.array([when]))[0] - before) > 0.0)

@@ -1,0 +1,162 @@
+"""The scheduler asks for each plan when its turn comes, and is the only place where one is committed."""
+
+from collections.abc import Sequence
+
+from ahmss_core.contracts.plans import Blocked, Favour, Outcome, Plan, PlanningContext, Prerequisite, Refused
+from ahmss_core.errors import ActionFailed
+from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene.world import World
+from ahmss_main.agents.agenda import Agenda
+from ahmss_main.agents.agent import Agent
+from ahmss_main.agents.robots import Robots
+from ahmss_main.animation.control import AlgorithmControl
+from ahmss_main.commands.motions import Motions
+from ahmss_main.execution.action_execution import Execution, Role
+from ahmss_main.execution.locks import ObjectLocks
+from ahmss_main.execution.reservations import ReservationTable
+from ahmss_main.execution.step_progress import StepProgress
+from ahmss_main.planning.planner import PlanRequest, plan
+from ahmss_main.scheduling.turn_taking import PATIENCE, TurnTaking
+
+CORNERED_SECONDS = 3.0  # for which someone who could not do a favour is not asked again
+
+
+class Scheduler:
+    """Owns the people, the robots and the tables that they share."""
+
+    def __init__(self, control: AlgorithmControl, motions: Motions, records: list[ActionRecord]) -> None:
+        self.control, self.motions, self._records = control, motions, records
+        self.agents: dict[str, Agent] = {}
+        self.robots, self.reservations, self.progress = Robots(), ReservationTable(), StepProgress()
+        self._locks = ObjectLocks()
+        self._turns = TurnTaking(self.agents, self._locks, self.progress)
+
+    def add(self, human: str) -> Agent:
+        """Start a person afresh, with nothing to do."""
+        self.reservations.release(human)
+        agenda = Agenda(human, self._records, self.progress)
+        self.agents[human] = Agent(human, agenda, self.control, self._locks, self.reservations)
+        return self.agents[human]
+
+    def remove(self, human: str) -> None:
+        del self.agents[human]
+        self.reservations.release(human)
+        self.progress.withdraw(human)
+
+    def update(self, agent: Agent, world: World, failure: ActionFailed | None = None) -> World:
+        """End, plan and start all that is due for a person at the world's time. A `failure` comes first."""
+        now, agent.changed_objects = world.time, False
+        agent.playback.count_faults(self.control, forgive=agent.agenda.is_busy)
+        while True:  # each failure drops a line or gives up on an algorithm, so this ends
+            try:
+                if failure:
+                    world = agent.abandon(world, failure)
+                agent.interrupt(now)
+                while agent.next_event(now) <= now:
+                    world = agent.end_due(world)
+                    agent.agenda.end_due(now)
+                    agent.interrupt(now)
+                    self._plan_next(agent, world)
+                    world = agent.start_due(world)
+                agent.playback.sustain(world, self.control)
+                break
+            except ActionFailed as error:
+                failure = error
+        agent.due = agent.next_event(now)
+        return agent.with_activities(world)
+
+    def request(self, agent: Agent, executions: Sequence[Execution], world: World) -> PlanRequest:
+        """Return a snapshot of all that the planning of some actions depends on."""
+        context = PlanningContext(
+            world=world,
+            human=agent.id,
+            intents=tuple(each.intent for each in executions),
+            agents={id: each.status(world) for id, each in self.agents.items()},
+            robots=self.robots.expected(world),
+            negotiation=executions[0].negotiation,
+        )
+        involved = {agent.id, *(each.action.partner for each in executions)} & self.agents.keys()
+        return PlanRequest(context, {id: self.agents[id].playback.copy() for id in involved})
+
+    def ask(self, favours: Sequence[Favour], now: float) -> None:
+        """Have people do favours, in their order, before they go on with their own actions."""
+        for favour in reversed(favours):
+            self.agents[favour.human].agenda.stack.append([Execution.of_favour(favour)])
+            self.agents[favour.human].wake(now)
+
+    def _plan_next(self, agent: Agent, world: World) -> None:
+        """Work through the agenda until a plan is committed, or nothing more can be done for now."""
+        agenda, now = agent.agenda, world.time
+        while agenda.may_plan:
+            if not agenda.stack:
+                agenda.begin_line(world.scene, now)
+            due = [each for each in agenda.unplanned if each.not_before <= now]
+            if not due:
+                return
+            if due[0].origin.mistake:
+                raise ActionFailed("condition", due[0].origin.mistake)
+            if over := [each for each in due if self._turns.is_over(agent, each, world)]:
+                for each in over:
+                    agenda.finish(each, now)
+            elif due := [each for each in due if not self._turns.put_off(agent, each, world)]:
+                outcome = self._turns.lock(agent, due, world) or plan(
+                    self.request(agent, due, world), self.motions, self.control.host
+                )
+                self._act_on(outcome, agent, due, now)
+                if isinstance(outcome, Plan):
+                    return
+
+    def _act_on(self, outcome: Outcome, agent: Agent, executions: list[Execution], now: float) -> None:
+        if isinstance(outcome, Refused):
+            outcome = self._turns.wait_for_obstacle(agent, outcome, now) or outcome
+        match outcome:
+            case Plan():
+                self._commit(outcome, agent, executions, now)
+            case Prerequisite():
+                self._put_first(outcome, agent, executions)
+            case Blocked():
+                self._wait(outcome, agent, executions, now)
+            case Refused():
+                self._give_up(outcome, agent, executions[0], now)
+
+    def _commit(self, plan: Plan, agent: Agent, executions: list[Execution], now: float) -> None:
+        for each in executions:
+            each.make_pending()
+            each.negotiation = plan.negotiation
+        self.reservations.reserve(agent.id, plan.route)
+        agent.take_on(plan, executions)
+        if plan.partner:
+            favour, their_plan = plan.partner
+            self.ask([favour], now)
+            other = self.agents[favour.human]
+            (theirs,), own = other.agenda.stack[-1], next(each for each in executions if each.action.partner)
+            own.partner, theirs.partner = theirs, own
+            self._commit(their_plan, other, [theirs], now)
+
+    def _put_first(self, first: Prerequisite, agent: Agent, executions: list[Execution]) -> None:
+        for each in executions:
+            each.make_pending()
+        served = executions[first.serves]
+        served.tried |= {first.remedy}
+        implied = Execution(first.action, served.record, Role.IMPLIED, tried=first.tried)
+        agent.agenda.stack.append([implied if first.is_in_line is None else executions[first.is_in_line]])
+
+    def _wait(self, blocked: Blocked, agent: Agent, executions: list[Execution], now: float) -> None:
+        self.ask(blocked.favours, now)
+        if blocked.wanted_way:
+            human, way = blocked.wanted_way
+            self.agents[human].wanted_way = way
+        if self._turns.has_lost_patience(executions[0], blocked, now):
+            reason = f"{blocked.by} has been in the way for {PATIENCE.blocked_seconds:g} s. Move them on"
+            self._give_up(Refused("no_route", reason), agent, executions[0], now)
+            return
+        for each in executions:
+            each.negotiation = blocked.negotiation or each.negotiation
+            each.block(blocked.by, now, blocked.until)
+
+    def _give_up(self, refused: Refused, agent: Agent, first: Execution, now: float) -> None:
+        """Fail the line. A favour that cannot be done is only dropped."""
+        if not first.is_favour:
+            raise ActionFailed(*refused)
+        agent.cornered_until = now + CORNERED_SECONDS
+        agent.agenda.finish(first, now)
