@@ -75,21 +75,23 @@ def test_fitted_angles_put_the_wrist_and_the_elbow_where_they_are_said_to_be(wor
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_glances_find_the_arc_that_trying_all_of_them_finds(seed):
+def test_lower_bounds_find_the_arc_that_trying_all_of_them_finds(seed):
     generator = np.random.default_rng(seed)
-    slopes, gentle, looked = generator.normal(0.0, 1.0, (9, 5, 3)), arcs.GENTLE_ARCS[0], []
+    slopes, gentle, evaluated = generator.normal(0.0, 1.0, (9, 5, 3)), arcs.GENTLE_ARCS[0], []
 
-    def look(some, looks):
-        shortfalls = np.maximum(0.1 + some @ slopes, 0.0)[2 * looks.start : looks.stop and 2 * looks.stop - 1]
-        looked.append(shortfalls.size)
-        return arcs.Faults(shortfalls, np.abs(some[:, 4]) / 10)
+    def evaluate(some, samples):
+        shortfalls = np.maximum(0.1 + some @ slopes, 0.0)[
+            2 * samples.start : samples.stop and 2 * samples.stop - 1
+        ]
+        evaluated.append(shortfalls.size)
+        return arcs.ArcCosts(shortfalls, np.abs(some[:, 4]) / 10)
 
-    def showiness(some):
+    def prior_cost(some):
         return np.abs(some[:, 0])
 
     whole = slice(0, None)
-    found = arcs.cheapest_arc(gentle, look(gentle[None], whole), showiness, look)
+    found = arcs.cheapest_arc(gentle, evaluate(gentle[None], whole), prior_cost, evaluate)
     departures = np.linalg.norm((arcs.ARCS - gentle) * arcs.ARC_COST, axis=1)
-    costs = look(arcs.ARCS, whole).costs() + showiness(arcs.ARCS) + departures
+    costs = evaluate(arcs.ARCS, whole).costs() + prior_cost(arcs.ARCS) + departures
     assert found.tolist() == arcs.ARCS[costs.argmin()].tolist()
-    assert sum(looked[:-1]) < looked[-1]
+    assert sum(evaluated[:-1]) < evaluated[-1]

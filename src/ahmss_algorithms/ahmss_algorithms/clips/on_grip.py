@@ -7,7 +7,8 @@ import numpy as np
 from ahmss_algorithms.clips.reaching import find_reach, right_handed, upper_body
 from ahmss_algorithms.clips.sampling import at_times
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import HandTarget, plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_core.body.motion import Excerpt
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
 from ahmss_core.contracts.track import Track
@@ -102,4 +103,4 @@ class ToGrip:
                 smoothstep(nearness * 6 - 5), hands.closed_fingers(task.body, grip) - fingers[0]
             )
         manner = self._reach.manner(nearness, targets.acting_side(task))
-        return plan_reach(task, timing, HandTarget(np.repeat(wrist, count, axis=0), fingers, manner=manner))
+        return plan_reach(task, timing, HandTarget(np.repeat(wrist, count, axis=0), fingers, style=manner))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.clips.sampling import at_times, sampled
-from ahmss_algorithms.manipulation.arm_motion import ReachStyle
+from ahmss_algorithms.manipulation.pose_generator import ReachStyle
 from ahmss_algorithms.postures import rest
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body

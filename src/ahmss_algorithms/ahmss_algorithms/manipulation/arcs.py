@@ -1,4 +1,8 @@
-"""The ways to bow a hand's path, and the search for the cheapest."""
+"""This module lists the arcs by which a hand's path may bow, and finds the cheapest by branch and bound.
+
+An arc is five numbers, which apply in full halfway along the path: metres up, back toward the body,
+outward and off the palm, and then radians of the elbow's swivel.
+"""
 
 from collections.abc import Callable
 from itertools import product
@@ -9,7 +13,6 @@ import numpy as np
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.rotations import length
 
-# Metres up, back toward the body, outward, and off the palm; then the elbow's swivel.
 GENTLE_ARCS = np.array([(0.02, 0.02, 0.04, 0.035, 0.0), (0.06, 0.0, 0.0, 0.0, 0.0)])  # empty hand, full hand
 _SMALL = product((0.0, 0.04, 0.1), (0.0, 0.05, 0.11), (0.0, 0.04, 0.08), (0.0, 0.04), [0.0])
 _LARGE = product(
@@ -20,60 +23,69 @@ _LARGE = product(
     (-0.5, 0.0, 0.5),
 )
 ARCS = np.unique([*GENTLE_ARCS, *_SMALL, *_LARGE], axis=0)
-ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15])
-GENTLEST = 20  # arcs that are tried before any of the rest
-NEARLY_AS_GOOD = 0.06
-HOPEFULS, LAST_FEW = 4, 16  # arcs that are tried in full after each glance, and without another
+ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15])  # of each unit by which an arc departs from the gentle one
+SHORTFALL_COST = 5.0  # of each metre of missing clearance
+FIRST_BATCH = 20  # arcs that are tried before any of the rest
+NEARLY_AS_GOOD = 0.06  # a batch is skipped unless it could save this much
+CANDIDATES = 4  # arcs that are evaluated in full after each tightening of the lower bounds
+LAST_FEW = 16  # arcs that are evaluated in full at once, when no more are left
 
 
-class Faults(NamedTuple):
-    """Of some arcs, at some looks along the way. A further look can only add to them."""
+class ArcCosts(NamedTuple):
+    """Holds what some arcs cost at some samples of the path. Further samples can only add to it."""
 
     shortfalls: Array
-    """(look or halfway between two, arc, point): of the room that is wanted."""
-    unease: Array
-    """Each arc's cost in the joints."""
+    """These (sample or midpoint, arc, point on the arm) say how much of the wanted clearance is missing."""
+    joint_costs: Array
+    """These (arc,) say how near each arc takes a joint to the end of its range."""
 
     def costs(self) -> Array:
-        """Each half of the way counts by itself, so that a squeeze at one end excuses none at the other."""
+        """Return each arc's cost. The path's halves count apart, so that a squeeze in one excuses none."""
         count = len(self.shortfalls)
         halves = self.shortfalls[: (count + 1) // 2], self.shortfalls[count // 2 :]
-        return 5.0 * np.hypot(*(length(half.max(axis=0)) for half in halves)) + self.unease
+        return SHORTFALL_COST * np.hypot(*(length(half.max(axis=0)) for half in halves)) + self.joint_costs
 
 
 def cheapest_arc(
-    gentle: Array, faults: Faults, showiness: Callable[[Array], Array], look: Callable[[Array, slice], Faults]
+    gentle: Array,
+    gentle_costs: ArcCosts,
+    prior_cost: Callable[[Array], Array],
+    evaluate: Callable[[Array, slice], ArcCosts],
 ) -> Array:
-    """`faults` are the gentle arc's. `showiness` gives a cost of arcs that takes no look.
+    """Return the arc that costs least, by branch and bound, starting from the gentle one.
 
-    One glance at where others failed puts a floor under each arc's cost, which rules most of them out.
+    `prior_cost` costs arcs (n, 5) with no collision test, and `evaluate` tests them at a run of samples.
+    Testing just the sample where other arcs failed gives a lower bound, which rules most arcs out.
     """
     departures = length((ARCS - gentle) * ARC_COST)
-    best, least = gentle, (faults.costs() + showiness(gentle[None]))[0]
-    halves = 2 * np.arange(len(faults.shortfalls)) // len(faults.shortfalls)  # that each look lies in
-    for batch in np.split(np.argsort(departures, kind="stable"), (1, GENTLEST))[1:]:
+    best, least = gentle, (gentle_costs.costs() + prior_cost(gentle[None]))[0]
+    samples, _, points = gentle_costs.shortfalls.shape
+    halves = 2 * np.arange(samples) // samples  # the half of the path that each sample lies in
+    for batch in np.split(np.argsort(departures, kind="stable"), (1, FIRST_BATCH))[1:]:
         if least < departures[batch[0]] + NEARLY_AS_GOOD:
             break
         arcs = ARCS[batch]
-        known = departures[batch] + showiness(arcs)
-        seen = Faults(np.zeros((2, len(arcs), faults.shortfalls.shape[-1])), np.zeros(len(arcs)))
-        floors, left = known, np.flatnonzero(known < least)
-        unexplained = faults.shortfalls
+        priors = departures[batch] + prior_cost(arcs)
+        seen = ArcCosts(np.zeros((2, len(arcs), points)), np.zeros(len(arcs)))
+        lower_bounds, left = priors, np.flatnonzero(priors < least)
+        unexplained = gentle_costs.shortfalls
         while len(left):
             if len(left) > LAST_FEW:
                 worst = int(length(unexplained).sum(axis=1).argmax())
-                glance = look(arcs[left], slice(worst // 2, (worst + 3) // 2))
+                at_worst = evaluate(arcs[left], slice(worst // 2, (worst + 3) // 2))
                 half = seen.shortfalls[halves[worst]]
-                half[left] = np.maximum(half[left], glance.shortfalls.max(axis=0))
-                seen.unease[left] = np.maximum(seen.unease[left], glance.unease)
-                floors = known + seen.costs()
-                left = left[np.argsort(floors[left], kind="stable")][: np.sum(floors[left] < least)]
-            some, left = np.split(left, [HOPEFULS if len(left) > LAST_FEW else LAST_FEW])
-            if len(some):
-                faults = look(arcs[some], slice(0, None))
-                costs = known[some] + faults.costs()
+                half[left] = np.maximum(half[left], at_worst.shortfalls.max(axis=0))
+                seen.joint_costs[left] = np.maximum(seen.joint_costs[left], at_worst.joint_costs)
+                lower_bounds = priors + seen.costs()
+                left = left[np.argsort(lower_bounds[left], kind="stable")][
+                    : np.sum(lower_bounds[left] < least)
+                ]
+            candidates, left = np.split(left, [CANDIDATES if len(left) > LAST_FEW else LAST_FEW])
+            if len(candidates):
+                full = evaluate(arcs[candidates], slice(0, None))
+                costs = priors[candidates] + full.costs()
                 if costs.min() < least:
-                    best, least = arcs[some[costs.argmin()]], costs.min()
-                unexplained = np.maximum(faults.shortfalls - seen.shortfalls[halves[:, None], some], 0.0)
-            left = left[floors[left] < least]
+                    best, least = arcs[candidates[costs.argmin()]], costs.min()
+                unexplained = np.maximum(full.shortfalls - seen.shortfalls[halves[:, None], candidates], 0.0)
+            left = left[lower_bounds[left] < least]
     return best

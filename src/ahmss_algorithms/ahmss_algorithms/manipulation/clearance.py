@@ -1,4 +1,4 @@
-"""How near a travelling arm, and what it carries, comes to things and to the person's own body."""
+"""This module measures how near a moving arm and its load come to things, and to the person's own body."""
 
 from typing import NamedTuple
 
@@ -18,46 +18,47 @@ from ahmss_core.math.planar import composed, flat, inverted, turned
 from ahmss_core.scene.model import Grip
 from ahmss_core.skeleton import OTHER, POSTURE_SIZE, SIDES, SLOT, Side
 
-GAP = 0.035  # wanted from things
-CUP_SIZED = 0.06  # from the grip
-THIGH_SWING = 0.08  # more room from the thigh for each metre walked, up to 0.7
-OTHER_ARM_RADIUS, OUTLIER_RADIUS = 0.04, 0.02
+GAP = 0.035  # metres that the arm wants between itself and things
+CUP_SIZED = 0.06  # metres from the grip, within which CARRIED stands for a load
+THIGH_SWING, LONGEST_SWING = 0.08, 0.7  # metres of room from the thigh per metre walked, up to this walk
+AGAINST_CHEST = 0.03  # metres of clearance from the trunk that the upper arm is excused
+OTHER_ARM_RADIUS, OUTLIER_RADIUS = 0.04, 0.02  # metres
 FOREARM_POINTS = np.array([(1.0 - share, share) for share in (0.0, 0.25, 0.5, 0.75)])  # of elbow and wrist
 # Points of a carried thing about as big as a cup, from its grip and in level axes, as shares of stature.
 CARRIED = np.array([(-0.012, 0.0, -0.01), (0.0, 0.0, 0.04), (0.014, 0.0, -0.01), (0.016, 0.0, 0.04)])
 
 
-class Way(NamedTuple):
-    """A row for each time. Poses and postures are measured from the pelvis's place."""
+class ReachFrames(NamedTuple):
+    """Describes a fade with a row for each time. Poses and postures are measured from the pelvis's place."""
 
     times: Array
     nearness: Array
-    """Between 0 at rest and 1 at the target."""
+    """This runs from 0 at rest to 1 at the target."""
     places: Array
-    """Of the pelvis in the world."""
+    """These are the pelvis's x, y, z and heading in the world."""
     postures: Array
-    """With the trunk as far bent as it will be, and the arm at rest."""
+    """These have the trunk as far bent as it will be, and the arm at rest."""
     targets: Array
-    """The wrist's pose."""
+    """These (time, 7) are the poses that the wrist is heading for."""
     seated: bool
     swivel: float
-    """Of the elbow, at the target."""
+    """This is the elbow's swivel at the target, in radians."""
     other_wrist: Array | None
-    """If that hand is at work too."""
+    """These (time, 3) are the other wrist's positions, if that hand is at work too."""
 
 
 class HandLoad(NamedTuple):
-    """What a hand carries, in the wrist's frame."""
+    """Describes what one hand carries, in the wrist's frame."""
 
     grip: Array
     outliers: Array
-    """(point, 3): the middles of some shapes that lie further out than a cup's."""
+    """These (point, 3) are the middles of some shapes that lie further out than a cup's."""
     home: Array
-    """Where the wrist keeps it, from spine3."""
+    """This is where the wrist keeps the load, from spine3."""
 
 
 class ArmSamples(NamedTuple):
-    """(row, arc, ...), from the pelvis's place."""
+    """Holds an arm's angles, elbows and wrist poses, each (row, arc, ...), from the pelvis's place."""
 
     angles: Array
     elbows: Array
@@ -65,7 +66,7 @@ class ArmSamples(NamedTuple):
 
 
 def load_of(task: Task, thing: str, grip: Grip, wrist: Array, home: Array) -> HandLoad:
-    """For a thing that is not yet held, `wrist` is the pose in the world in which it is taken."""
+    """Return an object as a load. If it is not yet held, `wrist` is the world pose that will take it."""
     side, world = acting_side(task), task.world
     middle, outliers = np.array(hands.contact_point(task.body, grip, side)), np.zeros((0, 3))
     if hold := task.person.holds.get(side):
@@ -87,42 +88,42 @@ def load_of(task: Task, thing: str, grip: Grip, wrist: Array, home: Array) -> Ha
 
 
 def with_midpoints(values: Array) -> Array:
-    """Along the first axis. A fingertip could otherwise pass through a table top between two looks."""
+    """Return rows with their midpoints between them, lest a fingertip skip through a table top."""
     doubled = np.empty((2 * len(values) - 1, *values.shape[1:]))
     doubled[::2], doubled[1::2] = values, (values[:-1] + values[1:]) / 2
     return doubled
 
 
-class Clearance:
-    """Looks at some rows of a way. `chests` has the pose for each of its times."""
+class ArmClearance:
+    """Measures an arm's clearance at the sampled `rows` of a fade. `chests` has a pose for every row."""
 
     def __init__(
-        self, body: Body, side: Side, way: Way, chests: Array, rows: Array, load: HandLoad | None
+        self, body: Body, side: Side, frames: ReachFrames, chests: Array, rows: Array, load: HandLoad | None
     ) -> None:
         self._body, self._side, self._carries = body, side, load is not None
-        self._postures, self._places, self._chests = way.postures[rows], way.places[rows], chests[rows]
+        self._postures, self._places, self._chests = frames.postures[rows], frames.places[rows], chests[rows]
         self._shoulders = self._on_chest(shoulder_in_chest(body, side))
-        self._hand, radii = self._hand_points(way.targets[way.nearness.argmax(), 3:], load)
+        self._hand, radii = self._hand_points(frames.targets[frames.nearness.argmax(), 3:], load)
         self._radii = np.array(
             [*[body.radii["left_upper_arm"]] * 2, *[body.radii["left_forearm"]] * 3, *radii]
         )
-        self._swing = THIGH_SWING * min(float(np.ptp(self._places[:, :2], axis=0).max()), 0.7)
-        bones = leg_bones(body, self._postures, seated=way.seated)
+        self._swing = THIGH_SWING * min(float(np.ptp(self._places[:, :2], axis=0).max()), LONGEST_SWING)
+        bones = leg_bones(body, self._postures, seated=frames.seated)
         self._trunk, self._legs = self._trunk_limbs(bones), leg_limbs(body, side, bones)
-        self._other_arm = [] if way.other_wrist is None else [self._other_limb(way.other_wrist[rows])]
+        self._other_arm = [] if frames.other_wrist is None else [self._other_limb(frames.other_wrist[rows])]
 
-    def gaps(self, arms: ArmSamples, obstacles: Obstacles, looks: slice = slice(None)) -> Array:
-        """(look or halfway between two, arc, point), for arms at a run of the looks."""
+    def gaps(self, arms: ArmSamples, obstacles: Obstacles, samples: slice = slice(None)) -> Array:
+        """Return the clearance (sample or midpoint, arc, point) in metres, at a run of the samples."""
         elbows, wrists, turns = arms.elbows, arms.wrists[..., :3], arms.wrists[..., 3:]
         axes = rotations.to_matrix(turns).swapaxes(-1, -2)
         points = np.empty((*elbows.shape[:2], len(self._radii), 3))
-        points[:, :, 0] = (self._shoulders[looks, None] + elbows) / 2
+        points[:, :, 0] = (self._shoulders[samples, None] + elbows) / 2
         points[:, :, 1:5] = FOREARM_POINTS @ np.stack([elbows, wrists], axis=2)
-        points[:, :, 5:] = wrists[:, :, None] + self._hand[looks, None] @ axes
-        places = self._places[looks, None, None]
+        points[:, :, 5:] = wrists[:, :, None] + self._hand[samples, None] @ axes
+        places = self._places[samples, None, None]
         world = with_midpoints(places[..., :3] + turned(points, places[..., 3]))
         things = obstacles.distance(world, GAP + 0.05)
-        own = self._from_own_body(points, looks)
+        own = self._from_own_body(points, samples)
         if self._carries:  # a wrist at the end of its range would let the load dip
             rise = ((wrists - elbows) * axes[..., 0, :]).sum(axis=-1)
             spare = rise / self._body.forearm - np.sin(self._body.ranges["left_wrist"][0][1])
@@ -133,6 +134,7 @@ class Clearance:
         return self._chests[:, :3] + rotations.rotate(self._chests[:, 3:], points)
 
     def _trunk_limbs(self, bones: Array) -> list[Limb]:
+        """Return two capsules that stand for the flank on the arm's side."""
         body, pelvis = self._body, self._postures[:, :3]
         flank = 0.55 * (bones[:, SIDES.index(self._side), 0] - pelvis)
         # The spine curves, so the waist lies behind the line from pelvis to chest.
@@ -140,21 +142,22 @@ class Clearance:
         return [Limb(end + flank, waist + flank, body.radii["chest"]) for end in (pelvis, breast)]
 
     def _other_limb(self, wrists: Array) -> Limb:
+        """Return a capsule that stands for the other forearm and its hand."""
         in_chest = rotations.rotate(rotations.conjugate(self._chests[:, 3:]), wrists - self._chests[:, :3])
         elbows = self._on_chest(arm_to(self._body, OTHER[self._side], in_chest, np.array(0.2))[2])
         return Limb(elbows, 1.4 * wrists - 0.4 * elbows, OTHER_ARM_RADIUS)
 
-    def _from_own_body(self, points: Array, looks: slice) -> Array:
+    def _from_own_body(self, points: Array, samples: slice) -> Array:
         def from_some(limbs: list[Limb]) -> Array:
-            return from_limbs(points, limbs, looks) - self._radii
+            return from_limbs(points, limbs, samples) - self._radii
 
         trunk, legs = from_some(self._trunk), from_some(self._legs)
-        trunk[..., 0] += 0.03  # the upper arm may lie against the chest
+        trunk[..., 0] += AGAINST_CHEST
         own = np.minimum(np.maximum(legs - self._swing, np.minimum(legs, 0.0)), trunk)
         return np.minimum(own, from_some(self._other_arm)) if self._other_arm else own
 
     def _hand_points(self, at_target: Array, load: HandLoad | None) -> tuple[Array, list[float]]:
-        """(look, point, 3) in the wrist's frame, and their radii."""
+        """Return spheres for the hand and its load: centres (sample, point, 3) from the wrist, and radii."""
         body, side, slot = self._body, self._side, SLOT[f"{self._side}_fingers"]
         postures = np.zeros((len(self._postures), POSTURE_SIZE))
         postures[:, slot] = self._postures[:, slot]

@@ -1,9 +1,19 @@
-"""A hand's way between where it rests and its target: nearly straight, and around whatever is between."""
+"""This module plans a hand's path between rest and its target: nearly straight, and round obstacles."""
+
+from math import radians
+from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.arcs import GENTLE_ARCS, Faults, cheapest_arc
-from ahmss_algorithms.manipulation.clearance import GAP, ArmSamples, Clearance, HandLoad, Way, with_midpoints
+from ahmss_algorithms.manipulation.arcs import GENTLE_ARCS, ArcCosts, cheapest_arc
+from ahmss_algorithms.manipulation.clearance import (
+    GAP,
+    ArmClearance,
+    ArmSamples,
+    HandLoad,
+    ReachFrames,
+    with_midpoints,
+)
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots, arm_to, fit_arm
 from ahmss_core.body import kinematics
@@ -15,123 +25,180 @@ from ahmss_core.math.curves import TABLE_RATE, smoothed, smoothstep
 from ahmss_core.math.planar import composed, inverted
 from ahmss_core.skeleton import OUTWARD, Side
 
-LOOKS = 17
-RESTING_SWIVEL = np.radians(10)
-SWEEP = 0.5  # how far an empty hand's path bows away from the shoulder, from a chord toward a circle
-LINGER = 1.25  # over 1, the hand comes onto its target along the arc rather than along the chord
-LEAST_BEND = np.radians(28)  # of the elbow, once the hand is on its way
-MOST_ACCELERATION = 17.0  # m/s²
+SAMPLES = 17  # times at which an arc is tested
+
+
+class HandPathStyle(NamedTuple):
+    """Holds the numbers that shape a hand's path. Lengths are metres, and angles are radians."""
+
+    # The path before it is bowed.
+    off_thigh: float = 0.045
+    over_lap: float = 0.07
+    """An empty hand starts this far wide of where it rests, and this far above it when seated."""
+    resting_swivel: float = radians(10)
+    sweep: float = 0.5
+    """An empty hand's path bows away from the shoulder by this share, from a chord toward a circle."""
+    linger: float = 1.25
+    """Over 1, this exponent brings the hand onto its target along the arc rather than along the chord."""
+    swing_out: float = 0.3
+    """On the way to a high target, the hand swings ahead and outward by this share of the target's rise."""
+    widest_circle: float = 0.94
+    longest_reach: float = 0.95
+    """These shares of the arm's length bound the circle, and the path between its ends."""
+    rounding_seconds: float = 0.1
+
+    # Clearance.
+    leaving_gap: float = 0.12
+    arriving_gap: float = 0.06
+    """The wanted clearance grows from that at rest, and at the target, by this much over the whole path."""
+    contact_gap: float = 0.005
+    contact_cost: float = 10.0
+    """Clearance that is missing below `contact_gap` counts this many times more."""
+
+    # What an arc costs besides.
+    most_acceleration: float = 17.0
+    haste_cost: float = 0.05
+    """Each m/s² of the wrist above `most_acceleration` costs this much."""
+    rise_cost: float = 1.5
+    """Each metre by which the wrist rises above both ends costs this much."""
+    shoulder_margin: float = 0.1
+    least_elbow_bend: float = radians(28)
+    joint_cost: float = 2.0
+    """Each radian by which the shoulder is within its margin, or the elbow too straight, costs this much."""
+
+
+STYLE = HandPathStyle()
 
 
 def _shortfall(wanted: Array, gaps: Array) -> Array:
-    return np.maximum(wanted - gaps, 0.0) + 10.0 * np.maximum(np.minimum(wanted, 0.005) - gaps, 0.0)
+    """Return how much of the wanted clearance is missing, with the last millimetres counting extra."""
+    touching = np.maximum(np.minimum(wanted, STYLE.contact_gap) - gaps, 0.0)
+    return np.maximum(wanted - gaps, 0.0) + STYLE.contact_cost * touching
 
 
 class HandPath:
-    def __init__(self, body: Body, side: Side, way: Way, origin: Array | None, load: HandLoad | None) -> None:
-        """`origin` is where the wrist starts, if not at rest."""
-        self._body, self._side, self._way, self._load = body, side, way, load
-        self._contact = contact = int(way.nearness.argmax())
-        joints = kinematics.forward(body, way.postures, fingers=False)
+    """Plans the path of one fade: a sweep about the shoulder, bowed by the cheapest of a set of arcs."""
+
+    def __init__(
+        self, body: Body, side: Side, frames: ReachFrames, origin: Array | None, load: HandLoad | None
+    ) -> None:
+        """Lay out the unbowed path. `origin` is where the wrist starts, if not at rest."""
+        self._body, self._side, self._frames, self._load = body, side, frames, load
+        self._contact = contact = int(frames.nearness.argmax())
+        joints = kinematics.forward(body, frames.postures, fingers=False)
         self._chests = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
-        if load is None:  # a little wide of the thigh, which may be on the move
-            home = joints.point(f"{side}_wrist", (0.0, 0.045 * OUTWARD[side], 0.012))
-            home[:, 2] += 0.07 * way.seated
+        if load is None:  # the thigh may be on the move
+            home = joints.point(f"{side}_wrist", (0.0, STYLE.off_thigh * OUTWARD[side], 0.012))
+            home[:, 2] += STYLE.over_lap * frames.seated
         else:
             home = self._chests[:, :3] + load.home
         if origin is not None:
             home += origin - home[0]
         self._straight = self._swept(joints.point(f"{side}_shoulder"), home)
 
-        target, resting = way.targets[contact], way.postures[:, arm_slots(side)]
-        fit = fit_arm(body, side, composed(inverted(self._chests[[contact]]), target), np.array([way.swivel]))
-        self._swivels = RESTING_SWIVEL + (way.swivel - RESTING_SWIVEL) * way.nearness
-        self._angles = resting + (fit.angles[0] - resting) * way.nearness[:, None]
+        target, resting = frames.targets[contact], frames.postures[:, arm_slots(side)]
+        fit = fit_arm(
+            body, side, composed(inverted(self._chests[[contact]]), target), np.array([frames.swivel])
+        )
+        self._swivels = STYLE.resting_swivel + (frames.swivel - STYLE.resting_swivel) * frames.nearness
+        self._angles = resting + (fit.angles[0] - resting) * frames.nearness[:, None]
         self._wrist_turns = rotations.from_swing_twist(self._angles[:, 6:])
-        self._bows = 4.0 * way.nearness * (1.0 - way.nearness)
+        self._bows = 4.0 * frames.nearness * (1.0 - frames.nearness)
         back = (home[contact] - target[:3] + rotations.rotate(target[3:], (0.0, 0.0, 0.3))) * (1.0, 1.0, 0.0)
         off_palm = rotations.rotate(target[3:], (0.0, OUTWARD[side], 0.0))
         self._axes = np.array([(0, 0, 1), back / np.linalg.norm(back), (0, OUTWARD[side], 0), off_palm])
 
-        self._rows = np.linspace(0, len(way.times) - 1, LOOKS).round().astype(int)
-        times = way.times[self._rows]
-        slopes = np.asarray(np.gradient(np.eye(LOOKS), times, axis=0))
+        self._rows = np.linspace(0, len(frames.times) - 1, SAMPLES).round().astype(int)
+        times = frames.times[self._rows]
+        slopes = np.asarray(np.gradient(np.eye(SAMPLES), times, axis=0))
         self._accelerations = slopes @ slopes
-        self._clearance = Clearance(body, side, way, self._chests, self._rows, load)
+        self._clearance = ArmClearance(body, side, frames, self._chests, self._rows, load)
 
     def around(self, obstacles: Obstacles) -> tuple[Array, Array]:
-        """Wrist poses from the pelvis's place, and the arm's angles, on the gentlest arc that keeps clear."""
-        way = self._way
+        """Return wrist poses (time, 7) from the pelvis's place, and arm angles, on the cheapest arc."""
+        frames = self._frames
         arms = self._arms(
-            self._best_arc(obstacles.near(way.places[:, :3], 1.3))[None], np.arange(len(way.times))
+            self._best_arc(obstacles.near(frames.places[:, :3], 1.3))[None], np.arange(len(frames.times))
         )
         wrists = arms.wrists[:, 0]
         # Whatever the joints make of it, the hand must end on its target.
         miss = rotations.multiply(
-            rotations.conjugate(wrists[self._contact, 3:]), way.targets[self._contact, 3:]
+            rotations.conjugate(wrists[self._contact, 3:]), frames.targets[self._contact, 3:]
         )
-        mend = rotations.from_rotation_vector(rotations.to_rotation_vector(miss) * way.nearness[:, None])
-        wrists[:, 3:] = rotations.multiply(wrists[:, 3:], mend)
+        correction = rotations.from_rotation_vector(
+            rotations.to_rotation_vector(miss) * frames.nearness[:, None]
+        )
+        wrists[:, 3:] = rotations.multiply(wrists[:, 3:], correction)
         return wrists, arms.angles[:, 0]
 
     def _best_arc(self, obstacles: Obstacles) -> Array:
         gentle = GENTLE_ARCS[int(self._load is not None)]
-        near = with_midpoints(self._way.nearness[self._rows])[:, None, None]
+        near = with_midpoints(self._frames.nearness[self._rows])[:, None, None]
         arms = self._arms(gentle[None], self._rows)
         plain = self._clearance.gaps(arms, obstacles)
         # Near either end the arm may be as close to things as it is at that end.
-        leaving, arriving = plain[near.argmin()] + 0.12 * near, plain[near.argmax()] + 0.06 * (1 - near)
+        leaving = plain[near.argmin()] + STYLE.leaving_gap * near
+        arriving = plain[near.argmax()] + STYLE.arriving_gap * (1 - near)
         wanted = np.minimum(np.minimum(leaving, arriving), GAP)
 
-        def look(arcs: Array, looks: slice) -> Faults:
-            rows = self._rows[looks]
+        def evaluate(arcs: Array, samples: slice) -> ArcCosts:
+            rows = self._rows[samples]
             arms = self._arms(arcs, rows)
-            gaps = self._clearance.gaps(arms, obstacles, looks)
-            return Faults(_shortfall(wanted[2 * looks.start :][: len(gaps)], gaps), self._unease(arms, rows))
+            gaps = self._clearance.gaps(arms, obstacles, samples)
+            return ArcCosts(
+                _shortfall(wanted[2 * samples.start :][: len(gaps)], gaps), self._joint_costs(arms, rows)
+            )
 
-        faults = Faults(_shortfall(wanted, plain), self._unease(arms, self._rows))
-        return cheapest_arc(gentle, faults, self._showiness, look)
+        gentle_costs = ArcCosts(_shortfall(wanted, plain), self._joint_costs(arms, self._rows))
+        return cheapest_arc(gentle, gentle_costs, self._prior_cost, evaluate)
 
-    def _showiness(self, arcs: Array) -> Array:
-        """The cost of haste, and of a needless rise."""
+    def _prior_cost(self, arcs: Array) -> Array:
+        """Return each arc's cost for haste and for a needless rise, which takes no collision test."""
         positions = self._positions(arcs, self._rows)
-        jolts = rotations.length(np.tensordot(self._accelerations, positions, 1))
-        flourish = positions[..., 2].max(axis=0) - np.maximum(positions[0, :, 2], positions[-1, :, 2])
-        return 0.05 * np.maximum(jolts.max(axis=0) - MOST_ACCELERATION, 0.0) + 1.5 * flourish
+        accelerations = rotations.length(np.tensordot(self._accelerations, positions, 1))
+        rise = positions[..., 2].max(axis=0) - np.maximum(positions[0, :, 2], positions[-1, :, 2])
+        haste = np.maximum(accelerations.max(axis=0) - STYLE.most_acceleration, 0.0)
+        return STYLE.haste_cost * haste + STYLE.rise_cost * rise
 
-    def _unease(self, arms: ArmSamples, rows: Array) -> Array:
-        """For each arc, the cost of a shoulder or elbow at the end of its range."""
+    def _joint_costs(self, arms: ArmSamples, rows: Array) -> Array:
+        """Return each arc's cost for a shoulder or elbow at the end of its range."""
         shoulder, (low, high) = arms.angles[..., :3], self._body.ranges[f"{self._side}_shoulder"]
-        beyond = np.maximum(low - shoulder, shoulder - high).max(axis=0).max(axis=1) + 0.1
-        straight = np.maximum(arms.angles[..., 4] + LEAST_BEND, 0.0) * self._way.nearness[rows, None]
-        return 2.0 * (np.maximum(beyond, 0.0) + straight.max(axis=0))
+        beyond = np.maximum(low - shoulder, shoulder - high).max(axis=0).max(axis=1) + STYLE.shoulder_margin
+        straight = (
+            np.maximum(arms.angles[..., 4] + STYLE.least_elbow_bend, 0.0) * self._frames.nearness[rows, None]
+        )
+        return STYLE.joint_cost * (np.maximum(beyond, 0.0) + straight.max(axis=0))
 
     def _swept(self, shoulder: Array, home: Array) -> Array:
-        """From home to the target, neither folding the arm against the body nor locking the elbow."""
-        arm, target = self._body.arm, self._way.targets[:, :3]
-        near = 1.0 - np.maximum(1.0 - self._way.nearness[:, None], 0.0) ** LINGER
+        """Return positions (time, 3) from home to the target that neither fold nor lock the arm."""
+        arm, target = self._body.arm, self._frames.targets[:, :3]
+        near = 1.0 - np.maximum(1.0 - self._frames.nearness[:, None], 0.0) ** STYLE.linger
         chord = home + (target - home) * near - shoulder
         # From far below the shoulder to far above it, the hand swings out and round.
         upward = np.clip((target[self._contact, 2] - shoulder[self._contact, 2]) / arm + 0.1, 0.0, 0.8)
-        chord += arm * upward * 4.0 * near * (1.0 - near) * (0.3, 0.3 * OUTWARD[self._side], 0.0)
+        swing = STYLE.swing_out * np.array([1.0, OUTWARD[self._side], 0.0])
+        chord += arm * upward * 4.0 * near * (1.0 - near) * swing
         length, first, last = (
             np.linalg.norm(each, axis=1, keepdims=True)
             for each in (chord, home - shoulder, target - shoulder)
         )
-        circle = np.maximum(np.minimum(first + (last - first) * near, 0.94 * arm), length)
-        swept = length + SWEEP * (self._load is None) * (circle - length)
-        longest = max(0.95 * arm, last[self._contact, 0]) + np.maximum(first - 0.95 * arm, 0.0) * (1.0 - near)
+        circle = np.maximum(np.minimum(first + (last - first) * near, STYLE.widest_circle * arm), length)
+        swept = length + STYLE.sweep * (self._load is None) * (circle - length)
+        limit = STYLE.longest_reach * arm
+        longest = max(limit, last[self._contact, 0]) + np.maximum(first - limit, 0.0) * (1.0 - near)
         path = shoulder + chord / length * np.minimum(swept, longest)
         # Those bounds leave corners, which are rounded off away from the ends.
         inner = smoothstep(np.minimum(near, 1.0 - near) / 0.15)
-        return path + (smoothed(path, 0.1 * TABLE_RATE) - path) * inner
+        return path + (smoothed(path, STYLE.rounding_seconds * TABLE_RATE) - path) * inner
 
     def _positions(self, arcs: Array, rows: Array) -> Array:
+        """Return the wrist's positions (row, arc, 3) on some arcs."""
         return self._straight[rows, None] + (arcs[:, :4] @ self._axes) * self._bows[rows, None, None]
 
     def _arms(self, arcs: Array, rows: Array) -> ArmSamples:
+        """Return the arm on some arcs at some rows, by analytic inverse kinematics."""
         near, chests, targets = (
-            each[rows, None] for each in (self._way.nearness, self._chests, self._way.targets)
+            each[rows, None] for each in (self._frames.nearness, self._chests, self._frames.targets)
         )
         positions = self._positions(arcs, rows)
         in_chest = rotations.rotate(rotations.conjugate(chests[..., 3:]), positions - chests[..., :3])

@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation import drives
-from ahmss_algorithms.manipulation.arm_motion import HandTarget, plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_algorithms.manipulation.targets import grips_named
 from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_two_hand_stance, wrists_on
 from ahmss_algorithms.postures.arm_fit import arm_slots

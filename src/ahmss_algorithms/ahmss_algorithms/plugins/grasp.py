@@ -3,7 +3,8 @@
 import numpy as np
 
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import HandTarget, plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
 from ahmss_core.contracts.track import Track

@@ -1,4 +1,4 @@
-"""Key-framing: a hand and the body pass through keys, by spherical cubic interpolation."""
+"""This plug-in takes a hand and the body through keys, by spherical cubic interpolation."""
 
 from functools import cached_property
 from typing import Annotated, Self
@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import ArmGuide, HandTarget, plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import KEY_POSTURES, plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.pose_generator import HandTarget, ReachPoseGenerator
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Requirement, Task, WristConstraint
 from ahmss_core.contracts.track import Track
@@ -20,25 +21,32 @@ from ahmss_core.skeleton import mirrored
 from ahmss_motions.clip import JointAngles, as_posture
 from ahmss_motions.interpolation import cubic, postures_between, squad
 
+OPENING_RATE = 6  # fingers that let go open this many times as fast as the phase passes
+
 
 class Key(targets.Target):
+    """Is a target for the hand at one moment of a phase."""
+
     when: Annotated[float, Field(ge=0, le=1)] | None = None
-    """A share of the phase. By default the keys are spread evenly."""
+    """This is a share of the phase. By default the keys are spread evenly."""
     joints: JointAngles = Field(default={})
-    """Added to the posture; given for the right hand, and mirrored for the left."""
+    """These are added to the posture. They are given for the right hand, and mirrored for the left."""
 
 
 class KeyframeSettings(FileModel):
+    """Holds the settings of a `keyframe` phase."""
+
     keys: tuple[Key, ...] = Field(min_length=1)
     drive: drives.DrivenStates = Field(default={})
-    """Moves the gripped part, and the hand with it."""
+    """This moves the gripped part, and the hand with it."""
     short_by: drives.ShortBy = 0.0
     look: bool = True
     let_go: bool = False
-    """Open the fingers from what they carried."""
+    """This opens the fingers from what they carried."""
 
     @property
     def shares(self) -> Array:
+        """The share of the phase at which each key comes."""
         even = np.linspace(0.0, 1.0, len(self.keys))
         return np.array(
             [share if key.when is None else key.when for key, share in zip(self.keys, even, strict=True)]
@@ -58,7 +66,11 @@ class KeyframeSettings(FileModel):
 
 
 class Keyframe(HumanAlgorithm):
+    """Moves a hand through keys, or along with the part that it drives."""
+
     Settings = KeyframeSettings
+    pose_generator: ReachPoseGenerator = KEY_POSTURES
+    """This poses the body for the hand's target. A subclass may set another, such as a learned one."""
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -127,18 +139,16 @@ class Keyframe(HumanAlgorithm):
                 None if settings.let_go else (hold.object, grip),
             )
         if settings.let_go:
-            fingers = fingers + (ready_fingers(task.body, grip) - fingers) * smoothstep(shares * 6)[:, None]
+            fingers = (
+                fingers
+                + (ready_fingers(task.body, grip) - fingers) * smoothstep(shares * OPENING_RATE)[:, None]
+            )
         extra = mirrored(extra) if task.side == "left" else extra
         gaze = float(settings.look)
         leaves = targets.left_behind(task, wrists[0]) if settings.let_go and first.on else None
-        course = HandTarget(
-            wrists, fingers, first.anchor, extra, gaze, carries, guide=self.guide(), leaves=leaves
-        )
-        return plan_reach(task, timing, course)
-
-    def guide(self) -> ArmGuide | None:
-        """Without one, the arm takes the posture of least strain."""
-        return None
+        target = HandTarget(wrists, fingers, first.anchor, extra, gaze, carries, leaves=leaves)
+        return plan_reach(task, timing, target, self.pose_generator)
 
     def _key_wrists(self) -> Array:
+        """Return the wrist's poses (option, key, 7), measured from the keys' anchor."""
         return np.stack([targets.wrists_for(self.task, key) for key in self._settings.keys], axis=1)
