@@ -1,1 +1,1 @@
-"""Readers of the users' files."""
+"""These modules read, check and edit the users' files."""

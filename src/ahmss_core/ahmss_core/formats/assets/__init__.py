@@ -1,1 +1,1 @@
-"""Readers of other programs' files: meshes, URDFs, maps and tracker poses."""
+"""These modules read other programs' files: meshes, URDFs, maps and tracker poses."""

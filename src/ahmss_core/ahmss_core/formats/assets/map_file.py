@@ -27,14 +27,18 @@ Cells = NDArray[np.bool_]
 
 
 class Grid(NamedTuple):
+    """Holds an occupancy map's cells, their size in metres, and where they lie."""
+
     occupied: Cells
-    """(y, x): the first row is the image's last."""
+    """The shape is (y, x), and the first row is the image's last."""
     resolution: float
     origin: Place
-    """Of the outer corner of the first cell."""
+    """This places the outer corner of the first cell."""
 
 
 class MapFile(FileModel):
+    """Describes the YAML file of an occupancy map."""
+
     image: str
     resolution: Annotated[float, within(FINEST, COARSEST, "metres a cell")]
     origin: tuple[Coordinate, Coordinate, Annotated[float, within(-6.3, 6.3, "radians in its yaw")]]
@@ -72,7 +76,10 @@ def read_map(path: Path) -> tuple[Grid, Cells]:
 
 
 def _free_threshold(file: MapFile, occupancy: Array, levels: NDArray[np.uint16]) -> float:
-    """Some versions of Nav2 save unknown cells as grey 205, with a threshold by which that would be free."""
+    """Return the occupancy up to which a cell is free.
+
+    Some versions of Nav2 save unknown cells as grey 205, with a threshold by which that would be free.
+    """
     if file.mode != "trinary" or file.free_thresh < UNKNOWN_GREY:
         return file.free_thresh
     counts, _ = np.histogram(levels, len(occupancy), (0, len(occupancy)))
@@ -83,7 +90,7 @@ def _free_threshold(file: MapFile, occupancy: Array, levels: NDArray[np.uint16])
 
 
 def _pixels(path: Path) -> tuple[NDArray[np.uint16], int, Cells | bool]:
-    """Each pixel's brightness, the brightness of white, and where the image is opaque."""
+    """Return each pixel's brightness, the brightness of white, and where the image is opaque."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             if image.width * image.height > MAX_CELLS:

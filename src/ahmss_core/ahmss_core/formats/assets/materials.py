@@ -1,4 +1,4 @@
-"""The looks of triangles from a user's file, in glTF's terms."""
+"""Describes how triangles from a user's file look, in glTF's terms."""
 
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ SAMPLES = np.array([(1, 1, 1), (4, 1, 1), (1, 4, 1), (1, 1, 4)]) / [[3], [6], [6
 
 
 class Material(NamedTuple):
-    """Colours are in linear light."""
+    """Holds a glTF material, with its colours in linear light."""
 
     color: tuple[float, ...]
     textures: dict[str, bytes]
@@ -30,7 +30,7 @@ class Material(NamedTuple):
 def looks(
     material: Material, triangles: Array, uv: Array | None, colors: Array | None
 ) -> dict[str, NDArray[Any]]:
-    """The arrays of a Patch that say how it looks. Raises ValueError or OSError for a bad texture."""
+    """Return the arrays of a Patch that say how it looks. Raise ValueError or OSError for a bad texture."""
     cutoff = material.alpha_cutoff if material.alpha_mode == "MASK" else 0.0
     factors = np.array([*material.color, *material.emission, material.metalness, material.roughness, cutoff])
     arrays, shades = (

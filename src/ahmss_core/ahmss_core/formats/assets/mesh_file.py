@@ -41,7 +41,7 @@ class _Beside(trimesh.resolvers.FilePathResolver):
 
 
 def mesh_shapes(entry: ShapeEntry) -> tuple[Shape, ...]:
-    """In the mesh's own frame, with z up. Raises ValueError, whose text follows the file's name."""
+    """Return a mesh's shapes in its own frame, with z up. A ValueError's text follows the file's name."""
     path = Path(entry.mesh or "")
     if path.suffix.lower() not in USUAL_UP:
         raise ValueError(f"is not a mesh that can be read. Save it as one of: {', '.join(USUAL_UP)}")
@@ -88,7 +88,7 @@ def _shapes(
 
 
 def mirrored(shape: Shape, flip_x: int, flip_y: int) -> Shape:
-    """One of `mesh_shapes`, reflected along x, y or both."""
+    """Return one of `mesh_shapes`, reflected along x, y or both."""
     x, y, z = shape.pose.position
     shape = replace(shape, pose=Pose((x * flip_x, y * flip_y, z)))
     if shape.patch is None or flip_x == flip_y == 1:

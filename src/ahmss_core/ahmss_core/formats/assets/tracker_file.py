@@ -26,7 +26,7 @@ _VERSION = re.compile(r"\W*format\W*(\d+)", re.IGNORECASE)
 
 
 def read_tracks(path: Path) -> Tracks:
-    """A row without a pose is a moment at which that tracker was lost."""
+    """Read a file of tracker poses. A row without a pose is a moment at which that tracker was lost."""
     lines = _lines(path)
     start, delimiter, names = _header(lines, path)
     order = [names.index(name) for name in COLUMNS]
@@ -69,7 +69,7 @@ def _words(cells: list[str]) -> list[str]:
 
 
 def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
-    """The line that names the columns: its number, its delimiter and its names."""
+    """Return the number, the delimiter and the names of the line that names the columns."""
     lacking = list(COLUMNS)
     for number, line in enumerate(lines[:LINES_BEFORE_HEADER], 1):
         if (version := _VERSION.match(line)) and version[1] != str(FORMAT):
@@ -95,7 +95,7 @@ def _rows(lines: list[str], start: int, delimiter: str, path: Path) -> Iterator[
 
 
 def _number(text: str) -> float:
-    """A lone comma is a decimal one: no pose has thousands in it."""
+    """Parse a cell. A lone comma is a decimal one, since no pose has thousands in it."""
     try:
         return (
             nan if text.lower() in MISSING else float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))

@@ -163,7 +163,7 @@ class _Reader:
         }
 
     def _limits(self, joint: Any) -> list[float]:
-        """The one nearer zero comes first, so that a state of 0 is shut whichever way the axis points."""
+        """Return a joint's limits, the one nearer zero first, so that a state of 0 is always shut."""
         if joint.get("type") == "continuous":
             return [0.0, 2 * pi]
         limit = self._child(joint, "limit")
@@ -193,7 +193,7 @@ class _Reader:
         return {form.tag: size[0] if form.tag == "sphere" else size}
 
     def _file(self, mesh: Any) -> str:
-        """`package://NAME/PATH` is looked for in the URDF's folder and those above, with NAME and without."""
+        """Return a mesh's path. `package://NAME/PATH` is sought from the URDF's folder up, NAME or not."""
         name: str = mesh.get("filename", "")
         folder = self.path.parent.resolve()
         if not name.startswith("package://"):

@@ -1,1 +1,1 @@
-"""Checks that a scene can exist."""
+"""These modules check that a scene can exist."""

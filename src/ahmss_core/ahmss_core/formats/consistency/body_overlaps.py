@@ -26,10 +26,12 @@ HANGING_ARM, ARM_ON_LAP = ((7, 2, -8), (0, -16, -14)), ((6, -8, -27), (0, -68, -
 
 
 class BodySpheres(NamedTuple):
+    """Stands in for a person's body, as spheres in the world."""
+
     centres: Array
     radii: Array
     firm: Array
-    """False for the arms below the shoulders, which give way to objects."""
+    """It is false for the arms below the shoulders, which give way to objects."""
 
     @classmethod
     def of(cls, world: World, id: str) -> "BodySpheres":
@@ -61,7 +63,7 @@ class BodySpheres(NamedTuple):
 
 
 def object_around(world: World, id: str, spheres: BodySpheres, index: SolidIndex) -> str:
-    """Returns the object that a person is deepest inside, other than their own seat, or ""."""
+    """Return the object that a person is deepest inside, other than their own seat, or ""."""
     near, depths = index.near(spheres.bounds, without=[world.people[id].support]), {"": 0.0}
     usual = np.where(spheres.centres[:, 2] < FOOT_HEIGHT, CONTACT, BODY_TOLERANCE)
     for owner in dict.fromkeys(near.owners.tolist()):
@@ -95,7 +97,7 @@ def _seated_thigh(body: Body, hip_height: float) -> float:
 
 
 def _with_limbs(posture: Array, thigh: float, shank: float, arm: tuple[Vec, Vec]) -> Array:
-    """The legs' angles are backward from straight down, and the feet are flat."""
+    """Pose the arms, and the legs by their angles back from straight down, with the feet flat."""
     for side in SIDES:
         for joint, angles in zip(("shoulder", "elbow"), arm, strict=True):
             posture[SLOT[f"{side}_{joint}"]] = np.radians(angles) * (OUTWARD[side], 1.0, OUTWARD[side])

@@ -17,13 +17,15 @@ NO_SOLIDS = Obstacles(np.array([], dtype=str), np.zeros((0, COLUMNS)))
 
 
 class Overlap(NamedTuple):
+    """Names an object that a solid is inside."""
+
     owner: str
     row: int
-    """Of the solid that is inside the owner."""
+    """This is the index of the solid that is inside the owner."""
 
 
 class SolidIndex:
-    """The solids of a growing set of objects, looked up by their bounding boxes."""
+    """Holds the solids of a growing set of objects, and looks them up by their bounding boxes."""
 
     def __init__(self, world: World, ids: Collection[str] = ()) -> None:
         self.solids: dict[str, Obstacles] = {}
@@ -38,7 +40,7 @@ class SolidIndex:
         self._ids.append(id)
 
     def ids_near(self, bounds: Array, margin: float = 0.0, first: int = 0) -> list[str]:
-        """Returns the objects near a bounding box, leaving out the `first` ones that were added."""
+        """Return the objects near a bounding box, leaving out the `first` ones that were added."""
         low, high = self._bounds[..., first : len(self._ids)]
         near = (high > bounds[0, :, None] - margin) & (low < bounds[1, :, None] + margin)
         return [self._ids[first + each] for each in np.flatnonzero(near.all(axis=0))]
@@ -59,7 +61,7 @@ def add_to_indexes(
 
 
 def carried_root(world: World, id: str, carried: Collection[str]) -> str:
-    """Returns the carried object that takes this one along, or "".
+    """Return the carried object that takes this one along, or "".
 
     Where a load is depends on a posture, so what it bears is compared only with the rest of that load.
     """
@@ -76,14 +78,14 @@ def selected(obstacles: Obstacles, keep: Array) -> Obstacles:
 
 
 def bounds_of(solids: Array) -> Array:
-    """Returns the low and the high corner of the box round some solids. With none, it holds no point."""
+    """Return the low and the high corner of the box round some solids. With none, it holds no point."""
     return np.array(
         [solids[:, LOW].min(axis=0, initial=np.inf), solids[:, HIGH].max(axis=0, initial=-np.inf)]
     )
 
 
 def mesh_slack(thing: Thing) -> float:
-    """Returns how far the boxes that are solid for an object's meshes usually stand out from them."""
+    """Return how far the boxes that are solid for an object's meshes usually stand out from them."""
     longest = max((max(shape.size) for shape in thing.shapes if shape.kind == "mesh"), default=0.0)
     return min(MESH_SLACK_SHARE * longest, MOST_MESH_SLACK)
 

@@ -20,12 +20,14 @@ PLACES_AT_ONCE = 64
 
 
 class Crash(NamedTuple):
+    """Names what a driven object would run into, and where it then is."""
+
     obstacle: str
     place: Place
 
 
 def first_crash(world: World, id: str, riders: list[str], fixed: Obstacles) -> Crash | None:
-    """Follows the rest of an object's path. `riders` are it and all that goes along with it."""
+    """Return the first crash on the rest of a path, or None. `riders` are the object and all on it."""
     own, drive = Obstacles.of(world, riders), world.scene.things[id].drive
     if not (drive and drive.keys and len(own.solids) and len(fixed.solids)):
         return None
@@ -50,7 +52,7 @@ def first_crash(world: World, id: str, riders: list[str], fixed: Obstacles) -> C
 
 
 def _places(drive: Drive, spot: Array, now: float, radius: float) -> Array:
-    """Returns the places (place, 3) that the object has yet to pass, from the spot where it is now."""
+    """Return the places (place, 3) that the object has yet to pass, from the spot where it is now."""
     course = DrivenPath(drive)
     # It is never ahead of its timetable, but may have been held up.
     gone = np.linalg.norm(course.spots[: course.times.searchsorted(now) + 1] - spot, axis=1)

@@ -29,6 +29,8 @@ from ahmss_core.scene.world import World
 
 
 class Impossibility(NamedTuple):
+    """Holds a message, and the keys of the scenario's value at fault."""
+
     problem: str
     keys: tuple[str, ...]
 
@@ -36,13 +38,13 @@ class Impossibility(NamedTuple):
 def refuse_impossible(
     document: Document, world: World, changed: Collection[str], mounted: Collection[str]
 ) -> None:
-    """Looks at the objects and people that have `changed`. An object rests on its parent unless `mounted`."""
+    """Raise InputError if what has `changed` cannot be. An object rests on its parent unless `mounted`."""
     for problem, keys in _Inspection(world, changed, mounted).faults():
         raise document.error(problem, *keys)
 
 
 def refuse_buried_loads(document: Document, world: World) -> None:
-    """Looks at what people carry. Where that is depends on their postures, so `world` is a first frame."""
+    """Raise InputError if a carried thing is inside another. `world` is a first frame, with postures."""
     for id, person in world.people.items():
         for load in {hold.object for hold in person.holds.values() if hold.carried}:
             if other := _around_load(world, load, id):
@@ -51,7 +53,7 @@ def refuse_buried_loads(document: Document, world: World) -> None:
 
 
 def _around_load(world: World, load: str, holder: str) -> str:
-    """Returns an object or another person that a carried object is inside, or ""."""
+    """Return an object or another person that a carried object is inside, or ""."""
     riders = world.with_riders(load)
     own = Obstacles.of(world, sorted(riders))
     if not len(own.solids):

@@ -39,7 +39,7 @@ _BOX_POINTS = np.tile(list(product((-1.0, 1.0), repeat=3)), (4, 1))
 
 
 def is_portable(thing: Thing) -> bool:
-    """Whether hands carry the object, or move it by a grip on its own body, as they push a cart."""
+    """Tell whether hands carry the object, or move it by a grip on its own body, as they push a cart."""
     handles = {
         f"$self.{name}"
         for name, grips in thing.grips.items()
@@ -52,7 +52,7 @@ def is_portable(thing: Thing) -> bool:
 
 
 def is_borne(own: Obstacles, others: Obstacles, height: float) -> bool:
-    """Whether the middle of an object's base is within the hull of where it touches others, at a height."""
+    """Tell whether the middle of an object's base is in its support polygon on others, at a height."""
     lowest = own.solids[:, LOW][:, 2]
     if not len(lowest) or min(height, lowest.min()) < CONTACT:
         return True
@@ -64,7 +64,7 @@ def is_borne(own: Obstacles, others: Obstacles, height: float) -> bool:
 
 
 def above_bearer(world: World, id: str, others: Obstacles) -> Obstacles:
-    """Leaves out what an object stands on: its bearer, and fixed things as flat as a rug."""
+    """Return the obstacles without what an object stands on: its bearer, and fixed things like rugs."""
     things, bearer = world.scene.things, world.things[id].parent or FLOOR
     height = world.pose(id).position[2] + CONTACT + 2 * mesh_slack(things[bearer])
     portable = [each for each in set(others.owners.tolist()) if each != bearer and is_portable(things[each])]
@@ -95,7 +95,7 @@ class FreeSpots:
         self._unindexed.append(id)
 
     def find(self, world: World, id: str, surface: Surface) -> Vec | None:
-        """Returns the free position that is nearest to the default spot, where the object is in `world`."""
+        """Return the free position that is nearest to the default spot, where the object is in `world`."""
         add_to_indexes(self._indexes, world, self._unindexed, self._carried)
         self._unindexed = []
         bearer = world.things[id].parent or FLOOR
@@ -141,7 +141,7 @@ class FreeSpots:
     def _region(
         self, world: World, id: str, index: SolidIndex, surface: Surface, room: float, inset: float
     ) -> Geometry:
-        """Returns where the object's origin can be: its configuration space, by Minkowski sums.
+        """Return where the object's origin can be: its configuration space, by Minkowski sums.
 
         Others are `room` away there, and the surface bears its base as shrunk to the share `inset`.
         """
@@ -179,7 +179,7 @@ class FreeSpots:
 
 
 def _plan_points(solids: Array) -> Array:
-    """Returns points (solid, point, 2) whose hull is each solid's outline."""
+    """Return points (solid, point, 2) whose hull is each solid's outline."""
     points = (
         np.where(solids[:, ROUND, None, None] > 0, _CYLINDER_POINTS, _BOX_POINTS) * solids[:, None, HALVES]
     )
@@ -200,11 +200,11 @@ def _bearing_area(others: Obstacles, height: float) -> Geometry:
 
 
 def _grown(convex: Geometry, outline: Array) -> Geometry:
-    """Returns the positions at which an outline would meet a convex shape."""
+    """Return the positions at which an outline would meet a convex shape."""
     points = shapely.get_coordinates(convex)[:, None] - outline
     return shapely.linestrings(points.reshape(-1, 2)).convex_hull
 
 
 def _eroded(area: Geometry, outline: Array) -> Geometry:
-    """Returns the positions at which every corner of an outline is within an area."""
+    """Return the positions at which every corner of an outline is within an area."""
     return shapely.intersection_all([shapely.transform(area, partial(np.add, -each)) for each in outline])

@@ -46,7 +46,7 @@ def refuse_all(errors: Sequence[InputError]) -> None:
 
 
 def refuse_radians(document: Document) -> None:
-    """Looks at each `heading` and `rpy` as written: at a random value's ends, and not at its draw."""
+    """Raise InputError for a `heading` or `rpy` in radians. A random value is judged by its ends."""
     angles = list(_written_angles(document.data, ()))
     # A program that wrote 93.417 may also write 1.571, and mean degrees.
     precision = max((_decimals(angle) for angle, _ in angles if abs(angle) > 2 * tau), default=0)
@@ -60,7 +60,7 @@ def refuse_radians(document: Document) -> None:
 
 
 def range_hint(given: dict[str, Any], header: TypeHeader) -> str:
-    """Returns what was probably meant by the first parameter that is out of its range, or else ""."""
+    """Return what was probably meant by the first parameter that is out of its range, or else ""."""
     for name, parameter in header.parameters.items():
         with suppress(KeyError, TypeError, ValueError, OverflowError):
             numbers = [float(each) for each in (given[name] if parameter.names else [given[name]])]
@@ -71,7 +71,7 @@ def range_hint(given: dict[str, Any], header: TypeHeader) -> str:
 
 
 def _longest_default(parameter: TypeParameter) -> float:
-    """Returns 0 if there is no default in plain numbers."""
+    """Return 0 if there is no default in plain numbers."""
     try:
         return float(np.array(parameter.default or 0.0, dtype=float).max())
     except ValueError:
@@ -112,7 +112,10 @@ def offset_problems(
 
 
 def wall_problems(files: dict[str, ObjectFile], new: Container[str]) -> Iterator[Problem]:
-    """A corridor may be long, so shorter walls are doubted only where they go two ways."""
+    """Yield the walls that are too long for metres.
+
+    A corridor may be long, so shorter walls are doubted only where they go two ways.
+    """
     lengths = {
         id: (max(shape.box[:2]) - min(shape.box[:2]), file.placement.heading if file.placement else 0.0)
         for id, file in files.items()
@@ -150,7 +153,7 @@ def _decimals(number: float) -> int:
 
 
 def _as_round_angle(angle: float) -> float:
-    """Returns the multiple of pi / 4 or pi / 6 that the angle is, cut to two or more decimals, or else 0."""
+    """Return the multiple of pi / 4 or pi / 6 that the angle is, cut to two or more decimals, or else 0."""
     if not 0.5 < abs(angle) < 6.3 or (decimals := _decimals(angle)) < 2:
         return 0.0
     nearest = min(ROUND_ANGLES, key=lambda each: abs(each - abs(angle)))
@@ -164,7 +167,7 @@ def _is_round_in_radians(angle: float) -> bool:
 
 
 def _is_too_narrow(file: ObjectFile, keys: Keys, ends: Sequence[float]) -> bool:
-    """Whether a scan or a hinge's swing, between ends with decimals, makes sense only in radians."""
+    """Tell whether a scan or a hinge's swing, between ends with decimals, makes sense only in radians."""
     if max(map(abs, ends)) > tau or not any(map(_decimals, ends)):
         return False
     if keys[-1] == "angles" and file.scanner:

@@ -1,1 +1,1 @@
-"""What each kind of YAML file may say."""
+"""These pydantic models say what each kind of YAML file may hold."""

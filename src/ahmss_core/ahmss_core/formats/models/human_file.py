@@ -1,4 +1,4 @@
-"""The human database: what a human file holds, and reading one over the default."""
+"""Says what a human file holds, and reads one over the default."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -52,7 +52,7 @@ class HumanFile(FileModel):
 
 
 def read_human(default: Path, own: Path | None = None) -> HumanFile:
-    """A human file gives only what differs from the default one."""
+    """Return the default human file, overlaid with one that gives only what differs."""
     base = Document.read(default)
     if own is None:
         return base.parse(HumanFile)

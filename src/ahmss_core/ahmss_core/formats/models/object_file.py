@@ -1,4 +1,4 @@
-"""What an object type's file may say. Lengths are in metres and angles in degrees."""
+"""These models say what an object type's file may hold. Lengths are in metres and angles in degrees."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -26,6 +26,7 @@ StateValue = Annotated[
 
 
 def one_or_more(kind: Any) -> BeforeValidator:
+    """Return a validator that takes a single value as a list of one."""
     either = kind | list[kind]
     return BeforeValidator(
         lambda value: value if isinstance(value, list) else [value], json_schema_input_type=either

@@ -1,4 +1,4 @@
-"""What a scenario file may say. Lengths are in metres and angles in degrees."""
+"""These models say what a scenario file may hold. Lengths are in metres and angles in degrees."""
 
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
@@ -31,7 +31,7 @@ def _script(lines: Any) -> Any:
 
 
 def _or_empty(empty: Any) -> BeforeValidator:
-    """A key with nothing after it holds nothing."""
+    """Return a validator by which a key with nothing after it holds `empty`."""
     return BeforeValidator(lambda value: empty if value is None else value)
 
 

@@ -10,6 +10,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import ANGLES, HEADING, POSITION, POSTURE_SIZE, SLOT, mirror_name, mirrored
 from ahmss_core.spatial import ORIGIN, Vec, lerp, scale
 
+REFERENCE_BMI, REFERENCE_STATURE = 23.5, 1.72  # of the body that a human file's radii describe
 THUMB_SPLAY = radians(35)
 PHALANGES = (0.46, 0.30, 0.24)  # shares of a finger's length
 # Each finger's base across and along the palm, and its length, as shares of the hand's length.
@@ -23,10 +24,10 @@ FINGER_LAYOUT = {
 
 
 def build_body(file: HumanFile, height: float | None = None, mass: float | None = None) -> Body:
-    """Lengths scale with the stature, and girth with what mass there is for that stature."""
+    """Return a body whose lengths scale with its stature, and its girth with its mass for that."""
     height = height or file.height
     mass = mass or (file.mass or file.body_mass_index * file.height**2) * (height / file.height) ** 2
-    girth = sqrt(mass / height**3 / (23.5 / 1.72))  # the radii describe 1.72 m at an index of 23.5
+    girth = sqrt(mass / height**3 / (REFERENCE_BMI / REFERENCE_STATURE))
     size = {name: share * height for name, share in file.lengths.items()}
     # The trunk takes up what the legs, neck and head leave, so the stature is always met.
     size["trunk"] = height - sum(size[name] for name in STACKED)
@@ -51,16 +52,19 @@ def build_body(file: HumanFile, height: float | None = None, mass: float | None 
 
 
 def _flip(point: Vec) -> Vec:
+    """Return a point mirrored from left to right."""
     return point[0], -point[1], point[2]
 
 
 def _phalanx(finger: str, index: int, hand: float) -> Vec:
+    """Return one bone of a finger as a vector, given the hand's length."""
     length = FINGER_LAYOUT[finger][2] * PHALANGES[index] * hand
     splay = THUMB_SPLAY if finger == "thumb" else 0.0
     return length * sin(splay), 0.0, -length * cos(splay)
 
 
 def _offsets(size: dict[str, float]) -> dict[str, Vec]:
+    """Return each joint's position in its parent, from the body's lengths in metres."""
     trunk, hand, shoulder = size["trunk"], size["hand"], size["shoulder_width"] / 2
     offsets: dict[str, Vec] = {
         "pelvis": (0.0, 0.0, size["ankle_height"] + size["shank"] + size["thigh"]),
@@ -100,6 +104,7 @@ def _landmarks(size: dict[str, float], face: dict[str, Vec], offsets: dict[str, 
 
 
 def _limits(ranges: dict[str, JointRange]) -> tuple[Array, Array]:
+    """Return the least and the greatest posture, with the left side's ranges mirrored to the right."""
     lower, upper = np.zeros(POSTURE_SIZE), np.zeros(POSTURE_SIZE)
     for name, joint in ranges.items():
         slot = SLOT[name if name in SLOT else f"left_{name}"]
@@ -156,6 +161,8 @@ def _capsules(
 
 
 def _segments(table: dict[str, SegmentMass], mass: float, size: dict[str, float]) -> dict[str, Segment]:
+    """Return each segment's mass, centre and inertia, with the masses scaled to sum to the body's."""
+
     def up(height: float) -> Vec:
         return 0.0, 0.0, height
 

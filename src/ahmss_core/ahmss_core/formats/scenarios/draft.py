@@ -1,4 +1,4 @@
-"""A scenario file while it is being edited. Each edit gives a new draft, so an old one is the undo."""
+"""A draft is a scenario file that is being edited. Each edit gives a new one, so an old one is the undo."""
 
 import os.path
 from copy import deepcopy
@@ -22,8 +22,10 @@ EMPTY = "format: 1\n"
 
 @dataclass(frozen=True)
 class Draft:
+    """Holds a scenario's text, and edits its values without disturbing the rest of that text."""
+
     path: Path
-    """Where it would be saved. The files that it names are found from there."""
+    """It would be saved here, and the files that it names are found from here."""
     text: str = EMPTY
 
     @classmethod
@@ -39,22 +41,22 @@ class Draft:
         return Document.of(self.text.encode(errors="replace"), self.path)
 
     def get(self, *keys: str | int) -> Any:
-        """A copy of a value as it is written, with its scalars as text. None if it is not there."""
+        """Return a copy of a value as it is written, with its scalars as text, or None if it is not there."""
         return deepcopy(_value_at(self.document.data, self._through_choices(keys)))
 
     def drawn(self, *keys: str | int) -> Any:
-        """A copy of a value as the scenario's seed draws it."""
+        """Return a copy of a value as the scenario's seed draws it."""
         return deepcopy(_value_at(self._drawn, keys))
 
     def option_drawn(self, *keys: str | int) -> Keys:
-        """The keys of the option that is drawn, where the value is a `choice`. Else these keys."""
+        """Return the keys of the option that is drawn, where the value is a `choice`, or else these keys."""
         keys = self._through_choices(keys)
         while is_random(value := _value_at(self.document.data, keys)) and "choice" in value:
             keys = (*keys, "choice", int(stream(self._seed, *keys).integers(len(options(value)))))
         return keys
 
     def script_keys(self, human: str) -> Keys:
-        """Where the whole of a script is a `choice`, the option that is drawn stands for it."""
+        """Return the keys of a script. Where all of it is a `choice`, the drawn option stands for it."""
         return self.option_drawn("humans", human, "script")
 
     def steps_of(self, human: str) -> list[Any]:
@@ -69,7 +71,7 @@ class Draft:
         return Draft(self.path, with_copy_as_comment(self.text, self._through_choices(keys), title))
 
     def with_value(self, keys: Keys, value: Any) -> "Draft":
-        """None takes the key out. Within a `choice`, only the option that is drawn changes."""
+        """Set a value, or with None take its key out. Within a `choice`, only the drawn option changes."""
         keys = self._through_choices(keys)
         data = holder = self.get()
         for key in keys[:-1]:
@@ -94,7 +96,7 @@ class Draft:
         raise self.document.error(problem, *keys)
 
     def moved_to(self, path: Path) -> "Draft":
-        """The files that it names stay the same ones."""
+        """Return the draft at another path, with its file names changed to mean the same files."""
         draft, folders = Draft(path, self.text), (self.path.parent.resolve(), path.parent.resolve())
         for keys in self.document.places if folders[0] != folders[1] else ():
             name = self.get(*keys) if _may_name_a_file(keys) else None
@@ -117,7 +119,7 @@ class Draft:
         return with_draws(self.document, self._seed).data
 
     def _through_choices(self, keys: Keys) -> Keys:
-        """Keys that pass a `choice` without naming an option lead into the one that is drawn."""
+        """Return keys that lead into the drawn option of each `choice` whose option they do not name."""
         found: Keys = ()
         for key in keys:
             value = _value_at(self.document.data, found)

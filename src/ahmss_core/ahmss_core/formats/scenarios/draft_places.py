@@ -17,7 +17,7 @@ SPOT_DECIMALS, SAME_SPOT = 3, 0.005  # a free spot is written in millimetres, if
 
 
 def shifted_to(draft: Draft, keys: Keys, wanted: float | Sequence[float]) -> Any:
-    """What to write at `keys` so that it comes out as `wanted`. A number that is right keeps its text."""
+    """Return what to write at `keys` so that it comes out as `wanted`. A right number keeps its text."""
     written, drawn = draft.get(*keys), draft.drawn(*keys)
     if drawn is None:
         return wanted
@@ -34,7 +34,7 @@ def is_turned(before: Pose, after: Pose) -> bool:
 
 
 def with_rider_moved(draft: Draft, id: str, before: Pose, after: Pose) -> Draft:
-    """What rests on a thing has its place in world coordinates, so that changes when the thing moves."""
+    """Move what rests on a moved thing along with it, since its place is in world coordinates."""
     entry = "objects", id
     heading = degrees(heading_of(after.rotation))
     if is_turned(before, after) and draft.get(*entry, "at") != draft.drawn(*entry, "at"):
@@ -48,7 +48,7 @@ def with_rider_moved(draft: Draft, id: str, before: Pose, after: Pose) -> Draft:
 
 
 def with_free_spots_kept(old: Draft, new: Draft, load: Callable[[Draft], World]) -> Draft:
-    """Free spots are given in turn, so an edit can shift other things. Those get the `at` that they had.
+    """Pin the things that an edit would shift, since free spots are given in turn, by their old `at`.
 
     They are left to give way where their spot is gone, or where it depends on the seed.
     """

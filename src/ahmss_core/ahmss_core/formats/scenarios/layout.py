@@ -31,18 +31,18 @@ MOST_SKEW = radians(5)  # between a doorway and its wall
 
 
 class Layout(NamedTuple):
-    """A world, and what its objects were made from."""
+    """Holds a world, and what its objects were made from."""
 
     world: World
     types: dict[str, ObjectType]
     files: dict[str, ObjectFile]
     mounted: frozenset[str] = frozenset()
-    """The objects that were attached to their parent, and do not rest on it."""
+    """These objects were attached to their parent, and do not rest on it."""
 
 
 class _NoRoomError(InputError):
     surface: tuple[str, Surface]
-    """With its owner."""
+    """This is the id of the full surface's owner, and that surface."""
 
 
 NOTHING = Layout(World(Scene({}, {}), 0.0, {}, {}), {}, {})
@@ -55,7 +55,7 @@ def lay_out(
     held: Collection[str],
     standing: Collection[Sequence[float]] = (),
 ) -> Layout:
-    """Returns a world with no people in it yet.
+    """Return a world with no people in it yet.
 
     What starts out `held` needs no place, and nothing is given a spot where people will be `standing`.
     """
@@ -75,6 +75,7 @@ def with_objects(
     held: Collection[str] = (),
     standing: Collection[Sequence[float]] = (),
 ) -> Layout:
+    """Return a layout with more objects built, checked and placed. Raise InputError for a mistake."""
     for id in entries:
         if (id == FLOOR) != (types[id].name == FLOOR):
             raise document.error(f"there is always one floor, and its id is '{FLOOR}'", "objects", id)
@@ -118,7 +119,7 @@ def _with_all_placed(
     held: Collection[str],
     standing: Collection[Sequence[float]],
 ) -> World:
-    """Where the first things on a surface leave no room for the rest, it starts again and packs that one."""
+    """Place all objects. Where a surface runs out of room, start again and pack that one."""
     crowded: list[tuple[str, Surface]] = []
     while True:
         world, spots = start, FreeSpots(start.things, held, standing, crowded)
@@ -138,7 +139,7 @@ def _with_all_placed(
 
 
 def with_doorways(layout: Layout, document: Document) -> Layout:
-    """Cuts the walls afresh. The scene stays the same one where nothing about it has changed."""
+    """Cut the walls afresh. The scene stays the same one where nothing about it has changed."""
     world, things = layout.world, layout.world.scene.things
     walls = [
         id for id, file in layout.files.items() if any(each.takes_openings for each in file.shapes.values())
@@ -182,7 +183,7 @@ def _work_out(document: Document, id: str, entry: ObjectEntry, type_: ObjectType
 def _type_problems(
     document: Document, id: str, entry: ObjectEntry, type_: ObjectType, file: ObjectFile
 ) -> Iterator[InputError]:
-    """A wrong unit is blamed on the object if that gives parameters, and otherwise on its type."""
+    """Yield wrong units, blamed on the object if that gives parameters, and otherwise on its type."""
     for problem, *keys in units.type_problems(id, file):
         if entry.model_extra:
             yield document.error(problem, "objects", id, keys[-1])
@@ -199,7 +200,7 @@ def _with_map(document: Document, id: str, entry: ObjectEntry, file: ObjectFile)
 
 
 def parents_first(document: Document, entries: dict[str, ObjectEntry], known: dict[str, Thing]) -> list[str]:
-    """Returns the order of placing. Free spots are given as late as can be, and to fixed things first."""
+    """Return the order of placing. Free spots are given as late as can be, and to fixed things first."""
     parents: dict[str, list[str]] = {}
     for id, entry in entries.items():
         parents[id] = []
@@ -247,7 +248,7 @@ def with_placed(
     values: dict[str, float],
     spots: FreeSpots,
 ) -> World:
-    """Puts an object where its entry says, or else at a free spot. `values` are its states."""
+    """Put an object where its entry says, or else at a free spot. `values` are its states."""
     state = replace(_place(document, id, entry, file, world), values=values)
     world = world.with_thing(id, state)
     if not needs_spot(entry):

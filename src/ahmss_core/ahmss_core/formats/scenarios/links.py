@@ -13,6 +13,7 @@ from ahmss_core.scene.world import World
 
 
 def with_links(document: Document, entries: dict[str, ObjectEntry], world: World) -> World:
+    """Return the world with the entries' links, sorted topologically and applied. Refuse a cycle."""
     things, links = world.scene.things, {each.state: each for each in world.scene.links}
     for id, entry in entries.items():
         for name, given in entry.links.items():

@@ -1,4 +1,4 @@
-"""A world's surfaces, by the names that `rests_on` gives them: `table`, or `shelf.upper`."""
+"""Finds a world's surfaces by the names that `rests_on` gives them, such as `table` or `shelf.upper`."""
 
 from collections.abc import Sequence
 from math import dist
@@ -13,13 +13,13 @@ TOUCHING = 0.005  # metres
 
 
 def surfaces_of(world: World, id: str) -> list[str]:
-    """The usual one comes first. The floor has none, since what stands on it needs no `rests_on`."""
+    """Return an object's surfaces, the usual one first. The floor has none, as it needs no `rests_on`."""
     names = world.scene.things[id].surfaces if id in world.things and id != FLOOR else {}
     return [id] * (RESTING_SURFACE in names) + [f"{id}.{each}" for each in names if each != RESTING_SURFACE]
 
 
 def support_of(world: World, id: str) -> str | None:
-    """The surface that a thing rests on. None for a person, and for what is on the floor, held or mounted."""
+    """Return the surface that a thing rests on; None for a person, or on the floor, held or mounted."""
     for name in surfaces_of(world, world.things[id].parent) if id in world.things else ():
         position = world.pose(id).position
         if dist(nearest_point(world, name, position), position) < TOUCHING:
@@ -32,7 +32,7 @@ def is_over(world: World, name: str, spot: Sequence[float]) -> bool:
 
 
 def nearest_point(world: World, name: str, spot: Sequence[float], rim: float = 0.0) -> Vec:
-    """The point of a surface that is nearest to a spot from above, and at least `rim` from its edge."""
+    """Return the point of a surface nearest to a spot from above, and at least `rim` from its edge."""
     surface, top = _surface_and_pose(world, name)
     local = top.inverse().apply((spot[0], spot[1], top.position[2]))
     halves = [max(each / 2 - rim, 0.0) for each in surface.size]
@@ -41,7 +41,7 @@ def nearest_point(world: World, name: str, spot: Sequence[float], rim: float = 0
 
 
 def usual_heading(world: World, name: str | None) -> float:
-    """In radians, the heading of a thing that rests there, if its entry gives none."""
+    """Return the heading, in radians, of a thing that rests there and whose entry gives none."""
     if name is None or name == FLOOR:
         return 0.0
     surface, top = _surface_and_pose(world, name)

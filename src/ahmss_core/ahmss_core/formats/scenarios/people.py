@@ -24,7 +24,7 @@ from ahmss_core.scene.world import Hold, Person, World
 from ahmss_core.skeleton import HEADING, POSITION, POSTURE_SIZE, SIDES
 
 ReadSkin = Callable[[Path, dict[str, str], Body], Skin]
-"""Takes a glb and the names of some of its joints. Raises ValueError, to follow the file's name."""
+"""It takes a glb and names for some joints. Its ValueError's text follows the file's name."""
 
 
 def with_human(
@@ -36,6 +36,7 @@ def with_human(
     seed: int | None,
     read_skin: ReadSkin | None = None,
 ) -> World:
+    """Return the world with a new person's body, pace and manner in its scene, and the person placed."""
     if id in world.things:
         raise document.error(f"'{id}' is the id of an object too", "humans", id)
     steps = tuple(each.id for each in commands_in(read_script(document, id)))
@@ -51,6 +52,7 @@ def with_human(
 def check_ignores(
     document: Document, id: str, entry: HumanEntry, world: World, humans: Collection[str]
 ) -> None:
+    """Raise InputError unless all that a person `ignores` are robots or other people."""
     others = {*humans, *(name for name, thing in world.scene.things.items() if thing.drive)} - {id}
     for name in (name for name in entry.ignores if name not in others):
         raise document.error(unknown_name("robot or person", name, others), "humans", id, "ignores")
@@ -61,7 +63,7 @@ def stock_bodies(config: Path) -> dict[str, Path]:
 
 
 def inside_of(obstacles: Obstacles, body: Body, posture: Array) -> str:
-    """The object that someone who stands there would be inside, or ""."""
+    """Return the object that someone who stands there would be inside, or ""."""
     axis = np.linspace((*posture[:2], 0.2), (*posture[:2], body.height - 0.1), 16)
     return obstacles.within(axis, body.radii["waist"])
 
@@ -91,6 +93,8 @@ def _body(
 
 
 def with_person(document: Document, id: str, entry: HumanEntry, world: World) -> World:
+    """Return the world with a person of its scene standing or seated, holding what the entry says."""
+
     def chosen(key: str, name: str, valid: list[str]) -> str:
         if name not in valid:
             problem = unknown_name("object", name, valid)

@@ -25,24 +25,26 @@ from ahmss_core.scene.world import World
 
 @dataclass(frozen=True)
 class Scenario:
+    """Holds a starting world, each person's script, and what else a run needs from the file."""
+
     world: World
     """People are only placed in it; the first tick gives them their postures."""
     scripts: dict[str, tuple[Step, ...]]
     editor: SceneEditor = field(repr=False)
     library: str | Path | None = field(default=None, repr=False)
-    """Where its motions are: a file, or a server's URL, which may hold a password."""
+    """Its motions are in this file, or at this server's URL, which may hold a password."""
     tracks: dict[str, Tracks] = field(default_factory=dict, repr=False)
-    """By person."""
+    """Each person with a tracker file has its poses here."""
     seed: int | None = None
-    """None if none was given. Draws are then those of 0."""
+    """It is None if none was given. Draws are then those of 0."""
     resolved: dict[str, Any] = field(default_factory=dict, repr=False)
-    """The file's data as drawn and overridden. Saved beside the file, in this order, it is the same run."""
+    """This is the data as drawn and overridden. Saved beside the file, in order, it is the same run."""
     drawn: bool = False
-    """Whether another seed might have made another file of it."""
+    """If true, another seed might have made another file of it."""
     duration: float | None = None
-    """Seconds that a run lasts. Without it, a run ends when every script has."""
+    """A run lasts this many seconds. Without it, a run ends when every script has."""
     sources: frozenset[Path] = field(default=frozenset(), repr=False)
-    """Every file that it was read from, with links resolved."""
+    """It was read from these files, whose links are resolved."""
 
     def refuse_if_endless(self) -> None:
         for where in filter(None, map(endless, self.scripts.values() if self.duration is None else ())):
@@ -51,6 +53,7 @@ class Scenario:
 
 @contextmanager
 def blaming_seed(seed: int | None, drawn: bool) -> Iterator[None]:
+    """Add the seed to the message of an InputError, if any value was drawn."""
     try:
         yield
     except InputError as error:
@@ -67,7 +70,10 @@ def seed_of(document: Document) -> int | None:
 def read_scenario(
     document: Document, config: Path, object_folders: Sequence[Path] = (), read_skin: ReadSkin | None = None
 ) -> Scenario:
-    """`config` holds the stock `objects` and `humans`. Types in `object_folders` come before those."""
+    """Return a scenario with its random values drawn. Raise InputError for a mistake.
+
+    `config` holds the stock `objects`, `humans` and `person.yaml`. Types in `object_folders` come first.
+    """
     seed = seed_of(document)
     refuse_radians(document)
     resolved = with_draws(document, seed)
@@ -78,7 +84,7 @@ def read_scenario(
 
 
 def _with_numbers(data: Any) -> Any:
-    """Text becomes a number only where that would be written the same."""
+    """Return the data with text made into numbers, wherever those would be written the same."""
     if isinstance(data, dict):
         return {key: _with_numbers(each) for key, each in data.items()}
     if isinstance(data, list):

@@ -28,12 +28,12 @@ MAX_ENTRY_BYTES = 100_000
 MOST = {"objects": 2000, "humans": 500}
 PERSON_KEYS = ("at", "heading", "seated_on")
 Entry = Mapping[str, Any] | str
-"""Keys and values, or the YAML of them with or without its braces."""
+"""An entry is keys and values, or the YAML of them with or without its braces."""
 
 
 @dataclass(frozen=True)
 class SceneEditor:
-    """Each edit gives the workshop whose `world` has it. A mistake raises InputError."""
+    """Edits a world. Each edit returns a new editor whose `world` has it, or raises InputError."""
 
     layout: Layout
     database: ObjectDatabase
@@ -45,6 +45,7 @@ class SceneEditor:
         return self.layout.world
 
     def at(self, world: World) -> "SceneEditor":
+        """Return the editor for a later frame of its scene."""
         return replace(self, layout=self.layout._replace(world=world))
 
     def add_object(self, id: str, given: Entry) -> "SceneEditor":
@@ -60,7 +61,7 @@ class SceneEditor:
         return self._checked(document, added, id)
 
     def add_human(self, id: str, given: Entry) -> tuple["SceneEditor", tuple[Step, ...]]:
-        """Also the person's script."""
+        """Add a person, and also return their script."""
         document, file = self._new("humans", id, given, len(self.world.people))
         entry, stock, world = file.humans[id], people.stock_bodies(self.config), self.world
         if entry.body is not None and entry.body not in stock:
@@ -73,7 +74,7 @@ class SceneEditor:
         return self._checked(document, self.at(world).layout, id), read_script(document, id)
 
     def move(self, id: str, given: Entry) -> "SceneEditor":
-        """What rests on an object goes along, and so does what a person carries."""
+        """Move an object with what rests on it, or a person with what they carry."""
         world, data = self.world, entry_data(given)
         self._refuse_unknown(id)
         keys = PERSON_KEYS if id in world.people else PLACING_KEYS
@@ -106,7 +107,7 @@ class SceneEditor:
         return self._checked(document, layout.with_doorways(moved, document), id)
 
     def remove(self, id: str) -> "SceneEditor":
-        """What a person carries is left on the floor."""
+        """Remove an object or a person. What a person carries is left on the floor."""
         world, scene = self.world, self.world.scene
         self._refuse_unknown(id)
         if person := world.people.get(id):
@@ -153,7 +154,7 @@ class SceneEditor:
             raise InputError(f"{id} bears {', '.join(riders)}. Move or remove that first")
 
     def _checked(self, document: Document, edited: Layout, id: str) -> "SceneEditor":
-        """Returns the workshop with an edit of one object or person, unless that scene cannot exist."""
+        """Return the editor with an edit of one object or person, unless that scene cannot exist."""
         world, before = edited.world, self.world.scene.things
         rebuilt = {each for each, thing in world.scene.things.items() if thing is not before.get(each)}
         refuse_impossible(document, world, rebuilt | world.with_riders(id), edited.mounted)
@@ -165,6 +166,7 @@ class SceneEditor:
 
 
 def entry_data(given: Entry) -> dict[str, Any]:
+    """Return an entry's keys and values, parsing it if it is YAML."""
     if not isinstance(given, str):
         return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
     text = given.strip()

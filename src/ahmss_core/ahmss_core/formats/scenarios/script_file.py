@@ -32,7 +32,7 @@ class _Reader:
         self._document, self._count, self._ids = document, 0, set[str]()
 
     def steps(self, given: Any, keys: Keys, label: Any, *, looped: bool) -> tuple[Step, ...]:
-        """Of a list, or of one step that stands for a list."""
+        """Return the steps of a list, or of one step that stands for a list."""
         if not isinstance(given, list):
             return (self._step(given, keys, label, looped=looped),)
         if not given:
@@ -103,6 +103,7 @@ class _Reader:
 
 
 def _texts(value: Any, what: str) -> list[str]:
+    """Return each way that a text with random values may come out, taking both ends of each range."""
     found = list(islice(extremes(value), MAX_VARIANTS + 1))
     if len(found) > MAX_VARIANTS:
         raise ValueError(f"{what} may come out in at most {MAX_VARIANTS} ways. Use `choose` for more")

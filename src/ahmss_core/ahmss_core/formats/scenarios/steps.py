@@ -1,4 +1,4 @@
-"""A script as a tree of commands, loops and choices, and the lines that come of it one at a time."""
+"""A script is a tree of commands, loops and choices, which is unrolled into one line at a time."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ MOST_IDLE = 10_000  # steps in a row that give no command, after which a loop is
 
 @dataclass(frozen=True)
 class Command:
-    """In a loop, `text` and `label` may hold random values."""
+    """Holds one line of a script. In a loop, `text` and `label` may hold random values."""
 
     text: Any
     where: str = ""
@@ -24,19 +24,19 @@ class Command:
     id: str = ""
     label: Any = ""
     skips: bool = False
-    """Whether the script goes on if it fails."""
+    """If true, the script goes on when it fails."""
     looped: bool = False
 
 
 @dataclass(frozen=True)
 class Block:
-    """Each of `times` times, one of `options` is done. A loop has one option, and a choice one time."""
+    """Does one of `options`, `times` times over. A loop has one option, and a choice one time."""
 
     options: tuple[tuple["Step", ...], ...]
     where: str
     times: Any = "1"
     skips: bool = False
-    """Whether a failure inside skips only the rest of that option."""
+    """If true, a failure inside skips only the rest of that option."""
 
 
 Step = Command | Block
@@ -44,12 +44,13 @@ Step = Command | Block
 
 @dataclass(eq=False)
 class SkipScope:
-    """As much as one failure skips."""
+    """Marks one pass through a step with `on_fail: skip`, the rest of which a failure skips."""
 
     failed: bool = False
 
 
 def walk(steps: Sequence[Step]) -> Iterator[Step]:
+    """Yield every step of a tree, depth first."""
     for step in steps:
         yield step
         for option in step.options if isinstance(step, Block) else ():
@@ -61,28 +62,26 @@ def commands_in(steps: Sequence[Step]) -> list[Command]:
 
 
 def endless(steps: Sequence[Step]) -> str:
-    """Where a loop is that may go on for ever, or ""."""
+    """Return the file and line of a loop that may go on for ever, or ""."""
     loops = (each for each in walk(steps) if isinstance(each, Block))
     return next((each.where for each in loops if FOREVER in extremes(each.times, whole=True)), "")
 
 
 def unrolled(step: Step, chance: np.random.Generator) -> Iterator[tuple[Command, tuple[SkipScope, ...]]]:
-    """Each command with its values drawn, and the attempts that it is part of, the outermost first."""
+    """Yield each command with its values drawn, and the skip scopes around it, the outermost first."""
     idle = 0
 
-    def inside(
-        step: Step, attempts: tuple[SkipScope, ...]
-    ) -> Iterator[tuple[Command, tuple[SkipScope, ...]]]:
+    def inside(step: Step, scopes: tuple[SkipScope, ...]) -> Iterator[tuple[Command, tuple[SkipScope, ...]]]:
         nonlocal idle
         if isinstance(step, Command):
             idle, drawn = 0, replace(step, text=draw(step.text, chance), label=draw(step.label, chance))
-            yield drawn, (*attempts, SkipScope()) if step.skips else attempts
+            yield drawn, (*scopes, SkipScope()) if step.skips else scopes
             return
         times = draw(step.times, chance, whole=True)
         for _ in count() if times == FOREVER else range(int(times)):
-            if (idle := idle + 1) > MOST_IDLE or any(each.failed for each in attempts):
+            if (idle := idle + 1) > MOST_IDLE or any(each.failed for each in scopes):
                 return
-            own = (*attempts, SkipScope()) if step.skips else attempts
+            own = (*scopes, SkipScope()) if step.skips else scopes
             for inner in step.options[chance.integers(len(step.options))]:
                 if not any(each.failed for each in own):
                     yield from inside(inner, own)

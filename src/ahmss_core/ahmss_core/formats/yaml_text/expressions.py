@@ -1,4 +1,4 @@
-"""Numbers in object files, which may be sums over the object's parameters: `width / 2 - 0.05`."""
+"""Works out numbers in object files, which may be sums over parameters, such as `width / 2 - 0.05`."""
 
 import ast
 import math
@@ -26,12 +26,14 @@ FUNCTIONS = {
 
 @lru_cache(maxsize=4096)
 def _parsed(text: str) -> ast.expr:
-    """simpleeval's own parser would take `a; b` and `a += b`, and drop half of each."""
+    """Parse one expression. simpleeval's own parser would take `a; b` and `a += b`, and drop half."""
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(text.strip(), mode="eval").body
 
 
 class Calculator:
+    """Evaluates arithmetic over named numbers, with angles in degrees. A mistake raises ValueError."""
+
     def __init__(self, names: dict[str, float]) -> None:
         self.names = names
         self._evaluator = SimpleEval(functions=FUNCTIONS)

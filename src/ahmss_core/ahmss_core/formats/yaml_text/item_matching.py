@@ -8,7 +8,7 @@ SIMILAR = 0.7  # difflib's ratio, above which an item counts as a changed copy o
 
 
 def origins_of_items(old: list[Any], new: list[Any]) -> list[int | None]:
-    """For each new item, the index that it had. None for one that was added."""
+    """Return each new item's old index, or None if it was added, by difflib's sequence matching."""
     if len(old) == len(new) and all(re.fullmatch(r"[-+.\de]+", str(each)) for each in old):
         return list(range(len(old)))  # the numbers of a vector do not change places
     before, after = [*map(repr, old)], [*map(repr, new)]

@@ -1,4 +1,4 @@
-"""Changes to a file's values that are given from outside it, as by `--set`."""
+"""Applies changes to a file's values that are given from outside it, as by `--set`."""
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
@@ -23,7 +23,7 @@ def with_overrides(document: Document, overrides: Overrides) -> Document:
 
 
 def with_value(document: Document, dotted: str, value: Any, where: str) -> Document:
-    """None takes the key out. `where` is what a mistake in the value is blamed on."""
+    """Set a value by its dotted key, or with None take it out. A mistake is blamed on `where`."""
     names, data = dotted.split("."), deepcopy(document.data)
     if not all(names) or len(names) > MAX_DEPTH:
         raise InputError("a key is words joined by dots, such as humans.ann.height", where)

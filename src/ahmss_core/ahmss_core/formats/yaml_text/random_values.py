@@ -1,4 +1,4 @@
-"""`{uniform: [low, high]}` and `{choice: [...]}`, as a value of a scenario or as a word of a command."""
+"""Draws `{uniform: [low, high]}` and `{choice: [...]}`, as a scenario's value or a command's word."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _IN_COMMAND = re.compile(r"\{\s*(uniform|choice)\s*:([^{}]*)\}")
 
 
 def with_draws(document: Document, seed: int | None) -> Document:
-    """With one value in place of each random one. Those in a loop are left, to be drawn each time round."""
+    """Return the document with each random value drawn. Those in a loop are left for each time round."""
     places: dict[Keys, str] = {(): document.where()}
 
     def drawn(data: Any, written: Keys, keys: Keys) -> Any:
@@ -48,7 +48,7 @@ def with_draws(document: Document, seed: int | None) -> Document:
 
 
 def draw(value: Any, chance: np.random.Generator, *, whole: bool = False) -> Any:
-    """One plain value. Raises ValueError if a random one is badly formed."""
+    """Return one plain value. Raise ValueError if a random one is badly formed."""
     if isinstance(value, str):
         return "".join(each if isinstance(each, str) else draw(each, chance) for each in _pieces(value))
     if not is_random(value):
@@ -62,7 +62,7 @@ def draw(value: Any, chance: np.random.Generator, *, whole: bool = False) -> Any
 
 
 def extremes(value: Any, *, whole: bool = False) -> Iterator[Any]:
-    """Every way that `draw` could choose, with both ends of each range."""
+    """Yield every way that `draw` could choose, with both ends of each range."""
     if isinstance(value, str):
         ways = ([each] if isinstance(each, str) else extremes(each) for each in _pieces(value))
         yield from map("".join, product(*ways))
@@ -90,7 +90,7 @@ def _ends(value: dict[str, Any], *, whole: bool) -> tuple[float, float]:
 
 
 def _pieces(command: str) -> list[Any]:
-    """Its plain text and its random values, by turns."""
+    """Return a command's plain text and its random values, by turns."""
     parts = _IN_COMMAND.split(command)
     pieces: list[Any] = parts[:1]
     for kind, listed, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):

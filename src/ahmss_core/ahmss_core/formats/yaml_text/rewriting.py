@@ -15,11 +15,11 @@ from ahmss_core.formats.yaml_text.yaml_spans import Span, Splice, line_of, newli
 
 WIDTH = 100
 IsBlock = Callable[[Keys], bool]
-"""Whether a new value at these keys gets a line for each of its items, even if it would fit on one."""
+"""It tells whether a new value at these keys gets a line for each item, even if it would fit on one."""
 
 
 class _Dumper(yaml.SafeDumper):
-    """Our reader takes every scalar but null as text, so nothing else needs quotes."""
+    """Writes scalars without quotes where it can, since our reader takes all but null as text."""
 
     yaml_implicit_resolvers = {  # noqa: RUF012 (PyYAML's own way to set them)
         first: [each for each in found if each[0].endswith((":null", ":merge"))]
@@ -31,7 +31,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def as_read(value: Any) -> Any:
-    """As a Document would hold it: mappings, lists, text and None."""
+    """Return a value as a Document would hold it: mappings, lists, text and None."""
     if isinstance(value, dict):
         return {str(key): as_read(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
@@ -48,12 +48,15 @@ def one_line(value: Any) -> str:
 
 
 def laid_out(data: dict[str, Any], is_block: IsBlock = lambda _: False, keys: Keys = ()) -> list[str]:
-    """The lines of a mapping."""
+    """Return a mapping as lines of YAML."""
     return [line for key, value in as_read(data).items() for line in _lines((*keys, key), value, is_block)]
 
 
 def rewritten(text: str, old: dict[str, Any], new: dict[str, Any], is_block: IsBlock) -> str:
-    """`old` is the text's data. What a merge or an alias shares may come out otherwise, so read it back."""
+    """Return the text, whose data is `old`, changed to hold `new`.
+
+    What a merge or an alias shares may come out otherwise, so read it back.
+    """
     text += "" if text.endswith("\n") else newline_of(text)
     return spliced(text, 0, len(text), _Rewriter(text, is_block).splices(root_span(text), (), old, new))
 
@@ -65,7 +68,7 @@ def _dump(value: Any, *, flow: bool) -> str:
 
 
 def _lines(keys: Keys, value: Any, is_block: IsBlock) -> list[str]:
-    """One item of a block: `key: value`, or `- value`."""
+    """Return the lines of one item of a block: `key: value`, or `- value`."""
     lead = "-" if isinstance(keys[-1], int) else f"{one_line(keys[-1])}:"
     short = _dump([value], flow=False)[2:] if isinstance(value, str) else one_line(value)
     if not (value and isinstance(value, dict | list)) or not (is_block(keys) or len(short) > WIDTH):
@@ -76,7 +79,7 @@ def _lines(keys: Keys, value: Any, is_block: IsBlock) -> list[str]:
 
 
 class _OldItem(NamedTuple):
-    """An item of a collection as the text has it. In a list, its lead is its value."""
+    """Locates an item of a collection in the text. In a list, its lead is its value."""
 
     name: str | int
     lead: Span
@@ -87,17 +90,17 @@ class _NewItem(NamedTuple):
     name: str | int
     value: Any
     origin: int | None
-    """Its index among the old items. None if it was added."""
+    """This is its index among the old items, or None if it was added."""
 
 
 class _Rewriter:
-    """An item takes along the comments on its lines and just above it, wherever in its list it goes."""
+    """Works out the splices. An item takes along the comments on its lines and just above it."""
 
     def __init__(self, text: str, is_block: IsBlock) -> None:
         self.text, self.is_block, self.newline = text, is_block, newline_of(text)
 
     def splices(self, span: Span, keys: Keys, old: Any, new: Any) -> Iterator[Splice]:
-        """For a collection that keeps its kind."""
+        """Yield the splices that change a collection which keeps its kind."""
         olds, news = _mapping_items(span, old, new) if isinstance(old, dict) else _list_items(span, old, new)
         changes: dict[int, list[Splice]] = {}
         for _, now, origin in news:
@@ -187,7 +190,7 @@ class _Rewriter:
         return Splice(ends[0], starts[-1], "".join([beside[0], *lines, last, indent]))
 
     def _start_of(self, item: _OldItem) -> int:
-        """The index of a block item's key or dash."""
+        """Return the index of a block item's key or dash."""
         if item.lead is not item.value:
             return item.lead.start
         end = item.lead.start
@@ -204,7 +207,7 @@ def _flow_item(name: str | int, value: Any) -> str:
 
 
 def _left_to_the_next(above: list[str], kept: Container[int]) -> tuple[list[str], str]:
-    """The comments above each item, once those that are taken out have left theirs; and what is left over."""
+    """Return the comments above each item, with those of removed items passed on, and any left over."""
     result, left = [], ""
     for index, comments in enumerate(above):
         left += comments

@@ -1,4 +1,4 @@
-"""Where each value stands in YAML text, and changes to stretches of that text."""
+"""Finds where each value stands in YAML text, and changes stretches of that text."""
 
 import re
 from collections.abc import Iterable
@@ -11,6 +11,8 @@ from ahmss_core.complaints import Keys
 
 
 class Splice(NamedTuple):
+    """Replaces the characters from `start` up to `end` with a text."""
+
     start: int
     end: int
     text: str
@@ -18,7 +20,7 @@ class Splice(NamedTuple):
 
 @dataclass
 class Span:
-    """Where a value stands. The children of a mapping are its keys and values by turns."""
+    """Says where a value stands. The children of a mapping are its keys and values by turns."""
 
     start: int
     end: int
@@ -45,7 +47,7 @@ def root_span(text: str) -> Span:
 
 
 def spliced(text: str, start: int, end: int, splices: Iterable[Splice]) -> str:
-    """A stretch of the text, with the splices that lie in it. Those at one place keep their order."""
+    """Return a stretch of the text with the splices that lie in it. Those at one place keep their order."""
     pieces = []
     for splice in sorted(splices, key=lambda each: each[:2]):
         pieces += [text[start : splice.start], splice.text]
@@ -58,6 +60,7 @@ def newline_of(text: str) -> str:
 
 
 def line_of(text: str, index: int) -> int:
+    """Return the index at which a character's line starts, after any byte order mark."""
     return text.rfind("\n", 0, index) + 1 or int(text.startswith("\ufeff"))
 
 
