@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.body import kinematics
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.geometry import rays
 from ahmss_core.geometry.obstacles import AXES, CENTRE, HALVES, ROUND, Obstacles
+from ahmss_core.geometry.penetration import Capsules
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction
 from ahmss_core.scene.world import World
-from ahmss_core.skeleton import INDEX
 from ahmss_core.spatial import Pose
 
 
@@ -50,20 +49,14 @@ def scan(world: World, id: str) -> Scan:
 
 
 def _things(world: World, scanner: str) -> rays.Solids:
-    mounts = [scanner]
-    while parent := world.things[mounts[-1]].parent:
-        mounts.append(parent)
+    mounts = world.with_carriers(scanner)
     rows = Obstacles.of(world, [id for id in world.things if id not in mounts]).solids
     return rays.Solids(rows[:, CENTRE], rows[:, AXES].reshape(-1, 3, 3), rows[:, HALVES], rows[:, ROUND])
 
 
 def _body(world: World, human: str) -> rays.Solids:
-    body = world.scene.humans[human].body
-    joints = kinematics.forward(body, world.people[human].posture)
-    _, names, starts, ends, radii = zip(*body.capsules, strict=True)
-    on = [INDEX[name] for name in names]
-    start, end = joints.positions[on] + rotations.rotate(joints.rotations[on], np.array([starts, ends]))
-    return rays.capsules(start, end, np.array(radii))
+    starts, ends, radii = Capsules.of(world.scene.humans[human].body, world.people[human].posture[None])
+    return rays.capsules(starts[0], ends[0], radii)
 
 
 def _to_floor(pose: Pose, angles: Array) -> Array:
