@@ -6,7 +6,7 @@ import numpy as np
 
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
-from ahmss_core.body.motion import BODY_PARTS, BodyPart, Motion
+from ahmss_core.body.motion import BODY_PARTS, AnnotatedPart, Motion
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction
@@ -29,7 +29,7 @@ class Traits(NamedTuple):
     speed: float
     """Of the pelvis over the floor, on average."""
     contacts: dict[Side, list[tuple[float, float]]]
-    parts: tuple[BodyPart, ...]
+    parts: tuple[AnnotatedPart, ...]
     locomotion: str
 
 
@@ -85,11 +85,11 @@ def _kinds(
     return kinds
 
 
-def _uses(body: Body, joints: kinematics.Joints) -> dict[BodyPart, Mask]:
+def _uses(body: Body, joints: kinematics.Joints) -> dict[AnnotatedPart, Mask]:
     chest, hips = joints.rotation("spine3"), joints.point("pelvis")[:, 2]
     up = rotations.rotate(chest, (0.0, 0.0, 1.0))
     twist = rotations.angle_between(joints.rotation("pelvis"), chest)
-    uses: dict[BodyPart, Mask] = {
+    uses: dict[AnnotatedPart, Mask] = {
         "head": rotations.angle_between(chest, joints.rotation("head")) > HEAD_TURNED,
         "trunk": (up[:, 2] < np.cos(TRUNK_BENT)) | (twist > 1.3 * TRUNK_BENT),
         "legs": (hips < 0.88 * body.offsets["pelvis"][2])

@@ -60,8 +60,8 @@ def within_room(task: Task, drive: DrivenStates, short_by: float) -> DrivenState
     key = max(drive, key=lambda each: abs(drive[each] - reached[each]))
     if abs(drive[key] - reached[key]) <= short_by:
         return reached
-    way_out = f"Move {hit.obstacle}" if key.startswith(f"{hit.mover}.") else f"Take {hit.mover} away"
-    reason = f"{hit.mover} would hit {hit.obstacle} as {key} goes past {reached[key]:.2f}. {way_out} first"
+    way_out = f"Move {hit.obstacle}" if key.startswith(f"{hit.moved}.") else f"Take {hit.moved} away"
+    reason = f"{hit.moved} would hit {hit.obstacle} as {key} goes past {reached[key]:.2f}. {way_out} first"
     raise ActionFailed("no_room", reason, in_the_way=hit.obstacle)
 
 

@@ -9,8 +9,8 @@ from ahmss_core.file_model import FileModel
 from ahmss_core.math.arrays import Array
 from ahmss_core.spatial import Vec
 
-BodyPart = Literal["head", "trunk", "left_arm", "right_arm", "legs"]
-BODY_PARTS: tuple[BodyPart, ...] = get_args(BodyPart)
+AnnotatedPart = Literal["head", "trunk", "left_arm", "right_arm", "legs"]
+BODY_PARTS: tuple[AnnotatedPart, ...] = get_args(AnnotatedPart)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Excerpt:
 
     name: str
     motion: Motion
-    parts: tuple[BodyPart, ...]
+    parts: tuple[AnnotatedPart, ...]
     """The clip is annotated as using these parts of the body."""
 
 

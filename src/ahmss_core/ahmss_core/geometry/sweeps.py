@@ -20,7 +20,7 @@ ROOM = 0.015  # left before what is in the way
 class SweepHit(NamedTuple):
     """Names the object that moves, and the obstacle that it meets."""
 
-    mover: str
+    moved: str
     obstacle: str
     free: float
     """This share of the way can be gone."""
@@ -46,10 +46,10 @@ def first_hit(world: World, values: dict[str, float]) -> SweepHit | None:
 
 
 def _hit(
-    world: World, values: dict[str, float], mover: str, others: Obstacles, *, on_parts: bool
+    world: World, values: dict[str, float], moved: str, others: Obstacles, *, on_parts: bool
 ) -> SweepHit | None:
     """Sweep one object's solids, or only those on its parts, in steps of about STEP."""
-    thing, starts = world.scene.things[mover], {name: world.value(name) for name in values}
+    thing, starts = world.scene.things[moved], {name: world.value(name) for name in values}
     moving = [bool(shape.part) or not on_parts for shape in thing.shapes if shape.solid]
 
     def swept(steps: int) -> Array:
@@ -73,4 +73,4 @@ def _hit(
         return None
     obstacle = others.owners[solid[0]]
     roomy = gaps[: step[0], :, others.owners == obstacle].min(axis=(1, 2)) >= 2 * SKIN + ROOM
-    return SweepHit(mover, str(obstacle), float(np.flatnonzero(roomy).max(initial=0) / (len(solids) - 1)))
+    return SweepHit(moved, str(obstacle), float(np.flatnonzero(roomy).max(initial=0) / (len(solids) - 1)))

@@ -5,12 +5,12 @@ from hashlib import sha256
 
 from sqlalchemy import Connection, select
 
-from ahmss_core.body.motion import BodyPart, Motion
+from ahmss_core.body.motion import AnnotatedPart, Motion
 from ahmss_core.skeleton import ALL_JOINTS, PARENT
 from ahmss_core.spatial import Vec
 from ahmss_motions.library.schema import characters, clips, joints
 
-_PART_FROM: dict[str, BodyPart] = {
+_PART_FROM: dict[str, AnnotatedPart] = {
     "pelvis": "legs",
     "spine1": "trunk",
     "neck": "head",
@@ -19,7 +19,7 @@ _PART_FROM: dict[str, BodyPart] = {
 }
 
 
-def _part_of(joint: str) -> BodyPart:
+def _part_of(joint: str) -> AnnotatedPart:
     return _PART_FROM.get(joint) or _part_of(PARENT[joint])
 
 

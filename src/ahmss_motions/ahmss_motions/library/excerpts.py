@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from ahmss_core.body.motion import BODY_PARTS, BodyPart, Excerpt, MotionRequest
+from ahmss_core.body.motion import BODY_PARTS, AnnotatedPart, Excerpt, MotionRequest
 from ahmss_core.errors import InputError
 from ahmss_motions.library import chains, clips, query, search
 from ahmss_motions.library.annotations import Annotation, Link, values_in
@@ -75,7 +75,7 @@ def _matched(
     return [links for _, links in sorted(found, key=lambda each: each[0])]
 
 
-def _parts(held: list[Annotation], matched: list[Sequence[Link]]) -> tuple[BodyPart, ...]:
+def _parts(held: list[Annotation], matched: list[Sequence[Link]]) -> tuple[AnnotatedPart, ...]:
     of_the_clip = [each for each in held if each.links[0].kind == "body_part"]
     own = [link for each in of_the_clip if not each.computed for link in each.links]
     computed = [link for each in of_the_clip if each.computed for link in each.links]
