@@ -90,7 +90,7 @@ def _object(*, random: bool) -> Schema:
     found = _definitions(ObjectFile)
     found["ObjectFile"]["properties"]["extends"] = {"type": "string"}
     found = _Widener(random=random, includes=True, partial=True).all_of(found)
-    found["Use"]["allOf"] = [
+    found["AlgorithmUse"]["allOf"] = [
         _when("algorithm", name, {"properties": {"with": {"propertyNames": {"enum": [*keys, "include"]}}}})
         for name, keys in _settings()
     ]
