@@ -54,7 +54,7 @@ class Track:
 
     @cached_property
     def row(self) -> Callable[[float], Array]:
-        """Return a function that samples all channels. Tracks with the same channels can blend rows."""
+        """Return a function that samples all channels. Rows with the same channels can be blended."""
         count = max(len(self.times), 1)
         blocks = [each.reshape(len(each), -1) for each in self.channels.values()]
         blocks = [each if len(each) == count else each.repeat(count, axis=0) for each in blocks]
