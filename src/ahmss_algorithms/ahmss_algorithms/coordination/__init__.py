@@ -1,1 +1,1 @@
-"""Coordination of the upper body with a walk, learned from examples, after Juarez-Perez and Kallmann."""
+"""Coordinates the upper body with a walk, as learned from examples, after Juarez-Perez and Kallmann."""

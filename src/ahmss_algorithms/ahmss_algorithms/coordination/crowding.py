@@ -1,4 +1,4 @@
-"""How far a walk, with the upper body that the examples give it, comes into the room around things."""
+"""Measures how far a walk, with the upper body that the examples give it, penetrates things."""
 
 from typing import NamedTuple
 
@@ -14,23 +14,26 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned
 from ahmss_core.skeleton import HEADING, SIDES, Side
 
-ROOM = 0.01
+ROOM = 0.01  # metres to keep from things
 TRUNK = ("chest", "waist", "pelvis", "head")
 
 
-class Walking(NamedTuple):
-    """At each time."""
+class WalkSamples(NamedTuple):
+    """Holds samples of a walk: the pelvis's place, the legs' spheres and the targets at each time."""
 
     times: Array
     pelvis: Array
     legs: Array
-    """(time, sphere, 3)."""
+    """These are the spheres' centres (time, sphere, 3)."""
     leg_radii: Array
     targets: Array
 
 
-def crowding(task: Task, walking: Walking, working: Side | None, around: Surroundings) -> float:
-    """In metres. A working arm is left out. So is an empty forearm, which the walk draws in."""
+def crowding(task: Task, walking: WalkSamples, working: Side | None, around: Surroundings) -> float:
+    """Return the deepest penetration of the gap around things, in metres.
+
+    A `working` arm is left out. So is an empty forearm, which the walk draws in.
+    """
     body, idle = task.body, [side for side in SIDES if side != working]
     postures = rest.standing(body) + as_offsets(body, walking.targets)
     postures[:, [0, 1, HEADING]] = walking.pelvis

@@ -1,4 +1,4 @@
-"""Example interactions: their file, and making one from a motion."""
+"""Reads and writes files of example interactions, and makes an example from a motion."""
 
 import json
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ MOST_EXAMPLES, MOST_ROWS, LARGEST = 200, 500, 10.0
 
 @lru_cache(maxsize=1024)
 def table_of(text: str) -> Array:
+    """Return an example's rows of text as an array (row, COLUMNS), or raise ValueError."""
     lines = [line.split() for line in text.splitlines() if line.strip()]
     if not 2 <= len(lines) <= MOST_ROWS:
         raise ValueError(f"an example has from 2 to {MOST_ROWS} rows, not {len(lines)}")
@@ -47,7 +48,7 @@ def _readable(text: str) -> str:
 
 
 class Example(FileModel):
-    """As done with the right hand. It has a row for every 10 cm of the way."""
+    """Holds one pass as done with the right hand. It has a row for every 10 cm of the way."""
 
     origin: Origin
     source: str = ""
@@ -55,17 +56,23 @@ class Example(FileModel):
 
 
 class Examples(FileModel):
+    """Is the model of a file of examples."""
+
     format: Format
     examples: tuple[Example, ...] = Field(min_length=1, max_length=MOST_EXAMPLES)
 
     def table(self) -> Array:
+        """Return the rows of all the examples as one array (row, COLUMNS)."""
         return np.concatenate([table_of(each.rows) for each in self.examples])
 
 
 def rows_of(
     body: Body, postures: Array, rate: float, world: World, thing: str, travel: Array, hand: Side | None
 ) -> str:
-    """Of one walk past an object. `travel` says on each frame how far a part of it has been moved."""
+    """Return the text of an example, from the postures of one walk past an object.
+
+    `travel` says on each frame how far a part of the object has been moved. A left hand's pass is mirrored.
+    """
     path = smoothed(postures[:, :2], 0.15 * rate)
     along, places = features.plain_walk(path)
     gone = arc_lengths(path)

@@ -1,4 +1,4 @@
-"""The features of a moment: the shortest vectors from the torso and each arm to an object."""
+"""Computes the features of a moment: the shortest vectors from the torso and each arm to an object."""
 
 from dataclasses import replace
 
@@ -18,13 +18,13 @@ FEATURES = tuple(f"{section}_{axis}" for section in SECTIONS for axis in "xyz")
 SPACING = 0.1  # metres between the samples of a path
 SWAY_REACH = 6  # samples either way over which a stride's sway is taken out
 HEIGHTS = {"torso": (0.53, 0.95), "left_arm": (0.42, 0.8), "right_arm": (0.42, 0.8)}  # shares of stature
-POINTS = 5
-STEP = 1e-3
-FAR = 50.0
+POINTS = 5  # up each section
+STEP = 1e-3  # metres, for the central difference that gives a vector's direction
+FAR = 50.0  # metres, up to which distances are exact
 
 
 def plain_walk(path: Array) -> tuple[Array, Array]:
-    """Evenly spaced distances along a path (n, 2), and the places there of someone who faces along it."""
+    """Return even distances along a path (n, 2), and the places there of someone who faces along it."""
     points = resampled(path, SPACING)
     heading = smoothed(np.gradient(points, axis=0), SWAY_REACH)
     along = np.linspace(0.0, arc_lengths(path)[-1], len(points))
@@ -32,7 +32,10 @@ def plain_walk(path: Array) -> tuple[Array, Array]:
 
 
 def fixed_pieces(world: World, thing: str) -> Obstacles:
-    """A part that the hand moves stays at arm's length, and so says nothing of how far the walk has got."""
+    """Return an object's fixed shapes as obstacles, or all its shapes if none is fixed.
+
+    A part that the hand moves stays at arm's length, and so says nothing of how far the walk has got.
+    """
     whole = world.scene.things[thing]
     fixed = tuple(shape for shape in whole.shapes if shape.solid and not shape.part)
     scene = replace(
@@ -42,12 +45,12 @@ def fixed_pieces(world: World, thing: str) -> Obstacles:
 
 
 def features(body: Body, places: Array, obstacles: Obstacles) -> Array:
-    """(place, feature), along the body's heading."""
+    """Return the shortest vectors as rows (place, feature), in the frame of the body's heading."""
     return turned(shortest_vectors(body, places, obstacles)[1], -places[:, None, 2]).reshape(len(places), -1)
 
 
 def shortest_vectors(body: Body, places: Array, obstacles: Obstacles) -> tuple[Array, Array]:
-    """Their starts and themselves (place, section, 3), in the world. The sections hang as in a plain walk."""
+    """Return starts and vectors (place, section, 3) in the world. Sections hang as in a plain walk."""
     sides = (0.0, shoulder_half_width(body), -shoulder_half_width(body))
     local = np.array(
         [
@@ -63,7 +66,7 @@ def shortest_vectors(body: Body, places: Array, obstacles: Obstacles) -> tuple[A
 
 
 def distances(rows: Array) -> Array:
-    """Of the nearest section, for rows of features."""
+    """Return the nearest section's distance from the object, for each row of features."""
     return np.linalg.norm(rows.reshape(len(rows), len(SECTIONS), 3), axis=-1).min(axis=1)
 
 

@@ -1,4 +1,4 @@
-"""The path through some frames of an object. It takes no account of what moves there."""
+"""Plans the path through some frames of an object. It takes no account of what moves there."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ SPACING, ROUNDING = 0.05, 9  # metres; samples either way
 
 
 def in_order(spots: Array, heading: float, start: Array) -> tuple[Array, float]:
-    """The spots that lie ahead, and the heading through them. Someone among them goes the way they face."""
+    """Return the spots that lie ahead, and the heading through them. Someone among them goes as they face."""
     ahead = (spots - start[:2]) @ direction(heading)
     among = ahead[0] < 0.0 < ahead[-1]
     if np.cos(start[2] - heading) < 0.0 if among else ahead[-1] <= 0.0:
@@ -26,13 +26,14 @@ def in_order(spots: Array, heading: float, start: Array) -> tuple[Array, float]:
 
 
 def moved_aside(spots: Array, heading: float, most: float, fixed: Obstacles, height: float) -> Array:
-    """To the side that has more room, and no further than leaves as much room as there was."""
+    """Return the spots shifted sideways by up to `most`, as far as leaves them as much room as they had."""
     shifts = np.linspace(-most, most, 7)[:, None] * direction(heading + np.pi / 2)
     room = fixed.distance(np.insert(spots + shifts[:, None], 2, 0.7 * height, axis=-1), 2.0).min(axis=1)
     return spots + shifts[max(np.flatnonzero(room >= room[3]), key=lambda index: abs(index - 3))]
 
 
 def way_in(spots: Array, heading: float, start: Array) -> Array:
+    """Return where the straight lead-in begins, which is `start` for someone who is near and in line."""
     behind, aside = turned(spots[0] - start[:2], -heading)
     return (
         start[:2]
@@ -42,10 +43,12 @@ def way_in(spots: Array, heading: float, start: Array) -> Array:
 
 
 def way_out(spots: Array, heading: float, onward: float = LEAD_OUT) -> Array:
+    """Return the spot that is some metres beyond the last one."""
     return spots[-1] + onward * direction(heading)
 
 
 def run_out(after: FloorMap, spots: Array, heading: float) -> Array:
+    """Return the furthest of the RUN_OUTS that there is room to walk to, or else the nearest."""
     stops = [way_out(spots, heading, onward) for onward in RUN_OUTS]
     return next(
         (
@@ -60,7 +63,10 @@ def run_out(after: FloorMap, spots: Array, heading: float) -> Array:
 def passage(
     before: FloorMap, after: FloorMap, start: Array, spots: Array, heading: float, goal: Destination | None
 ) -> Array:
-    """`before` and `after` are the floor on either side."""
+    """Return the rounded path (n, 2) from `start`, through the spots, to a goal or a run-out.
+
+    `before` and `after` are the floor on either side.
+    """
     entrance = way_in(spots, heading, start)
     pieces = [path_through(before, start, [], entrance, heading)[0], spots]
     if goal is None:

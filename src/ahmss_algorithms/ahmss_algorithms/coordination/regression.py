@@ -1,4 +1,4 @@
-"""What the nearest examples do, along a path."""
+"""Predicts what the body does along a path, by k-nearest-neighbour regression over the examples."""
 
 from typing import NamedTuple
 
@@ -22,13 +22,15 @@ SMOOTHING = 2  # samples either way
 
 
 class Regression(NamedTuple):
+    """Predicts targets from a table of examples (row, COLUMNS), near the obstacles of one object."""
+
     body: Body
     table: Array
     neighbours: int
     obstacles: Obstacles
 
     def nearest(self, seen: Array) -> Array:
-        """Targets for rows of features: the mean of the nearest rows, weighted by nearness."""
+        """Return targets for rows of features: the nearest rows' mean, by inverse square distance."""
         known, done = np.hsplit(self.table, [len(features.FEATURES)])
         gaps = length((seen * WEIGHTS)[:, None] - known * WEIGHTS)
         chosen = np.argsort(gaps, axis=1, kind="stable")[:, : self.neighbours]
@@ -36,7 +38,7 @@ class Regression(NamedTuple):
         return np.einsum("rk,rkt->rt", weights / weights.sum(axis=1, keepdims=True), done[chosen])
 
     def along(self, path: Array, hand: Side | None) -> Array:
-        """Targets for each point of a path (n, 2)."""
+        """Return targets for each point of a path (n, 2). They fade to AT_EASE far from the object."""
         along, places = features.plain_walk(path)
         seen = features.features(self.body, places, self.obstacles)
         rows = (

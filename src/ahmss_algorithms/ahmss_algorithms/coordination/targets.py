@@ -1,4 +1,4 @@
-"""What an example says that the body does at a moment: the columns, read from postures and put back on."""
+"""Defines the targets, which say what an example's body does, and converts them from and to postures."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def _arm_columns(side: Side) -> Array:
 
 
 def read_targets(body: Body, postures: Array, path_headings: Array) -> Array:
-    """With the speed and the travel left at ease."""
+    """Return the targets (frame, TARGETS) of some postures, with the speed and the travel left at ease."""
     angles, rows = postures - rest.standing(body), np.tile(AT_EASE, (len(postures), 1))
     side, lean, twist = np.sum([angles[:, SLOT[joint]] for joint in SPINE], axis=0).T
     rows[:, HIPS] = (postures[:, HEADING] - path_headings + np.pi) % (2 * np.pi) - np.pi
@@ -39,7 +39,7 @@ def read_targets(body: Body, postures: Array, path_headings: Array) -> Array:
 
 
 def as_offsets(body: Body, rows: Array) -> Array:
-    """To add to postures. The turn of the hips is part of the route."""
+    """Return rows of targets as offsets to add to postures. The turn of the hips is left to the route."""
     offsets, _ = bent(body, np.zeros(POSTURE_SIZE), np.pad(rows[:, TRUNK], ((0, 0), (0, 1))), seated=False)
     offsets[:, SLOT["neck"]], offsets[:, SLOT["head"]] = 0.45 * rows[:, HEAD], 0.55 * rows[:, HEAD]
     for side in SIDES:

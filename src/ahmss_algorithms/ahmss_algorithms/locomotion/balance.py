@@ -1,4 +1,4 @@
-"""Where the pelvis goes over a list of footsteps: as a pendulum would that is never let fall."""
+"""Finds the pelvis's path over footsteps, as an inverted pendulum that is never let fall."""
 
 from math import cos, sin
 
@@ -21,7 +21,9 @@ from ahmss_core.spatial import clamp
 
 WEIGHT_SHIFT = 0.24  # seconds before a first step
 TAKING_WEIGHT = 0.2  # seconds after a last one
-MOST_HIP_TURN = np.radians(50)
+MOST_HIP_TURN = np.radians(50)  # by which a foot may point outward from the heading
+GRAVITY = 9.81  # m/s²
+HEADING_SECONDS = 0.42  # either way, over which the feet's yaws are smoothed into the heading
 
 
 def setting_off(body: Body, rows: Array, now: float) -> Footsteps:
@@ -30,7 +32,7 @@ def setting_off(body: Body, rows: Array, now: float) -> Footsteps:
 
 
 def foot_yaws(start: Array, steps: Footsteps, times: Array) -> Array:
-    """(time, 2)."""
+    """Return the left and right foot's yaw (time, 2), which turns smoothly in each swing."""
     yaws = np.tile(start[:, 2], (len(times), 1))
     for foot in (0, 1):
         lift, landing, prints = steps_of(steps, foot)
@@ -43,9 +45,13 @@ def foot_yaws(start: Array, steps: Footsteps, times: Array) -> Array:
 
 
 def pelvis_path(body: Body, style: GaitStyle, start: Array, steps: Footsteps, times: Array) -> Array:
-    """(time, 3): x, y and heading, from standing over the footprints `start`."""
+    """Return the pelvis's x, y and heading (time, 3), from standing over the footprints `start`.
+
+    The pendulum's bounded solution is the centre of pressure, convolved with a two-sided exponential. The
+    heading follows the mean of the feet's yaws.
+    """
     pressure = _pressure(body, style, start, steps, times)
-    rate = np.sqrt(9.81 / body.offsets["pelvis"][2])
+    rate = np.sqrt(GRAVITY / body.offsets["pelvis"][2])
     lags = np.arange(-1.8, 1.8 + 0.5 / TABLE_RATE, 1 / TABLE_RATE)
     path = convolved(pressure, np.exp(-rate * np.abs(lags)))
     # That solution has been leaning into the first step for ever; this one starts from rest.
@@ -53,14 +59,14 @@ def pelvis_path(body: Body, style: GaitStyle, start: Array, steps: Footsteps, ti
     path -= (early + ((path[1] - path[0]) / since[1] + fading * early) * since) * np.exp(-fading * since)
 
     yaws = foot_yaws(start, steps, times)
-    heading = smoothed(yaws.mean(axis=1), 0.42 * TABLE_RATE)
+    heading = smoothed(yaws.mean(axis=1), HEADING_SECONDS * TABLE_RATE)
     heading -= (heading[0] - yaws[0].mean()) * np.exp(-6.0 * since[:, 0])
     held = np.clip(heading, yaws[:, 0] - MOST_HIP_TURN, yaws[:, 1] + MOST_HIP_TURN)
     return np.column_stack([path, heading + smoothed(held - heading, 0.08 * TABLE_RATE)])
 
 
 def _pressure(body: Body, style: GaitStyle, start: Array, steps: Footsteps, times: Array) -> Array:
-    """The centre of pressure: under the standing foot, and crossing over while both are down."""
+    """Return the centre of pressure (time, 2): under the standing foot, and crossing while both are down."""
     prints = start.tolist()
     knots: list[tuple[float, ...]] = []
 

@@ -1,4 +1,4 @@
-"""The footsteps and bends with which the body goes along with a hand, as with a door."""
+"""Plans the footsteps and trunk poses with which the body follows a hand's long way, as with a door."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
-from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Walker
+from ahmss_algorithms.locomotion.body_clearance import HARMLESS, StepPlanner
 from ahmss_algorithms.locomotion.step_rows import (
     LIFT,
     as_footsteps,
 )
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
-from ahmss_algorithms.navigation.path_timing import escort_along
+from ahmss_algorithms.navigation.path_timing import move_through_waypoints
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
@@ -23,55 +23,68 @@ from ahmss_core.math.curves import interpolated, smoothed, time_grid
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import Side
 
-LOOKS = 4  # from one station to the next
-HAND_SPEED = 0.95  # at most
+SAMPLES = 4  # samples from one waypoint to the next
+HAND_SPEED = 0.95  # m/s at most
 # Seconds by which the feet may follow the hand, or go before it. Whoever pushes lets the arm go first.
 LAGS = (0.0, 0.22, -0.15, -0.3)
 
 
 class BaseFollower(NamedTuple):
-    """Time zero is when the hand sets off."""
+    """Holds the steps and trunk poses along a base path. Time zero is when the hand sets off."""
 
-    trouble: float
+    penetration: float
     steps: Array
-    bends: Array
-    """At each of the change's times."""
+    trunk_poses: Array
+    """There is a row for each of the change's times."""
     change: StateCurves
 
 
-def go_along(
-    walker: Walker, visit: Visit, start: Array, world: World, obstacles: Obstacles, full: Collection[Side]
+def follow_base_path(
+    planner: StepPlanner,
+    visit: Visit,
+    start: Array,
+    world: World,
+    obstacles: Obstacles,
+    full: Collection[Side],
 ) -> BaseFollower:
-    touch, stance, reacher = visit.constraint.wrist_constraints[0], visit.stance, visit.reacher
-    moments, places = waypoint_indices(touch), stance.places.copy()
-    wrists = touch.wrists[stance.options[touch.key], moments]
+    """Return the first of LAGS that keeps clear along a visit's base path, or else the least penetrating.
+
+    `start` is the footprints (2, 3), and the `full` hands carry something.
+    """
+    wrist_constraint, stance, evaluator = visit.constraint.wrist_constraints[0], visit.stance, visit.evaluator
+    moments, places = waypoint_indices(wrist_constraint), stance.places.copy()
+    wrists = wrist_constraint.wrists[stance.options[wrist_constraint.key], moments]
     places[:, 2] += (
-        2 * np.pi * round((rest.place_over(walker.body, start).heading - places[0, 2]) / (2 * np.pi))
+        2 * np.pi * round((rest.place_over(planner.body, start).heading - places[0, 2]) / (2 * np.pi))
     )
-    least = np.linalg.norm(np.diff(wrists[:, :3], axis=0), axis=1) / (HAND_SPEED * walker.pace)
-    move, passes = escort_along(places, least, walker.pace)
-    names = tuple(touch.states[moments[-1]])
-    values = [[touch.states[each].get(name, world.value(name)) for name in names] for each in moments]
+    least = np.linalg.norm(np.diff(wrists[:, :3], axis=0), axis=1) / (HAND_SPEED * planner.pace)
+    move, passes = move_through_waypoints(places, least, planner.pace)
+    names = tuple(wrist_constraint.states[moments[-1]])
+    values = [
+        [wrist_constraint.states[each].get(name, world.value(name)) for name in names] for each in moments
+    ]
     change = StateCurves(names, passes, np.array(values))
     around = Surroundings(world, obstacles, [change])
 
-    # Each station's bend must serve until halfway to its neighbours.
+    # Each waypoint's trunk pose must serve until halfway to its neighbours.
     numbers = np.arange(len(moments))
-    halves = np.linspace(0, numbers[-1], LOOKS * numbers[-1] + 1)
+    halves = np.linspace(0, numbers[-1], SAMPLES * numbers[-1] + 1)
     at, between = np.interp(halves, numbers, passes), interpolated(halves, numbers, wrists)
     between[:, 3:] /= np.linalg.norm(between[:, 3:], axis=1, keepdims=True)
 
     tried = []
     for lag in LAGS:
         late = move._replace(times=move.times + lag, first=move.first + lag, last=move.last + lag)
-        steps, trouble = walker.steer(late, start, around, full)
+        steps, penetration = planner.plan_steps(late, start, around, full)
         times = time_grid(min(steps[:, LIFT].min(initial=0.0) - WEIGHT_SHIFT, 0.0), passes[-1] + 0.1)
-        pelvis = pelvis_path(walker.body, walker.style, start, as_footsteps(walker.body, steps), times)
+        pelvis = pelvis_path(planner.body, planner.style, start, as_footsteps(planner.body, steps), times)
         pelvises = interpolated(at, times, pelvis)
-        costs, troubles = reacher.validate(at, reacher.lifted(pelvises), between, around.gaps)
-        bends = smoothed(costs, LOOKS // 2)[::LOOKS].argmin(axis=1)
-        trouble = max(trouble, troubles[np.arange(len(at)), bends[halves.round().astype(int)]].max())
-        tried.append(BaseFollower(trouble, steps, reacher.table.poses[bends], change))
-        if trouble < HARMLESS:
+        costs, penetrations = evaluator.validate(at, evaluator.lifted(pelvises), between, around.gaps)
+        picks = smoothed(costs, SAMPLES // 2)[::SAMPLES].argmin(axis=1)
+        penetration = max(
+            penetration, penetrations[np.arange(len(at)), picks[halves.round().astype(int)]].max()
+        )
+        tried.append(BaseFollower(penetration, steps, evaluator.table.poses[picks], change))
+        if penetration < HARMLESS:
             break
-    return min(tried, key=lambda each: each.trouble)
+    return min(tried, key=lambda each: each.penetration)

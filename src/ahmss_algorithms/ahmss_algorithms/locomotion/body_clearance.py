@@ -1,4 +1,4 @@
-"""Rehearses a move's footsteps, and bends the move until the body that they carry keeps clear."""
+"""Validates a move's footsteps with spheres for the body, and deforms the move until they keep clear."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -30,12 +30,12 @@ from ahmss_core.math.planar import capped, direction, turned
 from ahmss_core.skeleton import OUTWARD, SIDES, Side
 
 ROUNDS = 5
-EVERY = 3  # rows of the table between two looks
-GAP, LEG_GAP = 0.022, 0.012
-GOOD_ENOUGH, HARMLESS = 0.008, 0.018  # metres of trouble; both are less than the gap that is aimed for
-MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1
+EVERY = 3  # rows of the table from one sample to the next
+GAP, LEG_GAP = 0.022, 0.012  # metres that the body and the legs aim to keep from things
+GOOD_ENOUGH, HARMLESS = 0.008, 0.018  # metres of penetration; both are less than GAP
+MOST_SHIFT, MOST_FOOT_SHIFT = 0.3, 0.1  # metres by which the move, and one footprint, may be shifted
 LONG_AFTER = 10.0  # swings; a last footprint must be clear of where things come to rest
-SPREAD_SECONDS = 0.4
+SPREAD_SECONDS = 0.4  # either way, over which a push is spread along the move
 OFF_THE_FEET = 0.4  # as a share of stature; the pelvis is never so far from the nearest footprint
 # Ahead of the ankle, up, and radius, as shares of stature: heel, instep, toes, and three up the shank.
 FOOT_SPHERES = np.array(
@@ -48,48 +48,58 @@ FOOT_SPHERES = np.array(
         (0.08, 0.27, 0.038),
     ]
 )
+PUSH_GAIN = 1.4  # metres by which a round shifts the move, for each metre of push
+PIN_TOLERANCE = 0.015  # metres by which a pin may be missed
 
 
 class Pin(NamedTuple):
-    """A spot that the pelvis must pass, near a time of the move."""
+    """Names a spot that the pelvis must pass, near a time of the move."""
 
     time: float
     spot: Array
 
 
-class Steered(NamedTuple):
+class ClearedSteps(NamedTuple):
+    """Holds rows of steps, and how well the body keeps clear on them."""
+
     steps: Array
-    trouble: float
-    """The deepest that the body still goes into the room that it should leave around things."""
+    penetration: float
+    """The body still goes this many metres into the gap that it should leave around things."""
 
 
-class Walker(NamedTuple):
+class StepPlanner(NamedTuple):
+    """Plans one person's footsteps so that the body keeps clear of things."""
+
     body: Body
     style: GaitStyle
     pace: float
     load: Array | None = None
-    """Spheres of what both hands carry, as `_body_spheres` gives them."""
+    """These are the spheres of what both hands carry, as `_body_spheres` gives them."""
 
-    def steer(
+    def plan_steps(
         self,
         move: Move,
         start: Array,
         surroundings: Surroundings,
         full: Collection[Side],
         pins: Sequence[Pin] = (),
-    ) -> Steered:
-        """Footsteps in the move's own time. `full` hands carry something."""
-        spheres, bent, tried = self._body_spheres(full), np.zeros((len(move.times), 2)), []
+    ) -> ClearedSteps:
+        """Return the least penetrating steps for a move, in its own time, from footprints `start` (2, 3).
+
+        Each round plans steps, validates them, and shifts the move away from what they hit and toward its
+        pins. The `full` hands carry something.
+        """
+        spheres, shifts, tried = self._body_spheres(full), np.zeros((len(move.times), 2)), []
         loose = smoothstep(np.minimum(move.times - move.first + 0.15, move.last - move.times) / 0.3)[:, None]
         extent = (
             np.hypot(spheres[:, 0], spheres[:, 1]) + spheres[:, 3]
         ).max() + OFF_THE_FEET * self.body.height
         for _ in range(ROUNDS):
-            steps = footsteps_along(self.body, self.style, move, start, self.pace, bent)
+            steps = footsteps_along(self.body, self.style, move, start, self.pace, shifts)
             if not len(steps):
-                return Steered(steps, 0.0)
+                return ClearedSteps(steps, 0.0)
             if not (pins or surroundings.any_beside(np.vstack([start, steps[:, FOOTPRINT]])[:, :2], extent)):
-                return Steered(steps, 0.0)
+                return ClearedSteps(steps, 0.0)
             on_feet = self._pushes_on_feet(start, steps, surroundings)
             foot_shifts = on_feet[2:, :2]
             if foot_shifts.any():
@@ -99,7 +109,7 @@ class Walker(NamedTuple):
                 start, as_footsteps(self.body, steps), spheres, surroundings
             )
 
-            pushes = np.zeros_like(bent)
+            pushes = np.zeros_like(shifts)
             for at, each in ((times, on_body[:, :2]), (steps[:, LANDING] + 0.3, foot_shifts / 2)):
                 pushes += smooth_push(_scattered(move.times, at, each), round(SPREAD_SECONDS * TABLE_RATE))
             misses = [0.0]
@@ -107,13 +117,13 @@ class Walker(NamedTuple):
                 near = interpolated(pin.time + np.linspace(-0.3, 0.3, 31), times, pelvis[:, :2]) - pin.spot
                 miss = near[np.linalg.norm(near, axis=1).argmin()]
                 pushes -= (pushes + miss) * smoothstep(1.6 - np.abs(move.times - pin.time) / 0.55)[:, None]
-                misses.append(float(np.linalg.norm(miss)) - 0.015)
-            trouble = max(on_body[:, 2].max(), on_feet[:, 2].max(), *misses)
-            tried.append(Steered(steps, trouble))
-            if trouble < GOOD_ENOUGH:
+                misses.append(float(np.linalg.norm(miss)) - PIN_TOLERANCE)
+            penetration = max(on_body[:, 2].max(), on_feet[:, 2].max(), *misses)
+            tried.append(ClearedSteps(steps, penetration))
+            if penetration < GOOD_ENOUGH:
                 break
-            bent = capped(bent + 1.4 * pushes * loose, MOST_SHIFT)
-        return min(tried, key=lambda each: each.trouble)
+            shifts = capped(shifts + PUSH_GAIN * pushes * loose, MOST_SHIFT)
+        return min(tried, key=lambda each: each.penetration)
 
     def _validate(
         self, start: Array, steps: Footsteps, spheres: Array, surroundings: Surroundings
@@ -131,7 +141,7 @@ class Walker(NamedTuple):
         return times, pelvis, np.where(on_legs[:, 2:] > on_body[:, 2:], on_legs, on_body)
 
     def _body_spheres(self, full: Collection[Side]) -> Array:
-        """(sphere, 4): place over the floor and radius, of what cannot give way by itself."""
+        """Return x, y, z and radius (sphere, 4) of the parts that cannot give way by themselves."""
         body, height, radii = self.body, self.body.height, self.body.radii
         shoulder, hip = rest.shoulder_half_width(body), body.offsets["left_hip"][1]
         spheres = [(0.015, 0.0, 0.92 * height, radii["head"]), (0.01, 0.0, 0.7 * height, radii["chest"])]
@@ -153,7 +163,10 @@ class Walker(NamedTuple):
         return np.array(spheres if self.load is None else [*spheres, *self.load])
 
     def _pushes_on_feet(self, start: Array, steps: Array, surroundings: Surroundings) -> Array:
-        """On both starting footprints and then each step's, and on the knee that will lean over it."""
+        """Return the pushes (2 + step, 3) on both starting footprints and then on each step's.
+
+        The spheres are those of the foot and of the shank that will lean over it.
+        """
         prints, own = np.vstack([start, steps[:, FOOTPRINT]]), np.arange(len(steps)) + 2
         feet = np.r_[0, 1, steps[:, FOOT]]
         before = np.array([np.flatnonzero(feet[:row] == feet[row])[-1] for row in own])
@@ -182,7 +195,7 @@ class Walker(NamedTuple):
 
 
 def _scattered(times: Array, at: Array, rows: Array) -> Array:
-    """Zeros for each of the times, but for the largest of the rows that fall nearest to it."""
+    """Return a row (time, 2) for each time: the largest of the rows that fall there, or else zeros."""
     scattered = np.zeros((len(times), 2))
     order = np.argsort(np.linalg.norm(rows, axis=1))
     scattered[np.searchsorted(times, at[order]).clip(0, len(times) - 1)] = rows[order]

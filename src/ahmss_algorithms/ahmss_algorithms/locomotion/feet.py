@@ -1,4 +1,4 @@
-"""Each foot through its footsteps: heel strike, roll, push-off and swing."""
+"""Moves each foot through its footsteps: heel strike, roll, push-off and swing."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,19 +19,22 @@ from ahmss_core.math.planar import direction
 SWING = np.linspace(0.0, 1.0, 401)  # shares of a swing's time
 SHUFFLE_LIFT = 0.034 * np.sin(np.pi * SWING)  # of the leg's length, in a step that goes nowhere much
 TRAILING_PITCH = 1.1  # radians for each leg's length by which the foot trails
+FULL_STRIDE = 1.25  # leg lengths forward, from which a swing has the whole lift of the style
 
 
 class FootPath(NamedTuple):
+    """Holds one foot's motion, with a row for each time."""
+
     goals: Array
-    """(time, 6): as in FootGoal."""
+    """The columns (time, 6) are the ball's x, y and z, and the yaw, pitch and toe pitch of `FootGoal`."""
     ankle: Array
     swing: Array
-    """The share of its swing that the foot has made; zero while it is down."""
+    """This is the share of its swing that the foot has made, and zero while it is down."""
 
 
 @lru_cache(maxsize=256)
 def _swing_curves(style: GaitStyle) -> tuple[Array, Array]:
-    """A full stride's share of the way and height of the sole, over SWING."""
+    """Return a full stride's share of the way, and its height of the sole in leg lengths, over SWING."""
     ramp = np.minimum(np.minimum(SWING / style.speeding_share, (1.0 - SWING) / style.slowing_share), 1.0)
     speed = np.sin(np.pi / 2 * ramp) ** 1.2
     lifts = (0.0, style.lift_10, style.lift_27, style.lift_50, style.lift_72, style.lift_88, 0.0)
@@ -64,12 +67,13 @@ def ankles_over(body: Body, goals: Array) -> Array:
 def foot_path(
     body: Body, style: GaitStyle, foot: int, start: Array, steps: Footsteps, times: Array, pelvis: Array
 ) -> FootPath:
+    """Return the motion of the left (0) or right (1) foot, under a pelvis path (time, 3)."""
     lift, landing, prints = _steps_and_one_more(steps, foot, times)
     source = np.vstack([start[foot], prints])
     to = np.vstack([source[1:], source[-1]])
 
     def ahead_of_pelvis(prints: Array, at: Array) -> Array:
-        """In leg lengths. A foot that is left behind in a turn trails, whichever way it points."""
+        """Return it in leg lengths. A foot left behind in a turn trails, whichever way it points."""
         places = interpolated(at, times, pelvis)
         own, bodily = (
             ((prints - places)[:, :2] * direction(each[:, 2])).sum(axis=1) for each in (prints, places)
@@ -86,7 +90,7 @@ def foot_path(
         strike[-2] = 0.0  # the last step of all comes down flat, and the walk is over at once
     landed, struck = np.r_[times[0] - style.flat_after, landing[:-1]], np.r_[0.0, strike[:-1]]
     rise = np.clip(lift - landed - style.flat_after, 0.05, style.heel_rise_seconds)
-    fullness = smoothstep(((to - source)[:, :2] * direction(to[:, 2])).sum(axis=1) / (1.25 * body.leg))
+    fullness = smoothstep(((to - source)[:, :2] * direction(to[:, 2])).sum(axis=1) / (FULL_STRIDE * body.leg))
     progress, stride_lift = _swing_curves(style)
 
     index = np.searchsorted(landing, times)

@@ -1,5 +1,8 @@
-"""Footsteps along a timed move. Starts, stops, turns, side steps and back steps all come from one rule:
-a foot lands where the body will be when it passes over it, as far as the other foot allows."""
+"""Plans footsteps along a timed move.
+
+Starts, stops, turns, side steps and back steps all come from one rule: a foot lands where the body will be
+when it passes over it, as far as the other foot allows.
+"""
 
 from math import ceil, cos, hypot, radians, sin, sqrt
 from typing import NamedTuple
@@ -16,7 +19,7 @@ from ahmss_core.math.curves import interpolated, smoothed, smoothstep
 from ahmss_core.math.planar import direction, turned
 from ahmss_core.spatial import Place, clamp
 
-SHUFFLE_SECONDS = 0.48
+SHUFFLE_SECONDS = 0.48  # of a step on the spot
 TURN_PER_STEP = radians(44)  # steps get quicker and shorter rather than turn further
 BOTH_DOWN = 0.055  # seconds, at least
 HASTIEST_SWING = 9.3  # its length over its time squared, in m/s²
@@ -26,33 +29,38 @@ MOST_OPEN, MOST_CLOSED = radians(97), radians(20)  # the angle between the feet:
 SOLE_GAP = 0.054  # between the feet's centre lines, as a share of stature
 WIDEST = 0.58  # between the ankles, as a share of the leg's length
 LONGEST_STEP = (0.0, 0.8, 1.55, 2.4), (0.6, 0.74, 0.94, 1.14)  # by speed, both in leg lengths
-CLOSE_ENOUGH = (0.025, radians(7.5))  # for a foot to be left where it is
-EXTRA_STEPS = 8
+CLOSE_ENOUGH = (0.025, radians(7.5))  # metres and radians within which a foot is left where it is
+EXTRA_STEPS = 8  # at most, to reach the last stance once the move is over
 
 Footprint = tuple[float, float, float]
+SLOWEST_STEP = 0.76  # seconds
+HIP_LIMIT = 1.04  # leg lengths of step, beyond which only the cadence rises
+MISPLACED_COST = 8.0  # in steps, for each metre by which a foot lands off where it was wanted
+MISTURNED_COST = 2.0  # likewise, for each radian
 
 
 def step_seconds(body: Body, style: GaitStyle, speeds: Array, pace: float) -> Array:
+    """Return the time from one landing to the next at each speed, by the style's walk ratio."""
     natural = np.sqrt(style.walk_ratio * body.leg / np.maximum(speeds, 1e-3))
-    natural = np.minimum(natural, 1.04 * body.leg / np.maximum(speeds, 1e-3))  # the hips go no further
-    return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.4 * speeds, 0.76) / np.sqrt(pace))
+    natural = np.minimum(natural, HIP_LIMIT * body.leg / np.maximum(speeds, 1e-3))
+    return np.minimum(natural, np.minimum(SHUFFLE_SECONDS + 0.4 * speeds, SLOWEST_STEP) / np.sqrt(pace))
 
 
 def swing_seconds(body: Body, style: GaitStyle, period: float) -> float:
-    """A slow walker has both feet down for longer."""
+    """Return how much of a step's period the foot is in the air. A slow walker has both down for longer."""
     slow = clamp((period / sqrt(body.leg) - 0.58) / 0.16, 0.0, 1.0)
     return period * (style.swing_share + slow * (style.swing_share_slow - style.swing_share))
 
 
 class Beats(NamedTuple):
-    """A row for each step that a move calls for."""
+    """Holds the timing of the steps that a move calls for, with an entry for each."""
 
     over: Array
-    """When the body passes over the foot."""
+    """The body passes over the foot at these times."""
     landings: Array
     periods: Array
     longest: Array
-    """The furthest that the feet may be apart."""
+    """The feet may be this many metres apart."""
 
 
 def footsteps_along(
@@ -61,22 +69,23 @@ def footsteps_along(
     move: Move,
     start: Array,
     pace: float,
-    bent: Array,
+    shifts: Array,
     first_foot: int | None = None,
 ) -> Array:
-    """Rows as `as_rows` gives them, in the move's own time, from footprints (2, 3) to standing at its end.
+    """Return rows of steps in the move's own time, from footprints (2, 3) to standing at its end.
 
-    `bent` shifts the move's spot at each of its times.
+    `shifts` (time, 2) displace the move. Unless `first_foot` is given, the less awkward foot goes first.
     """
     velocity = np.gradient(move.places, move.times, axis=0)
     beats = _beats(body, style, move, velocity, pace)
-    wanted = _wanted(body, move, velocity, beats, bent)
+    wanted = _wanted(body, move, velocity, beats, shifts)
     tries = [_steps(body, style, foot, start, wanted, beats) for foot in (1, 0) if first_foot in (None, foot)]
     # Rounded, or the last digit would choose the foot, and differently in a turned room.
     return np.array(min(tries, key=lambda each: round(each[0], 9))[1]).reshape(-1, 6)
 
 
 def _beats(body: Body, style: GaitStyle, move: Move, velocity: Array, pace: float) -> Beats:
+    """Return a whole number of steps that fit the move, at the cadence that its speed and turning ask for."""
     speeds = np.hypot(velocity[:, 0], velocity[:, 1])
     turning = np.maximum(TURN_PER_STEP / (np.abs(velocity[:, 2]) + 1e-9), SHUFFLE_SECONDS / np.sqrt(pace))
     natural = np.minimum(step_seconds(body, style, speeds, pace), turning)
@@ -93,11 +102,11 @@ def _beats(body: Body, style: GaitStyle, move: Move, velocity: Array, pace: floa
     return Beats(over[1:], landings, periods, longest)
 
 
-def _wanted(body: Body, move: Move, velocity: Array, beats: Beats, bent: Array) -> Array:
-    """(foot, step, 3): where each foot would land on each beat, if the other were not there."""
+def _wanted(body: Body, move: Move, velocity: Array, beats: Beats, shifts: Array) -> Array:
+    """Return the footprints (foot, step, 3) of each foot on each beat, as if the other were not there."""
     places, rates = move.at(beats.over), interpolated(beats.over, move.times, velocity)
-    places[:, :2] += interpolated(beats.over, move.times, bent)
-    # In a bend the feet go outside the path, and the body leans in from them.
+    places[:, :2] += interpolated(beats.over, move.times, shifts)
+    # In a curve the feet go outside the path, and the body leans in from them.
     speeds = np.hypot(rates[:, 0], rates[:, 1])
     lean = speeds * np.interp(beats.over, move.times, smoothed(velocity[:, 2], 12)) / 9.81
     outside = np.clip(lean * body.offsets["pelvis"][2], -0.08, 0.08) * smoothstep(speeds / 0.7)
@@ -119,19 +128,21 @@ def _wanted(body: Body, move: Move, velocity: Array, beats: Beats, bent: Array) 
 def _steps(
     body: Body, style: GaitStyle, foot: int, start: Array, wanted: Array, beats: Beats
 ) -> tuple[float, list[tuple[float, ...]]]:
-    """The steps if one foot goes first, and how awkward they are."""
+    """Return the cost and the rows of the steps that begin with one foot."""
     prints: list[Footprint] = [(x, y, yaw) for x, y, yaw in start.tolist()]
     steps: list[tuple[float, ...]] = []
-    awkward, landing = 0.0, 0.0
+    cost, landing = 0.0, 0.0
     for index in range(len(beats.over) + EXTRA_STEPS):
         planned, beat = index < len(beats.over), min(index, len(beats.over) - 1)
         if not planned and all(_same(prints[each], wanted[each, -1]) for each in (0, 1)):
             break
         x, y, yaw = wanted[foot, beat].tolist()
         footprint = _beside(body, (x, y, yaw), prints[1 - foot], 1.0 - 2.0 * foot, beats.longest[beat])
-        awkward += 8.0 * hypot(footprint[0] - x, footprint[1] - y) + 2.0 * abs(footprint[2] - yaw)
+        cost += MISPLACED_COST * hypot(footprint[0] - x, footprint[1] - y) + MISTURNED_COST * abs(
+            footprint[2] - yaw
+        )
         stride = hypot(footprint[0] - prints[foot][0], footprint[1] - prints[foot][1])
-        awkward += 1e-4 * stride**2  # where either foot would do, the more even strides win
+        cost += 1e-4 * stride**2  # where either foot would do, the more even strides win
         period = beats.periods[index] if planned else 0.44 + 0.2 * stride
         landing = beats.landings[index] if planned else landing + period
         if not _same(footprint, np.array(prints[foot])):
@@ -140,7 +151,7 @@ def _steps(
             steps.append((foot, lift, landing, *footprint))
             prints[foot] = footprint
         foot = 1 - foot
-    return awkward + len(steps), steps
+    return cost + len(steps), steps
 
 
 def _same(a: Footprint, b: Array) -> bool:
@@ -148,7 +159,7 @@ def _same(a: Footprint, b: Array) -> bool:
 
 
 def _beside(body: Body, wanted: Footprint, other: Footprint, outward: float, longest: float) -> Footprint:
-    """The nearest footprint that does not cross, tread on or twist too far from the other foot."""
+    """Return the nearest footprint that does not cross, tread on or twist too far from the other foot."""
     x, y, yaw = wanted
     kept = longest / max(hypot(x - other[0], y - other[1]), longest)
     x, y = other[0] + (x - other[0]) * kept, other[1] + (y - other[1]) * kept

@@ -1,4 +1,4 @@
-"""The body over its footsteps: the pelvis's rise and turn, the trunk's answer, and the arms' swing.
+"""Is the procedural pose generator: the pelvis's rise and turn, the trunk's answer, and the arms' swing.
 
 All of it is driven by what the feet do, so it fades in and out with starts, stops and turns.
 """
@@ -17,28 +17,29 @@ from ahmss_core.math.curves import TABLE_RATE, smoothed, smoothstep
 from ahmss_core.math.planar import direction
 from ahmss_core.skeleton import OUTWARD, SIDES, SLOT, SPINE, Side
 
-BANKING = 0.5  # the share of a bend's lean that the trunk takes
+BANKING = 0.5  # the share of a curve's lean that the trunk takes
 LOOKS_AHEAD = 0.5  # seconds
 FULL_SPEED = 1.4  # m/s at which the walk has all its vigour
 
 
 class Rhythm(NamedTuple):
-    """What the feet are doing, at each time."""
+    """Holds the signals that drive the body, with an entry for each time."""
 
     times: Array
     speed: Array
     vigour: Array
-    """From 0 when standing to 1 in a full walk."""
+    """It goes from 0 when standing to 1 in a full walk."""
     left_ahead: Array
-    """Of the right ankle, in leg lengths."""
+    """The left ankle is this many leg lengths ahead of the right."""
     left_up: Array
-    """From 1 in the left foot's mid-swing to -1 in the right's."""
+    """It goes from 1 in the left foot's mid-swing to -1 in the right's."""
     loading: Array
     """This is the square of twice the way that the leading ankle is ahead of the pelvis, in leg lengths."""
     turning: Array
-    """How far the heading will have turned a moment from now."""
+    """The heading will have turned by these radians after LOOKS_AHEAD."""
 
     def early(self, curve: Array, seconds: float) -> Array:
+        """Return a curve as it will be some seconds later."""
         return np.interp(self.times + seconds, self.times, curve)
 
 
@@ -87,16 +88,16 @@ def _pelvis_drop(style: GaitStyle, rhythm: Rhythm) -> Array:
 
 
 def _carry_trunk(style: GaitStyle, rhythm: Rhythm, postures: Array) -> None:
-    """The chest turns against the pelvis, and leads it into a bend. The head stays level and looks on."""
+    """Turn the chest against the pelvis and into a curve, in place. The head stays level and looks on."""
     turn = -np.radians(style.pelvis_turn) * rhythm.left_ahead
-    twist = np.radians(style.trunk_twist) * rhythm.left_ahead + 0.16 * rhythm.turning
+    twist = np.radians(style.trunk_twist) * rhythm.left_ahead + style.turn_twist * rhythm.turning
     hips_tip, chest_tips = (
         -np.radians(degrees) * rhythm.early(rhythm.left_up, lead) * (0.45 + 0.55 * rhythm.vigour)
         for degrees, lead in ((style.pelvis_list, style.list_lead), (style.chest_list, style.chest_lead))
     )
     bank = -BANKING * rhythm.speed * rhythm.early(rhythm.turning, -LOOKS_AHEAD / 2) / LOOKS_AHEAD / 9.81
     hurry = np.gradient(rhythm.speed, rhythm.times)
-    lean = 0.026 * rhythm.speed + (0.035 * hurry + 0.035 * np.sqrt(hurry**2 + 0.04) - 0.007)
+    lean = style.speed_lean * rhythm.speed + (0.035 * hurry + 0.035 * np.sqrt(hurry**2 + 0.04) - 0.007)
     lean += np.radians(style.lean) * rhythm.vigour
     postures[:, SLOT["pelvis"]] += rotations.join(hips_tip + bank, 0.7 * lean, turn)
     for joint, upright, share in zip(SPINE, (0.5, 0.33, 0.17), (0.24, 0.38, 0.38), strict=True):
@@ -111,17 +112,18 @@ def _carry_trunk(style: GaitStyle, rhythm: Rhythm, postures: Array) -> None:
 
 
 def _swing_arm(style: GaitStyle, rhythm: Rhythm, side: Side, postures: Array) -> None:
+    """Swing one arm, in place, with the opposite leg."""
     out, vigour = OUTWARD[side], rhythm.vigour
     forward = -out * rhythm.early(rhythm.left_ahead, style.arm_lead) * (0.55 + 0.45 * vigour)
     # Arms help a turn round.
     forward -= out * 0.3 * np.tanh(rhythm.turning - rhythm.early(rhythm.turning, -0.5))
     trailing = rhythm.early(forward, -style.elbow_delay)  # the forearm swings after the upper arm
-    bend = (7.0 + style.elbow_bend) * vigour
+    bend = (style.walking_elbow_bend + style.elbow_bend) * vigour
     degrees: dict[str, tuple[Array | float, ...]] = {
-        "collar": (0.0, 0.0, -out * 2.5 * forward),
+        "collar": (0.0, 0.0, -out * style.collar_swing * forward),
         "shoulder": (out * 1.5 * (vigour - forward), 3 * vigour - style.arm_swing * forward, 0.0),
         "elbow": (0.0, -bend - style.elbow_swing * trailing * (0.62 + 0.45 * trailing), 0.0),
-        "wrist": (0.0, 9.0 * (forward - trailing) - 3 * trailing, 0.0),
+        "wrist": (0.0, style.wrist_swing * (forward - trailing) - 3 * trailing, 0.0),
     }
     for joint, angles in degrees.items():
         postures[:, SLOT[f"{side}_{joint}"]] += np.radians(rotations.join(*angles))

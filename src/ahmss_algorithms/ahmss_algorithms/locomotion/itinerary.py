@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
-from ahmss_algorithms.locomotion.base_following import go_along
-from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Pin, Steered, Walker
+from ahmss_algorithms.locomotion.base_following import follow_base_path
+from ahmss_algorithms.locomotion.body_clearance import HARMLESS, ClearedSteps, Pin, StepPlanner
 from ahmss_algorithms.locomotion.step_rows import (
     LANDING,
     LIFT,
@@ -27,7 +27,7 @@ from ahmss_algorithms.navigation.destinations import Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, path_through
 from ahmss_algorithms.navigation.path_timing import Move, SlowZone, walk_along
-from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, weave
+from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, avoid_traffic
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
@@ -38,23 +38,32 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, time_grid
 from ahmss_core.math.planar import direction
 
-RETREAT = 0.2
-NEARLY_THERE = 0.02  # of the pelvis, which arrives after the feet
+RETREAT = 0.2  # metres to back off from something before setting out; twice that with a load
+NEARLY_THERE = 0.02  # metres that the pelvis has left to go, since it arrives after the feet
 UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
-SLOWEST_STROLL = 0.52
+SLOWEST_STROLL = 0.52  # m/s, while another action goes on
 SETTLING = 0.02  # seconds from the last landing to the end of the walk
 COASTING = 1.2  # seconds more for which the pelvis's path is given
+SLOW_BEFORE = 0.55  # metres before a visit that is passed, in which its speed limit holds
+SLOW_AFTER = 0.65  # and after it
+LEAN_SECONDS = 0.6  # to take up a trunk pose after stopping, for each radian of lean
+SQUAT_SECONDS = 1.5  # and for each unit of squat
+RISE_SECONDS = 0.45  # or to rise, where the squat is negative
 
 
-class Leg(NamedTuple):
+class Stretch(NamedTuple):
+    """Holds one move of a walk, with the times on it at which other actions are served."""
+
     move: Move
     passes: list[float]
-    """When each visit is passed."""
+    """Each visit is passed at one of these times."""
     joins: list[float | None]
-    """When the body is under way for each other action; None if it never is."""
+    """The body is under way for each other action at this time, or None if it never is."""
 
 
 class Itinerary:
+    """Builds up the footsteps of one walk, and a time warp for each base constraint that it meets."""
+
     def __init__(
         self, task: Task, style: GaitStyle, obstacles: Obstacles, floor: FloorMap, speed: float
     ) -> None:
@@ -62,16 +71,20 @@ class Itinerary:
         self._start = self._footprints = rest.footprints_of(task.body, task.person)
         self._steps = np.zeros((0, 6))
         self._free = task.world.time  # from when the legs may move again
-        self._obstacles, self._walker = obstacles, Walker(task.body, style, task.pace, load_spheres(task))
+        self._obstacles, self._planner = (
+            obstacles,
+            StepPlanner(task.body, style, task.pace, load_spheres(task)),
+        )
         self._world = task.world  # as earlier stops will have left it
         self._full = set(task.person.holds)
-        self.trouble = 0.0
-        """Metres by which the body would still crowd something, or miss a grip."""
+        self.penetration = 0.0
+        """This is the worst penetration or reach error so far, in metres."""
         self.changes: list[StateCurves] = []
         self.time_warps: dict[BaseConstraint, TimeWarp] = {}
 
     @property
     def place(self) -> Array:
+        """The person stands at this x, y and heading after the steps so far."""
         return np.array(rest.place_over(self._task.body, self._footprints))
 
     @property
@@ -83,13 +96,17 @@ class Itinerary:
         return float(self._steps[-1, LANDING]) + SETTLING if len(self._steps) else self._task.world.time
 
     def pelvis(self) -> tuple[Array, Array]:
+        """Return the times, and the pelvis's path (time, 3), over the steps so far."""
         times = time_grid(self._task.world.time, self.end + COASTING)
         return times, pelvis_path(self._task.body, self._style, self._start, self.footsteps, times)
 
     def lay_out(
         self, visits: Sequence[Visit], goal: Destination | None, loose: Sequence[BaseConstraint]
     ) -> None:
-        """`loose` demands need no place. They are met on the last stretch, or failing that at its end."""
+        """Plan the steps through some visits and on to a goal, if there is one.
+
+        `loose` base constraints need no place. They are met on the last stretch, or failing that at its end.
+        """
         passed: list[Visit] = []
         for visit in visits:
             if visit.passing:
@@ -110,36 +127,36 @@ class Itinerary:
     def _go(
         self, goal: Destination, passed: Sequence[Visit], meanwhile: Sequence[BaseConstraint] = ()
     ) -> None:
-        """Walk to a goal, meeting some demands in passing and others anywhere on the way."""
+        """Walk to a goal, meeting some base constraints in passing and others anywhere on the way."""
         if self.changes:
             self._floor = FloorMap(self._obstacles, self._task.body, self.place)
         self._full |= {visit.constraint.wrist_constraints[0].side for visit in passed}
         around, tried = Surroundings(self._world, self._obstacles), []
 
-        def steer(stretch: Leg) -> Steered:
+        def steps_for(stretch: Stretch) -> ClearedSteps:
             pins = [
                 Pin(time, each.stance.places[0, :2])
                 for time, each in zip(stretch.passes, passed, strict=True)
             ]
-            return self._walker.steer(stretch.move, self._footprints, around, self._full, pins)
+            return self._planner.plan_steps(stretch.move, self._footprints, around, self._full, pins)
 
         for stretch in self._stretches(goal, passed, meanwhile):
-            tried.append((steer(stretch), stretch))
-            if tried[-1][0].trouble < HARMLESS:
+            tried.append((steps_for(stretch), stretch))
+            if tried[-1][0].penetration < HARMLESS:
                 break
-        (steps, trouble), stretch = min(tried, key=lambda each: each[0].trouble)
+        (steps, penetration), stretch = min(tried, key=lambda each: each[0].penetration)
 
         shift = self._soonest(steps)
         for visit, time in zip(passed, stretch.passes, strict=True):
             shift = max(
                 shift, visit.constraint.earliest + lead_seconds(visit.constraint, visit.stance) + 0.1 - time
             )
-        for woven in self._woven(stretch, shift) if len(steps) else ():
-            if (steered := steer(woven)).trouble <= max(trouble, HARMLESS):
-                (steps, trouble), stretch = steered, woven
+        for detour in self._detours(stretch, shift) if len(steps) else ():
+            if (cleared := steps_for(detour)).penetration <= max(penetration, HARMLESS):
+                (steps, penetration), stretch = cleared, detour
                 shift = max(shift, self._soonest(steps))
                 break
-        self.trouble = max(self.trouble, trouble)
+        self.penetration = max(self.penetration, penetration)
         self._take(steps, shift)
         for visit, time in zip(passed, stretch.passes, strict=True):
             self.time_warps[visit.constraint] = self._pass(visit, shift + time, around)
@@ -148,8 +165,8 @@ class Itinerary:
             start = max(shift + join, constraint.earliest) if join and undelayed else constraint.earliest
             self.time_warps[constraint] = TimeWarp(np.zeros(1), np.array([start]))
 
-    def _woven(self, stretch: Leg, zero: float) -> Iterator[Leg]:
-        """If anyone comes near: a way between them, and then one that keeps to the path."""
+    def _detours(self, stretch: Stretch, zero: float) -> Iterator[Stretch]:
+        """Yield detours if a dynamic obstacle comes near: one that may go wide, then one on the path."""
         task, move = self._task, stretch.move
         own = DynamicObstacle(
             task.human, move.times[::6] + zero, move.places[::6, :2], GIRTH * task.body.height
@@ -157,22 +174,22 @@ class Itinerary:
         if all(meeting(own, each, zero, EASY_GAP / 2) is None for each in task.traffic):
             return
         for floor in (self._floor, None):
-            if not (woven := weave(move, zero, own.radius, floor, task.traffic, stretch.passes)):
+            if not (detour := avoid_traffic(move, zero, own.radius, floor, task.traffic, stretch.passes)):
                 return
-            yield Leg(
-                woven.move,
-                [*map(woven.when, stretch.passes)],
-                [each and woven.when(each) for each in stretch.joins],
+            yield Stretch(
+                detour.move,
+                [*map(detour.when, stretch.passes)],
+                [each and detour.when(each) for each in stretch.joins],
             )
 
     def _stretches(
         self, goal: Destination, passed: Sequence[Visit], meanwhile: Sequence[BaseConstraint]
-    ) -> Iterator[Leg]:
-        """Ways to make one move, the plainest first: turning either way round, and backing off to begin."""
+    ) -> Iterator[Stretch]:
+        """Yield ways to make one move, the plainest first: turning either way, and backing off to begin."""
         here, seen = self.place, set()
         tight = self._floor.clearance(here) < self._floor.margin
         retreats = (0.0, RETREAT) if tight else (0.0,)
-        for retreat in retreats if self._walker.load is None else (0.0, 2 * RETREAT):
+        for retreat in retreats if self._planner.load is None else (0.0, 2 * RETREAT):
             start = here - (*retreat * direction(here[2]), 0.0)
             if retreat and not (
                 self._floor.reaches(start) and self._floor.clearance(start) > self._floor.clearance(here)
@@ -183,7 +200,7 @@ class Itinerary:
             )
             length, joins = arc_lengths(path)[-1], []
             zones = [
-                SlowZone(at - 0.55, at + 0.65, visit.constraint.max_speed)
+                SlowZone(at - SLOW_BEFORE, at + SLOW_AFTER, visit.constraint.max_speed)
                 for at, visit in zip(distances, passed, strict=True)
             ]
             for constraint in meanwhile:
@@ -200,58 +217,63 @@ class Itinerary:
                 if (retreat, len(move.times)) not in seen:
                     seen.add((retreat, len(move.times)))
                     when = partial(np.interp, xp=arc_lengths(move.places) - retreat, fp=move.times)
-                    yield Leg(
+                    yield Stretch(
                         move,
                         [float(when(each)) for each in distances],
                         [float(when(each)) if length > 2 * each else None for each in joins],
                     )
 
     def _stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
-        """Walk to a visit's stance, and stay or go along with the hand until it is over."""
+        """Walk to a visit's stance, and stay or follow its base path until it is over."""
         constraint, stance = visit.constraint, visit.stance
         self._go(Destination(stance.places[0, :2], stance.places[0, 2]), passed)
         lean, _, _, squat = stance.trunk_poses[0]
         times, pelvis = self.pelvis()
         short = np.abs((self.place - pelvis)[:, :2] @ direction(self.place[2])) > NEARLY_THERE
         there = max(self.end, times[short].max(initial=0.0))
-        bending = 0.6 * lean + max(1.5 * squat, 0.45 * (squat < 0))
+        bending = LEAN_SECONDS * lean + max(SQUAT_SECONDS * squat, RISE_SECONDS * (squat < 0))
         time_warp = time_warp_for(constraint, stance, max(there, self.end + bending, self._free))
         if len(stance.places) > 1:
-            time_warp = self._escort(visit, time_warp)
+            time_warp = self._follow(visit, time_warp)
         self.time_warps[constraint] = time_warp
         self._free = max(self._free, time_warp.scene_time(constraint.seconds) - WEIGHT_SHIFT)
 
     def _pass(self, visit: Visit, about: float, around: Surroundings) -> TimeWarp:
+        """Return the time warp of a visit made in passing near a time, with the cheapest trunk pose."""
         times, pelvis = self.pelvis()
         near = np.abs(times - about) < 0.5
         contact = float(
             times[near][np.linalg.norm(pelvis[near, :2] - visit.stance.places[0, :2], axis=1).argmin()]
         )
-        touch, reacher = visit.constraint.wrist_constraints[0], visit.reacher
-        at = contact + touch.times[[0, -1]] - touch.times[0]
-        wrists = touch.wrists[visit.stance.options[touch.key], [0, -1]]
-        costs, troubles = reacher.validate(
-            at, reacher.lifted(interpolated(at, times, pelvis)), wrists, around.gaps
+        wrist_constraint, evaluator = visit.constraint.wrist_constraints[0], visit.evaluator
+        at = contact + wrist_constraint.times[[0, -1]] - wrist_constraint.times[0]
+        wrists = wrist_constraint.wrists[visit.stance.options[wrist_constraint.key], [0, -1]]
+        costs, penetrations = evaluator.validate(
+            at, evaluator.lifted(interpolated(at, times, pelvis)), wrists, around.gaps
         )
         # Just before and after, the body is still bent though the hand is on its way.
         nearby = np.r_[at[0] - 0.4, at[0] - 0.2, at[1] + 0.2, at[1] + 0.4]
         depths = np.maximum(
-            -reacher.trunk_gaps(nearby, reacher.lifted(interpolated(nearby, times, pelvis)), around.gaps), 0.0
+            -evaluator.trunk_gaps(nearby, evaluator.lifted(interpolated(nearby, times, pelvis)), around.gaps),
+            0.0,
         ).max(axis=0)
-        bend = int((costs.max(axis=0) + PENETRATION_COST * depths).argmin())
-        self.trouble = max(self.trouble, troubles[:, bend].max(), depths[bend])
+        pose = int((costs.max(axis=0) + PENETRATION_COST * depths).argmin())
+        self.penetration = max(self.penetration, penetrations[:, pose].max(), depths[pose])
         return time_warp_for(
-            visit.constraint, replace(visit.stance, trunk_poses=reacher.table.poses[[bend]]), contact
+            visit.constraint, replace(visit.stance, trunk_poses=evaluator.table.poses[[pose]]), contact
         )
 
-    def _escort(self, visit: Visit, unstretched: TimeWarp) -> TimeWarp:
-        touch, contact = visit.constraint.wrist_constraints[0], first_contact(visit.constraint)
-        escort = go_along(self._walker, visit, self._footprints, self._world, self._obstacles, self._full)
-        nominal = touch.times[waypoint_indices(touch)]
-        shift = max(self._soonest(escort.steps), unstretched.scene_time(nominal[0]))
-        self._take(escort.steps, shift)
-        self.trouble = max(self.trouble, escort.trouble)
-        change = replace(escort.change, times=escort.change.times + shift)
+    def _follow(self, visit: Visit, unstretched: TimeWarp) -> TimeWarp:
+        """Take the steps along a visit's base path, and return its time warp stretched to suit them."""
+        wrist_constraint, contact = visit.constraint.wrist_constraints[0], first_contact(visit.constraint)
+        following = follow_base_path(
+            self._planner, visit, self._footprints, self._world, self._obstacles, self._full
+        )
+        nominal = wrist_constraint.times[waypoint_indices(wrist_constraint)]
+        shift = max(self._soonest(following.steps), unstretched.scene_time(nominal[0]))
+        self._take(following.steps, shift)
+        self.penetration = max(self.penetration, following.penetration)
+        change = replace(following.change, times=following.change.times + shift)
         self.changes.append(change)
         self._world = self._world.with_values(
             dict(zip(change.names, change.values[-1].tolist(), strict=True))
@@ -261,15 +283,18 @@ class Itinerary:
         scene_times = np.r_[
             [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after
         ]
-        held = np.pad(escort.bends, ((1, 1), (0, 0)), mode="edge")
-        bends = TrunkBends.from_rows(np.pad(held, ((1, 1), (0, 0))))
-        return TimeWarp(np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, bends)
+        held = np.pad(following.trunk_poses, ((1, 1), (0, 0)), mode="edge")
+        trunk_poses = TrunkBends.from_rows(np.pad(held, ((1, 1), (0, 0))))
+        return TimeWarp(
+            np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, trunk_poses
+        )
 
     def _soonest(self, steps: Array) -> float:
-        """The scene time of a move's time zero, if it starts as soon as it can."""
+        """Return the scene time of a move's time zero, if it starts as soon as it can."""
         return self._free + WEIGHT_SHIFT - (float(steps[0, LIFT]) if len(steps) else 0.0)
 
     def _take(self, steps: Array, shift: float) -> None:
+        """Append rows of steps, delayed by some seconds."""
         self._steps = np.vstack([self._steps, delayed(steps, shift)])
         self._footprints = footprints_after(self._footprints, steps)
         self._free = max(self._free, self.end - SETTLING)

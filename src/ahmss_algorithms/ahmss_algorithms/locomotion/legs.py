@@ -1,4 +1,4 @@
-"""Where the knees will be, and how a swinging foot gets round the other leg and round things."""
+"""Predicts where the legs will be, and bows a swinging foot round the other leg and round things."""
 
 from collections.abc import Sequence
 
@@ -15,20 +15,23 @@ from ahmss_core.math.planar import capped, direction, turned, wrapped
 from ahmss_core.skeleton import HEADING, SIDES
 
 ROUNDS = 3
-MOST_SWERVE = 0.14
-EVERY = 2
+MOST_SWERVE = 0.14  # metres in one round
+EVERY = 2  # rows of the table from one sample to the next
 DOWN_THE_SHANK = np.array([0.0, 0.22, 0.44, 0.66, 0.88])
+SWING_GAP = 0.012  # metres that a swinging leg keeps from things
+BETWEEN_LEGS = 0.008  # metres that it keeps from the other leg
+SWERVE_SECONDS = 0.13  # either way, over which a swerve is spread
 
 
 def hips(body: Body, postures: Array) -> Array:
-    """(time, side, 3)."""
+    """Return the positions of the hip joints (time, side, 3)."""
     across = np.array([body.offsets[f"{side}_hip"][1] for side in SIDES])
     offsets = rotations.join(0.0, across, across * postures[:, 3:4])
     return postures[:, None, :3] + turned(offsets, postures[:, HEADING, None])
 
 
 def knees(body: Body, postures: Array, ankles: Array, yaws: Array) -> Array:
-    """(time, side, 3), as the contact solve will have them for ankles (time, side, 3)."""
+    """Return the knees (time, side, 3), as the contact solve will have them for ankles (time, side, 3)."""
     hip = hips(body, postures)
     plane = yaws - MOST_SPLAY * np.tanh(SPLAY_GAIN * wrapped(yaws - postures[:, HEADING, None]))
     length = np.linalg.norm(ankles - hip, axis=-1, keepdims=True)
@@ -51,7 +54,7 @@ def knees_over(body: Body, postures: Array, feet: Sequence[FootPath]) -> Array:
 
 
 def leg_spheres(body: Body, pelvis: Array, feet: Sequence[FootPath]) -> tuple[Array, Array]:
-    """Centres (time, sphere, 3) and radii that stand for both legs, under a pelvis path (time, 3)."""
+    """Return centres (time, sphere, 3) and radii that stand for both legs, under a pelvis path (time, 3)."""
     postures = np.zeros((len(pelvis), HEADING + 1))
     postures[:, [0, 1, HEADING]], postures[:, 2] = pelvis, body.offsets["pelvis"][2] - 0.02 * body.leg
     hip, knee, centres = hips(body, postures), knees_over(body, postures, feet), []
@@ -81,9 +84,9 @@ def swerve(
         for foot, spheres, sign, share in zip(feet, (left, right), (1.0, -1.0), free, strict=True):
             rows = np.flatnonzero(foot.swing)[::EVERY]
             pushes = sign * 1.3 * overlap[:, None] * outward * (foot.swing > 0)[:, None]
-            pushes[rows] += surroundings.pushes(times[rows], spheres[rows], radii + 0.012)[:, :2]
+            pushes[rows] += surroundings.pushes(times[rows], spheres[rows], radii + SWING_GAP)[:, :2]
             if np.abs(pushes).max(initial=0.0) > 3e-3:
-                shift = capped(smooth_push(pushes, round(0.13 * TABLE_RATE)), MOST_SWERVE) * share
+                shift = capped(smooth_push(pushes, round(SWERVE_SECONDS * TABLE_RATE)), MOST_SWERVE) * share
                 foot.goals[:, :2] += shift
                 foot.ankle[:, :2] += shift
                 moved = True
@@ -92,15 +95,15 @@ def swerve(
 
 
 def _overlap(left: Array, right: Array, outward: Array, radii: Array) -> Array:
-    """How far the legs' spheres (time, sphere, 3) must part, along the direction (time, 2) to the left."""
+    """Return how far the legs' spheres (time, sphere, 3) must part, along a leftward direction (time, 2)."""
     (x, y, z), (c, s) = np.ascontiguousarray(np.array([left.T, right.T]).swapaxes(0, 1)), outward.T
     ahead, aside, up = (each[0, :, None] - each[1] for each in (x * s - y * c, x * c + y * s, z))
-    spare = (radii[:, None] + radii + 0.008)[..., None] ** 2 - ahead**2 - up**2
+    spare = (radii[:, None] + radii + BETWEEN_LEGS)[..., None] ** 2 - ahead**2 - up**2
     return ((np.sqrt(np.abs(spare)) - aside) * (spare > 0)).max(axis=(0, 1), initial=0.0)
 
 
 def _spheres(body: Body, knee: Array, foot: FootPath) -> Array:
-    """(time, 8, 3): down the shank, then heel, instep and toes."""
+    """Return one leg's sphere centres (time, 8, 3): down the shank, then heel, instep and toes."""
     ball, spheres = foot.goals[:, :3], np.empty((8, len(knee), 3))
     spheres[:5] = knee + (foot.ankle - knee) * DOWN_THE_SHANK[:, None, None]
     spheres[5] = foot.ankle + 0.15 * (foot.ankle - ball) - (0.0, 0.0, 0.02 * body.height)

@@ -44,7 +44,7 @@ def _clear_arms(request: GaitRequest, postures: Array, feet: list[FootPath], aro
 
 
 def _too_high(body: Body, postures: Array, feet: list[FootPath]) -> Array:
-    """By how much the pelvis is above where both legs can reach their feet."""
+    """Return the metres by which the pelvis is above where both legs can reach their feet, at each time."""
     legs = hips(body, postures) - np.stack([foot.ankle for foot in feet], axis=1)
     spread = (legs[..., :2] ** 2).sum(axis=-1)
     tallest = np.sqrt(np.maximum((LONGEST_LEG * body.leg) ** 2 - spread, 0.2 * body.leg**2))

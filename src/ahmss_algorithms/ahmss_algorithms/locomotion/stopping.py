@@ -16,11 +16,11 @@ from ahmss_core.math.arrays import Array
 
 BRAKING_STEP = 0.55  # of the one that was planned
 NO_NEED_TO_BRAKE = 0.3  # metres of step
-BOTH_DOWN, CLOSING_SECONDS = 0.13, 0.42
+BOTH_DOWN, CLOSING_SECONDS = 0.13, 0.42  # seconds before the closing step, and of it
 
 
 def cut_short(body: Body, start: Array, steps: Array, time: float) -> Array:
-    """Return the rows of steps from footprints `start`. A foot whose heel is already rising still goes."""
+    """Return the rows of steps that stop soonest after a time. A foot whose heel is rising still goes."""
     count = int(np.searchsorted(steps[:, LIFT], time + WEIGHT_SHIFT))
     if (
         count == 0

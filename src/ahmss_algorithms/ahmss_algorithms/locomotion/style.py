@@ -1,4 +1,4 @@
-"""The numbers that shape a walk.
+"""Holds the numbers that shape a walk.
 
 They are fitted by benchmarks/fit_gait.py to walks from mocap.cs.cmu.edu, a database created with funding
 from NSF EIA-0196217. Lengths are shares of the leg's length, angles are degrees, and times are seconds.
@@ -11,12 +11,14 @@ from ahmss_core.body.manner import WalkingManner
 
 
 class GaitStyle(NamedTuple):
+    """Sets the timing of steps, the balance over them, and the procedural gait."""
+
     # Steps.
     walk_ratio: float = 0.451
-    """A step's length over steps a second."""
+    """This is a step's length over steps a second."""
     swing_share: float = 0.84
     swing_share_slow: float = 0.714
-    """Of a step's time."""
+    """A foot is in the air for these shares of a step's time."""
 
     # Balance.
     pressure_roll: float = 0.174
@@ -40,11 +42,11 @@ class GaitStyle(NamedTuple):
 
     # The swing. Shares are of its time.
     kick_share: float = 0.1
-    """In which the foot goes on pitching."""
+    """The foot goes on pitching for this share."""
     speeding_share: float = 0.277
     slowing_share: float = 0.283
     lift_10: float = 0.0635
-    """The sole's height at 10% of the swing, and so on."""
+    """This is the sole's height at 10% of the swing, and so on."""
     lift_27: float = 0.0742
     lift_50: float = 0.0471
     lift_72: float = 0.0245
@@ -54,7 +56,7 @@ class GaitStyle(NamedTuple):
     stance_bend: float = 0.0115
     stance_bend_slow: float = 0.0175
     loading_dip: float = 0.0365
-    """More, as a foot takes weight, by the square of twice the way that it is ahead."""
+    """It dips further as a foot takes weight, by the square of twice the way that it is ahead."""
     dip_delay: float = 0.0628
 
     # For each leg's length by which one ankle is ahead of the other.
@@ -65,11 +67,20 @@ class GaitStyle(NamedTuple):
     arm_lead: float = 0.0279
     elbow_delay: float = 0.024
     pelvis_list: float = 5.0
-    """By which the hip of a swinging leg drops."""
+    """The hip of a swinging leg drops by this angle."""
     list_lead: float = -0.0963
     chest_list: float = 2.11
-    """By which the shoulders tip the same way."""
+    """The shoulders tip the same way by this angle."""
     chest_lead: float = -0.2
+
+    # The upper body, besides. These are not fitted.
+    turn_twist: float = 0.16
+    """The chest leads into a curve by this share of the turn that is just ahead."""
+    speed_lean: float = 0.026
+    """The trunk leans by these radians for each m/s."""
+    walking_elbow_bend: float = 7.0
+    collar_swing: float = 2.5
+    wrist_swing: float = 9.0
 
     # A person's own carriage in a full walk. These are not fitted.
     lean: float = 0.0
@@ -77,6 +88,7 @@ class GaitStyle(NamedTuple):
 
 
 def style_of(manner: WalkingManner) -> GaitStyle:
+    """Return the average style, changed by one person's manner."""
     average = GaitStyle()
     return average._replace(
         walk_ratio=average.walk_ratio * manner.stride,

@@ -1,4 +1,4 @@
-"""Footsteps that follow a velocity which may change at any time. Steps that are under way are kept."""
+"""Plans footsteps that follow a velocity which may change at any time. Steps under way are kept."""
 
 from dataclasses import dataclass
 
@@ -27,10 +27,12 @@ HELD_SECONDS = 3.5  # for which a plan keeps the velocity up, before it comes to
 COMMITTED = 0.2  # seconds before a foot lifts
 MEMORY = 3.0  # seconds of steps that still bear on the body's sway
 ROOM = 0.21  # from things, as a share of stature
+SHORTENING = 0.25  # seconds by which the hold is cut, each time that it would come too near something
+USUAL_STEP = 0.55  # seconds, until there are two steps to measure
 
 
 def within_ability(velocity: Array) -> Array:
-    """Forward, leftward and turning. They draw on the same effort."""
+    """Return a velocity (forward, leftward, turning) cut to what legs can do. All three share one effort."""
     ahead, aside, turn = velocity
     effort = np.hypot(
         ahead / (FASTEST if ahead > 0 else BACK_SPEED), np.hypot(aside / SIDE_SPEED, 0.6 * turn / TURN_RATE)
@@ -42,7 +44,7 @@ def within_ability(velocity: Array) -> Array:
 
 @dataclass(frozen=True)
 class SteeredSteps:
-    """From footprints `start`. The places are those that the feet follow."""
+    """Holds rows of steps from footprints `start`, and the timed places and velocities that they follow."""
 
     start: Array
     steps: Array
@@ -63,9 +65,13 @@ class SteeredSteps:
     def redirected(
         self, body: Body, style: GaitStyle, now: float, velocity: Array, obstacles: Obstacles
     ) -> "SteeredSteps":
+        """Return the steps with those not yet committed planned again, for a new velocity.
+
+        The velocity is kept up for as long as the body keeps clear, and for HELD_SECONDS at most.
+        """
         kept = self.steps[self.steps[:, LIFT] < now + COMMITTED]
         under_way = len(kept) > 0 and (kept[-1, LANDING] > now or len(kept) < len(self.steps))
-        period = min(kept[-1, LANDING] - kept[-2, LANDING], 0.65) if len(kept) > 1 else 0.55
+        period = min(kept[-1, LANDING] - kept[-2, LANDING], 0.65) if len(kept) > 1 else USUAL_STEP
         first = (
             max(kept[-1, LANDING] + PASSES_OVER * period, now + 0.35)
             if under_way
@@ -75,7 +81,7 @@ class SteeredSteps:
         place, before = (
             interpolated(np.array([since]), self.times, each)[0] for each in (self.places, self.velocities)
         )
-        for held in np.arange(HELD_SECONDS, -0.1, -0.25):
+        for held in np.arange(HELD_SECONDS, -0.1, -SHORTENING):
             times, places, velocities = _onward(since, place, before, velocity, max(held, 0.0))
             if _keeps_clear(body, places, obstacles):
                 break
@@ -108,7 +114,7 @@ class SteeredSteps:
 def _onward(
     since: float, place: Array, before: Array, velocity: Array, held: float
 ) -> tuple[Array, Array, Array]:
-    """Times, places and velocities: changing to a velocity, keeping it for some seconds, and stopping."""
+    """Return the times, places and velocities of changing to a velocity, holding it, and stopping."""
     seconds = np.arange(0.0, held + CHANGE_SECONDS + 0.5, 1 / TABLE_RATE)
     changing = smoothstep(0.25 + 0.75 * seconds / CHANGE_SECONDS)
     changing = ((changing - changing[0]) / (1.0 - changing[0]))[:, None] * bool(held)
@@ -121,7 +127,7 @@ def _onward(
 
 
 def _keeps_clear(body: Body, places: Array, obstacles: Obstacles) -> bool:
-    """Or at least comes no nearer to things than it is."""
+    """Return whether the places keep ROOM from things, or at least come no nearer than the first."""
     heights = np.linspace(0.1, body.height, 6)
     points = np.stack([np.insert(places[::6, :2], 2, each, axis=1) for each in heights])
     gaps = obstacles.distance(points, 1.0).min(axis=0)

@@ -1,4 +1,4 @@
-"""Other people as obstacles, and the places to stand that depend on them."""
+"""Treats other people as obstacles, and finds the places to stand that depend on them."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -20,17 +20,17 @@ from ahmss_core.math.planar import direction, turned
 from ahmss_core.spatial import Place
 
 AT_REST_WITHIN = 1.5  # seconds; those who stop later are steered round, as they are while they walk
-TALKING_DISTANCES = (1.1, 1.4)
-ASIDE_ROOM, FURTHEST_ASIDE = 0.3, 9.0
-KEEPS_HEADING_WITHIN = 1.1
-STEPS_BACK = 0.15, 0.25, 0.4
-LONGEST_DETOUR = 6.0
+TALKING_DISTANCES = (1.1, 1.4)  # metres, in the order tried
+ASIDE_ROOM, FURTHEST_ASIDE = 0.3, 9.0  # metres to spare beside someone's way, and to go at most
+KEEPS_HEADING_WITHIN = 1.1  # metres; someone who steps no further aside does not turn
+STEPS_BACK = 0.15, 0.25, 0.4  # metres
+LONGEST_DETOUR = 6.0  # metres more than with nobody about
 ROUTES_TRIED = 10
 AROUND = direction(np.linspace(0.0, 2 * np.pi, 32, endpoint=False))
 
 
 def posts(task: Task, by: float) -> Obstacles:
-    """For those who will have come to rest by a time."""
+    """Return a post for each dynamic obstacle that has come to rest by a time, unless the person is at it."""
     here = task.person.place[:2]
     staying = [
         each
@@ -46,7 +46,7 @@ def posts(task: Task, by: float) -> Obstacles:
 
 
 def refuse_detour(task: Task, floor: FloorMap, stops: Sequence[Array]) -> None:
-    """If going round people is so much longer that one would rather ask to get by."""
+    """Raise if going round people is so much longer that one would rather ask to get by."""
     for start, end in pairwise([task.person.posture[:2], *stops]):
         allowed = arc_lengths(floor.route(start, end))[-1] - LONGEST_DETOUR
         if allowed > np.linalg.norm(end - start):
@@ -56,7 +56,7 @@ def refuse_detour(task: Task, floor: FloorMap, stops: Sequence[Array]) -> None:
 
 
 def goal_at_person(task: Task, floor: FloorMap, human: str) -> Destination | None:
-    """Before where they are bound, and facing it."""
+    """Return a place that faces where someone is bound, at talking distance and in sight, if there is one."""
     if human == task.human:
         raise ActionFailed("condition", f"{human} is the one who walks. Name another place")
     bound = next(
@@ -73,7 +73,7 @@ def goal_at_person(task: Task, floor: FloorMap, human: str) -> Destination | Non
 
 
 def goal_near(task: Task, floor: FloorMap, place: Place) -> Destination | None:
-    """The place itself or, where that is up against something, a step from it."""
+    """Return the place itself or, where that is up against something, one that is a step from it."""
     height = task.body.height
     spots = place[:2] + np.vstack([np.zeros(2), *(far * AROUND for far in STEPS_BACK)])
     roomy = floor.clearance(spots) >= STANCE_ROOM * height
@@ -86,7 +86,7 @@ def goal_near(task: Task, floor: FloorMap, place: Place) -> Destination | None:
 
 
 def goal_aside(task: Task, floor: FloorMap, way: DynamicObstacle) -> Destination:
-    """The nearest spot that is well out of someone's way."""
+    """Return a near spot that is well out of a dynamic obstacle's way."""
     x, y, heading = task.person.place
     spots = ((x, y) + np.arange(0.2, FURTHEST_ASIDE, 0.15)[:, None, None] * AROUND).reshape(-1, 2)
     line = shapely.linestrings(np.vstack([way.spots, way.spots[-1]]))
@@ -97,6 +97,7 @@ def goal_aside(task: Task, floor: FloorMap, way: DynamicObstacle) -> Destination
 
 
 def _handiest(task: Task, floor: FloorMap, spots: Array) -> Array | None:
+    """Return the free spot with the shortest route, of the nearest few and a sample of the rest."""
     start, spots = task.person.posture[:2], spots[shapely.contains_xy(floor.free, *spots.T)]
     nearest = spots[np.argsort(np.linalg.norm(spots - start, axis=1).round(6), kind="stable")]
     tried = np.vstack([nearest[:ROUTES_TRIED], nearest[ROUTES_TRIED :: max(len(nearest) // ROUTES_TRIED, 1)]])

@@ -1,4 +1,4 @@
-"""The way of someone with a cart in front: arcs and straights, forward where there is room."""
+"""Plans the path of someone with a cart in front, by hybrid A* over arcs and straights."""
 
 from collections.abc import Callable
 from heapq import heappop, heappush
@@ -12,19 +12,26 @@ from ahmss_core.math.planar import turned
 
 HOP = 0.25  # metres
 TIGHTEST = 0.8  # the radius of the person's own path
-CELL = np.array([0.14, 0.14, np.pi / 12])
+CELL = np.array([0.14, 0.14, np.pi / 12])  # the search visits each such cell of x, y and heading once
 BACKWARD, TURNING, CHANGE, REVERSAL = 2.5, 0.25, 0.08, 1.5  # costs, in metres forward
 EAGER = 1.5  # over 1, it gives up the very shortest way for a quicker search
-MOST_HOPS = 6000
-CUSHION = 0.15
+MOST_HOPS = 6000  # cells visited before the search gives up
+CUSHION = 0.15  # metres from things, within which a hop costs more
 
-LENGTHS, BENDS = np.array(list(product((HOP, -HOP), (0.0, 0.5, -0.5, 1.0, -1.0)))).T
-_TURNS = LENGTHS * BENDS / TIGHTEST
+LENGTHS, CURVATURES = np.array(list(product((HOP, -HOP), (0.0, 0.5, -0.5, 1.0, -1.0)))).T
+_TURNS = LENGTHS * CURVATURES / TIGHTEST
 HOPS = np.column_stack([LENGTHS * np.cos(_TURNS / 2), LENGTHS * np.sin(_TURNS / 2), _TURNS])
+CUSHION_COST = 3.0  # metres forward, for each metre within the cushion
 
 
-def lane(floor: FloorMap, start: Array, discs: Array, remaining: Callable[[Array], Array]) -> Array | None:
-    """Places (n, 3) from `start` to one where `remaining` is zero. `discs` (n, 3) are x, y and radius."""
+def plan_cart_path(
+    floor: FloorMap, start: Array, discs: Array, remaining: Callable[[Array], Array]
+) -> Array | None:
+    """Return places (n, 3) from `start` to one where `remaining` is zero, or None if none are found.
+
+    `discs` (n, 3) are the x, y and radius of circles that cover person and cart, seen from the person.
+    `remaining` is the heuristic: the metres left to go from each of some places.
+    """
 
     def gaps(places: Array) -> Array:
         spots = places[:, None, :2] + turned(discs[:, :2], places[:, None, 2])
@@ -43,9 +50,11 @@ def lane(floor: FloorMap, start: Array, discs: Array, remaining: Callable[[Array
         seen.add(cell)
         places = here + np.column_stack([turned(HOPS[:, :2], here[2]), HOPS[:, 2]])
         room = gaps(places)
-        costs = cost + HOP * (np.where(LENGTHS > 0, 1.0, BACKWARD) + TURNING * np.abs(BENDS))
-        costs += CHANGE * np.abs(BENDS - BENDS[last]) + REVERSAL * (LENGTHS[last] != LENGTHS) * (len(way) > 1)
-        costs += 3.0 * np.maximum(CUSHION - room.min(axis=1), 0.0)
+        costs = cost + HOP * (np.where(LENGTHS > 0, 1.0, BACKWARD) + TURNING * np.abs(CURVATURES))
+        costs += CHANGE * np.abs(CURVATURES - CURVATURES[last]) + REVERSAL * (LENGTHS[last] != LENGTHS) * (
+            len(way) > 1
+        )
+        costs += CUSHION_COST * np.maximum(CUSHION - room.min(axis=1), 0.0)
         totals = costs + EAGER * remaining(places)
         for hop in np.flatnonzero((room > least).all(axis=1)).tolist():
             heappush(frontier, (totals[hop], next(order), costs[hop], hop, (*way, places[hop])))

@@ -1,4 +1,4 @@
-"""Where a walk to an object or a spot ends, and why it cannot when it cannot."""
+"""Finds where a walk to an object or a spot ends, and says why when it cannot get there."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,20 +19,24 @@ from ahmss_core.math.planar import direction
 from ahmss_core.spatial import heading_of
 
 LEAST_ROOM = 0.115  # around the pelvis of someone who stands still, as a share of stature
-STANCE_ROOM = 0.13
-BACK_OFF = np.arange(0.0, 0.41, 0.04)  # from a stance that something is in the way of
+STANCE_ROOM = 0.13  # likewise, at a stance that is chosen
+BACK_OFF = np.arange(0.0, 0.41, 0.04)  # metres from a stance that something is in the way of
 TALLER_BACK = 0.18  # stances suit 1.72 m; for each metre more, a person stands this much further off
-BEFORE_LOAD = 0.06
+BEFORE_LOAD = 0.06  # metres kept free ahead of what is carried
 CHEST = 0.71  # as a share of stature
-NEAR = 0.9  # how far from an object still counts as being at it
+NEAR = 0.9  # metres from an object that still count as being at it
+GAP_COST = 5.0  # metres of walking that it is worth to stand a metre nearer to the object
 
 
 class Destination(NamedTuple):
+    """Says where a walk ends. With no heading, the person faces the way that they arrive."""
+
     spot: Array
     heading: float | None
 
 
 def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: str = "") -> None:
+    """Raise if something leaves no room to stand at a spot. `where` words the spot for the message."""
     column, room = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), LEAST_ROOM * task.body.height
     if thing := task.obstacles.near(column, room).without(apart_from).within(column, room):
         raise ActionFailed("no_room", f"{thing} leaves no room to stand {where}. Keep it {room:.2f} m away")
@@ -44,7 +48,7 @@ def goal_at_spot(task: Task, floor: FloorMap, spot: tuple[float, float]) -> Dest
 
 
 def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Destination | None:
-    """The nearest of its stances; or, if it has none that is free, the nearest free spot beside it."""
+    """Return the object's nearest stance or, if none is free, a near free spot that faces it."""
     world, start = task.world, task.person.posture[:2]
     pose, goals, (load, _) = world.pose(thing), [], load_extent(task)
     load = load or _carried_before(task, thing)
@@ -73,13 +77,14 @@ def goal_at_object(task: Task, floor: FloorMap, thing: str) -> Destination | Non
         return None
     spots, ahead = spots[seen], (nearest - spots)[seen]
     best = (
-        np.linalg.norm(spots - start, axis=1) + 5.0 * np.linalg.norm(ahead, axis=1).clip(floor.margin + 0.04)
+        np.linalg.norm(spots - start, axis=1)
+        + GAP_COST * np.linalg.norm(ahead, axis=1).clip(floor.margin + 0.04)
     ).argmin()
     return Destination(spots[best], float(np.arctan2(ahead[best, 1], ahead[best, 0])))
 
 
 def _carried_before(task: Task, thing: str) -> float:
-    """How far ahead of the pelvis one hand holds something, unless that passes over the thing."""
+    """Return how far ahead of the pelvis one hand holds something, or zero if that passes over the thing."""
     for side in task.person.holds:
         x, _, z, radii = carrying_spheres(task.body, side).T
         lowest = CHEST * task.body.height + float(z[-1] - radii[-1])
@@ -89,7 +94,7 @@ def _carried_before(task: Task, thing: str) -> float:
 
 
 def _in_sight(task: Task, thing: str, spots: Array, targets: Array) -> Array:
-    """Whether no wall, nor anything as tall, is between."""
+    """Return whether each spot sees its target, with no wall nor anything as tall between."""
     lines = spots[:, None] + (targets - spots)[:, None] * np.linspace(0.0, 0.8, 24)[:, None]
     points = np.insert(lines, 2, 0.9 * task.body.height, axis=-1)
     return task.obstacles.without(thing).distance(points, 0.1).min(axis=1, initial=1.0) > 0.0
@@ -98,7 +103,10 @@ def _in_sight(task: Task, thing: str, spots: Array, targets: Array) -> Array:
 def blocked(
     task: Task, name: str, find: Callable[[FloorMap], Array | None], otherwise: ActionFailed | None = None
 ) -> ActionFailed:
-    """Explain a missing route. `find` gives the spot to get to, on a map that has a way there."""
+    """Return the failure that explains a missing route, naming a closed object if one is in the way.
+
+    `find` gives the spot to get to, on a map that has a way there.
+    """
     world, start = task.world, task.person.posture[:2]
     shut = {
         id: {f"{id}.{part.state}": 1.0 for part in thing.parts.values() if part.joint != "stretch"}

@@ -1,4 +1,4 @@
-"""The floor as one body sees it: where it fits, and the shortest way between two spots."""
+"""Maps the floor for one body: where it fits, and the shortest way between two spots."""
 
 from functools import cached_property
 
@@ -14,16 +14,20 @@ from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 
 WORLD = shapely.box(-2e4, -2e4, 2e4, 2e4)
-ANKLE_DEEP = 0.02  # what is lower than this can be walked over
+ANKLE_DEEP = 0.02  # metres; what is lower can be walked over
 ARM_ROOM = 0.066  # beside each shoulder, as a share of stature
-STEP_OUT = 0.36  # how far a place may lie inside the margin around things
+STEP_OUT = 0.36  # metres by which a place may lie inside the margin around things
+HEADROOM = 0.03  # metres
+SIDEWAYS = 0.55  # the share of the margin that a body needs when it goes sideways
 
 
 class FloorMap:
+    """Holds the configuration space of a body as a disc: the `solid` outlines, grown by its `margin`."""
+
     def __init__(self, obstacles: Obstacles, body: Body, start: Array) -> None:
-        """Covers the part of the floor that can be walked to from `start`."""
+        """Map as `free` the part of the floor that can be walked to from `start`."""
         self.margin = shoulder_half_width(body) + ARM_ROOM * body.height
-        self.solid = covered(obstacles, ANKLE_DEEP, body.height + 0.03)
+        self.solid = covered(obstacles, ANKLE_DEEP, body.height + HEADROOM)
         regions = shapely.get_parts(WORLD - self.solid.buffer(self.margin, quad_segs=2))
         shapely.prepare(self.solid)
         exit_ = shapely.points(self._way_out(start[:2], shapely.multipolygons(regions)))
@@ -31,36 +35,37 @@ class FloorMap:
         shapely.prepare(self.free)
 
     def reaches(self, spots: Array, within: float = STEP_OUT) -> NDArray[np.bool_]:
+        """Return whether each spot (..., 2) is free, or a straight step of `within` from free floor."""
         points = shapely.points(spots[..., :2].reshape(-1, 2))
         near = shapely.dwithin(self.free, points, within)
         near[near] = self._passable(shapely.shortest_line(points[near], self.free))
         return near.reshape(spots.shape[:-1])
 
     def clearance(self, spots: Array, up_to: float | None = None) -> Array:
-        """Exact where it is below `up_to`, which saves time for many spots."""
+        """Return each spot's distance from things. With `up_to`, it is quicker, and exact only below that."""
         solid, flat = self.solid, spots[..., :2].reshape(-1, 2)
         if up_to is not None:
             solid = shapely.clip_by_rect(solid, *(flat.min(axis=0) - up_to), *(flat.max(axis=0) + up_to))
         return np.nan_to_num(shapely.distance(solid, shapely.points(spots[..., :2])), nan=1e3)
 
     def route(self, start: Array, goal: Array) -> Array:
-        """The corners (n, 2) of the shortest way between two spots that the map `reaches`."""
+        """Return the corners (n, 2) of the shortest way between two spots that the map `reaches`."""
         ends = np.array([self._way_out(spot[:2], self.free) for spot in (start, goal)])
-        return np.array([start[:2], *self._corners.shortest_way(*ends), goal[:2]])
+        return np.array([start[:2], *self._graph.shortest_way(*ends), goal[:2]])
 
     def edges_near(self, points: Array, distance: float) -> tuple[NDArray[np.intp], Array]:
-        """Pairs of a point's index and a side (2, 2) of a thing that may be within a distance of it."""
+        """Return pairs of a point's index and a side (2, 2) of a thing that may be within that distance."""
         edges, tree = self._edges
         point, edge = tree.query(shapely.box(*(points - distance).T, *(points + distance).T))
         return point, edges[edge]
 
     def _passable(self, lines: NDArray[np.object_]) -> NDArray[np.bool_]:
-        """For lines within the margin around things: whether they keep as clear as a body sideways."""
+        """Return whether each line within the margin keeps as clear of things as a body sideways."""
         at_start = shapely.distance(self.solid, shapely.get_point(lines, 0))
-        return ~(shapely.distance(self.solid, lines) < np.minimum(at_start - 0.01, 0.55 * self.margin))
+        return ~(shapely.distance(self.solid, lines) < np.minimum(at_start - 0.01, SIDEWAYS * self.margin))
 
     def _way_out(self, spot: Array, free: shapely.Geometry) -> Array:
-        """The nearest free spot that can be got to in a straight line."""
+        """Return the nearest free spot that can be got to in a straight line."""
         point = shapely.points(spot[None])
         line = shapely.shortest_line(point, free)
         if not self._passable(line)[0]:
@@ -80,5 +85,5 @@ class FloorMap:
         return edges, shapely.STRtree(shapely.linestrings(edges))
 
     @cached_property
-    def _corners(self) -> VisibilityGraph:
+    def _graph(self) -> VisibilityGraph:
         return VisibilityGraph(self.free)

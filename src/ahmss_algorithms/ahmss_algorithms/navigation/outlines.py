@@ -1,4 +1,4 @@
-"""The floor that things cover. Each object's outline is kept for as long as it stays where it is."""
+"""Finds the floor that things cover. Each object's outline is cached for as long as it stays where it is."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -14,12 +14,12 @@ OBJECTS_KEPT, PLACES_KEPT = 4096, 4
 
 
 def merged(outlines: Array) -> shapely.Geometry:
-    """On a fixed grid, since edges that almost coincide can defeat floating point."""
+    """Return the union of outlines, on a fixed grid since edges that almost coincide defeat floats."""
     return shapely.set_precision(shapely.union_all(outlines, grid_size=1e-7), 0.0)
 
 
 def covered(obstacles: Obstacles, low: float, high: float) -> shapely.Geometry:
-    """By the solids that have any part between two heights."""
+    """Return the floor under the solids that have any part between two heights."""
     between = (obstacles.solids[:, HIGH][:, 2] > low) & (obstacles.solids[:, LOW][:, 2] < high)
     owners, solids = obstacles.owners[between], obstacles.solids[between]
     ends = [*(np.flatnonzero(owners[1:] != owners[:-1]) + 1).tolist(), len(owners)] if len(owners) else []
@@ -33,7 +33,7 @@ def covered(obstacles: Obstacles, low: float, high: float) -> shapely.Geometry:
 
 
 def _polygons(outlines: Array) -> Array:
-    """Of their union. A thing that is thinner than the grid comes out as a line, and is given a width."""
+    """Return the polygons of a union. What is thinner than the grid comes out as a line, and gets a width."""
     parts = shapely.get_parts(merged(outlines))
     thin = shapely.get_dimensions(parts) < 2
     parts[thin] = shapely.buffer(parts[thin], 1e-6, quad_segs=1)
@@ -42,7 +42,7 @@ def _polygons(outlines: Array) -> Array:
 
 @lru_cache(maxsize=OBJECTS_KEPT)
 def _outliner(owner: str) -> Callable[[bytes], Array]:
-    """Each has a cache of its own, so that one that is always moved does not fill up the memory."""
+    """Return one object's own cache of outlines, so that one that is always moved cannot fill the memory."""
 
     @lru_cache(maxsize=PLACES_KEPT)
     def polygons(rows: bytes) -> Array:

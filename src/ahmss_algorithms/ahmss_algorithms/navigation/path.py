@@ -1,4 +1,4 @@
-"""Turns the corners of a route into the curve that a person would walk: an elastic band."""
+"""Turns the corners of a route into the curve that a person would walk, by an elastic band."""
 
 from collections.abc import Sequence
 
@@ -11,23 +11,27 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated
 from ahmss_core.math.planar import direction, wrapped
 
-SPACING = 0.1
+SPACING = 0.1  # metres between the band's points
 ROUNDS = 14
 LONGEST_SHIFT = 0.07  # in one round, so that the band never jumps over a thing
-TENSION, STIFFNESS = 1.0, 28.0
-PIN = 1e5
+TENSION, STIFFNESS = 1.0, 28.0  # the weights of the band's length and of its curvature
+PIN = 1e5  # the weight that holds the ends
 # Extra room beyond the body's margin, and how hard the band is pushed out of it.
 CUSHIONS = ((0.25, 0.45), (0.05, 50.0))
 AIMS_WITHIN = np.radians(75)  # a larger turn at an end is made by stepping round instead
-RUN_UP = 0.3  # of straight path on either side of a place that is passed
+RUN_UP = 0.3  # metres of straight path on either side of a place that is passed
 LEAD_IN = RUN_UP + 0.2
+PASS_PULL = 600.0  # the weight that holds the band to a place that is passed
+HEADING_PULL = 40.0  # the weight that aims the band along the heading at an end
 
 
 def arc_lengths(points: Array) -> Array:
+    """Return the distance over the floor from the first point to each, along the line through them."""
     return np.r_[0.0, np.cumsum(np.linalg.norm(np.diff(points[:, :2], axis=0), axis=1))]
 
 
 def resampled(points: Array, spacing: float, least: int = 4) -> Array:
+    """Return points evenly spaced along a line, about `spacing` apart and with at least `least` gaps."""
     along = arc_lengths(points)
     return interpolated(
         np.linspace(0.0, along[-1], max(round(along[-1] / spacing), least) + 1), along, points
@@ -35,14 +39,14 @@ def resampled(points: Array, spacing: float, least: int = 4) -> Array:
 
 
 def run_through(place: Array) -> Array:
-    """The two ends of the straight stretch through a place that is passed."""
+    """Return the two ends (2, 2) of the straight stretch through a place that is passed."""
     return place[:2] + LEAD_IN * np.array([[-1.0], [1.0]]) * direction(place[2])
 
 
 def path_through(
     floor: FloorMap, start: Array, passed: Sequence[Array], goal: Array, heading: float | None
 ) -> tuple[Array, list[float]]:
-    """The curve from a place, through some others, to a spot; and how far along it each of those is."""
+    """Return the curve (n, 2) from a place, through some others, to a spot, and how far along each one is."""
     corners, passes = start[None, :2], []
     for place in passed:
         way_in, way_out = run_through(place)
@@ -61,7 +65,10 @@ def _relaxed(
     end_heading: float | None,
     passes: Sequence[tuple[float, Array]],
 ) -> Array:
-    """Points (n, 2). Each of `passes` is a distance along the corners, and the place to go through there."""
+    """Return the band's points (n, 2) once its tension, stiffness, anchors and cushions are near balance.
+
+    Each of `passes` is a distance along the corners, and the place to go through there.
+    """
     points, length = resampled(corners, SPACING), arc_lengths(corners)[-1]
     if length < 0.05:
         return corners[[0, -1]]
@@ -70,15 +77,15 @@ def _relaxed(
     for end, inner, heading, sign in ((0, 1, start_heading, 1.0), (-1, -2, end_heading, -1.0)):
         x, y = sign * (points[int(sign) * min(6, count - 1) + end] - points[end])
         if heading is not None and length > 1.0 and abs(wrapped(np.arctan2(y, x) - heading)) < AIMS_WITHIN:
-            pulls[inner], anchors[inner] = 40.0, points[end] + sign * along[1] * direction(heading)
+            pulls[inner], anchors[inner] = HEADING_PULL, points[end] + sign * along[1] * direction(heading)
     for distance, place in passes:
         near = np.abs(along - distance) <= RUN_UP
         anchors[near] = place[:2] + (along[near, None] - distance) * direction(place[2])
-        pulls[near] = 600.0
+        pulls[near] = PASS_PULL
     pulls[[0, -1]], anchors[[0, -1]] = PIN, points[[0, -1]]
 
     # Near an end that is close to things, the band may be as close.
-    held = pulls >= 600.0
+    held = pulls >= PASS_PULL
     allowed = (floor.clearance(anchors[held]) + 0.7 * np.abs(along[:, None] - along[held])).min(axis=1)
     point, edges = floor.edges_near(points, floor.margin + CUSHIONS[0][0] + ROUNDS * LONGEST_SHIFT)
     bands = _bands(count)
@@ -97,7 +104,7 @@ def _relaxed(
 
 
 def _bands(count: int) -> Array:
-    """The lower bands of the band's own stiffness, with x and y interleaved."""
+    """Return the lower diagonals of the band's own stiffness matrix, with x and y interleaved."""
     bands = np.zeros((3, count))
     for weight, stencil in ((TENSION, (1, -1)), (STIFFNESS, (1, -2, 1))):
         uses = count - len(stencil) + 1

@@ -15,13 +15,17 @@ BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.72, 0.46, 2.6  # m/s and rad/s, at most
 CORNERING = 1.25  # m/s² sideways
 LARGE_TURN = np.radians(115)  # it could as well be made the other way round
 TURN_COST = 0.25  # seconds a radian; a person would rather side-step a little than turn there and back
-TURN_DISTANCE = 0.7  # within which a person comes round to the path, or off it at its end
-SHORT = 1.3  # a move that may be quicker sideways or backward
+TURN_DISTANCE = 0.7  # metres in which a person comes round to the path, or off it at its end
+SHORT = 1.3  # metres; a shorter move may be quicker sideways or backward
 GET_GOING = 0.6  # seconds either way over which speed changes
+TOO_SHORT_TO_FACE = 0.2  # metres; a shorter move never turns to face its way
+SHORT_WITHOUT_HEADING = 0.35  # metres; takes the place of SHORT where the end may face any way
+BRISK = 1.15  # m/s, above which a walk takes longer to get going
+WAYPOINT_SPEED = 0.8  # m/s along a base path
 
 
 class Move(NamedTuple):
-    """From standing to standing. The feet follow `places` (x, y, heading) from `first` to `last`."""
+    """Holds timed places (x, y, heading) from rest to rest. The feet follow from `first` to `last`."""
 
     times: Array
     places: Array
@@ -33,13 +37,15 @@ class Move(NamedTuple):
 
 
 class SlowZone(NamedTuple):
+    """Limits the speed, in m/s, between two distances along a path."""
+
     start: float
     end: float
     speed: float
 
 
 def seconds_for(places: Array, speeds: Array | float, pace: float) -> Array:
-    """For each hop between places. Going forward, sideways and round all draw on the same effort."""
+    """Return the seconds of each hop between places. Going forward, sideways and round share one effort."""
     hops = np.diff(places, axis=0)
     ahead, aside = turned(hops[:, :2], -places[:-1, 2] - hops[:, 2] / 2).T
     forward = np.where(ahead > 0, speeds, np.minimum(speeds, BACK_SPEED * pace))
@@ -58,9 +64,10 @@ def walk_along(
     other_way: tuple[bool, bool] = (False, False),
     retreat: float = 0.0,
 ) -> Move:
-    """`other_way` turns the long way round at the start, and at the end.
+    """Return the move along a path (n, 2), slowed for curves and zones. A short one need not face its way.
 
-    With a `retreat`, the person first backs that far to where the path begins.
+    `other_way` turns the long way round at the start, and at the end. With a `retreat`, the person first
+    backs that far to where the path begins.
     """
     points = resampled(path, 0.01, 40)
     along = arc_lengths(points)
@@ -71,14 +78,18 @@ def walk_along(
 
     if along[-1] > SHORT:
         x, y = np.gradient(points, axis=0).T
-        bend = np.abs(smoothed(np.gradient(np.unwrap(np.arctan2(y, x))), 25))[1:] * len(speeds) / along[-1]
-        bend = smooth_ceiling(bend, 25)  # a walker has slowed before the bend begins
-        speeds = np.minimum(speeds, np.sqrt(CORNERING * pace / np.maximum(bend, 1e-6)))
+        curvature = (
+            np.abs(smoothed(np.gradient(np.unwrap(np.arctan2(y, x))), 25))[1:] * len(speeds) / along[-1]
+        )
+        curvature = smooth_ceiling(curvature, 25)  # a walker has slowed before the curve begins
+        speeds = np.minimum(speeds, np.sqrt(CORNERING * pace / np.maximum(curvature, 1e-6)))
 
     styles = (
-        [_facing_the_way(points, along, start_heading, end_heading, other_way)] if along[-1] > 0.2 else []
+        [_facing_the_way(points, along, start_heading, end_heading, other_way)]
+        if along[-1] > TOO_SHORT_TO_FACE
+        else []
     )
-    if along[-1] < (0.35 if end_heading is None else SHORT):
+    if along[-1] < (SHORT_WITHOUT_HEADING if end_heading is None else SHORT):
         turn = 0.0 if end_heading is None else _turn(end_heading - start_heading, any(other_way))
         styles.append(start_heading + turn * np.linspace(0.0, 1.0, len(points)))
     choices = [np.column_stack([points, headings]) for headings in styles]
@@ -93,12 +104,12 @@ def walk_along(
         speeds = np.r_[speed, speeds]
     hops = seconds_for(places, speeds, pace)
     ease = GET_GOING * float(np.interp(hops.sum(), (0.0, 1.5), (0.6, 1.0)))
-    ease *= max(1.0, min(speed, along[-1] / 2.0) / 1.15)  # a brisk walk takes longer to get going
+    ease *= max(1.0, min(speed, along[-1] / 2.0) / BRISK)
     return eased(places, hops, ease)
 
 
 def eased(places: Array, hops: Array, ease: float) -> Move:
-    """Each hop takes its seconds, but speed changes over `ease` seconds either way."""
+    """Return the move whose hops take their seconds, but whose speed changes over `ease` either way."""
     clock = np.r_[0.0, np.cumsum(hops + 1e-9)]
     times = np.arange(0.0, clock[-1] + 2 * ease + 2 / TABLE_RATE, 1 / TABLE_RATE)
     smooth = smoothed(interpolated(times - ease, clock, places), ease * TABLE_RATE - 1)
@@ -106,6 +117,7 @@ def eased(places: Array, hops: Array, ease: float) -> Move:
 
 
 def _turn(angle: float, other_way: bool) -> float:
+    """Return an angle as the shortest turn or, if asked and it is large, as the turn the other way round."""
     short = float(wrapped(angle))
     return short - np.copysign(2 * np.pi, short) if other_way and abs(short) > LARGE_TURN else short
 
@@ -113,6 +125,7 @@ def _turn(angle: float, other_way: bool) -> float:
 def _facing_the_way(
     points: Array, along: Array, start: float, end: float | None, other_way: tuple[bool, bool]
 ) -> Array:
+    """Return headings along the path's tangent, which blend from `start` and into `end`."""
     x, y = np.gradient(points, axis=0).T
     headings = smoothed(np.unwrap(np.arctan2(y, x)), 10)
     distance = min(TURN_DISTANCE, along[-1] / (1.0 if end is None else 2.0))
@@ -126,11 +139,11 @@ def _facing_the_way(
     return headings
 
 
-def escort_along(places: Array, least: Array, pace: float) -> tuple[Move, Array]:
-    """Through stations, each hop taking at least some seconds. Also returns when each is passed."""
+def move_through_waypoints(places: Array, least: Array, pace: float) -> tuple[Move, Array]:
+    """Return a cubic move through waypoints (n, 3), and when it passes each. `least` is seconds a hop."""
     places = places.copy()
     places[1:-1] += (places[:-2] - 2 * places[1:-1] + places[2:]) / 6
-    hops = np.maximum(1.15 * seconds_for(places, 0.8 * pace, pace), least)
+    hops = np.maximum(1.15 * seconds_for(places, WAYPOINT_SPEED * pace, pace), least)
     hops = smoothed(hops, 1) * (1.0 + 0.6 * smoothstep(np.abs(np.linspace(-2.0, 2.0, len(hops))) - 1.0))
     passes = np.r_[0.0, np.cumsum(hops)]
     times = np.arange(0.0, passes[-1] + 2 / TABLE_RATE, 1 / TABLE_RATE)

@@ -1,6 +1,7 @@
-"""Threads a move between others who are on the move: by going wide, by slowing, or by waiting.
+"""Threads a move between dynamic obstacles: by going wide, by slowing, or by waiting.
 
-It is a shortest path through time, over how far the move has got, how far to the side, and how fast.
+It is a shortest path through time, by dynamic programming over a lattice: how far the move has got (a cell),
+how far it is to the side (a lane), and how fast it goes (a rate).
 """
 
 from collections.abc import Sequence
@@ -20,35 +21,41 @@ TICK, CELL = 0.4, 0.1  # seconds of the scene, and of the move
 RATES = np.array([0, 2, 3, 4])  # cells in a tick
 LANE, LANES = 0.13, 11  # metres; either side
 SWERVES = {0: 0.0, 1: 0.2, -1: 0.2, 2: 0.4, -2: 0.4}  # lanes in a tick, and the metres ahead that they take
-LEAST_GAP, EASY_GAP = 0.09, 0.4
-# Each costs as much as a tick's delay.
+LEAST_GAP, EASY_GAP = 0.09, 0.4  # metres between bodies: the least allowed, and the least that costs nothing
+# Each costs as much as a tick's delay: lanes in a tick, metres aside, cells a tick, and share of EASY_GAP.
 SWERVE, WIDE, RATE_CHANGE, CROWDING = 3.0, 2.5, 2.6, 0.7
 ROOM, LOOK_AHEAD = 0.05, 3  # metres beyond the margin, for so many cells either way
-KEEP_RIGHT = 0.002
-LONGEST_DELAY = 120.0
+KEEP_RIGHT = 0.002  # cost of a metre to the left, so that two who meet pass on the same side
+LONGEST_DELAY = 120.0  # seconds
 SMOOTHING = 0.5  # seconds either way
+PINNED_SECONDS = 0.7  # either way of a pinned time, in which the move stays as it was
+GONE_SHARE = 0.1  # of the crowding cost, for an obstacle that should be gone by then
 
 
-class Woven(NamedTuple):
+class Detour(NamedTuple):
+    """Holds a move that avoids dynamic obstacles, and how its time maps to that of the plain move."""
+
     move: Move
     clock: Array
-    """How far the plain move has got at each of its times."""
+    """At each of the move's times, the plain move had got as far at this time."""
 
     def when(self, plain: float) -> float:
+        """Return the time at which this move gets as far as the plain one does at a time."""
         return float(self.move.times[min(int(np.searchsorted(self.clock, plain)), len(self.clock) - 1)])
 
 
-def weave(
+def avoid_traffic(
     move: Move,
     zero: float,
     radius: float,
     floor: FloorMap | None,
     traffic: Sequence[DynamicObstacle],
     pinned: Sequence[float],
-) -> Woven | None:
-    """`zero` is the scene time of the move's start. At its `pinned` times it must be as it was.
+) -> Detour | None:
+    """Return the cheapest change to a move that avoids the traffic, or None if there is none.
 
-    With no `floor` to go by, it keeps to its path.
+    `zero` is the scene time of the move's start. Near its `pinned` times it keeps its path and speed. With no
+    `floor` to go by, it keeps to its path throughout.
     """
     cells = np.arange(0.0, move.times[-1] + CELL, CELL)
     middle, lanes = move.at(cells)[:, :2], np.arange(-LANES, LANES + 1) * LANE
@@ -59,7 +66,7 @@ def weave(
         roomy = room >= np.minimum(room[:, LANES, None], floor.margin + ROOM)
         fixed[minimum_filter1d(roomy, 2 * LOOK_AHEAD + 1, axis=0)] = 0.0
     fixed += (lanes / WIDE) ** 2 + KEEP_RIGHT * lanes
-    held = np.abs(cells[:, None] - np.array(pinned)).min(axis=1, initial=np.inf) < 0.7
+    held = np.abs(cells[:, None] - np.array(pinned)).min(axis=1, initial=np.inf) < PINNED_SECONDS
     fixed[held] += np.where(lanes == 0.0, 0.0, np.inf)
     bounds = bounds_of(spots.reshape(-1, 2))
     traffic = [each for each in traffic if each.comes_within(bounds, radius + EASY_GAP)]
@@ -79,11 +86,12 @@ def weave(
     onward = np.gradient(arc_lengths(places), times)
     places[:, :2] += aside[:, None] * interpolated(clock, cells, _leftward(middle))
     places[:, 2] += smoothed(np.arctan2(np.gradient(aside, times), np.maximum(onward, 0.6)), 0.2 * TABLE_RATE)
-    woven = Woven(Move(times, places, 0.0, 0.0), clock)
-    return Woven(Move(times, places, woven.when(move.first), woven.when(move.last)), clock)
+    detour = Detour(Move(times, places, 0.0, 0.0), clock)
+    return Detour(Move(times, places, detour.when(move.first), detour.when(move.last)), clock)
 
 
 def _leftward(spots: Array) -> Array:
+    """Return the unit normals (n, 2) to the left of a path."""
     along = arc_lengths(spots)
     ahead, behind = (interpolated(along + reach, along, spots) for reach in (0.7, -0.7))
     x, y = (ahead - behind).T
@@ -91,6 +99,8 @@ def _leftward(spots: Array) -> Array:
 
 
 class _Crowd:
+    """Prices the spots of the lattice at each tick, by their nearness to dynamic obstacles."""
+
     def __init__(
         self, spots: Array, radius: float, traffic: Sequence[DynamicObstacle], zero: float, ticks: int
     ) -> None:
@@ -109,28 +119,31 @@ class _Crowd:
         last = max((max(each.end, each.gone_by or 0.0) for each in traffic), default=zero)
         self.settled = int(max(last - zero, 0.0) / TICK)
         self.vacant = 0
-        """The first tick from which nobody else has need of the move's end."""
+        """From this tick on, nobody else has need of the move's end."""
         for each in traffic:
             near = np.linalg.norm(each.spots - ends[1], axis=1) < radius + each.radius + LEAST_GAP
             if each.person and near.any() and not near[-1]:
                 self.vacant = max(self.vacant, int((each.times[near][-1] - zero) / TICK) + 2)
 
     def costs(self, tick: int, cells: int) -> Array:
-        """(cell, lane), for so many cells from the start."""
+        """Return the costs (cell, lane) for so many cells from the start. Too near is infinite."""
         x, y = self._covered[:, tick].T
         from_path = np.hypot(self._x[:cells, LANES, None] - x[1], self._y[:cells, LANES, None] - y[1])
         cell, who = np.nonzero(from_path < self._felt_within[:, tick])
         squares = (self._x[cell] - x[:, who, None]) ** 2 + (self._y[cell] - y[:, who, None]) ** 2
         gap = np.sqrt(squares.min(axis=0)) - self._reach[who, None]
-        unease = (np.minimum(np.maximum(1.0 - gap / EASY_GAP, 0.0), 1.0) / CROWDING) ** 2
-        barred = np.where(gap < self._allowed[who, None], np.inf, unease)
-        each, lanes = np.where(self._gone[who, tick, None], 0.1 * unease, barred), gap.shape[1]
+        crowding = (np.minimum(np.maximum(1.0 - gap / EASY_GAP, 0.0), 1.0) / CROWDING) ** 2
+        barred = np.where(gap < self._allowed[who, None], np.inf, crowding)
+        each, lanes = np.where(self._gone[who, tick, None], GONE_SHARE * crowding, barred), gap.shape[1]
         places = cell[:, None] * lanes + np.arange(lanes)
         return np.bincount(places.ravel(), each.ravel(), cells * lanes).reshape(cells, lanes)
 
 
 def _cheapest(fixed: Array, held: Array, along: Array, crowd: _Crowd, ticks: int) -> Array | None:
-    """(tick, 2): the cell and the lane."""
+    """Return the cell and lane (tick, 2) of the cheapest way through the lattice (Viterbi), or None.
+
+    `fixed` (cell, lane) is the cost apart from traffic, and `held` cells must be crossed at the full rate.
+    """
     (count, width), top, edge = fixed.shape, RATES[-1], max(SWERVES)
     changes = ((RATES[:, None] - RATES) / RATE_CHANGE) ** 2
     origins, rates = np.maximum(np.arange(count) - RATES[:, None], 0), np.arange(len(RATES))[:, None]
@@ -142,7 +155,7 @@ def _cheapest(fixed: Array, held: Array, along: Array, crowd: _Crowd, ticks: int
     )
     total = np.full((len(RATES), 1, width), np.inf)  # (rate, cell, lane), as far as any way has got
     total[-1, 0, LANES] = 0.0
-    history, best, time_warp = [], np.inf, (0, 0)
+    history, best, arrived = [], np.inf, (0, 0)
     furthest: list[int] = []
     for tick in range(1, ticks):
         history.append(total)
@@ -159,7 +172,7 @@ def _cheapest(fixed: Array, held: Array, along: Array, crowd: _Crowd, ticks: int
         total[1:] += np.maximum(np.maximum(behind, ahead), still[:cells]) + fixed[:cells] + 1.0
         total[:-1, held[:cells]] = np.inf
         if cells == count and tick >= crowd.vacant and (ending := total[:, -1, LANES]).min() < best:
-            best, time_warp = ending.min(), (tick, int(ending.argmin()))
+            best, arrived = ending.min(), (tick, int(ending.argmin()))
         least = total.min(axis=0).min(axis=1)
         furthest.append(np.isfinite(least).sum())
         walled_in = tick > crowd.settled + LANES and furthest[-1] == furthest[-LANES] < count
@@ -167,7 +180,7 @@ def _cheapest(fixed: Array, held: Array, along: Array, crowd: _Crowd, ticks: int
             break
     if not np.isfinite(best):
         return None
-    (tick, rate), picks = time_warp, [(count - 1, LANES)]
+    (tick, rate), picks = arrived, [(count - 1, LANES)]
     for total in reversed(history[:tick]):
         cell, lane = picks[-1]
         origin, lanes = origins[rate, cell], lane - np.array([*SWERVES])

@@ -1,4 +1,4 @@
-"""Where a person squares up to a two-handed grip, and how far they bend there."""
+"""Finds where a person squares up to a two-handed grip, and their trunk pose there."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -29,17 +29,21 @@ from ahmss_core.skeleton import SIDES, Side
 from ahmss_core.spatial import Place, Pose, about_z, rotate, wrap
 
 DISTANCES = np.arange(0.17, 0.5, 0.02)  # from the pelvis to the middle of the grip, as shares of stature
-GAP = 0.015
+GAP = 0.015  # metres kept from things
 BACK_CARE = 6.0  # in strain, for each square radian of lean: heavy work is done with the knees
 THERE = 0.06  # metres and radians
-SPOT_SPACING, FROM_EDGE = 0.1, 0.02
+SPOT_SPACING, FROM_EDGE = 0.1, 0.02  # metres
 NEEDED = np.array([(0.0, 0.07, -0.02), (GAP, 0.07, 0.03)])  # around a load that is set down, as for the hands
 MOST_TRIED = 40
+LEAN_SLOWING = 0.4  # the share by which times grow, for each radian of lean
+SQUAT_SLOWING = 1.1  # and for each unit of squat
 
 
 class TwoHandStance(NamedTuple):
+    """Says where to stand, and in what trunk pose, to have both hands on a grip."""
+
     world: World
-    """With the thing where the hands have it."""
+    """In this world the thing is where the hands have it."""
     thing: str
     grip: Grip
     place: Place
@@ -47,14 +51,16 @@ class TwoHandStance(NamedTuple):
 
     @property
     def part(self) -> Pose:
+        """This is the world pose of the part that has the grip."""
         return self.world.pose(self.thing, self.grip.part)
 
     @property
     def slowing(self) -> float:
-        """The further the body bends, the longer it takes to get down and up."""
-        return float(1.0 + 0.4 * self.trunk_pose[0] + 1.1 * abs(self.trunk_pose[3]))
+        """Times are stretched by this factor, since a deeper trunk pose takes longer to get into."""
+        return float(1.0 + LEAN_SLOWING * self.trunk_pose[0] + SQUAT_SLOWING * abs(self.trunk_pose[3]))
 
     def refuse_unless_met(self, timing: PhaseTiming) -> None:
+        """Raise unless the route has the person at this place as the phase starts and ends."""
         assert timing.route
         places = timing.route.root.at(np.array([timing.start, timing.end])).places
         if np.linalg.norm(places[:, :2] - self.place[:2], axis=1).max() > 3 * THERE:
@@ -73,7 +79,7 @@ def find_two_hand_stance(
     spins: Sequence[float] = (0.0,),
     room: float = 0.0,
 ) -> TwoHandStance:
-    """For the grip as it is in a world, or with the carried thing `on` a surface.
+    """Return a near stance for a grip as it is in a world, or with the carried thing `on` a surface.
 
     The hands must serve at each of the `spins`. `room` is kept between the pelvis and the thing.
     """
@@ -90,10 +96,10 @@ def find_two_hand_stance(
     # On the floor the spots are laid out from the person, so one of them needs no step at all.
     underfoot, found = bool(on and on.startswith(f"{FLOOR}.")), []
     for each, grip in sorted(options, key=behind)[:MOST_TRIED]:
-        if site := _squared_up(task, each, thing, grip, spins, room, here):
-            if dist(site.place[:2], here[:2]) < (GAP if underfoot else THERE):
-                return site
-            found.append(site)
+        if stance := _squared_up(task, each, thing, grip, spins, room, here):
+            if dist(stance.place[:2], here[:2]) < (GAP if underfoot else THERE):
+                return stance
+            found.append(stance)
         if len(found) == (len(DISTANCES) if underfoot else len(grips) + 2):
             break
     if len(found) == 1:
@@ -111,10 +117,12 @@ def find_two_hand_stance(
 
 
 def wrists_on(task: Task, part: Pose, grip: Grip, side: Side, spins: Sequence[float] | Array) -> Array:
+    """Return one wrist's world poses (spin, 7) on a grip."""
     return np.array([flat(part @ hands.wrist_on(task.body, grip, side, spin)) for spin in spins])
 
 
 def _facing(world: World, thing: str, grip: Grip) -> tuple[Array, float]:
+    """Return the grip's spot, and the heading of someone who is square to it."""
     part = world.pose(thing, grip.part)
     x, y, _ = rotate(part.rotation, hands.leftward(grip))
     return np.array(part.apply(grip.at)[:2]), atan2(-x, y)
@@ -123,6 +131,7 @@ def _facing(world: World, thing: str, grip: Grip) -> tuple[Array, float]:
 def _squared_up(
     task: Task, world: World, thing: str, grip: Grip, spins: Sequence[float], room: float, here: Array
 ) -> TwoHandStance | None:
+    """Return the stance of least strain among the distances and trunk poses that keep clear, if any do."""
     body, (middle, heading), part = task.body, _facing(world, thing, grip), world.pose(thing, grip.part)
     spots = middle - body.height * DISTANCES[:, None] * direction(heading)
     wrists = {side: wrists_on(task, part, grip, side, spins) for side in SIDES}
@@ -130,10 +139,10 @@ def _squared_up(
     wrist_constraints = tuple(
         WristConstraint(thing, side, np.zeros(1), wrists[side][None], ({},)) for side in SIDES
     )
-    reacher = ReachEvaluator(
+    evaluator = ReachEvaluator(
         task, BaseConstraint(thing, 0.0, 0.0, wrist_constraints=wrist_constraints), "squared", others + own
     )
-    pelvises = reacher.lifted(np.insert(spots, 2, heading, axis=1))
+    pelvises = evaluator.lifted(np.insert(spots, 2, heading, axis=1))
 
     column = np.insert(np.repeat(spots[:, None], 12, axis=1), 2, np.linspace(0.05, body.height, 12), axis=2)
     roomy = others.distance(column).min(axis=1) > LEAST_ROOM * body.height + GAP
@@ -145,26 +154,26 @@ def _squared_up(
     if not roomy.any():
         return None
     spots, pelvises = spots[roomy], pelvises[roomy]
-    strain, elbows = reacher.strain("right", pelvises[:, None], wrists["right"])
-    costs = strain.max(axis=1) + reacher.table.effort + BACK_CARE * reacher.table.poses[:, 0] ** 2
-    row, bend = np.nonzero(costs < IMPOSSIBLE)
-    clear = reacher.body_gap(pelvises[row], bend, reacher.obstacles) > GAP
+    strain, elbows = evaluator.strain("right", pelvises[:, None], wrists["right"])
+    costs = strain.max(axis=1) + evaluator.table.effort + BACK_CARE * evaluator.table.poses[:, 0] ** 2
+    row, pose = np.nonzero(costs < IMPOSSIBLE)
+    clear = evaluator.body_gap(pelvises[row], pose, evaluator.obstacles) > GAP
     for side, mirror in zip(SIDES, ((1, -1, 1), (1, 1, 1)), strict=True):
-        gaps = reacher.arm_gap(
-            side, pelvises[row], bend, elbows[row, 0, bend] * mirror, wrists[side][0], others
+        gaps = evaluator.arm_gap(
+            side, pelvises[row], pose, elbows[row, 0, pose] * mirror, wrists[side][0], others
         )
         clear &= gaps > -0.01  # a forearm may lie against a knee
     if not clear.any():
         return None
     # Someone who has walked there stays with that choice.
     near = np.linalg.norm(spots[row] - here[:2], axis=1) < 0.01 * body.height
-    best = np.where(clear, costs[row, bend] - 0.5 * near, np.inf).argmin()
+    best = np.where(clear, costs[row, pose] - 0.5 * near, np.inf).argmin()
     x, y = spots[row[best]].tolist()
-    return TwoHandStance(world, thing, grip, Place(x, y, heading), reacher.table.poses[bend[best]])
+    return TwoHandStance(world, thing, grip, Place(x, y, heading), evaluator.table.poses[pose[best]])
 
 
 def _spots(task: Task, thing: str, on: str) -> Iterator[tuple[World, Grip]]:
-    """Where the carried thing and the hands fit."""
+    """Yield a world and the grip for each spot of a surface where the carried thing and the hands fit."""
     world, load = task.world, Load.carried_by(task.world, task.human)
     if load is None:
         raise ActionFailed("condition", f"the person is not carrying {thing} in both hands")
@@ -179,6 +188,7 @@ def _spots(task: Task, thing: str, on: str) -> Iterator[tuple[World, Grip]]:
 
 
 def _along_edges(top: Pose, size: tuple[float, float], load: Load) -> Iterator[Pose]:
+    """Yield poses for the middle of a load that is set down just inside each edge of a surface."""
     for quarter in range(4):
         depth, width = size[:: -1 if quarter % 2 else 1]
         spare = (width - (load.high - load.low)[1]) / 2
@@ -191,6 +201,7 @@ def _along_edges(top: Pose, size: tuple[float, float], load: Load) -> Iterator[P
 
 
 def _around_person(task: Task, load: Load) -> Iterator[Pose]:
+    """Yield poses for the middle of a load that is set down on the floor, in eight directions."""
     x, y, heading = rest.place_over(task.body, rest.footprints_of(task.body, task.person))
     for turn, ahead in product(np.arange(8) * pi / 4, task.body.height * DISTANCES):
         yield Place(x, y, heading + turn).pose() @ Pose((ahead, 0.0, -load.low[2]))

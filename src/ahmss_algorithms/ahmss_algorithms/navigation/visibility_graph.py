@@ -1,4 +1,4 @@
-"""The shortest way within a polygon: A* along the tangents between its corners."""
+"""Finds the shortest way within a polygon, by A* along the tangents between its corners."""
 
 from functools import cached_property
 from heapq import heappop, heappush
@@ -14,14 +14,14 @@ HOP = 1e-6  # of two ways that are as long, the one with fewer corners wins
 
 
 class VisibilityGraph:
-    """To look along a line is what takes time, so only lines that could be part of the way are tried."""
+    """Is a lazy visibility graph: sight is slow to test, so only lines that could be on the way are tried."""
 
     def __init__(self, free: shapely.Polygon) -> None:
         self._free, self._loose = free, free.buffer(1e-3, join_style="mitre")
         shapely.prepare(self._loose)
 
     def shortest_way(self, start: Array, goal: Array) -> Array:
-        """(n, 2), with both ends."""
+        """Return the corners (n, 2) with both ends, from an ellipse that grows until it holds a way."""
         if self._sees(start, goal[None])[0]:
             return np.array([start, goal])
         ends = np.zeros((3, 2), dtype=complex)
@@ -36,7 +36,7 @@ class VisibilityGraph:
         raise ValueError("there is no way between two spots of one floor")
 
     def _search(self, corners: NDArray[np.complex128], longest: float) -> list[complex] | None:
-        """From the first corner to the second, if a way is short enough."""
+        """Return the way from the first corner to the second by A*, or None if none is short enough."""
         at, behind, ahead = corners
         spots, left = _as_spots(at), np.abs(at - at[1])
         behind, ahead = behind.conj(), ahead.conj()
@@ -70,7 +70,7 @@ class VisibilityGraph:
 
     @cached_property
     def _jutting(self) -> NDArray[np.complex128]:
-        """(3, corner): those that a way can bend round, and the edges behind and ahead of each, as x + iy."""
+        """These are the corners to turn round, and the edges behind and ahead (3, corner), as x + iy."""
         rings = shapely.get_rings(shapely.geometry.polygon.orient(self._free))
         spots, ring = shapely.get_coordinates(rings, return_index=True)
         at, same = spots @ (1.0, 1j), ring[1:] == ring[:-1]

@@ -1,4 +1,4 @@
-"""Chooses where each demand is met on a walk: in passing if it allows that, else at a stop."""
+"""Chooses where each base constraint is met on a walk: in passing if it allows that, else at a stop."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,19 +27,25 @@ ROUTES_TRIED, TRACKS_TRIED = 6, 14
 MOST_PAIRS = 10_000  # of a place and an option; a refusal would otherwise take seconds
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 FAR_SIDE = 3.0  # metres further to walk
-PASSES_TRIED, STOP_COST = 5, 6.0
+PASSES_TRIED, STOP_COST = 5, 6.0  # plans; and the strain that a needless stop counts as
 LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
+DETOUR_WEIGHT = 1.5  # of a metre round things, against one in a straight line
+WAY_BACK_WEIGHT = 3.0  # of a metre back round the thing that was moved
 
 
 class Visit(NamedTuple):
+    """Says at what stance one base constraint is met, and whether in passing. The cost is in strain."""
+
     constraint: BaseConstraint
     stance: Stance
     passing: bool
     cost: float
-    reacher: ReachEvaluator
+    evaluator: ReachEvaluator
 
 
 class VisitPlanner:
+    """Ranks the stances for a base constraint by their strain and by the walk that they need."""
+
     def __init__(self, task: Task, obstacles: Obstacles, floor: FloorMap) -> None:
         self._task, self._obstacles, self._floor = task, obstacles, floor
         # For each way that things may be left, the parts of the floor that are mapped. Both hands need them.
@@ -48,9 +54,9 @@ class VisitPlanner:
     def choose(
         self, constraint: BaseConstraint, start: Array, goal: Destination | None, *, passing: bool
     ) -> list[Visit]:
-        """The best few, from a place and on the way to a goal if there is one."""
+        """Return the best few visits, from a place and on the way to any goal. Raise if there are none."""
         long = is_long(constraint.wrist_constraints[0])
-        reacher = ReachEvaluator(
+        evaluator = ReachEvaluator(
             self._task,
             constraint,
             "following" if long else "passing" if passing else "standing",
@@ -59,7 +65,7 @@ class VisitPlanner:
         if long:
             world = self._task.world
             stances = self._with_way_back(
-                base_paths(reacher, world, partial(self._approach, start), self._handy(constraint, start)),
+                base_paths(evaluator, world, partial(self._approach, start), self._handy(constraint, start)),
                 constraint,
                 start,
             )
@@ -67,27 +73,38 @@ class VisitPlanner:
                 []
                 if stances
                 else base_paths(
-                    reacher, world, lambda places: np.zeros(len(places)), self._handy(constraint, start)
+                    evaluator, world, lambda places: np.zeros(len(places)), self._handy(constraint, start)
                 )
             )
             pelvises = np.array([each.places[0] for each in unhindered]).reshape(-1, 3)
             if self._floor.reaches(pelvises).any():
                 pelvises = pelvises[:0]
         else:
-            pelvises, options = reacher.candidates()
+            pelvises, options = evaluator.candidates()
             near = self._floor.reaches(pelvises)
             bias = self._rough_cost(start, pelvises[near][:, [0, 1, 3]], goal)
-            stances = reacher.stances(pelvises[near], options[near], bias)
+            stances = evaluator.stances(pelvises[near], options[near], bias)
             if not (stances or passing):  # a place may still do with another option than it was made for
-                some = _few_enough(reacher, len(bias))
-                stances = reacher.stances(pelvises[near][some], None, bias[some])
+                some = _few_enough(evaluator, len(bias))
+                stances = evaluator.stances(pelvises[near][some], None, bias[some])
         if passing:
             stances = [
                 stance for stance in stances if self._floor.reaches(run_through(stance.places[0])).all()
             ]
         if not stances:
-            raise self._refusal(reacher, pelvises, long=long, passing=passing)
+            raise self._refusal(evaluator, pelvises, long=long, passing=passing)
+        return self._ranked(evaluator, stances, start, goal, passing=passing)
 
+    def _ranked(
+        self,
+        evaluator: ReachEvaluator,
+        stances: list[Stance],
+        start: Array,
+        goal: Destination | None,
+        *,
+        passing: bool,
+    ) -> list[Visit]:
+        """Return visits to the few distinct stances of least rough cost, in order of their whole cost."""
         rough = np.array([stance.cost for stance in stances])
         rough += self._rough_cost(start, np.array([stance.places[0] for stance in stances]), goal)
         visits: list[Visit] = []
@@ -97,14 +114,15 @@ class VisitPlanner:
                 break
             if all(np.abs(stance.places - visit.stance.places).max() > DIFFERENT for visit in visits):
                 cost = stance.cost + self._cost(start, stance, goal, passing)
-                visits.append(Visit(constraint, stance, passing, cost, reacher))
+                visits.append(Visit(evaluator.constraint, stance, passing, cost, evaluator))
         return sorted(visits, key=lambda visit: visit.cost)
 
     def _approach(self, start: Array, places: Array) -> Array:
+        """Return the rough cost of getting to each place, which is IMPOSSIBLE where the floor has no way."""
         return np.where(self._floor.reaches(places), self._rough_cost(start, places, None), IMPOSSIBLE)
 
     def _handy(self, constraint: BaseConstraint, start: Array) -> list[int]:
-        """The first touch's options, but for those on the far side of a wall."""
+        """Return the first wrist constraint's options, but for those on the far side of a wall."""
         wrists = constraint.wrist_constraints[0].wrists[:, 0]
         spots = (wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, 0.25)))[:, :2]
         lengths = np.full(len(spots), np.inf)
@@ -117,10 +135,10 @@ class VisitPlanner:
         ).tolist()
 
     def _with_way_back(self, stances: list[Stance], constraint: BaseConstraint, start: Array) -> list[Stance]:
-        """Nobody wants to end up behind a door that they opened, or shut out by one that they closed."""
+        """Return the stances that leave nobody behind a door they opened, or shut out by one they closed."""
         world = self._task.world
-        touch = constraint.wrist_constraints[0]
-        left = touch.states[waypoint_indices(touch)[-1]]
+        wrist_constraint = constraint.wrist_constraints[0]
+        left = wrist_constraint.states[waypoint_indices(wrist_constraint)[-1]]
         after = Obstacles.of(world.with_values(left))
         middle = np.array(world.pose(constraint.object).position[:2])
         floors = self._floors_after.setdefault(frozenset(left.items()), [])
@@ -140,26 +158,28 @@ class VisitPlanner:
             elif floor.reaches(middle, within=0.8):
                 back = arc_lengths(floor.route(last, middle))[-1] - np.linalg.norm(middle - last)
                 if back < LONGEST_WAY_BACK:
-                    kept.append(replace(stance, cost=stance.cost + 3.0 * PER_METRE * back))
+                    kept.append(replace(stance, cost=stance.cost + WAY_BACK_WEIGHT * PER_METRE * back))
         return kept
 
     def _shuts_out(self, after: FloorMap, last: Array, start: Array) -> bool:
+        """Return whether the way from `last` back to `start` is gone, or much longer, on floor `after`."""
         if not after.reaches(start):
             return True
         now, then = (arc_lengths(floor.route(last, start))[-1] for floor in (self._floor, after))
         return bool(then > now + LONGEST_WAY_BACK)
 
     def _refusal(
-        self, reacher: ReachEvaluator, pelvises: Array, *, long: bool, passing: bool
+        self, evaluator: ReachEvaluator, pelvises: Array, *, long: bool, passing: bool
     ) -> ActionFailed:
-        name = reacher.constraint.object
+        """Return the failure that best explains why no stance was found."""
+        name = evaluator.constraint.object
         cramped = ActionFailed(
             "no_room", f"there is no room to go along with {name} as it moves. Clear its sweep"
         )
         if passing or (long and not len(pelvises)):
             return cramped
         if not len(pelvises):
-            return reacher.refusal()
+            return evaluator.refusal()
 
         def usable(floor: FloorMap) -> Array | None:
             near = pelvises[floor.reaches(pelvises)]
@@ -167,15 +187,15 @@ class VisitPlanner:
             return found[0] if len(found) else None
 
         def served(places: Array) -> list[Array]:
-            return [each.places[0] for each in reacher.stances(places[_few_enough(reacher, len(places))])]
+            return [each.places[0] for each in evaluator.stances(places[_few_enough(evaluator, len(places))])]
 
         if long or served(pelvises):
             return blocked(self._task, name, usable, cramped if long else None)
-        return reacher.refusal()
+        return evaluator.refusal()
 
     @staticmethod
     def _rough_cost(start: Array, places: Array, goal: Destination | None) -> Array:
-        """As if nothing were in the way."""
+        """Return the cost of walking and turning by way of each place, as if nothing were in the way."""
         cost = np.zeros(len(places))
         for hop in [places[:, :2] - start[:2], *([goal.spot - places[:, :2]] if goal else [])]:
             length, bearing = np.linalg.norm(hop, axis=1), np.arctan2(hop[:, 1], hop[:, 0])
@@ -186,24 +206,24 @@ class VisitPlanner:
         return cost + PER_RADIAN * near * np.abs(wrapped(places[:, 2] - start[2]))
 
     def _cost(self, start: Array, stance: Stance, goal: Destination | None, passing: bool) -> float:
-        """The rough cost, and what going round things adds."""
+        """Return the rough cost, with what going round things adds."""
         place = stance.places[0]
         way_in, way_out = run_through(place) if passing else (place[:2], stance.places[-1, :2])
         hops = [(start[:2], way_in), *([(way_out, goal.spot)] if goal else [])]
         around = sum(arc_lengths(self._floor.route(a, b))[-1] - np.linalg.norm(b - a) for a, b in hops)
-        return float(self._rough_cost(start, place[None], goal)[0] + 1.5 * PER_METRE * around)
+        return float(self._rough_cost(start, place[None], goal)[0] + DETOUR_WEIGHT * PER_METRE * around)
 
 
-def _few_enough(reacher: ReachEvaluator, places: int) -> slice:
-    """Of places that are each to be tried with every option, and so with every bend."""
-    pairs = places * len(reacher.constraint.wrist_constraints[0].wrists)
+def _few_enough(evaluator: ReachEvaluator, places: int) -> slice:
+    """Return a slice that thins out places which are each to be tried with every option and trunk pose."""
+    pairs = places * len(evaluator.constraint.wrist_constraints[0].wrists)
     return slice(None, None, max(pairs // MOST_PAIRS | 1, 3))
 
 
 def plans(
     planner: VisitPlanner, alternatives: Alternatives, start: Array, goal: Destination | None
 ) -> Iterator[tuple[float, int, list[Visit]]]:
-    """Costs, alternatives and their visits, best first. Raises if there are none.
+    """Yield the cost, alternative and visits of each plan, best first. Raise if there are none.
 
     Whatever can be done in passing, with either hand, comes before any plan that stops for it.
     """

@@ -1,4 +1,4 @@
-"""Walking through an object without stopping, with the speed and the upper body that examples suggest."""
+"""Walks through an object without stopping, with the speed and the upper body that examples suggest."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,12 +9,12 @@ import numpy as np
 from pydantic import Field
 
 from ahmss_algorithms.coordination import features, passage, targets
-from ahmss_algorithms.coordination.crowding import Walking, crowding
+from ahmss_algorithms.coordination.crowding import WalkSamples, crowding
 from ahmss_algorithms.coordination.examples import Examples
-from ahmss_algorithms.coordination.handling import Handler
+from ahmss_algorithms.coordination.handling import HandFitter
 from ahmss_algorithms.coordination.regression import Regression
 from ahmss_algorithms.locomotion.balance import pelvis_path, setting_off
-from ahmss_algorithms.locomotion.body_clearance import HARMLESS, Walker
+from ahmss_algorithms.locomotion.body_clearance import HARMLESS, StepPlanner
 from ahmss_algorithms.locomotion.feet import foot_path
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
 from ahmss_algorithms.locomotion.legs import leg_spheres
@@ -48,26 +48,34 @@ from ahmss_core.spatial import heading_of
 
 SLOWEST = 0.5  # m/s; the examples may have stopped, but this walk does not
 SLOWINGS = (1.0, 0.87, 0.75, 0.64)  # of the speed near the object. Each also puts the feet elsewhere
-ACCEPTABLE = 0.03  # metres of trouble, of which 2 cm is the room that is aimed for
+ACCEPTABLE = 0.03  # metres of penetration, of which 2 cm is the room that is aimed for
 ASIDES = (0.0, 0.07, 0.21)  # metres by which the way through may be moved, to suit the hand
 TURNED, STOPPING = 0.3, 0.9  # radians of the shoulders from the path; seconds
-EVERY = 3  # rows of the table between two looks
+EVERY = 3  # rows of the table from one sample to the next
+FADE_DISTANCE = 0.4  # metres at either end of the walk, over which the targets fade
+TARGET_SECONDS = 0.25  # either way, over which the targets are smoothed
 
 
 class CoordinateSettings(WalkSettings):
+    """Adds the examples, the frames to pass through, and how many neighbours the regression takes."""
+
     examples: Examples
     through: tuple[FrameName, ...] = Field(min_length=1)
-    """In order along the first one's x axis. The walk takes them either way."""
+    """They are in order along the first one's x axis. The walk takes them either way."""
     neighbours: Annotated[int, Field(ge=1, le=100)] = 8
 
 
 class PassCandidate(NamedTuple):
+    """Holds one way to pass, with its cost and its penetration in metres."""
+
     cost: float
-    trouble: float
+    penetration: float
     route: Route
 
 
 class Coordinate(Walk):
+    """Tries passes with no hand and with each, at several speeds, and takes one that keeps clear."""
+
     Settings = CoordinateSettings
 
     def __init__(self, task: Task) -> None:
@@ -92,10 +100,10 @@ class Coordinate(Walk):
             )
         for attempt in self._attempts(alternatives):
             tried.append(attempt)
-            if attempt.trouble < HARMLESS:
+            if attempt.penetration < HARMLESS:
                 break
-        best = min(tried, key=lambda each: (each.trouble >= HARMLESS, each.cost))
-        if best.trouble > ACCEPTABLE:
+        best = min(tried, key=lambda each: (each.penetration >= HARMLESS, each.cost))
+        if best.penetration > ACCEPTABLE:
             raise ActionFailed(
                 "no_room",
                 f"the body does not fit through {task.object} as the examples do it. Make more room",
@@ -103,7 +111,7 @@ class Coordinate(Walk):
         return best.route
 
     def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
-        """Someone who has turned to fit through goes on until they can face ahead again."""
+        """Stop as a walk does, but someone who has turned to fit through first goes on to face ahead."""
         assert timing.route
         route, hand = timing.route, _hand(timing.route)
         if hand and 0.0 < route.changes[0].times[0] - time < 1.5 * STOPPING:
@@ -122,14 +130,14 @@ class Coordinate(Walk):
         return targets.as_offsets(self.task.body, self._targets(route.root.places, _hand(route)))
 
     def _targets(self, places: Array, hand: Side | None) -> Array:
-        """At each time. They set in as the walk gets going, and are over when it ends."""
+        """Return the examples' targets at each place. They fade in as the walk starts, and out as it ends."""
         rows, gone = self._regression.along(places[:, :2], hand), arc_lengths(places)
-        ease = np.minimum(np.minimum(gone, gone[-1] - gone) / 0.4, 1.0)[:, None]
-        rows[:, targets.HIPS :] = smoothed(rows[:, targets.HIPS :] * ease, 0.25 * TABLE_RATE)
+        ease = np.minimum(np.minimum(gone, gone[-1] - gone) / FADE_DISTANCE, 1.0)[:, None]
+        rows[:, targets.HIPS :] = smoothed(rows[:, targets.HIPS :] * ease, TARGET_SECONDS * TABLE_RATE)
         return rows
 
     def _attempts(self, alternatives: Alternatives) -> Iterator[PassCandidate]:
-        """First with no hand, in case the way is clear. Then with each hand, more and more slowly."""
+        """Yield passes: first with no hand, in case the way is clear, then with each, ever more slowly."""
         task, obstacles = self.task, self.task.obstacles
         own = [
             next((each for each in constraints if each.wrist_constraints), None)
@@ -140,11 +148,11 @@ class Coordinate(Walk):
         path, heading = path_for(states[0], 0.0)
         loose = [[each for each in constraints if not each.wrist_constraints] for constraints in alternatives]
         for slowing in SLOWINGS[: 1 if own[0] else None]:
-            route, trouble, walking = self._walk(path, heading, None, slowing, loose[0])
-            trouble = max(trouble, crowding(task, walking, None, Surroundings(task.world, obstacles)))
-            yield PassCandidate(PENETRATION_COST * trouble, trouble, route)
+            route, penetration, walking = self._walk(path, heading, None, slowing, loose[0])
+            penetration = max(penetration, crowding(task, walking, None, Surroundings(task.world, obstacles)))
+            yield PassCandidate(PENETRATION_COST * penetration, penetration, route)
         handlers = {
-            choice: Handler(task, constraint, obstacles)
+            choice: HandFitter(task, constraint, obstacles)
             for choice, constraint in enumerate(own)
             if constraint
         }
@@ -153,7 +161,7 @@ class Coordinate(Walk):
         def attempt(choice: int, aside: float, slowing: float) -> PassCandidate:
             handler = handlers[choice]
             way = path_for(states[choice], aside)[0] if aside else path
-            route, trouble, walking = self._walk(way, heading, handler.side, slowing, loose[choice])
+            route, penetration, walking = self._walk(way, heading, handler.side, slowing, loose[choice])
             handled = handler.fit(walking)
             route = replace(
                 route,
@@ -162,19 +170,19 @@ class Coordinate(Walk):
                 changes=(handled.change,),
             )
             return PassCandidate(
-                handled.cost + PENETRATION_COST * trouble, max(trouble, handled.trouble), route
+                handled.cost + PENETRATION_COST * penetration, max(penetration, handled.penetration), route
             )
 
         ways: list[tuple[int, float]] = []
         for aside in ASIDES if handlers else ():
             ways += [(choice, aside) for choice in handlers]
             ways.sort(key=lambda way: attempt(*way, SLOWINGS[0]).cost)
-            if attempt(*ways[0], SLOWINGS[0]).trouble < HARMLESS:
+            if attempt(*ways[0], SLOWINGS[0]).penetration < HARMLESS:
                 break
         yield from (attempt(*way, slowing) for way in ways[:2] for slowing in SLOWINGS)
 
     def _path(self, states: tuple[tuple[str, float], ...], aside: float) -> tuple[Array, float | None]:
-        """Also the heading at its end. `states` are what the hand leaves the object in."""
+        """Return the path (n, 2) and the heading at its end. The hand leaves the object in `states`."""
         task, world = self.task, self.task.world
         poses = [world.frame(*look_up(world, name, "frames")) for name in self._settings.through]
         start = np.array(rest.place_over(task.body, rest.footprints_of(task.body, task.person)))
@@ -205,8 +213,11 @@ class Coordinate(Walk):
         hand: Side | None,
         slowing: float,
         loose: Sequence[BaseConstraint],
-    ) -> tuple[Route, float, Walking]:
-        """The walk is told of the rest of the room, and of the speeds, but not of the object."""
+    ) -> tuple[Route, float, WalkSamples]:
+        """Return a route at the examples' speeds, its penetration, and samples of it.
+
+        The walk avoids the rest of the room, but knows nothing of the object.
+        """
         task, body, now = self.task, self.task.body, self.task.world.time
         speed = min(self._settings.speed * task.pace, FASTEST)
         along, shares = arc_lengths(path), self._regression.along(path, hand)[:, targets.SPEED]
@@ -215,7 +226,7 @@ class Coordinate(Walk):
         start = rest.footprints_of(body, task.person)
         move = walk_along(path, rest.place_over(body, start).heading, heading, speed, task.pace, zones)
         room = Surroundings(task.world, task.obstacles.without(task.object))
-        step_rows, trouble = Walker(body, self.style, task.pace).steer(
+        step_rows, penetration = StepPlanner(body, self.style, task.pace).plan_steps(
             move, start, room, set(task.person.holds)
         )
         steps = setting_off(body, step_rows, now)
@@ -228,16 +239,17 @@ class Coordinate(Walk):
             foot_path(body, self.style, foot, start, steps, times[::EVERY], pelvis[::EVERY])
             for foot in (0, 1)
         ]
-        walking = Walking(
+        walking = WalkSamples(
             times[::EVERY], pelvis[::EVERY], *leg_spheres(body, pelvis[::EVERY], feet), rows[::EVERY]
         )
         time_warps = tuple(TimeWarp(np.zeros(1), np.array([each.earliest])) for each in loose)
         return (
             replace(self._walking_route(times, pelvis, steps, end), time_warps=time_warps),
-            trouble,
+            penetration,
             walking,
         )
 
 
 def _hand(route: Route) -> Side | None:
+    """Return the hand that works on a route, if one does."""
     return next((side for time_warp in route.time_warps for side in time_warp.wrists), None)

@@ -1,4 +1,4 @@
-"""The whole body follows trackers on the back, the head and the palms: from a file, or as they come."""
+"""Makes the whole body follow trackers on the back, the head and the palms, from a file or as they come."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -45,14 +45,18 @@ LOST = np.full(7, np.nan)
 
 
 class FollowTrackersSettings(FileModel):
+    """Says for how long to follow, whether the feet step, and which reach table poses the arms."""
+
     seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)] | None = None
-    """By default, all of the file."""
+    """By default, all of the file is followed."""
     feet: Literal["free", "fixed"] | None = None
     """Free feet, the default, step after a trunk that leaves them."""
     table: TableSettings = TableSettings()
 
 
 class FollowTrackers(HumanAlgorithm):
+    """Makes frames from trackers as they are asked for, and then relaxes to standing."""
+
     Settings = FollowTrackersSettings
     plays_motions = True
     follows_trackers = True
@@ -118,11 +122,12 @@ class FollowTrackers(HumanAlgorithm):
         return self._dropped + len(self._rows)
 
     def _route(self, start: float, place: Place) -> Route:
-        """Where the trackers will take the body is not known."""
+        """Return a route that stays in place, since where the trackers will take the body is not known."""
         standing, end = rest.standing(self.task.body), start + (self._followed + RELAXING_FRAMES) / TABLE_RATE
         return Route(root=RootTrajectory.level(start, place, standing[2]), rest=standing, end=end)
 
     def _make_up_to(self, frame: int) -> None:
+        """Make the frames up to a number: from the file, from live poses, or relaxing once they are over."""
         tracks = self.task.tracks
         while self._made <= frame:
             count = min(CHUNK if tracks else frame + 1 - self._made, self._followed - self._made)
@@ -137,7 +142,7 @@ class FollowTrackers(HumanAlgorithm):
             self._dropped, self._rows = self._made - LIVE_FRAMES_KEPT, self._rows[-LIVE_FRAMES_KEPT:]
 
     def _since_last_seen(self, count: int) -> Array:
-        """The engine may tick more slowly than we make frames."""
+        """Return poses for some frames since the last tick, as the engine may tick less often than that."""
         before = np.where(np.isnan(self._seen_before), self._seen, self._seen_before)
         self._seen_before = self._seen
         return signals.between(before, self._seen, np.arange(1, count + 1)[:, None] / count)

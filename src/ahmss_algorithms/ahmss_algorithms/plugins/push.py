@@ -1,4 +1,4 @@
-"""Walking behind something on wheels, with both hands on its bar."""
+"""Walks behind something on wheels, with both hands on its bar."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -12,7 +12,7 @@ from ahmss_algorithms.locomotion.footsteps import footsteps_along
 from ahmss_algorithms.locomotion.itinerary import COASTING
 from ahmss_algorithms.manipulation.loads import Load, middle_of
 from ahmss_algorithms.navigation.among_people import posts
-from ahmss_algorithms.navigation.cart_planner import HOP, lane
+from ahmss_algorithms.navigation.cart_planner import HOP, plan_cart_path
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.outlines import merged
 from ahmss_algorithms.navigation.path_timing import eased, seconds_for
@@ -29,6 +29,7 @@ from ahmss_core.contracts.planning import (
     Halt,
     PhaseTiming,
     Requirement,
+    RootTrajectory,
     Route,
     Task,
     TimeWarp,
@@ -46,18 +47,24 @@ from ahmss_core.skeleton import POSITION, SIDES, SLOT
 
 BESIDE = 0.3  # metres from the cart to an object that it is pushed to
 COMING_TO_REST = 0.55  # seconds after the last step
-SWING = 0.65  # rad/s
+SWING = 0.65  # rad/s at which the cart turns, at most
 GET_GOING = 0.9  # seconds either way over which speed changes
 STRIDE = 0.6  # seconds either way, over which the body's sway is kept from the cart
 ARMS = np.r_[*(np.r_[arm_slots(side), SLOT[f"{side}_fingers"]] for side in SIDES)]
+STEADYING = 0.9  # seconds at either end, over which the cart's path comes to the person's own
+PERSON_RADIUS = 0.4  # metres, of someone whom the cart is pushed to
 
 
 class PushSettings(WalkSettings):
+    """Adds the bar's grip, and the metres of room to keep between the pelvis and the cart."""
+
     grip: GripName
     room: float = 0.0
 
 
 class Push(Walk):
+    """Plans a path for person and cart together, and walks it with a lean and both hands on the bar."""
+
     Settings = PushSettings
 
     def __init__(self, task: Task) -> None:
@@ -65,24 +72,24 @@ class Push(Walk):
         self._settings = PushSettings.model_validate(task.settings)
 
     @cached_property
-    def _site(self) -> TwoHandStance:
+    def _stance(self) -> TwoHandStance:
         return find_two_hand_stance(self.task, self.task.world, self._settings.grip, room=self._settings.room)
 
     def require(self) -> Requirement:
-        if self.task.world.things[self._site.thing].parent:
-            raise ActionFailed("condition", f"{self._site.thing} does not stand on the floor")
-        place = GroundPose(self._site.place)
+        if self.task.world.things[self._stance.thing].parent:
+            raise ActionFailed("condition", f"{self._stance.thing} does not stand on the floor")
+        place = GroundPose(self._stance.place)
         return Requirement(("legs", "left hand", "right hand"), place=place, afoot=True)
 
     def route(self, alternatives: Alternatives) -> Route:
         task, body, now = self.task, self.task.body, self.task.world.time
         if any(each.seconds for each in alternatives[0]):
             raise ActionFailed(
-                "conflict", f"{self._site.thing} takes the whole body. Put it on a line of its own"
+                "conflict", f"{self._stance.thing} takes the whole body. Put it on a line of its own"
             )
         start = rest.footprints_of(body, task.person)
         here = np.array(rest.place_over(body, start))
-        places, (_, front, half) = self._lane(here), self._outline(here)
+        places, (_, front, half) = self._path(here), self._outline(here)
         hops = np.maximum(
             seconds_for(places, self._settings.speed * task.pace, task.pace),
             np.abs(np.diff(places[:, 2])) / SWING,
@@ -97,30 +104,37 @@ class Push(Walk):
         return replace(route, time_warps=time_warps, extent=Extent(front, half))
 
     def plan(self, timing: PhaseTiming) -> Track:
+        """Return the walk's track, leaning as the two-hand stance does, with the hands on the bar."""
         assert timing.route
-        body, site, route, times = self.task.body, self._site, timing.route, timing.route.root.times
-        lean, shift = bent(body, route.rest, site.trunk_pose[None], seated=False)
+        body, stance, route, times = self.task.body, self._stance, timing.route, timing.route.root.times
+        lean, shift = bent(body, route.rest, stance.trunk_pose[None], seated=False)
         added = np.tile(lean[0] - route.rest, (len(times), 1))
         added[:, POSITION], added[:, ARMS] = turned(shift[0], route.root.headings), 0.0
         # The walk's own arms would give way to the cart, where it stood.
-        task = replace(self.task, ignored=(*self.task.ignored, *site.world.with_riders(site.thing)))
+        task = replace(self.task, ignored=(*self.task.ignored, *stance.world.with_riders(stance.thing)))
         walk = self._track(task, timing, added)
 
-        places = route.root.places
+        lean[:, POSITION] = shift
+        return self._with_hands_on_bar(walk, timing, route.root, lean)
+
+    def _with_hands_on_bar(
+        self, walk: Track, timing: PhaseTiming, root: RootTrajectory, lean: Array
+    ) -> Track:
+        """Return a walk whose arms hold the bar from the posture `lean`, and keep the sway from the cart."""
+        body, stance, times, places = self.task.body, self._stance, root.times, root.places
         steady = smoothed(places, STRIDE * TABLE_RATE)
         for place, nearness in ((places[0], times - timing.start), (places[-1], timing.end - times)):
-            steady += (place - steady) * (1.0 - smoothstep(nearness / 0.9))[:, None]
-        lean[:, POSITION] = shift
+            steady += (place - steady) * (1.0 - smoothstep(nearness / STEADYING))[:, None]
         joints = kinematics.forward(body, lean, fingers=False)
         chest = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
         postures = walk.channels["posture"].copy()
         channels = {**walk.channels, "posture": postures}
         for side in SIDES:
-            wrist = seen_from(places[:1], wrists_on(self.task, site.part, site.grip, side, [0.0]))
+            wrist = seen_from(places[:1], wrists_on(self.task, stance.part, stance.grip, side, [0.0]))
             postures[:, arm_slots(side)] = fit_arm(
                 body, side, composed(inverted(chest), wrist), FINE_SWIVELS
             ).angles[0]
-            postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, site.grip)
+            postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, stance.grip)
             course = placed(steady, np.repeat(wrist, len(times), axis=0))
             course[:, 3:] = rotations.without_flips(course[:, 3:])
             channels |= hand_channel(side, course)
@@ -130,18 +144,18 @@ class Push(Walk):
         return None
 
     def _outline(self, here: Array) -> tuple[float, float, float]:
-        """How far ahead of the person its back and front are, and half its width."""
-        site = self._site
-        _, low, high = Load.of(site.world, site.thing, site.grip)
-        bar = dist((site.part @ middle_of(site.grip)).position[:2], here[:2])
+        """Return how far ahead of the person the cart's back and front are, and half its width."""
+        stance = self._stance
+        _, low, high = Load.of(stance.world, stance.thing, stance.grip)
+        bar = dist((stance.part @ middle_of(stance.grip)).position[:2], here[:2])
         return bar + float(low[0]), bar + float(high[0]), float(max(-low[1], high[1]))
 
-    def _lane(self, here: Array) -> Array:
-        """The person's places, until the cart's middle is on a spot or its front is beside an object."""
-        task, site, to = self.task, self._site, self._settings.to
-        world, own = task.world, task.world.with_riders(site.thing)
+    def _path(self, here: Array) -> Array:
+        """Return the person's places, until the cart's middle is on a spot or its front by an object."""
+        task, stance, to = self.task, self._stance, self._settings.to
+        world, own = task.world, task.world.with_riders(stance.thing)
         if to is None or to in own:
-            raise ActionFailed("condition", f"name a place to push {site.thing} to, other than itself")
+            raise ActionFailed("condition", f"name a place to push {stance.thing} to, other than itself")
         obstacles = task.obstacles.without(*own) + posts(task, np.inf)
         floor, (back, front, half) = FloorMap(obstacles, task.body, here), self._outline(here)
         count = ceil(2 * (front - back) / half)
@@ -156,13 +170,13 @@ class Push(Walk):
             goal = (
                 merged(theirs.outlines(-np.inf, np.inf))
                 if theirs
-                else shapely.Point(world.people[to].place[:2]).buffer(0.4)
+                else shapely.Point(world.people[to].place[:2]).buffer(PERSON_RADIUS)
             )
             probe, within = front, BESIDE + radius / 2
         else:
             goal, probe, within = (
                 shapely.Point(to),
-                dist(world.pose(site.thing).position[:2], here[:2]),
+                dist(world.pose(stance.thing).position[:2], here[:2]),
                 0.6 * HOP,
             )
 
@@ -170,10 +184,10 @@ class Push(Walk):
             spots = places[:, :2] + probe * direction(places[:, 2])
             return np.maximum(shapely.distance(goal, shapely.points(spots)) - within, 0.0)
 
-        if (way := lane(floor, here, discs, remaining)) is None:
+        if (way := plan_cart_path(floor, here, discs, remaining)) is None:
             name = to if isinstance(to, str) else "{:g},{:g}".format(*to)
             raise ActionFailed(
-                "no_route", f"there is no way to {name} with room for {site.thing} to turn. Clear one"
+                "no_route", f"there is no way to {name} with room for {stance.thing} to turn. Clear one"
             )
         if not isinstance(to, str):  # the last few centimetres are spread over the end of the way
             miss = to - (way[-1, :2] + probe * direction(way[-1, 2]))

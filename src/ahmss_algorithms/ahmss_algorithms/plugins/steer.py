@@ -1,4 +1,4 @@
-"""Walking as a live velocity says, such as that of a joystick."""
+"""Walks as a live velocity says, such as that of a joystick."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -40,14 +40,18 @@ from ahmss_core.scene.affordance import MAX_SECONDS
 SOONEST, LATEST = 0.3, 1.0  # seconds from one plan to the next
 NOTICED = 0.04  # m/s or rad/s of change
 TAKE_OVER = 0.28  # seconds in which a new plan takes over the posture
-STOPPING = 3.0
+STOPPING = 3.0  # seconds allowed for coming to a stop
 
 
 class SteerSettings(FileModel):
+    """Says for how many seconds the velocity is followed."""
+
     seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)]
 
 
 class Steer(GaitAlgorithm):
+    """Plans a few steps ahead whenever the velocity changes, and blends from the old plan to the new."""
+
     Settings = SteerSettings
 
     def __init__(self, task: Task) -> None:
@@ -59,7 +63,7 @@ class Steer(GaitAlgorithm):
         return Requirement(("legs",), afoot=True, improvised=True)
 
     def route(self, alternatives: Alternatives) -> Route:
-        """Where it will lead is not known."""
+        """Return a route that stays in place, since where the walk will lead is not known."""
         task = self.task
         route = self._at(np.array(task.person.place), task.world.time + self._seconds + STOPPING)
         choice, time_warps = meet_in_place(task, alternatives, route.root.places[0], route.end, seated=False)
@@ -106,11 +110,13 @@ class Steer(GaitAlgorithm):
             self._course, self._old, self._new = self._standing(track.start), track, track
 
     def _redirect(self, time: float, velocity: Array) -> None:
+        """Plan steps for a new velocity, and start to blend into their track."""
         self._course = self._course.redirected(self.task.body, self.style, time, velocity, self._obstacles)
         self._old, self._new = self._new, self._track(self._course, time, self._new.end)
         self._planned, self._followed = time, velocity
 
     def _track(self, course: SteeredSteps, now: float, end: float) -> Track:
+        """Return the posed and repaired track over some steps."""
         body, start = self.task.body, course.start
         steps = as_footsteps(body, course.steps)
         first = np.floor((steps.lift_times.min(initial=now + WEIGHT_SHIFT) - WEIGHT_SHIFT) * TABLE_RATE)
@@ -123,6 +129,7 @@ class Steer(GaitAlgorithm):
         return self.gait_track(request, Surroundings(self.task.world, self._obstacles), now, end)
 
     def _at(self, place: Array, end: float) -> Route:
+        """Return a route that stays at one place."""
         standing = rest.standing(self.task.body)
         root = RootTrajectory.level(self.task.world.time, place, standing[2])
         return Route(root=root, rest=standing, end=float(end))

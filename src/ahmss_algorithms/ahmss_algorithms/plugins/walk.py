@@ -1,4 +1,4 @@
-"""Walking to any place and heading, around obstacles, meeting other actions' demands on the way."""
+"""Walks to any place and heading, around obstacles, meeting other actions' base constraints on the way."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -58,26 +58,31 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, interpolated, smoothed
 from ahmss_core.scene.model import FLOOR
 
-TRIES = 8  # plans that are rehearsed, at most, in search of one that keeps clear of everything
-TOO_TIGHT = 0.09  # metres of trouble; it is better to refuse than to walk through something
-FASTEST = 2.0
+TRIES = 8  # plans that are validated, at most, in search of one that keeps clear of everything
+TOO_TIGHT = 0.09  # metres of penetration; it is better to refuse than to walk through something
+FASTEST = 2.0  # m/s
+TRUNK_SECONDS = 0.2  # either way, over which the trunk poses of other actions are smoothed
 
 
 class WalkSettings(FileModel):
+    """Says where to walk, at what speed in m/s, and with what last heading in degrees."""
+
     to: tuple[float, float] | str | None = None
-    """Left out, the walk ends where the last demand is met."""
+    """If this is left out, the walk ends where the last base constraint is met."""
     speed: float = 1.3
     heading: float | None = None
 
 
 class Walk(GaitAlgorithm):
+    """Chooses a path and footsteps in `route`, and has them posed and repaired in `plan`."""
+
     Settings: ClassVar[type[WalkSettings]] = WalkSettings
 
     def require(self) -> Requirement:
         return Requirement(("legs",))
 
     def route(self, alternatives: Alternatives) -> Route:
-        """With no short way among those who stand about, it goes through them, and main moves them."""
+        """Return a route round those who stand about or, if none is short, through them for main to move."""
         task, still = self.task, self.task.obstacles
         soon, ever = (posts(task, task.world.time + each) for each in (AT_REST_WITHIN, np.inf))
         if len(ever.owners):
@@ -89,6 +94,7 @@ class Walk(GaitAlgorithm):
         return self._route_among(alternatives, still, still)
 
     def _route_among(self, alternatives: Alternatives, at_stops: Obstacles, obstacles: Obstacles) -> Route:
+        """Return the best route of those tried. The path avoids `obstacles`, and stances avoid `at_stops`."""
         task, settings = self.task, WalkSettings.model_validate(self.task.settings)
         floor = FloorMap(obstacles, task.body, task.person.posture)
         chooses = isinstance(settings.to, str) or task.clear_of
@@ -116,12 +122,12 @@ class Walk(GaitAlgorithm):
                 visits, goal, [each for each in alternatives[choice] if not each.wrist_constraints]
             )
             tried.append(
-                (cost + PENETRATION_COST * max(itinerary.trouble - HARMLESS, 0.0), choice, itinerary)
+                (cost + PENETRATION_COST * max(itinerary.penetration - HARMLESS, 0.0), choice, itinerary)
             )
-            if itinerary.trouble < HARMLESS:
+            if itinerary.penetration < HARMLESS:
                 break
         _, choice, itinerary = min(tried, key=lambda each: each[0])
-        if itinerary.trouble > TOO_TIGHT:
+        if itinerary.penetration > TOO_TIGHT:
             x, y, _ = itinerary.place
             way = f"from {start[0]:.1f},{start[1]:.1f} to {x:.1f},{y:.1f}"
             raise ActionFailed(
@@ -135,7 +141,7 @@ class Walk(GaitAlgorithm):
         return replace(route, choice=choice, time_warps=time_warps, changes=changes, extent=extent)
 
     def _walking_route(self, times: Array, pelvis: Array, steps: Footsteps, end: float) -> Route:
-        """Return the route for a pelvis path (time, 3) and rows of steps. It meets no demands yet."""
+        """Return the route for a pelvis path (time, 3) and its footsteps. It has no time warps yet."""
         standing = rest.standing(self.task.body)
         root = RootTrajectory.level(times, pelvis, standing[2])
         return Route(root=root, rest=standing, end=end, footsteps=steps)
@@ -156,13 +162,13 @@ class Walk(GaitAlgorithm):
         return Halt(route, self.plan(replace(timing, end=end, route=route)))
 
     def _track(self, task: Task, timing: PhaseTiming, added: Array | float) -> Track:
-        """Return the gait along the cue's route, with offsets added to its postures."""
+        """Return the posed and repaired walk along the timing's route, with offsets added to its postures."""
         assert timing.route
         route, times = timing.route, timing.route.root.times
         trunk_poses = np.zeros((len(times), 4))
         for time_warp in route.time_warps:
             trunk_poses += smoothed(
-                interpolated(times, time_warp.scene_times, time_warp.bends.rows), 0.2 * TABLE_RATE
+                interpolated(times, time_warp.scene_times, time_warp.bends.rows), TRUNK_SECONDS * TABLE_RATE
             )
         request = GaitRequest(
             body=task.body,
@@ -187,6 +193,7 @@ class Walk(GaitAlgorithm):
     def _goal(
         self, settings: WalkSettings, floor: FloorMap, constraints: Sequence[BaseConstraint]
     ) -> Destination | None:
+        """Return where the walk ends, or None if its base constraints decide. Raise if there is no way."""
         task, to = self.task, settings.to
         exact = next((constraint for constraint in constraints if constraint.place), None)
         if task.clear_of:

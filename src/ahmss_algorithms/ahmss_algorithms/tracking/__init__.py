@@ -1,1 +1,1 @@
-"""From the poses of a few trackers to the posture of the whole body."""
+"""Turns the poses of a few trackers into the posture of the whole body."""

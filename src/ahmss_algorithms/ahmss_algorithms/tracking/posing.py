@@ -1,4 +1,4 @@
-"""In the paper's order: the back places the waist and trunk, the head turns, and the palms place the arms."""
+"""Poses the body in the paper's order: the back places waist and trunk, the head turns, palms place arms."""
 
 import numpy as np
 
@@ -24,16 +24,21 @@ DEEPEST, EASE = 0.46, 0.012  # of a squat, as a share of the leg; and the metres
 STRIDE = 0.5  # of the leg: the furthest that the pelvis goes from an ankle, over the floor
 MOST_TWIST = np.radians(32)  # of the chest on the pelvis
 MOST_TURN = np.radians(30)  # of the pelvis on the feet
+TWIST_SHARE = 0.55  # of a small turn of the chest on the feet, that the spine takes
 
 
 def foot_goals(body: Body, feet: Array) -> tuple[FootGoal, ...]:
-    """For a stepper's rows."""
+    """Return the foot goals for the rows (2, 5) that `Stepper.advance` gives."""
     goals = zip(rest.flat_feet(body, feet[:, :3]), feet[:, 3:].tolist(), strict=True)
     return tuple(FootGoal((x, y, z + lift), yaw, pitch) for ((x, y, z), yaw, _, _), (lift, pitch) in goals)
 
 
 def postures_for(body: Body, arms: Arms, poses: Array, headings: Array, trust: Array, feet: Array) -> Array:
-    """By frame: the tracked joints' poses, the chest's unwrapped heading, each tracker's trust, the feet."""
+    """Return a posture for each frame of the tracked joints' poses (frame, tracker, 7).
+
+    `headings` are the chest's, unwrapped. `trust` (frame, tracker) blends the head and arms in from rest.
+    `feet` (frame, 2, 5) are from `Stepper.advance`.
+    """
     postures = _trunk(body, poses[:, BACK], headings, feet)
     joints = kinematics.forward(body, postures, fingers=False)
     # Where the legs keep the trunk from its tracker, the hands stay with the trunk.
@@ -57,21 +62,23 @@ def postures_for(body: Body, arms: Arms, poses: Array, headings: Array, trust: A
 
 
 def _share(body: Body, postures: Array, joint: str, angles: Array, trust: Array | float) -> None:
+    """Move a joint toward some angles within its limits, in place, by the share `trust`."""
     slot = SLOT[joint]
     postures[:, slot] += (np.clip(angles, body.lower[slot], body.upper[slot]) - postures[:, slot]) * trust
 
 
 def _trunk(body: Body, chests: Array, headings: Array, feet: Array) -> Array:
+    """Return postures whose pelvis and spine put the chest at its poses (frame, 7), as far as legs allow."""
     facing = feet[..., 2].mean(axis=1)
-    twist = MOST_TWIST * np.tanh(0.55 * (headings - facing) / MOST_TWIST)
+    twist = MOST_TWIST * np.tanh(TWIST_SHARE * (headings - facing) / MOST_TWIST)
     upright = rotations.multiply(rotations.about_z(-headings), chests[:, 3:])
     tilt = rotations.to_swing_twist(upright)
     folded = (1.0 - chests[:, 2] / body.offsets["pelvis"][2] + 0.36 * np.cos(0.8 * tilt[:, 1])).clip(0.0)
     loose = 1.0 - 0.8 * smoothstep(folded / 0.4)  # hips that are folded leave more to the spine
     heading = facing + loose * MOST_TURN * np.tanh((headings - twist - facing) / MOST_TURN)
-    # An arm that has no tracker hangs as it does in any bend.
-    bends = rotations.join(np.maximum(tilt[:, 1], 0.0), tilt[:, 0], 0.0, np.minimum(folded, DEEPEST))
-    postures = bent(body, rest.standing(body), bends, seated=False)[0]
+    # An arm that has no tracker hangs as it does in any trunk pose.
+    trunk_poses = rotations.join(np.maximum(tilt[:, 1], 0.0), tilt[:, 0], 0.0, np.minimum(folded, DEEPEST))
+    postures = bent(body, rest.standing(body), trunk_poses, seated=False)[0]
 
     side, lean, _ = rotations.split(turned(tilt, headings - heading) * PELVIS_TILT)
     most = np.radians(np.interp(folded, *MOST_TILT))
@@ -86,7 +93,13 @@ def _trunk(body: Body, chests: Array, headings: Array, feet: Array) -> Array:
         )
     postures[:, POSITION] = 0.0
     postures[:, POSITION] = chests[:, :3] - kinematics.forward(body, postures, fingers=False).point("spine3")
+    _keep_over_feet(body, postures, feet)
+    return postures
 
+
+def _keep_over_feet(body: Body, postures: Array, feet: Array) -> None:
+    """Move the pelvis, in place, to within reach of the feet, and pose the legs by the waist table."""
+    facing = feet[..., 2].mean(axis=1)
     for ankles in feet[..., :2].swapaxes(0, 1):
         away = postures[:, :2] - ankles
         beyond = np.logaddexp(np.hypot(*away.T) / EASE / 2 - STRIDE * body.leg / EASE / 2, 0.0) * EASE * 2
@@ -103,4 +116,3 @@ def _trunk(body: Body, chests: Array, headings: Array, feet: Array) -> Array:
         angles = posture.tolist()
         plant(body, angles, foot_goals(body, placed))
         posture[2] = angles[2]
-    return postures

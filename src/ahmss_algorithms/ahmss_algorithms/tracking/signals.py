@@ -1,4 +1,4 @@
-"""Trackers as they come, with gaps and glitches, made into poses that a body can follow."""
+"""Filters trackers as they come, with gaps and glitches, into poses that a body can follow."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +18,11 @@ CATCH_UP = 18.0  # of the gap, each second
 PATIENCE = 0.5  # seconds for which a lost hand or head stays as it was, before it relaxes
 FORGOTTEN = 0.01  # the trust below which a pose is taken up afresh
 TRUST_SECONDS = np.array([0.26, 0.19])  # of each of three lags, on the way out and in
+PACE_BLEND = 0.6  # the share of an aim's newest speed that each frame takes up
 
 
 def sampled(tracks: Tracks, times: Array) -> Array:
-    """(time, tracker, 7), and NaN where a tracker is lost."""
+    """Return the trackers' poses (time, tracker, 7), with NaN where one is lost."""
     poses = np.full((len(times), len(TRACKERS), 7), np.nan)
     for index, name in enumerate(TRACKERS):
         if (rows := tracks.get(name)) is not None:
@@ -34,16 +35,18 @@ def sampled(tracks: Tracks, times: Array) -> Array:
 
 
 def between(first: Array, second: Array, share: Array) -> Array:
+    """Return poses (..., 7) that are a share of the way from some to others, in position and rotation."""
     return _moved(first, misses(first, second) * share[..., None])
 
 
 def _moved(poses: Array, by: Array) -> Array:
+    """Return poses moved by rows of a shift and a rotation vector (..., 6)."""
     turned = rotations.multiply(rotations.from_rotation_vector(by[..., 3:]), poses[..., 3:])
     return np.concatenate([poses[..., :3] + by[..., :3], turned], axis=-1)
 
 
 def chased(speeds: Array, pace: Array, gap: Array, fastest: Array, hardest: Array) -> Array:
-    """The next frame's speeds: go at the aim's pace, and close the gap no faster than can be braked for."""
+    """Return the next frame's speeds: the aim's pace, closing the gap no faster than can be braked for."""
     closing = np.minimum(CATCH_UP, np.sqrt(hardest / (_size(gap) + 1e-9)))
     return speeds + _capped(_capped(pace + closing * gap, fastest) - speeds, hardest / TABLE_RATE)
 
@@ -57,7 +60,7 @@ def _size(vectors: Array) -> Array:
 
 
 class Signals:
-    """The poses (tracker, 7) of the joints that wear the trackers. They advance a frame at a time."""
+    """Holds the filtered poses (tracker, 7) of the joints that wear trackers, and advances them by frames."""
 
     def __init__(self, poses: Array) -> None:
         count = len(poses)
@@ -69,18 +72,19 @@ class Signals:
 
     @property
     def trust(self) -> Array:
-        """From 0 for a tracker that has long been lost to 1 for one that is there."""
+        """Each tracker's trust goes from 0 when it has long been lost to 1 when it is there."""
         return self._trust[-1]
 
     def shift(self, by: Array) -> None:
-        """Over the floor."""
+        """Move all the poses over the floor by an x and y."""
         self.poses, self._aims = (each + np.r_[by, np.zeros(5)] for each in (self.poses, self._aims))
 
     def lose_back(self) -> None:
-        """Its next pose is then eased toward, as when it has come back."""
+        """Treat the back's tracker as lost, so that its next pose is eased toward."""
         self._missing_for[BACK] = np.inf
 
     def advance(self, seen: Array) -> None:
+        """Chase the poses that are seen (tracker, 7) for one frame. A lost one is NaN."""
         there = ~np.isnan(seen[:, 0])
         aims = self._aimed(seen, there)
         self._missing_for = np.where(there, 0.0, self._missing_for + 1 / TABLE_RATE)
@@ -91,13 +95,13 @@ class Signals:
             level = lag
 
         pace = _capped(misses(self._aims, aims).reshape(-1, 2, 3) * TABLE_RATE, FASTEST)
-        self._aim_speeds += 0.6 * (pace - self._aim_speeds)
+        self._aim_speeds += PACE_BLEND * (pace - self._aim_speeds)
         gap = misses(self.poses, aims).reshape(-1, 2, 3) - self._aim_speeds / TABLE_RATE
         self.speeds = chased(self.speeds, self._aim_speeds, gap, FASTEST, HARDEST)
         self.poses, self._aims = _moved(self.poses, self.speeds.reshape(-1, 6) / TABLE_RATE), aims
 
     def _aimed(self, seen: Array, there: NDArray[np.bool_]) -> Array:
-        """A tracker that comes back is first aimed at where it was lost, and that error dies away."""
+        """Return the poses to chase. A tracker that comes back starts where it was lost, and that fades."""
         if (back := there & (self._missing_for > 0)).any():
             unseen = back & (self.trust < FORGOTTEN) & (np.arange(len(seen)) != BACK)
             self.poses, self._aims = (

@@ -1,4 +1,4 @@
-"""Feet that stay where they are until the trunk leaves them behind, and then step after it."""
+"""Keeps the feet where they are until the trunk leaves them behind, and then steps after it."""
 
 from math import radians
 
@@ -18,9 +18,12 @@ UNSTEADY = 0.04, radians(42)
 SETTLED = 0.035, radians(16)
 LONGEST, NARROWEST, LIFT = 0.4, 0.085, 0.028
 SPLAY = radians(-8), radians(55)
+WIDEST = 0.28  # between the ankles, as a share of stature
 
 
 class Stepper:
+    """Moves one foot at a time toward standing under the trunk, frame by frame."""
+
     def __init__(self, body: Body, footprints: Array) -> None:
         self._body, self._landed = body, footprints.copy()
         self._left_from = footprints[0]
@@ -28,11 +31,11 @@ class Stepper:
 
     @property
     def stance(self) -> Place:
-        """Over the feet, once both are down."""
+        """This is the place over the feet, once both are down."""
         return rest.place_over(self._body, self._landed)
 
     def advance(self, over: Array, velocity: Array, *, may_step: bool) -> Array:
-        """(2, 5): each ankle's x, y and yaw, then the foot's lift and pitch.
+        """Return the next frame's feet (2, 5): each ankle's x, y and yaw, then the foot's lift and pitch.
 
         `over` is the x, y and heading to stand at, and `velocity` is how fast its x and y change.
         """
@@ -55,6 +58,7 @@ class Stepper:
         return feet
 
     def _consider(self, over: Array, velocity: Array) -> None:
+        """Start a step if the body will soon be UNSTEADY, or is stepping and has not yet SETTLED."""
         body, soon = self._body, over + LOOK_AHEAD * velocity
         if self._going:
             off = rest.footprints_at(body, Place(*soon)) - self._landed
@@ -69,10 +73,10 @@ class Stepper:
             self._foot, self._frame, self._left_from = foot, 0, self._landed[foot].copy()
 
     def _beside_the_other(self, wanted: Array) -> Array:
-        """Within a stride of it, and never across it."""
+        """Return the footprint moved to within a stride of the other foot, and never across it."""
         other, outward, height = self._landed[1 - self._foot], 1 - 2 * self._foot, self._body.height
         yaw = other[2] + outward * np.clip(outward * (wanted[2] - other[2]), *SPLAY)
         facing = (yaw + other[2]) / 2
         ahead, aside = capped(turned(wanted[:2] - other[:2], -facing), LONGEST * height)
-        aside = outward * np.clip(outward * aside, NARROWEST * height, 0.28 * height)
+        aside = outward * np.clip(outward * aside, NARROWEST * height, WIDEST * height)
         return np.r_[other[:2] + turned((ahead, aside), facing), yaw]
