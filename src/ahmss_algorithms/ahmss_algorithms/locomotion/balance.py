@@ -4,13 +4,7 @@ from math import cos, sin
 
 import numpy as np
 
-from ahmss_algorithms.locomotion.step_rows import (
-    LIFT,
-    as_footsteps,
-    as_rows,
-    delayed,
-    steps_of,
-)
+from ahmss_algorithms.locomotion.step_rows import LIFT, as_footsteps, as_rows, delayed, steps_of
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.postures import rest
 from ahmss_core.body.model import Body

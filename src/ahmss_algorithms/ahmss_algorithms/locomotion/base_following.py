@@ -7,10 +7,7 @@ import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, StepPlanner
-from ahmss_algorithms.locomotion.step_rows import (
-    LIFT,
-    as_footsteps,
-)
+from ahmss_algorithms.locomotion.step_rows import LIFT, as_footsteps
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.navigation.path_timing import move_through_waypoints
 from ahmss_algorithms.navigation.visits import Visit

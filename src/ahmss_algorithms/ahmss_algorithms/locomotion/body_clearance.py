@@ -9,14 +9,7 @@ from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.feet import foot_path
 from ahmss_algorithms.locomotion.footsteps import footsteps_along
 from ahmss_algorithms.locomotion.legs import leg_spheres
-from ahmss_algorithms.locomotion.step_rows import (
-    FOOT,
-    FOOTPRINT,
-    LANDING,
-    LIFT,
-    SPOT,
-    as_footsteps,
-)
+from ahmss_algorithms.locomotion.step_rows import FOOT, FOOTPRINT, LANDING, LIFT, SPOT, as_footsteps
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.navigation.path_timing import Move
 from ahmss_algorithms.postures import rest

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.locomotion.step_rows import (
-    steps_of,
-)
+from ahmss_algorithms.locomotion.step_rows import steps_of
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Footsteps

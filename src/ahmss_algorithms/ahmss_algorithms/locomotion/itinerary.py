@@ -11,13 +11,7 @@ import numpy as np
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.base_following import follow_base_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, ClearedSteps, Pin, StepPlanner
-from ahmss_algorithms.locomotion.step_rows import (
-    LANDING,
-    LIFT,
-    as_footsteps,
-    delayed,
-    footprints_after,
-)
+from ahmss_algorithms.locomotion.step_rows import LANDING, LIFT, as_footsteps, delayed, footprints_after
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.manipulation.in_place import first_contact, lead_seconds, time_warp_for
@@ -131,7 +125,26 @@ class Itinerary:
         if self.changes:
             self._floor = FloorMap(self._obstacles, self._task.body, self.place)
         self._full |= {visit.constraint.wrist_constraints[0].side for visit in passed}
-        around, tried = Surroundings(self._world, self._obstacles), []
+        around = Surroundings(self._world, self._obstacles)
+        (steps, penetration), stretch, shift = self._choose(goal, passed, meanwhile, around)
+        self.penetration = max(self.penetration, penetration)
+        self._take(steps, shift)
+        for visit, time in zip(passed, stretch.passes, strict=True):
+            self.time_warps[visit.constraint] = self._pass(visit, shift + time, around)
+        for constraint, join in zip(meanwhile, stretch.joins, strict=True):
+            undelayed = constraint.earliest == self._task.world.time
+            start = max(shift + join, constraint.earliest) if join and undelayed else constraint.earliest
+            self.time_warps[constraint] = TimeWarp(np.zeros(1), np.array([start]))
+
+    def _choose(
+        self,
+        goal: Destination,
+        passed: Sequence[Visit],
+        meanwhile: Sequence[BaseConstraint],
+        around: Surroundings,
+    ) -> tuple[ClearedSteps, Stretch, float]:
+        """Return the steps to a goal, their stretch, and the scene time of its time zero."""
+        tried = []
 
         def steps_for(stretch: Stretch) -> ClearedSteps:
             pins = [
@@ -156,14 +169,7 @@ class Itinerary:
                 (steps, penetration), stretch = cleared, detour
                 shift = max(shift, self._soonest(steps))
                 break
-        self.penetration = max(self.penetration, penetration)
-        self._take(steps, shift)
-        for visit, time in zip(passed, stretch.passes, strict=True):
-            self.time_warps[visit.constraint] = self._pass(visit, shift + time, around)
-        for constraint, join in zip(meanwhile, stretch.joins, strict=True):
-            undelayed = constraint.earliest == self._task.world.time
-            start = max(shift + join, constraint.earliest) if join and undelayed else constraint.earliest
-            self.time_warps[constraint] = TimeWarp(np.zeros(1), np.array([start]))
+        return ClearedSteps(steps, penetration), stretch, shift
 
     def _detours(self, stretch: Stretch, zero: float) -> Iterator[Stretch]:
         """Yield detours if a dynamic obstacle comes near: one that may go wide, then one on the path."""

@@ -3,13 +3,7 @@
 import numpy as np
 
 from ahmss_algorithms.locomotion.balance import TAKING_WEIGHT, WEIGHT_SHIFT
-from ahmss_algorithms.locomotion.step_rows import (
-    FOOT,
-    FOOTPRINT,
-    LANDING,
-    LIFT,
-    footprints_after,
-)
+from ahmss_algorithms.locomotion.step_rows import FOOT, FOOTPRINT, LANDING, LIFT, footprints_after
 from ahmss_algorithms.postures import rest
 from ahmss_core.body.model import Body
 from ahmss_core.math.arrays import Array

@@ -6,12 +6,7 @@ import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT
 from ahmss_algorithms.locomotion.footsteps import BOTH_DOWN, PASSES_OVER, footsteps_along
-from ahmss_algorithms.locomotion.step_rows import (
-    FOOT,
-    LANDING,
-    LIFT,
-    footprints_after,
-)
+from ahmss_algorithms.locomotion.step_rows import FOOT, LANDING, LIFT, footprints_after
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.navigation.path_timing import BACK_SPEED, CORNERING, SIDE_SPEED, Move
 from ahmss_algorithms.postures import rest

@@ -190,10 +190,7 @@ class Coordinate(Walk):
             np.array([each.position[:2] for each in poses]), heading_of(poses[0].rotation), start
         )
         spots = passage.moved_aside(spots, heading, aside, self._regression.obstacles, task.body.height)
-        entrance, before = (
-            passage.way_in(spots, heading, start),
-            FloorMap(task.obstacles, task.body, start),
-        )
+        entrance, before = (passage.way_in(spots, heading, start), FloorMap(task.obstacles, task.body, start))
         if not before.reaches(entrance):
             raise blocked(task, task.object, lambda floor: entrance if floor.reaches(entrance) else None)
         moved = world.with_values(dict(states))

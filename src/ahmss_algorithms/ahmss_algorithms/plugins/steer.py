@@ -11,10 +11,7 @@ from ahmss_algorithms.locomotion.algorithm import GaitAlgorithm
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
-from ahmss_algorithms.locomotion.step_rows import (
-    LANDING,
-    as_footsteps,
-)
+from ahmss_algorithms.locomotion.step_rows import LANDING, as_footsteps
 from ahmss_algorithms.locomotion.velocity_following import SteeredSteps, within_ability
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest

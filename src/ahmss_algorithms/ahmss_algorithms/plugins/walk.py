@@ -13,10 +13,7 @@ from ahmss_algorithms.locomotion.balance import pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
-from ahmss_algorithms.locomotion.step_rows import (
-    as_footsteps,
-    as_rows,
-)
+from ahmss_algorithms.locomotion.step_rows import as_footsteps, as_rows
 from ahmss_algorithms.locomotion.stopping import cut_short
 from ahmss_algorithms.manipulation.loads import load_extent
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST
