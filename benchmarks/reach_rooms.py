@@ -30,7 +30,7 @@ from ahmss_core.skeleton import Side
 
 
 def strain_by_table(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmFit:
-    """The table ranks hands, stances and bends. What the contact solve could not hold is still ruled out."""
+    """Return a fit with the table's cost as its strain. What the contact solve cannot hold stays out."""
     fit, arms = fit_arm(body, side, wrists, swivels), Arms(body, TableSpec(joints=7))
     angles = arms.look_up(side, composed(wrists, palm_in_wrist(body)))
     cost = AT_EASE.cost(angles * (MIRRORED_ANGLES if side == "right" else 1.0))

@@ -1,4 +1,4 @@
-"""Where the body goes while a hand takes a long way, as with a door: a shortest path through stations."""
+"""This module plans the base path: where the body goes while a hand takes a long way, as with a door."""
 
 from collections.abc import Callable
 
@@ -16,76 +16,86 @@ from ahmss_core.scene.world import World
 from ahmss_core.spatial import heading_of
 
 LONG_WAY = (0.2, 0.2, 0.36)  # metres along x, y and z. A step is no help to a hand that goes up or down
+# Where the wrist may be from the pelvis, as in `stance_candidates`.
 GRID = ((0.06, 0.13, 0.19, 0.25), (-0.08, 0.0, 0.08, 0.16, 0.24), (-85, -68, -50, -30, -10, 10, 30, 50))
-LEAST_GAP, EASY_GAP = 0.03, 0.13
-# What a move between stations costs, per square of metres forward, back and sideways, and of radians.
+LEAST_GAP, EASY_GAP = 0.03, 0.13  # metres between the body and things
+CRAMPED_COST = 3.0  # at LEAST_GAP; it falls to nothing at EASY_GAP
+MOVING = 0.6  # the hand counts as moving on hops longer than this share of its longest
+# What a move between waypoints costs, per square of metres forward, back and sideways, and of radians.
 FORWARD, BACKWARD, SIDEWAYS, TURNING = 14.0, 22.0, 70.0, 12.0
-GRAIN = 0.04  # a track is rehearsed exactly before it is taken
-LONGEST_MOVE = 0.42
-OFFERED, APART = 4, 0.18
+GRAIN = 0.04  # metres within which wrists share an arm fit; a path is validated before it is taken
+LONGEST_MOVE = 0.42  # metres between waypoints
+OFFERED, APART = 4, 0.18  # paths for each option, and the least metres between their ends
 ASIDE_COST = 20.0  # of each square metre by which someone who opens an enclosure is off to one side
 
 
-def is_long(touch: WristConstraint) -> bool:
-    return bool(np.linalg.norm(np.ptp(touch.wrists[0, :, :3], axis=0) / LONG_WAY) > 1.0)
+def is_long(constraint: WristConstraint) -> bool:
+    """Return whether the wrist goes so far that the body must follow it."""
+    return bool(np.linalg.norm(np.ptp(constraint.wrists[0, :, :3], axis=0) / LONG_WAY) > 1.0)
 
 
-def waypoint_indices(touch: WristConstraint) -> Indices:
-    """The touch's moments from the last before the hand sets off to the first after it has arrived."""
-    hops = np.linalg.norm(np.diff(touch.wrists[0, :, :3], axis=0), axis=1)
-    moves = np.flatnonzero(hops > 0.6 * hops.max())
+def waypoint_indices(constraint: WristConstraint) -> Indices:
+    """Return the indices of the times from just before the hand sets off to just after it has arrived."""
+    hops = np.linalg.norm(np.diff(constraint.wrists[0, :, :3], axis=0), axis=1)
+    moves = np.flatnonzero(hops > MOVING * hops.max())
     return np.r_[moves[0], moves + 1]
 
 
 def base_paths(
-    reacher: ReachEvaluator, world: World, approach: Callable[[Array], Array], options: list[int]
+    evaluator: ReachEvaluator, world: World, approach: Callable[[Array], Array], options: list[int]
 ) -> list[Stance]:
-    """A few tracks for some options of the first touch. `approach` gives the cost of starting at places."""
-    touch = reacher.constraint.wrist_constraints[0]
-    moments = waypoint_indices(touch)
-    moving = sorted({MemberRef.parse(reference).object for state in touch.states for reference in state})
-    still = reacher.obstacles.without(*moving)
-    wrists = touch.wrists[options][:, moments]
-    places = around(wrists, touch.side, GRID, reacher.body.height)  # (option, station, place, 3)
-    pelvises = reacher.lifted(places)
-    bends, costs, elbows = reacher.easiest(pelvises, wrists[:, :, None], GRAIN)
+    """Return a few base paths for each of some options of the first wrist constraint.
 
-    for station, moment in enumerate(moments):
-        obstacles = still + Obstacles.of(world.with_values(touch.states[moment]), moving)
-        option, place = np.nonzero(costs[:, station] < IMPOSSIBLE)
-        at, bend = pelvises[option, station, place], bends[option, station, place]
-        gap = reacher.body_gap(at, bend, obstacles, EASY_GAP)
-        elbow = elbows[option, station, place]
-        arm = reacher.arm_gap(touch.side, at, bend, elbow, wrists[option, station], obstacles)
-        if station in (0, len(moments) - 1):
-            gap = np.minimum(gap, reacher.elbow_room(at, obstacles) + LEAST_GAP)
-        cramped = 3.0 * (np.maximum(EASY_GAP - gap, 0.0) / (EASY_GAP - LEAST_GAP)) ** 2
-        costs[option, station, place] += cramped + IMPOSSIBLE * ((gap < LEAST_GAP) | (arm < ARM_GAP))
+    Each waypoint has a grid of candidate places, which are joined by the Viterbi algorithm.
+    `approach` gives the cost of starting at floor places (n, 3).
+    """
+    constraint = evaluator.constraint.wrist_constraints[0]
+    moments = waypoint_indices(constraint)
+    moving = sorted({MemberRef.parse(reference).object for state in constraint.states for reference in state})
+    still = evaluator.obstacles.without(*moving)
+    wrists = constraint.wrists[options][:, moments]
+    places = around(wrists, constraint.side, GRID, evaluator.body.height)  # (option, waypoint, place, 3)
+    pelvises = evaluator.lifted(places)
+    poses, costs, elbows = evaluator.easiest(pelvises, wrists[:, :, None], GRAIN)
 
-    ajar = np.array([max(touch.states[each].values(), default=0.0) for each in moments])
-    costs += ASIDE_COST * ajar[:, None] * _from_opening(world, reacher.constraint.object, places) ** 2
+    for waypoint, moment in enumerate(moments):
+        obstacles = still + Obstacles.of(world.with_values(constraint.states[moment]), moving)
+        option, place = np.nonzero(costs[:, waypoint] < IMPOSSIBLE)
+        at, pose = pelvises[option, waypoint, place], poses[option, waypoint, place]
+        gap = evaluator.body_gap(at, pose, obstacles, EASY_GAP)
+        elbow = elbows[option, waypoint, place]
+        arm = evaluator.arm_gap(constraint.side, at, pose, elbow, wrists[option, waypoint], obstacles)
+        if waypoint in (0, len(moments) - 1):
+            gap = np.minimum(gap, evaluator.elbow_room(at, obstacles) + LEAST_GAP)
+        cramped = CRAMPED_COST * (np.maximum(EASY_GAP - gap, 0.0) / (EASY_GAP - LEAST_GAP)) ** 2
+        costs[option, waypoint, place] += cramped + IMPOSSIBLE * ((gap < LEAST_GAP) | (arm < ARM_GAP))
+
+    ajar = np.array([max(constraint.states[each].values(), default=0.0) for each in moments])
+    costs += ASIDE_COST * ajar[:, None] * _from_opening(world, evaluator.constraint.object, places) ** 2
     able = costs[:, 0] < IMPOSSIBLE
     costs[:, 0][able] += approach(places[:, 0][able])
     found = []
     for number, name in enumerate(options):
-        for cost, picks in _cheapest_tracks(places[number], costs[number]):
+        for cost, picks in _cheapest_paths(places[number], costs[number]):
             each = np.arange(len(moments)), picks
-            track = places[number][each]
-            track[:, 2] = np.unwrap(track[:, 2])
-            found.append(Stance(cost, track, reacher.table.poses[bends[number][each]], {touch.key: name}))
+            path = places[number][each]
+            path[:, 2] = np.unwrap(path[:, 2])
+            found.append(
+                Stance(cost, path, evaluator.table.poses[poses[number][each]], {constraint.key: name})
+            )
     return found
 
 
 def _from_opening(world: World, thing: str, places: Array) -> Array:
-    """How far places are to one side of an enclosure's middle. Whoever opens one wants to get at it next."""
+    """Return how far places are to one side of an enclosure, which its opener wants to get at next."""
     if world.scene.things[thing].enclosure is None:
         return np.zeros(places.shape[:-1])
     position, rotation = world.pose(thing)
     return turned(places[..., :2] - position[:2], -heading_of(rotation))[..., 1]
 
 
-def _moves(here: Array, there: Array) -> Array:
-    """The cost (here, there) of going from each place to each."""
+def _move_costs(here: Array, there: Array) -> Array:
+    """Return the cost (here, there) of going from each floor place to each."""
     x, y, turn = (there[:, axis] - here[:, axis, None] for axis in range(3))
     turn -= 2 * np.pi * np.rint(turn / (2 * np.pi))
     # The sum of two directions points halfway between them.
@@ -95,25 +105,25 @@ def _moves(here: Array, there: Array) -> Array:
     return moves + TURNING * turn**2 + IMPOSSIBLE * (square > LONGEST_MOVE**2)
 
 
-def _cheapest_tracks(places: Array, costs: Array) -> list[tuple[float, list[int]]]:
-    """To each of the best few last places that lie apart."""
+def _cheapest_paths(places: Array, costs: Array) -> list[tuple[float, list[int]]]:
+    """Return the cost and the place indices of the best few paths whose ends lie apart, by Viterbi."""
     usable = [np.flatnonzero(row < IMPOSSIBLE) for row in costs]
     if not all(map(len, usable)):
         return []
     so_far, choices = costs[0, usable[0]], []
-    for station in range(1, len(costs)):
-        totals = _moves(places[station - 1, usable[station - 1]], places[station, usable[station]])
+    for waypoint in range(1, len(costs)):
+        totals = _move_costs(places[waypoint - 1, usable[waypoint - 1]], places[waypoint, usable[waypoint]])
         totals += so_far[:, None]
         choices.append(totals.argmin(axis=0))
-        so_far = totals.min(axis=0) + costs[station, usable[station]]
-    tracks: list[tuple[float, list[int]]] = []
+        so_far = totals.min(axis=0) + costs[waypoint, usable[waypoint]]
+    paths: list[tuple[float, list[int]]] = []
     ends = places[-1, usable[-1], :2]
-    while len(tracks) < OFFERED and so_far.min() < IMPOSSIBLE:
+    while len(paths) < OFFERED and so_far.min() < IMPOSSIBLE:
         picks = [so_far.argmin()]
         for choice in reversed(choices):
             picks.insert(0, choice[picks[0]])
-        tracks.append(
+        paths.append(
             (2.0 * so_far.min() / len(costs), [row[n] for row, n in zip(usable, picks, strict=True)])
         )
         so_far = np.where(np.linalg.norm(ends - ends[picks[-1]], axis=1) < APART, IMPOSSIBLE, so_far)
-    return tracks
+    return paths

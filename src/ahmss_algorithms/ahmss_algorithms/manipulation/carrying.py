@@ -1,4 +1,4 @@
-"""Chooses where one hand keeps what it carries."""
+"""This module chooses where one hand keeps what it carries."""
 
 import numpy as np
 

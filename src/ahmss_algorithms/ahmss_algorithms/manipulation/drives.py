@@ -1,4 +1,4 @@
-"""The course that a phase intends for the part that its hand is on, and what that asks of the legs."""
+"""This module works out how a phase's `drive` moves the part that the hand is on, as wrist constraints."""
 
 from collections.abc import Collection
 from functools import lru_cache
@@ -19,23 +19,25 @@ from ahmss_core.scene.world import World
 from ahmss_motions.interpolation import cubic
 
 DrivenStates = dict[StateName, Annotated[float, Field(ge=0, le=1)]]
-"""The value that each `OBJECT.STATE` is taken to."""
+"""This gives the value that each `OBJECT.STATE` is taken to."""
 ShortBy = Annotated[float, Field(ge=0, le=1)]
-"""How far short of its value a driven state may stop, where something is in the way of the rest."""
+"""This is how far short of its value a driven state may stop, where something is in the way of the rest."""
 
-WAYPOINTS = 7
+WAYPOINTS = 7  # moments of a drive at which the wrist is constrained
 
 
 def constraint_key(task: Task, name: str) -> str:
+    """Return the key under which phases with the same target and hand share one choice of option."""
     return f"{name} {task.side}"
 
 
 def chosen_option(task: Task, timing: PhaseTiming, name: str) -> int:
+    """Return the index of the option that the stance chose for a target."""
     return timing.time_warp.options.get(constraint_key(task, name), 0) if timing.time_warp else 0
 
 
 def contact_times(task: Task) -> Array:
-    """When the hand is on its target: not while it fades in or out."""
+    """Return the phase's own times at which the hand is on its target: not while it fades in or out."""
     if task.seconds is None:
         raise ActionFailed("algorithm", "a phase that moves a hand by keys needs `seconds`")
     seconds = task.seconds
@@ -43,6 +45,7 @@ def contact_times(task: Task) -> Array:
 
 
 def starting_values(task: Task, references: Collection[str]) -> dict[str, float]:
+    """Return the present value of each `OBJECT.STATE`, or raise ActionFailed for an unknown one."""
     for reference in references:
         thing, name = MemberRef.parse(reference)
         states = task.world.things[thing].values if thing in task.world.things else {}
@@ -52,7 +55,7 @@ def starting_values(task: Task, references: Collection[str]) -> dict[str, float]
 
 
 def within_room(task: Task, drive: DrivenStates, short_by: float) -> DrivenStates:
-    """The drive as far as it can go. Raises ActionFailed if that will not do."""
+    """Return the drive as far as it can go, or raise ActionFailed if that is more than `short_by` short."""
     starts = starting_values(task, drive)
     if not drive or (hit := _first_hit(task.world, tuple(drive.items()))) is None:
         return drive
@@ -71,6 +74,7 @@ def _first_hit(world: World, drive: tuple[tuple[str, float], ...]) -> SweepHit |
 
 
 def driven_states(task: Task, drive: DrivenStates, shares: Array) -> list[dict[str, float]]:
+    """Return the states' values at some shares of the way from where they are to the drive's end."""
     starts = starting_values(task, drive)
     return [
         {key: start + (drive[key] - start) * share for key, start in starts.items()}
@@ -86,19 +90,26 @@ def require_grip(
     times: Array,
     states: list[dict[str, float]] | None = None,
 ) -> Requirement:
-    """The hand is on a grip at some times, which the drive is spread evenly over unless `states` say."""
+    """Return the requirement that the hand be on a grip at some times.
+
+    The drive is spread evenly over those times, unless `states` gives the values at each.
+    """
     states = states or driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
     side = acting_side(task)
-    touch = WristConstraint(
+    constraint = WristConstraint(
         constraint_key(task, grip), side, times, grip_wrists(task, grip, states), tuple(states)
     )
     return Requirement(
-        ("left hand" if side == "left" else "right hand",), seconds, (touch,), outcome=dict(drive)
+        ("left hand" if side == "left" else "right hand",), seconds, (constraint,), outcome=dict(drive)
     )
 
 
 def progress(timing: PhaseTiming, shares: Array, first: float, last: float) -> Array:
-    """How far a drive has got at shares of its phase. It runs between two of the phase's own times."""
+    """Return how far a drive has got, from 0 to 1, at shares of its phase.
+
+    It runs from `first` to `last`, in the phase's own seconds: by minimum jerk, or in step with the legs
+    where the time warp is uneven.
+    """
     assert timing.time_warp
     times = timing.start + shares * (timing.end - timing.start)
     passes = np.array(

@@ -1,4 +1,6 @@
-"""Meeting demands without a step, for the algorithms that keep the legs where they are."""
+"""This module times a reach from its stance, and meets base constraints without a step."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,61 +17,77 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import Side
 
 LEFT_HAND_COST = 0.35  # of each later way to share out the hands
-SHOULDER_HIGH = 1.25
 MOST_LEAN = 0.65  # radians; for more, a standing person sees whether a step would help
 AFTER_HANDOVER = 0.5  # seconds of an action's own time that its last fade still takes
-RAISED, EDGE_ROOM = 0.15, 0.1  # metres
+RAISED, EDGE_ROOM = 0.15, 0.1  # metres above hanging at which a hand is raised, and that it needs to drop
 MOST_STRAIN = {False: 4.5, True: 12.0}  # beyond it a person would rather move; less so when seated
 
 
+class ReachPacing(NamedTuple):
+    """Holds the numbers by which a stance stretches a reach. Each is a share of the usual time.
+
+    They count for each radian of lean, each leg's length of squat, and each metre of rise.
+    """
+
+    lean_slowing: float = 0.4
+    squat_slowing: float = 1.1
+    rise_slowing: float = 1.1
+    shoulder_height: float = 1.25
+    """A wrist's rise counts from this many metres up."""
+    lean_recovery: float = 0.15
+    squat_recovery: float = 1.2
+    most_recovery: float = 0.5
+    """Someone who is bent low takes this much longer to get up before going on to the next thing."""
+    catching_up: float = 1.2
+    """The last fade is then shorter by this many times that share."""
+    still_bent: float = 0.4
+    """This share of the trunk pose is left when the next action may start."""
+
+
+PACING = ReachPacing()
+BETWEEN_ACTIONS = 0.4  # seconds from the end of one action to the next one's contact, at least
+
+
 def first_contact(constraint: BaseConstraint) -> float:
-    return min((float(touch.times[0]) for touch in constraint.wrist_constraints), default=0.0)
+    """Return the time of the first wrist constraint, in seconds from the action's start."""
+    return min((float(each.times[0]) for each in constraint.wrist_constraints), default=0.0)
 
 
 def _slowing(constraint: BaseConstraint, stance: Stance) -> float:
-    """The further the body bends or the hand rises, the longer it takes to get there and back."""
+    """Return the factor by which bending low, or reaching high, lengthens the way there and back."""
     lean, _, _, squat = stance.trunk_poses[0].tolist()
-    return (
-        1.0
-        + 0.4 * lean
-        + 1.1 * abs(squat)
-        + 1.1 * max(float(constraint.wrist_constraints[0].wrists[0, 0, 2]) - SHOULDER_HIGH, 0.0)
-    )
+    rise = max(float(constraint.wrist_constraints[0].wrists[0, 0, 2]) - PACING.shoulder_height, 0.0)
+    return 1.0 + PACING.lean_slowing * lean + PACING.squat_slowing * abs(squat) + PACING.rise_slowing * rise
 
 
 def lead_seconds(constraint: BaseConstraint, stance: Stance) -> float:
+    """Return how long the hand takes to make its first contact from a stance."""
     return first_contact(constraint) * _slowing(constraint, stance)
 
 
 def time_warp_for(constraint: BaseConstraint, stance: Stance, contact: float) -> TimeWarp:
-    """The hand gets there at a scene time, or as soon after as the demand lets it."""
+    """Return the time warp that makes contact at a scene time, or as soon after as the constraint lets it."""
     lead = lead_seconds(constraint, stance)
-    first, last = (
-        first_contact(constraint),
-        max(float(touch.times[-1]) for touch in constraint.wrist_constraints),
-    )
-    # Someone who is bent low gets further up again before going on to the next thing.
+    first = first_contact(constraint)
+    last = max(float(each.times[-1]) for each in constraint.wrist_constraints)
     lean, _, _, squat = stance.trunk_poses[0].tolist()
-    longer, leaving = min(1.2 * abs(squat) + 0.15 * lean, 0.5), max(constraint.seconds - last, 0.0)
+    longer = min(PACING.squat_recovery * abs(squat) + PACING.lean_recovery * lean, PACING.most_recovery)
+    leaving = max(constraint.seconds - last, 0.0)
     action_hops = np.array([0.0, first, last - first, leaving, AFTER_HANDOVER])
-    rates = np.array(
-        [
-            1.0,
-            lead / (first or 1.0),
-            1.0,
-            *_slowing(constraint, stance) * np.array([1 + longer, 1 - 1.2 * longer]),
-        ]
-    )
+    leaving_rates = _slowing(constraint, stance) * np.array([1 + longer, 1 - PACING.catching_up * longer])
+    rates = np.array([1.0, lead / (first or 1.0), 1.0, *leaving_rates])
     scene_times = max(contact - lead, constraint.earliest) + np.cumsum(action_hops * rates)
-    bends = TrunkBends.from_rows(np.outer((0.0, 1.0, 1.0, 0.4, 0.0), stance.trunk_poses[0]))
+    trunk_poses = TrunkBends.from_rows(
+        np.outer((0.0, 1.0, 1.0, PACING.still_bent, 0.0), stance.trunk_poses[0])
+    )
     wrists = {
-        touch.side: touch.wrists[stance.options[touch.key], 0, :3] for touch in constraint.wrist_constraints
+        each.side: each.wrists[stance.options[each.key], 0, :3] for each in constraint.wrist_constraints
     }
-    return TimeWarp(np.cumsum(action_hops), scene_times, stance.options, bends, wrists)
+    return TimeWarp(np.cumsum(action_hops), scene_times, stance.options, trunk_poses, wrists)
 
 
 def _must_come_down(task: Task, side: Side, obstacles: Obstacles) -> bool:
-    """Whether a hand is on its way back past an edge, which a blend with its next reach would cut."""
+    """Return whether a hand is on its way back past an edge, which a blend with its next reach would cut."""
     hanging = task.person.posture.copy()
     hanging[arm_slots(side)] = rest.standing(task.body)[arm_slots(side)]
     joints = kinematics.forward(task.body, np.array([task.person.posture, hanging]), fingers=False)
@@ -81,7 +99,10 @@ def _must_come_down(task: Task, side: Side, obstacles: Obstacles) -> bool:
 def meet_in_place(
     task: Task, alternatives: Alternatives, pelvis: Array, ready: float, *, seated: bool
 ) -> tuple[int, tuple[TimeWarp, ...]]:
-    """Choose an alternative, for a pelvis (x, y, z, heading) that is in its place from time `ready`."""
+    """Return the index of the cheapest alternative and its time warps, or raise ActionFailed.
+
+    The pelvis (x, y, z, heading) is in its place from the scene time `ready`.
+    """
     obstacles, found, missed = None, [], ""
     for choice, constraints in enumerate(alternatives):
         cost, time_warps, free = LEFT_HAND_COST * choice, [], ready
@@ -90,11 +111,9 @@ def meet_in_place(
                 time_warps.append(TimeWarp(np.zeros(1), np.array([constraint.earliest])))
                 continue
             obstacles = obstacles or Obstacles.of(task.world)
-            manner: ReachMode = "seated" if seated else "standing"
+            mode: ReachMode = "seated" if seated else "standing"
             long = is_long(constraint.wrist_constraints[0])
-            stances = (
-                [] if long else ReachEvaluator(task, constraint, manner, obstacles).stances(pelvis[None])
-            )
+            stances = [] if long else ReachEvaluator(task, constraint, mode, obstacles).stances(pelvis[None])
             awkward = stances and not seated and stances[0].trunk_poses[0, 0] > MOST_LEAN
             if (
                 not stances
@@ -105,11 +124,11 @@ def meet_in_place(
                 break
             cost += stances[0].cost
             if not seated and any(
-                _must_come_down(task, touch.side, obstacles) for touch in constraint.wrist_constraints
+                _must_come_down(task, each.side, obstacles) for each in constraint.wrist_constraints
             ):
                 free = max(free, task.world.time + AFTER_HANDOVER + lead_seconds(constraint, stances[0]))
             time_warps.append(time_warp_for(constraint, stances[0], free))
-            free = time_warps[-1].scene_time(constraint.seconds) + 0.4
+            free = time_warps[-1].scene_time(constraint.seconds) + BETWEEN_ACTIONS
         else:
             found.append((cost, choice, tuple(time_warps)))
     if not found:

@@ -1,4 +1,4 @@
-"""Where to stand, and how to bend, to look closely at something."""
+"""This module chooses where to stand, and in which trunk pose, to look closely at something."""
 
 from itertools import product
 
@@ -15,14 +15,14 @@ from ahmss_core.spatial import Place, Pose, heading_of
 AWAY, ASIDE = (0.34, 0.4, 0.48, 0.58, 0.7), (0, 20, -20, 40, -40)  # shares of stature, and degrees
 STANDING_ROOM = 0.16  # a share of stature
 EYES_AWAY = 0.33  # metres
-HEAD = 1  # among a bend table's probes
+HEAD = 1  # among a trunk pose table's probes
 # In units of strain, of each square metre by which the eyes are too far off, or above what they look at.
 FAR_COST, ABOVE_COST = 60.0, 25.0
-BODY_GAP = 0.05
+BODY_GAP = 0.05  # metres
 
 
 def place_before(task: Task, target: Pose) -> Place:
-    """The nearest that has room, on the side that the target's x points to."""
+    """Return the nearest place with room and a clear view, on the side that the target's x points to."""
     height = task.body.height
     away, aside = np.array(list(product(AWAY, ASIDE))).T
     bearings = heading_of(target.rotation) + np.radians(aside)
@@ -39,7 +39,7 @@ def place_before(task: Task, target: Pose) -> Place:
 
 
 def trunk_pose_toward(task: Task, pelvis: Array, target: Pose) -> Array:
-    """The bend that brings the eyes near and level with the least effort, and keeps clear of things."""
+    """Return the trunk pose that brings the eyes near and level with the least effort, clear of things."""
     holds = task.person.holds
     table = trunk_pose_table(
         task.body, "left" if "right" in holds else "right", "standing", "full" if holds else "free"

@@ -1,4 +1,4 @@
-"""A thing as two hands have it: a box around the middle of their grip, with x ahead."""
+"""This module models what two hands carry, as a box around the middle of their grip, with x ahead."""
 
 from itertools import product
 from math import atan2, dist, radians
@@ -20,21 +20,23 @@ from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Pose, about_y, about_z
 
 CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
-TILT, MOST_TILT = radians(9), radians(26)
-BELLY_GAP = 0.045
+TILT, MOST_TILT = radians(9), radians(26)  # by which a load tips back toward the chest
+BELLY_GAP = 0.045  # metres
 HANDS_HIGH = 0.59  # a share of stature
-OVER_TABLES = 0.82  # metres from the floor to its underside
-BALL = 0.05  # the radius of the spheres that stand for it
+OVER_TABLES = 0.82  # metres from the floor to the load's underside
+BALL = 0.05  # metres; the radius of the spheres that stand for a load
 
 
 class Load(NamedTuple):
+    """Is the bounding box of what two hands carry. Its corners are in metres from the grip's middle."""
+
     grip: Grip
     low: Array
     high: Array
 
     @classmethod
     def of(cls, world: World, thing: str, grip: Grip) -> "Load":
-        """With whatever rides on it."""
+        """Return the load of an object, together with whatever rides on it."""
         inward = (world.pose(thing, grip.part) @ middle_of(grip)).inverse()
         poses = [
             (inward @ world.pose(id, shape.part) @ shape.pose, shape.size)
@@ -48,6 +50,7 @@ class Load(NamedTuple):
 
     @classmethod
     def carried_by(cls, world: World, human: str) -> "Load | None":
+        """Return what a person carries in both hands, or None."""
         hold, body = world.people[human].holds.get("right"), world.scene.humans[human].body
         grips = world.scene.things[hold.object].grips[hold.grip] if hold and hold.carried else ()
         if not (hold and grips and grips[0].apart):
@@ -57,12 +60,12 @@ class Load(NamedTuple):
         return cls.of(world, hold.object, grip)
 
     def wrists(self, body: Body) -> Array:
-        """(side, 7), from the grip's middle."""
+        """Return the wrists' poses (side, 7), from the grip's middle."""
         inward = middle_of(self.grip).inverse()
         return np.array([flat(inward @ hands.wrist_on(body, self.grip, side)) for side in SIDES])
 
     def points(self, spacing: float = 0.06, inset: float = 0.0) -> Array:
-        """On the four sides of its box."""
+        """Return points (n, 3) on the four upright sides of the box, about `spacing` metres apart."""
         low, high = self.low + inset, np.maximum(self.high - inset, self.low + inset)
         axes = [
             np.linspace(a, b, max(round((b - a) / spacing), 1) + 1) for a, b in zip(low, high, strict=True)
@@ -71,12 +74,12 @@ class Load(NamedTuple):
         return grid[((grid[:, :2] == low[:2]) | (grid[:, :2] == high[:2])).any(axis=1)]
 
     def distance(self, points: Array) -> Array:
-        """From points in its own frame. Negative inside."""
+        """Return the signed distance to the box from points in its own frame. It is negative inside."""
         outside = np.abs(points - (self.low + self.high) / 2) - (self.high - self.low) / 2
         return np.linalg.norm(np.maximum(outside, 0.0), axis=-1) + np.minimum(outside.max(axis=-1), 0.0)
 
     def on_chest(self, body: Body) -> Pose:
-        """Where the grip's middle is carried, from spine3."""
+        """Return the pose in which the grip's middle is carried, from spine3."""
         high = max(HANDS_HIGH * body.height, OVER_TABLES - self.low[2])
         # The higher the hands, the further it tips back toward the chest, which spares the wrists.
         turn = about_y(-min(TILT + (high - HANDS_HIGH * body.height) / body.forearm / 2, MOST_TILT))
@@ -85,7 +88,7 @@ class Load(NamedTuple):
         return Pose((float(ahead), 0.0, float(high - upright_chest(body)[2])), turn)
 
     def spheres(self, body: Body) -> Array:
-        """(sphere, 4) of it and the hands as it is carried: place over the floor, and radius."""
+        """Return spheres (n, 4) for the carried load and the hands: a place over the floor, and a radius."""
         position, turn = self.on_chest(body)
         points = np.vstack([self.points(0.12, BALL), self.wrists(body)[:, :3]])
         centres = upright_chest(body) + position + rotations.rotate(turn, points)
@@ -93,15 +96,17 @@ class Load(NamedTuple):
 
 
 def middle_of(grip: Grip) -> Pose:
-    """In the grip's part."""
+    """Return the pose of a grip's middle in its part, with x along the fingers in plan view."""
     return Pose(grip.at, about_z(atan2(grip.fingers[1], grip.fingers[0])))
 
 
 def upright_chest(body: Body) -> Array:
+    """Return the position of spine3 for someone who stands at the origin."""
     return kinematics.forward(body, rest.standing(body), fingers=False).point("spine3")
 
 
 def load_spheres(task: Task) -> Array | None:
+    """Return the spheres of what the person carries in both hands, or None."""
     load = Load.carried_by(task.world, task.human)
     return load.spheres(task.body) if load else None
 

@@ -1,4 +1,4 @@
-"""The places around a touch that are worth a try, and the poses of it that must be tried."""
+"""This module lays out the candidate places around a wrist constraint, and picks its poses to test."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -11,8 +11,9 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned
 from ahmss_core.skeleton import OUTWARD, Side
 
-SAME, NEAR, METRES_PER_QUATERNION = 0.008, 0.08, 0.6  # between the poses of one touch
-# Where the wrist may be from the pelvis: ahead and outward as shares of stature, and its turn inward.
+SAME, NEAR = 0.008, 0.08  # metres apart that a second wrist pose, and a further one, must be to be tried
+METRES_PER_QUATERNION = 0.6  # weighs rotation against position in that distance
+# Where the wrist may be from the pelvis: ahead and outward as shares of stature, and degrees inward.
 STANDING = (
     (0.1, 0.15, 0.2, 0.25, 0.3, 0.36, 0.42, 0.48, 0.54),
     (-0.02, 0.06, 0.14, 0.22),
@@ -22,7 +23,7 @@ PASSING = ((0.12, 0.18, 0.24), (0.16, 0.2, 0.24, 0.28, 0.32), (-75, -55, -35, -1
 
 
 def around(wrists: Array, side: Side, grid: Sequence[Sequence[float]], height: float) -> Array:
-    """Places (..., n, 3) from which wrist poses (..., 7) lie at each point of a grid."""
+    """Return the floor places (..., n, 3) from which wrist poses (..., 7) lie at each point of a grid."""
     ahead, outward, inward = np.array(list(product(*grid))).T
     fingers = rotations.rotate(wrists[..., 3:], (0.0, 0.0, -1.0))
     knuckles = rotations.rotate(wrists[..., 3:], (0.0, OUTWARD[side], 0.0))
@@ -32,11 +33,11 @@ def around(wrists: Array, side: Side, grid: Sequence[Sequence[float]], height: f
     return np.concatenate([spots, heading[..., None]], axis=-1)
 
 
-def distinct_wrists(touch: WristConstraint) -> Array:
-    """The first pose, the one furthest from it, and any others that are not near those."""
-    poses = rotations.without_flips(touch.wrists[0, :, 3:])
-    points = np.column_stack([touch.wrists[0, :, :3], METRES_PER_QUATERNION * poses])
+def distinct_wrists(constraint: WristConstraint) -> Array:
+    """Return the wrist poses (option, n, 7) that stand for the rest, by farthest-point sampling."""
+    poses = rotations.without_flips(constraint.wrists[0, :, 3:])
+    points = np.column_stack([constraint.wrists[0, :, :3], METRES_PER_QUATERNION * poses])
     apart, kept = np.linalg.norm(points[:, None] - points, axis=-1), [0]
     while (gaps := apart[kept].min(axis=0)).max() > (NEAR if len(kept) > 1 else SAME):
         kept.append(int(gaps.argmax()))
-    return touch.wrists[:, sorted(kept)]
+    return constraint.wrists[:, sorted(kept)]

@@ -1,7 +1,11 @@
-"""Where a person can be to reach a demand's touches, and how they must bend there."""
+"""This module finds where a person can stand to meet wrist constraints, and in which trunk pose.
+
+A pelvis place is x, y, z and heading. A `pose` is an index into the table of trunk poses.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,75 +31,119 @@ from ahmss_core.skeleton import OTHER, OUTWARD, Side
 
 Indices = NDArray[np.intp]
 Gaps = Callable[[Array, Array, float], Array]
-"""As `Surroundings.gaps`."""
+"""This is the signature of `Surroundings.gaps`."""
 
 SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
-BODY_GAP = 0.03
-ARM_GAP = 0.01
-PENETRATION_COST = 400.0  # in strain, of each metre that the body would be inside things or short of its grip
-ELBOW_ROOM = 0.13  # from the pelvis to things, as a share of stature
-LOAD_ROOM = 0.22  # from a working wrist to what the other hand carries
+BODY_GAP, ARM_GAP = 0.03, 0.01  # metres that a stance must leave between things and the body, or the arm
+PENETRATION_COST = 400.0  # in strain, of each metre of penetration or reach error
 HANGING = np.array([0.02, 0.16, -0.09])  # a hand at rest, from the pelvis, as shares of stature
-HAND_ROOM = 0.07
-FINE_GRAIN = 1e-4
-GRAINS = np.array([1, 1, 1, 2, 2, 2, 2])  # metres, then parts of a quaternion
+FINE_GRAIN = 1e-4  # metres within which two wrist poses share one arm fit
+GRAINS = np.array([1, 1, 1, 2, 2, 2, 2])  # scales a grain to a position, and then to a quaternion
 # Of shoulder, elbow and wrist: points down the arm, too close together for a door to fit between.
 ARM_POINTS = np.array(
     [(0.7, 0.3, 0.0), (0.35, 0.65, 0.0), *((0.0, 1.0 - share, share) for share in np.linspace(0.0, 1.0, 6))]
 )
-SHORTLIST = 60
-TRIES = 400
+SHORTLIST = 60  # places that go on to the next wrist constraint
+TRIES = 400  # pairs of place and trunk pose that are tested for collisions at once
+ENOUGH = 20  # stances after which the search stops
+
+
+class StanceStyle(NamedTuple):
+    """Holds the numbers that decide where a person stands. Lengths are metres, and angles are radians.
+
+    A `_unit` is the amount that costs one unit of strain. The cost grows with its square.
+    """
+
+    # Standing still.
+    facing_offset: float = 0.2
+    facing_unit: float = 0.7
+    """A person likes to have the work this far to the acting hand's side of straight ahead."""
+    turning_room: float = 0.13
+    turning_room_unit: float = 0.07
+    """They like this share of stature between the pelvis and things."""
+    hand_room: float = 0.07
+    """A hand wants this much room as it drops to the hip."""
+    load_room: float = 0.22
+    load_room_unit: float = 0.04
+    """A working wrist wants to be this far from what the other hand carries."""
+    carrying_room: float = 0.06
+    """What is picked up must have this much room once the person is upright."""
+
+    # Reaching while walking.
+    walking_dip: float = 0.02
+    """A walker's pelvis is lower by this share of the leg's length."""
+    walking_reserve: float = 0.035
+    """A walker leaves this further share of the arm's length unused."""
+    passing_drift: float = 0.13
+    """The body goes on this far while the hand is still."""
+    passing_run: tuple[float, ...] = (-0.55, -0.28, 0.28, 0.55)
+    passing_room: float = 0.14
+    """At these distances along the heading, there must be this share of stature around the body."""
+
+    # Validation.
+    validation_gap: float = 0.02
+    """Coming nearer to things than this counts as penetration."""
+    most_strain: float = 12.0
+    """Strain is capped at this, so that penetration and reach error decide."""
+
+
+STYLE = StanceStyle()
 
 
 @dataclass(frozen=True, eq=False)
 class Stance:
+    """Says where to stand and how to hold the trunk for one base constraint, and what that costs."""
+
     cost: float
     places: Array
-    """(station, 3): x, y and heading. There are several where the body must go along with the hand."""
+    """These (waypoint, 3) are x, y and heading. There are several where the body follows a base path."""
     trunk_poses: Array
+    """These (waypoint, 4) are the trunk's lean, side bend, twist and squat."""
     options: dict[str, int]
+    """This gives the chosen option of each wrist constraint, by its key."""
 
 
 class ReachEvaluator:
-    """Judges places for one demand, with the first touch's hand setting the way to bend."""
+    """Scores pelvis places for one base constraint, by fitting the arm in every trunk pose of a table.
 
-    def __init__(
-        self, task: Task, constraint: BaseConstraint, manner: ReachMode, obstacles: Obstacles
-    ) -> None:
-        self.body, self.constraint, self.manner = task.body, constraint, manner
+    The table is that of the first wrist constraint's hand. Costs are in units of strain.
+    """
+
+    def __init__(self, task: Task, constraint: BaseConstraint, mode: ReachMode, obstacles: Obstacles) -> None:
+        self.body, self.constraint, self.mode = task.body, constraint, mode
         self._people = task.world.people.keys()
         self.side = side = constraint.wrist_constraints[0].side
-        busy = any(touch.side != side for touch in constraint.wrist_constraints)
+        busy = any(wrist_constraint.side != side for wrist_constraint in constraint.wrist_constraints)
         held = task.person.holds.get(OTHER[side])
-        self.table = trunk_pose_table(task.body, side, manner, "busy" if busy else "full" if held else "free")
+        self.table = trunk_pose_table(task.body, side, mode, "busy" if busy else "full" if held else "free")
         self._other_load = carrying_spheres(task.body, OTHER[side])[-1, :3] if held and not busy else None
         self.obstacles = obstacles.near(constraint.wrist_constraints[0].wrists[..., :3], 2.2)
         self._carries = (
-            manner == "standing" and task.world.scene.things[constraint.object].while_held is not None
+            mode == "standing" and task.world.scene.things[constraint.object].while_held is not None
         )
-        self._walking = manner in ("passing", "following")
-        self.pelvis_height = rest.standing(task.body)[2] - 0.02 * task.body.leg * self._walking
+        self._walking = mode in ("passing", "following")
+        self.pelvis_height = rest.standing(task.body)[2] - STYLE.walking_dip * task.body.leg * self._walking
 
     def lifted(self, places: Array) -> Array:
-        """Pelvis places (..., 4) over floor places (..., 3)."""
+        """Return the pelvis places (..., 4) over floor places (..., 3)."""
         return np.insert(places, 2, self.pelvis_height, axis=-1)
 
     def strain(self, side: Side, pelvises: Array, wrists: Array) -> tuple[Array, Array]:
-        """Strain (..., bend) and elbow position (..., bend, 3) for wrists seen from pelvis places."""
+        """Return the strain (..., pose) and elbows (..., pose, 3) of reaching wrist poses from places."""
         strain, elbows, same = self._fits(side, pelvises, wrists, FINE_GRAIN)
         return strain.T.take(same, axis=0), elbows.swapaxes(0, 1).take(same, axis=0)
 
     def easiest(self, pelvises: Array, wrists: Array, grain: float) -> tuple[Indices, Array, Array]:
-        """The bend that costs least in strain and effort, that cost, and the elbow's position."""
+        """Return the trunk pose that costs least in strain and effort, that cost, and the elbow."""
         strain, elbows, same = self._fits(self.side, pelvises, wrists, grain)
         costs = strain + self.table.effort[:, None]
-        bends = costs.argmin(axis=0)[same]
-        return bends, costs[bends, same], elbows[bends, same]
+        poses = costs.argmin(axis=0)[same]
+        return poses, costs[poses, same], elbows[poses, same]
 
     def _fits(self, side: Side, pelvises: Array, wrists: Array, grain: float) -> tuple[Array, Array, Indices]:
-        """Strain (bend, pose), elbows, and which pose stands for each wrist.
+        """Return strain (pose, sample), elbows (pose, sample, 3), and the sample that stands for each wrist.
 
-        Wrists that differ by less than `grain` may share one.
+        Wrists that differ by less than `grain` metres may share a sample.
         """
         local = seen_from(pelvises, wrists)
         shape, local = local.shape[:-1], local.reshape(-1, 7)
@@ -108,7 +156,7 @@ class ReachEvaluator:
         axes = rotations.to_matrix(chests[:, 3:])
         offsets = local[:, :3] @ axes - chests[:, None, :3] @ axes
         reach = rotations.length(offsets - shoulder_in_chest(self.body, side)) / self.body.arm
-        within = (reach > NEAREST) & (reach < FARTHEST - 0.035 * self._walking)
+        within = (reach > NEAREST) & (reach < FARTHEST - STYLE.walking_reserve * self._walking)
         able = np.flatnonzero(within)
         turns = local[:, 3:] @ rotations.multiply(rotations.conjugate(chests[:, None, 3:]), np.eye(4))
         in_chest = np.hstack([offsets.reshape(-1, 3).take(able, 0), turns.reshape(-1, 4).take(able, 0)])
@@ -117,47 +165,42 @@ class ReachEvaluator:
         strain[able], elbows[able] = fit.strain, fit.elbow
         if self._other_load is not None:
             apart = rotations.length(in_chest[:, :3] - self._other_load)
-            strain[able] += (np.maximum(LOAD_ROOM - apart, 0.0) / 0.04) ** 2
+            strain[able] += (np.maximum(STYLE.load_room - apart, 0.0) / STYLE.load_room_unit) ** 2
         elbows = elbows.reshape(offsets.shape) @ axes.swapaxes(1, 2) + chests[:, None, :3]
         elbows[~within] = 0.0
         return strain.reshape(reach.shape), elbows, same.reshape(shape)
 
     def body_gap(
-        self, pelvises: Array, bends: Indices | int, obstacles: Obstacles, up_to: float = BODY_GAP
+        self, pelvises: Array, poses: Indices | int, obstacles: Obstacles, up_to: float = BODY_GAP
     ) -> Array:
-        """Exact where it is below `up_to`."""
+        """Return the clearance of all but the acting arm at each place. It is exact below `up_to`."""
         # Probe by probe, so that points that come together are at one height, and near the same things.
-        probes, radii = self.table.probes[np.reshape(bends, -1)].swapaxes(0, 1), self.table.radii
+        probes, radii = self.table.probes[np.reshape(poses, -1)].swapaxes(0, 1), self.table.radii
         gaps = obstacles.distance(pelvises[:, :3] + turned(probes, pelvises[:, 3]), up_to + radii.max())
         return (gaps - radii[:, None]).min(axis=0, initial=1.0)
 
     def arm_gap(
-        self, side: Side, pelvises: Array, bends: Indices, elbows: Array, wrists: Array, obstacles: Obstacles
+        self, side: Side, pelvises: Array, poses: Indices, elbows: Array, wrists: Array, obstacles: Obstacles
     ) -> Array:
-        """Exact where it is near ARM_GAP, or less."""
+        """Return the arm's clearance from things and the legs. It is exact near ARM_GAP and below."""
         hands = turned(wrists[..., :3] - pelvises[:, :3], -pelvises[:, 3])
-        points = ARM_POINTS @ np.stack([self._shoulders(side)[bends], elbows, hands], axis=1)
+        points = ARM_POINTS @ np.stack([self._shoulders(side)[poses], elbows, hands], axis=1)
         gaps = obstacles.distance(pelvises[:, None, :3] + turned(points, pelvises[:, None, 3]), 0.1)
-        gaps = np.minimum(gaps, from_limbs(points, leg_limbs(self.body, side, self.table.bones[bends])))
-        return (
-            gaps
-            - [self.body.radii[f"left_{name}"] for name in ["upper_arm"] * 3 + ["forearm"] * 4 + ["palm"]]
-        ).min(axis=1)
+        gaps = np.minimum(gaps, from_limbs(points, leg_limbs(self.body, side, self.table.bones[poses])))
+        radii = [self.body.radii[f"left_{name}"] for name in ["upper_arm"] * 3 + ["forearm"] * 4 + ["palm"]]
+        return (gaps - radii).min(axis=1)
 
     def elbow_room(self, pelvises: Array, obstacles: Obstacles) -> Array:
-        """Beside and behind, where the elbow goes as the hand comes up from hanging or goes back down."""
+        """Return the clearance beside and behind, where the elbow goes as the hand rises from hanging."""
         shoulder = self.table.chests[0, :3] + shoulder_in_chest(self.body, self.side)
-        elbows = shoulder + self.body.upper_arm * np.array([(-0.55, 0.3, -0.75), (0.0, 0.35, -0.9)]) * (
-            1,
-            OUTWARD[self.side],
-            1,
-        )
+        directions = np.array([(-0.55, 0.3, -0.75), (0.0, 0.35, -0.9)]) * (1, OUTWARD[self.side], 1)
+        elbows = shoulder + self.body.upper_arm * directions
         gaps = obstacles.distance(pelvises[:, None, :3] + turned(elbows, pelvises[:, None, 3]), 0.2)
         return gaps.min(axis=1, initial=1.0) - self.body.radii["left_upper_arm"]
 
     def candidates(self) -> tuple[Array, Indices]:
-        """Pelvis places with room to stand, and the option of the first touch that each was made for."""
-        grid = PASSING if self.manner == "passing" else STANDING
+        """Return pelvis places with room to stand, and the first constraint's option that each is for."""
+        grid = PASSING if self.mode == "passing" else STANDING
         places = around(self.constraint.wrist_constraints[0].wrists[:, 0], self.side, grid, self.body.height)
         options = np.repeat(np.arange(len(places)), places.shape[1])
         pelvises = self.lifted(places.reshape(-1, 3))
@@ -167,21 +210,25 @@ class ReachEvaluator:
     def stances(
         self, pelvises: Array, first_options: Indices | None = None, bias: Array | None = None
     ) -> list[Stance]:
-        """The best way to reach from each place that has one, cheapest first. `bias` ranks the places."""
+        """Return the best collision-free stance at each place that has one, the cheapest first.
+
+        `first_options` fixes the first wrist constraint's option at each place. `bias` is added to each
+        place's cost for ranking only. The search stops once it has ENOUGH.
+        """
         if not len(pelvises):
             return []
-        cost = np.tile(self.table.effort, (len(pelvises), 1)) + self._facing(pelvises)[:, None]
+        cost = np.tile(self.table.effort, (len(pelvises), 1)) + self._standing_cost(pelvises)[:, None]
         bias = np.zeros(len(pelvises)) if bias is None else bias
         chosen: list[tuple[WristConstraint, Indices, Array, Array]] = []
         rows = np.arange(len(pelvises))
-        for touch in self.constraint.wrist_constraints:
-            wrists = distinct_wrists(touch)
-            own = first_options is not None and touch is self.constraint.wrist_constraints[0]
+        for wrist_constraint in self.constraint.wrist_constraints:
+            wrists = distinct_wrists(wrist_constraint)
+            own = first_options is not None and wrist_constraint is self.constraint.wrist_constraints[0]
             seen = wrists[first_options][:, None] if own else wrists[None]
-            strain, elbows = self.strain(touch.side, pelvises[rows, None, None], seen)
-            if self.manner == "passing":  # the body goes on a little while the hand is still
-                ahead = pelvises[rows] + np.pad(direction(pelvises[rows, 3]), ((0, 0), (0, 2))) * 0.13
-                strain = np.maximum(strain, self.strain(touch.side, ahead[:, None, None], seen)[0])
+            strain, elbows = self.strain(wrist_constraint.side, pelvises[rows, None, None], seen)
+            if self.mode == "passing":  # the body goes on a little while the hand is still
+                ahead = _advanced(pelvises[rows], STYLE.passing_drift)
+                strain = np.maximum(strain, self.strain(wrist_constraint.side, ahead[:, None, None], seen)[0])
             strain = strain.max(axis=2)
             options, elbow = np.zeros(cost.shape, dtype=np.intp), np.zeros((*cost.shape, 3))
             best = strain.argmin(axis=1)
@@ -190,7 +237,7 @@ class ReachEvaluator:
             added = np.full(cost.shape, IMPOSSIBLE)
             added[rows] = strain.min(axis=1)
             cost += added
-            chosen.append((touch, options, elbow, wrists[:, 0]))
+            chosen.append((wrist_constraint, options, elbow, wrists[:, 0]))
             rows = np.argsort(cost.min(axis=1) + bias, kind="stable")[:SHORTLIST]
 
         ranked = np.argsort(cost + bias[:, None], axis=None, kind="stable")[
@@ -198,26 +245,37 @@ class ReachEvaluator:
         ]
         found: dict[int, Stance] = {}
         for batch in range(0, len(ranked), TRIES):
-            place, bend = np.unravel_index(ranked[batch : batch + TRIES], cost.shape)
-            clear = self._has_room(pelvises[place], bend)
-            for touch, options, elbow, wrists in chosen:
-                at = wrists[options[place, bend]]
+            place, pose = np.unravel_index(ranked[batch : batch + TRIES], cost.shape)
+            clear = self._has_room(pelvises[place], pose)
+            for wrist_constraint, options, elbow, wrists in chosen:
+                at = wrists[options[place, pose]]
                 clear &= (
-                    self.arm_gap(touch.side, pelvises[place], bend, elbow[place, bend], at, self.obstacles)
+                    self.arm_gap(
+                        wrist_constraint.side, pelvises[place], pose, elbow[place, pose], at, self.obstacles
+                    )
                     > ARM_GAP
                 )
-            for one, how in zip(place[clear].tolist(), bend[clear].tolist(), strict=True):
-                if one not in found:
-                    picked = {touch.key: int(options[one, how]) for touch, options, _, _ in chosen}
-                    found[one] = Stance(
-                        cost[one, how], pelvises[[one]][:, [0, 1, 3]], self.table.poses[[how]], picked
+            for place_index, pose_index in zip(place[clear].tolist(), pose[clear].tolist(), strict=True):
+                if place_index not in found:
+                    picked = {
+                        wrist_constraint.key: int(options[place_index, pose_index])
+                        for wrist_constraint, options, _, _ in chosen
+                    }
+                    found[place_index] = Stance(
+                        cost[place_index, pose_index],
+                        pelvises[[place_index]][:, [0, 1, 3]],
+                        self.table.poses[[pose_index]],
+                        picked,
                     )
-            if len(found) >= min(20, len(pelvises)):
+            if len(found) >= min(ENOUGH, len(pelvises)):
                 break
         return list(found.values())
 
     def validate(self, times: Array, pelvises: Array, wrists: Array, gaps_at: Gaps) -> tuple[Array, Array]:
-        """(time, ..., bend): cost, and metres of trouble, with the pelvis where the steps really put it."""
+        """Return the cost and the penetration (time, ..., pose), with the pelvis where the steps put it.
+
+        Penetration is in metres, and includes an estimate of reach error where the arm cannot fit.
+        """
         strain, elbows = self.strain(self.side, pelvises, wrists)
         shoulders = self._shoulders(self.side)
         hands = turned(wrists[..., :3] - pelvises[..., :3], -pelvises[..., 3])[..., None, :]
@@ -227,14 +285,19 @@ class ReachEvaluator:
         )
         points = pelvises[..., None, None, :3] + turned(arm, pelvises[..., None, None, 3])
         gaps = gaps_at(times, points, 0.1).min(axis=-1) - self.body.radii["left_upper_arm"]
-        depth = np.maximum(0.02 - np.minimum(gaps, self.trunk_gaps(times, pelvises, gaps_at)), 0.0)
-        trouble = depth + np.where(
+        depth = np.maximum(
+            STYLE.validation_gap - np.minimum(gaps, self.trunk_gaps(times, pelvises, gaps_at)), 0.0
+        )
+        reach_error = np.where(
             strain < IMPOSSIBLE, 0.0, 0.01 + 0.2 * np.minimum(strain / IMPOSSIBLE - 1.0, 0.5)
         )
-        return np.minimum(strain, 12.0) + self.table.effort + PENETRATION_COST * trouble, trouble
+        penetration = depth + reach_error
+        return np.minimum(
+            strain, STYLE.most_strain
+        ) + self.table.effort + PENETRATION_COST * penetration, penetration
 
     def trunk_gaps(self, times: Array, pelvises: Array, gaps_at: Gaps) -> Array:
-        """(time, ..., bend). The legs are left out, since they go where the footsteps do."""
+        """Return the upper body's clearance (time, ..., pose). The legs go where the footsteps do."""
         upper = self.table.probes[0, :, 2] > -0.1
         points = pelvises[..., None, None, :3] + turned(
             self.table.probes[:, upper], pelvises[..., None, None, 3]
@@ -242,9 +305,9 @@ class ReachEvaluator:
         return (gaps_at(times, points, 0.15) - self.table.radii[upper]).min(axis=-1)
 
     def refusal(self) -> ActionFailed:
-        """For when no place will do."""
-        body, touch = self.body, self.constraint.wrist_constraints[0]
-        name, target = touch.key.split()[0], touch.wrists[:, 0, :3].mean(axis=0)
+        """Return the error that says why no place will do: too high, too far, or too cramped."""
+        body, wrist_constraint = self.body, self.constraint.wrist_constraints[0]
+        name, target = wrist_constraint.key.split()[0], wrist_constraint.wrists[:, 0, :3].mean(axis=0)
         if name in self._people:
             name = f"the spot before {name}"
         radii = np.arange(0.05, 4.0, 0.05)
@@ -276,58 +339,56 @@ class ReachEvaluator:
         return chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
 
     def _room(self, pelvises: Array) -> Array:
-        """Around the legs and hips."""
+        """Return the distance from things to a column through the legs and hips, at each place."""
         column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
         return self.obstacles.distance(column, 0.3).min(axis=1)
 
-    def _has_room(self, pelvises: Array, bends: Indices) -> NDArray[np.bool_]:
-        clear = self.body_gap(pelvises, bends, self.obstacles) > BODY_GAP
-        if self.manner == "standing":
+    def _has_room(self, pelvises: Array, poses: Indices) -> NDArray[np.bool_]:
+        """Return whether the body fits at each place, in its trunk pose and on its way in and out."""
+        clear = self.body_gap(pelvises, poses, self.obstacles) > BODY_GAP
+        if self.mode == "standing":
             clear[clear] = self.body_gap(pelvises[clear], 0, self.obstacles) > BODY_GAP / 2
-        if (
-            self._carries and self.manner != "seated"
-        ):  # there must be room to hold the thing, once upright again
-            held = (
-                self.table.chests[0, :3]
-                + rest.carrying_wrist(self.body, self.side)
-                + np.array([(0.0, 0.0, 0.0), (0.08, 0.0, -0.03)])
-            )
-            clear &= (
-                self.obstacles.without(self.constraint.object)
-                .distance(pelvises[:, None, :3] + turned(held, pelvises[:, None, 3]), 0.1)
-                .min(axis=1)
-                > 0.06
-            )
-        if self.manner == "passing":
-            for run in (-0.55, -0.28, 0.28, 0.55):
-                along = pelvises[clear] + np.pad(direction(pelvises[clear, 3]), ((0, 0), (0, 2))) * run
+        if self._carries:  # there must be room to hold the thing, once upright again
+            wrist = self.table.chests[0, :3] + rest.carrying_wrist(self.body, self.side)
+            held = turned(wrist + np.array([(0.0, 0.0, 0.0), (0.08, 0.0, -0.03)]), pelvises[:, None, 3])
+            gaps = self.obstacles.without(self.constraint.object).distance(pelvises[:, None, :3] + held, 0.1)
+            clear &= gaps.min(axis=1) > STYLE.carrying_room
+        if self.mode == "passing":
+            for run in STYLE.passing_run:
+                along = _advanced(pelvises[clear], run)
                 column = along[:, None, :3] * np.array([[1, 1, 0.15], [1, 1, 0.45], [1, 1, 0.8], [1, 1, 1.3]])
-                clear[clear] = self.obstacles.distance(column, 0.4).min(axis=1) > 0.14 * self.body.height
+                clear[clear] = (
+                    self.obstacles.distance(column, 0.4).min(axis=1) > STYLE.passing_room * self.body.height
+                )
         return clear
 
-    def _facing(self, pelvises: Array) -> Array:
-        """Someone who stands still likes to face the work, and to have room to turn away again."""
-        if self.manner != "standing":
+    def _standing_cost(self, pelvises: Array) -> Array:
+        """Return what it costs at each place not to face the work, or to lack room to turn away again."""
+        if self.mode != "standing":
             return np.zeros(len(pelvises))
         x, y = _to_nearest_hand(self.constraint.wrist_constraints[0], pelvises).T
-        askew = wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[self.side] * 0.2) / 0.7
-        cramped = np.maximum(ELBOW_ROOM * self.body.height - self._room(pelvises), 0.0) / 0.07
-        return (
-            askew**2
-            + cramped**2
-            + sum(self._brushing(each, pelvises) for each in self.constraint.wrist_constraints)
-        )
+        askew = wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[self.side] * STYLE.facing_offset)
+        cramped = np.maximum(STYLE.turning_room * self.body.height - self._room(pelvises), 0.0)
+        brushing = sum(self._brushing_cost(each, pelvises) for each in self.constraint.wrist_constraints)
+        return (askew / STYLE.facing_unit) ** 2 + (cramped / STYLE.turning_room_unit) ** 2 + brushing
 
-    def _brushing(self, touch: WristConstraint, pelvises: Array) -> Array:
-        """A hand drops to the hip last of all, and must be off the table by then."""
-        late = turned(self.body.height * HANGING * (1.0, OUTWARD[touch.side], 1.0), pelvises[:, 3])
-        late[:, :2] += 0.25 * (_to_nearest_hand(touch, pelvises) - late[:, :2])
-        gaps = self.obstacles.distance(pelvises[:, :3] + late, HAND_ROOM)
-        return (2.0 * np.clip(1.0 - gaps / HAND_ROOM, 0.0, 1.0)) ** 2
+    def _brushing_cost(self, wrist_constraint: WristConstraint, pelvises: Array) -> Array:
+        """Return the cost of a hand that would still be over the table as it drops to the hip."""
+        late = turned(self.body.height * HANGING * (1.0, OUTWARD[wrist_constraint.side], 1.0), pelvises[:, 3])
+        late[:, :2] += 0.25 * (_to_nearest_hand(wrist_constraint, pelvises) - late[:, :2])
+        gaps = self.obstacles.distance(pelvises[:, :3] + late, STYLE.hand_room)
+        return (2.0 * np.clip(1.0 - gaps / STYLE.hand_room, 0.0, 1.0)) ** 2
 
 
-def _to_nearest_hand(touch: WristConstraint, pelvises: Array) -> Array:
-    """Level offsets from each pelvis to the middle of the hand, in the option that is nearest."""
-    middles = touch.wrists[:, 0, :3] + rotations.rotate(touch.wrists[:, 0, 3:], (0.0, 0.0, -0.1))
+def _advanced(pelvises: Array, metres: float) -> Array:
+    """Return pelvis places (n, 4) moved along their headings."""
+    return pelvises + np.pad(direction(pelvises[:, 3]), ((0, 0), (0, 2))) * metres
+
+
+def _to_nearest_hand(wrist_constraint: WristConstraint, pelvises: Array) -> Array:
+    """Return the level offset from each pelvis to the middle of the hand, in the nearest option."""
+    middles = wrist_constraint.wrists[:, 0, :3] + rotations.rotate(
+        wrist_constraint.wrists[:, 0, 3:], (0.0, 0.0, -0.1)
+    )
     offsets = middles[:, :2] - pelvises[:, None, :2]
     return offsets[np.arange(len(pelvises)), np.linalg.norm(offsets, axis=-1).argmin(axis=1)]

@@ -1,4 +1,7 @@
-"""Where a hand is to be, as an object file says it, worked out as wrist poses."""
+"""This module turns a hand's target, as an object file gives it, into wrist poses.
+
+A wrist pose is seven numbers: a position and a quaternion. Where several will do, each is an option.
+"""
 
 from dataclasses import replace
 from math import radians
@@ -23,40 +26,43 @@ from ahmss_core.scene.world import Hold, World
 from ahmss_core.skeleton import OTHER, OUTWARD, Side
 from ahmss_core.spatial import ORIGIN, Place, Pose, Vec, about_y, about_z, heading_of, rotate
 
-SPOT_SPACING = 0.1
-SPOT_FROM_EDGE = 0.1
-SPOT_ROOM = 0.09  # for the thing and the fingers around it
-ARM_ROOM = 0.26
-SPOTS = 6
+SPOT_SPACING, SPOT_FROM_EDGE = 0.1, 0.1  # metres, of the spots on a surface where a thing may be put
+SPOT_ROOM = 0.09  # metres around a spot, for the thing and the fingers
+ARM_ROOM = 0.26  # metres
+SPOTS = 6  # the most that are offered as options
+NEARNESS_WEIGHT = 0.2  # of distance from the person against distance from an edge, in choosing them
 FLOOR_DISTANCES, SQUAT_ROOM = np.array([0.28, 0.55, 0.8]), 0.4  # shares of stature
 FLOOR_BEARINGS = np.radians((-20, 20, -60, 60, -110, 110, 180))
 CHEST = "chest"
-RISE = 0.12  # metres above that for someone seated, so as to clear the knees
+RISE = 0.12  # metres above the waist for someone seated, so as to clear the knees
 ACROSS = 0.9  # metres between two who hand something over
 BESIDE_DESK = np.radians((25, 45, -25))  # toward the hand that will take it
 WAIST = 0.07  # above the pelvis, as a share of stature
 
 
 class Target(FileModel):
-    """A grip; or a frame of what the hand carries, to `put` either `at` a frame or `on` a surface."""
+    """Names a grip, or a frame of what the hand carries, to `put` either `at` a frame or `on` a surface."""
 
     grip: GripName | None = None
     put: FrameOrWord | None = None
     at: FrameOrWord | None = None
-    """An object's frame, a landmark of the face, or `chest`. With a grip, where the other hand offers it."""
+    """This is an object's frame, a landmark of the face, or `chest`.
+
+    With a grip, it is where the other hand offers the thing.
+    """
     on: SurfaceName | None = None
     before: str | None = None
-    """A person. The place is at their waist, and faces them."""
+    """This names a person. The place is at their waist, and faces them."""
     offset: Vec = ORIGIN
-    """From `at`, in its frame."""
+    """This is measured from `at`, in its frame, in metres."""
     tilt: float = 0.0
-    """Degrees by which the carried thing tips back toward the person."""
+    """The carried thing tips back toward the person by this many degrees."""
     pivot: Vec = ORIGIN
-    """A further offset, which tilts with it."""
+    """This is a further offset, which tilts with the thing."""
     turn: float = 0.0
-    """Degrees by which the fingers point inward, across the body."""
+    """The fingers point inward, across the body, by this many degrees."""
     spin: Annotated[float, Field(ge=0, le=180)] = 0.0
-    """How far the person may choose to turn it either way."""
+    """The person may choose to turn the thing either way by up to this many degrees."""
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -81,6 +87,7 @@ class Target(FileModel):
 
 
 def acting_side(task: Task) -> Side:
+    """Return the side of the phase's hand, or raise ActionFailed if it has none."""
     if task.side is None:
         raise ActionFailed("algorithm", "this phase moves a hand, but its affordance has `hand: none`")
     return task.side
@@ -96,11 +103,13 @@ def look_up(world: World, reference: str, section: str) -> tuple[str, str]:
 
 
 def grips_named(world: World, reference: str) -> tuple[Grip, ...]:
+    """Return the alternative grips that `OBJECT.GRIP` stands for."""
     thing, name = look_up(world, reference, "grips")
     return world.scene.things[thing].grips[name]
 
 
 def carried(task: Task) -> tuple[Hold, Grip]:
+    """Return the acting hand's hold and its grip, or raise ActionFailed if the hand is empty."""
     hold = task.person.holds.get(acting_side(task))
     if hold is None:
         raise ActionFailed("condition", f"the {task.side} hand holds nothing")
@@ -108,7 +117,7 @@ def carried(task: Task) -> tuple[Hold, Grip]:
 
 
 def left_behind(task: Task, wrist: Array) -> Obstacles:
-    """The carried thing, where it is when the wrist has a pose in the world."""
+    """Return the carried thing as an obstacle, where it is when the wrist has a pose in the world."""
     (hold, grip), world = carried(task), task.world
     T_part_object = world.pose(hold.object, grip.part).inverse() @ world.pose(hold.object)
     x, y, z, w, i, j, k = composed(wrist, flat(hold.T_wrist_part @ T_part_object)).tolist()
@@ -117,7 +126,7 @@ def left_behind(task: Task, wrist: Array) -> Obstacles:
 
 
 def upright_wrist(task: Task, frame: str = "") -> Pose:
-    """The wrist, seen from a frame of the carried thing that is turned to put the fingers along x."""
+    """Return the wrist's pose from a frame of the carried thing, turned to put the fingers along x."""
     hold, _ = carried(task)
     frames = task.world.scene.things[hold.object].frames
     wrist = (hold.T_wrist_part @ frames[frame].pose if frame else hold.T_wrist_part).inverse()
@@ -126,7 +135,7 @@ def upright_wrist(task: Task, frame: str = "") -> Pose:
 
 
 def grip_wrists(task: Task, reference: str, states: list[dict[str, float]]) -> Array:
-    """(option, state, 7), as the object's parts move through some states."""
+    """Return the wrist's world poses (option, state, 7) on a grip, as the object goes through states."""
     thing, side = MemberRef.parse(reference).object, acting_side(task)
     worlds = [task.world.with_values(values) for values in states]
     options = []
@@ -140,7 +149,7 @@ def grip_wrists(task: Task, reference: str, states: list[dict[str, float]]) -> A
 
 
 def wrists_for(task: Task, target: Target) -> Array:
-    """(option, 7), in the target's anchor."""
+    """Return the wrist's poses (option, 7) for a target, measured from the target's anchor."""
     if target.grip and target.at:
         return _from_other_hand(task, target.grip, target)
     if target.grip:
@@ -157,7 +166,7 @@ def wrists_for(task: Task, target: Target) -> Array:
 
 
 def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
-    """The grip's option that most nearly mirrors the hand that offers the thing."""
+    """Return the grip's option that most nearly mirrors the hand that offers the thing."""
     side = acting_side(task)
     giver = replace(task, side=OTHER[side])
     offered = wrists_for(
@@ -174,6 +183,7 @@ def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
 
 
 def _anchors(task: Task, target: Target) -> Array:
+    """Return the poses (n, 7) at which the carried thing may be put."""
     if target.on:
         bearer, name = look_up(task.world, target.on, "surfaces")
         return _spots_on_floor(task) if bearer == FLOOR else _free_spots(task, bearer, name)
@@ -190,7 +200,7 @@ def _anchors(task: Task, target: Target) -> Array:
 
 
 def _before_person(task: Task, human: str) -> Array:
-    """At their waist, facing them. Someone who sits at a desk is come up to from the side."""
+    """Return poses at a person's waist, facing them. Someone at a desk may also be come up to sideways."""
     other, height = task.world.people[human], task.world.scene.humans[human].body.height
     (x, y, heading), seated = other.place, other.support != FLOOR
     theirs, own = other.posture[2] + WAIST * height, task.body.offsets["pelvis"][2] + WAIST * task.body.height
@@ -203,7 +213,7 @@ def _before_person(task: Task, human: str) -> Array:
 
 
 def _spots_on_floor(task: Task) -> Array:
-    """The first few with room to squat beside them: the nearest, from ahead of the person to behind."""
+    """Return the first few spots with room to squat: the nearest, from ahead of the person to behind."""
     (x, y, heading), height = task.person.place, task.body.height
     around = (x, y) + height * FLOOR_DISTANCES[:, None, None] * direction(heading + FLOOR_BEARINGS)
     spots = np.insert(around.reshape(-1, 2), 2, 0.0, axis=1)
@@ -218,7 +228,7 @@ def _spots_on_floor(task: Task) -> Array:
 
 
 def _free_spots(task: Task, thing: str, name: str) -> Array:
-    """A few spots with something solid below and room around: near the person, and near each edge."""
+    """Return a few spots with something solid below and room around: near the person, and near each edge."""
     surface = task.world.scene.things[thing].surfaces[name]
     top = task.world.pose(thing, surface.part) @ surface.pose
     halves = np.maximum(np.array(surface.size) / 2 - SPOT_FROM_EDGE, 0.0)
@@ -243,6 +253,8 @@ def _free_spots(task: Task, thing: str, name: str) -> Array:
     if not len(spots):
         raise ActionFailed("no_room", f"there is no free spot on {thing}. Take something off it")
     away = np.linalg.norm(spots[:, :2] - task.person.posture[:2], axis=1)
-    picks = [int((0.2 * away + sign * local[:, axis]).argmin()) for axis in (0, 1) for sign in (1, -1)]
+    picks = [
+        int((NEARNESS_WEIGHT * away + sign * local[:, axis]).argmin()) for axis in (0, 1) for sign in (1, -1)
+    ]
     picks = list(dict.fromkeys([*np.argsort(away, kind="stable")[:2].tolist(), *picks]))[:SPOTS]
     return np.column_stack([spots[picks], np.tile(about_z(heading_of(top.rotation)), (len(picks), 1))])

@@ -1,4 +1,4 @@
-"""Both hands on one grip: reaching for it, letting go, and turning a wheel in strokes."""
+"""This plug-in puts both hands on one grip: it reaches for it, lets go, and turns a wheel in strokes."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -29,20 +29,24 @@ from ahmss_core.skeleton import OTHER, OUTWARD, SIDES, SLOT, Side
 from ahmss_core.spatial import Place
 
 CLOSING = 0.16  # the share of a phase in which the fingers close or open
-REGRIP = 0.72  # the share that each hand takes. The left one starts later
-OFF_THE_RIM = 0.035
+REGRIP = 0.72  # the share of a regrip that each hand takes. The left one starts later
+REGRIP_OPENING = 0.25  # the share of that in which its fingers open, and close again
+OFF_THE_RIM = 0.035  # metres that a hand lifts off in a regrip
 LEFT_ARM = np.r_[arm_slots("left"), SLOT["left_collar"], SLOT["left_fingers"]]
 
 
 class BothHandsSettings(FileModel):
+    """Holds the settings of a `both_hands` phase."""
+
     grip: GripName
     on: SurfaceName | None = None
-    """Where the thing has just been put."""
+    """This is where the thing has just been put."""
     room: Annotated[float, Field(ge=0, le=1)] = 0.0
-    """Metres between the pelvis and the thing, as for the legs behind a cart."""
+    """This many metres are kept between the pelvis and the thing, as for the legs behind a cart."""
     drive: drives.DrivenStates = Field(default={})
-    """A wheel's state, and the end that it is turned to."""
+    """This gives a wheel's state, and the end that it is turned to."""
     stroke: Annotated[float, Field(ge=10, le=120)] = 55.0
+    """One stroke turns the wheel by at most this many degrees."""
 
     @model_validator(mode="after")
     def _drives_to_an_end(self) -> Self:
@@ -52,7 +56,10 @@ class BothHandsSettings(FileModel):
 
 
 class BothHands(HumanAlgorithm):
-    """With a `drive`, a phase that touches is one stroke, and one that neither touches nor fades a regrip."""
+    """Plans a reach for each hand from a two-hand stance, and merges the two tracks.
+
+    With a `drive`, a phase that touches is one stroke, and one that neither touches nor fades is a regrip.
+    """
 
     Settings = BothHandsSettings
 
@@ -62,7 +69,7 @@ class BothHands(HumanAlgorithm):
         self._first, self._last, self._outcome = self._stroke() if settings.drive else (0.0, 0.0, {})
 
     @cached_property
-    def _site(self) -> TwoHandStance:
+    def _stance(self) -> TwoHandStance:
         task, settings = self.task, self._settings
         # A wheel's grip is given for its state at zero, and the hands work to either side of that.
         level = task.world.with_values(dict.fromkeys(settings.drive, 0.0))
@@ -73,29 +80,29 @@ class BothHands(HumanAlgorithm):
 
     def require(self) -> Requirement:
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0])
-        seconds *= self._site.slowing if self.task.fade != "none" else 1.0
-        place = GroundPose(self._site.place)
+        seconds *= self._stance.slowing if self.task.fade != "none" else 1.0
+        place = GroundPose(self._stance.place)
         return Requirement(("left hand", "right hand"), seconds, (), place, self._outcome, afoot=True)
 
     def plan(self, timing: PhaseTiming) -> Track:
-        site = self._site if timing.time_warp or self.task.fade == "in" else self._gone_along(timing)
-        site.refuse_unless_met(replace(timing, end=timing.start))
+        stance = self._stance if timing.time_warp or self.task.fade == "in" else self._moved_with_body(timing)
+        stance.refuse_unless_met(replace(timing, end=timing.start))
         shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
-        courses = {side: self._course(site, side, shares) for side in SIDES}
-        world = site.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})
-        tracks, bends = [], TrunkBends.from_rows(site.trunk_pose[None])
+        targets = {side: self._hand_target(stance, side, shares) for side in SIDES}
+        world = stance.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})
+        tracks, trunk_poses = [], TrunkBends.from_rows(stance.trunk_pose[None])
         for side in SIDES:
-            other = {OTHER[side]: courses[OTHER[side]].wrists[0, :3]}
-            time_warp = TimeWarp(np.zeros(1), np.array([timing.start]), {}, bends, other)
+            other = {OTHER[side]: targets[OTHER[side]].wrists[0, :3]}
+            time_warp = TimeWarp(np.zeros(1), np.array([timing.start]), {}, trunk_poses, other)
             task = replace(self.task, world=world, side=side)
-            tracks.append(plan_reach(task, replace(timing, time_warp=time_warp), courses[side]))
+            tracks.append(plan_reach(task, replace(timing, time_warp=time_warp), targets[side]))
         left, right = (track.channels for track in tracks)
         postures, gaze = right["posture"].copy(), (left["gaze"] + right["gaze"]) / 2
         postures[:, LEFT_ARM] = left["posture"][:, LEFT_ARM]
         return replace(tracks[1], channels={**left, **right, "posture": postures, "gaze": gaze})
 
     def _stroke(self) -> tuple[float, float, dict[str, float]]:
-        """The hands' angles at the start and end of the next stroke, and what this phase leaves."""
+        """Return the hands' angles at the start and end of the next stroke, and the state that it leaves."""
         task, ((state, end),) = self.task, self._settings.drive.items()
         thing, grip = MemberRef.parse(state).object, grips_named(task.world, self._settings.grip)[0]
         wheel, now = task.world.scene.things[thing].parts.get(grip.part), task.world.value(state)
@@ -110,18 +117,19 @@ class BothHands(HumanAlgorithm):
         last = copysign(most / 2, wheel.travel(end) - wheel.travel(1.0 - end))
         return last - angle / strokes, last, {state: now + (end - now) / strokes} if task.touching else {}
 
-    def _gone_along(self, timing: PhaseTiming) -> TwoHandStance:
-        """After a phase of the same action that had the legs, the thing has gone where the body did."""
+    def _moved_with_body(self, timing: PhaseTiming) -> TwoHandStance:
+        """Return the stance, with the thing moved as far as an earlier phase of the action took the body."""
         assert timing.route
-        site, (start, end) = (
-            self._site,
+        stance, (start, end) = (
+            self._stance,
             (Place(*timing.route.root.ground_places[n].tolist()) for n in (0, -1)),
         )
-        shift, state = end.pose() @ start.pose().inverse(), site.world.things[site.thing]
-        world = site.world.with_thing(site.thing, replace(state, pose=shift @ state.pose))
-        return site._replace(world=world, place=end)
+        shift, state = end.pose() @ start.pose().inverse(), stance.world.things[stance.thing]
+        world = stance.world.with_thing(stance.thing, replace(state, pose=shift @ state.pose))
+        return stance._replace(world=world, place=end)
 
-    def _course(self, site: TwoHandStance, side: Side, shares: Array) -> HandTarget:
+    def _hand_target(self, stance: TwoHandStance, side: Side, shares: Array) -> HandTarget:
+        """Return one hand's target at shares of the phase: in a fade, a stroke or a regrip."""
         task, first, last, off = self.task, self._first, self._last, np.zeros_like(shares)
         if task.fade == "in":
             spins, closure = np.full_like(shares, first), smoothstep((shares - 1.0) / CLOSING + 1.0)
@@ -132,10 +140,10 @@ class BothHands(HumanAlgorithm):
         else:
             own = np.clip((shares - (1.0 - REGRIP) * (side == "left")) / REGRIP, 0.0, 1.0)
             spins, off = last + (first - last) * minimum_jerk(own), np.sin(np.pi * own) ** 2
-            closure = 1.0 - smoothstep(np.minimum(own, 1.0 - own) / 0.25)
-        wrists = wrists_on(task, site.part, site.grip, side, spins.tolist())
+            closure = 1.0 - smoothstep(np.minimum(own, 1.0 - own) / REGRIP_OPENING)
+        wrists = wrists_on(task, stance.part, stance.grip, side, spins.tolist())
         wrists[:, :3] += (
             rotations.rotate(wrists[:, 3:], (0.0, OUTWARD[side], 0.5)) * OFF_THE_RIM * off[:, None]
         )
-        ready, closed = ready_fingers(task.body, site.grip), hands.closed_fingers(task.body, site.grip)
+        ready, closed = ready_fingers(task.body, stance.grip), hands.closed_fingers(task.body, stance.grip)
         return HandTarget(wrists, ready + (closed - ready) * closure[:, None], gaze=float(task.fade != "out"))

@@ -1,4 +1,4 @@
-"""Grasping: the fingers close on a grip until they touch, carry it off, or let it go."""
+"""This plug-in closes the fingers on a grip until they touch, carries it off, or lets it go."""
 
 import numpy as np
 
@@ -15,15 +15,19 @@ from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import GripName
 
 OPENING_SHARE = 1 / 6  # of a phase that lets go
+UNHOOKING = 0.6  # the share of their curl that fingers lose as they slip off
+UNHOOK_FROM, UNHOOK_OVER = 0.12, 0.22  # shares of the phase
 
 
 class GraspSettings(FileModel):
+    """Holds the settings of a `grasp` phase."""
+
     grip: GripName
     let_go: bool = False
 
 
 class Grasp(HumanAlgorithm):
-    """In a phase that fades out, the object goes with the hand unless the hand lets go."""
+    """Closes or opens a hand on a grip. In a fade out, the object goes with the hand unless it lets go."""
 
     Settings = GraspSettings
 
@@ -52,8 +56,8 @@ class Grasp(HumanAlgorithm):
             closure = np.ones_like(shares) if carries else smoothstep(shares)
         fingers = ready + (closed - ready) * closure[:, None]
         if self._settings.let_go:  # hooked fingers straighten to slip off
-            fingers[:, 2:] *= 1.0 - 0.6 * smoothstep((shares[:, None] - 0.12) / 0.22)
+            fingers[:, 2:] *= 1.0 - UNHOOKING * smoothstep((shares[:, None] - UNHOOK_FROM) / UNHOOK_OVER)
         # Someone who lets go is already looking at what comes next.
         gaze = 0.0 if self._settings.let_go else 1.0
-        course = HandTarget(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
-        return plan_reach(task, timing, course)
+        target = HandTarget(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
+        return plan_reach(task, timing, target)

@@ -1,8 +1,9 @@
-"""Lifting a load to the chest with both hands, or setting it down. The knees and back do the work."""
+"""This plug-in lifts a load to the chest with both hands, or sets it down, with the knees and the back."""
 
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,22 +30,43 @@ from ahmss_core.math.planar import composed, flat, inverted, placed, seen_from, 
 from ahmss_core.scene.references import GripName, SurfaceName
 from ahmss_core.skeleton import POSITION, SIDES, SLOT
 
-# Ways between the two ends: how far the level move leads the body, and the rise; a bow ahead; a bow up.
-WAYS = np.array(
+# A path's shape is how far its level move and its rise lead the body, and metres of bow ahead and up.
+PATH_SHAPES = np.array(
     list(product((0.0, -0.5, 0.5, -1.0, 1.0), (0.0, -0.4, 0.4, -1.0), (0.0, 0.05, 0.11), (0.02, 0.05)))
 )
-LOOKS = 15
-GAP, MOST_DEPTH = 0.012, 0.012
-HANDED_OVER = 0.2  # the share of the way, next to the chest, in which carrying takes over
+SAMPLES = 15  # times at which a path is tested
+
+
+class HeaveStyle(NamedTuple):
+    """Holds the numbers that shape a lift with both hands."""
+
+    back_lag: float = 1.25
+    knee_lead: float = 1.15
+    """Over 1, these exponents make the knees straighten before the back does."""
+    hand_over: float = 0.2
+    """Carrying takes over in this share of the path, next to the chest."""
+    arm_smoothing_seconds: float = 0.2
+    leg_gap: float = 0.012
+    leg_cost: float = 500.0
+    """The load wants this many metres from the legs, and each that is missing costs this much strain."""
+    most_penetration: float = 0.012
+    """A path that takes the load this many metres into the legs is ruled out."""
+
+
+STYLE = HeaveStyle()
 
 
 class HeaveSettings(FileModel):
+    """Holds the settings of a `heave` phase."""
+
     grip: GripName
     on: SurfaceName | None = None
-    """Where to set it down. Without it, the load is lifted."""
+    """This is where to set the load down. Without it, the load is lifted."""
 
 
 class Heave(HumanAlgorithm):
+    """Moves a load between its resting place and the chest, along the cheapest of a set of paths."""
+
     Settings = HeaveSettings
 
     def __init__(self, task: Task) -> None:
@@ -53,42 +75,43 @@ class Heave(HumanAlgorithm):
         self._lowers = self._settings.on is not None
 
     @cached_property
-    def _site(self) -> TwoHandStance:
+    def _stance(self) -> TwoHandStance:
         return find_two_hand_stance(self.task, self.task.world, self._settings.grip, on=self._settings.on)
 
     @cached_property
     def _load(self) -> Load:
-        return Load.of(self._site.world, self._site.thing, self._site.grip)
+        return Load.of(self._stance.world, self._stance.thing, self._stance.grip)
 
     def require(self) -> Requirement:
-        seconds = float(drives.contact_times(replace(self.task, fade="in"))[0]) * self._site.slowing
+        seconds = float(drives.contact_times(replace(self.task, fade="in"))[0]) * self._stance.slowing
         return Requirement(
-            ("left hand", "right hand"), seconds, place=GroundPose(self._site.place), afoot=True
+            ("left hand", "right hand"), seconds, place=GroundPose(self._stance.place), afoot=True
         )
 
     def plan(self, timing: PhaseTiming) -> Track:
         assert timing.route
-        site, body, times = self._site, self.task.body, time_grid(timing.start, timing.end)
-        site.refuse_unless_met(timing)
+        stance, body, times = self._stance, self.task.body, time_grid(timing.start, timing.end)
+        stance.refuse_unless_met(timing)
         place, shares = timing.route.root.at(times[:1]).places, np.linspace(0.0, 1.0, len(times))
-        up = minimum_jerk(shares[::-1] if self._lowers else shares)  # from 0 at the site to 1 at the chest
-        # The knees straighten before the back does.
-        bends = site.trunk_pose * np.column_stack([*[1.0 - up**1.25] * 3, (1.0 - up) ** 1.15])
-        postures, shifts = bent(body, timing.route.rest, bends, seated=False)
+        up = minimum_jerk(shares[::-1] if self._lowers else shares)  # from 0 at the stance to 1 at the chest
+        trunk_poses = stance.trunk_pose * np.column_stack(
+            [*[1.0 - up**STYLE.back_lag] * 3, (1.0 - up) ** STYLE.knee_lead]
+        )
+        postures, shifts = bent(body, timing.route.rest, trunk_poses, seated=False)
         postures[:, POSITION] = shifts
         joints = kinematics.forward(body, postures, fingers=False)
         chests = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
 
-        middles = self._way(place, up, postures, chests)
+        middles = self._load_path(place, up, postures, chests)
         wrists = composed(middles[:, None], self._load.wrists(body))
         for number, side in enumerate(SIDES):
             fit = fit_arm(body, side, composed(inverted(chests), wrists[:, number]), FINE_SWIVELS)
-            postures[:, arm_slots(side)] = smoothed(fit.angles, 0.2 * TABLE_RATE)
-            postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, site.grip)
+            postures[:, arm_slots(side)] = smoothed(fit.angles, STYLE.arm_smoothing_seconds * TABLE_RATE)
+            postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, stance.grip)
         postures += rest.breath(self.task.human, times)[:, None] * rest.BREATH
-        points = np.tile((site.part @ middle_of(site.grip)).position, (len(times), 1))
+        points = np.tile((stance.part @ middle_of(stance.grip)).position, (len(times), 1))
         gaze = smoothstep((1.0 - up) * 2.0 - (0.0 if self._lowers else 0.8))
-        weight = smoothstep((1.0 - up) / HANDED_OVER)
+        weight = smoothstep((1.0 - up) / STYLE.hand_over)
         channels = {"posture": postures, "strength": weight, "shift": turned(shifts, place[0, 3])}
         channels["gaze"] = np.column_stack([points, gaze])
         for number, side in enumerate(SIDES):
@@ -102,15 +125,15 @@ class Heave(HumanAlgorithm):
         gaze = proposal.gaze
         return proposal._replace(gaze=gaze and gaze._replace(weight=min(gaze.weight, 1.0)))
 
-    def _way(self, place: Array, up: Array, postures: Array, chests: Array) -> Array:
-        """Poses (time, 7) of the grip's middle, from the pelvis's place, on the plainest clear way."""
-        site, load, body = self._site, self._load, self.task.body
-        start = seen_from(place, flat(site.part @ middle_of(site.grip))[None])[0]
+    def _load_path(self, place: Array, up: Array, postures: Array, chests: Array) -> Array:
+        """Return the grip's middle (time, 7) from the pelvis's place, on the cheapest path that is clear."""
+        stance, load, body = self._stance, self._load, self.task.body
+        start = seen_from(place, flat(stance.part @ middle_of(stance.grip))[None])[0]
         end = flat(load.on_chest(body))
         end[:3] += upright_chest(body) - (0.0, 0.0, place[0, 2])
         end[3:] *= np.sign(end[3:] @ start[3:])
 
-        def ways(shapes: Array, shares: Array) -> Array:
+        def paths(shapes: Array, shares: Array) -> Array:
             level, rise, ahead, high = shapes.T[..., None]
             bow = shares * (1.0 - shares)
             progress = shares[:, None] + bow[:, None] * rotations.join(level, level, rise)
@@ -119,29 +142,33 @@ class Heave(HumanAlgorithm):
             turns = rotations.slerp(start[3:], end[3:], smoothstep(shares) ** 2)
             return np.concatenate([positions, np.broadcast_to(turns, (*positions.shape[:2], 4))], axis=-1)
 
-        rows = np.abs(up - np.linspace(0.02, 0.98, LOOKS)[:, None]).argmin(axis=1)
-        tried = ways(WAYS, up[rows])
+        rows = np.abs(up - np.linspace(0.02, 0.98, SAMPLES)[:, None]).argmin(axis=1)
+        tried = paths(PATH_SHAPES, up[rows])
         wrists = composed(inverted(chests[rows]), composed(tried, load.wrists(body)[1]))
         strain = fit_arm(body, "right", wrists.reshape(-1, 7), FINE_SWIVELS[::3]).strain.reshape(
-            len(WAYS), -1
+            len(PATH_SHAPES), -1
         )
         bones = leg_bones(body, postures[rows], seated=False)[:, 1]
         beads = np.concatenate([np.linspace(bones[:, n], bones[:, n + 1], 6, axis=1) for n in (0, 1)], axis=1)
         local = rotations.rotate(rotations.conjugate(tried[:, :, None, 3:]), beads - tried[:, :, None, :3])
         radii = np.repeat([body.radii["left_thigh"], body.radii["left_shank"]], 6)
         into_legs = (radii - load.distance(local)).max(axis=(1, 2))
-        costs = np.minimum(strain, 30.0 * strain / IMPOSSIBLE + 15.0).mean(axis=1) + np.abs(WAYS).sum(axis=1)
-        costs += 500.0 * np.maximum(into_legs + GAP, 0.0)
+        costs = np.minimum(strain, 30.0 * strain / IMPOSSIBLE + 15.0).mean(axis=1) + np.abs(PATH_SHAPES).sum(
+            axis=1
+        )
+        costs += STYLE.leg_cost * np.maximum(into_legs + STYLE.leg_gap, 0.0)
 
         obstacles = (
-            Obstacles.of(site.world).without(*site.world.with_riders(site.thing)).near(place[:, :3], 1.5)
+            Obstacles.of(stance.world)
+            .without(*stance.world.with_riders(stance.thing))
+            .near(place[:, :3], 1.5)
         )
         for index in np.argsort(costs, kind="stable"):
-            poses = placed(np.repeat(place, LOOKS, axis=0), tried[index])
+            poses = placed(np.repeat(place, SAMPLES, axis=0), tried[index])
             points = poses[:, None, :3] + rotations.rotate(poses[:, None, 3:], load.points(0.04))
             if (
-                into_legs[index] < MOST_DEPTH
+                into_legs[index] < STYLE.most_penetration
                 and min(obstacles.distance(points, 0.05).min(), points[..., 2].min()) > 0.0
             ):
-                return ways(WAYS[[index]], up)[0]
-        raise ActionFailed("no_room", f"{site.thing} cannot be got past what is around it. Make more room")
+                return paths(PATH_SHAPES[[index]], up)[0]
+        raise ActionFailed("no_room", f"{stance.thing} cannot be got past what is around it. Make more room")

@@ -1,4 +1,4 @@
-"""Maintaining an arm's posture: what the hand carries stays upright, in front of the waist."""
+"""This plug-in maintains an arm's posture, so that what it carries stays upright in front of the waist."""
 
 from math import asin, radians
 
@@ -19,10 +19,13 @@ from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SLOT, Side
 from ahmss_core.spatial import Pose, about_y, about_z, clamp, multiply
 
-EASY_RISE, MOST_TILT = radians(14), radians(8)
+EASY_RISE = radians(14)  # of the forearm, beyond which the load tilts with it
+MOST_TILT = radians(8)  # of the load
 
 
 class MaintainArm(HumanAlgorithm):
+    """Holds the wrist in one pose from the chest, for as long as the hand carries something."""
+
     def plan(self, timing: PhaseTiming) -> Track:
         body, side = self.task.body, targets.acting_side(self.task)
         if load := Load.carried_by(self.task.world, self.task.human):
@@ -40,6 +43,7 @@ class MaintainArm(HumanAlgorithm):
         return Track(timing.start, timing.end, channels=channels, anchors={side: "chest"})
 
     def _one_handed(self, body: Body, side: Side) -> Pose:
+        """Return the pose, from spine3, of a wrist that carries something by itself."""
         person = self.task.person
         seated_at = np.r_[person.posture[POSITION], person.posture[HEADING]]
         x, y, z = carrying_wrist(self.task, side, None if person.support == FLOOR else seated_at).tolist()

@@ -1,1 +1,1 @@
-"""Static postures that all motion builds on: at rest, of the trunk, and of an arm."""
+"""This package has the static postures that all motion builds on: at rest, of the trunk, and of an arm."""

@@ -1,4 +1,8 @@
-"""Arm angles for many wrist poses at once, and how much each strains the arm."""
+"""This module fits an arm to many wrist poses at once by analytic inverse kinematics, and scores strain.
+
+Strain is the sum of the joints' squared departures from their easy angles, each in a unit of its own.
+The swivel is the arm's one spare freedom: the elbow's turn about the line from shoulder to wrist.
+"""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -12,32 +16,37 @@ from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import OUTWARD, SLOT, Side
 
-IMPOSSIBLE = 1e3
+IMPOSSIBLE = 1e3  # a strain or cost from which on a choice is ruled out
 NEAREST, FARTHEST = 0.3, 0.965  # shares of the arm's length
 # The nine angles of shoulder, elbow and wrist: where each is at ease, and how far it goes for one
 # unit of strain. Left arm, in degrees.
 EASY = np.radians([10, -20, -15, 0, -65, -20, 12, 3, 0])
 RANGE = np.radians([38, 85, 60, 1, 75, 90, 42, 40, 1])
+# A fit is impossible this near the end of a range.
 MARGIN = np.radians([4, 4, 5, 0, 0, 4, 8, 3, 0])
 # Strain climbs steeply this near the end of a range.
 TIGHT = np.radians([15, 15, 18, 0, 0, 18, 22, 9, 0])
+TIGHT_STRAIN = 2.5  # is added at the very end of a range
 FREE = [0, 1, 2, 4, 5, 6, 7]  # the other two are always zero
 BATCH = 8_000  # pairs of pose and swivel that fit in the processor's cache
 FINE_SWIVELS = np.radians(np.arange(-5.0, 76.0, 5.0))
 
 
 class ArmFit(NamedTuple):
+    """Holds the best arm for each of some wrist poses."""
+
     strain: Array
-    """IMPOSSIBLE or more where a joint would be at the end of its range."""
+    """This is IMPOSSIBLE or more out of reach, at a joint's limit, or with the arm in the trunk."""
     angles: Array
-    """(..., 9): shoulder, elbow and wrist."""
+    """These (..., 9) are the angles of shoulder, elbow and wrist."""
     elbow: Array
-    """In the chest's frame."""
+    """This position is in the chest's frame."""
     swivel: Array
 
 
 @cache
 def arm_slots(side: Side) -> Array:
+    """Return the indices in a posture of the nine angles of shoulder, elbow and wrist."""
     return np.r_[SLOT[f"{side}_shoulder"], SLOT[f"{side}_elbow"], SLOT[f"{side}_wrist"]]
 
 
@@ -47,8 +56,11 @@ def shoulder_in_chest(body: Body, side: Side) -> Array:
 
 
 def _aimed(body: Body, lines: Array) -> tuple[Array, Array, Array, Array]:
-    """For lines from shoulder to wrist: their lengths, the shortest turns from straight ahead onto them,
-    the upper arm's angles to them, and the elbow's bends."""
+    """Solve the triangle of upper arm and forearm, for lines from shoulder to wrist.
+
+    Return their lengths, the shortest turns from straight ahead onto them, the upper arm's angles to them,
+    and the elbow's bends.
+    """
     upper, fore = body.upper_arm, body.forearm
     length = np.maximum(rotations.length(lines), 1e-6)
     reach = np.minimum(np.maximum(length, 0.25 * body.arm), 0.998 * body.arm)
@@ -60,9 +72,9 @@ def _aimed(body: Body, lines: Array) -> tuple[Array, Array, Array, Array]:
 
 
 def arm_to(body: Body, side: Side, wrists: Array, swivels: Array) -> tuple[Array, Array, Array]:
-    """The upper arm's rotation, the elbow's bend and the elbow, for wrist positions in the chest's frame.
+    """Return the upper arm's rotation, the elbow's bend and the elbow, for wrists in the chest's frame.
 
-    A swivel turns the elbow outward from its lowest.
+    The wrists are positions (..., 3). A swivel turns the elbow outward from its lowest, in radians.
     """
     shoulder = shoulder_in_chest(body, side)
     _, aim, lift, bend = _aimed(body, wrists - shoulder)
@@ -74,7 +86,7 @@ def arm_to(body: Body, side: Side, wrists: Array, swivels: Array) -> tuple[Array
 
 
 def carrying_spheres(body: Body, side: Side) -> Array:
-    """(sphere, 4): place from spine3 and radius, for an arm that carries something as big as a cup."""
+    """Return spheres (5, 4) for an arm that carries a cup or the like: a place from spine3, and a radius."""
     wrist = carrying_wrist(body, side)
     elbow = arm_to(body, side, wrist, np.array(CARRYING_SWIVEL))[2]
     load = wrist + np.array([0.05, -0.022 * OUTWARD[side], -0.008]) * body.height
@@ -83,7 +95,7 @@ def carrying_spheres(body: Body, side: Side) -> Array:
 
 
 def _into_trunk(body: Body, points: Array, radius: float) -> Array:
-    """How deep spheres (3, ...) in the chest's frame lie in the trunk."""
+    """Return how deep spheres with centres (3, ...) in the chest's frame lie in the trunk."""
     x, y, z = points
     beside = np.maximum(np.abs(y) - 0.22 * shoulder_half_width(body), 0.0)
     above = np.maximum(z - 0.05 * body.height, 0.0)
@@ -91,7 +103,7 @@ def _into_trunk(body: Body, points: Array, radius: float) -> Array:
 
 
 def _swivelled(before: Array, pitch: Array, halves: Array) -> Array:
-    """(4, swivel, n): turns (n, 4), then each swivel about x, then a pitch (n) about y.
+    """Return quaternions (4, swivel, n): turns (n, 4), then each swivel about x, then a pitch (n) about y.
 
     That is linear in the cosine and sine of half the swivel, which `halves` (swivel, 2) has.
     """
@@ -102,7 +114,7 @@ def _swivelled(before: Array, pitch: Array, halves: Array) -> Array:
 
 
 def _fits(body: Body, side: Side, wrists: Array, swivels: Array) -> tuple[Array, list[Array], Array]:
-    """Strain (swivel, n), the angles that are FREE, and elbows (3, swivel, n).
+    """Return the strain (swivel, n), the angles that are FREE, and the elbows (3, swivel, n).
 
     The long axis is last throughout, where numpy is fastest.
     """
@@ -130,12 +142,13 @@ def _fits(body: Body, side: Side, wrists: Array, swivels: Array) -> tuple[Array,
         if tight:
             within = np.maximum(np.abs(angle - middle) - (half_range - tight), 0.0)
             beyond += np.maximum(within - (tight - margin), 0.0)
-            strain += 2.5 / tight**2 * np.square(np.minimum(within, tight))
+            strain += TIGHT_STRAIN / tight**2 * np.square(np.minimum(within, tight))
     return strain + IMPOSSIBLE * ((beyond > 0) + beyond), angles, elbows
 
 
 @lru_cache(maxsize=512)
 def _limits(body: Body, side: Side) -> list[list[float]]:
+    """Return each free angle's middle, half range, easy angle, unit of strain, margin and tight zone."""
     low, high = body.lower[arm_slots(side)], body.upper[arm_slots(side)]
     easy = EASY * np.tile([OUTWARD[side], 1.0, OUTWARD[side]], 3)
     return np.column_stack([(low + high) / 2, (high - low) / 2, easy, RANGE, MARGIN, TIGHT])[FREE].tolist()
@@ -144,7 +157,7 @@ def _limits(body: Body, side: Side) -> list[list[float]]:
 def fit_arm(
     body: Body, side: Side, wrists: Array, swivels: Array, crowding: Callable[[Array], Array] | None = None
 ) -> ArmFit:
-    """For wrist poses (n, 7) in the chest's frame, the best of some swivels.
+    """Return the least strained arm among some swivels, for wrist poses (n, 7) in the chest's frame.
 
     `crowding` gives a further cost for elbows (n, swivel, 3).
     """

@@ -1,4 +1,4 @@
-"""Keeps an arm that has nothing to do clear of the thighs and of things: out, in, up or back."""
+"""This module keeps an idle arm clear of the thighs and of things, by moving it out, in, up or back."""
 
 from collections.abc import Sequence
 
@@ -15,13 +15,15 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, smoothed, widened
 from ahmss_core.skeleton import INDEX, OUTWARD, SIDES, Side
 
-GAP = 0.027
-EVERY = 3  # rows of the table between two looks
-SWITCH_COST = 0.35
+GAP = 0.027  # metres that the arm wants between itself and things
+EVERY = 3  # rows of the table between two samples
+SWITCH_COST = 0.35  # of each ten degrees between one evasion and the next
+CROWDING_COST, INSIDE_COST = 40.0, 200.0  # of each metre within GAP of things, and inside them
+SMOOTHING_SECONDS = 0.13  # of a change that is too abrupt
 MOST_ACCELERATION = 24.0  # m/s², of the wrist
-# What a left arm can do: its cost, how much of its swing it keeps, degrees added to the shoulder's
+# The evasions of a left arm: the cost, how much of its swing it keeps, degrees added to the shoulder's
 # three angles, and degrees added to the elbow's.
-WAYS = np.array(
+EVASIONS = np.array(
     [
         (0.0, 1.0, 0, 0, 0, 0),
         (0.1, 1.0, 4, 0, 0, 0),
@@ -38,9 +40,9 @@ WAYS = np.array(
         (1.2, 0.0, -3, -2, -30, -112),
     ]
 )
-OUTWARD_WAYS = 4  # the first so many are tried first, as they nearly always do
+OUTWARD_EVASIONS = 4  # the first so many are tried first, as they nearly always do
 # Between two of those the hand may still brush something. These are then added.
-TOUCH_UPS = np.array(
+CORRECTIONS = np.array(
     [
         (0.0, 1.0, 0, 0, 0, 0),
         (0.1, 1.0, 4, 0, 0, 0),
@@ -52,6 +54,8 @@ TOUCH_UPS = np.array(
         (0.3, 1.0, -4, -8, -24, -12),
     ]
 )
+# Each pass has its evasions, the seconds to ease into one, and the metres within GAP that it tolerates.
+PASSES = (EVASIONS, 0.27, 0.0), (CORRECTIONS, 0.2, 0.6 * GAP), (CORRECTIONS, 0.15, 0.85 * GAP)
 
 
 def give_way(
@@ -62,7 +66,10 @@ def give_way(
     surroundings: Surroundings,
     sides: Sequence[Side] = SIDES,
 ) -> None:
-    """Change the arms of standing postures in place. `knees` is (time, side, 3), for those sides."""
+    """Change the arms of standing postures in place, by a sequence of evasions that Viterbi chooses.
+
+    `postures` are in the world, and `knees` (time, side, 3) has the knees of the given sides.
+    """
     rows = np.arange(0, len(times), EVERY)
     joints = kinematics.forward(body, postures[rows], fingers=False)
     for index, side in enumerate(sides):
@@ -70,60 +77,61 @@ def give_way(
         easy, swinging = rest.standing(body)[slots], postures[:, slots]
         depths = _Arm(body, side, times[rows], joints, knees[rows, index], surroundings).depths
         plain: Array | None = None  # the depths of the arm as it is
-        for ways, seconds, slack in (
-            (WAYS, 0.27, 0.0),
-            (TOUCH_UPS, 0.2, 0.6 * GAP),
-            (TOUCH_UPS, 0.15, 0.85 * GAP),
-        ):
+        for evasions, seconds, slack in PASSES:
             swing, window = postures[:, slots] - easy, round(seconds * TABLE_RATE / EVERY)
             if plain is None:
                 plain = depths(np.arange(len(rows)), (easy + swing[rows])[:, None])[:, 0]
             if not (plain > slack).any():
                 break
-            extras = np.zeros((len(ways), 6))
-            extras[:, [0, 1, 2, 4]] = np.radians(ways[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
+            extras = np.zeros((len(evasions), 6))
+            extras[:, [0, 1, 2, 4]] = np.radians(evasions[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
             near = np.flatnonzero(widened(plain, 3 * window) > slack)
-            costs, tried = np.tile(ways[:, 0], (len(rows), 1)), np.arange(len(ways)) == 0
+            costs, tried = np.tile(evasions[:, 0], (len(rows), 1)), np.arange(len(evasions)) == 0
             costs[:, 0] = _cost(plain, slack)
-            # A way is not worth trying if it costs more in itself than another does at its worst.
-            for count in (OUTWARD_WAYS, len(ways)):
+            # An evasion is not worth trying if it costs more in itself than another does at its worst.
+            for count in (OUTWARD_EVASIONS, len(evasions)):
                 batch = (
-                    (np.arange(len(ways)) < count) & ~tried & (ways[:, 0] < costs[:, tried].max(axis=0).min())
+                    (np.arange(len(evasions)) < count)
+                    & ~tried
+                    & (evasions[:, 0] < costs[:, tried].max(axis=0).min())
                 )
                 if batch.any():
-                    angles = easy + swing[rows[near], None] * ways[batch, 1:2] + extras[batch]
+                    angles = easy + swing[rows[near], None] * evasions[batch, 1:2] + extras[batch]
                     costs[np.ix_(near, batch)] += _cost(depths(near, angles), slack)
                     tried |= batch
             if tried.sum() == 1:
                 continue
-            ways, extras, costs = ways[tried], extras[tried], costs[:, tried]
-            # A way must be clear for as long as the arm takes to ease into it and out again.
-            switching = SWITCH_COST * np.linalg.norm(ways[:, None, 2:] - ways[:, 2:], axis=-1) / 10.0
+            evasions, extras, costs = evasions[tried], extras[tried], costs[:, tried]
+            # An evasion must be clear for as long as the arm takes to ease into it and out again.
+            switching = SWITCH_COST * np.linalg.norm(evasions[:, None, 2:] - evasions[:, 2:], axis=-1) / 10.0
             sequence = cheapest_sequence(widened(costs, window), switching)
             if any(sequence):
-                chosen = np.repeat(np.eye(len(ways))[sequence], EVERY, axis=0)[: len(times)]
+                chosen = np.repeat(np.eye(len(evasions))[sequence], EVERY, axis=0)[: len(times)]
                 shares, plain = smoothed(chosen, seconds * TABLE_RATE), None
-                postures[:, slots] = easy + swing * (shares @ ways[:, 1:2]) + shares @ extras
+                postures[:, slots] = easy + swing * (shares @ evasions[:, 1:2]) + shares @ extras
         postures[:, slots] = swinging + _unhurried(body, postures[:, slots] - swinging)
 
 
 def _unhurried(body: Body, added: Array) -> Array:
-    """Ways that follow each other closely would add up to a flick."""
+    """Return added angles smoothed, where evasions in quick succession would add up to a flick."""
     for _ in range(3 if added.any() else 0):
-        jolts = np.diff(added, 2, axis=0) * TABLE_RATE**2
-        wrist = np.hypot(body.arm * jolts[:, 0], body.arm * jolts[:, 1] + body.forearm * jolts[:, 4])
+        accelerations = np.diff(added, 2, axis=0) * TABLE_RATE**2
+        wrist = np.hypot(
+            body.arm * accelerations[:, 0],
+            body.arm * accelerations[:, 1] + body.forearm * accelerations[:, 4],
+        )
         if wrist.max(initial=0.0) < MOST_ACCELERATION:
             break
-        added = smoothed(added, 0.13 * TABLE_RATE)
+        added = smoothed(added, SMOOTHING_SECONDS * TABLE_RATE)
     return added
 
 
 def _cost(depths: Array, slack: float) -> Array:
-    return 40.0 * np.maximum(depths - slack, 0.0) + 200.0 * np.maximum(depths - GAP, 0.0)
+    return CROWDING_COST * np.maximum(depths - slack, 0.0) + INSIDE_COST * np.maximum(depths - GAP, 0.0)
 
 
 class _Arm:
-    """One arm of a body that is posed at some times. All is measured from the shoulder."""
+    """Models one arm as spheres, measured from the shoulder, on a body that is posed at some times."""
 
     def __init__(
         self,
@@ -161,12 +169,12 @@ class _Arm:
         self._radii = np.array(radii)[:, None] - GAP / 2.5
 
     def depths(self, rows: Array, angles: Array) -> Array:
-        """How far (row, way) it comes within GAP of anything, with angles (row, way, 6)."""
+        """Return how far (row, evasion) the arm comes within GAP of things, for angles (row, evasion, 6)."""
         turns = rotations.from_swing_twist(angles.reshape(*angles.shape[:2], 2, 3))
         upper = rotations.multiply(self._collar[rows, None], turns[:, :, 0])
         elbow = rotations.rotate(upper, (0.0, 0.0, -self._body.upper_arm))
         axes = rotations.to_matrix(rotations.multiply(upper, turns[:, :, 1]))
-        # Laid out as (row, axis, sphere, way), so that each step runs along long rows.
+        # Laid out as (row, axis, sphere, evasion), so that each step runs along long rows.
         points = (axes.reshape(-1, 3) @ self._spheres[:, :3].T).reshape(*elbow.shape, -1) + elbow[..., None]
         points = np.ascontiguousarray(points.transpose(0, 2, 3, 1))
         gaps = self._from_own_body(rows, points.reshape(len(rows), 3, -1)).reshape(points[:, 0].shape)
@@ -179,7 +187,7 @@ class _Arm:
         return np.maximum((GAP + self._spheres[:, 3:] - gaps).max(axis=1), 0.0)
 
     def _from_own_body(self, rows: Array, points: Array) -> Array:
-        """(row, point), for points (row, 3, point)."""
+        """Return the distances (row, point) to the thigh, shank and flank, of points (row, 3, point)."""
         starts, lines = self._starts[rows], self._lines[rows]
         length, offset, far = (
             np.einsum("rca,rca->rc", *pair)[..., None]

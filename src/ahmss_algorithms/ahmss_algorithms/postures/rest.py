@@ -1,4 +1,4 @@
-"""Standing and sitting at ease: the postures that motion starts from and comes back to."""
+"""This module gives the postures of standing and sitting at ease, which motion starts from and ends in."""
 
 from functools import lru_cache
 from math import asin, atan2, cos, radians, sin
@@ -24,9 +24,10 @@ TOE_OUT = radians(7)
 CARRYING_TURN = radians(4)  # of the fingers, inward
 CARRYING_SWIVEL = radians(16)  # of the elbow, outward
 OVER_COUNTERS = 1.11  # metres; a short person carries a thing higher, to clear what they walk past
-MID_THIGH = 0.5
+MID_THIGH = 0.5  # the share of the thigh at which a seated wrist usually lies
 ARM_DRAWN_BACK = 85.0  # degrees of shoulder and elbow, for each thigh's length that the wrist comes back
 OVER_LAP = 0.12, 0.3  # metres above a seated pelvis, through which a hand rises
+KNEE_SLACK = 0.0045  # the share of the leg's length by which a standing pelvis is below its highest
 BREATH_SECONDS = 4.1
 BREATH = as_posture(
     {
@@ -42,11 +43,14 @@ PELVIS_AHEAD = 0.025  # of the ankles
 STANCE_HALF_WIDTH = 0.055
 HAND_LENGTH = 0.11
 HAND_GAP = 0.046  # from the thigh to a hanging wrist
+CARRIED_AHEAD, CARRIED_OUTWARD = 0.14, 0.092  # from spine3 to a wrist that carries something
+CARRIED_LOWEST, CARRIED_HIGHEST = -0.066, 0.01
 
 
 def _both_sides(
     middle: dict[str, tuple[float, ...]], left: dict[str, tuple[float, ...]], fingers: str
 ) -> Array:
+    """Return a symmetric posture, from degrees for the middle joints and for those of the left side."""
     posture = np.zeros(POSTURE_SIZE)
     for name, angles in left.items():
         posture[SLOT[f"left_{name}"]] = np.radians(angles)
@@ -63,7 +67,10 @@ def shoulder_half_width(body: Body) -> float:
 
 @lru_cache(maxsize=256)
 def standing(body: Body) -> Array:
-    """At the origin. The legs are left to the contact solve. Copy it before changing it."""
+    """Return the posture of standing at the origin, which is cached: copy it before changing it.
+
+    The legs are left to the contact solve.
+    """
     hips = body.offsets["left_hip"][1] + body.radii["left_thigh"]
     spread = np.degrees(asin((hips + HAND_GAP * body.height - shoulder_half_width(body)) / body.arm))
     middle: dict[str, tuple[float, ...]] = {
@@ -78,7 +85,7 @@ def standing(body: Body) -> Array:
         "wrist": (3, 3, 0),
     }
     posture = _both_sides(middle, arm, "relaxed")
-    posture[2] = body.offsets["pelvis"][2] - 0.0045 * body.leg
+    posture[2] = body.offsets["pelvis"][2] - KNEE_SLACK * body.leg
     return posture
 
 
@@ -108,31 +115,31 @@ def share_of_lap(body: Body, seat: Seat, obstacles: Obstacles) -> float:
 
 
 def breath(human: str, times: Array | float) -> Array:
-    """From -1 to 1. Every algorithm that keeps a person still breathes to the same clock."""
+    """Return the depth of breath, from -1 to 1. All algorithms breathe to this one clock."""
     return np.sin(2 * np.pi * (times + own_time(human)) / BREATH_SECONDS)
 
 
 def own_time(human: str) -> float:
-    """Seconds that keep one person's habits out of step with another's."""
+    """Return the seconds that keep one person's habits out of step with another's."""
     return crc32(human.encode()) % 1000 / 10
 
 
 def footprints_at(body: Body, place: Place) -> Array:
-    """(2, 3): the x, y and yaw of the left and the right ankle of someone who stands there."""
+    """Return the x, y and yaw (2, 3) of the left and the right ankle of someone who stands at a place."""
     outward = np.array([OUTWARD[side] for side in SIDES])
     local = rotations.join(-PELVIS_AHEAD, outward * STANCE_HALF_WIDTH) * body.height
     return np.column_stack([turned(local, place.heading) + place[:2], place.heading + outward * TOE_OUT])
 
 
 def footprint_beside(body: Body, other: Array, foot: int, heading: float | None = None) -> Array:
-    """Where the left (0) or right foot stands, given the other's footprint."""
+    """Return where the left (0) or right (1) foot stands, given the other's footprint."""
     facing = other[2] + OUTWARD[SIDES[foot]] * TOE_OUT if heading is None else heading
     usual = footprints_at(body, Place(0.0, 0.0, facing))
     return np.r_[(other + usual[foot] - usual[1 - foot])[:2], usual[foot, 2]]
 
 
 def footprints_of(body: Body, person: Person) -> Array:
-    """Where the feet are or, if lifted, would come down."""
+    """Return the footprints (2, 3) where a person's feet are or, if lifted, would come down."""
     if not person.posed:
         return footprints_at(body, person.place)
     angles, ahead, prints = person.posture.tolist(), body.offsets["left_foot"][0], []
@@ -146,12 +153,14 @@ def footprints_of(body: Body, person: Person) -> Array:
 
 
 def place_over(body: Body, footprints: Array) -> Place:
+    """Return the place of someone who stands on two footprints."""
     x, y, heading = footprints.mean(axis=0).tolist()
     x, y = ((x, y) + PELVIS_AHEAD * body.height * direction(heading)).tolist()
     return Place(x, y, heading)
 
 
 def flat_feet(body: Body, footprints: Array) -> tuple[FootGoal, ...]:
+    """Return the goals of feet that are flat on their footprints."""
     balls = footprints[:, :2] + body.offsets["left_foot"][0] * direction(footprints[:, 2])
     return tuple(
         FootGoal((x, y, body.ball_height), yaw)
@@ -160,14 +169,14 @@ def flat_feet(body: Body, footprints: Array) -> tuple[FootGoal, ...]:
 
 
 def carrying_wrist(body: Body, side: Side) -> Array:
-    """Where a hand that holds something stays, from spine3."""
+    """Return the position, from spine3, of a wrist that carries something."""
     chest = sum(body.offsets[joint][2] for joint in ("pelvis", *SPINE))
-    height = min(max(-0.066 * body.height, OVER_COUNTERS - chest), 0.01 * body.height)
-    return np.array([0.14 * body.height, 0.092 * OUTWARD[side] * body.height, height])
+    height = min(max(CARRIED_LOWEST * body.height, OVER_COUNTERS - chest), CARRIED_HIGHEST * body.height)
+    return np.array([CARRIED_AHEAD * body.height, CARRIED_OUTWARD * OUTWARD[side] * body.height, height])
 
 
 def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: Array | float) -> Array:
-    """World poses (time, 7) of a hand that lies some way along its thigh, for pelvis places (time, 4)."""
+    """Return the world poses (time, 7) of a wrist some share `along` its thigh, for pelvis places."""
     hip = places[:, :3] + turned(body.offsets[f"{side}_hip"], places[:, 3])
     x, y, yaw = footprints[SIDES.index(side)]
     line = np.array([x, y, body.offsets["pelvis"][2] - body.leg]) - hip

@@ -1,4 +1,4 @@
-"""What a moving body must keep clear of, as it is at each moment of a plan."""
+"""This module measures distances to what a moving body must keep clear of, at each moment of a plan."""
 
 from collections.abc import Sequence
 
@@ -13,11 +13,13 @@ from ahmss_motions.interpolation import cubic
 
 SNAPSHOTS = 20  # of a part on the move
 RUNS = 24  # of spots, each boxed for a quick test
-SLOPE_STEP = 0.01
+SLOPE_STEP = 0.01  # metres, of the finite differences that find the way out of things
 STENCIL = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)])
 
 
 class Surroundings:
+    """Holds the still obstacles, and snapshots of the objects that a plan's own state changes move."""
+
     def __init__(self, world: World, obstacles: Obstacles, changes: Sequence[StateCurves] = ()) -> None:
         moved = sorted({MemberRef.parse(name).object for change in changes for name in change.names})
         self.moves = bool(moved)
@@ -32,14 +34,14 @@ class Surroundings:
         self._times, self._snapshots = np.array(times), Snapshots(worlds, moved)
 
     def any_beside(self, spots: Array, margin: float) -> bool:
-        """Whether anything, at any height, may come within a margin of one of the spots (n, 2)."""
+        """Return whether anything, at any height, may come within a margin of one of the spots (n, 2)."""
         runs, solids = np.arange(0, len(spots), len(spots) // RUNS + 1), self._still.solids
         low, high = np.minimum.reduceat(spots, runs) - margin, np.maximum.reduceat(spots, runs) + margin
         apart = np.maximum(solids[:, LOW][:, :2, None] - high.T, low.T - solids[:, HIGH][:, :2, None])
         return self.moves or bool((np.maximum(apart[:, 0], apart[:, 1]) < 0.0).any())
 
     def gaps(self, times: Array, points: Array, up_to: float) -> Array:
-        """Distances from points (time, ..., 3), exact where they are below `up_to`."""
+        """Return the distances from points (time, ..., 3) to things. They are exact below `up_to`."""
         gaps = self._still.distance(points, up_to)
         if self.moves:
             which = np.searchsorted(self._times, times) - 1
@@ -47,7 +49,7 @@ class Surroundings:
         return gaps
 
     def pushes(self, times: Array, points: Array, radii: Array) -> Array:
-        """(time, 3): the level shift that takes spheres (time, sphere) out of things, then their depth.
+        """Return (time, 3) the level shift that takes spheres (time, sphere) out of things, and their depth.
 
         Pushes from two sides cancel, so only the depth tells whether all is well.
         """

@@ -1,6 +1,6 @@
-"""The ways that a body leans, stoops and squats to bring a shoulder nearer, keeping its balance.
+"""This module lists the ways to lean, stoop and squat that bring a shoulder nearer and keep the balance.
 
-A bend is four numbers: forward lean, side bend and twist in radians, and the depth of the squat as a
+A trunk pose is four numbers: forward lean, side bend and twist in radians, and the depth of the squat as a
 share of the leg's length. A negative squat is on tiptoe.
 """
 
@@ -23,9 +23,11 @@ from ahmss_core.skeleton import INDEX, LEG, OTHER, OUTWARD, POSITION, SIDES, SLO
 from ahmss_core.spatial import Place, scale
 
 ReachMode = Literal["standing", "passing", "following", "seated", "squared"]
+"""This says how the body is placed: still, walking past, following a base path, on a seat, or square on."""
 
 HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
-MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and degrees
+MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and the pelvis's degrees at each
+# Each joint of the spine takes these shares of the side bend, the lean and the twist.
 SPINE_SHARES = np.array([[0.36, 0.40, 0.22], [0.34, 0.34, 0.38], [0.30, 0.26, 0.40]])
 # Leans in degrees with the squats that go with them, then (side bend, twist) toward the acting hand.
 STOOPS: dict[ReachMode, list[tuple[float, float]]] = {
@@ -58,49 +60,55 @@ TWISTS: dict[ReachMode, list[tuple[float, float]]] = {
 LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT = 2.2, 20.0, 30.0  # nobody bends at all without a reason
 TO_THE_FLOOR = list(product([(86, 0.51), (100, 0.5), (112, 0.4)], [(0, 20), (0, 38), (12, 38)]))
 HEAD = (0.03, 0.0, 0.035)  # its middle from its joint, as shares of stature
-ON_THE_WAY = np.array([0.3, 0.45, 0.6, 0.8])  # shares of a bend
+ON_THE_WAY = np.array([0.3, 0.45, 0.6, 0.8])  # shares of a trunk pose, at which the head is also tested
+FOLLOWING_EFFORT = 2.0  # a trunk pose costs this many times as much on a base path
+ARMS_HANG = 0.72  # the share of a lean by which the shoulders let the arms swing forward
+HIPS_BACK, HIPS_ASIDE = 0.075, 0.06  # shares of stature, for the sine of the lean and of the side bend
 EFFORT = np.array([np.radians(40), np.radians(17), np.radians(36), 0.24])  # each costs one unit of strain
 
 
-def bent(body: Body, base: Array, bends: Array, *, seated: bool) -> tuple[Array, Array]:
-    """Postures (n, size) that add bends (n, 4) to a base, and how each shifts the pelvis (n, 3)."""
-    lean, side, twist, squat = bends.T
+def bent(body: Body, base: Array, trunk_poses: Array, *, seated: bool) -> tuple[Array, Array]:
+    """Return postures that add trunk poses (n, 4) to a base, and how each shifts the pelvis (n, 3)."""
+    lean, side, twist, squat = trunk_poses.T
     tiptoe, squat = np.maximum(-squat, 0.0), np.maximum(squat, 0.0)
     # Hips that a squat has folded leave more of the lean to the spine.
     tilt = np.minimum(HIP_SHARE * lean, np.radians(np.interp(squat, *MOST_TILT))) * (not seated)
-    postures = np.tile(base, (len(bends), 1))
+    postures = np.tile(base, (len(trunk_poses), 1))
     postures[:, SLOT["pelvis"]] += rotations.join(0.0, tilt, 0.0)
     for joint, shares in zip(SPINE, SPINE_SHARES, strict=True):
         postures[:, SLOT[joint]] += shares * rotations.join(side, lean - tilt, twist)
     for each in SIDES if not seated else ():  # arms hang under gravity, and clear the knees
         spread = OUTWARD[each] * 0.45 * squat + np.where(OUTWARD[each] * side < 0, -0.7, -0.2) * side
-        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -0.72 * lean, 0.0)
+        postures[:, SLOT[f"{each}_shoulder"]] += rotations.join(spread, -ARMS_HANG * lean, 0.0)
         postures[:, SLOT[f"{each}_elbow"]] += rotations.join(
             0.0, -0.7 * np.tanh(1.6 * lean) - 0.7 * squat, 0.0
         )
     # The hips go back against the trunk's weight, and further as the knees fold.
-    back = body.height * (0.075 * np.sin(lean) + 0.042 * np.sqrt(np.sin(np.pi * squat) ** 2 + 0.04) - 0.0084)
+    back = body.height * (
+        HIPS_BACK * np.sin(lean) + 0.042 * np.sqrt(np.sin(np.pi * squat) ** 2 + 0.04) - 0.0084
+    )
     down = (squat - tiptoe) * body.leg + back**2 / (2 * body.leg)
     back -= 0.9 * tiptoe * body.leg
-    return postures, rotations.join(-back, 0.06 * body.height * np.sin(side), -down) * (not seated)
+    return postures, rotations.join(-back, HIPS_ASIDE * body.height * np.sin(side), -down) * (not seated)
 
 
 class TrunkPoseTable(NamedTuple):
-    """Positions are from the unbent pelvis, in axes that turn with the heading."""
+    """Holds a body in some trunk poses, measured from the unbent pelvis with x along the heading."""
 
     poses: Array
     effort: Array
+    """This is what each trunk pose costs, in units of strain."""
     chests: Array
-    """(bend, 7)."""
+    """These (pose, 7) are the position and rotation of spine3."""
     probes: Array
-    """(bend, probe, 3): spheres that stand for all of the body but the acting arm."""
+    """These (pose, probe, 3) are the centres of spheres that stand for all but the acting arm."""
     radii: Array
     bones: Array
-    """As `leg_bones` gives them."""
+    """These are the legs' joints, as `leg_bones` gives them."""
 
 
 def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
-    """With their legs set, for postures whose position is a shift from the unbent pelvis."""
+    """Return postures with their legs set, from ones whose position is a shift from the unbent pelvis."""
     postures = postures.copy()
     if seated:
         for side in SIDES:
@@ -124,32 +132,37 @@ def _feet(body: Body) -> tuple[FootGoal, ...]:
 
 
 @lru_cache(maxsize=256)
-def _postures(body: Body, side: Side, manner: ReachMode) -> tuple[Array, Array]:
-    """A manner's bends, and postures (2, bend, size): in each, and halfway into each."""
+def _postures(body: Body, side: Side, mode: ReachMode) -> tuple[Array, Array]:
+    """Return a mode's trunk poses, and the postures (2, pose, size) in each and about halfway into each."""
     if side == "left":
-        bends, postures = _postures(body, "right", manner)
-        return bends * (1.0, -1.0, -1.0, 1.0), mirrored(postures)
-    seated = manner == "seated"
-    kinds = [*product(STOOPS[manner], TWISTS[manner]), *TO_THE_FLOOR * (manner == "standing")]
-    bends = np.array([(lean, bow, twist, squat) for (lean, squat), (bow, twist) in kinds], dtype=float)
-    bends[:, :3] = np.radians(bends[:, :3])
+        trunk_poses, postures = _postures(body, "right", mode)
+        return trunk_poses * (1.0, -1.0, -1.0, 1.0), mirrored(postures)
+    seated = mode == "seated"
+    kinds = [*product(STOOPS[mode], TWISTS[mode]), *TO_THE_FLOOR * (mode == "standing")]
+    trunk_poses = np.array(
+        [(lean, side_bend, twist, squat) for (lean, squat), (side_bend, twist) in kinds], dtype=float
+    )
+    trunk_poses[:, :3] = np.radians(trunk_poses[:, :3])
     postures, shifts = bent(
-        body, rest.seated() if seated else rest.standing(body), np.r_[bends, 0.55 * bends], seated=seated
+        body,
+        rest.seated() if seated else rest.standing(body),
+        np.r_[trunk_poses, 0.55 * trunk_poses],
+        seated=seated,
     )
     postures[:, POSITION] = shifts
-    return bends, _on_legs(body, postures, seated=seated).reshape(2, len(bends), -1)
+    return trunk_poses, _on_legs(body, postures, seated=seated).reshape(2, len(trunk_poses), -1)
 
 
 @lru_cache(maxsize=256)
-def _posed(body: Body, side: Side, manner: ReachMode) -> tuple[Array, kinematics.Joints, kinematics.Joints]:
-    bends, postures = _postures(body, side, manner)
+def _posed(body: Body, side: Side, mode: ReachMode) -> tuple[Array, kinematics.Joints, kinematics.Joints]:
+    trunk_poses, postures = _postures(body, side, mode)
     whole, halfway = map(kinematics.Joints, *kinematics.forward(body, postures, fingers=False))
-    return bends, whole, halfway
+    return trunk_poses, whole, halfway
 
 
-def _heads_on_the_way(body: Body, bends: Array) -> Array:
-    """(share, bend, 3). A head that ends below a shelf must also get past it. The back leads the knees."""
-    postures, shifts = bent(body, rest.standing(body), bends, seated=False)
+def _heads_on_the_way(body: Body, trunk_poses: Array) -> Array:
+    """Return the head's places (share, pose, 3) on the way in: to end below a shelf it must get past it."""
+    postures, shifts = bent(body, rest.standing(body), trunk_poses, seated=False)
     on_the_way = rest.standing(body) + (postures - rest.standing(body)) * ON_THE_WAY[:, None, None]
     on_the_way[..., POSITION] = shifts * ON_THE_WAY[:, None, None] ** 1.5
     joints = kinematics.forward(body, on_the_way.reshape(-1, postures.shape[1]), fingers=False)
@@ -157,7 +170,7 @@ def _heads_on_the_way(body: Body, bends: Array) -> Array:
 
 
 def leg_bones(body: Body, postures: Array, *, seated: bool) -> Array:
-    """(posture, side, 3, 3): hip, knee and ankle, for postures whose position is from the unbent pelvis."""
+    """Return hip, knee and ankle (posture, side, 3, 3), for postures placed from the unbent pelvis."""
     still = np.ptp(postures[:, 2]) < 0.03  # the legs hardly move
     some = _on_legs(body, postures[[len(postures) // 2]] if still else postures, seated=seated)
     return _bones(kinematics.forward(body, some, fingers=False)).repeat(len(postures) if still else 1, axis=0)
@@ -168,7 +181,7 @@ def _bones(joints: kinematics.Joints) -> Array:
 
 
 class Limb(NamedTuple):
-    """A capsule, with its ends (row, 3)."""
+    """Is a capsule whose ends (row, 3) move from row to row."""
 
     start: Array
     end: Array
@@ -176,7 +189,7 @@ class Limb(NamedTuple):
 
 
 def leg_limbs(body: Body, side: Side, bones: Array) -> list[Limb]:
-    """Those of legs (row, side, 3, 3) that an arm may come near."""
+    """Return the capsules of legs (row, side, 3, 3) that an arm may come near."""
     radii = body.radii["left_thigh"], body.radii["left_shank"]
     squatting = (bones[:, 0, 1, 0] - bones[:, 0, 0, 0]).max(initial=0.0) > 0.6 * body.thigh
     within_reach = list(product((0, 1), (0, 1))) if squatting else [(SIDES.index(side), 0)]
@@ -184,7 +197,7 @@ def leg_limbs(body: Body, side: Side, bones: Array) -> list[Limb]:
 
 
 def from_limbs(points: Array, limbs: list[Limb], rows: slice = slice(None)) -> Array:
-    """Distances of points (row, ..., 3) from the nearest limb, as it is in some rows."""
+    """Return the distances of points (row, ..., 3) from the nearest limb, as it is in some rows."""
     at = (rows, *[None] * (points.ndim - 2))
     return reduce(
         np.minimum, (from_segment(points, start[at], end[at]) - radius for start, end, radius in limbs)
@@ -193,18 +206,22 @@ def from_limbs(points: Array, limbs: list[Limb], rows: slice = slice(None)) -> A
 
 @lru_cache(maxsize=1024)
 def trunk_pose_table(
-    body: Body, side: Side, manner: ReachMode, other_hand: Literal["free", "full", "busy"]
+    body: Body, side: Side, mode: ReachMode, other_hand: Literal["free", "full", "busy"]
 ) -> TrunkPoseTable:
-    bends, joints, halfway = _posed(body, side, manner)
+    """Return the trunk poses for one acting hand in a mode, with the body's collision spheres in each.
+
+    The other hand is `free`, `full` with something that it carries, or `busy` with a target of its own.
+    """
+    trunk_poses, joints, halfway = _posed(body, side, mode)
     radius, other, height = body.radii, OTHER[side], body.height
     spheres = [
         (joints.point("spine3", (0.0, 0.0, 0.02 * height)), radius["chest"]),
         (joints.point("head", scale(HEAD, height)), radius["head"] + 0.02),
         *((joints.point(f"{each}_shoulder"), radius["left_upper_arm"] + 0.01) for each in SIDES),
     ]
-    if manner in ("standing", "squared"):
-        spheres += [(head, radius["head"]) for head in _heads_on_the_way(body, bends)]
-    if manner != "seated":
+    if mode in ("standing", "squared"):
+        spheres += [(head, radius["head"]) for head in _heads_on_the_way(body, trunk_poses)]
+    if mode != "seated":
         for each in SIDES:
             spheres += [
                 (joints.point(f"{each}_hip"), radius["left_thigh"] + 0.025),
@@ -219,7 +236,7 @@ def trunk_pose_table(
                 (joints.point(f"{each}_ankle"), 0.035 * height),
                 (joints.point(f"{each}_foot", (0.02 * height, 0.0, 0.01)), 0.02 * height),
             ]
-        if other_hand == "free" and manner == "standing":  # a walker's arm gives way by itself
+        if other_hand == "free" and mode == "standing":  # a walker's arm gives way by itself
             spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
             # On its way down and up again, the free hand must not pass through a table.
             low, middle = (
@@ -235,10 +252,10 @@ def trunk_pose_table(
             for each in carrying_spheres(body, other)
         ]
     return TrunkPoseTable(
-        poses=bends,
-        effort=(((bends / EFFORT) ** 2).sum(axis=1) + LEAN_EFFORT * bends[:, 0])
-        * (2.0 if manner == "following" else 1.0)
-        + np.maximum(SQUAT_EFFORT * bends[:, 3], -TIPTOE_EFFORT * bends[:, 3]),
+        poses=trunk_poses,
+        effort=(((trunk_poses / EFFORT) ** 2).sum(axis=1) + LEAN_EFFORT * trunk_poses[:, 0])
+        * (FOLLOWING_EFFORT if mode == "following" else 1.0)
+        + np.maximum(SQUAT_EFFORT * trunk_poses[:, 3], -TIPTOE_EFFORT * trunk_poses[:, 3]),
         chests=np.column_stack([joints.point("spine3"), joints.rotation("spine3")]),
         probes=np.stack([centre for centre, _ in spheres], axis=1),
         bones=_bones(joints),

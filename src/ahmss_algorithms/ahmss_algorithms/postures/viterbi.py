@@ -1,4 +1,4 @@
-"""The cheapest sequence of choices, where it costs something to change from one to the next."""
+"""This module has the Viterbi algorithm, for sequences of choices in which a change costs something."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from ahmss_core.math.arrays import Array
 
 
 def cheapest_sequence(costs: Array, switching: Array) -> list[int]:
-    """For costs (time, choice), and (from, to)."""
+    """Return the cheapest choice at each time, for `costs` (time, choice) and `switching` (from, to)."""
     totals, into = [costs[0]], switching.T.copy()
     for row in costs[1:]:
         totals.append(np.minimum.reduce(into + totals[-1], axis=1) + row)
