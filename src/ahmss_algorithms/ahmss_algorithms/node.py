@@ -1,4 +1,4 @@
-"""The lifecycle node that hosts one algorithm. Any number of them may share a process."""
+"""This lifecycle node hosts one algorithm. Any number of them may share a process."""
 
 import sys
 
@@ -25,7 +25,10 @@ PLAN_METHODS = ("require", "route", "plan", "start", "halt", "stop")
 
 
 class AlgorithmNode(LifecycleNode):
-    """Services run in every lifecycle state, so each refuses work by itself unless the node is active."""
+    """An algorithm node serves one algorithm's `plan` and `step` services.
+
+    Services run in every lifecycle state, so each refuses work by itself unless the node is active.
+    """
 
     def __init__(self, algorithm: str, scenes: plan_json.KnownScenes) -> None:
         # Not on configure, where an import would spend the caller's deadline and its error be swallowed.
@@ -53,6 +56,7 @@ class AlgorithmNode(LifecycleNode):
     on_shutdown = on_error = on_deactivate
 
     def _plan(self, request: Plan.Request, response: Plan.Response) -> Plan.Response:
+        """Serve one of `PLAN_METHODS`. Any failure becomes an outcome in the response."""
         try:
             if not self._active:
                 response.outcome, response.reason = response.NOT_ACTIVE, f"{self.get_name()} is not active"
@@ -64,7 +68,7 @@ class AlgorithmNode(LifecycleNode):
                 halt = self._host.halt(request.instance, plan_json.load(float, request.argument))
                 response.result = plan_json.dump(Halt | None, halt)
             elif scene := self._scenes.find(request.scene.id, request.scene.json):
-                response.result = self._planned(request, plan_json.load_task(request.task, scene))
+                response.result = self._call_with_task(request, plan_json.load_task(request.task, scene))
             else:
                 response.outcome, response.reason = response.UNKNOWN_SCENE, "the scene is not known"
         except ActionFailed as failure:
@@ -74,11 +78,12 @@ class AlgorithmNode(LifecycleNode):
             response.outcome, response.code, response.reason = (
                 response.FAILED,
                 "algorithm",
-                self._blame(error),
+                self._describe_fault(error),
             )
         return response
 
-    def _planned(self, request: Plan.Request, task: Task) -> str:
+    def _call_with_task(self, request: Plan.Request, task: Task) -> str:
+        """Call a method that takes a task, and return its result as JSON."""
         if request.method == "require":
             return plan_json.dump(Requirement, self._host.require(task))
         if request.method == "route":
@@ -91,6 +96,7 @@ class AlgorithmNode(LifecycleNode):
         return ""
 
     def _step(self, request: Step.Request, response: Step.Response) -> Step.Response:
+        """Answer one tick's queries. If that fails, every answer carries the fault."""
         fault = f"{self.get_name()} is not active"
         if self._active:
             try:
@@ -98,16 +104,19 @@ class AlgorithmNode(LifecycleNode):
                 response.answers = [*map(write_answer, answers)]
                 return response
             except Exception as error:
-                fault = self._blame(error)
+                fault = self._describe_fault(error)
         response.answers = [Answer(fault=fault)] * len(request.queries)
         return response
 
-    def _blame(self, error: Exception) -> str:
+    def _describe_fault(self, error: Exception) -> str:
         return f"{self.get_name()} could not serve a request: {type(error).__name__}: {error}"
 
 
 def _refusing_invalid_transitions(callback: Callback) -> Callback:
-    """Asked by id for a transition that the state does not allow, rclpy raises and ends the process."""
+    """Wrap the `change_state` callback so that it refuses a transition that the state does not allow.
+
+    Asked for one by id, rclpy raises and ends the process.
+    """
 
     def serve(request: ChangeState.Request, response: ChangeState.Response) -> ChangeState.Response:
         try:

@@ -1,4 +1,4 @@
-"""A clip that touches nothing: by the whole body if it may have the legs, and else over whatever has them."""
+"""This module plays a clip that touches nothing."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -38,14 +38,19 @@ from ahmss_motions.planting import Footing, footing, stood_within_range
 
 FADE_SECONDS = 0.75
 LEAD = (0.5, 0.2)  # seconds over which a faded clip gathers speed, and for which it waits before that
-GETS_ABOUT = ("walking", "running", "crawling")
-OVER_LAP = (0.2, 0.65)  # arm lengths above the hips
+TRAVELLING_GAITS = ("walking", "running", "crawling")
+OVER_LAP = (0.2, 0.65)  # arm lengths above the hips, between which a hand leaves the lap
+LAP_SMOOTHING_SECONDS = 0.12
+PELVIS_PITCH_SHARE = 0.7  # of the clip's, that a layer keeps in the pelvis
 STOPPING_FRAMES = round(1.2 * TABLE_RATE)
-GRAZE = 0.02  # metres
+GRAZE, SEARCH_RADIUS = 0.02, 0.2  # metres of penetration allowed, and within which obstacles are measured
+FRAMES_BETWEEN_CHECKS = round(0.1 * TABLE_RATE)
 GROUP_OF = {"head": ("neck", "head"), "trunk": ("spine", "pelvis"), "legs": ()}
 
 
-class Free:
+class FreeClip:
+    """This player plays a library motion with the whole body, or as a layer if the legs are not its own."""
+
     def __init__(self, task: Task, excerpt: Excerpt, speed: float, place: Place | None) -> None:
         self._task, self._excerpt, self._place = task, excerpt, place
         self._speed = excerpt.motion.seconds / task.seconds if task.seconds else speed
@@ -54,9 +59,10 @@ class Free:
         ]
 
     def require(self) -> Requirement:
+        """Claim the legs for a clip that travels or has a place, and otherwise only the parts that it moves."""
         task, parts = self._task, self._excerpt.parts
         measured = traits.measure(self._excerpt.motion, task.body)
-        travels, afoot = measured.locomotion in GETS_ABOUT, "legs" in parts and "legs" in measured.parts
+        travels, afoot = measured.locomotion in TRAVELLING_GAITS, "legs" in parts and "legs" in measured.parts
         if self._place or (afoot and travels):
             return Requirement(("legs",), place=GroundPose(self._place) if self._place else None, afoot=True)
         full = [f"{side}_arm" for side in task.person.holds]
@@ -67,7 +73,7 @@ class Free:
         return Requirement(tuple(claims), seconds, in_use=groups, takes_free_legs=spare, afoot=afoot)
 
     def route(self, alternatives: Alternatives) -> Route:
-        task, postures = self._task, stood_within_range(self._task.body, self._whole, TABLE_RATE)
+        task, postures = self._task, stood_within_range(self._task.body, self._joined, TABLE_RATE)
         self._refuse_collisions(postures)
         route = self._route(postures, task.world.time)
         choice, time_warps = meet_in_place(task, alternatives, route.root.places[-1], route.end, seated=False)
@@ -75,21 +81,25 @@ class Free:
 
     def plan(self, timing: PhaseTiming) -> Track:
         if timing.time_warp:
-            return self._over(timing)
-        return self._alone(stood_within_range(self._task.body, self._whole, TABLE_RATE), timing.start)
+            return self._layer_track(timing)
+        return self._whole_body_track(
+            stood_within_range(self._task.body, self._joined, TABLE_RATE), timing.start
+        )
 
     def halt(self, start: float, time: float) -> Halt | None:
+        """Return a way to come to a stand soon, or None if the clip is about to end anyway."""
         body, now = self._task.body, max(ceil((time - start) * TABLE_RATE), 0) + 2
-        if now + 2 * STOPPING_FRAMES > len(self._whole.down):
+        if now + 2 * STOPPING_FRAMES > len(self._joined.down):
             return None
-        tail = Footing(*(each[now : now + STOPPING_FRAMES] for each in self._whole))
+        tail = Footing(*(each[now : now + STOPPING_FRAMES] for each in self._joined))
         tail = to_a_stand(body, tail, STOPPING_FRAMES // 2)
-        whole = Footing(*(np.concatenate([a[:now], b]) for a, b in zip(self._whole, tail, strict=True)))
+        whole = Footing(*(np.concatenate([a[:now], b]) for a, b in zip(self._joined, tail, strict=True)))
         postures = stood_within_range(body, whole, TABLE_RATE)
-        return Halt(self._route(postures, start), self._alone(postures, start))
+        return Halt(self._route(postures, start), self._whole_body_track(postures, start))
 
     @cached_property
-    def _whole(self) -> Footing:
+    def _joined(self) -> Footing:
+        """Return the clip with its feet planted, joined to standing at both ends."""
         body, person = self._task.body, self._task.person
         clip = footing(body, sampled(self._excerpt.motion, body, self._speed), TABLE_RATE)
         start = standing_on(body, rest.footprints_of(body, person), person.posture if person.posed else None)
@@ -101,7 +111,8 @@ class Free:
         return Route(root=root, rest=rest.standing(self._task.body), end=float(times[-1]))
 
     def _refuse_collisions(self, postures: Array) -> None:
-        task, every = self._task, round(0.1 * TABLE_RATE)
+        """Raise ActionFailed if the body's capsules get deeper into an obstacle than they are at the start."""
+        task, every = self._task, FRAMES_BETWEEN_CHECKS
         obstacles = Obstacles.of(task.world).without(task.object)
         joints = kinematics.forward(task.body, postures[::every], fingers=False)
         capsules = [each for each in task.body.capsules if each.radius > GRAZE / 2]
@@ -114,16 +125,19 @@ class Free:
             ],
             axis=1,
         )
-        gaps = obstacles.distance(points, 0.2) - np.repeat([each.radius for each in capsules], len(shares))
+        gaps = obstacles.distance(points, SEARCH_RADIUS) - np.repeat(
+            [each.radius for each in capsules], len(shares)
+        )
         for frame in np.flatnonzero(gaps.min(axis=1) < min(gaps[0].min(), 0.0) - GRAZE)[:1]:
-            thing = obstacles.within(points[frame, gaps[frame].argmin()], 0.2)
+            thing = obstacles.within(points[frame, gaps[frame].argmin()], SEARCH_RADIUS)
             raise ActionFailed(
                 "no_room",
                 f"{self._excerpt.name} runs into {thing} after {frame * every / TABLE_RATE:.1f} s. "
                 "Start it elsewhere, or play less of it",
             )
 
-    def _alone(self, postures: Array, start: float) -> Track:
+    def _whole_body_track(self, postures: Array, start: float) -> Track:
+        """Return a track for the whole body, with each ankle's pose and each knee's axis."""
         joints = kinematics.forward(self._task.body, postures, fingers=False)
         columns = [
             each
@@ -139,13 +153,14 @@ class Free:
             start, route.end, route.root.times, {"posture": postures, "legs": np.column_stack(columns)}
         )
 
-    def _over(self, timing: PhaseTiming) -> Track:
+    def _layer_track(self, timing: PhaseTiming) -> Track:
+        """Return a track that fades in and out over the algorithm that has the legs."""
         assert timing.route
         body, postures = self._task.body, sampled(self._excerpt.motion, self._task.body, self._speed)
         postures = at_times(postures, from_rest_to_rest(*LEAD, (len(postures) - 1) / TABLE_RATE))
         # The pelvis is not the clip's, so the spine takes on its tilt.
         tilt = postures[:, SLOT["pelvis"]] * (1.0, 1.0, 0.0) - timing.route.rest[SLOT["pelvis"]]
-        kept = tilt * (0.0, 0.7, 0.0) * ("trunk" in self._excerpt.parts)
+        kept = tilt * (0.0, PELVIS_PITCH_SHARE, 0.0) * ("trunk" in self._excerpt.parts)
         for joint in SPINE:
             postures[:, SLOT[joint]] += (tilt - kept) / len(SPINE)
         postures[:, SLOT["pelvis"]] = timing.route.rest[SLOT["pelvis"]] + kept
@@ -158,7 +173,11 @@ class Free:
         joints = kinematics.forward(body, postures, fingers=False)
         rises = (joints.point(f"{side}_wrist")[:, 2] - postures[:, 2] for side in arms)
         raised = (
-            eased(smoothstep((rise / body.arm - OVER_LAP[0]) / np.ptp(OVER_LAP)), 0.12, TABLE_RATE)
+            eased(
+                smoothstep((rise / body.arm - OVER_LAP[0]) / np.ptp(OVER_LAP)),
+                LAP_SMOOTHING_SECONDS,
+                TABLE_RATE,
+            )
             for rise in rises
         )
         channels = {"posture": postures, "strength": strength}

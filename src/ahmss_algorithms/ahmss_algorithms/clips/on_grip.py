@@ -1,4 +1,4 @@
-"""A clip whose hand is on a grip, or on its way to or from one."""
+"""This module plays a clip whose hand is on a grip, or on its way to or from one."""
 
 from typing import NamedTuple
 
@@ -18,34 +18,50 @@ from ahmss_core.math.curves import TABLE_RATE, smoothstep, time_grid
 from ahmss_core.skeleton import mirrored
 from ahmss_motions.clip import Clip, Signal
 
+TRAVEL_SPAN = 0.12, 0.95  # shares of a library motion, between which the gripped part moves
+LATCH_SHARE, GAZE_SHARE = 0.12, 0.4  # shares of it that working the latch takes, and that the eyes stay for
 
-class Working:
-    """A library's motion as a clip that colours the upper body, while the hand is on a grip throughout."""
+
+class CapturedGripClip:
+    """This adapter makes a library motion read like a key-framed clip of working a grip.
+
+    Its postures are offsets for the upper body, which are zero at both ends.
+    """
 
     def __init__(self, task: Task, excerpt: Excerpt) -> None:
         postures = upper_body(right_handed(task.body, excerpt)[0])
         self.seconds, shares = (len(postures) - 1) / TABLE_RATE, np.linspace(0.0, 1.0, len(postures))
         self._postures = postures - postures[0] - np.outer(smoothstep(shares), postures[-1] - postures[0])
-        self.travel = 0.12 * self.seconds, 0.95 * self.seconds
+        self.travel = TRAVEL_SPAN[0] * self.seconds, TRAVEL_SPAN[1] * self.seconds
 
     def postures(self, shares: Array) -> Array:
         return at_times(self._postures, shares * self.seconds)
 
     def signal(self, name: Signal, shares: Array) -> Array:
-        """The latch is worked before the travel and let go after it. The eyes leave once it is under way."""
-        return smoothstep((0.4 - shares) / 0.4 if name == "gaze" else np.minimum(shares, 1.0 - shares) / 0.12)
+        """Return a signal's value at each share of the clip.
+
+        The latch is worked before the travel and let go after it, and the eyes leave once the part is under
+        way.
+        """
+        if name == "gaze":
+            return smoothstep((GAZE_SHARE - shares) / GAZE_SHARE)
+        return smoothstep(np.minimum(shares, 1.0 - shares) / LATCH_SHARE)
 
 
-class Handling(NamedTuple):
+class GripDrive(NamedTuple):
+    """A grip drive names a grip, the states that the hand drives, and the state (a latch) that it works."""
+
     grip: str
     drive: drives.DrivenStates
     work: str | None
 
 
 class OnGrip:
-    """The clip colours the upper body, and the hand's course is the grip's."""
+    """This player keeps the hand on a moving grip, and adds the clip's motion to the upper body."""
 
-    def __init__(self, task: Task, clip: Clip | Working, handling: Handling, seconds: float) -> None:
+    def __init__(
+        self, task: Task, clip: Clip | CapturedGripClip, handling: GripDrive, seconds: float
+    ) -> None:
         self._task, self._clip, self._seconds = task, clip, seconds
         self._grip, self._drive, self._work = handling
         self._first, self._last = (each * seconds / clip.seconds for each in clip.travel)
@@ -56,6 +72,7 @@ class OnGrip:
         return drives.require_grip(self._task, self._grip, self._drive, self._seconds, times, states)
 
     def _states(self, progress: Array, played: Array) -> list[dict[str, float]]:
+        """Return the object's states for each pair of the drive's progress and the share of the clip played."""
         driven = drives.driven_states(self._task, self._drive, progress)
         work = {self._work: 1.0} if self._work else {}
         worked = drives.driven_states(self._task, work, self._clip.signal("work", played))
@@ -82,7 +99,7 @@ class OnGrip:
 
 
 class ToGrip:
-    """The reach is planned as any other is. The clip gives it its timing, its curve and the body's sway."""
+    """This player plans an ordinary reach, with the timing, the curve and the body's sway of a clip."""
 
     def __init__(self, task: Task, excerpt: Excerpt, grip: str, speed: float) -> None:
         self._task, self._grip, self._reach = task, grip, find_reach(task.body, excerpt, task.fade)

@@ -1,8 +1,8 @@
-"""A clip that ends or starts on a seat."""
+"""This module plays a clip that ends or starts on a seat."""
 
 import numpy as np
 
-from ahmss_algorithms.clips.sitting import Sitting
+from ahmss_algorithms.clips.sitting import CapturedSeatClip
 from ahmss_algorithms.manipulation import targets
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest
@@ -25,14 +25,20 @@ from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, SIDES, SLOT
 from ahmss_motions.clip import Clip
 
-CLIP_STATURE = 1.72
+CLIP_STATURE = 1.72  # metres
 BOW = 0.32  # how far ahead of the pelvis the head and hands go in standing up, as a share of stature
+BOW_BASE, BOW_PER_DESCENT, BOW_RANGE = 0.3, 0.75, (0.5, 1.12)  # shares of the clip's bow
+HAND_SLIDE = 0.3  # share of the thigh along which a bow slides the hands
+SEATED_PITCH, SLIDE_PITCH = -0.14, 0.7  # radians of pelvis pitch where that starts, and that it takes
+HAND_OUT, HAND_UP, HAND_APPROACH = 0.12, 0.16, 0.75  # metres off the thigh, and the exponent of their decay
 
 
 class OnSeat:
-    """The feet stay put. The pelvis's path is stretched between the stance and the seat."""
+    """This player warps the pelvis's path to run between the stance and the seat, while the feet stay put."""
 
-    def __init__(self, task: Task, clip: Clip | Sitting, seat: str, seconds: float, *, sits: bool) -> None:
+    def __init__(
+        self, task: Task, clip: Clip | CapturedSeatClip, seat: str, seconds: float, *, sits: bool
+    ) -> None:
         self._task, self._clip, self._seconds, self._sits = task, clip, seconds, sits
         self._seat = seat_for(task.body, task.world, *targets.look_up(task.world, seat, "surfaces"))
         self._support = Support.seated_on(seat) if sits else Support()
@@ -62,23 +68,23 @@ class OnSeat:
     def plan(self, timing: PhaseTiming) -> Track:
         body, times = self._task.body, time_grid(timing.start, timing.end)
         postures = self._warped(len(times))
-        # A bow slides the hands on.
-        along = self._lap + 0.3 * smoothstep((postures[:, SLOT["pelvis"]][:, 1] + 0.14) / 0.7)
+        pitch = postures[:, SLOT["pelvis"]][:, 1]
+        along = self._lap + HAND_SLIDE * smoothstep((pitch - SEATED_PITCH) / SLIDE_PITCH)
         places = postures[:, [0, 1, 2, HEADING]]
         laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
         weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
         channels = {"posture": postures, "feet": feet_channel(rest.flat_feet(body, self._footprints))}
-        for side, lap in zip(
-            SIDES, laps, strict=True
-        ):  # each hand comes onto its thigh from above and outside
+        # Each hand comes onto its thigh from above and outside.
+        for side, lap in zip(SIDES, laps, strict=True):
             lap[:, :3] += (
-                turned((0.0, OUTWARD[side] * 0.12, 0.16), postures[:, HEADING])
-                * np.maximum(1.0 - weights, 0.0)[:, None] ** 0.75
+                turned((0.0, OUTWARD[side] * HAND_OUT, HAND_UP), postures[:, HEADING])
+                * np.maximum(1.0 - weights, 0.0)[:, None] ** HAND_APPROACH
             )
             channels |= hand_channel(side, lap, weights)
         return Track(timing.start, timing.end, times, channels)
 
     def _warped(self, count: int) -> Array:
+        """Return `count` postures of the clip, motion-warped to meet the standing and the seated pose."""
         body, seat = self._task.body, self._seat
         standing, seated = rest.standing(body).copy(), rest.seated(self._lap)
         standing[0], standing[1], heading = rest.place_over(body, self._footprints)
@@ -90,11 +96,8 @@ class OnSeat:
         clip = self._clip.postures(shares)
         late = smoothstep(shares)[:, None]
         # The less far the hips have to go, the less the trunk needs to bow.
-        bow = np.clip(
-            0.3 + 0.75 * (last - first)[2] / (clip[-1, 2] - clip[0, 2] or 1.0) * CLIP_STATURE / body.height,
-            0.5,
-            1.12,
-        )
+        descent = BOW_PER_DESCENT * (last - first)[2] / (clip[-1, 2] - clip[0, 2] or 1.0)
+        bow = np.clip(BOW_BASE + descent * CLIP_STATURE / body.height, *BOW_RANGE)
         plain = clip[0] * (1 - late) + clip[-1] * late
         clip[:, ANGLES] = (plain + bow * (clip - plain))[:, ANGLES]
         postures = clip + (first - clip[0]) * (1 - late) + (last - clip[-1]) * late

@@ -1,4 +1,4 @@
-"""Takes the manner of a reach from a library's motion. Where the hand goes is the object's to say."""
+"""This module takes the style of a reach from a library motion. The object says where the hand goes."""
 
 from typing import NamedTuple
 
@@ -21,11 +21,15 @@ from ahmss_motions.contacts import eased
 LEAST_REACH = 0.15  # metres
 SECONDS = (0.6, 1.5)  # that a reach, or the way back, may take
 FULL_REACH = 0.9  # of the furthest
-MOST_DETOUR = 0.12
+MOST_DETOUR = 0.12  # metres from the straight line
+EASED_SHARE = 0.3  # of the reach, at each end, over which the clip's own pace fades in
+WRIST_SMOOTHING_SECONDS = 0.05
+LEFT_HANDED_RATIO = 1.1  # how much more the left hand must move for the clip to be mirrored
+ARRIVED_SPEED, AT_REST_SHARE = 0.1, 0.05  # m/s outward that ends a reach; share of its length that starts it
 
 
 class ClipReach(NamedTuple):
-    """For the right hand. The postures run from rest to the target."""
+    """A clip reach holds the postures and wrist positions of a right-handed reach, from rest to the target."""
 
     postures: Array
     wrists: Array
@@ -35,11 +39,14 @@ class ClipReach(NamedTuple):
         return float(np.clip(len(self.postures) / TABLE_RATE, *SECONDS))
 
     def manner(self, nearness: Array, side: Side) -> ReachStyle:
-        """`nearness` is the share of the time from rest to the target, on each frame."""
+        """Return the clip's progress, detour from a straight line, and body sway on each frame.
+
+        `nearness` is each frame's share of the time from rest to the target.
+        """
         own = nearness * (len(self.postures) - 1) / TABLE_RATE
         gone = np.r_[0.0, np.linalg.norm(np.diff(self.wrists, axis=0), axis=1).cumsum()]
         # The hand must set off and arrive at rest, even where the performer's did not.
-        own_pace = smoothstep(nearness / 0.3) * smoothstep((1.0 - nearness) / 0.3)
+        own_pace = smoothstep(nearness / EASED_SHARE) * smoothstep((1.0 - nearness) / EASED_SHARE)
         progress = smoothstep(nearness)
         progress += own_pace * (at_times(gone / gone[-1], own) - progress)
 
@@ -59,7 +66,7 @@ class ClipReach(NamedTuple):
 
 
 def upper_body(postures: Array) -> Array:
-    """The trunk, the head and the idle left arm. The rest is zero."""
+    """Return the postures with everything zeroed but the trunk, the head and the idle left arm."""
     kept = np.zeros(POSTURE_SIZE)
     for joint in (*SPINE, "neck", "head", "left_collar", "right_collar", "left_shoulder", "left_elbow"):
         kept[SLOT[joint]] = 1.0
@@ -67,27 +74,35 @@ def upper_body(postures: Array) -> Array:
 
 
 def right_handed(body: Body, excerpt: Excerpt) -> tuple[Array, Array]:
-    """The postures, mirrored if the left hand does more; and the right wrist from where it would hang."""
+    """Return a motion's postures, mirrored if the left hand does more, and the right wrist's path.
+
+    The path (frame, 3) is in metres from where the wrist would hang, in the heading's frame.
+    """
     postures = sampled(excerpt.motion, body)
     hanging = kinematics.forward(body, rest.standing(body)).point("right_wrist")
     ways = []
     for side in SIDES[::-1]:
         own = postures if OTHER[side] == "left" else mirrored(postures)
         wrists = kinematics.forward(body, own, fingers=False).point("right_wrist") - own[:, :3] * (1, 1, 0)
-        ways.append((own, eased(turned(wrists, -own[:, HEADING]) - hanging, 0.05, TABLE_RATE)))
+        ways.append(
+            (own, eased(turned(wrists, -own[:, HEADING]) - hanging, WRIST_SMOOTHING_SECONDS, TABLE_RATE))
+        )
     right, left = (np.ptp(wrists, axis=0).sum() for _, wrists in ways)
-    return ways[bool(left > 1.1 * right)]
+    return ways[bool(left > LEFT_HANDED_RATIO * right)]
 
 
 def find_reach(body: Body, excerpt: Excerpt, fade: Fade) -> ClipReach:
-    """The way to where the hand is furthest out or, for a phase that fades out, the way back from there."""
+    """Return the clip's reach to where the hand is furthest out.
+
+    For a phase that fades out, it is the way back from there, reversed.
+    """
     postures, wrists = (each[:: -1 if fade == "out" else 1] for each in right_handed(body, excerpt))
     out = np.linalg.norm(wrists, axis=1)
     there = int(np.flatnonzero(out >= FULL_REACH * out.max())[0])
-    there += int(np.argmax(np.diff(out[there:], append=0.0) < 0.1 / TABLE_RATE))
+    there += int(np.argmax(np.diff(out[there:], append=0.0) < ARRIVED_SPEED / TABLE_RATE))
     earliest = max(there - round(SECONDS[1] * TABLE_RATE), 0)
     near = out[earliest : there + 1]
-    first = earliest + int(np.flatnonzero(near <= near.min() + 0.05 * np.ptp(near))[-1])
+    first = earliest + int(np.flatnonzero(near <= near.min() + AT_REST_SHARE * np.ptp(near))[-1])
     if out[there] - out[first] < LEAST_REACH:
         what = "comes back" if fade == "out" else "reaches out"
         raise ActionFailed(

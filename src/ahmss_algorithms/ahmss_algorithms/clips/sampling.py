@@ -1,4 +1,4 @@
-"""A library's motion made fit to play: at our rate and size, free of glitches, and within joint ranges."""
+"""This module resamples a library motion to our rate and size, without glitches and within joint ranges."""
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
@@ -17,16 +17,17 @@ JITTER_SECONDS = 0.025
 # What one of these joints cannot do, the others of its chain take on.
 CHAINS = (SPINE, ("neck", "head"))
 IS_LEG = np.isin(np.arange(POSTURE_SIZE), np.r_[tuple(SLOT[joint] for joint in GROUPS["legs"])])
+MOST_TWIST = 1.5 * np.pi  # radians; a twist that unwraps to more is left as it was
 
 
 def sampled(motion: Motion, body: Body, speed: float = 1.0) -> Array:
-    """Postures at TABLE_RATE."""
+    """Return a motion's postures at TABLE_RATE: scaled to the body, median-filtered, clamped and smoothed."""
     postures = scaled(motion, body)
     for side in SIDES:  # a twist that goes past half a turn must stay at the same end of its range
         for column in (SLOT[f"{side}_{joint}"].stop - 1 for joint in ("shoulder", "elbow")):
             twist = np.unwrap(postures[:, column])
             twist -= 2 * np.pi * np.round(np.median(twist) / (2 * np.pi))
-            postures[:, column] = twist if np.abs(twist).max() < 1.5 * np.pi else postures[:, column]
+            postures[:, column] = twist if np.abs(twist).max() < MOST_TWIST else postures[:, column]
     postures = median_filter(postures, (2 * round(GLITCH_SECONDS * motion.rate) + 1, 1), mode="nearest")
     times = np.arange(len(postures)) / motion.rate / speed
     postures = PchipInterpolator(times, postures)(time_grid(0.0, times[-1]))
@@ -34,7 +35,10 @@ def sampled(motion: Motion, body: Body, speed: float = 1.0) -> Array:
 
 
 def within_range(body: Body, postures: Array) -> Array:
-    """But for the legs, which keep their angles until the feet are planted."""
+    """Return postures clamped to the joints' ranges.
+
+    The legs keep their angles until the feet are planted.
+    """
     postures = postures.copy()
     for chain in CHAINS:
         slots = [SLOT[joint] for joint in chain]
@@ -51,18 +55,21 @@ def within_range(body: Body, postures: Array) -> Array:
 
 
 def gathering_speed(ramp: float, wait: float, seconds: float) -> Array:
-    """A clip's own time on each frame, if it stands for a while and then speeds up evenly to full rate."""
+    """Return a clip's own time on each frame, if it waits and then speeds up evenly to its full rate.
+
+    All three arguments are in seconds, and `seconds` is the clip's length.
+    """
     since = np.maximum(time_grid(0.0, wait + ramp / 2 + seconds) - wait, 0.0)
     own = np.where(since < ramp, since**2 / (2 * ramp), since - ramp / 2)
     return own * (seconds / own[-1])
 
 
 def from_rest_to_rest(ramp: float, wait: float, seconds: float) -> Array:
-    """As `gathering_speed`, and slowing down in the same way at the end."""
+    """Return times like those of `gathering_speed`, which also slow down in the same way at the end."""
     half = gathering_speed(ramp, wait, seconds / 2)
     return np.r_[half, seconds - half[-2::-1]]
 
 
 def at_times(frames: Array, times: Array) -> Array:
-    """Of rows that are at TABLE_RATE."""
+    """Return frames that are at TABLE_RATE, interpolated at the given seconds by a monotone cubic (PCHIP)."""
     return PchipInterpolator(np.arange(len(frames)) / TABLE_RATE, frames)(times)

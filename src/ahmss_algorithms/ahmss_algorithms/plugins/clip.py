@@ -1,14 +1,14 @@
-"""Playing a clip, key-framed or from the library: warped onto a seat or a grip, or as it is."""
+"""This plug-in plays a key-framed or library clip, either warped onto a seat or a grip, or as it is."""
 
 from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ahmss_algorithms.clips.free import Free
-from ahmss_algorithms.clips.on_grip import Handling, OnGrip, ToGrip, Working
+from ahmss_algorithms.clips.free import FreeClip
+from ahmss_algorithms.clips.on_grip import CapturedGripClip, GripDrive, OnGrip, ToGrip
 from ahmss_algorithms.clips.on_seat import OnSeat
-from ahmss_algorithms.clips.sitting import Sitting
+from ahmss_algorithms.clips.sitting import CapturedSeatClip
 from ahmss_algorithms.manipulation import drives, targets
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
@@ -21,21 +21,23 @@ from ahmss_motions.clip import Clip
 
 
 class ClipSettings(FileModel):
+    """These settings say which clip a phase plays, and what the clip is warped onto."""
+
     clip: Clip | None = None
-    """Key frames, for when no motion is asked of the library."""
+    """These key frames are played when the phase asks for no motion from the library."""
     speed: Annotated[float, Field(ge=0.25, le=4)] = 1.0
     onto: SurfaceName | None = None
-    """A seat that the clip ends on."""
+    """The clip ends on this seat."""
     off: SurfaceName | None = None
-    """A seat that the clip starts on."""
+    """The clip starts on this seat."""
     at: FrameName | None = None
-    """Where a library's motion starts, and the way that it faces."""
+    """A library motion starts at this frame, and faces its way."""
     grip: GripName | None = None
     drive: drives.DrivenStates = Field(default={})
-    """Moves the gripped part, while the clip's `travel` signal goes from 0 to 1."""
+    """These states move the gripped part while the clip's `travel` signal goes from 0 to 1."""
     short_by: drives.ShortBy = 0.0
     work: StateName | None = None
-    """A state that follows the clip's `work` signal, such as a latch."""
+    """This state, such as a latch, follows the clip's `work` signal."""
 
     @model_validator(mode="after")
     def _has_one_target(self) -> Self:
@@ -50,45 +52,53 @@ class ClipSettings(FileModel):
         return self
 
 
-def _warp(task: Task, settings: ClipSettings) -> Free | OnGrip | OnSeat | ToGrip:
+Player = FreeClip | OnGrip | OnSeat | ToGrip
+
+
+def _choose_player(task: Task, settings: ClipSettings) -> Player:
+    """Return the player that suits the clip's target: a seat, a grip, or nothing."""
     excerpt, speed, seat = task.excerpt, settings.speed * task.pace, settings.onto or settings.off
     if seat and (
-        seating := Sitting(task.body, excerpt, sits=bool(settings.onto)) if excerpt else settings.clip
+        seating := CapturedSeatClip(task.body, excerpt, sits=bool(settings.onto))
+        if excerpt
+        else settings.clip
     ):
         return OnSeat(task, seating, seat, task.seconds or seating.seconds / speed, sits=bool(settings.onto))
     if settings.grip and excerpt and task.fade != "none":
         return ToGrip(task, excerpt, settings.grip, speed)
-    if settings.grip and (working := Working(task, excerpt) if excerpt else settings.clip):
-        handling = Handling(
+    if settings.grip and (working := CapturedGripClip(task, excerpt) if excerpt else settings.clip):
+        handling = GripDrive(
             settings.grip, drives.within_room(task, settings.drive, settings.short_by), settings.work
         )
         return OnGrip(task, working, handling, task.seconds or working.seconds / speed)
     if excerpt is None:
         raise ActionFailed("algorithm", "there is nothing to play: give the phase a `motion`, or key frames")
     if settings.at is None:
-        return Free(task, excerpt, speed, None)
+        return FreeClip(task, excerpt, speed, None)
     (x, y, _), turn = task.world.frame(*targets.look_up(task.world, settings.at, "frames"))
-    return Free(task, excerpt, speed, Place(x, y, heading_of(turn)))
+    return FreeClip(task, excerpt, speed, Place(x, y, heading_of(turn)))
 
 
 class PlayClip(HumanAlgorithm):
+    """This algorithm plays a clip, by passing each call to the player that suits its settings."""
+
     Settings = ClipSettings
     plays_motions = True
 
     @cached_property
-    def _warp(self) -> Free | OnGrip | OnSeat | ToGrip:
-        return _warp(self.task, ClipSettings.model_validate(self.task.settings))
+    def _player(self) -> Player:
+        return _choose_player(self.task, ClipSettings.model_validate(self.task.settings))
 
     def require(self) -> Requirement:
-        return self._warp.require()
+        return self._player.require()
 
     def route(self, alternatives: Alternatives) -> Route:
-        if isinstance(self._warp, OnSeat | Free):
-            return self._warp.route(alternatives)
+        if isinstance(self._player, OnSeat | FreeClip):
+            return self._player.route(alternatives)
         return super().route(alternatives)
 
     def plan(self, timing: PhaseTiming) -> Track:
-        return self._warp.plan(timing)
+        return self._player.plan(timing)
 
     def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
-        return self._warp.halt(track.start, time) if isinstance(self._warp, Free) else None
+        return self._player.halt(track.start, time) if isinstance(self._player, FreeClip) else None

@@ -1,4 +1,4 @@
-"""Following the hand: a carried object keeps the offset that it had when it was taken."""
+"""This plug-in moves a carried object with the hand that holds it."""
 
 from ahmss_algorithms.manipulation.targets import carried
 from ahmss_core.body.goals import Change
@@ -9,11 +9,15 @@ from ahmss_core.spatial import Place, Pose, heading_of
 
 
 class FollowHandSettings(FileModel):
+    """These settings say how freely a carried object moves."""
+
     level: bool = False
-    """It stays on its wheels, and follows only the hand's way over the floor."""
+    """If true, the object stays on its wheels, and follows only the hand's position and heading."""
 
 
 class FollowHand(ObjectAlgorithm):
+    """This algorithm keeps an object at the offset from the wrist that it had when it was taken."""
+
     Settings = FollowHandSettings
 
     def plan(self, timing: PhaseTiming) -> None:

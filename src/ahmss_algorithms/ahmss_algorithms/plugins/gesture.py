@@ -1,4 +1,4 @@
-"""Looking, pointing and waving, at something that may move meanwhile."""
+"""This plug-in looks, points and waves at a target, which may move meanwhile."""
 
 from math import atan2, cos, hypot, radians, sin, tanh
 
@@ -34,22 +34,41 @@ from ahmss_motions.clip import Clip
 FADE_SECONDS = 0.75
 TURNS_BEYOND = radians(50)  # someone who stands then steps round to face it
 TWIST_SHARE, MOST_TWIST = 0.4, radians(28)
+TURN_LEFT_OVER, TOO_NEAR_TO_FACE = 0.3 * TURNS_BEYOND, 0.5  # radians left to trunk and head; metres
+BEHIND, BEHIND_FADE = (
+    radians(160),
+    radians(60),
+)  # the bearing at which a target is given up, and how gradually
+GAZE_LEAD = 1.3  # how much faster than the body the eyes turn
 ACROSS, OUT, UP = radians(25), radians(85), radians(55)  # how far an arm points, from straight ahead
-EXTENSION, LEAST_EXTENSION, SWIVEL = 0.98, 0.5, radians(25)
+EXTENSION, LEAST_EXTENSION = 0.98, 0.5  # arm lengths from shoulder to wrist, in pointing
+SWIVEL, PRONATION = radians(25), radians(35)  # of a pointing arm's elbow and forearm
 SHOULDER, ARMS_APART = 0.29, 0.14  # shares of stature: up from the pelvis, and out
-FINGER_ROOM, PERSONAL_ROOM = 0.08, 0.45
+HANGING_ARM = -0.12, 0.0, 0.1  # shares of stature above the pelvis, where room to twist is measured
+FINGER_ROOM, PERSONAL_ROOM, TWIST_ROOM = 0.08, 0.45, 0.2  # metres: to things, to people, and for a full twist
+SEARCH_RADIUS = 0.6  # metres within which obstacles are measured
+RISING = np.linspace(0.2, 1.0, 7)  # shares of the arm's rise, at which its room is measured
+STEPS_ASIDE, STEP_SLACK = (
+    (0.2, 0.4, 0.6),
+    0.05,
+)  # metres to step for room, and of clearance to lose on the way
+BODY_PROBES, STANDING_ROOM = (0.1, 0.4, 0.8), 0.22  # shares of stature: heights, and the clearance at each
 
 
 class GestureSettings(FileModel):
+    """These settings give a gesture's target and its kind. Without `point` or `clip`, it is a look."""
+
     toward: tuple[float, float] | str
     close_to: FrameName | None = None
-    """A frame to go and stand before, and to bend toward."""
+    """The person goes to stand before this frame, and bends toward it."""
     point: bool = False
     clip: Clip | None = None
-    """Key frames for the right arm, which are played in a loop."""
+    """These key frames for the right arm are played in a loop."""
 
 
 class Gesture(HumanAlgorithm):
+    """This algorithm layers a gesture over whatever has the legs, and aims it anew on each tick."""
+
     Settings = GestureSettings
 
     def __init__(self, task: Task) -> None:
@@ -66,6 +85,7 @@ class Gesture(HumanAlgorithm):
         self._point = self._near.position if self._near else point
 
     def require(self) -> Requirement:
+        """Claim the head or a hand, and ask for a step if the person must turn or needs room for the arm."""
         task, place = self.task, None
         claims: tuple[BodyPart, ...] = ("head",)
         if self._settings.point or self._settings.clip:
@@ -75,8 +95,8 @@ class Gesture(HumanAlgorithm):
         elif task.person.support == FLOOR:
             x, y, heading = rest.place_over(task.body, rest.footprints_of(task.body, task.person))
             turn = wrap(atan2(self._point[1] - y, self._point[0] - x) - heading)
-            if abs(turn) > TURNS_BEYOND and hypot(self._point[0] - x, self._point[1] - y) > 0.5:
-                place = Place(x, y, heading + turn - np.copysign(0.3 * TURNS_BEYOND, turn))
+            if abs(turn) > TURNS_BEYOND and hypot(self._point[0] - x, self._point[1] - y) > TOO_NEAR_TO_FACE:
+                place = Place(x, y, heading + turn - np.copysign(TURN_LEFT_OVER, turn))
             if self._settings.point or self._settings.clip:
                 place = self._with_room_for_arm(place or Place(x, y, heading)) or place
         ground = GroundPose(place) if place else None
@@ -103,7 +123,7 @@ class Gesture(HumanAlgorithm):
         near_end = np.minimum(times - timing.start, timing.end - times) / fade
         shifts = turned(shift, pelvis[3]) * minimum_jerk(near_end)[:, None] ** 0.5
         strength = minimum_jerk(near_end)
-        gaze = np.column_stack([np.tile(self._point, (len(times), 1)), minimum_jerk(1.3 * near_end)])
+        gaze = np.column_stack([np.tile(self._point, (len(times), 1)), minimum_jerk(GAZE_LEAD * near_end)])
         channels = {"posture": postures, "strength": strength, "shift": shifts, "gaze": gaze}
         if task.side and timing.route.support.is_seated:  # a seat holds the hands on the lap
             channels |= freed_hand_channel(task.side, strength)
@@ -120,7 +140,7 @@ class Gesture(HumanAlgorithm):
         x, y, z = (point - posture[:3]).tolist()
         bearing = wrap(atan2(y, x) - posture[HEADING])
         # What gets behind the back is given up, so that nothing flips as it changes sides.
-        ahead = float(minimum_jerk((radians(160) - abs(bearing)) / radians(60)))
+        ahead = float(minimum_jerk((BEHIND - abs(bearing)) / BEHIND_FADE))
         twist = float(track.constants["twist"]) * tanh(TWIST_SHARE * bearing / MOST_TWIST) * ahead
         for joint in SPINE:
             own[SLOT[joint].stop - 1] += twist / len(SPINE)
@@ -140,9 +160,9 @@ class Gesture(HumanAlgorithm):
         return (pointing - standing)[None]
 
     def _with_room_for_arm(self, place: Place) -> Place | None:
-        """A step away, if things or people are too near where it is."""
+        """Return a nearby place with room to raise the arm, or None if no step is needed or none helps."""
         task, height, side = self.task, self.task.body.height, acting_side(self.task)
-        rising = np.linspace(0.2, 1.0, 7)[:, None, None] * self._raised(place)
+        rising = RISING[:, None, None] * self._raised(place)
         joints = kinematics.forward(
             task.body, rest.standing(task.body) + rising.reshape(-1, rising.shape[-1]), fingers=False
         )
@@ -154,21 +174,19 @@ class Gesture(HumanAlgorithm):
         )
         arm = turned(arm, place.heading)
         shifts = np.vstack(
-            [np.zeros(2), *(far * direction(np.arange(12) * np.pi / 6) for far in (0.2, 0.4, 0.6))]
+            [np.zeros(2), *(far * direction(np.arange(12) * np.pi / 6) for far in STEPS_ASIDE)]
         )
         others = {id: each.posture[:2] for id, each in task.world.people.items() if id != task.human}
         people = Obstacles.posts(
             [*others], np.reshape([*others.values()], (-1, 2)), np.full(len(others), GIRTH * height), height
         )
         spots, obstacles = np.pad(place[:2] + shifts, ((0, 0), (0, 1))), task.obstacles + people
-        free = obstacles.distance(spots[:, None] + arm, 0.3).min(axis=1) > FINGER_ROOM
+        free = obstacles.distance(spots[:, None] + arm, SEARCH_RADIUS).min(axis=1) > FINGER_ROOM
         if free[0]:
             return None
-        columns = np.linspace(spots[0], spots, 5, axis=1)[:, :, None] + np.outer(
-            (0.1, 0.4, 0.8), (0, 0, height)
-        )
-        room = obstacles.distance(columns, 0.6).min(axis=2)
-        free &= (room[:, -1] > 0.22 * height) & (room.min(axis=1) > room[0, 0] - 0.05)
+        columns = np.linspace(spots[0], spots, 5, axis=1)[:, :, None] + np.outer(BODY_PROBES, (0, 0, height))
+        room = obstacles.distance(columns, SEARCH_RADIUS).min(axis=2)
+        free &= (room[:, -1] > STANDING_ROOM * height) & (room.min(axis=1) > room[0, 0] - STEP_SLACK)
         if not free.any() and (
             inside := task.obstacles.within(spots[0] + arm, task.body.radii["left_forearm"])
         ):
@@ -178,28 +196,35 @@ class Gesture(HumanAlgorithm):
         return next((Place(x, y, place.heading) for x, y, _ in spots[free].tolist()), None)
 
     def _room_to_twist(self, pelvis: Array) -> float:
-        """The hanging arms go round with the trunk."""
+        """Return the radians by which the trunk may twist, given that the hanging arms go round with it."""
         height = self.task.body.height
         arms = np.array(
-            [(0.0, out * ARMS_APART * height, up * height) for out in (1, -1) for up in (-0.12, 0.0, 0.1)]
+            [(0.0, out * ARMS_APART * height, up * height) for out in (1, -1) for up in HANGING_ARM]
         )
-        room = float(self.task.obstacles.distance(pelvis[:3] + turned(arms, pelvis[3]), 0.4).min())
-        return MOST_TWIST * clamp((room - FINGER_ROOM) / 0.2, 0.0, 1.0)
+        room = float(self.task.obstacles.distance(pelvis[:3] + turned(arms, pelvis[3]), SEARCH_RADIUS).min())
+        return MOST_TWIST * clamp((room - FINGER_ROOM) / TWIST_ROOM, 0.0, 1.0)
 
     def _room_to_point(self, pelvis: Array) -> float:
-        """From shoulder to wrist. The arm stays bent where someone or something is within its reach."""
+        """Return the metres from shoulder to wrist.
+
+        The arm stays bent if anyone or anything is in its reach.
+        """
         task, body = self.task, self.task.body
         shoulder = pelvis[:3] + np.array([0.0, 0.0, SHOULDER * body.height])
         reaches = np.linspace(LEAST_EXTENSION, EXTENSION, 8) * body.arm
         fingers = shoulder + (reaches[:, None] + rest.HAND_LENGTH * body.height) * rotations.unit(
             self._point - shoulder
         )
-        free = task.obstacles.distance(fingers, 0.3) > FINGER_ROOM
+        free = task.obstacles.distance(fingers, SEARCH_RADIUS) > FINGER_ROOM
         for other in (each for id, each in task.world.people.items() if id != task.human):
             free &= np.linalg.norm(fingers[:, :2] - other.posture[:2], axis=1) > PERSONAL_ROOM
         return float(reaches[np.logical_and.accumulate(free)].max(initial=reaches[0]))
 
     def _aim(self, posture: Array, bearing: float, away: float, above_pelvis: float, reach: float) -> None:
+        """Set the arm in `posture` to point at a target, by two-bone inverse kinematics.
+
+        `bearing` is in radians from the chest's heading, and the other arguments are in metres.
+        """
         body, side = self.task.body, acting_side(self.task)
         shoulder, out = shoulder_in_chest(body, side), OUTWARD[side]
         x, y = away * cos(bearing), away * sin(bearing) - shoulder[1]
@@ -209,4 +234,4 @@ class Gesture(HumanAlgorithm):
         turn, bend, _ = arm_to(body, side, wrist, np.array(SWIVEL))
         posture[arm_slots(side)] = 0.0
         posture[SLOT[f"{side}_shoulder"]] = rotations.to_swing_twist(turn)
-        posture[SLOT[f"{side}_elbow"]] = 0.0, -float(bend), -out * radians(35)
+        posture[SLOT[f"{side}_elbow"]] = 0.0, -float(bend), -out * PRONATION

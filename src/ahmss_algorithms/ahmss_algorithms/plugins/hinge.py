@@ -1,4 +1,4 @@
-"""Hinges and sliders whose travel follows from where the hand really is."""
+"""This plug-in moves hinges and sliders according to where the hand really is."""
 
 from math import atan2
 
@@ -14,17 +14,22 @@ from ahmss_core.scene.model import Part
 from ahmss_core.scene.references import StateName
 from ahmss_core.spatial import Pose, Vec, clamp, cross, dot, sub
 
-ROUNDS = 8
-CLOSE_ENOUGH = 1e-7
+MAX_ITERATIONS = 8
+TOLERANCE = 1e-7  # share of a joint's span
 
 
 class HingeSettings(FileModel):
+    """These settings say which of an object's joints follow the hand."""
+
     states: tuple[StateName, ...] = Field(min_length=1)
-    """Those of the joints, between the object and its grip, that give way to the hand."""
+    """These are the states of the joints, between the object and its grip, that give way to the hand."""
 
 
 class Hinge(ObjectAlgorithm):
-    """Each joint in turn moves the grip as near to the hand as it can."""
+    """This algorithm solves an object's joints by cyclic coordinate descent.
+
+    Each joint in turn moves the grip as near to the hand as it can.
+    """
 
     Settings = HingeSettings
 
@@ -49,7 +54,7 @@ class Hinge(ObjectAlgorithm):
 
     def step(self, time: float, wrist: Pose) -> Change:
         hand, values = self._T_object_world.apply(wrist.apply(self._in_hand)), list(self._start)
-        for _ in range(ROUNDS):
+        for _ in range(MAX_ITERATIONS):
             before = list(values)
             for index in self._free:
                 led = self._follow(index, values, hand)
@@ -59,13 +64,16 @@ class Hinge(ObjectAlgorithm):
                 ]
             if (
                 len(self._free) < 2
-                or max(abs(a - b) for a, b in zip(values, before, strict=True)) < CLOSE_ENOUGH
+                or max(abs(a - b) for a, b in zip(values, before, strict=True)) < TOLERANCE
             ):
                 break
         return Change({self._names[index]: values[index] for index in self._free})
 
     def _follow(self, index: int, values: list[float], hand: Vec) -> float:
-        """The value of one joint, with the others as they are."""
+        """Return the value (0 to 1) of one joint that brings the grip nearest to the hand.
+
+        The other joints stay as they are, and `hand` is in the object's frame.
+        """
         joint, grip = self._chain[index], self._in_part
         for part, value in zip(self._chain[: index + 1], values, strict=False):
             hand = part.pose(value).inverse().apply(hand)

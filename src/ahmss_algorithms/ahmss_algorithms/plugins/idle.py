@@ -1,4 +1,4 @@
-"""Standing or sitting with nothing to do: breathing, shifting weight, and glancing about."""
+"""This plug-in animates a person who has nothing to do: they breathe, shift their weight and glance about."""
 
 from functools import cached_property
 from math import pi, sin, tanh
@@ -29,10 +29,16 @@ from ahmss_core.spatial import lerp
 from ahmss_motions.clip import as_posture
 
 SHIFT_SECONDS = 13.0
+SHIFT_RIPPLE_SECONDS = 0.377 * SHIFT_SECONDS
 GLANCE_SECONDS = 9.0
+GLANCE_SWELL_SECONDS = 2.71 * GLANCE_SECONDS
+SHIFT_GAIN, GLANCE_GAIN = 1.6, 2.5  # the higher, the longer a person dwells at either extreme
 SETTLED_AFTER = 2.5  # seconds before the person starts to shift and look about
 FOOT_DOWN_SECONDS = 0.3
 ROOM_TO_SWAY = 0.05, 0.15  # metres from the hands to things, for the least sway and the most
+SWAY_SHARES = 0.15, 1.0  # of the full sway, at those two distances
+ARM_PROBES = 0.2, 0, -0.12  # metres up the arm from the wrist, where that room is measured
+PELVIS_SHIFT, PELVIS_SAG = np.array([0.003, 0.017, 0.0]), 0.003  # shares of stature, when on one leg
 SHIFT = as_posture(
     {
         "pelvis": (3.6, 0, 0),
@@ -51,11 +57,13 @@ GLANCE = as_posture({"spine2": (0, 0, 2), "spine3": (0, 0, 3), "neck": (0, 0, 11
 
 
 class IdleSettings(FileModel):
+    """These settings name the seat on which a person rests. Without one, they stand."""
+
     seat: SurfaceName | None = None
 
 
-class Repose(NamedTuple):
-    """Says where and how a person rests."""
+class RestPose(NamedTuple):
+    """A rest pose says where and how a person rests. `pelvis` is x, y, z and heading."""
 
     support: Support
     posture: Array
@@ -65,25 +73,27 @@ class Repose(NamedTuple):
 
 
 class Idle(HumanAlgorithm):
+    """This algorithm holds a rest pose, and adds breathing, weight shifts and glances as slow oscillations."""
+
     Settings = IdleSettings
 
-    def _repose(self) -> Repose:
+    def _rest_pose(self) -> RestPose:
         task, body, person = self.task, self.task.body, self.task.person
         name, footprints = IdleSettings.model_validate(task.settings).seat, rest.footprints_of(body, person)
         if not name:
             standing, (x, y, facing) = rest.standing(body), rest.place_over(body, footprints)
-            return Repose(Support(), standing, np.array([x, y, standing[2], facing]), footprints)
+            return RestPose(Support(), standing, np.array([x, y, standing[2], facing]), footprints)
         seat = seat_for(body, task.world, *look_up(task.world, name, "surfaces"))
         if not person.posed:
             footprints = rest.footprints_at(body, seat.stance)
         heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
         lap = rest.share_of_lap(body, seat, task.obstacles)
-        return Repose(
+        return RestPose(
             Support.seated_on(name), rest.seated(lap), np.array([*seat.pelvis, heading]), footprints, lap
         )
 
     def route(self, alternatives: Alternatives) -> Route:
-        now, (support, posture, pelvis, _, _) = self.task.world.time, self._repose()
+        now, (support, posture, pelvis, _, _) = self.task.world.time, self._rest_pose()
         choice, time_warps = meet_in_place(self.task, alternatives, pelvis, now, seated=support.is_seated)
         root = RootTrajectory.from_places(now, pelvis)
         return Route(root=root, rest=posture, end=now, support=support, choice=choice, time_warps=time_warps)
@@ -91,7 +101,7 @@ class Idle(HumanAlgorithm):
     def plan(self, timing: PhaseTiming) -> Track:
         """Return a still track, with the modes of motion that `step` mixes as its constants."""
         body, person = self.task.body, self.task.person
-        support, at_rest, pelvis, footprints, lap = self._repose()
+        support, at_rest, pelvis, footprints, lap = self._rest_pose()
         posture = at_rest.copy()
         posture[POSITION], posture[HEADING] = pelvis[:3], pelvis[3]
         freedom = 0.0
@@ -103,15 +113,15 @@ class Idle(HumanAlgorithm):
             give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, obstacles))
             joints = kinematics.forward(body, posture, fingers=False)
             arms = np.array(
-                [joints.point(f"{side}_wrist", (0, 0, down)) for side in SIDES for down in (0.2, 0, -0.12)]
+                [joints.point(f"{side}_wrist", (0, 0, down)) for side in SIDES for down in ARM_PROBES]
             )
             freedom = float(
-                np.interp(obstacles.distance(arms, ROOM_TO_SWAY[1]).min(), ROOM_TO_SWAY, (0.15, 1.0))
+                np.interp(obstacles.distance(arms, ROOM_TO_SWAY[1]).min(), ROOM_TO_SWAY, SWAY_SHARES)
             )
         shift = SHIFT * freedom
-        shift[POSITION] = turned(np.array([0.003, 0.017, 0.0]) * body.height * freedom, pelvis[3])
+        shift[POSITION] = turned(PELVIS_SHIFT * body.height * freedom, pelvis[3])
         sag = ON_ONE_LEG * freedom
-        sag[2] = -0.003 * body.height * (not support.is_seated)
+        sag[2] = -PELVIS_SAG * body.height * (not support.is_seated)
         feet = rest.flat_feet(body, footprints)
         channels = {"posture": posture[None], "feet": feet_channel(feet)}
         for side in SIDES if support.is_seated else ():
@@ -123,15 +133,17 @@ class Idle(HumanAlgorithm):
         return Track(timing.start, timing.end, channels=channels, constants=constants)
 
     @cached_property
-    def _offset(self) -> float:
+    def _time_offset(self) -> float:
         return rest.own_time(self.task.human)
 
     def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
-        since, turn = max(time - track.start, 0.0), 2 * pi * (time + self._offset)
+        since, turn = max(time - track.start, 0.0), 2 * pi * (time + self._time_offset)
         ease = tanh((since / SETTLED_AFTER) ** 3)
         # Two periods that never line up, squashed so that the person dwells on one leg or one view.
-        shift = ease * tanh(1.6 * sin(turn / SHIFT_SECONDS) + 0.5 * sin(turn / (0.377 * SHIFT_SECONDS)))
-        glance = ease * tanh(2.5 * (sin(turn / GLANCE_SECONDS) * sin(turn / (2.71 * GLANCE_SECONDS))) ** 3)
+        shift = ease * tanh(SHIFT_GAIN * sin(turn / SHIFT_SECONDS) + 0.5 * sin(turn / SHIFT_RIPPLE_SECONDS))
+        glance = ease * tanh(
+            GLANCE_GAIN * (sin(turn / GLANCE_SECONDS) * sin(turn / GLANCE_SWELL_SECONDS)) ** 3
+        )
         still = track.proposal(time)
         feet = still.feet
         if since < FOOT_DOWN_SECONDS:
@@ -146,7 +158,7 @@ class Idle(HumanAlgorithm):
         return Proposal(np.dot(amounts, track.constants["modes"]), 1.0, feet, still.hands)
 
     def _feet_now(self, flat_feet: tuple[FootGoal, ...]) -> tuple[FootGoal, ...]:
-        """A walk that was cut short may have left one in the air."""
+        """Return the feet as they are now, because a walk that was cut short may have left one in the air."""
         joints = kinematics.forward(self.task.body, self.task.person.posture, fingers=False)
         feet = []
         for side, flat in zip(SIDES, flat_feet, strict=True):

@@ -1,4 +1,4 @@
-"""A change of state over a phase: a screen lights, a cup fills or empties."""
+"""This plug-in changes states over a phase: a screen lights, or a cup fills or empties."""
 
 from ahmss_algorithms.manipulation.drives import DrivenStates, starting_values
 from ahmss_core.body.goals import Change
@@ -9,18 +9,24 @@ from ahmss_core.spatial import Pose, clamp
 
 
 class RampSettings(FileModel):
+    """These settings give the value that each state has at the end of the phase."""
+
     to: DrivenStates
 
 
 class Ramp(ObjectAlgorithm):
+    """This algorithm interpolates states linearly, from their values at the start to their targets."""
+
     Settings = RampSettings
 
     def plan(self, timing: PhaseTiming) -> None:
-        self._cue, self._to = timing, RampSettings.model_validate(self.task.settings).to
+        self._timing, self._to = timing, RampSettings.model_validate(self.task.settings).to
         self._from = starting_values(self.task, self._to)
 
     def step(self, time: float, wrist: Pose) -> Change:
-        share = clamp((time - self._cue.start) / max(self._cue.end - self._cue.start, 1e-9), 0.0, 1.0)
+        share = clamp(
+            (time - self._timing.start) / max(self._timing.end - self._timing.start, 1e-9), 0.0, 1.0
+        )
         return Change(
             {name: start * (1 - share) + self._to[name] * share for name, start in self._from.items()}
         )

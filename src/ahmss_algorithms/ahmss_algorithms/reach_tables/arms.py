@@ -1,4 +1,4 @@
-"""One person's two arms, answered from a table that is scaled and mirrored to fit."""
+"""This module solves a person's two arms from one table, which is scaled and mirrored to fit."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -28,11 +28,13 @@ GOOD_ENOUGH = 0.2  # of those limits, so that no second try is made
 
 
 class Solution(NamedTuple):
+    """A solution holds an arm's angles for each target, and how far the palm misses."""
+
     angles: Array
-    """(n, 9), for the posture's `columns(side)`. For a target out of reach, the nearest that was found."""
+    """The angles (n, 9) go in a posture's `columns(side)`. Out of reach, they are the nearest found."""
     distance: Array
     turn: Array
-    """The metres and radians by which the palm misses."""
+    """The palm misses by `distance` metres and by `turn` radians."""
 
     @property
     def reached(self) -> NDArray[np.bool_]:
@@ -40,7 +42,10 @@ class Solution(NamedTuple):
 
 
 class Arms:
-    """Targets are palm poses (n, 7) in the frame of `spine3`. `clips` take the place of `spec.prune`."""
+    """This is a person's table-based inverse kinematics for both arms.
+
+    Targets are palm poses (n, 7) in the frame of `spine3`. `clips` take the place of `spec.prune`.
+    """
 
     def __init__(self, body: Body, spec: TableSpec | None = None, clips: Sequence[Motion] = ()) -> None:
         spec = spec or TableSpec()
@@ -57,25 +62,31 @@ class Arms:
         return ArmNetwork(self.table)
 
     def look_up(self, side: Side, targets: ArrayLike, method: Method = "nearest") -> Array:
-        """Angles (n, 9) as the table has them. With `nearest`, a row is NaN where it has none."""
-        return for_side(side, self._read(self._own(side, targets), method))
+        """Return angles (n, 9) as the table has them. With `nearest`, a row is NaN where it has none."""
+        return for_side(side, self._read(self._for_table(side, targets), method))
 
     def solve(self, side: Side, targets: ArrayLike, method: Method = "interpolated") -> Solution:
-        """Refined to the exact targets. Where that fails, other entries nearby are tried."""
-        own = self._own(side, targets)
+        """Return the table's angles, refined to the exact targets.
+
+        Where that fails, nearby entries are tried.
+        """
+        own = self._for_table(side, targets)
         seeds = self._read(own, method)
         if (empty := np.isnan(seeds[:, 0])).any():
             seeds[empty] = self.table.interpolated(own[empty])
         angles = refining.refine(self._arm, seeds.astype(float), own, refining.EXACT)
-        if len(left := np.flatnonzero(self._badness(angles, own, refining.EXACT) > GOOD_ENOUGH)):
+        if len(left := np.flatnonzero(self._reach_error(angles, own, refining.EXACT) > GOOD_ENOUGH)):
             others = self.table.neighbours(own[left], SECOND_TRIES)
             best = self._best_of(angles[left], others, own[left], refining.EXACT)
             angles[left] = refining.refine(self._arm, best, own[left], refining.POSITION_FIRST)
         return self._solution(side, angles, own)
 
     def follow(self, side: Side, targets: ArrayLike) -> Solution:
-        """For a moving hand. The palm's turn gives way before the elbow would go round to another place."""
-        own = self._own(side, targets)
+        """Solve for a moving hand.
+
+        The palm's turn gives way before the elbow would swing to another place.
+        """
+        own = self._for_table(side, targets)
         seeds = self.table.interpolated(own, round(STEADY_SHARE * len(self.table.turns.centres)))
         # A palm that is nearly backward can be reached by twisting either way, with the elbow far to either
         # side. The table blends the two, so the less its answer fits, the less of the turn is insisted on.
@@ -86,13 +97,15 @@ class Arms:
         return self._solution(side, refining.refine(self._arm, seeds, aims, refining.STEADY), own)
 
     def touch(self, side: Side, points: ArrayLike) -> Solution:
-        """For positions (n, 3), with the palm turned whichever way is easy."""
-        points, effort = np.atleast_2d(points), refining.POSITION_ONLY
-        own = self._own(side, np.column_stack([points, np.tile((1.0, 0.0, 0.0, 0.0), (len(points), 1))]))
-        angles = refining.refine(self._arm, self.table.by_position(own[:, :3]), own, effort)
-        if len(left := np.flatnonzero(self._badness(angles, own, effort) > GOOD_ENOUGH)):
+        """Solve for positions (n, 3), with the palm turned whichever way is easy."""
+        points, refinement = np.atleast_2d(points), refining.POSITION_ONLY
+        own = self._for_table(
+            side, np.column_stack([points, np.tile((1.0, 0.0, 0.0, 0.0), (len(points), 1))])
+        )
+        angles = refining.refine(self._arm, self.table.by_position(own[:, :3]), own, refinement)
+        if len(left := np.flatnonzero(self._reach_error(angles, own, refinement) > GOOD_ENOUGH)):
             others = self.table.at_position(own[left, :3], SECOND_TRIES)
-            angles[left] = self._best_of(angles[left], others, own[left], effort)
+            angles[left] = self._best_of(angles[left], others, own[left], refinement)
         return self._solution(side, angles, own)._replace(turn=np.zeros(len(own)))
 
     def palms(self, side: Side, angles: Array) -> Array:
@@ -101,14 +114,14 @@ class Arms:
         return poses
 
     def joints(self, side: Side, angles: Array) -> Array:
-        """(3, n, 3): shoulder, elbow and wrist."""
-        return self._sized(side, np.array(self._arm.bones(for_side(side, angles))[:3]))
+        """Return the positions (3, n, 3) of the shoulder, the elbow and the wrist."""
+        return self._for_body(side, np.array(self._arm.bones(for_side(side, angles))[:3]))
 
     def envelope(self, side: Side) -> Array:
-        """Grid points (n, 3) that the palm gets to."""
-        return self._sized(side, self.table.reached)
+        """Return the grid points (n, 3) that the palm can reach."""
+        return self._for_body(side, self.table.reached)
 
-    def _sized(self, side: Side, points: Array) -> Array:
+    def _for_body(self, side: Side, points: Array) -> Array:
         return points * (1.0, OUTWARD[side], 1.0) / self._scale
 
     def _read(self, own: Array, method: Method) -> Array:
@@ -116,7 +129,8 @@ class Arms:
             raise InputError(unknown_name("method", method, get_args(Method)))
         return self.network.predicted(own) if method == "network" else getattr(self.table, method)(own)
 
-    def _own(self, side: Side, targets: ArrayLike) -> Array:
+    def _for_table(self, side: Side, targets: ArrayLike) -> Array:
+        """Validate targets, and return them scaled and mirrored for the table's arm."""
         poses = np.array(targets, dtype=float, ndmin=2)
         if side not in SIDES:
             raise InputError(unknown_name("hand", side, SIDES))
@@ -134,15 +148,18 @@ class Arms:
         distance = np.linalg.norm(palms[:, :3] - own[:, :3], axis=1) / self._scale
         return distance, rotations.angle_between(palms[:, 3:], own[:, 3:])
 
-    def _badness(self, angles: Array, own: Array, effort: refining.Effort) -> Array:
+    def _reach_error(self, angles: Array, own: Array, refinement: refining.Refinement) -> Array:
+        """Return each reach error as a multiple of its tolerance, so that at most 1 counts as reached."""
         distance, turn = self._errors(angles, own)
-        return np.maximum(distance / NEAR, turn / ALIGNED * bool(effort.turn_weight))
+        return np.maximum(distance / NEAR, turn / ALIGNED * bool(refinement.turn_weight))
 
-    def _best_of(self, first: Array, seeds: Array, own: Array, effort: refining.Effort) -> Array:
-        """Of a first answer (n, 9) and of what other seeds (count, n, 9) are refined to."""
+    def _best_of(self, first: Array, seeds: Array, own: Array, refinement: refining.Refinement) -> Array:
+        """Return, for each target, the best of a first answer (n, 9) and of refined seeds (count, n, 9)."""
         targets = np.tile(own, (len(seeds) + 1, 1))
-        tries = np.r_[first, refining.refine(self._arm, seeds.reshape(-1, 9), targets[len(own) :], effort)]
-        best = self._badness(tries, targets, effort).reshape(-1, len(own)).argmin(axis=0)
+        tries = np.r_[
+            first, refining.refine(self._arm, seeds.reshape(-1, 9), targets[len(own) :], refinement)
+        ]
+        best = self._reach_error(tries, targets, refinement).reshape(-1, len(own)).argmin(axis=0)
         return tries[best * len(own) + np.arange(len(own))]
 
     def _solution(self, side: Side, angles: Array, own: Array) -> Solution:

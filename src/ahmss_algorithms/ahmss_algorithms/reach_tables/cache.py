@@ -1,4 +1,4 @@
-"""Arrays that are slow to make, kept on disk. A file that cannot be used is made again."""
+"""This module keeps arrays that are slow to make on disk. A file that cannot be used is made again."""
 
 import os
 from collections.abc import Callable
@@ -25,13 +25,16 @@ def folder() -> Path:
 
 
 def digest(*parts: object) -> str:
-    """Of arrays, and of values whose repr says all about them."""
+    """Return a SHA-256 key for arrays, and for values whose repr says all about them."""
     texts = [each.tobytes() if isinstance(each, np.ndarray) else repr(each).encode() for each in parts]
     return sha256(b"".join(sha256(text).digest() for text in texts)).hexdigest()[:32]
 
 
 def cached(key: str, make: Callable[[], Arrays]) -> Arrays:
-    """Two builders at once make the same arrays, and each puts a whole file in place."""
+    """Return the arrays stored under a key, after making and storing them if need be.
+
+    Two builders at once make the same arrays, and each puts a whole file in place.
+    """
     path, label = folder() / f"reach-{FORMAT}-{key}.npz", f"{FORMAT} {key}"
     # zipfile and numpy raise many kinds of error for a damaged file. Each member has a checksum.
     with suppress(Exception), path.open("rb") as file, np.load(file, allow_pickle=False) as stored:

@@ -1,4 +1,4 @@
-"""A grid of positions, with a grid of orientations at each."""
+"""A table's cells are a grid of positions, with a grid of orientations at each."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,10 @@ _AROUND = np.array(list(product((-1, 0, 1), repeat=3)))
 
 @dataclass(frozen=True)
 class Lattice:
-    """A cube of points. Those on its faces lie beyond the radius, and stand for all that is further off."""
+    """A lattice is a cube of evenly spaced points, in metres.
+
+    Those on its faces lie beyond the radius, and stand for all that is further off.
+    """
 
     centre: tuple[float, ...]
     radius: float
@@ -34,6 +37,7 @@ class Lattice:
         return self.centre + (steps - self.side // 2) * self.spacing
 
     def nearest(self, x: Array, y: Array, z: Array) -> Indices:
+        """Return the index of the point nearest to each position."""
         first, second, third = (
             np.clip((along - middle) / self.spacing + self.side / 2, 0, self.side - 1).astype(np.intp)
             for along, middle in zip((x, y, z), self.centre, strict=True)
@@ -41,7 +45,7 @@ class Lattice:
         return (first * self.side + second) * self.side + third
 
     def nearest_among(self, marked: NDArray[np.bool_]) -> Indices:
-        """For every point, the nearest that is marked."""
+        """Return, for every point, the index of the nearest marked one, by a distance transform."""
         from scipy.ndimage import distance_transform_edt
 
         shape = (self.side,) * 3
@@ -49,7 +53,7 @@ class Lattice:
         return np.ravel_multi_index(tuple(steps), shape).ravel()
 
     def around(self, positions: Array) -> tuple[Indices, Array]:
-        """(n, 27): points and their weights in a quadratic B-spline, whose slope never jumps."""
+        """Return the points (n, 27) around each position, and their weights in a quadratic B-spline."""
         steps = np.clip((positions - self.centre) / self.spacing + self.side // 2, 1, self.side - 2)
         off, strides = steps - steps.round(), np.array([self.side**2, self.side, 1])
         shares = np.stack([(0.5 - off) ** 2 / 2, 0.75 - off**2, (0.5 + off) ** 2 / 2], axis=-1)
@@ -59,7 +63,7 @@ class Lattice:
 
 @dataclass(frozen=True)
 class Orientations:
-    """Rotations by their quaternion's largest part, and by the ratios of the other three to that."""
+    """This grid divides rotations by their quaternion's largest part, and by the others' ratios to it."""
 
     divisions: int
 
@@ -70,7 +74,7 @@ class Orientations:
         return rotations.unit(np.concatenate([np.roll(rows, largest, axis=1) for largest in range(4)]))
 
     def nearest(self, parts: Array) -> Indices:
-        """For quaternions (4, n)."""
+        """Return the cell of each quaternion. `parts` has the shape (4, n)."""
         count, n = parts.shape[1], self.divisions
         cell = np.abs(parts).argmax(axis=0)
         flat, at = np.concatenate([parts, parts[:3]]).ravel(), cell * count + np.arange(count)
@@ -80,7 +84,10 @@ class Orientations:
         return cell
 
     def around(self, turns: Array, count: int) -> tuple[Indices, Array]:
-        """The nearest few and their weights. One has no weight as it joins or leaves them."""
+        """Return the `count` nearest cells and their weights.
+
+        A cell has no weight as it joins or leaves them.
+        """
         apart = -np.abs(turns @ self.centres.T)
         cells = np.argpartition(apart, count, axis=1)[:, : count + 1]
         apart = np.take_along_axis(apart, cells, axis=1)

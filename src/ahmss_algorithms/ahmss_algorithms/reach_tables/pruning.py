@@ -1,4 +1,4 @@
-"""Which to keep of the many postures that put the palm in one cell: the one of least cost."""
+"""These costs decide which to keep of the many postures that put the palm in one cell."""
 
 from typing import NamedTuple
 
@@ -30,14 +30,15 @@ WEAKNESS_COST = 10.0  # of each e-fold loss of a joint's torque, beside the coll
 PRIOR_FRAMES = 0.05  # the share of the neutral spread that is added to a clip's, which may hardly move
 
 
-class Habit(NamedTuple):
-    """A usual posture. Cost is the Mahalanobis distance from it, squared."""
+class AnglePrior(NamedTuple):
+    """This is a Gaussian prior over the nine angles. Its cost is the squared Mahalanobis distance."""
 
     mean: Array
     precision: Array
 
     @classmethod
-    def of(cls, angles: Array) -> "Habit":
+    def of(cls, angles: Array) -> "AnglePrior":
+        """Fit a prior to angles (frame, 9)."""
         spread = np.cov(angles.T, bias=True) + PRIOR_FRAMES * np.diag((LEEWAY / 2) ** 2)
         return cls(angles.mean(axis=0), np.linalg.inv(spread))
 
@@ -46,7 +47,7 @@ class Habit(NamedTuple):
         return ((off @ self.precision) * off).sum(axis=-1)
 
     def of_pairs(self, upper: Array, lower: Array) -> Array:
-        """(upper, lower): for each way to put the first six angles with the last three."""
+        """Return the cost (upper, lower) of each way to combine the first six angles with the last three."""
         above, below, precision = upper - self.mean[UPPER], lower - self.mean[LOWER], self.precision
         return (
             ((above @ precision[UPPER, UPPER]) * above).sum(axis=1)[:, None]
@@ -55,17 +56,20 @@ class Habit(NamedTuple):
         )
 
 
-AT_EASE = Habit(NEUTRAL, np.diag(LEEWAY**-2))
+AT_EASE = AnglePrior(NEUTRAL, np.diag(LEEWAY**-2))
 
 
 def torques(angles: Array, curves: Array = TORQUE_CURVES) -> Array:
-    """N m at each angle (..., curve), as the mean of its two ways."""
+    """Return the torque in N m at each angle (..., curve), as the mean of the joint's two directions."""
     peak, best, width = np.moveaxis(curves, -1, 0)
     return (peak * np.exp(-0.5 * ((angles[..., None] - best) / width) ** 2)).mean(axis=-1)
 
 
 def weakness_of_pairs(upper: Array, lower: Array) -> Array:
-    """Least where the product of the joints' torques is greatest. The collar has no curve, and stays low."""
+    """Return a cost (upper, lower) that is least where the product of the joints' torques is greatest.
+
+    The collar has no torque curve, and is kept low.
+    """
     above, below = (
         np.log(curves[..., 0].mean(axis=1) / torques(angles, curves)).sum(axis=1)
         for angles, curves in ((upper[:, COLLAR.stop :], TORQUE_CURVES[:4]), (lower, TORQUE_CURVES[4:]))

@@ -1,4 +1,4 @@
-"""A few damped Newton steps from a table's answer to the exact target, within the joints' ranges."""
+"""Damped least squares refines a table's answer to the exact target, within the joints' ranges."""
 
 from typing import NamedTuple
 
@@ -10,48 +10,53 @@ from ahmss_core.math.arrays import Array
 
 NUDGE = 1e-5
 LONGEST_STEP = 0.5  # radians
-SETTLED = 2e-3
+SETTLED = 2e-3  # radians; a shorter step ends the refinement
+ERROR_DAMPING = 0.15  # added for each metre of position error
 LEAST_BEND = np.radians(3)  # a straight arm could not tell which way to bend
 # How unwilling each angle is to leave the table's answer, in metres of miss for a radian.
 STIFFNESS = np.array([0.07, 0.07, 0.03, 0.03, 0.03, 0.015, 0.005, 0.005, 0.005])
+_MOVES_WRIST = STIFFNESS > 0.01  # true of the first six angles
 _NUDGES = np.vstack([np.zeros(9), NUDGE * np.eye(9)])[:, None]
 
 
-class Effort(NamedTuple):
+class Refinement(NamedTuple):
+    """These settings say how long the refinement runs, and what it trades off."""
+
     rounds: int
     turn_weight: float
-    """Metres of miss that count the same as a radian."""
+    """This many metres of position error count the same as a radian of rotation error."""
     loyalty: float
     """At 1 the angles are drawn back to the table's answer; at 0 they are only slow to leave it."""
     damping: float
 
 
-EXACT = Effort(rounds=10, turn_weight=0.08, loyalty=0.0, damping=0.2)
-POSITION_FIRST = Effort(rounds=12, turn_weight=0.008, loyalty=0.0, damping=0.3)
+EXACT = Refinement(rounds=10, turn_weight=0.08, loyalty=0.0, damping=0.2)
+POSITION_FIRST = Refinement(rounds=12, turn_weight=0.008, loyalty=0.0, damping=0.3)
 POSITION_ONLY = POSITION_FIRST._replace(turn_weight=0.0)
-STEADY = Effort(rounds=8, turn_weight=0.025, loyalty=1.0, damping=1.0)
+STEADY = Refinement(rounds=8, turn_weight=0.025, loyalty=1.0, damping=1.0)
 
 
 def misses(palms: Array, targets: Array) -> Array:
-    """(..., 6): the move and the turn that would take palms to their targets."""
+    """Return the translations and rotation vectors (..., 6) that would take palms to their targets."""
     turn = rotations.multiply(targets[..., 3:], rotations.conjugate(palms[..., 3:]))
     return np.concatenate([targets[..., :3] - palms[..., :3], rotations.to_rotation_vector(turn)], axis=-1)
 
 
-def refine(arm: Arm, seeds: Array, targets: Array, effort: Effort) -> Array:
+def refine(arm: Arm, seeds: Array, targets: Array, refinement: Refinement) -> Array:
+    """Return angles (n, 9) refined from seeds by damped Gauss-Newton steps, with a numerical Jacobian."""
     lower, upper = np.array(arm.lower), np.array(arm.upper)
     upper[BEND] = min(upper[BEND], -LEAST_BEND)
     angles, busy = np.clip(seeds, lower, upper), np.arange(len(seeds))
-    weights, springs = np.repeat([1.0, effort.turn_weight], 3), (effort.damping * STIFFNESS) ** 2
-    for _ in range(effort.rounds):
+    weights, springs = np.repeat([1.0, refinement.turn_weight], 3), (refinement.damping * STIFFNESS) ** 2
+    for _ in range(refinement.rounds):
         now = angles[busy]
         palms = arm.palms(now + _NUDGES)
         miss = misses(palms[0], np.concatenate([targets[None, busy], palms[1:]])) * weights
-        slopes = miss[1:].swapaxes(0, 1) / NUDGE
-        pull = (slopes @ miss[0, :, :, None])[..., 0] + effort.loyalty * springs * (seeds[busy] - now)
+        jacobian = miss[1:].swapaxes(0, 1) / NUDGE
+        pull = (jacobian @ miss[0, :, :, None])[..., 0] + refinement.loyalty * springs * (seeds[busy] - now)
         # What is out of reach bends the problem more than its slopes say, and would make the steps swing.
-        caution = 0.15 * np.linalg.norm(miss[0, :, :3], axis=1)[:, None] * (STIFFNESS > 0.01)
-        system = slopes @ slopes.swapaxes(1, 2) + (springs + caution)[..., None] * np.eye(9)
+        caution = ERROR_DAMPING * np.linalg.norm(miss[0, :, :3], axis=1)[:, None] * _MOVES_WRIST
+        system = jacobian @ jacobian.swapaxes(1, 2) + (springs + caution)[..., None] * np.eye(9)
         step = _within(system, pull, lower - now, upper - now)
         longest = np.abs(step).max(axis=1, keepdims=True)
         angles[busy] = now + step * LONGEST_STEP / np.maximum(longest, LONGEST_STEP)
@@ -61,7 +66,10 @@ def refine(arm: Arm, seeds: Array, targets: Array, effort: Effort) -> Array:
 
 
 def _within(system: Array, pull: Array, least: Array, most: Array) -> Array:
-    """Solves for a step. An angle that would pass its range stops there, and the others make up for it."""
+    """Solve for a step by an active-set method.
+
+    An angle that would pass its range stops there, and the others make up for it.
+    """
     step = np.linalg.solve(system, pull[..., None])[..., 0]
     held = np.zeros(step.shape, dtype=bool)
     for _ in range(3):

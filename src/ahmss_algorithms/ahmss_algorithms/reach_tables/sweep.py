@@ -1,4 +1,4 @@
-"""Takes the joints through their ranges, and keeps the best posture that falls in each cell."""
+"""The sweep samples the joints' ranges at random, and keeps the best posture that falls in each cell."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,7 @@ EMPTY = np.iinfo(np.int64).max
 def sweep(
     arm: Arm, lattice: Lattice, turns: Orientations, cost_of_pairs: Callable[[Array, Array], Array]
 ) -> tuple[Indices, Array]:
-    """The cells that the palm gets to, and the angles for each."""
+    """Return the cells that the palm reaches, and the angles (cell, 9) of least cost for each."""
     random, per_point = np.random.default_rng(SEED), len(turns.centres)
     rounds = max(round(POSTURES * (2 * INCH / lattice.spacing) ** 3 / (ARMS * HANDS)), 20)
     uppers = _drawn(arm, random, rounds * ARMS)[:, UPPER]
@@ -44,7 +44,10 @@ def sweep(
 
 
 def _drawn(arm: Arm, random: np.random.Generator, count: int) -> Array:
-    """Half are spread evenly. The others gather toward neutral, where the best of a cell mostly lies."""
+    """Return random angles (count, 9).
+
+    Half are spread evenly, and the others gather toward neutral, where the best of a cell mostly lies.
+    """
     angles = random.uniform(arm.lower, arm.upper, (count, len(NEUTRAL)))
     middle = np.clip(NEUTRAL, arm.lower, arm.upper)
     angles[::2] = middle + (angles[::2] - middle) * np.sqrt(random.random(angles[::2].shape))

@@ -1,4 +1,4 @@
-"""A table from the palm's pose to the arm's angles, and the ways to read it."""
+"""A table maps the palm's pose to the arm's angles, and can be read in several ways."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -17,26 +17,30 @@ FINE_INCHES = 3.0  # finer grids have 500 orientations at each point, and others
 DOUBT = 0.01  # the weight of the answer by position alone, which is all there is among empty cells
 BLENDED_TURNS = 6
 CHUNK = 512  # queries that are blended at once, to stay in the processor's cache
-KEPT = 4
+KEPT = 4  # tables in memory
+COLLAR_REACH = 0.09  # metres that the collar adds to the arm's length
 Inches = Annotated[float, within(1.5, 8, "inches")]
 
 
 class TableSpec(FileModel):
-    """What shapes a table, beside the body's proportions."""
+    """These settings shape a table, together with the body's proportions."""
 
     joints: Annotated[Literal[7, 9], BeforeValidator(lambda n: {"7": 7, "9": 9}.get(str(n), n))] = 9
-    """Nine has the collar's two."""
+    """Nine joints include the collar's two."""
     prune: Literal["neutral", "strength"] = "neutral"
     inches: Inches = 2.0
-    """Between grid points, on a person of 1.72 m."""
+    """This is the spacing of the grid, on a person of 1.72 m."""
 
 
 class ArmTable:
-    """Poses and angles are those of `Arm`. `examples` are angles (frame, 9) that people were seen to use."""
+    """An arm table holds one set of angles for each cell that the palm reaches.
+
+    Poses and angles are those of `Arm`. `examples` are angles (frame, 9) that people were seen to use.
+    """
 
     def __init__(self, arm: Arm, spec: TableSpec, examples: Array | None = None) -> None:
         self.arm, self._spec, self._examples = arm, spec, examples
-        radius = float(np.linalg.norm(arm.offsets[2:], axis=1).sum()) + 0.09  # the collar adds a little
+        radius = float(np.linalg.norm(arm.offsets[2:], axis=1).sum()) + COLLAR_REACH
         shoulder = tuple(np.sum(arm.offsets[:2], axis=0).tolist())
         self.lattice = Lattice(shoulder, radius, spec.inches * INCH)
         self.turns = Orientations(5 if spec.inches < FINE_INCHES else 4)
@@ -56,14 +60,14 @@ class ArmTable:
         self.entries = self._angles[1:]
 
     def nearest(self, palms: Array) -> Array:
-        """The entry of each pose's cell, or NaN where the sweep never came."""
+        """Return the entry of each pose's cell, or NaN where the sweep never came."""
         rows = self._rows.take(self._cells_of(palms))
         angles = self._angles.take(rows, axis=0)
         angles[rows == 0] = np.nan
         return angles
 
     def interpolated(self, palms: Array, turns: int = BLENDED_TURNS) -> Array:
-        """A blend of the entries around each pose. It is defined everywhere, and never jumps."""
+        """Return a blend of the entries around each pose. It is defined everywhere, and never jumps."""
         blends = [np.zeros((0, 9))]
         for start in range(0, len(palms), CHUNK):
             some = palms[start : start + CHUNK]
@@ -74,18 +78,18 @@ class ArmTable:
         return np.concatenate(blends)
 
     def by_position(self, positions: Array) -> Array:
-        """An easy way to have the palm at each position, or near it, however it is turned."""
+        """Return easy angles that put the palm at or near each position, however it is turned."""
         points, weights = self.lattice.around(positions)
         return (weights[:, None] @ self._easiest[points])[:, 0]
 
     def neighbours(self, palms: Array, count: int) -> Array:
-        """(count, n, 9): entries around each pose, the nearest first."""
+        """Return entries (count, n, 9) around each pose, the nearest first."""
         rows, weights = self._around(palms, BLENDED_TURNS)
         order = np.argsort(-weights, axis=1, kind="stable")[:, :count]
         return self._angles[np.take_along_axis(rows, order, axis=1).T].astype(float)
 
     def at_position(self, positions: Array, count: int) -> Array:
-        """(count, n, 9): entries of all kinds from each position's grid point, or the next that has any."""
+        """Return varied entries (count, n, 9) from each position's grid point, or the next that has any."""
         first = self.lattice.nearest(*positions.T) * len(self.turns.centres)
         start, stop = np.searchsorted(self.cells, [first, first + len(self.turns.centres)])
         rows = start + (np.arange(count)[:, None] + 0.5) / count * (stop - start)
@@ -93,11 +97,12 @@ class ArmTable:
 
     @cached_property
     def reached(self) -> Array:
-        """The grid points that the palm gets to."""
+        """Return the grid points that the palm reaches."""
         return self.lattice.points[self._rows.any(axis=1)]
 
     @cached_property
     def _easiest(self) -> Array:
+        """Return, for each grid point, the mean of its entries, weighted toward those of least cost."""
         points, count = self.cells // len(self.turns.centres), len(self._rows)
         cost, least = pruning.AT_EASE.cost(self.entries), np.full(count, np.inf)
         np.minimum.at(least, points, cost)
@@ -112,6 +117,7 @@ class ArmTable:
         return self.lattice.nearest(*parts[:3]) * len(self.turns.centres) + self.turns.nearest(parts[3:])
 
     def _around(self, palms: Array, count: int) -> tuple[Array, Array]:
+        """Return the rows of the cells around each pose, and their weights. An empty cell has no weight."""
         (points, near), (turns, alike) = (
             self.lattice.around(palms[:, :3]),
             self.turns.around(palms[:, 3:], count),
@@ -129,7 +135,7 @@ class ArmTable:
         else:
             # A cell that the examples visit gets their mean. The rest get what is most like them.
             seen = np.clip(self._examples, self.arm.lower, self.arm.upper)
-            swept, guesses = sweep.sweep(*grids, pruning.Habit.of(seen).of_pairs)
+            swept, guesses = sweep.sweep(*grids, pruning.AnglePrior.of(seen).of_pairs)
             visited, which, visits = np.unique(
                 self._cells_of(self.arm.palms(seen)), return_inverse=True, return_counts=True
             )
@@ -141,5 +147,5 @@ class ArmTable:
 
 @lru_cache(maxsize=KEPT)
 def table_for(arm: Arm, spec: TableSpec, examples: bytes = b"") -> ArmTable:
-    """`examples` are the bytes of their array."""
+    """Return a table that callers share. `examples` is given as an array's bytes, to be hashable."""
     return ArmTable(arm, spec, np.frombuffer(examples).reshape(-1, 9) if examples else None)

@@ -1,4 +1,4 @@
-"""The paper's second table: how the legs bend to move the waist while the feet stay where they are."""
+"""The paper's second table says how the legs bend to move the waist while the feet stay where they are."""
 
 from functools import lru_cache
 
@@ -22,7 +22,10 @@ ACROSS = np.array([1.0, -1.0, 1.0])
 
 
 class WaistTable:
-    """A shift is of an upright pelvis from where it stands at ease: ahead, left and up, in metres."""
+    """A waist table maps shifts of the pelvis to the legs' angles.
+
+    A shift is that of an upright pelvis from where it stands at ease: ahead, left and up, in metres.
+    """
 
     def __init__(self, body: Body) -> None:
         self._scale = scale = STATURE / body.height
@@ -35,13 +38,13 @@ class WaistTable:
         self._angles, self._excess = stored["angles"], stored["excess"]
 
     def excess(self, shifts: Array) -> Array:
-        """(n, 3): by how much each shift goes past what the legs allow. Zero if they can follow it."""
+        """Return how far (n, 3) each shift goes past what the legs allow, or zero if they can follow it."""
         own = shifts * self._scale
         inside = np.clip(own, LATTICE.points[0] + LATTICE.spacing, LATTICE.points[-1] - LATTICE.spacing)
         return (_blend(self._excess, inside) + own - inside) / self._scale
 
     def legs(self, shifts: Array) -> Array:
-        """Postures (n, size) that are zero but for the legs."""
+        """Return a posture for each shift, which is zero but for the legs."""
         left, right = np.zeros((2, len(shifts), POSTURE_SIZE))
         left[:, LEG_COLUMNS] = _blend(self._angles, shifts * self._scale)
         right[:, LEG_COLUMNS] = _blend(self._angles, shifts * self._scale * ACROSS)
@@ -57,7 +60,10 @@ def _blend(values: Array, shifts: Array) -> Array:
 
 
 def _swept(sizes: Array, limits: Array) -> cache.Arrays:
-    """Up the left leg from the ball of its foot. The hip takes whatever angles keep the pelvis upright."""
+    """Build the table by sweeping the left leg's joints, upward from the ball of its foot.
+
+    The hip takes whatever angles keep the pelvis upright.
+    """
     from scipy.ndimage import binary_dilation
 
     ball, hip, knee, ankle, foot = sizes
