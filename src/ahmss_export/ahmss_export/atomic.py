@@ -1,4 +1,4 @@
-"""Writing a file so that nobody ever sees half of it."""
+"""This module writes a file so that nobody ever sees half of it."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Publications as one MCAP file that `ros2 bag play` takes."""
+"""This module writes publications as one MCAP file that `ros2 bag play` takes."""
 
 import threading
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ FOREVER = interfaces.QosTime(9223372036, 854775807)  # as rmw writes it
 
 
 class Bag:
-    """A context manager. However its block is left, `path` is then an indexed bag of whole `write`s.
+    """A bag is a context manager: however its block is left, `path` is an indexed bag of whole `write`s.
 
     One that an exception cuts short never takes an older file's place: it is put beside that.
     A thread does the writing, since Ctrl-C only ever interrupts the main one, and a tick should not
@@ -54,7 +54,10 @@ class Bag:
         return self
 
     def write(self, stamp: int, publications: Iterable[Publication]) -> None:
-        """`stamp` is in nanoseconds. Raises InputError once the file cannot be written."""
+        """Queue publications with a stamp in nanoseconds.
+
+        Raise InputError once the file cannot be written.
+        """
         self._check()
         self._queue.put((stamp, list(publications)))
 
@@ -107,7 +110,7 @@ class Bag:
                 writer.write(connections[topic], stamp, data)
 
     def _next(self) -> tuple[int, list[Publication]] | None:
-        """None at the end, which is also when the program ends without having left the block."""
+        """Return the next batch, or None once the block is left or the program ends without leaving it."""
         while threading.main_thread().is_alive() or not self._queue.empty():
             with suppress(Empty):
                 return self._queue.get(timeout=0.2)

@@ -1,4 +1,4 @@
-"""Writes each person's motion as a BVH file."""
+"""This module writes each person's motion as a BVH file."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ LONGEST_ID = 40  # characters of an id that go into a file's name
 
 
 def write_bvh(recording: Recording, path: Path) -> list[Path]:
-    """One person is written to `path`, and each of several to NAME_ID.bvh beside it."""
+    """Write one person to `path`, or each of several to NAME_ID.bvh beside it. Return the paths."""
     humans = recording.scene.humans
     if not humans:
         raise InputError("a BVH file holds one person's motion, and this run has no people", str(path))
@@ -43,7 +43,7 @@ def write_bvh(recording: Recording, path: Path) -> list[Path]:
 
 
 def bvh_outputs(path: Path, humans: list[str]) -> list[Output | Companion]:
-    """The file of each of these people."""
+    """Return the output file of each of these people."""
     if len(humans) == 1:
         return [Output(path, file_kinds.BVH)]
     paths = (path.with_stem(f"{path.stem}_{name}") for name in _safe(humans))
@@ -51,7 +51,7 @@ def bvh_outputs(path: Path, humans: list[str]) -> list[Output | Companion]:
 
 
 def _safe(ids: list[str]) -> list[str]:
-    """Names that any file system takes, and that differ even where it ignores case."""
+    """Return names that any file system takes, and that differ even where it ignores case."""
     names: dict[str, str] = {}
     for id in ids:
         name = re.sub(r"[^\w-]", "_", id)[:LONGEST_ID]
@@ -87,7 +87,7 @@ def _depth_first(joint: str) -> list[str]:
 
 
 def _rest_axes(joint: str) -> Array:
-    """From a joint's own frame to the file's T-pose, where the arms are raised and the face is to +Z."""
+    """Return the rotation from a joint's own frame to the file's T-pose, which faces +Z."""
     for side in SIDES:
         if joint == f"{side}_shoulder":
             return FACING_Z @ rotations.to_matrix(spatial.about((1.0, 0.0, 0.0), OUTWARD[side] * np.pi / 2))

@@ -1,4 +1,4 @@
-"""Euler angles that change smoothly."""
+"""This module finds Euler angles that change smoothly."""
 
 import warnings
 
@@ -12,7 +12,7 @@ CLEAR_OF_LOCK = np.sin(np.radians(50))
 
 
 def smooth_angles(matrices: Array) -> tuple[str, Array]:
-    """An order of turns about moving axes, and their degrees (frame, 3), for rotations (frame, 3, 3).
+    """Return an order of moving axes, and the degrees (frame, 3) about them, for rotations (frame, 3, 3).
 
     Every order locks somewhere in a shoulder's range, so this takes the one that the motion keeps clear of.
     """

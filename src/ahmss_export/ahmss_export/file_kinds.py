@@ -1,4 +1,4 @@
-"""The kinds of file that AHMSS reads and writes, each recognized by its content and never by its name.
+"""Each kind of file that AHMSS reads and writes is recognized by its content, and never by its name.
 
 A kind is as narrow as its content allows. A modelled mesh, a captured BVH and a robot's bag or map share
 their formats with our exports, but they cannot be made again, so they are of other kinds.
@@ -17,13 +17,15 @@ MCAP_MAGIC, MCAP_FOOTER_BYTES = b"\x89MCAP0\r\n", 28
 
 
 class FileKind(NamedTuple):
+    """A file kind has a name and a test of whether a file is of that kind."""
+
     name: str
-    """As a message calls it, with its article."""
+    """This is what a message calls it, with its article."""
     matches: Callable[[Path], bool]
 
 
 def _read(path: Path, start: int = 0, size: int = HEAD_BYTES) -> bytes:
-    """A negative start counts from the end of the file, and a negative size reads all the rest."""
+    """Return some of a file's bytes. A negative start counts from the end, and a negative size reads all."""
     with path.open("rb") as file:
         file.seek(start if start >= 0 else max(path.stat().st_size + start, 0))
         return file.read(size)

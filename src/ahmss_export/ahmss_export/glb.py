@@ -1,4 +1,4 @@
-"""Writes a run as one animated glTF binary."""
+"""This module writes a run as one animated glTF binary."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -96,7 +96,7 @@ def _add_thing(document: GltfDocument, recording: Recording, thing: Thing) -> No
 
 
 def _floor_slab(recording: Recording) -> Shape:
-    """The floor has no edge, so it is drawn under the objects and wherever anyone goes."""
+    """Return a slab that lies under the objects and wherever anyone goes, since the floor has no edge."""
     start, scene = recording.frames[0], recording.scene
     spots = [_pelvis_positions(recording, human) for human in scene.humans]
     for thing in scene.things.values():

@@ -1,4 +1,4 @@
-"""Builds a glTF document from arrays that are given in our axes."""
+"""This module builds a glTF document from arrays that are given in our axes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,7 +20,10 @@ STILL = 1e-9
 
 
 class GltfDocument:
-    """One scene with one animation, whose keys are at `times`. Methods return the index of what they add."""
+    """A document has one scene, and one animation whose keys are at `times`.
+
+    The methods `node` and `material` return the index of what they add.
+    """
 
     def __init__(self, times: Array) -> None:
         self._animation = gltf.Animation(name="run")
@@ -141,7 +144,7 @@ class GltfDocument:
         self._file.nodes[node].skin = _append(self._file.skins, skin)
 
     def glb_pieces(self) -> list[bytes]:
-        """The file's content, left in pieces because joining them would copy it."""
+        """Return the file's content, left in pieces because joining them would copy it."""
         self._file.buffers = [gltf.Buffer(byteLength=len(self._blob))]
         self._file.set_binary_blob(self._blob)
         return self._file.save_to_bytes()

@@ -1,4 +1,4 @@
-"""A run as a bag of the topics that the graph would publish, stamped with scene time."""
+"""This module writes a run as a bag of the topics that the graph would publish, stamped with scene time."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -48,7 +48,7 @@ def stream_mcap(
 
 
 class ActionEvents:
-    """Tells of each action when it begins, as each of its phases begins, and when it ends."""
+    """This class reports each action when it begins, as each of its phases begins, and when it ends."""
 
     def __init__(self, records: Sequence[ActionRecord]) -> None:
         self._records = records
@@ -56,7 +56,7 @@ class ActionEvents:
         self._phases_told: dict[int, int | None] = {}  # of the actions whose end is untold
 
     def until(self, time: float) -> list[tuple[int, ActionRecord]]:
-        """The records that have news since the last call, as they stood at this time."""
+        """Return the records that have changed since the last call, as they stood at this time."""
         self._phases_told |= dict.fromkeys(range(self._seen, len(self._records)))
         self._seen, now = len(self._records), time + ROUNDING
         news = []

@@ -1,4 +1,4 @@
-"""Triangle meshes, and their colours."""
+"""This module holds the types of triangle meshes and colours, and simple operations on meshes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,11 +10,11 @@ from ahmss_core.math.arrays import Array
 
 Indices = NDArray[np.intp]
 Color = tuple[float, float, float, float]
-"""sRGB and opacity, from 0 to 1."""
+"""A colour is sRGB and opacity, each from 0 to 1."""
 
 
 class Mesh(NamedTuple):
-    """Triangles run anticlockwise as seen from outside."""
+    """A mesh's triangles run anticlockwise as seen from outside."""
 
     vertices: Array
     normals: Array
@@ -26,7 +26,7 @@ def normalized(vectors: Array) -> Array:
 
 
 def smooth_mesh(vertices: Array, triangles: Indices) -> Mesh:
-    """Each vertex takes the area-weighted normal of the triangles around it."""
+    """Return a mesh in which each vertex has the area-weighted normal of the triangles around it."""
     a, b, c = vertices[triangles.T]
     areas = np.repeat(np.cross(b - a, c - a), 3, axis=0)
     sums = [np.bincount(triangles.ravel(), axis, len(vertices)) for axis in areas.T]
@@ -45,7 +45,7 @@ def split_quads(quads: Indices) -> Indices:
 
 
 def grid_quads(rows: int, columns: int) -> Indices:
-    """The quads between rows of vertices, where each row closes on itself."""
+    """Return the quads between rows of vertices, where each row closes on itself."""
     here = np.arange(rows * columns).reshape(rows, columns)
     onward = np.roll(here, -1, axis=1)
     return np.stack([here[:-1], onward[:-1], onward[1:], here[1:]], axis=-1).reshape(-1, 4)

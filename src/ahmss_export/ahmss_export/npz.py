@@ -1,4 +1,4 @@
-"""Writes a run's ground truth as numpy arrays. docs/exports.md lists them."""
+"""This module writes a run's ground truth as numpy arrays. docs/exports.md lists them."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -29,7 +29,7 @@ Member = TypeVar("Member")
 
 
 class Chunked(NamedTuple):
-    """An array whose first axis is the frame. It is worked out as it is written, a chunk at a time."""
+    """A chunked array has the frame as its first axis, and is worked out piece by piece as it is written."""
 
     frames: int
     chunks: Iterator[NDArray[Any]]

@@ -1,4 +1,4 @@
-"""Writes what stands in a world as a ROS occupancy map: map_server's YAML file, and a PGM image."""
+"""This module writes what stands in a world as a ROS occupancy map: a YAML file and a PGM image."""
 
 import re
 from collections.abc import Collection
@@ -32,7 +32,7 @@ CHECKSUM_COMMENT = "# CRC-32 of the image: "
 def write_map(
     world: World, path: Path, resolution: float, height: float, sources: Collection[Path] = ()
 ) -> list[Path]:
-    """`sources` are the files that the world was read from."""
+    """Write a map and its image, and return their paths. `sources` are the files that the world came from."""
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("a map's name ends in .yaml. Its image is written beside it", str(path))
     image = path.with_suffix(".pgm")
@@ -58,7 +58,7 @@ def _checksum_line(image: Path) -> str:
 
 
 def _is_our_image(description: Path, image: Path) -> bool:
-    """Whether a map that we wrote names this image, and no robot or image editor has saved over it since."""
+    """Return whether a map that we wrote names this image, and nothing has saved over the image since."""
     if not (is_file(description) and file_kinds.MAP.matches(description)):
         return False
     text = description.read_text(encoding="utf-8", errors="replace")
@@ -71,7 +71,10 @@ def _is_our_image(description: Path, image: Path) -> bool:
 
 
 def grid_of(world: World, resolution: float, height: float) -> Grid:
-    """A cell is occupied if any of it is, below the height. So no wall is too thin to show."""
+    """Return the occupancy grid of all below a height.
+
+    A cell is occupied if any of it is, so no wall is too thin to show.
+    """
     if not FINEST <= resolution <= COARSEST:
         raise InputError(f"the resolution must be from {FINEST:g} to {COARSEST:g} m, not {resolution:g}")
     if not height > LOWEST:
@@ -99,7 +102,7 @@ def grid_of(world: World, resolution: float, height: float) -> Grid:
 
 
 def _fixed(world: World) -> Obstacles:
-    """Without what is driven or carried, or moves on a joint as a door's leaf does."""
+    """Return the obstacles, without what is driven or carried, or moves on a joint as a door's leaf does."""
     things = world.scene.things
     moving = [id for id, thing in things.items() if thing.drive or world.things[id].parent_part]
     away = {rider for id in (*moving, *world.carried()) for rider in world.with_riders(id)}

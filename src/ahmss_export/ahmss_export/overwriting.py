@@ -1,4 +1,4 @@
-"""The one rule for what may be written over.
+"""This is the one rule for what may be written over.
 
 No command replaces a file that it read, a file that the user did not name, or a file of another kind than it
 writes. A command calls `check_outputs` before its long work. Each writer calls it again, for those who call
@@ -16,17 +16,19 @@ from ahmss_export.file_kinds import FileKind, kind_of
 
 
 class Output(NamedTuple):
+    """An output is a file that the user named, with the kind of file that will be written there."""
+
     path: Path
     kind: FileKind
 
 
 class Companion(NamedTuple):
-    """A file that the user did not name, but that is written for one that they did."""
+    """A companion is a file that the user did not name, but that is written for one that they did."""
 
     path: Path
     named: Path
     is_earlier_output: Callable[[Path], bool]
-    """Whether a file that is there already was written in the same way, and so may be replaced."""
+    """This tells whether an existing file was written in the same way, and so may be replaced."""
 
 
 def check_outputs(outputs: Iterable[Output | Companion], sources: Collection[Path] = ()) -> None:
@@ -50,7 +52,7 @@ def check_outputs(outputs: Iterable[Output | Companion], sources: Collection[Pat
 
 
 def check_writable(path: Path) -> None:
-    """Folders that are missing are no hindrance, as long as they can be made."""
+    """Raise InputError if a file cannot be written. Missing folders are fine if they can be made."""
     try:
         if path.is_dir():
             raise InputError("cannot be written: it is a folder", str(path))
@@ -62,7 +64,10 @@ def check_writable(path: Path) -> None:
 
 
 def refuse_sources(paths: Iterable[Path], sources: Collection[Path]) -> None:
-    """For the files that a data set keeps in its folder, which are its own even when they are damaged."""
+    """Raise InputError if any of the paths is an input of the command.
+
+    This is for the files that a data set keeps in its folder, which are its own even when they are damaged.
+    """
     for path in paths:
         if path.exists() and _is_among(path, sources):
             raise InputError(
@@ -71,7 +76,7 @@ def refuse_sources(paths: Iterable[Path], sources: Collection[Path]) -> None:
 
 
 def _is_among(path: Path, files: Iterable[Path]) -> bool:
-    """Whether an existing file is one of these, by whatever name or link."""
+    """Return whether an existing file is one of these, by whatever name or link."""
     return any(os.path.exists(each) and path.samefile(each) for each in files)  # noqa: PTH110 (never raises)
 
 

@@ -1,4 +1,4 @@
-"""Makes the triangles of a user's file ready to draw."""
+"""This module makes the triangles of a user's file ready to draw."""
 
 from functools import lru_cache
 from io import BytesIO
@@ -18,14 +18,16 @@ TEXTURE_SIDE = 1024
 
 
 class Texture(NamedTuple):
+    """A texture is an image, and the tint that multiplies it."""
+
     image: Image.Image
     tint: Array
-    """In linear light."""
+    """The tint is in linear light."""
 
 
 @lru_cache(maxsize=256)
 def texture_of(patch: Patch) -> Texture | None:
-    """Its base colour, if a texture alone gives that. The image is made small enough to draw quickly."""
+    """Return a patch's base colour, if a texture alone gives it. The image is shrunk, to draw quickly."""
     if "baseColor" not in patch.arrays or (patch.arrays.get("colors", np.ones(1)) < 1.0).any():
         return None
     return Texture(_decoded(patch.arrays["baseColor"].tobytes()), patch.arrays["factors"][:4])
@@ -40,7 +42,10 @@ def _decoded(content: bytes) -> Image.Image:
 
 @lru_cache(maxsize=4096)
 def patch_mesh(patch: Patch, size: Vec = (1.0, 1.0, 1.0)) -> tuple[Mesh, Indices]:
-    """Smooth, except along sharp edges, where vertices repeat. Also which vertex each new one was."""
+    """Return a patch as a mesh, and the index in the patch of each of its vertices.
+
+    The mesh is smooth except along sharp edges, where vertices repeat.
+    """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -70,12 +75,12 @@ def patch_mesh(patch: Patch, size: Vec = (1.0, 1.0, 1.0)) -> tuple[Mesh, Indices
 
 
 def two_sided(mesh: Mesh) -> Mesh:
-    """Its triangles, and then their backs. A user's mesh may be open, or inside out."""
+    """Return a mesh's triangles and then their backs, because a user's mesh may be open or inside out."""
     return joined_meshes([mesh, Mesh(mesh.vertices, -mesh.normals, mesh.triangles[:, ::-1])])
 
 
 def palette_of(shades: NDArray[Any], most: int) -> tuple[tuple[Color, ...], Indices]:
-    """A few colours, and each triangle's place among them, for what gives a mesh only one."""
+    """Return a few colours and each triangle's index among them, for viewers that give a mesh one colour."""
     colors, places = np.unique(shades, axis=0, return_inverse=True)
     if len(colors) > most:
         few = Image.fromarray(shades[None, :, :3]).quantize(most, Image.Quantize.MAXCOVERAGE, kmeans=1)

@@ -1,4 +1,4 @@
-"""A mesh for each kind of shape. All but a user's own are closed and convex."""
+"""This module makes a mesh for each kind of shape. All but a user's own are closed and convex."""
 
 from functools import cache, lru_cache
 
@@ -15,7 +15,7 @@ FLOOR_COLOR = (0.765, 0.735, 0.69, 1.0)
 
 @lru_cache(maxsize=8192)
 def shape_mesh(shape: Shape) -> Mesh:
-    """In the frame of the shape's part. Vertices repeat along sharp edges, once for each normal."""
+    """Return a shape's mesh in its part's frame. Vertices repeat along sharp edges, once for each normal."""
     turn = rotations.to_matrix(shape.pose.rotation).T
     if shape.patch:
         vertices, normals, triangles = patch_mesh(shape.patch, shape.size)[0]

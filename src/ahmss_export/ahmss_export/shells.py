@@ -1,4 +1,4 @@
-"""Meshes that are drawn in a scene without being part of it."""
+"""These meshes are drawn in a scene without being part of it."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ GRAIN = 0.04  # metres; points nearer together than this count as one
 
 
 class Overlay(NamedTuple):
+    """An overlay is a named, coloured mesh in the world's frame."""
+
     name: str
     mesh: Mesh
     color: Color
@@ -32,7 +34,7 @@ def ball(centre: Array, radius: float) -> Mesh:
 
 
 def shell_around(points: Array, centre: Array) -> Mesh:
-    """A smooth skin over the points that are furthest from a centre. It ends at the floor."""
+    """Return a smooth skin over the points that are furthest from a centre. It ends at the floor."""
     from scipy.spatial import KDTree
 
     rays, _, triangles = _globe()

@@ -1,4 +1,4 @@
-"""Work that a signal must not cut short."""
+"""This module protects work that a signal must not cut short."""
 
 import signal
 import threading
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def signals_held() -> Iterator[None]:
-    """SIGINT and SIGTERM take effect after the block. Only the main thread can arrange that."""
+    """Hold back SIGINT and SIGTERM until the block ends. Outside the main thread, this does nothing."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

@@ -1,4 +1,4 @@
-"""From our axes, where z is up, to those of glTF and BVH: our x, y, z are their x, -z, y."""
+"""This module converts our z-up axes to those of glTF and BVH: our x, y, z are their x, -z, y."""
 
 import numpy as np
 from numpy.typing import ArrayLike

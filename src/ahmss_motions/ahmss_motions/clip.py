@@ -1,4 +1,4 @@
-"""A clip: timed postures, with signals that say what the hands are doing."""
+"""A key-framed clip is timed postures, with signals that say what the hands are doing."""
 
 from itertools import pairwise
 from typing import Annotated, Literal, Self
@@ -22,7 +22,7 @@ def _joint(name: str) -> str:
 
 Signal = Literal["gaze", "lap", "travel", "work"]
 JointAngles = dict[Annotated[str, AfterValidator(_joint)], Vec]
-"""Degrees of swing about x and y and of twist about z, by joint."""
+"""This gives, by joint, the degrees of swing about x and y and of twist about z."""
 
 
 def as_posture(joints: JointAngles) -> Array:
@@ -33,15 +33,17 @@ def as_posture(joints: JointAngles) -> Array:
 
 
 class ClipKey(FileModel):
+    """A key gives the posture and the signals at one time, in seconds."""
+
     time: Annotated[float, Field(ge=0, le=3600)]
     pelvis: Vec = ORIGIN
-    """Metres, with x ahead of where the clip starts."""
+    """The position is in metres, with x ahead of where the clip starts."""
     joints: JointAngles = Field(default={})
     signals: dict[Signal, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
 
 
 class Clip(FileModel):
-    """As its file has it. A one-handed clip is for the right hand."""
+    """This is a key-framed clip as its file has it. A one-handed clip is for the right hand."""
 
     format: Format
     origin: Literal["key-framed", "captured", "synthesized"]
@@ -60,18 +62,18 @@ class Clip(FileModel):
 
     @property
     def travel(self) -> tuple[float, float]:
-        """When a drive starts and ends."""
+        """Return the seconds at which a drive starts and ends."""
         marks = [key.time for key in self.keys if "travel" in key.signals] or [0.0, self.seconds]
         return marks[0], marks[-1]
 
     def postures(self, shares: Array) -> Array:
-        """At shares of the clip's length."""
+        """Return the postures at shares (0 to 1) of the clip's length."""
         keys = np.array([as_posture(key.joints) for key in self.keys])
         keys[:, POSITION] = [key.pelvis for key in self.keys]
         return postures_between(np.array([key.time for key in self.keys]), keys, shares * self.seconds)
 
     def signal(self, name: Signal, shares: Array) -> Array:
-        """Interpolated between the keys that give it; zero if none does."""
+        """Return a signal, interpolated between the keys that give it. It is zero if none does."""
         given = np.array(
             [(key.time, key.signals[name]) for key in self.keys if name in key.signals] or [(0, 0)]
         )

@@ -1,4 +1,4 @@
-"""When each foot bears on the floor, judged from the motion alone."""
+"""This module detects when each foot bears on the floor, from the motion alone."""
 
 from typing import NamedTuple
 
@@ -31,14 +31,16 @@ ON_EDGE = np.radians(55)  # a foot that is rolled further is lying on its side
 
 
 class Contacts(NamedTuple):
+    """Foot contacts say when each foot is down, and where the floor is."""
+
     down: Mask
-    """(frame, side)."""
+    """This mask has the shape (frame, side)."""
     floor: Array
-    """Its height on each frame. That drifts a little in capture."""
+    """This is the floor's height on each frame, which drifts a little in capture."""
 
 
 def eased(values: Array, seconds: float, rate: float) -> Array:
-    """A Gaussian average along the first axis, which keeps a slope at the ends."""
+    """Smooth values along the first axis by a Gaussian of `seconds`, keeping the slope at the ends."""
     reach = int(3 * seconds * rate + 1)
     padded = np.pad(values, [(reach, reach)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
     return gaussian_filter1d(padded, seconds * rate, axis=0)[reach:-reach]
@@ -51,24 +53,27 @@ def speeds(points: Array, rate: float) -> Array:
 
 
 def runs(mask: Mask) -> list[tuple[int, int]]:
-    """Where each stretch starts, and the frame after it."""
+    """Return the first frame of each true stretch, and the frame after its last."""
     edges = np.flatnonzero(np.diff(np.r_[False, mask, False])).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def treads(body: Body, joints: Joints) -> Array:
-    """(frame, side, heel or ball, 3)."""
+    """Return the positions of heels and balls, as (frame, side, heel or ball, 3)."""
     marks = [[joints.point(*body.landmarks[f"{side}_{each}"]) for each in ("heel", "ball")] for side in SIDES]
     return np.moveaxis(np.array(marks), 2, 0)
 
 
 def under_trunk(joints: Joints) -> Array:
-    """The height of the underside of the trunk and head."""
+    """Return the height of the underside of the trunk and head on each frame."""
     return np.min([joints.point(name)[:, 2] for name in ("pelvis", "spine3", "head")], axis=0) - TRUNK_DEPTH
 
 
 def _floor(heights: Array, slow: Mask, standing: Mask, rate: float) -> Array:
-    """Where the lower foot rests or rebounds. Above the usual level, only a stretched leg shows that."""
+    """Return the floor's height on each frame, from where the lower foot rests or rebounds.
+
+    Above the usual level, only a stretched leg shows that.
+    """
     lowest = heights.min(axis=1)
     resting = np.where(slow, heights, np.inf).min(axis=1) < lowest + ON_FLOOR
     span = round(LONGEST_FLIGHT * rate) | 1
@@ -81,6 +86,7 @@ def _floor(heights: Array, slow: Mask, standing: Mask, rate: float) -> Array:
 
 
 def find_contacts(body: Body, joints: Joints, rate: float) -> Contacts:
+    """Return the foot contacts of a motion, by thresholds on each foot's speed, height and roll."""
     points = treads(body, joints)
     heights = points[..., 2].min(axis=2)
     lifted = points[..., 2] > heights[..., None] + 0.04

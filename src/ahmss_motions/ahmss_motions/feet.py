@@ -1,4 +1,4 @@
-"""The course of one foot, made to hold still wherever it is on the floor.
+"""This module removes footskate: it makes one foot's course hold still wherever it is on the floor.
 
 A course is (frame, 6): the `foot` joint's position, then the sole's yaw, roll and pitch in that order.
 """
@@ -46,7 +46,7 @@ def heel_from_ball(body: Body) -> Array:
 
 
 def rocked(body: Body, course: Array, angles: Array) -> Array:
-    """With the toes further down: about the heel until the foot is flat, and then about the ball."""
+    """Return a course with the toes further down: about the heel until it is flat, then about the ball."""
     result = course.copy()
     result[:, PITCH] += np.minimum(angles, np.maximum(-wrapped(course[:, PITCH]), 0.0))
     before, after = (rotations.rotate(sole_turns(each), heel_from_ball(body)) for each in (course, result))
@@ -56,13 +56,13 @@ def rocked(body: Body, course: Array, angles: Array) -> Array:
 
 
 def sole_heights(body: Body, course: Array) -> Array:
-    """Of the heel or the ball, whichever is lower."""
+    """Return the height of the heel or the ball, whichever is lower."""
     heel = rotations.rotate(sole_turns(course), heel_from_ball(body))[..., 2]
     return course[..., 2] + np.minimum(heel, -body.ball_height)
 
 
 def stances(body: Body, course: Array, down: Mask, rate: float) -> list[tuple[int, int]]:
-    """The stretches for which the foot keeps one footprint."""
+    """Return the stretches of frames for which the foot keeps one footprint."""
     found, waiting, half = [], runs(down), max(round(STEP_SECONDS * rate / 2), 1)
     while waiting:
         start, stop = waiting.pop()
@@ -78,12 +78,12 @@ def stances(body: Body, course: Array, down: Mask, rate: float) -> list[tuple[in
 
 
 def _beyond(values: Array, slack: float) -> Array:
-    """Zero within the slack, and the values themselves from three times that."""
+    """Return zero within the slack, and the values themselves from three times that."""
     return values * smoothstep((np.abs(values) - slack) / (2 * slack))
 
 
 def _on_footprint(body: Body, course: Array, rate: float) -> Array:
-    """One stance. The foot rocks on its heel or its ball, and turns about whichever is down."""
+    """Return one stance, pinned. The foot rocks on its heel or ball, and turns about whichever is down."""
     usual = np.median(course[:, YAW])
     yaw = usual + _beyond(eased(course[:, YAW], 0.04, rate) - usual, LOOSE_YAW)
     tilt = wrapped(course[:, PITCH])
@@ -104,7 +104,7 @@ def _on_footprint(body: Body, course: Array, rate: float) -> Array:
 
 
 def on_footprints(body: Body, course: Array, spans: list[tuple[int, int]], rate: float) -> Array:
-    """The course with each stance on its footprint. The swings are still as they were."""
+    """Return the course with each stance on its footprint. The swings are still as they were."""
     result = course.copy()
     for start, stop in spans:
         result[start:stop] = _on_footprint(body, course[start:stop], rate)

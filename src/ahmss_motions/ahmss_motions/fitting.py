@@ -1,4 +1,4 @@
-"""Fits a motion to a body of another size."""
+"""This module fits a motion to a body of another size."""
 
 import numpy as np
 
@@ -10,14 +10,14 @@ from ahmss_motions.planting import planted
 
 
 def scaled(motion: Motion, body: Body) -> Array:
-    """The same angles, with the pelvis's path in proportion to the legs."""
+    """Return postures with the same angles, and with the pelvis's path in proportion to the legs."""
     postures = motion.postures.copy()
     postures[:, POSITION] *= body.offsets["pelvis"][2] / motion.offsets["pelvis"][2]
     return postures
 
 
 def on_body(motion: Motion, body: Body) -> Array:
-    """Postures with the feet still planted."""
+    """Return a motion's postures on a body, with the feet planted again if its proportions differ."""
     ratio = body.height / motion.stature
     alike = all(np.allclose(np.multiply(motion.offsets[name], ratio), body.offsets[name]) for name in JOINTS)
     return scaled(motion, body) if alike else planted(body, scaled(motion, body), motion.rate)

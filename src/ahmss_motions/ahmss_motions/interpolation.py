@@ -1,4 +1,4 @@
-"""Key-framing: spherical cubic interpolation (squad) for rotations, and plain cubics for the rest.
+"""Key frames are interpolated by spherical cubics (squad) for rotations, and by plain cubics for the rest.
 
 Keys may be unevenly spaced. Curves pass through every key with no jump in velocity, and start and end
 at rest.
@@ -13,7 +13,7 @@ from ahmss_core.skeleton import ANGLES, HEADING, JOINTS
 
 
 def _spans(key_times: Array, times: Array) -> tuple[NDArray[np.intp], Array]:
-    """For each time, the key before it and the share of the way to the next."""
+    """Return, for each time, the key before it and the share of the way to the next."""
     index = np.clip(np.searchsorted(key_times, times, side="right") - 1, 0, len(key_times) - 2)
     return index, np.clip((times - key_times[index]) / np.diff(key_times)[index], 0.0, 1.0)
 
@@ -23,7 +23,7 @@ def _column(values: Array, like: Array) -> Array:
 
 
 def _velocities(steps: Array, gaps: Array) -> Array:
-    """At each key, from the steps between keys. Zero where a curve turns back, so it never overshoots."""
+    """Return the velocity at each key. It is zero where a curve turns back, so that it never overshoots."""
     before, after = (steps / gaps)[:-1], (steps / gaps)[1:]
     product = before * after
     inner = 2.0 * np.maximum(product, 0.0) / np.where(product > 0.0, before + after, 1.0)
@@ -31,6 +31,7 @@ def _velocities(steps: Array, gaps: Array) -> Array:
 
 
 def cubic(key_times: Array, keys: Array, times: Array) -> Array:
+    """Return keys interpolated by a monotone cubic Hermite spline."""
     if len(key_times) == 1:
         return np.repeat(keys, len(times), axis=0)
     gaps = _column(np.diff(key_times), keys)
@@ -42,7 +43,7 @@ def cubic(key_times: Array, keys: Array, times: Array) -> Array:
 
 
 def squad(key_times: Array, keys: Array, times: Array) -> Array:
-    """Shoemake's slerp of slerps, over quaternions (key, ..., 4)."""
+    """Return quaternions (key, ..., 4) interpolated by Shoemake's slerp of slerps."""
     if len(key_times) == 1:
         return np.repeat(keys, len(times), axis=0)
     steps = rotations.to_rotation_vector(rotations.multiply(rotations.conjugate(keys[:-1]), keys[1:]))
@@ -61,7 +62,7 @@ def squad(key_times: Array, keys: Array, times: Array) -> Array:
 
 
 def postures_between(key_times: Array, keys: Array, times: Array) -> Array:
-    """Joints by squad; position, heading and fingers by cubics."""
+    """Return postures between keys: joints by squad, and position, heading and fingers by cubics."""
     postures = cubic(key_times, keys, times)
     angles = keys[:, ANGLES].reshape(len(keys), len(JOINTS), 3).copy()
     angles[:, 0, 2] = 0.0

@@ -1,4 +1,4 @@
-"""Bends the legs of many postures at once, to put the feet on their courses."""
+"""This module bends the legs of many postures at once, to put the feet on their courses."""
 
 import numpy as np
 
@@ -25,7 +25,10 @@ def knee_axes(joints: kinematics.Joints, side: Side) -> Array:
 
 
 def bend(body: Body, postures: Array, side: Side, course: Array, axes: Array) -> None:
-    """Set one leg. Its knee turns about an axis as near to `axes` as can be."""
+    """Set one leg by two-bone inverse kinematics.
+
+    Its knee turns about an axis as near to `axes` as can be.
+    """
     pelvis = kinematics.pelvis_rotations(postures)
     line = postures[:, :3] + rotations.rotate(pelvis, body.offsets[f"{side}_hip"]) - feet.ankles(body, course)
     reach = np.clip(np.linalg.norm(line, axis=1), 0.05, body.leg)
@@ -50,14 +53,14 @@ def bend(body: Body, postures: Array, side: Side, course: Array, axes: Array) ->
 
 
 def _lines(body: Body, postures: Array, courses: Array) -> Array:
-    """From each ankle to its hip. `courses` is (frame, side, 6)."""
+    """Return the vector from each ankle to its hip. `courses` is (frame, side, 6)."""
     sockets = np.array([body.offsets[f"{side}_hip"] for side in SIDES])
     hips = postures[:, None, :3] + rotations.rotate(kinematics.pelvis_rotations(postures)[:, None], sockets)
     return hips - feet.ankles(body, courses)
 
 
 def left_behind(body: Body, postures: Array, free: Array, fixed: Array, down: Array) -> Array:
-    """Where a foot that pushes off would hold its leg back. A real one rolls on over its toes."""
+    """Return where (frame, side) a foot that pushes off would hold its leg back. A real one rolls on."""
     own, held = (np.linalg.norm(_lines(body, postures, each), axis=-1) for each in (free, fixed))
     pulled = (held > np.minimum(own + 3 * SLACK, body.leg - SLACK)) & (
         wrapped(fixed[..., feet.PITCH]) > PUSHING_OFF
@@ -112,7 +115,7 @@ def _covering(needed: Array, rate: float) -> Array:
 
 
 def bend_within_range(body: Body, postures: Array, side: Side, course: Array, axes: Array) -> None:
-    """As `bend`, but the heel rises and the knee swivels rather than take the ankle out of its range."""
+    """Set a leg as `bend` does, but raise the heel and swivel the knee to keep the ankle in its range."""
     ankle, hip = SLOT[f"{side}_ankle"], SLOT[f"{side}_hip"]
     for _ in range(RANGE_ROUNDS):
         bend(body, postures, side, course, axes)

@@ -1,4 +1,4 @@
-"""Puts a motion on the floor, with feet that do not slide."""
+"""This module puts a motion on the floor, with feet that do not slide."""
 
 from typing import NamedTuple
 
@@ -15,16 +15,17 @@ FOLLOW_SECONDS = (0.25, 0.25, 0.05)  # over which the pelvis takes up what the f
 
 
 class Footing(NamedTuple):
-    """Postures whose legs have yet to be bent to their feet."""
+    """A footing holds planted feet, and postures whose legs have yet to be bent to them."""
 
     postures: Array
     courses: Array
-    """(frame, side, 6), as in `feet`."""
+    """The courses (frame, side, 6) are as in `feet`."""
     knee_axes: Array
     down: Mask
 
 
 def footing(body: Body, postures: Array, rate: float) -> Footing:
+    """Detect a motion's foot contacts, pin each stance to a footprint, and move the pelvis along."""
     joints = kinematics.forward(body, postures, fingers=False)
     contacts = find_contacts(body, joints, rate)
     free = np.stack([feet.course_of(joints, side) for side in SIDES], axis=1)
@@ -56,7 +57,7 @@ def footing(body: Body, postures: Array, rate: float) -> Footing:
 
 
 def stood(body: Body, footing: Footing, rate: float) -> Array:
-    """The postures with their legs bent."""
+    """Return the postures with their legs bent to the feet."""
     postures = footing.postures.copy()
     legs.sink_to_reach(body, postures, footing.courses, footing.down, rate)
     for foot, side in enumerate(SIDES):
@@ -65,7 +66,10 @@ def stood(body: Body, footing: Footing, rate: float) -> Array:
 
 
 def stood_within_range(body: Body, footing: Footing, rate: float) -> Array:
-    """What a joint cannot do, the body does some other way. Failing that, it still stays above the floor."""
+    """Return postures as `stood` does, but within the joints' ranges.
+
+    What a joint cannot do, the body does some other way. Failing that, it still stays above the floor.
+    """
     postures = stood(body, footing, rate)
     for _ in range(legs.RANGE_ROUNDS):
         for foot, side in enumerate(SIDES):

@@ -1,4 +1,4 @@
-"""What can be told about a motion without an expert."""
+"""This module measures what can be told about a motion without an expert."""
 
 from typing import NamedTuple
 
@@ -25,9 +25,11 @@ SHARES = {"crawling": 0.3, "lying": 0.3, "sitting": 0.15, "running": 0.3, "jumpi
 
 
 class Traits(NamedTuple):
+    """Traits are a motion's length, speed, foot contacts, body parts in use, and kind of locomotion."""
+
     seconds: float
     speed: float
-    """Of the pelvis over the floor, on average."""
+    """This is the pelvis's mean speed over the floor, in m/s."""
     contacts: dict[Side, list[tuple[float, float]]]
     parts: tuple[AnnotatedPart, ...]
     locomotion: str
@@ -55,7 +57,7 @@ def measure(motion: Motion, body: Body) -> Traits:
 
 
 def seated(body: Body, postures: Array, joints: kinematics.Joints, rate: float) -> Mask:
-    """Where the hips are lowered and at rest behind the feet, so that something else must bear them."""
+    """Return the frames where the hips are low and at rest behind the feet, so that a seat must bear them."""
     ankles = (joints.point("left_ankle") + joints.point("right_ankle")) / 2
     weight = kinematics.centre_of_mass(body, joints)
     behind = ((ankles - weight)[:, :2] * direction(postures[:, HEADING])).sum(axis=1)

@@ -1,1 +1,1 @@
-"""Predicts where centres of mass will be, after Macchietto and Brown (2013)."""
+"""This package predicts where centres of mass will be, after Macchietto and Brown (2013)."""

@@ -1,4 +1,4 @@
-"""Finds the bodies of REP-155 in a tree of frames, and keeps the last moments of each."""
+"""This module finds the bodies of REP-155 in a tree of frames, and keeps the last moments of each."""
 
 import re
 from collections import deque
@@ -20,13 +20,16 @@ _TOPIC_WORD = re.compile(r"[A-Za-z](_?[A-Za-z0-9]){0,99}")
 
 
 class Bodies:
-    """Bodies go by a name that is legal in a topic: their id, with any prefix but `tf_prefix`."""
+    """This class follows every body in a frame tree.
+
+    Bodies go by a name that is legal in a topic: their id, with any prefix but `tf_prefix`.
+    """
 
     def __init__(self, tree: FrameTree, tf_prefix: str = "") -> None:
         self._tree, self._prefix = tree, tf_prefix
         self._pasts: dict[str, deque[tuple[float, list[Vec]]]] = {}
         self.problems: dict[str, str] = {}
-        """Why a body that has some of its frames cannot be followed."""
+        """This says why a body that has some of its frames cannot be followed."""
 
     def look(self) -> None:
         """Note where each body is. Call it whenever the tree has changed."""
@@ -47,7 +50,7 @@ class Bodies:
                 self.problems[name] = f"it lacks the frames {', '.join(missing)}"
 
     def tracks(self) -> dict[str, Track]:
-        """Of those that have been seen for long enough to predict."""
+        """Return the track of each body that has been seen for long enough to predict."""
         return {
             name: Track(np.array([time for time, _ in past]), np.array([points for _, points in past]))
             for name, past in self._pasts.items()

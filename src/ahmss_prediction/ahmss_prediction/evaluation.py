@@ -1,4 +1,4 @@
-"""A model's errors beside those of Taylor's series, on the same frames and with the same filter."""
+"""This module compares a model's errors with those of Taylor's series, on the same frames and filter."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ CURVE_POINTS, CURVE_RATE = 10, 20.0
 
 
 def guesses(model: Model, track: Track, frames: Array, horizon: float) -> dict[str, Array]:
-    """Each predictor's centres (frame, group, 3), `horizon` seconds after these frames."""
+    """Return each predictor's centres (frame, group, 3), `horizon` seconds after these frames."""
     predicted = model.predict(track, horizon, frames)
     states = [state for _, state in in_batches(track, frames, model.masses)]
     return {"model": predicted} | {
@@ -29,7 +29,7 @@ def guesses(model: Model, track: Track, frames: Array, horizon: float) -> dict[s
 def errors(
     model: Model, tracks: Sequence[Track], horizon: float, rate: float | None = None
 ) -> dict[str, Array]:
-    """Each predictor's distances (frame, group) in metres: on every frame, or about `rate` a second."""
+    """Return each predictor's errors (frame, group) in metres, on every frame or about `rate` a second."""
     model.check_horizon(horizon)
     found: dict[str, list[Array]] = {name: [] for name in PREDICTORS}
     for track in tracks:
@@ -44,7 +44,7 @@ def errors(
 
 
 def curves(model: Model, tracks: Sequence[Track]) -> dict[str, list[float]]:
-    """`horizon`, and each predictor's mean error for the whole body, as far as model and tracks go."""
+    """Return `horizon`, and each predictor's mean error for the whole body, as far as model and tracks go."""
     steps = np.linspace(0, model.longest, CURVE_POINTS + 1)[1:].tolist()
     shown = [horizon for horizon in steps if any(len(usable_frames(track, horizon)) for track in tracks)]
     horizons = shown or steps[:1]  # so that `errors` says how long a clip must be

@@ -1,4 +1,4 @@
-"""Draws training examples from tracks."""
+"""This module draws training examples from tracks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -18,18 +18,22 @@ SIZES, PACES = (0.88, 1.12), (0.85, 1.15)
 ROUGH_SHARE, ROUGH_RATES, MOST_NOISE = 0.3, (8.0, 60.0), 0.01
 
 Progress = Callable[[str, float], None]
-"""Takes a stage's name, and the share of it that is done."""
+"""A progress callback takes a stage's name, and the share of it that is done."""
 
 
 class TrainingSet(NamedTuple):
+    """A training set pairs each example's features with how the centres moved afterward."""
+
     features: Array
     horizons: Array
-    """(example, horizon)"""
+    """The horizons (example, horizon) are in seconds."""
     moves: Array
-    """(example, horizon, group, 3), in the heading frame. NaN where the track ends too soon."""
+    """The moves (example, horizon, group, 3) are in the heading frame, and NaN past the track's end."""
 
 
 class Sighting(NamedTuple):
+    """A sighting pairs a track as a tracker saw it with the true one."""
+
     seen: Track
     true: Track
 
@@ -42,7 +46,10 @@ def draw(
     features: str,
     chance: np.random.Generator,
 ) -> TrainingSet:
-    """About `count` at most, evenly over time. `horizons` takes the seconds that are left after each."""
+    """Return up to about `count` examples, drawn evenly over time.
+
+    `horizons` chooses each example's horizons from the seconds that are left after it.
+    """
     usable = [usable_frames(each.seen, SHORTEST_HORIZON) for each in sightings]
     # A short clip is often the only one of its kind, so it counts for more than its length.
     weights = np.array(
@@ -68,11 +75,12 @@ def in_batches(track: Track, frames: Array, masses: Masses) -> Iterator[tuple[Ar
 
 
 def both_ways(tracks: Sequence[Track]) -> list[Sighting]:
+    """Return each track and its mirror image, as sightings without noise."""
     return [Sighting(each, each) for track in tracks for each in (track, track.mirrored())]
 
 
 def varied(track: Track, chance: np.random.Generator) -> Sighting:
-    """The same motion by someone of another size and pace."""
+    """Return the same motion at another size and pace, and sometimes as a slow, noisy tracker sees it."""
     true = Track(track.times / chance.uniform(*PACES), track.points * chance.uniform(*SIZES))
     if chance.random() > ROUGH_SHARE:
         return Sighting(true, true)

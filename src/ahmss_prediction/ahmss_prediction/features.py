@@ -1,4 +1,4 @@
-"""What a model is shown: the paper's feature sets A to H, and one with the joints and the last second."""
+"""A model is shown one of the paper's feature sets A to H, or one with the joints and the last second."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ _HEAD, _LEGS, _PARTS = ("head",), ("left_leg", "right_leg"), GROUPS[1:]
 
 
 class FeatureSet(NamedTuple):
-    """The whole body's momenta are in every set."""
+    """A feature set names the groups whose centres and momenta are used. The body's momenta always are."""
 
     centres: tuple[str, ...] = ()
     momenta: tuple[str, ...] = ()
@@ -33,7 +33,10 @@ FEATURE_SETS = {
 
 
 def features_of(state: State, masses: Masses, name: str) -> Array:
-    """(frame, feature). A group's momenta are the linear, the angular, and the rate of change of each."""
+    """Return the features (frame, feature) of the named set.
+
+    A group's momenta are the linear, the angular, and the rate of change of each.
+    """
     chosen, centres = FEATURE_SETS[name], masses.centres(state.points)
     moving = [GROUPS.index(group) for group in ("body", *chosen.momenta)]
     columns = [centres[:, [GROUPS.index(group) for group in chosen.centres]]]

@@ -1,4 +1,4 @@
-"""A tree of moving frames, as /tf describes one. It imports no ROS."""
+"""This module keeps a tree of moving frames, as /tf describes one. It imports no ROS."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -32,12 +32,17 @@ class _Link:
 
 
 class FrameTree:
+    """A frame tree keeps each frame's recent poses in its parent, and interpolates between them."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.links: dict[str, _Link] = {}
 
     def put(self, parent: str, child: str, stamp: float | None, pose: Pose, heard: float = 0.0) -> None:
-        """A frame with no `stamp` is static. `heard` is by any steady clock. A broken pose is dropped."""
+        """Store a frame's pose, unless it is broken.
+
+        With no `stamp` it is static. `heard` is by any steady clock.
+        """
         size = hypot(*pose.rotation)
         if not (hypot(*pose.position) < FURTHEST and abs(size - 1) < 0.01):
             return
@@ -57,7 +62,7 @@ class FrameTree:
         self.links = {n: link for n, link in self.links.items() if link.static or link.heard >= heard_before}
 
     def chain(self, frame: str) -> list[str] | None:
-        """The frames from below the root down to this one, or None if it does not hang from the root."""
+        """Return the frames from below the root down to this one, or None if the root is not above it."""
         found: list[str] = []
         while frame != self.root:
             if frame not in self.links or len(found) > MOST_DEPTH:
@@ -67,12 +72,12 @@ class FrameTree:
         return found[::-1]
 
     def latest(self, chains: list[list[str]]) -> float | None:
-        """The last time at which all are known, as in tf2. None if none of them moves."""
+        """Return the last time at which all the chains are known, as in tf2, or None if none moves."""
         links = (self.links[frame] for chain in chains for frame in chain)
         return min((link.poses[-1][0] for link in links if not link.static), default=None)
 
     def poses(self, chains: list[list[str]], time: float) -> list[Pose]:
-        """Of each chain's last frame, in the root."""
+        """Return the pose of each chain's last frame, in the root."""
         known = {self.root: Pose()}
         for frame in (frame for chain in chains for frame in chain if frame not in known):
             known[frame] = known[self.links[frame].parent] @ self.links[frame].at(time)

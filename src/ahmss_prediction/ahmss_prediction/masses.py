@@ -1,4 +1,4 @@
-"""Centres of mass and momenta of a body and its parts, from joint positions alone.
+"""This module finds the centres of mass and momenta of a body and its parts, from joint positions alone.
 
 Each segment becomes a few particles on the line between two joints, with its mass, its centre and its
 inertia across that line. Positions cannot show a limb's spin about its own length, so that is left out.
@@ -29,7 +29,7 @@ _LIMBS = {
 
 
 class _Line(NamedTuple):
-    """Where a segment lies, as weights of the points."""
+    """A line says where a segment lies, as weights of the points."""
 
     group: str
     start: Array
@@ -50,13 +50,13 @@ _LINES = {
 
 
 class Masses(NamedTuple):
-    """The methods take (..., point, 3) and give (..., group, 3), in the order of GROUPS."""
+    """This mass model maps points (..., point, 3) to values (..., group, 3), in the order of GROUPS."""
 
     kilograms: Array
     shares: Array
-    """(group, point): each point's part in a group's centre."""
+    """The shares (group, point) are each point's weight in a group's centre."""
     spreads: Array
-    """(group, point, point): the second moments of a group's mass about its centre."""
+    """The spreads (group, point, point) are the second moments of a group's mass about its centre."""
 
     @classmethod
     def of(cls, body: Body) -> Self:
@@ -77,17 +77,17 @@ class Masses(NamedTuple):
         return self.shares @ points
 
     def momenta(self, velocities: Array) -> Array:
-        """In kg m/s. Accelerations give their rates of change."""
+        """Return linear momenta in kg m/s. Accelerations give their rates of change."""
         return self.kilograms[:, None] * self.centres(velocities)
 
     def angular_momenta(self, points: Array, velocities: Array) -> Array:
-        """About each group's own centre, in kg m²/s. Accelerations give their rates of change."""
+        """Return them about each group's own centre, in kg m²/s. Accelerations give their rates of change."""
         moments = points.swapaxes(-1, -2)[..., None, :, :] @ (self.spreads @ velocities[..., None, :, :])
         return moments[..., [1, 2, 0], [2, 0, 1]] - moments[..., [2, 0, 1], [1, 2, 0]]
 
 
 def _particles(segment: Segment, line: _Line, points: Array, centre: Array) -> list[tuple[float, Array]]:
-    """Their masses and places. A segment of the trunk has a second pair, for its twist."""
+    """Return the masses and places of a segment's particles. The trunk's have a second pair, for twist."""
     along = line.end - line.start
     bone = along @ points
     middle = line.start + along * ((centre - line.start @ points) @ bone) / (bone @ bone)

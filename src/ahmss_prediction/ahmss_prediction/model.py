@@ -1,4 +1,4 @@
-"""A trained predictor, and how one is trained."""
+"""This module holds a trained predictor, and trains one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,12 +24,14 @@ _MIRROR_ORDER = [GROUPS.index(mirror_name(name)) for name in GROUPS]
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A model predicts centres of mass with a trained regressor."""
+
     method: str
     features: str
     longest: float
-    """The longest horizon that it was trained for, in seconds."""
+    """This is the longest horizon that it was trained for, in seconds."""
     settings: dict[str, float]
-    """What training chose, for the reader."""
+    """These are the values that training chose. They are kept only for people to read."""
     masses: Masses
     regressor: Network | Svr
 
@@ -41,7 +43,7 @@ class Model:
             )
 
     def predict(self, track: Track, horizon: float = 0.5, frames: Array | None = None) -> Array:
-        """Where the centres will be `horizon` seconds after each frame: (frame, group, 3).
+        """Return where the centres (frame, group, 3) will be, `horizon` seconds after each frame.
 
         Without `frames`, only the last is used. No prediction reads a frame after its own.
         """
@@ -63,7 +65,7 @@ class Model:
 
 @dataclass(frozen=True)
 class Recipe:
-    """What is left out is the method's own default."""
+    """A recipe says how to train a model. What is left out is the method's own default."""
 
     method: str = "network"
     features: str | None = None
@@ -84,6 +86,7 @@ class Recipe:
 
 
 def fit(tracks: Sequence[Track], masses: Masses, recipe: Recipe, progress: Progress | None = None) -> Model:
+    """Train a model on the tracks that are long enough. Raise InputError if none is."""
     tracks = [t for t in tracks if t.seconds >= LEAST_SECONDS and len(usable_frames(t, SHORTEST_HORIZON))]
     if not tracks:
         raise InputError(f"training needs a clip of at least {LEAST_SECONDS:g} s and three frames")

@@ -1,4 +1,4 @@
-"""Model files. They are safetensors: a JSON header and plain numbers, so loading one runs no code."""
+"""Model files are safetensors: a JSON header and plain numbers, so loading one runs no code."""
 
 from hashlib import sha256
 from pathlib import Path
@@ -27,13 +27,15 @@ _MASS_SHAPES = {"kilograms": "g", "shares": "gp", "spreads": "gpp"}
 
 
 class ModelHeader(FileModel):
+    """The header holds everything about a model but its arrays."""
+
     format: Format
     method: str
     features: str
     longest: float
     settings: Annotated[dict[str, float], Field(max_length=20)]
     digest: str
-    """Of the arrays, since a damaged number would otherwise pass for a good one."""
+    """This is the arrays' SHA-256, since a damaged number would otherwise pass for a good one."""
 
 
 def save_model(model: Model, path: str | Path) -> None:
@@ -53,7 +55,7 @@ def save_model(model: Model, path: str | Path) -> None:
 
 
 def load_model(path: str | Path) -> Model:
-    """Raises InputError for anything but a whole model of a known format."""
+    """Return the model in a file. Raise InputError for anything but a whole model of a known format."""
     path = Path(path)
     if not is_file(path):
         raise InputError("there is no such model file. Make one with `ahmss predict train`", str(path))
@@ -98,7 +100,10 @@ def _model(header: ModelHeader, arrays: dict[str, Array]) -> Model:
 
 
 def _check(arrays: dict[str, Array], shapes: dict[str, str], known: dict[str, int]) -> None:
-    """A shape has a letter for each axis, and a letter has one size throughout."""
+    """Raise InputError unless the arrays are finite and of these shapes.
+
+    A shape has a letter for each axis, and a letter has one size throughout.
+    """
     sizes = dict(known)
     for name, letters in shapes.items():
         shape = arrays[name].shape if name in arrays else ()

@@ -1,4 +1,4 @@
-"""A small neural network that gives every centre's move at a few horizons at once.
+"""This small neural network gives every centre's move at a few horizons at once.
 
 It is fitted here, not by scikit-learn, whose network cannot minimize a distance or skip missing targets.
 """
@@ -26,7 +26,7 @@ CLIP = 6.0  # standard deviations, so that a tracker's glitch cannot throw a pre
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Two hidden layers. The output is each centre's mean velocity up to each knot."""
+    """This perceptron has two hidden layers. Its output is each centre's mean velocity up to each knot."""
 
     FEATURES: ClassVar = "history"
     LONGEST: ClassVar = 2.0
@@ -79,7 +79,7 @@ class Network:
 
 
 def _descend(examples: TrainingSet, chance: np.random.Generator, progress: Progress) -> list[Array]:
-    """AdamW on the mean distance. Returns each layer's weights and biases in turn."""
+    """Minimize the mean distance by AdamW, and return each layer's weights and biases in turn."""
     targets = examples.moves / examples.horizons[..., None, None]
     shares = np.array([[BODY_WEIGHT if group == "body" else 1.0] for group in GROUPS], "f4") / BATCH
     weights = np.isfinite(targets[..., :1]) * shares
@@ -106,7 +106,7 @@ def _descend(examples: TrainingSet, chance: np.random.Generator, progress: Progr
 def _slopes(
     values: list[Array], inputs: Array, targets: Array, weights: Array, chance: np.random.Generator
 ) -> list[Array]:
-    """Of the weighted sum of distances, by each of `values`."""
+    """Return the gradient of the weighted sum of distances for each of `values`, by backpropagation."""
     layers, gates = [inputs], []
     for matrix, bias in (values[0:2], values[2:4]):
         sums = layers[-1] @ matrix + bias

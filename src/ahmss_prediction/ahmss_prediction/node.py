@@ -1,4 +1,4 @@
-"""The prediction node: predicted centres and markers for every body of REP-155 on /tf."""
+"""This node publishes predicted centres and markers for every body of REP-155 on /tf."""
 
 import time
 from collections.abc import Callable
@@ -30,8 +30,10 @@ GREEN = 0.1, 0.85, 0.45, 0.9
 
 
 class PredictionNode:
+    """The prediction node listens to /tf, and predicts on a timer for each body that has a new frame."""
+
     def __init__(self, default_model: Callable[[Callable[[str], None]], Model]) -> None:
-        """`default_model` takes a way to say what it is doing."""
+        """Start the node. `default_model` is called, with a way to log, if no model file is named."""
         self.node = node = Node(names.PREDICTION, namespace=names.NAMESPACE)
         self._settings = settings = declare_settings(node, PredictionSettings)
         self._model = load_model(settings.model) if settings.model else default_model(node.get_logger().info)
@@ -73,7 +75,7 @@ class PredictionNode:
         self._timer.reset()  # so that a crowd lowers the rate, and does not starve /tf
 
     def _publish(self, name: str, track: Track) -> list[Marker]:
-        """Sends a body's centres, and returns its markers."""
+        """Publish a body's predicted centres, and return its markers."""
         centres = [_point(each) for each in self._model.predict(track, self._settings.horizon)[0]]
         message = PoseArray(poses=[Pose(position=centre) for centre in centres])
         message.header.frame_id = self._settings.root_frame

@@ -1,4 +1,4 @@
-"""The plot of error against horizon."""
+"""This module plots error against horizon."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -21,7 +21,10 @@ LINES = {
 
 
 def plot_output(path: Path) -> Output:
-    """Raises InputError if no plot can be made in the format that the path names."""
+    """Return the output for a plot.
+
+    Raise InputError if none can be made in the format that the path names.
+    """
     if path.suffix.lower() not in KINDS:
         raise InputError(unknown_name("extension", path.suffix, KINDS), str(path))
     require("plot", "a plot", str(path))

@@ -1,4 +1,7 @@
-"""How a body is moving at a frame, from that frame and earlier ones. Models and baselines share this."""
+"""This module estimates how a body moves at a frame, from that frame and earlier ones.
+
+Models and baselines share it.
+"""
 
 from typing import NamedTuple
 
@@ -9,7 +12,7 @@ from ahmss_prediction.masses import Masses
 from ahmss_prediction.track import POINTS, Track
 
 WINDOW = 0.1
-"""Seconds of the past that derivatives are fitted to. No prediction is made from less."""
+"""Derivatives are fitted to this many seconds of the past. No prediction is made from less."""
 LAGS = np.array([0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1.0])
 ROUNDING = 1e-6  # seconds
 
@@ -20,17 +23,20 @@ _LEFT, _RIGHT = ([POINTS.index(f"{side}_{j}") for j in ("hip", "shoulder")] for 
 
 
 class State(NamedTuple):
-    """The first axis is the frame. All but `origin` and `axes` are in the body's heading frame."""
+    """A state holds a body's points and their derivatives, with the frame as the first axis.
+
+    All but `origin` and `axes` are in the body's heading frame.
+    """
 
     origin: Array
-    """The whole body's centre of mass in the world."""
+    """This is the whole body's centre of mass in the world."""
     axes: Array
-    """Rows of forward, left and up in the world."""
+    """The rows are forward, left and up in the world."""
     points: Array
     velocities: Array
     accelerations: Array
     trail: Array
-    """(frame, lag, group, 3): where the centres were LAGS ago, or at the track's start."""
+    """The trail (frame, lag, group, 3) is where the centres were LAGS ago, or at the track's start."""
 
     def to_world(self, places: Array) -> Array:
         return places @ self.axes + self.origin[:, None]
@@ -40,12 +46,13 @@ class State(NamedTuple):
 
 
 def usable_frames(track: Track, horizon: float = 0.0) -> Array:
-    """Those with enough of a past to predict from, and `horizon` seconds of the track after them."""
+    """Return the frames that have enough of a past to predict from, and `horizon` seconds after them."""
     past, future = track.times - track.times[0], track.times[-1] - track.times
     return np.flatnonzero((past >= WINDOW - ROUNDING) & (future >= horizon - ROUNDING))
 
 
 def state_at(track: Track, frames: Array, masses: Masses) -> State:
+    """Return the state at some frames. Derivatives come from a causal Savitzky-Golay filter."""
     now, points = track.times[frames, None], track.points[frames]
     origin = masses.centres(points)[:, 0]
     x, y, _ = (points[:, _LEFT] - points[:, _RIGHT]).sum(axis=1).T
@@ -60,6 +67,6 @@ def state_at(track: Track, frames: Array, masses: Masses) -> State:
 
 
 def taylor(state: State, masses: Masses, horizon: float, order: int) -> Array:
-    """The centres (frame, group, 3) in the world, by the series cut after order 0, 1 or 2."""
+    """Return the centres (frame, group, 3) in the world, by Taylor's series cut after order 0, 1 or 2."""
     terms = state.points, state.velocities * horizon, state.accelerations * horizon**2 / 2
     return state.to_world(masses.centres(np.sum(terms[: order + 1], axis=0)))

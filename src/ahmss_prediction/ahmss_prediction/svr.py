@@ -1,4 +1,4 @@
-"""The paper's model: nu-SVR with a Gaussian kernel, and the horizon as a feature."""
+"""This is the paper's model: nu-SVR with a Gaussian kernel, and the horizon as a feature."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ TOLERANCE = 0.01  # m/s
 
 @dataclass(frozen=True, eq=False)
 class Svr:
-    """One machine for each coordinate of each centre's mean velocity up to the horizon."""
+    """This regressor has one machine for each coordinate of each centre's mean velocity up to the horizon."""
 
     FEATURES: ClassVar = "H"
     LONGEST: ClassVar = 1.0
@@ -90,7 +90,10 @@ def _kernel(first: Array, second: Array) -> Array:
 
 
 def _machines(kernel: Array, targets: Array, penalty: float, nu: float) -> tuple[Array, Array]:
-    """Weights (example, 3) and biases. They are kept as arrays, so that predicting needs no scikit-learn."""
+    """Fit a machine for each axis, and return weights (example, 3) and biases.
+
+    They are kept as arrays, so that predicting needs no scikit-learn.
+    """
     from sklearn.svm import NuSVR
 
     weights, biases = np.zeros(targets.shape), np.zeros(3)
@@ -101,7 +104,10 @@ def _machines(kernel: Array, targets: Array, penalty: float, nu: float) -> tuple
 
 
 def _split(tracks: Sequence[Track], chance: np.random.Generator) -> tuple[list[Track], list[Track]]:
-    """Whole clips are held back, since neighbouring frames are near copies. A lone clip is halved."""
+    """Return tracks to train on and tracks to validate on.
+
+    Whole clips are held back, since neighbouring frames are near copies. A lone clip is halved.
+    """
     if len(tracks) == 1:
         half = len(tracks[0].times) // 2
         halves = [tracks[0].cut(frames) for frames in (slice(half + 1), slice(half, None))]

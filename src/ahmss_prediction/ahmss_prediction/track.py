@@ -1,4 +1,4 @@
-"""All that prediction knows of a person: where 13 joints were, and when."""
+"""All that prediction knows of a person is where 13 joints were, and when."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -13,17 +13,19 @@ from ahmss_core.skeleton import INDEX, SIDES, mirror_name
 
 LIMB_JOINTS = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 POINTS = ("head", *(f"{side}_{joint}" for side in SIDES for joint in LIMB_JOINTS))
-"""The joints that every body of REP-155 has."""
+"""These are the joints that every body of REP-155 has."""
 FLIP = np.array([1.0, -1.0, 1.0])
 _MIRROR_ORDER = [POINTS.index(mirror_name(name)) for name in POINTS]
 
 
 @dataclass(frozen=True, eq=False)
 class Track:
+    """A track holds the positions of a person's joints over time."""
+
     times: Array
-    """Seconds, rising at any rate, even or not."""
+    """The times are in seconds, and rise at any rate, even or not."""
     points: Array
-    """(frame, point, 3) in metres with z up, in the order of POINTS."""
+    """The points (frame, point, 3) are in metres with z up, in the order of POINTS."""
 
     def __post_init__(self) -> None:
         for name in ("times", "points"):  # a tracker's own code is as likely to give lists
@@ -45,7 +47,7 @@ class Track:
         return float(self.times[-1] - self.times[0])
 
     def at(self, times: Array) -> Array:
-        """Points (..., point, 3) between frames. No frame after the next one has a part in them."""
+        """Return points (..., point, 3), interpolated linearly so that no frame after the next is read."""
         places = np.interp(times, self.times, np.arange(len(self.times)))
         before, after = self.points[np.floor(places).astype(int)], self.points[np.ceil(places).astype(int)]
         return before + (after - before) * (places % 1)[..., None, None]

@@ -1,1 +1,1 @@
-"""What the nodes share."""
+"""This package holds what the ROS nodes share, and the Python client of a running graph."""

@@ -1,4 +1,4 @@
-"""What objects afford, and the records of actions, as messages."""
+"""This module converts offers and action records to and from their messages."""
 
 from dataclasses import asdict
 from typing import Any

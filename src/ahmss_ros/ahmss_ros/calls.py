@@ -1,4 +1,4 @@
-"""Service calls with deadlines. A call to a dead node never ends by itself."""
+"""This module makes service calls with deadlines, because a call to a dead node never ends by itself."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -20,7 +20,7 @@ class NoResponse(Exception):
 
 
 class Caller:
-    """Holds a node's clients in a hidden node of their own.
+    """A caller holds a node's service clients in a hidden node of their own.
 
     Waiting for a response then runs none of the owner's callbacks, so no command lands in mid-tick.
     """
@@ -50,6 +50,7 @@ class Caller:
             self.spin(0.0)
 
     def wait_until(self, condition: Callable[[], bool], seconds: float) -> bool:
+        """Spin until a condition holds or the seconds have passed, and return whether it holds."""
         deadline = monotonic() + seconds
         while not condition() and monotonic() < deadline:
             self.spin()
@@ -57,7 +58,7 @@ class Caller:
 
 
 class Call:
-    """A request under way. It is repeated until answered, so it must be safe to repeat.
+    """A call is a request under way. It is repeated until answered, so it must be safe to repeat.
 
     DDS drops a request or a response whose far end it has not matched yet, even when the service
     counts as ready.
@@ -69,7 +70,7 @@ class Call:
         self._attempts = [client.call_async(request)]
 
     def poll(self) -> Any:
-        """The response if it has been taken in, or else None. Raises NoResponse after the deadline."""
+        """Return the response if it has come, or else None. Raise NoResponse after the deadline."""
         spent = (monotonic() - self._sent) / self._seconds
         if spent >= 1.0 and not any(attempt.done() for attempt in self._attempts):
             self._caller.drain()  # it may be the caller that is late
@@ -84,7 +85,7 @@ class Call:
         return response
 
     def wait(self) -> Any:
-        """Raises NoResponse after the deadline."""
+        """Wait for the response and return it. Raise NoResponse after the deadline."""
         while (response := self.poll()) is None:
             # A response ends the spin at once, and each needless spin costs time for every client.
             next_attempt = self._sent + self._seconds * len(self._attempts) / ATTEMPTS

@@ -1,4 +1,4 @@
-"""Commands a running graph from Python.
+"""This client commands a running graph from Python.
 
 with Client() as graph:
     print(graph.perform("walk to=tv").wait().failure)
@@ -39,14 +39,16 @@ Entry = Mapping[str, Any] | str
 
 
 class Outcome(NamedTuple):
+    """An outcome says how a command ended, and holds the records of its actions."""
+
     failure: str
-    """Empty, or a constant of Perform's result in lower case."""
+    """This is empty on success, and otherwise a constant of Perform's result in lower case."""
     reason: str
     records: list[ActionRecord]
 
 
 class Goal:
-    """One command. Any number may be under way."""
+    """A goal is the handle of one command. Any number may be under way."""
 
     def __init__(self, client: "Client", request: Perform.Goal, action: ActionClient) -> None:
         self.feedback: list[Perform.Feedback] = []
@@ -61,7 +63,7 @@ class Goal:
 
     @property
     def status(self) -> int:
-        """As in action_msgs/GoalStatus."""
+        """Return the status, as a constant of action_msgs/GoalStatus."""
         return self._result.result().status if self.done else self._handle.status
 
     def wait(self, timeout: float = 600.0) -> Outcome:
@@ -71,12 +73,12 @@ class Goal:
         return Outcome(failure, result.reason, [*map(read_record, result.records)])
 
     def cancel(self) -> None:
-        """`wait` then tells when the person has stopped."""
+        """Ask for the command to be cancelled. `wait` then tells when the person has stopped."""
         self._client.answer(self._handle.cancel_goal_async(), "the cancel")
 
 
 class Client:
-    """It has a ROS context of its own, so it works with or without the program's `rclpy.init`.
+    """A client has a ROS context of its own, so it works with or without the program's `rclpy.init`.
 
     A refused request raises InputError. `timeout` is the seconds that each call may take.
     """
@@ -117,7 +119,7 @@ class Client:
         )
 
     def cancel(self, human: str = "", command_id: int = 0) -> list[int]:
-        """One command, or all that a person is doing or has queued, whoever asked. Returns their ids."""
+        """Cancel one command, or all of a person's, whoever gave them. Return their ids."""
         return list(
             self.call(srv.CancelCommand, "cancel_command", human=human, command_id=command_id).command_ids
         )
@@ -134,7 +136,7 @@ class Client:
         return self.frame()[0]
 
     def frame(self) -> tuple[World, bool]:
-        """The world, and whether anyone in it is busy."""
+        """Return the world, and whether anyone in it is busy."""
         answer = self.call(srv.GetWorld, "get_world")
         if answer.available and not self.scenes.find(answer.scene.id):
             answer = self.call(srv.GetWorld, "get_world", with_scene=True)
@@ -170,7 +172,7 @@ class Client:
     def spin_until(
         self, condition: Callable[[], object], timeout: float, what: str = "the condition"
     ) -> None:
-        """Take in feedback and results meanwhile."""
+        """Take in feedback and results until a condition holds. Raise NoAnswer after `timeout` seconds."""
         deadline = monotonic() + timeout
         while not condition():
             if monotonic() > deadline:
@@ -187,7 +189,10 @@ class Client:
         return future.result()
 
     def call(self, kind: Any, name: str, **fields: Any) -> Any:
-        """Sent only once, since most requests are not safe to repeat."""
+        """Call a service and return its response.
+
+        It is sent once, since most requests are not safe to repeat.
+        """
         for text in fields.values():
             # A message would cut it short at a NUL, and cannot hold a terminal's undecodable bytes.
             if isinstance(text, str) and re.search(r"[\0\ud800-\udfff]", text):

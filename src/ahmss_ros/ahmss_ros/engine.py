@@ -1,4 +1,4 @@
-"""The Engine of a running graph, for the front ends that also drive an embedded one."""
+"""This module gives a running graph the interface of an Engine, so that a front end can drive either."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,7 +28,9 @@ COMMAND_IDS = range(1, 2**32)  # on the wire, zero stands for all
 
 
 class GraphEngine:
-    """The graph keeps the time, so `tick` only catches up with it. Use it from one thread at a time.
+    """This engine stands for a running graph, which keeps the time, so `tick` only catches up with it.
+
+    Use it from one thread at a time.
 
     As with an embedded engine, `world` and `busy` show a command or an edit as soon as its call returns.
     """
@@ -56,7 +58,7 @@ class GraphEngine:
 
     @property
     def connected(self) -> bool:
-        """Whether a frame has come within the time-out. Even a paused graph repeats its frame."""
+        """Return whether a frame has come within the time-out. Even a paused graph repeats its frame."""
         return monotonic() - self._heard_at < self._client.timeout
 
     @property
@@ -65,7 +67,7 @@ class GraphEngine:
         return (self._busy or self._was_busy) and self.connected
 
     def tick(self) -> World:
-        """The newest frame. If none comes within a frame's time, the same object as before."""
+        """Return the newest frame. If none comes within a frame's time, it is the same object as before."""
         deadline = monotonic() + 1.0 / self.rate
         self._drain()
         while not self._read_frame() and (left := deadline - monotonic()) > 0.0:
@@ -157,7 +159,10 @@ class GraphEngine:
             self.records.append(record)
 
     def _read_frame(self) -> bool:
-        """A frame that has overtaken its scene stays unread."""
+        """Read the waiting frame, and return whether that worked.
+
+        One that overtook its scene stays unread.
+        """
         if not self._unread:
             return False
         message = deserialize_message(self._unread, msg.World)

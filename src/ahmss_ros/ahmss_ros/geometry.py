@@ -1,4 +1,4 @@
-"""Numbers, vectors and poses in messages. Ours are w, x, y, z; ROS names its four.
+"""This module converts numbers, vectors and poses to and from messages. Our quaternions are w, x, y, z.
 
 Every number goes through `float`: an int in a float field aborts some builds of rclpy.
 """
@@ -15,7 +15,7 @@ from ahmss_core.spatial import Pose, Vec
 
 
 def doubles(values: Iterable[float]) -> "array[float]":
-    """For a float64[] field, which takes this without checking each element."""
+    """Return values as the array that a float64[] field takes without checking each element."""
     return array("d", values.tolist() if isinstance(values, np.ndarray) else values)
 
 

@@ -1,4 +1,4 @@
-"""The names by which the nodes find each other. They all share one namespace."""
+"""The nodes find each other by these names. They all share one namespace."""
 
 from ahmss_core.ros_names import ros_name
 

@@ -1,4 +1,4 @@
-"""Who may find our nodes, and so command them. This needs no ROS."""
+"""This module decides who may discover our nodes, and so command them. It needs no ROS."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ RANGES = ("LOCALHOST", "SUBNET", "SYSTEM_DEFAULT", "OFF")
 
 
 def discovery_range(environment: Mapping[str, str]) -> str:
-    """This machine, unless the user has asked for more.
+    """Return the discovery range, which is this machine unless the user has asked for more.
 
     Sourcing ROS sets the range to SUBNET where it was unset, so there that value is nobody's choice.
     """
@@ -25,7 +25,10 @@ def discovery_range(environment: Mapping[str, str]) -> str:
 
 @contextmanager
 def confined() -> Iterator[None]:
-    """ROS reads the range as a context starts. The program's own contexts keep theirs."""
+    """Set the discovery range for a ROS context that starts in the block.
+
+    The program's others keep theirs.
+    """
     before, os.environ[RANGE] = os.environ.get(RANGE, ""), discovery_range(os.environ)
     try:
         yield

@@ -1,4 +1,4 @@
-"""The life of a process that holds nodes."""
+"""This module starts, spins and ends a process that holds nodes."""
 
 import os
 import signal
@@ -26,12 +26,12 @@ Settings = TypeVar("Settings", bound=NodeSettings)
 
 
 class Interrupted(BaseException):
-    """Unwinds to `ros_running`, past the guards that turn errors into failed actions."""
+    """This exception unwinds to `ros_running`, past the guards that turn errors into failed actions."""
 
 
 @contextmanager
 def ros_running() -> Iterator[None]:
-    """Ends quietly on Ctrl-C or SIGTERM, and with status 2 on an InputError."""
+    """Run a block with ROS started. End quietly on Ctrl-C or SIGTERM, and with status 2 on an InputError."""
     # rclpy's own handlers end the context from another thread, under whichever call is running.
     # Ours only take note, and so a second signal, which `ros2 launch` may send, does no harm.
     for number in ENDING_SIGNALS:
@@ -61,7 +61,10 @@ def executor_for(*nodes: Node) -> SingleThreadedExecutor:
 
 
 def spin_once(executor: SingleThreadedExecutor, seconds: float) -> None:
-    """Every wait goes through here, and has an end, so that a signal is soon noticed."""
+    """Run one callback, or raise Interrupted if a signal has come.
+
+    Every wait goes through here, and has an end, so that a signal is soon noticed.
+    """
     if _signals_received:
         raise Interrupted
     executor.spin_once(seconds)
@@ -74,7 +77,10 @@ def spin(*nodes: Node) -> None:
 
 
 def declare_settings(node: Node, kind: type[Settings]) -> Settings:
-    """As read-only parameters. They are typed dynamically, so that `rate:=30` need not be `30.0`."""
+    """Declare settings as read-only parameters, and return their values.
+
+    They are typed dynamically, so that `rate:=30` need not be `30.0`.
+    """
     given = {}
     for each in fields(kind):
         about = ParameterDescriptor(description=each.metadata["help"], read_only=True, dynamic_typing=True)

@@ -1,15 +1,15 @@
-"""The qualities of service of our topics. All that we publish are reliable."""
+"""These are the qualities of service of our topics. All that we publish are reliable."""
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 STREAM = QoSProfile(depth=100)
 LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-"""For a sensor. It matches publishers of either reliability."""
+"""This profile is for a sensor's topic. It matches publishers of either reliability."""
 TF_DEPTH = 100
 OTHERS_TF = QoSProfile(depth=TF_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Best effort hears both kinds of publisher, and an old transform is not worth sending again."""
 
 
 def latched(depth: int = 1) -> QoSProfile:
-    """A late joiner gets the last `depth` messages."""
+    """Return a profile with which a late joiner gets the last `depth` messages."""
     return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -1,4 +1,4 @@
-"""Publishes messages that are serialized already."""
+"""This module publishes messages that are serialized already."""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -11,6 +11,8 @@ from ahmss_ros import qos
 
 
 class RawTopic(Protocol):
+    """A raw topic has a name, a message type, and the number of messages that it latches."""
+
     @property
     def name(self) -> str: ...
     @property
@@ -25,6 +27,8 @@ def message_class(type_name: str) -> Any:
 
 
 class RawPublishers:
+    """This class keeps a node's publishers for a set of topics that changes."""
+
     def __init__(self, node: Node) -> None:
         self._node = node
         self._publishers: dict[RawTopic, Publisher] = {}

@@ -1,4 +1,4 @@
-"""The Host of an algorithm that runs in a lifecycle node."""
+"""This module reaches an algorithm that runs in a lifecycle node."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -33,6 +33,8 @@ WAYS_TO_ACTIVE = {
 
 
 class RemoteHost:
+    """A remote host implements Host by service calls to an algorithm's node."""
+
     def __init__(self, algorithm: str, caller: Caller, settings: MainSettings) -> None:
         self._algorithm, self._caller, self._settings = algorithm, caller, settings
         self._node = node = algorithm_node(algorithm)
@@ -105,6 +107,10 @@ class RemoteHost:
         return self._send(self._change_state, request, self._settings.call_timeout)().success
 
     def _planned(self, method: str, task: Task, argument: str = "", instance: int = 0) -> str:
+        """Call a planning method and return its JSON.
+
+        Activate the node or send the scene if it needs that.
+        """
         scene, seconds = plan_json.dump_scene(task.world.scene), self._settings.plan_timeout
         fields = {"method": method, "instance": instance, "argument": argument}
         fields |= {"task": plan_json.dump_task(task), "scene": Scene(id=scene.id)}
@@ -121,7 +127,7 @@ class RemoteHost:
         return self._send(self._plan, request, seconds)()
 
     def _send(self, client: Client, request: Any, seconds: float) -> Callable[[], Any]:
-        """Return what waits for the response, or raises ActionFailed.
+        """Send a request, and return a function that waits for the response or raises ActionFailed.
 
         Abandoning an action takes several more calls. After one deadline they fail at once for a while.
         """

@@ -1,4 +1,4 @@
-"""The nodes' parameters. Only the standard library is used, since `ros2 launch` reads this too."""
+"""These are the nodes' parameters. Only the standard library is used, since `ros2 launch` reads this too."""
 
 import re
 from collections.abc import Mapping
@@ -20,9 +20,14 @@ def _setting(default: object, help: str) -> Any:
 
 @dataclass(frozen=True)
 class NodeSettings:
+    """This is the base of each node's parameters, of which every field is one."""
+
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
-        """Values may be text, as launch arguments are. Raises InputError."""
+        """Return settings from values that may be text, as launch arguments are.
+
+        Raise InputError if invalid.
+        """
         values: dict[str, Any] = {
             each.name: _converted(each.name, each.type, str(given[each.name]))
             for each in fields(cls)
@@ -59,6 +64,8 @@ class FrameSettings(NodeSettings):
 
 @dataclass(frozen=True)
 class MainSettings(FrameSettings):
+    """These are the main node's parameters."""
+
     scenario: str = _setting("room", "A scenario file, or a shipped name.")
     seed: str = _setting("", "For all chance, in place of the scenario's own.")
     rate: float = _setting(60.0, "Frames per scene second.")
@@ -81,6 +88,8 @@ class MainSettings(FrameSettings):
 
 @dataclass(frozen=True)
 class ServerSettings(FrameSettings):
+    """These are the space server's parameters."""
+
     record: str = _setting("", "A new .mcap file to record our topics in.")
 
     def __post_init__(self) -> None:
@@ -91,6 +100,8 @@ class ServerSettings(FrameSettings):
 
 @dataclass(frozen=True)
 class PredictionSettings(NodeSettings):
+    """These are the prediction node's parameters."""
+
     model: str = _setting("", "A file from `ahmss predict train`, in place of the default model.")
     horizon: float = _setting(0.5, "Seconds ahead to predict.")
     root_frame: str = _setting(ROOT_FRAME, "A fixed frame with z up, that the bodies hang from.")

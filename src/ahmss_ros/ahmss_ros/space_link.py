@@ -1,4 +1,4 @@
-"""How the main node hands its frames to the space server."""
+"""This module hands the main node's frames to the space server."""
 
 from copy import deepcopy
 from itertools import count
@@ -19,7 +19,7 @@ RECORDS_KEPT = 1000
 
 
 class SpaceLink:
-    """One frame is under way at a time. A newer one takes the place of any that is waiting for its turn.
+    """The link sends one frame at a time. A newer one takes the place of any that is waiting for its turn.
 
     A silent server holds nothing up after its first deadline, and gets the world again once it is back.
     """
@@ -45,7 +45,7 @@ class SpaceLink:
         return self._due or self._call is not None
 
     def put(self, world: World, records: Records, *, tick: int, busy: bool, stamp: int) -> None:
-        """`records` are those that have changed. `stamp` is in nanoseconds."""
+        """Queue a frame, with the records that have changed. `stamp` is in nanoseconds."""
         self.skipped += self._due and not self.silent
         self._latest, self._due = (world, tick, busy, stamp), True
         self._records |= deepcopy(dict(records))

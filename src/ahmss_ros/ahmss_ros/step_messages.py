@@ -1,4 +1,7 @@
-"""Queries and answers as messages. Goals are unpacked whole, so a new field cannot be left behind unseen."""
+"""This module converts a tick's queries and answers to and from messages.
+
+Goals are unpacked whole, so a new field cannot be left behind unseen.
+"""
 
 from ahmss_core.body.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
 from ahmss_core.contracts.host import Answer, Query

@@ -1,4 +1,4 @@
-"""Reads a frame of the world from its message."""
+"""This module reads a frame of the world from its message."""
 
 from ahmss_core.scene.model import Scene
 from ahmss_core.scene.world import Activity, Hold, Person, ThingState, World
@@ -7,7 +7,7 @@ from ahmss_ros.geometry import read_pose, read_posture
 
 
 def read_world(message: msg.World, scene: Scene) -> World:
-    """Raises ValueError if it is not a whole frame of that scene, in finite numbers."""
+    """Return a message's world. Raise ValueError unless it is a whole, finite frame of that scene."""
     people = {person.id: _read_person(person) for person in message.people}
     world = World(scene, message.time, people, {thing.id: _read_thing(thing) for thing in message.objects})
     world.check()

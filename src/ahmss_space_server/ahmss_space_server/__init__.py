@@ -1,1 +1,1 @@
-"""The world's snapshots, served to whoever asks."""
+"""The space server serves snapshots of the world to whoever asks."""

@@ -1,4 +1,4 @@
-"""The space server's node: it keeps the main node's latest frame, publishes it, and answers queries."""
+"""This node keeps the main node's latest frame, publishes it, and answers queries about it."""
 
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -32,6 +32,8 @@ NO_FRAME = "the main node has sent no frame yet"
 
 
 class SpaceServer:
+    """The space server publishes each frame's topics, and records them in a bag if asked to."""
+
     def __init__(self, cleanup: ExitStack) -> None:
         self.node = node = Node(names.SPACE_SERVER, namespace=names.NAMESPACE)
         settings = declare_settings(node, ServerSettings)

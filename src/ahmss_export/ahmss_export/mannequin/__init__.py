@@ -1,4 +1,4 @@
-"""A clothed, skinned figure, made to measure for a body; or the person's own skin, on the same bones."""
+"""The mannequin is a clothed figure made to measure for a body, or the person's own skin on its bones."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -26,26 +26,28 @@ SKIN_COLORS = 16
 
 @dataclass(frozen=True, eq=False)
 class Mannequin:
+    """A mannequin is a coloured mesh, with the weights that bind it to a body's bones."""
+
     body: Body
     mesh: Mesh
-    """In the bind posture."""
+    """The mesh is in the bind posture."""
     bones: Indices
     weights: Array
-    """For each vertex, four of `rig.BONES` and their shares."""
+    """Each vertex has four of `rig.BONES`, and these shares of them."""
     bind_poses: tuple[Array, Array]
-    """The bones' positions and rotations in that posture."""
+    """These are the bones' positions and rotations in the bind posture."""
     materials: Indices
-    """For each triangle, its place in `palette`; and in `outfit.MATERIALS`, unless it is a skin's."""
+    """Each triangle has this index in `palette`, and in `outfit.MATERIALS` unless it is a skin's."""
     palette: tuple[Color, ...]
     shades: Array
-    """Each triangle's own colour, which a skin's palette only comes near."""
+    """This is each triangle's own colour, which a skin's palette only comes near."""
 
     @cached_property
     def T_bone_bind(self) -> Array:
         return np.linalg.inv(rig.as_matrices(*self.bind_poses))
 
     def posed(self, posture: Array) -> Mesh:
-        """In the world, skinned as a glTF viewer does it."""
+        """Return the mesh in the world, by linear blend skinning as a glTF viewer does it."""
         moves = (rig.bone_matrices(self.body, posture) @ self.T_bone_bind)[:, :3]
         blended = np.einsum("vb,vbij->vij", self.weights, moves[self.bones])
         vertices, normals = (np.einsum("vij,vj->vi", blended[..., :3], each) for each in self.mesh[:2])
@@ -73,7 +75,7 @@ def mannequin_of(human: Human) -> Mannequin:
 
 
 def _in_skin(body: Body, skin: Skin) -> Mannequin:
-    """Its vertices are those of each patch's mesh in turn."""
+    """Return a mannequin made of a user's skin. Its vertices are those of each patch's mesh in turn."""
     made = [(*patch_mesh(each), each.arrays) for each in skin.patches]
     mesh = joined_meshes([mesh for mesh, _, _ in made])
     joints, weights = (

@@ -1,4 +1,4 @@
-"""The coarse left half of the figure, which is mirrored and then smoothed."""
+"""The cage is the coarse left half of the figure, which is mirrored and then smoothed."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -17,7 +17,7 @@ Loop = list[int]
 
 
 class Cage:
-    """Loops on a limb start at its outer side and go round by the front."""
+    """A cage collects skinned points and quads. Loops on a limb start outside and go round by the front."""
 
     def __init__(self, body: Body) -> None:
         self._T_bind_bone = rig.bone_matrices(body, rig.bind_posture(body))
@@ -56,7 +56,7 @@ class Cage:
 
 
 def limb_ring(z: float, front: float, back: float, outer: float, inner: float) -> Array:
-    """Ten points round a limb, set wide so that smoothing brings them to these radii."""
+    """Return ten points round a limb, set wide so that smoothing brings them to these radii."""
     around = np.arange(10) * np.pi / 5
     x, y = 1.05 * np.sin(around), 1.05 * np.cos(around)
     return rotations.join(x * np.where(x > 0, front, back), y * np.where(y > 0, outer, inner), z)

@@ -1,4 +1,4 @@
-"""The palm and five fingers."""
+"""This module models the palm and five fingers."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The head with its face, ears and hair."""
+"""This module models the head, with its face, ears and hair."""
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def _skin(skull: Skull) -> QuadPatch:
 
 
 def _mark(skull: Skull, y: Array, z: Array, height: float, material: str) -> QuadPatch:
-    """A low cushion on the face, from its outline, which runs anticlockwise as seen from the front."""
+    """Return a low cushion on the face, from an outline that runs anticlockwise as seen from the front."""
     opposite = -np.arange(len(y)) % len(y)
     # It closes on its own middle line, so that a curved outline stays whole.
     spine = (z + z[opposite]) / 2

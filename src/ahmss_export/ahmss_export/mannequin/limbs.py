@@ -1,4 +1,4 @@
-"""The arm down to the wrist, and the leg down into the shoe."""
+"""This module models the arm down to the wrist, and the leg down into the shoe."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,15 @@ from ahmss_export.mannequin.cage import Cage, Loop, limb_ring
 
 
 class Ring(NamedTuple):
+    """A ring is one cross-section of a limb, with the shares of the bones that move it."""
+
     along: float
-    """0 at the shoulder or hip, 1 at the elbow or knee, 2 at the wrist or ankle."""
+    """This is 0 at the shoulder or hip, 1 at the elbow or knee, and 2 at the wrist or ankle."""
     radii: tuple[float, float, float, float]
-    """To the front, back, outside and inside, as shares of the capsule's radius."""
+    """The radii go to the front, back, outside and inside, as shares of the capsule's radius."""
     shares: dict[str, float]
     slant: float = 0.0
-    """How much further along the inside is than the middle."""
+    """The inside is this much further along than the middle."""
 
 
 ARM = [
@@ -48,7 +50,7 @@ CLOTH = 0.09  # a sleeve's thickness, as a share of the radius
 
 
 def add_arm(cage: Cage, body: Body, opening: Loop, *, long_sleeve: bool) -> Loop:
-    """Return the loop above the wrist."""
+    """Add the arm at the trunk's opening, and return the loop above the wrist."""
     hem = 1.76 if long_sleeve else SHORT_SLEEVE
     covered = [(ring, CLOTH * min(ring.along * 2, 1), "shirt") for ring in ARM if ring.along < hem - 0.06]
     edge = [(-0.05, CLOTH, "shirt"), (0.0, CLOTH, "trim"), (0.01, CLOTH, "trim"), (0.0, 0.0, "trim")]

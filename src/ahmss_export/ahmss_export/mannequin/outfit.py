@@ -1,4 +1,4 @@
-"""What a person looks like, drawn from their id so that it is the same in every run."""
+"""A person's looks are drawn from their id, so that they are the same in every run."""
 
 from hashlib import sha256
 from typing import NamedTuple
@@ -25,8 +25,10 @@ COMPLEXIONS = [
 
 
 class Outfit(NamedTuple):
+    """An outfit holds a person's colours and the length of their sleeves."""
+
     colors: tuple[Color, ...]
-    """In the order of MATERIALS."""
+    """The colours are in the order of MATERIALS."""
     long_sleeves: bool
 
 

@@ -1,4 +1,4 @@
-"""Puts a user's skin onto the mannequin's bones."""
+"""This module puts a user's skin onto the mannequin's bones."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ COLORS_A_JOINT = 2
 
 
 def bind_poses(skin: Skin) -> tuple[Array, Array]:
-    """Positions and rotations of `rig.BONES`."""
+    """Return the positions and rotations of `rig.BONES` in the skin's rest pose."""
     helpers = []
     for joint, swing, twist in rig.HELPERS.values():
         above = skin.rotations[INDEX[PARENT[joint]]]
@@ -28,7 +28,10 @@ def bind_poses(skin: Skin) -> tuple[Array, Array]:
 
 
 def bone_weights(skin: Skin, vertices: Array, joints: Indices, weights: Array) -> Array:
-    """(vertex, bone). Our arms twist at one end, which would wring a skin that has only a bone for each."""
+    """Return weights (vertex, bone) that share each arm bone's vertices with its twist helper.
+
+    Our arms twist at one end, which would wring a skin that has only one bone for each.
+    """
     shares = np.zeros((len(vertices), len(rig.BONES)))
     np.put_along_axis(shares, joints, weights, axis=1)
     for side in SIDES:
@@ -42,7 +45,7 @@ def bone_weights(skin: Skin, vertices: Array, joints: Indices, weights: Array) -
 
 
 def few_to_a_joint(materials: Indices, palette: Array, joints: Indices) -> Indices:
-    """Each triangle takes the nearest of its joint's commonest colours. The head keeps all, and a hand one.
+    """Give each triangle the nearest of its joint's commonest colours. The head keeps all, and a hand one.
 
     In a browser each colour is a mesh, whose bones are sent on every frame.
     """

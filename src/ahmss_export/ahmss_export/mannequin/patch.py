@@ -1,4 +1,4 @@
-"""A piece of the figure's surface while it is being made."""
+"""A quad patch is a piece of the figure's surface while it is being made."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _MIRROR_BONE = [BONES.index(mirror_name(name)) for name in BONES]
 
 
 class QuadPatch(NamedTuple):
-    """Points in the bind posture with a weight for every bone, and quads with a material each."""
+    """A patch has points in the bind posture with a weight for every bone, and quads with a material each."""
 
     points: Array
     weights: Array
@@ -29,13 +29,13 @@ class QuadPatch(NamedTuple):
 
 
 def bone_weights(shares: Mapping[str, ArrayLike]) -> Array:
-    """Weights (..., bone) that add up to one."""
+    """Return weights (..., bone) that add up to one."""
     weights = sum(np.multiply.outer(share, np.array(BONES) == bone) for bone, share in shares.items())
     return weights / np.sum(weights, axis=-1, keepdims=True)
 
 
 def sheet(rings: Array, shares: Mapping[str, ArrayLike], material: str) -> QuadPatch:
-    """The surface through rings (ring, point, 3), each anticlockwise as seen from the next."""
+    """Return the surface through rings (ring, point, 3), each anticlockwise as seen from the next."""
     quads = grid_quads(*rings.shape[:2])
     weights = np.broadcast_to(bone_weights(shares), (*rings.shape[:2], len(BONES))).reshape(-1, len(BONES))
     return QuadPatch(rings.reshape(-1, 3), weights, quads, np.full(len(quads), MATERIALS.index(material)))
@@ -58,7 +58,7 @@ def welded(patch: QuadPatch) -> QuadPatch:
 
 
 def subdivided(patch: QuadPatch) -> QuadPatch:
-    """One step of Catmull and Clark's smoothing, on a closed surface."""
+    """Return a closed surface after one step of Catmull-Clark subdivision."""
     values, quads = np.hstack([patch.points, patch.weights]), patch.quads
     starts, ends = quads.ravel(), np.roll(quads, -1, axis=1).ravel()
     _, edge = np.unique(

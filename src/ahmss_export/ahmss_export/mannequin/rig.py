@@ -1,4 +1,4 @@
-"""The bones that move the skin: the body's joints, and helpers that turn part of the way with them.
+"""The skin is moved by the body's joints, and by helper bones that turn part of the way with them.
 
 Linear skinning pinches where it blends two bones that differ by much. With a helper between them, a
 bent knee stays round, and a forearm's twist spreads along its length.
@@ -18,7 +18,7 @@ BIND_ABDUCTION = np.radians(35.0)
 
 
 class Helper(NamedTuple):
-    """A bone at the same place as `joint`, with these shares of its swing and twist."""
+    """A helper is a bone at the same place as `joint`, with these shares of its swing and twist."""
 
     joint: str
     swing: float
@@ -42,14 +42,14 @@ JOINT_OF = {name: HELPERS[name].joint if name in HELPERS else name for name in B
 
 
 def local_rotations(postures: Array) -> Array:
-    """Each bone's rotation (..., bone, 4) in the parent of its joint."""
+    """Return each bone's rotation (..., bone, 4) in the parent of its joint."""
     angles = [postures[..., SLOT[joint]] * (swing, swing, twist) for joint, swing, twist in HELPERS.values()]
     helpers = rotations.from_swing_twist(np.stack(angles, axis=-2))
     return np.concatenate([kinematics.local_rotations(postures), helpers], axis=-2)
 
 
 def bone_poses(body: Body, posture: Array) -> tuple[Array, Array]:
-    """Positions (..., bone, 3) and rotations (..., bone, 4) in the world."""
+    """Return the bones' positions (..., bone, 3) and rotations (..., bone, 4) in the world."""
     positions, turned = kinematics.forward(body, posture)
     above = turned.take([INDEX[PARENT[helper.joint]] for helper in HELPERS.values()], axis=-2)
     helpers = rotations.multiply(above, local_rotations(posture)[..., len(ALL_JOINTS) :, :])
@@ -58,7 +58,7 @@ def bone_poses(body: Body, posture: Array) -> tuple[Array, Array]:
 
 
 def bone_matrices(body: Body, posture: Array) -> Array:
-    """T_world_bone (bone, 4, 4)."""
+    """Return each bone's T_world_bone, as (bone, 4, 4)."""
     return as_matrices(*bone_poses(body, posture))
 
 
@@ -69,7 +69,7 @@ def as_matrices(positions: Array, turned: Array) -> Array:
 
 
 def bind_posture(body: Body) -> Array:
-    """The figure is modelled standing at the origin, with its arms a little out."""
+    """Return the posture in which the figure is modelled: at the origin, with its arms a little out."""
     posture = np.zeros(POSTURE_SIZE)
     posture[2] = body.offsets["pelvis"][2]
     for side in SIDES:

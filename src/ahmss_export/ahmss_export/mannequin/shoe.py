@@ -1,4 +1,4 @@
-"""The left shoe. Its flat sole runs from the heel landmark through the ball to the toe."""
+"""This module models the left shoe. Its flat sole runs from the heel landmark through the ball to the toe."""
 
 import numpy as np
 

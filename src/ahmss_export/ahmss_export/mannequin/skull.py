@@ -1,4 +1,4 @@
-"""The shape of the head, in millimetres from the head joint on a body of 1.72 m."""
+"""This module gives the shape of the head, in millimetres from the head joint on a body of 1.72 m."""
 
 from collections.abc import Callable
 
@@ -28,6 +28,8 @@ SQUARENESS = 2.35  # a face is flatter than an ellipse
 
 
 class Skull:
+    """A skull is a stack of superellipses, with the face's relief added."""
+
     def __init__(self, body: Body) -> None:
         self.female = body.sex == "female"
         radius, crown = body.radii["head"], body.landmarks["crown"].offset[2]
@@ -38,7 +40,7 @@ class Skull:
         )
 
     def around(self, angle: ArrayLike, z: ArrayLike) -> Array:
-        """The point at a height, and at an angle anticlockwise from the front."""
+        """Return the surface point at a height, and at an angle anticlockwise from the front."""
         middle, depth, width = self._section(z)
         ahead, out = np.cos(angle), np.sin(angle)
         reach = (np.abs(ahead) ** SQUARENESS + np.abs(out) ** SQUARENESS) ** (-1 / SQUARENESS)
@@ -71,7 +73,7 @@ class Skull:
 
 
 def _smooth(knots: Array, values: Array) -> Callable[[ArrayLike], Array]:
-    """Straight lines between the knots, with their corners rounded."""
+    """Return a function that runs straight between the knots, with its corners rounded."""
 
     def at(z: ArrayLike) -> Array:
         reach = np.minimum((np.asarray(z) - knots[0]) / 3, 10.0)

@@ -1,4 +1,4 @@
-"""The trunk and neck, with openings for the arm and the leg."""
+"""This module models the trunk and neck, with openings for the arm and the leg."""
 
 from typing import NamedTuple
 
@@ -12,16 +12,16 @@ from ahmss_export.mannequin.cage import Cage, Loop
 
 
 class Section(NamedTuple):
-    """In millimetres on a body of 1.72 m, with the height above the hips."""
+    """A section of the trunk is in millimetres on a body of 1.72 m, with its height above the hips."""
 
     height: float
     male: tuple[float, float, float]
     female: tuple[float, float, float]
-    """To the front, the back and the side."""
+    """For each sex, the three distances go to the front, the back and the side."""
     material: str
-    """Of the band below."""
+    """This is the material of the band below the section."""
     dip: float = 0.0
-    """How much lower the front is than the side."""
+    """The front is this much lower than the side."""
 
 
 SECTIONS = [
@@ -53,7 +53,7 @@ CROTCH = -88
 
 
 def add_trunk(cage: Cage, body: Body) -> tuple[Loop, Loop]:
-    """Return the openings for the arm and the leg."""
+    """Add the trunk and neck, and return the openings for the arm and the leg."""
     rows = [cage.add("pelvis", _outline(body, n), _shares(n)) for n in range(len(SECTIONS))]
     for n in range(1, len(rows)):
         beside_arm = [slice(FRONT + 1), slice(BACK, None)] if ARMPIT < n <= SHOULDER_TOP else [slice(None)]
@@ -91,7 +91,7 @@ def _outline(body: Body, index: int) -> Array:
 
 
 def _girth(body: Body, height: float) -> tuple[float, float]:
-    """Metres of this body to a millimetre of the table, from front to back and across."""
+    """Return this body's metres for each millimetre of SECTIONS, from front to back and across."""
     capsules = {capsule.name: capsule for capsule in body.capsules}
     pelvis, waist, chest, neck = (capsules[name] for name in ("pelvis", "waist", "chest", "neck"))
     shoulder = body.offsets["left_collar"][1] + body.offsets["left_shoulder"][1]

@@ -1,4 +1,4 @@
-"""The one mapping of the world to ROS 2 topics. It gives CDR bytes, for nodes and bags alike."""
+"""This is the one mapping of the world to ROS 2 topics. It gives CDR bytes, for nodes and bags alike."""
 
 from ahmss_export.topics.marker_topic import MarkerTopic
 from ahmss_export.topics.naming import Naming

@@ -1,4 +1,4 @@
-"""Messages and their bytes, through rosbags' types for Jazzy and our own .msg files."""
+"""This module builds and serializes messages, through rosbags' types for Jazzy and our own .msg files."""
 
 from functools import cache
 from importlib.resources import files
@@ -34,7 +34,7 @@ def typestore() -> Typestore:
 
 @cache
 def kind(name: str) -> Any:
-    """The class of a type such as `std_msgs/Header`. It takes every field."""
+    """Return the class of a message type such as `std_msgs/Header`. Its constructor needs every field."""
     return typestore().types[name.replace("/", "/msg/")]
 
 

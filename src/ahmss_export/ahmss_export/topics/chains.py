@@ -1,4 +1,4 @@
-"""Each joint of the body as a chain of hinges, since URDF has no ball joint.
+"""This module turns each joint of the body into a chain of hinges, since URDF has no ball joint.
 
 Angles follow from the posture in closed form, so they keep no state and never jump.
 """
@@ -26,23 +26,23 @@ Angles = Callable[[list[float]], tuple[float, ...]]
 
 
 class Chain(NamedTuple):
-    """The turns from a joint's parent to the joint, each about an axis that the earlier ones carry."""
+    """A chain is the hinges from a joint's parent to the joint. Each axis is carried by the earlier ones."""
 
     joint: str
     axes: str
     limits: tuple[tuple[float, float], ...]
     angles: Angles
-    """From a body joint's swing and twist, or from a finger joint's quaternion."""
+    """This gives the hinges' angles from a body joint's swing and twist, or a finger joint's quaternion."""
 
     @property
     def hinges(self) -> list[str]:
-        """A repeated axis has a name of its own, and always the same angle."""
+        """Return the hinges' names. A repeated axis has a name of its own, and always the same angle."""
         return [f"{self.joint}_{axis}{'2' * (axis in self.axes[:n])}" for n, axis in enumerate(self.axes)]
 
 
 @lru_cache(maxsize=256)
 def chains_of(body: Body) -> tuple[Chain, ...]:
-    """In the order of ALL_JOINTS, without the pelvis."""
+    """Return a body's chains in the order of ALL_JOINTS, without the pelvis."""
     return (*(_body_chain(joint, *body.ranges[joint]) for joint in JOINTS[1:]), *_finger_chains())
 
 
@@ -79,7 +79,7 @@ def _three_hinges(wide: int) -> Angles:
 
 
 def _four_hinges(wide: int) -> Angles:
-    """Any three hinges lock somewhere in a shoulder's range.
+    """Return the function for four hinges' angles, since any three lock somewhere in a shoulder's range.
 
     With the outer turn split in equal halves, before and after the inner one, the bone swings without
     twisting, and the only lock is half a turn about the inner axis.

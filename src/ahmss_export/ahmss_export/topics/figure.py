@@ -1,4 +1,4 @@
-"""One person as frames and hinges: what /tf, the joint states and the URDF all describe."""
+"""This module lays out a person as the frames and hinges that /tf, the joint states and the URDF share."""
 
 from typing import NamedTuple
 
@@ -14,11 +14,11 @@ from ahmss_export.topics.naming import LIMB_FRAMES, Naming
 OPTICAL: Quat = (0.5, -0.5, 0.5, -0.5)  # z forward, x right, y down
 
 Transform = tuple[str, str, Vec, Quat]
-"""A parent frame, a child frame, and the child's position and rotation in the parent."""
+"""A transform is a parent frame, a child frame, and the child's position and rotation in the parent."""
 
 
 class PlacedChain(NamedTuple):
-    """A chain in its place. `links` come after each hinge, and the last is the joint's own frame."""
+    """This is a chain with its frames. `links` follow each hinge, and the last is the joint's own frame."""
 
     chain: Chain
     parent: str
@@ -27,6 +27,8 @@ class PlacedChain(NamedTuple):
 
 
 class HumanFrames:
+    """This class names one person's frames and hinges, and poses them."""
+
     def __init__(self, human: Human, naming: Naming) -> None:
         self.human, self.naming = human, naming
         self.name = ros_name(human.id)
@@ -34,13 +36,13 @@ class HumanFrames:
         self.limbs = [self._limb(chain) for chain in chains_of(human.body)]
         self.hinges = [f"{hinge}_{self.name}" for limb in self.limbs for hinge in limb.chain.hinges]
         self.riders = self._riders()
-        """REP-155's frames but `body`, each fixed to a joint."""
+        """These are REP-155's frames but `body`, each fixed to a joint."""
 
     def frame(self, joint: str) -> str:
         return self.naming.frame(self.human.id, joint)
 
     def posed(self, posture: Array) -> tuple[list[Transform], list[float]]:
-        """All the person's transforms, and the angle of each of `hinges`."""
+        """Return all the person's transforms, and the angle of each of `hinges`."""
         turns = local_rotations(posture).tolist()
         sources = posture[ANGLES].reshape(-1, 3).tolist()[1:] + turns[len(JOINTS) :]
         pelvis = self.naming.origin.pose() @ Pose(tuple(posture[POSITION].tolist()), turns[0])

@@ -1,4 +1,4 @@
-"""The world as RViz markers. Each is locked to a frame of /tf, so motion alone sends none."""
+"""This module shows the world as RViz markers. Each is locked to a /tf frame, so motion alone sends none."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -29,6 +29,8 @@ _BLANK = Shape("", "box", "", Pose(), (1.0, 1.0, 1.0), (1.0, 1.0, 1.0, 1.0))
 
 
 class MarkerTopic:
+    """This class remembers what it last published, so that it sends markers only when their looks change."""
+
     TOPIC = Topic("markers", "visualization_msgs/msg/MarkerArray", 1)
 
     def __init__(self) -> None:
@@ -46,7 +48,7 @@ class MarkerTopic:
         everything: bool = False,
         root_frame: str = ROOT_FRAME,
     ) -> list[Publication]:
-        """The whole array if more than poses has changed, or if `everything` is set; else nothing.
+        """Return the whole array if more than poses has changed or `everything` is set, and else nothing.
 
         `root_frame` matters only where one of our frames would have had its name.
         """
@@ -86,7 +88,7 @@ def _scales(thing: Thing, values: dict[str, float]) -> dict[str, Vec]:
 
 
 def _label(world: World, id: str) -> str:
-    """The person's id, and below it each phase that is more than standing, sitting or holding."""
+    """Return the person's id, and below it each phase that is more than standing, sitting or holding."""
     person, lines = world.people[id], [id]
     for _, target, phase in person.activities:
         thing = world.scene.things.get(target)
@@ -111,7 +113,7 @@ def _thing_markers(thing: Thing, scales: dict[str, Vec], naming: Naming) -> list
 
 
 def _stretched(shape: Shape, scale: Vec) -> Shape:
-    """Exact where the stretch lies along one of the shape's axes; a marker cannot shear."""
+    """Return a shape scaled with its part. That is exact only along its own axes, as markers cannot shear."""
     position, rotation = shape.pose
     axes = np.array([rotate(conjugate(rotation), tuple(axis)) for axis in np.diag(scale).tolist()])
     size = np.linalg.norm(axes, axis=0) * shape.size
@@ -120,7 +122,7 @@ def _stretched(shape: Shape, scale: Vec) -> Shape:
 
 @lru_cache(maxsize=1024)
 def _corners(patch: Patch) -> tuple[list[Any], list[Any]]:
-    """The points of a triangle list, and their colours unless all have the marker's own."""
+    """Return the points of a triangle list, and their colours unless all have the marker's own."""
     arrays, point, color = patch.arrays, kind("geometry_msgs/Point"), kind("std_msgs/ColorRGBA")
     points, shades = [point(*each) for each in arrays["vertices"].tolist()], arrays["shades"]
     colors = [color(*each) for each in (shades / 255).tolist()] if np.ptp(shades, axis=0).any() else []

@@ -1,4 +1,4 @@
-"""The world, its objects and the records of actions, as messages of ahmss_msgs."""
+"""This module turns the world, its objects and the records of actions into messages of ahmss_msgs."""
 
 from dataclasses import asdict
 from typing import Any
@@ -33,7 +33,7 @@ def world_message(snapshot: Snapshot, naming: Naming) -> Any:
 
 
 def carriers(world: World) -> dict[str, str]:
-    """Who carries each object that is carried."""
+    """Return who carries each object that is carried."""
     return {
         hold.object: id for id, one in world.people.items() for hold in one.holds.values() if hold.carried
     }

@@ -1,4 +1,4 @@
-"""Which of hri_msgs' postures a person is in."""
+"""This module tells which of hri_msgs' postures a person is in."""
 
 from enum import IntEnum
 from math import cos, hypot, radians
@@ -15,6 +15,8 @@ LOWEST_STANDING, LOWEST_CROUCHING = 0.8, 0.25
 
 
 class Posture(IntEnum):
+    """These are the constants of hri_msgs/BodyPosture that we publish."""
+
     OTHER = 0
     STANDING = 1
     SITTING = 2

@@ -1,4 +1,4 @@
-"""A person as spheres, cylinders and boxes, each on a joint. Markers and the URDF both draw these."""
+"""This module draws a person as spheres, cylinders and boxes on joints, for markers and the URDF."""
 
 from functools import lru_cache
 from math import dist
@@ -12,7 +12,7 @@ from ahmss_export.mesh import Color
 
 
 def capsule_shapes(capsule: Capsule, color: Color) -> list[Shape]:
-    """A shape's `part` is its joint."""
+    """Return a capsule as a cylinder and two spheres. Each shape's `part` is the capsule's joint."""
     name, joint, start, end, radius = capsule
     width = 2 * radius
     middle = Pose(lerp(start, end, 0.5), between((0.0, 0.0, 1.0), sub(end, start)))
@@ -22,7 +22,7 @@ def capsule_shapes(capsule: Capsule, color: Color) -> list[Shape]:
 
 @lru_cache(maxsize=256)
 def dressed(human: Human) -> tuple[Shape, ...]:
-    """In the mannequin's colours. Spheres and cylinders are round, as URDF needs them."""
+    """Return a person's shapes in the mannequin's colours. Spheres and cylinders are round, as URDF needs."""
     outfit, body = outfit_of(human.id), human.body
     colors = dict(zip(MATERIALS, outfit.colors, strict=True))
     cloth = {
@@ -39,7 +39,7 @@ def dressed(human: Human) -> tuple[Shape, ...]:
 
 
 def _filling(body: Body) -> list[Capsule]:
-    """Closes the gaps that the collision capsules leave at the back, shoulders, wrists and ankles."""
+    """Return capsules that close the collision capsules' gaps at the back, shoulders, wrists and ankles."""
     radii, offsets = body.radii, body.offsets
     waist = next(capsule for capsule in body.capsules if capsule.name == "waist")
     yokes = [
@@ -78,7 +78,7 @@ def _face(body: Body, colors: dict[str, Color]) -> list[Shape]:
     marks, radius = {name: mark.offset for name, mark in body.landmarks.items()}, head.radius
 
     def ball(material: str, at: Vec, forward: float, width: float) -> Shape:
-        """`forward` and `width` are in radii of the head."""
+        """Return a sphere on the head. `forward` and `width` are in radii of the head."""
         place, size = add(at, (forward * radius, 0.0, 0.0)), width * radius
         return Shape(material, "sphere", "head", Pose(place), (size, size, size), colors[material])
 

@@ -1,4 +1,4 @@
-"""Each scanner's LaserScan, at its own rate."""
+"""This module makes each scanner's LaserScan, at the scanner's own rate."""
 
 from collections.abc import Iterator
 from math import floor
@@ -15,6 +15,8 @@ from ahmss_export.topics.topic import Snapshot, Topic
 
 
 class ScanTopics:
+    """This class remembers the last frame's time, to tell which scanners are due."""
+
     def __init__(self, naming: Naming) -> None:
         self._naming = naming
         self._time: float | None = None

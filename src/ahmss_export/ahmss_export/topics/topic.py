@@ -1,4 +1,4 @@
-"""What goes into the mapping, and what comes out."""
+"""These types go into the mapping to topics, and come out of it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,23 +8,29 @@ from ahmss_core.scene.world import World
 
 
 class Topic(NamedTuple):
+    """A topic has a name, a message type, and a number of latched messages."""
+
     name: str
-    """Relative to our namespace, unless it begins with a slash."""
+    """The name is relative to our namespace, unless it begins with a slash."""
     type: str
     latched: int
-    """How many messages a late joiner gets; 0 is volatile."""
+    """A late joiner gets this many messages. With 0, the topic is volatile."""
 
 
 class Publication(NamedTuple):
+    """A publication is one serialized message and its topic."""
+
     topic: Topic
     data: bytes
 
 
 class Snapshot(NamedTuple):
+    """A snapshot is a frame of the world, with all else that is published along with it."""
+
     world: World
     tick: int
     busy: bool
     stamp: int
-    """Nanoseconds."""
+    """The stamp is in nanoseconds."""
     records: Sequence[tuple[int, ActionRecord]] = ()
-    """Those that are new or have changed, each with its index."""
+    """These are the records that are new or have changed, each with its index."""

@@ -1,4 +1,4 @@
-"""Objects as frames, and frames as a message of /tf."""
+"""This module turns objects into frames, and frames into a message of /tf."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""A person as a URDF whose links are their frames on /tf."""
+"""This module describes a person as a URDF whose links are their frames on /tf."""
 
 from collections.abc import Iterable
 from math import atan2, hypot

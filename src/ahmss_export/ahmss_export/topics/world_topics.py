@@ -1,4 +1,4 @@
-"""Which topics a world has, and what goes on each."""
+"""This module says which topics a world has, and what goes on each."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -33,7 +33,10 @@ Messages = Iterator[tuple[Topic, Any]]
 
 
 class WorldTopics:
-    """Remembers what it has latched. `hri` adds the topics whose types are in hri_msgs."""
+    """This class turns snapshots into publications, and remembers what it has latched.
+
+    `hri` adds the topics whose types are in hri_msgs.
+    """
 
     def __init__(self, naming: Naming, *, hri: bool) -> None:
         self._naming, self._hri = naming, hri
@@ -51,7 +54,7 @@ class WorldTopics:
         return shared + [_of(ros_name(id), topic) for id in scene.humans for topic in personal]
 
     def publications(self, snapshot: Snapshot) -> list[Publication]:
-        """What describes the scene comes before what refers to it."""
+        """Return a snapshot's publications. What describes the scene comes before what refers to it."""
         each = (*self._of_scene(snapshot), *self._of_frame(snapshot), *self._scans.messages(snapshot))
         return [Publication(topic, cdr.serialize(message)) for topic, message in each]
 

@@ -1,4 +1,4 @@
-"""Imports BVH and ASF/AMC files onto our body."""
+"""This package imports BVH and ASF/AMC files onto our body."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,13 +26,15 @@ __all__ = ["ImportOptions", "Imported", "import_capture", "read_take"]
 
 
 class Imported(NamedTuple):
+    """This is an imported motion, with an account of how its file was read."""
+
     motion: Motion
     report: dict[str, str]
-    """What was worked out, in words."""
+    """The report says in words what was worked out."""
     joints: dict[str, str]
-    """The file's name for each of our joints that it has."""
+    """This gives the file's name for each of our joints that it has."""
     frames: slice
-    """Those of the file that were kept."""
+    """These are the frames of the file that were kept."""
 
 
 def read_take(path: Path, skeleton: Path | None = None, rate: float | None = None) -> Take:
@@ -45,7 +47,10 @@ def read_take(path: Path, skeleton: Path | None = None, rate: float | None = Non
 
 
 def import_capture(path: Path, body_of: Callable[[float], Body], options: ImportOptions) -> Imported:
-    """`body_of` gives our body at a stature. Raises InputError."""
+    """Return a capture file retargeted to our body, with its feet planted, or raise InputError.
+
+    `body_of` gives our body at a stature.
+    """
     take = read_take(path, options.skeleton, options.rate)
     try:
         return _on_our_body(take, body_of, options)

@@ -1,4 +1,4 @@
-"""Reads Acclaim motion, for a skeleton from its own file."""
+"""This module reads Acclaim motion (AMC), whose skeleton is in a file of its own."""
 
 from collections import deque
 from dataclasses import replace
@@ -17,7 +17,7 @@ USUAL_RATE = 120.0  # most files do not say
 
 
 def skeleton_beside(path: Path) -> Path:
-    """The one of the same name, or with the longest name that starts it as `14.asf` does `14_37.amc`."""
+    """Return the ASF file of the same name, or the longest that starts it as `14.asf` does `14_37.amc`."""
     found = {each.stem.lower(): each for each in path.parent.glob("*.[aA][sS][fF]")}
     if fitting := [stem for stem in found if f"{path.stem.lower()}_".startswith(f"{stem}_")]:
         return found[max(fitting, key=len)]
@@ -25,7 +25,7 @@ def skeleton_beside(path: Path) -> Path:
 
 
 def read_amc(path: Path, skeleton_path: Path | None = None, rate: float | None = None) -> Take:
-    """A `rate` replaces the file's own."""
+    """Return the take in an AMC file. A `rate` replaces the file's own."""
     text = Text(path)
     skeleton_path = skeleton_path or skeleton_beside(path)
     skeleton = read_asf(skeleton_path)
@@ -67,7 +67,7 @@ def _posed(skeleton: Skeleton, values: dict[str, Array], rate: float, *, degrees
 
 
 def _frames(text: Text, skeleton: Skeleton, given: float | None) -> tuple[dict[str, Array], bool, float]:
-    """Each bone's values (frame, freedom), whether angles are in degrees, and the frames a second."""
+    """Return each bone's values (frame, freedom), whether angles are in degrees, and the frame rate."""
     degrees, rate = skeleton.degrees, given or USUAL_RATE
     frames = sum(line.strip().isdecimal() for line in text.lines)
     rows: dict[str, list[Array]] = {name: [] for name, bone in skeleton.bones.items() if bone.freedoms}

@@ -1,4 +1,4 @@
-"""Tells a file in radians from one in degrees of someone who hardly moves.
+"""This module tells a file in radians from one in degrees of someone who hardly moves.
 
 Both have small numbers. Read in the wrong unit, the first is a statue that glides over the floor, and the
 second throws its limbs about. Degrees are kept unless the body shows otherwise.

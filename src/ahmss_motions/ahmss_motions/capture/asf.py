@@ -1,4 +1,4 @@
-"""Reads an Acclaim skeleton. Its joints lie at the starts of the bones that they turn."""
+"""This module reads an Acclaim skeleton (ASF). Its joints lie at the starts of the bones that they turn."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,24 +16,28 @@ FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
 INCH = 0.0254
 ROUNDING = 0.01  # radians
 Statement = tuple[int, str, list[str]]
-"""A line's number, its first word in lower case, and the rest."""
+"""A statement is a line's number, its first word in lower case, and the other words."""
 
 
 @dataclass
 class Bone:
+    """A bone is one entry of an ASF file, with the line on which it starts."""
+
     name: str
     line: int
     span: Array = field(default_factory=lambda: np.zeros(3))
     axes: Array = field(default_factory=lambda: np.array([1.0, 0.0, 0.0, 0.0]))
-    """The frame in which its freedoms are given."""
+    """The bone's degrees of freedom are given in this frame."""
     freedoms: tuple[str, ...] = ()
     parent: str = ""
 
 
 @dataclass(frozen=True)
 class Skeleton:
+    """A skeleton holds an ASF file's bones, its unit in metres, and whether it declares degrees."""
+
     bones: dict[str, Bone]
-    """By name in lower case, parents first."""
+    """The bones go by name in lower case, with parents first."""
     unit: float
     degrees: bool
 

@@ -1,4 +1,4 @@
-"""Reads a BVH file. Channels are read by name, joint by joint."""
+"""This module reads a BVH file. Channels are read by name, joint by joint."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class _Joint:
 
 
 def read_bvh(path: Path, rate: float | None = None) -> Take:
-    """A `rate` replaces the file's own."""
+    """Return the take in a BVH file. A `rate` replaces the file's own."""
     text = Text(path)
     start = next((n for n, line in enumerate(text.lines) if line.strip().upper() == "MOTION"), None)
     joints = _hierarchy(text, len(text.lines) if start is None else start)
@@ -74,7 +74,7 @@ def _posed(joints: list[_Joint], values: Array, rate: float, *, degrees: bool) -
 
 
 def _statements(text: Text, end: int) -> Iterator[tuple[int, str, str]]:
-    """Each one's line, its keyword in capitals, and the rest of it."""
+    """Yield each statement's line, its keyword in capitals, and the rest of it."""
     size = 0
     for line, content in enumerate(text.lines[:end]):
         if (size := size + len(content) + 1) > MAX_SKELETON_BYTES:
@@ -136,7 +136,7 @@ def _channels(text: Text, words: list[str], line: int) -> list[str]:
 
 
 def _motion(text: Text, start: int, joints: list[_Joint], rate: float | None) -> tuple[Array, float]:
-    """The values (frame, channel), and the frames a second."""
+    """Return the values (frame, channel) and the frame rate."""
     lines = [line for line in range(start + 1, len(text.lines)) if text.lines[line].strip()]
     header = []
     for index, label in enumerate(("Frames", "Frame Time")):

@@ -1,4 +1,4 @@
-"""The palms and fingers of a take."""
+"""This module retargets the palms and fingers of a take."""
 
 import re
 
@@ -17,7 +17,7 @@ from ahmss_motions.capture.take import Take
 EASY_TWIST = np.radians(25)  # of a forearm, palm backward
 STILL_FINGERS = 0.02
 Fingers = dict[str, list[int]]
-"""Each finger's joints, from its knuckle to its tip."""
+"""This lists each finger's joints, from its knuckle to its tip."""
 
 
 def fingers_of(take: Take, wrist: int) -> Fingers:
@@ -42,7 +42,7 @@ def fingers_of(take: Take, wrist: int) -> Fingers:
 
 
 def palm_rotations(take: Take, rig: Rig, neutral: Neutral, side: Side, forearm: Array) -> Array:
-    """World rotations of our wrist. `forearm` has those of our elbow, with no twist."""
+    """Return the world rotations of our wrist. `forearm` has those of our elbow, with no twist."""
     hand, fingers = rig.hands[side], fingers_of(take, rig.joints[f"{side}_wrist"])
     back = rotations.conjugate(take.rotations[:, hand])
 
@@ -69,7 +69,7 @@ def palm_rotations(take: Take, rig: Rig, neutral: Neutral, side: Side, forearm: 
 
 
 def finger_channels(take: Take, rig: Rig, side: Side, palm: Array) -> Array:
-    """(frame, 6). A finger that the take lacks, or never moves, is relaxed."""
+    """Return our finger channels (frame, 6). A finger that the take lacks, or never moves, is relaxed."""
     channels = np.tile(SHAPES["relaxed"], (len(palm), 1))
     for name, chain in fingers_of(take, rig.joints[f"{side}_wrist"]).items():
         if name != "thumb" and len(chain) >= 4:

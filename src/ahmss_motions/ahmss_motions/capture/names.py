@@ -1,4 +1,4 @@
-"""What a joint's name hints at. Rigs disagree on words, so these are hints, and structure decides."""
+"""This module reads hints from a joint's name. Rigs disagree on words, so structure has the last say."""
 
 import re
 from functools import lru_cache
@@ -41,12 +41,14 @@ _BY_PRECEDENCE = [*FINGER_WORDS, "toe", *sorted(WORDS, key=len, reverse=True)]
 
 
 class Hint(NamedTuple):
+    """A hint holds the side, and those of our joints, that a name suggests."""
+
     side: Side | None
     roles: tuple[str, ...]
     helper: bool
-    """Whether it is there for the skin or the animator rather than for the anatomy."""
+    """This is true of a joint that is there for the skin or the animator, and not for the anatomy."""
     stem: str
-    """Its letters in lower case, without the words for a side."""
+    """The stem is the name's letters in lower case, without the words for a side."""
 
 
 @lru_cache(maxsize=4096)
@@ -63,7 +65,7 @@ def hint(name: str) -> Hint:
 
 
 def without_shared_prefix(names: list[str]) -> list[str]:
-    """A character's name before every joint's, as in `Harmony_Head`, must not be taken for a hint."""
+    """Return names without a prefix that nearly all have, as in `Harmony_Head`, since it is no hint."""
     starts = [re.split(r"(?<=[_ :|])", name, maxsplit=1)[0] for name in names]
     shared = max(set(starts) - {""}, key=starts.count, default="")
     if starts.count(shared) <= 0.8 * sum(map(bool, names)):

@@ -1,4 +1,4 @@
-"""How each of a rig's joints is turned when its person stands straight."""
+"""This module finds how each of a rig's joints is turned when its person stands straight."""
 
 from typing import NamedTuple
 
@@ -18,15 +18,20 @@ CLEARLY_AHEAD = 0.08  # leg lengths
 
 
 class Neutral(NamedTuple):
+    """This is a rig's neutral pose, with a line for the report on where it came from."""
+
     axes: Array
-    """(joint, 4): from forward, left and up into each joint's own frame."""
+    """These rotations (joint, 4) go from forward, left and up into each joint's own frame."""
     pose: Array | None
-    """(joint, 3), along forward, left and up. None where it is only an average of the motion."""
+    """These positions (joint, 3) are along forward, left and up, or None if the axes are an average."""
     report: str
 
 
 def find_neutral(take: Take, rig: Rig, first: tuple[Array, Array], added: bool, given: str | None) -> Neutral:
-    """`first` has the positions and rotations of the file's first frame, which may have been `added`."""
+    """Return the neutral pose from the offsets, the first frame, or else the most upright frames.
+
+    `first` has the positions and rotations of the file's first frame, which may have been `added`.
+    """
     poses = {"offsets": (take.rest, np.array([1.0, 0.0, 0.0, 0.0])), "first-frame": first}
     for source in [given] if given else list(poses)[: 1 + added]:
         if source in poses:
@@ -43,7 +48,7 @@ def find_neutral(take: Take, rig: Rig, first: tuple[Array, Array], added: bool, 
 
 
 def is_mirrored(take: Take, rig: Rig) -> bool:
-    """Whether the axes are left-handed, which shows in toes and knees that point backward."""
+    """Return whether the axes are left-handed, which shows in toes and knees that point backward."""
     leg = leg_length(take, rig)
     at_rest = _ahead(take.rest[None], rig) / leg if _facing(take.rest, rig) is not None else 0.0
     return (
@@ -52,7 +57,7 @@ def is_mirrored(take: Take, rig: Rig) -> bool:
 
 
 def _ahead(points: Array, rig: Rig) -> float:
-    """How far the toes and knees stand out in front of the legs, on average."""
+    """Return how far the toes and knees stand out in front of the legs, on average."""
     total, left = 0.0, _line(points, rig, "right_hip", "left_hip")
     for side in SIDES:
         hip, knee, ankle = (points[:, rig.joints[f"{side}_{role}"]] for role in LIMBS["leg"])
@@ -71,7 +76,7 @@ def _trunk(positions: Array, rig: Rig) -> Array:
 
 
 def _straightness(positions: Array, rig: Rig, up: Array) -> Array:
-    """The cosines of trunk, thighs and shanks to the vertical, along the last axis."""
+    """Return the cosines of trunk, thighs and shanks to the vertical, along the last axis."""
     bones = [
         (f"{side}_{a}", f"{side}_{b}") for side in SIDES for a, b in (("knee", "hip"), ("ankle", "knee"))
     ]
@@ -79,7 +84,7 @@ def _straightness(positions: Array, rig: Rig, up: Array) -> Array:
 
 
 def _facing(positions: Array, rig: Rig) -> Array | None:
-    """The way that a pose faces, if it is a person standing straight."""
+    """Return the way that a pose faces, or None if it is not a person standing straight."""
     up = DIRECTIONS[(DIRECTIONS @ _trunk(positions, rig)).argmax()]
     hips, shoulders = (_line(positions, rig, f"right_{each}", f"left_{each}") for each in ("hip", "shoulder"))
     arms = sum(_line(positions, rig, f"{side}_shoulder", f"{side}_elbow") for side in SIDES)

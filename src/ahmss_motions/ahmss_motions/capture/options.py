@@ -1,4 +1,4 @@
-"""What a user may settle about an import, by option or by mapping file."""
+"""This module holds what a user may settle about an import, by option or by mapping file."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ RESTS = ("offsets", "first-frame", "motion")
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """What is left out is worked out from the file."""
+    """These options say how to read a capture file. What is left out is worked out from the file."""
 
     skeleton: Path | None = None
     units: str | None = None
@@ -40,7 +40,7 @@ class ImportOptions:
 
     @property
     def metres(self) -> float | None:
-        """In one of the file's units."""
+        """Return the metres in one of the file's units, or None if no valid unit was given."""
         with suppress(TypeError, ValueError):
             return UNITS.get(str(self.units).lower()) or float(str(self.units))
         return None
@@ -53,12 +53,14 @@ def _mappable(name: str) -> str:
 
 
 class MappingFile(FileModel):
+    """A mapping file gives a rig's names for some of our joints."""
+
     format: Format
     joints: dict[Annotated[str, AfterValidator(_mappable)], str]
 
 
 def read_mapping(path: Path, take: Take) -> dict[str, int]:
-    """The take's joint for each of ours that the file names."""
+    """Return the take's joint for each of ours that the file names."""
     document = Document.read(path)
     joints: dict[str, int] = {}
     for ours, theirs in document.parse(MappingFile).joints.items():

@@ -1,4 +1,4 @@
-"""A capture file's own joint positions, with no retargeting or planting, which look at later frames."""
+"""This module reads a capture's own joint positions, with no retargeting or planting, which look ahead."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ from ahmss_motions.capture.rig import find_rig
 def read_positions(
     path: Path, joints: Sequence[str], body_of: Callable[[float], Body], options: ImportOptions
 ) -> tuple[Array, float]:
-    """Positions (frame, joint, 3) in metres with z up, and their rate. Added frames are left out."""
+    """Return positions (frame, joint, 3) in metres with z up, and their rate. Added frames are left out."""
     take = read_take(path, options.skeleton, options.rate)
     try:
         rig = find_rig(take, read_mapping(options.mapping, take) if options.mapping else {})

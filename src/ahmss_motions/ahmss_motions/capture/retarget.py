@@ -1,4 +1,4 @@
-"""Turns our joints as a take's are turned. Limbs follow the take's bones, and the trunk its rotations."""
+"""This module retargets a take to our joints. Limbs follow the take's bones, and the trunk its rotations."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ MOST_FOOT_BIAS = np.cos(np.radians(30))
 
 
 def retarget(take: Take, rig: Rig, neutral: Neutral) -> Array:
-    """Postures, from a take in metres with z up. The feet are not yet planted."""
+    """Return postures for a take that is in metres with z up. The feet are not yet planted."""
 
     def turned(joint: int) -> Array:
         return rotations.multiply(take.rotations[:, joint], neutral.axes[joint])
@@ -59,7 +59,7 @@ def retarget(take: Take, rig: Rig, neutral: Neutral) -> Array:
 
 
 def _usual_axes(rig: Rig, neutral: Neutral, joint: int, start: str, end: str) -> Array:
-    """Ours in a joint's frame, for a bone that has swung from hanging to how the neutral pose has it."""
+    """Return our axes in a joint's frame, for a bone that has swung from hanging to its neutral pose."""
     if neutral.pose is None:
         return neutral.axes[joint]
     line = neutral.pose[rig.joints[start]] - neutral.pose[rig.joints[end]]
@@ -67,7 +67,7 @@ def _usual_axes(rig: Rig, neutral: Neutral, joint: int, start: str, end: str) ->
 
 
 def _limb(take: Take, rig: Rig, neutral: Neutral, side: Side, limb: str) -> tuple[Array, Array]:
-    """World rotations of the two bones. Ours meet in a pure hinge."""
+    """Return the world rotations of a limb's two bones. Ours meet in a pure hinge."""
     names = [f"{side}_{role}" for role in LIMBS[limb]]
     root, middle, end = (take.positions[:, rig.joints[name]] for name in names)
     upper, lower = rotations.unit(root - middle), rotations.unit(middle - end)
@@ -95,7 +95,7 @@ def _limb(take: Take, rig: Rig, neutral: Neutral, side: Side, limb: str) -> tupl
 
 
 def _foot(take: Take, rig: Rig, neutral: Neutral, side: Side) -> Array:
-    """A foot that rests at its lowest is flat, whatever the rig's own idea of flat is."""
+    """Return a foot's world rotations. One that rests at its lowest is flat, whatever the rig calls flat."""
     ankle = rig.joints[f"{side}_ankle"]
     points = take.positions[:, [ankle, rig.joints.get(f"{side}_foot", ankle)]]
     back = rotations.conjugate(take.rotations[:, ankle])

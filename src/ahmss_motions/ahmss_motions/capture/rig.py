@@ -1,4 +1,4 @@
-"""Finds our joints in any skeleton: limbs by names and proportions, and the trunk by where they fork."""
+"""This module finds our joints in any rig: limbs by names and proportions, the trunk by where they fork."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,17 +20,19 @@ ADVICE = "Name the joints in a file given with --mapping"
 
 @dataclass(frozen=True)
 class Rig:
+    """A rig says which of a take's joints stand for ours."""
+
     joints: dict[str, int]
-    """The take's joint for each of ours that it has."""
+    """This gives the take's joint for each of ours that it has."""
     spine: list[int]
-    """From above the pelvis to the chest."""
+    """These joints run from above the pelvis to the chest."""
     neck: list[int]
     hands: dict[Side, int]
-    """The joints that the palms turn with."""
+    """The palms turn with these joints."""
 
 
 def find_rig(take: Take, given: Mapping[str, int]) -> Rig:
-    """`given` has the joints that the user named. Raises InputError."""
+    """Return a take's rig, or raise InputError. `given` has the joints that the user named."""
     finder = _Finder(take)
     joints = dict(given)
     for side in SIDES:
@@ -67,7 +69,7 @@ class _Finder:
         self.hints = [hint(name) for name in without_shared_prefix(take.names)]
 
     def limb(self, side: Side, limb: str, given: list[int | None]) -> tuple[int, ...]:
-        """The three joints along one chain that look and sound most like it."""
+        """Return the three joints along one chain whose names and proportions fit a limb best."""
         roles = LIMBS[limb]
         own = {n for n, each in enumerate(self.hints) if each.side == side and set(each.roles) & set(roles)}
         own |= {joint for joint in given if joint is not None}
@@ -104,7 +106,7 @@ class _Finder:
         return names - abs(log(lower / upper)) - 0.6 * (skipped + sum(map(self._continues, triple)))
 
     def _continues(self, joint: int) -> bool:
-        """Whether it is a further piece of its parent's bone, as `upperleg02` is of `upperleg01`."""
+        """Return whether a joint continues its parent's bone, as `upperleg02` does `upperleg01`."""
         parent = self.take.parents[joint]
         return parent >= 0 and self.hints[joint].stem == self.hints[parent].stem
 
@@ -122,7 +124,10 @@ class _Finder:
         return next(iter(named or necks[::-1] or spine[::-1]), None)
 
     def hand(self, wrist: int) -> int:
-        """Some rigs twist the forearm at the wrist's joint, and bend the hand at the next."""
+        """Return the joint that the palm turns with.
+
+        Some rigs twist at the wrist, and bend at the next joint.
+        """
         following = [joint for joint, parent in enumerate(self.take.parents) if parent == wrist]
         palms = [
             n

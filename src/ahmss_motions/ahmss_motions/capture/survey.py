@@ -1,4 +1,4 @@
-"""Works out what a capture file does not say: its unit, which way is up, and which frames were added."""
+"""This module works out what a capture does not say: its unit, its up axis, and which frames were added."""
 
 from dataclasses import replace
 from math import log
@@ -36,7 +36,7 @@ def between_sides(positions: Array, rig: Rig, joint: str) -> Array:
 
 
 def find_stature(height: float, stated: float | None, given: float | None) -> tuple[float, str]:
-    """The performer's stature and a line for the report, from a height in the file's units."""
+    """Return the performer's stature and a line for the report, from a height in the file's units."""
     if given:
         if not STATURES[0] <= given * height <= STATURES[1]:
             problem = f"in those units the person is {given * height:.3g} m tall"
@@ -51,7 +51,7 @@ def find_stature(height: float, stated: float | None, given: float | None) -> tu
 
 
 def find_up(take: Take, rig: Rig) -> str:
-    """The axis along which the body mostly stands. For someone who lies, the one that has a floor."""
+    """Return the axis along which the body mostly stands or, for someone who lies, the one with a floor."""
     leg = leg_length(take, rig)
 
     def uprightness(positions: Array) -> Array:
@@ -71,7 +71,7 @@ def find_up(take: Take, rig: Rig) -> str:
 
 
 def added_frames(take: Take, rig: Rig) -> tuple[int, int]:
-    """How many frames at the start and at the end are a pose that the motion jumps from or to."""
+    """Return how many frames at the start and at the end are a pose that the motion jumps from or to."""
     limbs = [rig.joints[f"{side}_{role}"] for side in SIDES for roles in LIMBS.values() for role in roles]
     points = take.positions[:, limbs] / leg_length(take, rig)
     # In a fast run, the travel hides a jump that the pose alone shows.
@@ -94,7 +94,7 @@ def added_frames(take: Take, rig: Rig) -> tuple[int, int]:
 
 
 def upright(take: Take, up: str, metres: float) -> Take:
-    """In metres with z up. A Y-up file's +Z, which its people face, becomes our x."""
+    """Return the take in metres with z up. A Y-up file's +Z, which its people face, becomes our x."""
     x, y, z = DIRECTIONS[AXES.index(up)].tolist()
     turn = spatial.multiply(spatial.about_z(np.pi / 2), spatial.between((x, y, z), (0.0, 0.0, 1.0)))
     return replace(
@@ -116,7 +116,10 @@ def unmirrored(take: Take) -> Take:
 
 
 def lost_travel(take: Take, rig: Rig) -> Array | None:
-    """The path (frame, 3) that a walk on the spot has had taken out, by the foot that bears the weight."""
+    """Return the path (frame, 3) that was taken out of a walk on the spot, or None if it is no such walk.
+
+    The path is found from the foot that bears the weight.
+    """
     leg, hips = leg_length(take, rig), between_sides(take.positions, rig, "hip")
     if len(hips) < 4 or np.ptp(hips[:, :2], axis=0).max() > IN_PLACE * leg:
         return None

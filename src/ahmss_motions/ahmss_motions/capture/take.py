@@ -1,4 +1,4 @@
-"""A capture file as read: any skeleton, in the file's own units and axes."""
+"""A take is a capture file as it was read: any skeleton, in the file's own units and axes."""
 
 from dataclasses import dataclass
 from math import tau
@@ -21,26 +21,29 @@ WINDING_SHARE = 0.1  # of the channels that are in use
 
 @dataclass(frozen=True, eq=False)
 class Take:
-    """Parents come before their children. The tip of a chain is a joint with no name."""
+    """A take holds a skeleton and its motion. Parents come first, and a chain's tip is a nameless joint."""
 
     names: list[str]
     parents: list[int]
     rest: Array
-    """Positions (joint, 3) when every rotation is zero."""
+    """These are the positions (joint, 3) when every rotation is zero."""
     positions: Array
     rotations: Array
-    """In the world: (frame, joint, 3) and (frame, joint, 4)."""
+    """Positions (frame, joint, 3) and rotations (frame, joint, 4) are in the world."""
     rate: float
     unit: float | None = None
-    """In metres, where the file says."""
+    """This is the file's unit in metres, if the file says."""
     in_radians: "Take | None" = None
-    """The same file with its angles read as radians, where they are small enough for that."""
+    """This is the same file with its angles read as radians, if they are small enough for that."""
 
     @classmethod
     def posed(
         cls, names: list[str], parents: list[int], offsets: Array, shifts: Array, turns: Array, rate: float
     ) -> Self:
-        """`shifts` and `turns` are each joint's in its parent, on every frame. They are used up."""
+        """Return a take by forward kinematics.
+
+        `shifts` and `turns` are each joint's in its parent on every frame, and are overwritten.
+        """
         rest = offsets.copy()
         for joint, parent in enumerate(parents):
             if parent >= 0:
@@ -50,7 +53,7 @@ class Take:
         return cls(names, parents, rest, shifts, turns, rate)
 
     def lineage(self, joint: int) -> list[int]:
-        """From the root down to the joint."""
+        """Return the joints from the root down to this one."""
         return [*self.lineage(self.parents[joint]), joint] if joint >= 0 else []
 
     def below(self, joint: int) -> list[int]:
@@ -61,7 +64,7 @@ class Take:
         return sorted(found - {joint})
 
     def fork(self, first: int, second: int) -> int:
-        """The last joint that two chains share."""
+        """Return the last joint that two joints' lineages share, or -1."""
         return max(set(self.lineage(first)) & set(self.lineage(second)), default=-1)
 
     def distance(self, first: int, second: int) -> float:
@@ -70,7 +73,7 @@ class Take:
 
 
 def size_objection(frames: int, joints: int, rate: float) -> str:
-    """Why a take is past our limits, or ""."""
+    """Return why a take is past our limits, or "" if it is not."""
     if frames > MAX_FRAMES or frames / rate > MAX_SECONDS + 1:
         return f"a clip may have at most {MAX_FRAMES:,} frames and {MAX_SECONDS:g} seconds. Split it"
     if frames * joints > MAX_JOINT_FRAMES:
@@ -85,7 +88,10 @@ def could_be_radians(angles: Array) -> bool:
 
 
 def euler_turns(axes: str, radians: Array) -> Array:
-    """Turns (frame, 4) from angles (frame, axis). Upper-case axes move with the joint; others stay fixed."""
+    """Return quaternions (frame, 4) for Euler angles (frame, axis).
+
+    Only upper-case axes move with the joint.
+    """
     if not axes:
         return np.tile((1.0, 0.0, 0.0, 0.0), (len(radians), 1))
     return np.roll(Rotation.from_euler(axes, radians).as_quat(), 1, axis=-1)

@@ -1,4 +1,4 @@
-"""The lines and numbers of a capture file. Every complaint names its line."""
+"""This module reads the lines and numbers of a capture file. Every complaint names its line."""
 
 import re
 from collections.abc import Sequence
@@ -20,6 +20,8 @@ _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 class Text:
+    """A text holds the lines of a capture file that is within our limits of size."""
+
     def __init__(self, path: Path, max_bytes: int = MAX_BYTES) -> None:
         self.path = path
         if not is_file(path):
@@ -44,11 +46,14 @@ class Text:
             raise self.error(problem, self.lines.index(longest))
 
     def error(self, problem: str, line: int) -> InputError:
-        """`line` counts from zero."""
+        """Return an InputError that names a line. `line` counts from zero."""
         return InputError(problem, f"{self.path}:{line + 1}")
 
     def numbers(self, words: Sequence[str], line: int, count: int, of: str) -> Array:
-        """Exactly `count` finite numbers. `of` says what they are, for the complaint."""
+        """Return exactly `count` finite numbers, or raise InputError.
+
+        `of` says what they are, for the error.
+        """
         try:
             values = np.array(words, dtype=float)
             if len(values) == count and np.abs(values).max(initial=0.0) < LARGEST:
@@ -62,7 +67,7 @@ class Text:
         raise self.error(f"{of} should have {count} numbers, not {len(words)}{cut}", line)
 
     def refuse_cut_number(self, earlier: Sequence[str]) -> None:
-        """A file that is cut inside its last number shows it only by having fewer decimals than usual."""
+        """Raise InputError if the last number has fewer decimals than usual, as in a file cut inside it."""
         decimals = {len(word.partition(".")[2]) for word in earlier}
         last = self.lines[-1].split()[-1]
         fixed = len(earlier) >= 8 and len(set(earlier)) > 1 and len(decimals) == 1

@@ -1,4 +1,4 @@
-"""Annotations: chains of links, in which each link describes those before it further."""
+"""An annotation is a chain of links, in which each link describes those before it further."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ MAX_CHAIN = 32
 
 @dataclass(frozen=True)
 class Link:
-    """A type with free text and a number, both optional; or a technical type with a value of that type."""
+    """A link is a type with optional text and number, or a technical type with a value of that type."""
 
     category: str
     subcategory: str
@@ -32,11 +32,11 @@ class Link:
 
     @property
     def kind(self) -> str:
-        """The technical value type, if it is one."""
+        """Return the technical value type, or "" if the link has none."""
         return self.subcategory if self.category == TECHNICAL and self.subcategory in values.FORMS else ""
 
     def fields(self) -> tuple[str, float | None]:
-        """The description and value as they are stored."""
+        """Return the description and value as they are stored."""
         return values.sequentialized(self.kind or "double", self.description, self.value)
 
     def __str__(self) -> str:
@@ -49,9 +49,11 @@ class Link:
 
 @dataclass(frozen=True)
 class Annotation:
+    """An annotation describes a clip by a chain of links."""
+
     links: tuple[Link, ...]
     computed: bool = False
-    """True for what the program worked out, which is worked out afresh when the clip is replaced."""
+    """This is true of what the program worked out, which is done afresh when the clip is replaced."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "links", tuple(self.links))
@@ -80,7 +82,7 @@ def values_in(links: Iterable[Link], kind: str) -> list[Any]:
 def compose(
     vocabulary: Vocabulary, terms: Iterable[Term], *, chain: bool = False, tail: Sequence[Link] = ()
 ) -> list[Annotation]:
-    """An annotation for each term, or with `chain` one for them all. Each ends with the tail."""
+    """Return an annotation for each term, or with `chain` one for them all. Each ends with the tail."""
     found: list[Annotation] = []
     for term in terms:
         if isinstance(term, str):
@@ -94,7 +96,7 @@ def compose(
 
 
 def _split(text: str) -> list[str]:
-    """Blanks and commas part the words, but all that follows a colon is the last word's own."""
+    """Split a text at blanks and commas. All that follows a colon belongs to the last word."""
     words, *detail = re.split("(?=[:=])", text, maxsplit=1)
     *first, last = words.replace(",", " ").split() or [""]
     return [*first, last + "".join(detail)]

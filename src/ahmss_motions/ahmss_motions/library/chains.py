@@ -1,4 +1,4 @@
-"""A clip's annotations as rows: one for each link, which points to the next."""
+"""A clip's annotations are stored as rows: one for each link, which points to the next."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -16,7 +16,7 @@ MAX_ANNOTATIONS = 2000  # on one clip
 
 
 def read(connection: Connection, clip: int) -> dict[Annotation, list[int]]:
-    """Each annotation with the ids of its rows: the user's own first, then oldest first."""
+    """Return each annotation with the ids of its rows: the user's own first, then oldest first."""
     query = select(annotations, annotation_types.c.category, annotation_types.c.subcategory)
     query = query.join(annotation_types).where(annotations.c.clip_id == clip)
     rows = {row.id: row for row in connection.execute(query.order_by("computed", annotations.c.id))}
@@ -36,7 +36,7 @@ def _link(row: Any) -> Link:
 
 
 def add(connection: Connection, vocabulary: Vocabulary, clip: int, wanted: Iterable[Annotation]) -> None:
-    """What the clip has already is not stored twice."""
+    """Store annotations on a clip. What it has already is not stored twice."""
     held = read(connection, clip)
     new = [each for each in dict.fromkeys(wanted) if each not in held]
     if len(held) + len(new) > MAX_ANNOTATIONS:
@@ -82,7 +82,7 @@ def remove(connection: Connection, clip: int, unwanted: Iterable[Annotation]) ->
 
 
 def _starts_as(annotation: Annotation, pattern: Annotation) -> bool:
-    """A link that is only a type stands for any link of that type."""
+    """Return whether an annotation starts as a pattern does. A bare type stands for any link of that type."""
     return len(pattern.links) <= len(annotation.links) and all(
         wanted == link or (not link.kind and wanted == Link(link.category, link.subcategory))
         for wanted, link in zip(pattern.links, annotation.links, strict=False)

@@ -1,4 +1,4 @@
-"""The performers: a stature and a hierarchy of joints, stored once for all the clips that share them."""
+"""A performer is a stature and a hierarchy of joints, stored once for all the clips that share them."""
 
 import json
 from hashlib import sha256
@@ -24,7 +24,7 @@ def _part_of(joint: str) -> AnnotatedPart:
 
 
 def store(connection: Connection, motion: Motion) -> int:
-    """The id of the motion's performer."""
+    """Store a motion's performer if they are new, and return their id."""
     offsets = {name: [float(each) for each in motion.offsets[name]] for name in ALL_JOINTS}
     digest = sha256(json.dumps([float(motion.stature), offsets]).encode()).hexdigest()
     known = select(characters.c.id).where(characters.c.digest == digest)

@@ -1,4 +1,4 @@
-"""Clips as rows: each joins a performer, frames and annotations under a name."""
+"""A clip is stored as a row that joins a performer, frames and annotations under a name."""
 
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -20,12 +20,12 @@ NEAREST = 5
 
 @dataclass(frozen=True)
 class Entry:
-    """What a library says of a clip without reading its frames."""
+    """An entry is what a library says of a clip without reading its frames."""
 
     name: str
     origin: str
     source: str
-    """The file or scenario that it came from."""
+    """The clip came from this file or scenario."""
     rate: float
     frames: int
     stature: float
@@ -36,6 +36,8 @@ class Entry:
 
 
 class Stored(NamedTuple):
+    """A stored clip is an entry, with the ids of its row and of its performer's."""
+
     id: int
     character: int
     entry: Entry
@@ -93,7 +95,7 @@ def check_motion(motion: Motion) -> None:
 
 
 def replaced(connection: Connection, name: str, replace: bool) -> Stored | None:
-    """The clip that a new one of this name would replace."""
+    """Return the clip that a new one of this name would replace. Raise InputError if it may not."""
     old = look_up(connection, name)
     if old and not replace:
         raise InputError(f"the library has a clip '{name}' already. Give another --name, or --replace")
@@ -101,7 +103,7 @@ def replaced(connection: Connection, name: str, replace: bool) -> Stored | None:
 
 
 def write(connection: Connection, name: str, motion: Motion, origin: str, source: str, replace: bool) -> int:
-    """The clip's id. A clip that is replaced keeps it, and so keeps the user's own annotations."""
+    """Store a clip and return its id. One that is replaced keeps its id, and the user's own annotations."""
     old = replaced(connection, name, replace)
     row = {"name": name, "rate": float(motion.rate), "frames": len(motion.postures)}
     row |= {"character_id": characters.store(connection, motion), "origin": origin, "source": source}

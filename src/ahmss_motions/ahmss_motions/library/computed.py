@@ -1,4 +1,4 @@
-"""The annotations that need no expert: what is measured on a clip, and what a run's records say."""
+"""These annotations need no expert: they are measured on a clip, or taken from a run's records."""
 
 from collections.abc import Iterable, Iterator
 
@@ -27,7 +27,7 @@ def of_traits(traits: Traits) -> list[Annotation]:
 
 
 def of_actions(records: Iterable[ActionRecord], known: list[str], seconds: float) -> Iterator[Annotation]:
-    """For each action that was done and is `known`. Its time leaves out the walk over."""
+    """Yield an annotation for each action that was done and is `known`. Its time leaves out the walk over."""
     for record in records:
         thing = "" if record.object == FLOOR else record.object
         if record.action in known:

@@ -1,4 +1,4 @@
-"""Transactions on a library. Writers take turns, and a reader sees whole clips or none."""
+"""This module runs transactions on a library. Writers take turns, and a reader sees whole clips or none."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ CREATION_LOCK = "ahmss_library"
 
 
 class Database:
-    """Nothing is opened until the first transaction."""
+    """A database is a SQLite file or is on a server. Nothing is opened until the first transaction."""
 
     def __init__(self, location: Location) -> None:
         self.location = location
@@ -32,13 +32,16 @@ class Database:
 
     @contextmanager
     def reading(self, *, missing_ok: bool = False) -> Iterator[Connection]:
-        """With `missing_ok`, and always at the default place, no library reads as an empty one."""
+        """Open a read transaction. With `missing_ok`, or at the default place, a missing library is empty."""
         with self._transaction(missing_ok=missing_ok) as connection:
             yield connection
 
     @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[Connection]:
-        """All of the block is stored, or none. With `create`, a library is made where there is none."""
+        """Open a transaction that stores all of the block or none.
+
+        `create` makes a library if there is none.
+        """
         with self._transaction(write=True, create=create) as connection:
             yield connection
             connection.commit()
@@ -105,7 +108,7 @@ class Database:
             raise self._error(f"cannot connect with this URL: {error}") from None
 
     def _begin(self, connection: Connection, write: bool, create: bool) -> bool:
-        """False if there is no library."""
+        """Begin a transaction, and return False if there is no library."""
         if not self._on_server:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
         if not self._is_made(connection):
@@ -119,7 +122,7 @@ class Database:
         return True
 
     def _is_made(self, connection: Connection) -> bool:
-        """Raises for a database that is not ours, or is of another version."""
+        """Return whether the library exists. Raise for a database that is not ours, or of another version."""
         tables = inspect(connection).get_table_names()
         if schema.marker.name not in tables:
             if tables:
@@ -134,7 +137,10 @@ class Database:
         return version is not None
 
     def _create_on_server(self, connection: Connection) -> None:
-        """A server commits each new table at once, so a transaction cannot keep two makers apart."""
+        """Create the library under a named lock.
+
+        A server commits each new table at once, so a transaction cannot keep two makers apart.
+        """
         if not connection.scalar(select(func.get_lock(CREATION_LOCK, PATIENCE))):
             raise self._error(f"another program has been creating this library for {PATIENCE} seconds")
         try:
@@ -157,7 +163,10 @@ def _open_file(path: Path) -> sqlite3.Connection:
 
 
 def _create(connection: Connection) -> None:
-    """The marker comes first and its version last, so the next writer finishes a library left half made."""
+    """Create the tables and the shipped vocabulary.
+
+    The marker comes first and its version last, so the next writer finishes a library left half made.
+    """
     schema.marker.create(connection, checkfirst=True)
     schema.metadata.create_all(connection)
     for table in schema.metadata.sorted_tables:

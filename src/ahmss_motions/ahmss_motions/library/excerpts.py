@@ -1,4 +1,4 @@
-"""Answers an affordance's request: which clip, which stretch of it, and which body parts."""
+"""This module answers an affordance's request: which clip, which stretch of it, and which body parts."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ def answer(connection: Connection, request: MotionRequest, library: str) -> Exce
 
 
 def frames_between(entry: clips.Entry, start: float | None, end: float | None) -> tuple[int, int]:
-    """The first and last frame. Raises InputError for seconds outside the clip."""
+    """Return the first and last frame of a stretch. Raise InputError for seconds outside the clip."""
     if start is None and end is None:
         return 0, entry.frames - 1
     start, end = start or 0.0, entry.seconds if end is None else end
@@ -63,7 +63,7 @@ def _best(connection: Connection, conditions: list[LinkFilter], request: MotionR
 def _matched(
     held: list[Annotation], conditions: list[LinkFilter], vocabulary: Vocabulary
 ) -> list[Sequence[Link]]:
-    """Each chain from the link that the query matched: the user's own first, then by terms matched."""
+    """Return each chain from the link that the query matched: the user's own first, then by terms matched."""
     found = []
     for annotation in held:
         hits = [{each for each in conditions if each.holds(link, vocabulary)} for link in annotation.links]

@@ -1,4 +1,4 @@
-"""Frames as rows. Each is the pelvis's position, 22 quaternions and the finger channels, as doubles."""
+"""Frames are stored as doubles: the pelvis's position, 22 quaternions and the finger channels."""
 
 import numpy as np
 from sqlalchemy import Connection, select
@@ -24,7 +24,7 @@ def write(connection: Connection, clip: int, postures: Array) -> None:
 
 
 def read(connection: Connection, clip: int, first: int, last: int) -> Array:
-    """The postures from one frame to another, both included."""
+    """Return the postures from one frame to another, both included."""
     wanted = frames.c.clip_id == clip, frames.c.chunk.between(first // CHUNK, last // CHUNK)
     data = b"".join(connection.scalars(select(frames.c.data).where(*wanted).order_by(frames.c.chunk)))
     skipped, count = first % CHUNK, last - first + 1

@@ -1,4 +1,4 @@
-"""Where a library is: a file, or a database on a server. No message here repeats a password."""
+"""This module finds where a library is: in a file, or on a server. No message here repeats a password."""
 
 import os
 import re
@@ -24,6 +24,8 @@ class LibraryError(InputError):
 
 
 class Location(NamedTuple):
+    """A location is a library's path or URL, with the text that messages show for it."""
+
     target: Path | URL
     shown: str
     default: bool = False
@@ -34,7 +36,7 @@ def default_path() -> Path:
 
 
 def locate(given: str | Path | None) -> Location:
-    """What was given, or else AHMSS_LIBRARY, or else the user's own file."""
+    """Return the location that was given, or else AHMSS_LIBRARY, or else the user's own file."""
     if given is None and not os.environ.get(VARIABLE):
         return Location(default_path(), str(default_path()), default=True)
     text = os.environ[VARIABLE] if given is None else str(given)

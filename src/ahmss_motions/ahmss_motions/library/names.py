@@ -1,4 +1,4 @@
-"""The rules for clips' names and for free text. They are applied here, so every database behaves alike."""
+"""The rules for clips' names and for free text are applied here, so that every database behaves alike."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _UNUSABLE = r"[\s=,]|^[-$]"
 
 
 def composed(name: str) -> str:
-    """Some file systems give é as two characters, where a keyboard gives one."""
+    """Return a name in Unicode's NFC. Some file systems give é as two characters, and a keyboard as one."""
     return unicodedata.normalize("NFC", name)
 
 
@@ -29,7 +29,7 @@ def is_usable(name: str) -> bool:
 
 
 def usable_name(stem: str) -> str:
-    """The stem itself if a script can say it. "Happy Walk (1)" gives Happy_Walk_1."""
+    """Return a stem as a name that a script can say. "Happy Walk (1)" gives Happy_Walk_1."""
     stem = composed(stem)
     if is_usable(stem):
         return stem
@@ -54,6 +54,6 @@ def checked_text(text: str, what: str) -> str:
 
 
 def words_of(text: str) -> str:
-    """Folded words with a blank on each side, so that one phrase can be looked for in another."""
+    """Return folded words with a blank on each side, so that one phrase can be looked for in another."""
     words = re.findall(r"""[^\s_,.;:=!?()\[\]"'/-]+""", folded(text))
     return f" {' '.join(words)} " if words else ""

@@ -1,4 +1,4 @@
-"""A query: terms parted by blanks or commas, each of which a clip matches or does not."""
+"""A query is terms parted by blanks or commas, each of which a clip matches or does not."""
 
 import math
 import re
@@ -21,19 +21,19 @@ _RANGE = re.compile(rf"(?P<low>{values.NUMBER})?\.\.(?P<high>{values.NUMBER})?|(
 
 @dataclass(frozen=True)
 class LinkFilter:
-    """What one term asks of a link."""
+    """A link filter is what one term of a query asks of a link."""
 
     text: str = field(compare=False)
     types: tuple[int, ...]
     words: str = ""
-    """A phrase that the description contains."""
+    """The description must contain this phrase."""
     exactly: str = ""
-    """The sequentialized value, for the types that are not searched by words."""
+    """The sequentialized value must equal this, for the types that are not searched by words."""
     low: float | None = None
     high: float | None = None
 
     def clauses(self) -> Iterator[ColumnElement[bool]]:
-        """What `holds` asks, in SQL."""
+        """Yield the conditions of `holds` in SQL."""
         yield annotations.c.type_id.in_(self.types)
         if self.words:
             yield annotations.c.words.contains(self.words, autoescape=True)

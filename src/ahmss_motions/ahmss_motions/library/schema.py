@@ -1,4 +1,4 @@
-"""The tables. Any change to them, or to how frames are packed, needs a new VERSION."""
+"""These are the library's tables. Any change to them, or to how frames are packed, needs a new VERSION."""
 
 from typing import Any
 

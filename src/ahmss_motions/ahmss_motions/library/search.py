@@ -1,4 +1,4 @@
-"""The paper's best-match search: a clip's percentage is the share of the query's terms that it matches."""
+"""In the paper's best-match search, a clip's percentage is the share of the query's terms that it matches."""
 
 from typing import NamedTuple
 
@@ -12,14 +12,16 @@ PAGE = 1000  # clips a row, which keeps it under 1 MB
 
 
 class Match(NamedTuple):
+    """A match is a clip that a search found, with the percentage of the terms that it matches."""
+
     name: str
     percent: float
     matched: tuple[str, ...]
-    """The terms, as they were written."""
+    """These are the terms that it matches, as they were written."""
 
 
 def ranked(connection: Connection, conditions: list[LinkFilter], minimum: float) -> list[Match]:
-    """Best first, and by name among equals. A clip that matches no term is left out."""
+    """Return matches best first, and by name among equals. A clip that matches no term is left out."""
     names, patterns = _patterns(connection, conditions)
     matched = {}
     for pattern in set(patterns) - {0}:
@@ -33,7 +35,7 @@ def ranked(connection: Connection, conditions: list[LinkFilter], minimum: float)
 
 
 def _patterns(connection: Connection, conditions: list[LinkFilter]) -> tuple[list[str], list[int]]:
-    """Each clip's name, and a number with a bit for each term that it matches.
+    """Return each clip's name, and a number with a bit for each term that it matches.
 
     They come as lists joined by commas, which no name has. A row for each clip takes twice as long.
     """

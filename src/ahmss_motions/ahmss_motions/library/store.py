@@ -1,4 +1,4 @@
-"""The library as its users see it. Each call is one transaction."""
+"""This is the library as its users see it. Each call is one transaction."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 class Library:
-    """At a path or URL, or else at AHMSS_LIBRARY, or else in the user's data folder.
+    """A motion library is at a path or URL, or else at AHMSS_LIBRARY, or else in the user's data folder.
 
     Nothing is opened until it is used, and only `add` and `extend_vocabulary` create a library.
     """
@@ -37,7 +37,7 @@ class Library:
         self._database = Database(locate(location))
 
     def __str__(self) -> str:
-        """Where it is, without any password."""
+        """Return where the library is, without any password."""
         return self._database.location.shown
 
     def __enter__(self) -> Self:
@@ -75,7 +75,7 @@ class Library:
         return clip.entry
 
     def check_room(self, name: str, *, replace: bool = False) -> None:
-        """Raises what `add` would about the name or the library, before a motion is worked out."""
+        """Raise what `add` would about the name or the library, before a motion is worked out."""
         name = names.checked_name(name)
         with self._database.reading(missing_ok=True) as connection:
             clips.replaced(connection, name, replace)
@@ -118,7 +118,7 @@ class Library:
                 clips.remove(connection, clip)
 
     def entries(self) -> list[Entry]:
-        """Every clip, by name."""
+        """Return every clip's entry, sorted by name."""
         with self._database.reading() as connection:
             return clips.entries(connection)
 
@@ -127,7 +127,7 @@ class Library:
             return self._find(connection, name).entry
 
     def annotations(self, name: str) -> list[Annotation]:
-        """The user's own, then the computed ones."""
+        """Return a clip's annotations: the user's own, and then the computed ones."""
         with self._database.reading() as connection:
             return list(chains.read(connection, self._find(connection, name).id))
 
@@ -137,19 +137,19 @@ class Library:
             return clips.read(connection, clip, 0, clip.entry.frames - 1)
 
     def search(self, *terms: str, minimum: float = 0.0) -> list[Match]:
-        """The clips that match at least `minimum` percent of the terms, best first. 100 asks for all."""
+        """Return the clips that match at least `minimum` percent of the terms, best first."""
         if not 0 <= minimum <= 100:
             raise InputError(f"the minimum is a percentage from 0 to 100, not {minimum:g}")
         with self._database.reading() as connection:
             return search.ranked(connection, query.parse(Vocabulary(connection), " ".join(terms)), minimum)
 
     def excerpt(self, request: MotionRequest) -> Excerpt:
-        """The named clip or the query's best match, cut to what was asked for or was annotated."""
+        """Return the named clip or the query's best match, cut to what was asked for or was annotated."""
         with self._database.reading() as connection:
             return excerpts.answer(connection, request, str(self))
 
     def vocabulary(self, *, missing_ok: bool = False) -> dict[str, list[str]]:
-        """Each category's subcategories. With `missing_ok`, those that a new library would have."""
+        """Return each category's subcategories. With `missing_ok`, a missing library has the shipped ones."""
         with self._database.reading(missing_ok=missing_ok) as connection:
             return {category: list(words) for category, words in Vocabulary(connection).ids.items()}
 
@@ -165,7 +165,7 @@ class Library:
 
 
 def _several(given: Iterable[T]) -> Iterable[T | str]:
-    """A lone string is not meant letter by letter."""
+    """Return a lone string in a list, since it is not meant letter by letter."""
     return [given] if isinstance(given, str) else given
 
 

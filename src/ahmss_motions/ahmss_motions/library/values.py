@@ -1,4 +1,4 @@
-"""The technical value types, and how each is sequentialized into an annotation's description and value."""
+"""This module sequentializes each technical value type into an annotation's description and value."""
 
 import math
 import re
@@ -30,7 +30,7 @@ FORMS = {
 
 
 def parse(kind: str, text: str) -> tuple[str, Value]:
-    """The description and value of what follows `KIND:`. `checked` has yet to see them."""
+    """Return the description and value of what follows `KIND:`. `checked` has yet to see them."""
     if kind in TEXTS:
         return "", folded(text) if kind == "body_part" else text
     try:
@@ -46,7 +46,7 @@ def parse(kind: str, text: str) -> tuple[str, Value]:
 
 
 def checked(kind: str, value: Any) -> Value:
-    """The value in plain Python types. Raises InputError if it is not of that kind."""
+    """Return the value in plain Python types. Raise InputError if it is not of that kind."""
     if kind in TEXTS:
         if not (isinstance(value, str) and value):
             raise _not_a(kind, value)
@@ -75,7 +75,7 @@ def checked(kind: str, value: Any) -> Value:
 
 
 def written(kind: str, value: Any) -> str:
-    """As `parse` reads it, with every digit."""
+    """Return a value as the text that `parse` reads, with every digit."""
     if kind in ARRAYS:
         return ",".join(map(_digits, value))
     if kind == "time_sequence":
@@ -84,7 +84,7 @@ def written(kind: str, value: Any) -> str:
 
 
 def sequentialized(kind: str, description: str, value: Any) -> tuple[str, float | None]:
-    """The two atomic fields. The value is what a search can ask of the index alone."""
+    """Return the two atomic fields. The value is what a search can ask of the index alone."""
     if kind in SCALARS:
         return description, value
     if kind == "body_part":

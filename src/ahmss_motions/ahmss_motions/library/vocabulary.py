@@ -1,4 +1,4 @@
-"""The controlled vocabulary: the annotation types that a library knows, and the words that name them."""
+"""The controlled vocabulary is the annotation types that a library knows, and the words that name them."""
 
 import re
 from typing import NamedTuple
@@ -27,7 +27,7 @@ SHIPPED = {
 
 
 class ParsedTerm(NamedTuple):
-    """A term taken apart. With no subcategory, it names a whole category."""
+    """This is a term taken apart. With no subcategory, it names a whole category."""
 
     category: str
     subcategory: str
@@ -40,7 +40,7 @@ def ship(connection: Connection) -> None:
 
 
 class Vocabulary:
-    """As one transaction sees it. It is never kept longer, since anyone may extend it."""
+    """This is the vocabulary as one transaction sees it. It is never kept longer, as anyone may extend it."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -57,7 +57,7 @@ class Vocabulary:
         return self.ids[category][subcategory]
 
     def read(self, term: str) -> ParsedTerm:
-        """`WORD[:DETAIL]`, where the word is a category, a subcategory, both, or a body part."""
+        """Parse `WORD[:DETAIL]`, where the word is a category, a subcategory, both, or a body part."""
         word, detail = _cut(term)
         category, slash, subcategory = word.partition("/")
         if word in self.ids and detail:  # emotional:happy is emotional/happy
@@ -86,7 +86,7 @@ class Vocabulary:
         return [word for words in self.ids.values() for word in words]
 
     def add(self, category: str, subcategory: str) -> bool:
-        """False if the type is there already."""
+        """Add a type, and return False if it is there already."""
         if subcategory in self.ids.get(category, ()):
             return False
         taken = self._subcategories()
@@ -104,7 +104,7 @@ class Vocabulary:
 
 
 def new_type(text: str) -> tuple[str, str]:
-    """The category and subcategory that `CATEGORY/SUBCATEGORY` would add."""
+    """Return the category and subcategory that `CATEGORY/SUBCATEGORY` would add."""
     word = rf"([^\W\d]\w{{0,{MAX_WORD - 1}}})"
     if not (found := re.fullmatch(f"{word}/{word}", folded(text))):
         raise InputError(

@@ -1,4 +1,4 @@
-"""Puts a user's rigged glb onto our body."""
+"""This package puts a user's rigged glb onto our body."""
 
 from pathlib import Path
 
@@ -16,7 +16,11 @@ _read_figure = cached_reader(8)(read_figure)
 
 
 def read_skin(path: Path, named: dict[str, str], body: Body) -> Skin:
-    """`named` has the file's names for some of our joints. Raises ValueError, to follow the file's name."""
+    """Return a file's figure fitted to a body.
+
+    `named` has the file's names for some of our joints. The text of a ValueError is written to follow the
+    file's name.
+    """
     figure = _read_figure(path.resolve())
     names = figure.skeleton.names
     for ours, theirs in named.items():

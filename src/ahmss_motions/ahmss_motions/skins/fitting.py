@@ -1,4 +1,4 @@
-"""Stretches a rigged figure, bone by bone, until its joints are where a body's are.
+"""This module stretches a rigged figure, bone by bone, until its joints are where a body's are.
 
 It stays in its own rest pose, which becomes the bind pose, so no vertex is skinned twice.
 """
@@ -25,7 +25,7 @@ LEAST = 0.02  # metres
 
 
 def fitted(figure: RiggedFigure, rig: Rig, body: Body) -> Skin:
-    """Raises ValueError if the figure is not built like a person."""
+    """Return a figure as a body's skin. Raise ValueError if it is not built like a person."""
     matched = _matched(figure.skeleton, rig)
     at = {name: figure.skeleton.rest[joint] for name, joint in matched.items()}
     theirs = sum(
@@ -58,7 +58,7 @@ def fitted(figure: RiggedFigure, rig: Rig, body: Body) -> Skin:
 
 
 def _matched(skeleton: Take, rig: Rig) -> dict[str, int]:
-    """The rig's joint for each of ours that it has. A fourth joint of a finger is its tip."""
+    """Return the rig's joint for each of ours that it has. A fourth joint of a finger is its tip."""
     matched = dict(rig.joints)
     for side in SIDES:
         wrist = matched[f"{side}_wrist"]
@@ -71,7 +71,7 @@ def _matched(skeleton: Take, rig: Rig) -> dict[str, int]:
 
 
 def _owners(skeleton: Take, rig: Rig, matched: dict[str, int], rest: Array, body: Body) -> NDArray[np.intp]:
-    """Which of our joints each of the rig's goes with: its own, that of the one above, or the nearest."""
+    """Return which of our joints each of the rig's goes with: its own, that of one above, or the nearest."""
     low, high = (rest[[matched[f"{side}_{end}"] for side in SIDES], 2].mean() for end in ("hip", "shoulder"))
     rises = np.cumsum([body.offsets[name][2] for name in (*SPINE, "left_collar")])
     names = {
@@ -99,7 +99,7 @@ def _affine(matrix: Array, source: ArrayLike, target: ArrayLike) -> Array:
 
 
 class _Fit:
-    """Our joints in the figure's pose, and for each a map (3, 4) that takes its flesh there."""
+    """A fit holds our joints in the figure's pose, and for each an affine map (3, 4) of its vertices."""
 
     def __init__(self, body: Body, at: Places, pieces: list[SkinnedPiece]) -> None:
         self._body, self._at = body, at
@@ -122,7 +122,7 @@ class _Fit:
             self._fit_hand(side)
 
     def _flesh(self, joint: str) -> Array:
-        """The vertices that go mostly with a joint, or with those below it."""
+        """Return the vertices that go mostly with a joint, or with those below it."""
         family = {joint}
         for name, parent in PARENT.items():
             family |= {name} if parent in family else set()
@@ -155,13 +155,13 @@ class _Fit:
         self.warps[name] = _affine(matrix, self._at[name], self.places[name])
 
     def _in_frame(self, joint: str) -> tuple[Array, Array, Array]:
-        """The joint's axes, and along them the least and greatest of its flesh."""
+        """Return a joint's axes, and the least and greatest coordinates of its vertices along them."""
         axes = rotations.to_matrix(self.turns[joint])
         local = (self._flesh(joint) - self._at[joint]) @ axes
         return axes, local.min(axis=0), local.max(axis=0)
 
     def _fit_foot(self, side: Side) -> None:
-        """Sole, heel and toe go onto the body's."""
+        """Map the figure's sole, heel and toe onto the body's."""
         ankle, marks = f"{side}_ankle", self._body.landmarks
         axes, low, high = self._in_frame(ankle)
         heel, _, sole = marks[f"{side}_heel"].offset

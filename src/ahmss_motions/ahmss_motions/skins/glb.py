@@ -1,4 +1,4 @@
-"""Reads a rigged glb as a viewer shows it with no animation playing."""
+"""This module reads a rigged glb as a viewer shows it with no animation playing."""
 
 import struct
 import warnings
@@ -22,15 +22,19 @@ HARMLESS = ("KHR_materials_", "KHR_lights_", "KHR_mesh_quantization")
 
 
 class SkinnedPiece(NamedTuple):
+    """A skinned piece is one primitive of a figure, in its rest pose."""
+
     vertices: Array
     triangles: Array
     joints: Array
     weights: Array
-    """For each vertex: joints of the skeleton, and their shares."""
+    """Each vertex has some `joints` of the skeleton, and these shares of them."""
     looks: dict[str, Array]
 
 
 class RiggedFigure(NamedTuple):
+    """A rigged figure is a skeleton, as a take of one frame, and the pieces that it moves."""
+
     skeleton: Take
     pieces: list[SkinnedPiece]
 
@@ -40,7 +44,7 @@ class _Refused(ValueError):
 
 
 def read_figure(path: Path) -> RiggedFigure:
-    """Raises ValueError, whose text follows the file's name."""
+    """Return the figure in a glb file, or raise a ValueError whose text follows the file's name."""
     if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"is larger than {MOST_BYTES:,} bytes. {SIMPLIFY}")
     try:

@@ -1,4 +1,4 @@
-"""How our joints are turned when the body takes a rig's rest pose. Only the places of its joints are used."""
+"""This module finds how our joints are turned in a rig's rest pose, from the places of its joints alone."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def middle(at: Places, joint: str) -> Array:
 
 
 def facing(at: Places) -> Array:
-    """From forward, left and up into the file's axes. Someone who nearly stands along an axis is taken to."""
+    """Return the rotation from forward, left and up into the file's axes, snapped to an axis if near one."""
 
     def snapped(line: Array, within: float) -> Array:
         nearest = DIRECTIONS[(DIRECTIONS @ line).argmax()]
@@ -32,7 +32,10 @@ def facing(at: Places) -> Array:
 
 
 def turns_at(at: Places, body: Body) -> dict[str, Array]:
-    """`at` has the rig's places for those of our joints that it has, and `SIDE_palm`, facing +x with z up."""
+    """Return each of our joints' world rotations in the rest pose.
+
+    `at` has the rig's places for those of our joints that it has, and `SIDE_palm`, facing +x with z up.
+    """
     turns = dict.fromkeys(ALL_JOINTS, UNTURNED)
     for side in SIDES:
         own = {name.removeprefix(f"{side}_"): place for name, place in at.items() if name.startswith(side)}
