@@ -75,11 +75,8 @@ class AlgorithmNode(LifecycleNode):
             response.outcome, response.code, response.reason = response.FAILED, failure.code, failure.reason
             response.in_the_way = failure.in_the_way
         except Exception as error:
-            response.outcome, response.code, response.reason = (
-                response.FAILED,
-                "algorithm",
-                self._describe_fault(error),
-            )
+            response.outcome, response.code = response.FAILED, "algorithm"
+            response.reason = self._describe_fault(error)
         return response
 
     def _call_with_task(self, request: Plan.Request, task: Task) -> str:
@@ -135,17 +132,8 @@ def serve() -> None:
         for name in algorithms:
             if name not in installed_algorithms():
                 raise InputError(unknown_name("algorithm", name, installed_algorithms()))
-        plan_json.prepare(
-            Scene,
-            Task,
-            Requirement,
-            Alternatives,
-            Route,
-            PhaseTiming,
-            Track,
-            plan_json.CueAndTrack,
-            Halt | None,
-        )
+        plan_json.prepare(Scene, Task, Alternatives, PhaseTiming, plan_json.CueAndTrack)  # of requests
+        plan_json.prepare(Requirement, Route, Track, Halt | None)  # of responses
         scenes = plan_json.KnownScenes()
         nodes = []
         for name in algorithms:

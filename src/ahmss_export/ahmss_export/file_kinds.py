@@ -97,23 +97,7 @@ WEB_PAGE = FileKind(
 )
 WEBP = FileKind("a WebP picture", _starts_with(rb"RIFF.{4}WEBP"))
 
-_KINDS = (
-    BAG,
-    BVH,
-    EXAMPLES,
-    GLB,
-    LIBRARY,
-    MAP,
-    MODEL,
-    MP4,
-    NPZ,
-    PDF_PLOT,
-    PNG,
-    SCENARIO,
-    SVG_PLOT,
-    WEB_PAGE,
-    WEBP,
-)
+_KINDS = [each for each in list(globals().values()) if isinstance(each, FileKind)]  # all those above
 
 
 def kind_of(path: Path) -> FileKind | None:

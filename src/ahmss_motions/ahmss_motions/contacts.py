@@ -30,7 +30,7 @@ TRUNK_DEPTH = 0.08  # metres from the spine to the floor, at least
 ON_EDGE = np.radians(55)  # a foot that is rolled further is lying on its side
 
 
-class Contacts(NamedTuple):
+class FootContacts(NamedTuple):
     """Foot contacts say when each foot is down, and where the floor is."""
 
     down: Mask
@@ -85,7 +85,7 @@ def _floor(heights: Array, slow: Mask, standing: Mask, rate: float) -> Array:
     )
 
 
-def find_contacts(body: Body, joints: Joints, rate: float) -> Contacts:
+def find_contacts(body: Body, joints: Joints, rate: float) -> FootContacts:
     """Return the foot contacts of a motion, by thresholds on each foot's speed, height and roll."""
     points = treads(body, joints)
     heights = points[..., 2].min(axis=2)
@@ -106,4 +106,4 @@ def find_contacts(body: Body, joints: Joints, rate: float) -> Contacts:
     down = slow & (heights < floor[:, None] + ON_FLOOR) & (np.abs(rolls) < np.sin(ON_EDGE))
     width = max(round(SHORTEST * rate), 1)
     span, padded = np.ones((width, 1), dtype=bool), np.pad(down, ((2 * width,) * 2, (0, 0)), mode="edge")
-    return Contacts(binary_opening(binary_closing(padded, span), span)[2 * width : -2 * width], floor)
+    return FootContacts(binary_opening(binary_closing(padded, span), span)[2 * width : -2 * width], floor)

@@ -40,11 +40,10 @@ FADE_SECONDS = 0.75
 LEAD = (0.5, 0.2)  # seconds over which a faded clip gathers speed, and for which it waits before that
 TRAVELLING_GAITS = ("walking", "running", "crawling")
 OVER_LAP = (0.2, 0.65)  # arm lengths above the hips, between which a hand leaves the lap
-LAP_SMOOTHING_SECONDS = 0.12
+LAP_SECONDS = 0.12  # over which that is smoothed
 PELVIS_PITCH_SHARE = 0.7  # of the clip's, that a layer keeps in the pelvis
-STOPPING_FRAMES = round(1.2 * TABLE_RATE)
+STOPPING_FRAMES, FRAMES_BETWEEN_CHECKS = round(1.2 * TABLE_RATE), round(0.1 * TABLE_RATE)
 GRAZE, SEARCH_RADIUS = 0.02, 0.2  # metres of penetration allowed, and within which obstacles are measured
-FRAMES_BETWEEN_CHECKS = round(0.1 * TABLE_RATE)
 GROUP_OF = {"head": ("neck", "head"), "trunk": ("spine", "pelvis"), "legs": ()}
 
 
@@ -59,7 +58,7 @@ class FreeClip:
         ]
 
     def require(self) -> Requirement:
-        """Claim the legs for a clip that travels or has a place, and otherwise only the parts that it moves."""
+        """Claim the legs for a clip that travels or has a place, and else only the parts that it moves."""
         task, parts = self._task, self._excerpt.parts
         measured = traits.measure(self._excerpt.motion, task.body)
         travels, afoot = measured.locomotion in TRAVELLING_GAITS, "legs" in parts and "legs" in measured.parts
@@ -82,9 +81,7 @@ class FreeClip:
     def plan(self, timing: PhaseTiming) -> Track:
         if timing.time_warp:
             return self._layer_track(timing)
-        return self._whole_body_track(
-            stood_within_range(self._task.body, self._joined, TABLE_RATE), timing.start
-        )
+        return self._full_track(stood_within_range(self._task.body, self._joined, TABLE_RATE), timing.start)
 
     def halt(self, start: float, time: float) -> Halt | None:
         """Return a way to come to a stand soon, or None if the clip is about to end anyway."""
@@ -95,7 +92,7 @@ class FreeClip:
         tail = to_a_stand(body, tail, STOPPING_FRAMES // 2)
         whole = Footing(*(np.concatenate([a[:now], b]) for a, b in zip(self._joined, tail, strict=True)))
         postures = stood_within_range(body, whole, TABLE_RATE)
-        return Halt(self._route(postures, start), self._whole_body_track(postures, start))
+        return Halt(self._route(postures, start), self._full_track(postures, start))
 
     @cached_property
     def _joined(self) -> Footing:
@@ -111,7 +108,7 @@ class FreeClip:
         return Route(root=root, rest=rest.standing(self._task.body), end=float(times[-1]))
 
     def _refuse_collisions(self, postures: Array) -> None:
-        """Raise ActionFailed if the body's capsules get deeper into an obstacle than they are at the start."""
+        """Raise ActionFailed if the body's capsules get deeper into an obstacle than at the start."""
         task, every = self._task, FRAMES_BETWEEN_CHECKS
         obstacles = Obstacles.of(task.world).without(task.object)
         joints = kinematics.forward(task.body, postures[::every], fingers=False)
@@ -125,9 +122,8 @@ class FreeClip:
             ],
             axis=1,
         )
-        gaps = obstacles.distance(points, SEARCH_RADIUS) - np.repeat(
-            [each.radius for each in capsules], len(shares)
-        )
+        radii = np.repeat([each.radius for each in capsules], len(shares))
+        gaps = obstacles.distance(points, SEARCH_RADIUS) - radii
         for frame in np.flatnonzero(gaps.min(axis=1) < min(gaps[0].min(), 0.0) - GRAZE)[:1]:
             thing = obstacles.within(points[frame, gaps[frame].argmin()], SEARCH_RADIUS)
             raise ActionFailed(
@@ -136,7 +132,7 @@ class FreeClip:
                 "Start it elsewhere, or play less of it",
             )
 
-    def _whole_body_track(self, postures: Array, start: float) -> Track:
+    def _full_track(self, postures: Array, start: float) -> Track:
         """Return a track for the whole body, with each ankle's pose and each knee's axis."""
         joints = kinematics.forward(self._task.body, postures, fingers=False)
         columns = [
@@ -172,14 +168,8 @@ class FreeClip:
         arms = self._arms if timing.route.support.is_seated else []
         joints = kinematics.forward(body, postures, fingers=False)
         rises = (joints.point(f"{side}_wrist")[:, 2] - postures[:, 2] for side in arms)
-        raised = (
-            eased(
-                smoothstep((rise / body.arm - OVER_LAP[0]) / np.ptp(OVER_LAP)),
-                LAP_SMOOTHING_SECONDS,
-                TABLE_RATE,
-            )
-            for rise in rises
-        )
+        shares = (smoothstep((rise / body.arm - OVER_LAP[0]) / np.ptp(OVER_LAP)) for rise in rises)
+        raised = (eased(share, LAP_SECONDS, TABLE_RATE) for share in shares)
         channels = {"posture": postures, "strength": strength}
         for side, weight in zip(arms, raised, strict=True):
             channels |= freed_hand_channel(side, weight * strength)

@@ -28,7 +28,7 @@ AIMED_BY_PATH = 0.15  # metres aside for each metre ahead, below which a walk co
 NEAR_ENOUGH = (0.035, 0.3)  # metres and radians by which a foot may be off its place, and stay
 STEP_HEIGHT, STEP_SHAPE = 0.035, 0.9  # metres, and the exponent of the step's arc
 STEP_START, STEP_LENGTH = 0.22, 0.68  # shares of the cross-fade
-RELEASE_SECONDS = 0.3  # over which a lifted foot goes over to the clip's course
+RELEASE_FRAMES = 0.3 * TABLE_RATE  # over which a lifted foot goes over to the clip's course
 STANCE_WIDTH, STANCE_SPLAY = 0.23, 0.25  # metres and radians between the feet, in an ordinary stand
 MOST_STAGGER, WIDTH_SLACK, SPLAY_SLACK = 0.12, 0.1, 0.55  # metres, metres and radians away from that
 MOST_FOOT_TURN = 0.3  # radians between the anchor foot and the way that the final stand faces
@@ -93,19 +93,11 @@ def _from_best_frame(clip: Footing, most: int) -> tuple[Footing, int]:
     """Return the clip from the early frame that is most like standing, and its weight-bearing foot."""
     courses, pelvis = clip.courses[: most + 1], clip.postures[: most + 1, None]
     staying = _stance_left(clip.down)[: most + 1] / TABLE_RATE
-    ahead = ((courses[..., :2] - pelvis[..., :2]) * direction(pelvis[..., HEADING])).sum(
-        axis=-1
-    ) - COSTS.ball_ahead
-    cost = (
-        np.abs(ahead)
-        + COSTS.stride * np.abs(ahead).sum(axis=1, keepdims=True)
-        + COSTS.pitch * np.abs(wrapped(courses[..., PITCH]))
-    )
-    cost += (
-        COSTS.airborne * (staying == 0)
-        - np.minimum(staying, COSTS.short_stance)
-        - COSTS.long_stance * np.minimum(staying, 2.0)
-    )
+    ahead = ((courses[..., :2] - pelvis[..., :2]) * direction(pelvis[..., HEADING])).sum(axis=-1)
+    off, pitch = np.abs(ahead - COSTS.ball_ahead), np.abs(wrapped(courses[..., PITCH]))
+    cost = off + COSTS.stride * off.sum(axis=1, keepdims=True) + COSTS.pitch * pitch
+    short, long = np.minimum(staying, COSTS.short_stance), np.minimum(staying, 2.0)
+    cost += COSTS.airborne * (staying == 0) - short - COSTS.long_stance * long
     cost += COSTS.skipped * np.arange(most + 1)[:, None] / TABLE_RATE
     first, anchor = divmod(int(cost.argmin()), 2)
     return Footing(*(each[first:] for each in clip)), anchor
@@ -115,9 +107,8 @@ def _moved(clip: Footing, start: Footing, anchor: int) -> Footing:
     """Return the clip turned to face as the person does, with the `anchor` foot on its footprint."""
     heading = clip.postures[: round(0.5 * TABLE_RATE), HEADING].mean()
     ahead, aside = turned(clip.postures[: round(2 * TABLE_RATE), :2][-1] - clip.postures[0, :2], -heading)
-    if (
-        ahead > 1.0 and abs(aside) < AIMED_BY_PATH * ahead
-    ):  # hips wag, so a straight walk is aimed by its path
+    # Hips wag, so a straight walk is aimed by its path.
+    if ahead > 1.0 and abs(aside) < AIMED_BY_PATH * ahead:
         heading += np.arctan2(aside, ahead)
     turn = start.postures[0, HEADING] - heading
     postures, courses = clip.postures.copy(), clip.courses.copy()
@@ -168,9 +159,7 @@ def _joined(body: Body, clip: Footing, stand: Footing, anchor: int, slack: tuple
         if down[0, foot] and (foot == anchor or near):
             # It keeps its own footprint until the clip lifts it.
             lift, land = next(iter(runs(~down[:, foot])), (len(own), len(own) + 1))
-            kept = 1.0 - smoothstep(
-                (np.arange(len(own)) - lift) / min(land - lift, RELEASE_SECONDS * TABLE_RATE)
-            )
+            kept = 1.0 - smoothstep((np.arange(len(own)) - lift) / min(land - lift, RELEASE_FRAMES))
             course += off * np.column_stack([kept, kept, left, kept, left, left])
             axes[:, foot] = turned(axes[:, foot], 0.5 * off[YAW] * kept)
         else:

@@ -22,7 +22,7 @@ TRAVEL_SPAN = 0.12, 0.95  # shares of a library motion, between which the grippe
 LATCH_SHARE, GAZE_SHARE = 0.12, 0.4  # shares of it that working the latch takes, and that the eyes stay for
 
 
-class CapturedGripClip:
+class GripCapture:
     """This adapter makes a library motion read like a key-framed clip of working a grip.
 
     Its postures are offsets for the upper body, which are zero at both ends.
@@ -59,9 +59,7 @@ class GripDrive(NamedTuple):
 class OnGrip:
     """This player keeps the hand on a moving grip, and adds the clip's motion to the upper body."""
 
-    def __init__(
-        self, task: Task, clip: Clip | CapturedGripClip, handling: GripDrive, seconds: float
-    ) -> None:
+    def __init__(self, task: Task, clip: Clip | GripCapture, handling: GripDrive, seconds: float) -> None:
         self._task, self._clip, self._seconds = task, clip, seconds
         self._grip, self._drive, self._work = handling
         self._first, self._last = (each * seconds / clip.seconds for each in clip.travel)
@@ -72,7 +70,7 @@ class OnGrip:
         return drives.require_grip(self._task, self._grip, self._drive, self._seconds, times, states)
 
     def _states(self, progress: Array, played: Array) -> list[dict[str, float]]:
-        """Return the object's states for each pair of the drive's progress and the share of the clip played."""
+        """Return the object's states at each progress of the drive and share of the clip played."""
         driven = drives.driven_states(self._task, self._drive, progress)
         work = {self._work: 1.0} if self._work else {}
         worked = drives.driven_states(self._task, work, self._clip.signal("work", played))
@@ -93,9 +91,8 @@ class OnGrip:
         wrists = targets.grip_wrists(task, self._grip, states)[drives.chosen_option(task, timing, self._grip)]
         fingers = hands.closed_fingers(task.body, targets.grips_named(task.world, self._grip)[0])
         extra = mirrored(clip.postures(played)) if task.side == "left" else clip.postures(played)
-        return plan_reach(
-            task, timing, HandTarget(wrists, fingers, extra=extra, gaze=clip.signal("gaze", played))
-        )
+        target = HandTarget(wrists, fingers, extra=extra, gaze=clip.signal("gaze", played))
+        return plan_reach(task, timing, target)
 
 
 class ToGrip:
@@ -120,4 +117,5 @@ class ToGrip:
                 smoothstep(nearness * 6 - 5), hands.closed_fingers(task.body, grip) - fingers[0]
             )
         manner = self._reach.manner(nearness, targets.acting_side(task))
-        return plan_reach(task, timing, HandTarget(np.repeat(wrist, count, axis=0), fingers, style=manner))
+        target = HandTarget(np.repeat(wrist, count, axis=0), fingers, style=manner)
+        return plan_reach(task, timing, target)

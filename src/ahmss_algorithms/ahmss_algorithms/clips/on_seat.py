@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ahmss_algorithms.clips.sitting import CapturedSeatClip
+from ahmss_algorithms.clips.sitting import SeatCapture
 from ahmss_algorithms.manipulation import targets
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest
@@ -25,6 +25,7 @@ from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, SIDES, SLOT
 from ahmss_motions.clip import Clip
 
+SeatClip = Clip | SeatCapture
 CLIP_STATURE = 1.72  # metres
 BOW = 0.32  # how far ahead of the pelvis the head and hands go in standing up, as a share of stature
 BOW_BASE, BOW_PER_DESCENT, BOW_RANGE = 0.3, 0.75, (0.5, 1.12)  # shares of the clip's bow
@@ -36,9 +37,7 @@ HAND_OUT, HAND_UP, HAND_APPROACH = 0.12, 0.16, 0.75  # metres off the thigh, and
 class OnSeat:
     """This player warps the pelvis's path to run between the stance and the seat, while the feet stay put."""
 
-    def __init__(
-        self, task: Task, clip: Clip | CapturedSeatClip, seat: str, seconds: float, *, sits: bool
-    ) -> None:
+    def __init__(self, task: Task, clip: SeatClip, seat: str, seconds: float, *, sits: bool) -> None:
         self._task, self._clip, self._seconds, self._sits = task, clip, seconds, sits
         self._seat = seat_for(task.body, task.world, *targets.look_up(task.world, seat, "surfaces"))
         self._support = Support.seated_on(seat) if sits else Support()

@@ -23,13 +23,13 @@ SECONDS = (0.6, 1.5)  # that a reach, or the way back, may take
 FULL_REACH = 0.9  # of the furthest
 MOST_DETOUR = 0.12  # metres from the straight line
 EASED_SHARE = 0.3  # of the reach, at each end, over which the clip's own pace fades in
-WRIST_SMOOTHING_SECONDS = 0.05
+JITTER_SECONDS = 0.05  # over which the wrist's path is smoothed
 LEFT_HANDED_RATIO = 1.1  # how much more the left hand must move for the clip to be mirrored
 ARRIVED_SPEED, AT_REST_SHARE = 0.1, 0.05  # m/s outward that ends a reach; share of its length that starts it
 
 
 class ClipReach(NamedTuple):
-    """A clip reach holds the postures and wrist positions of a right-handed reach, from rest to the target."""
+    """A clip reach holds the postures and wrist path of a right-handed reach, from rest to the target."""
 
     postures: Array
     wrists: Array
@@ -51,18 +51,15 @@ class ClipReach(NamedTuple):
         progress += own_pace * (at_times(gone / gone[-1], own) - progress)
 
         def beside_the_line(rows: Array) -> Array:
-            return (at_times(rows, own) - rows[0] - np.outer(progress, rows[-1] - rows[0])) * own_pace[
-                :, None
-            ]
+            off = at_times(rows, own) - rows[0] - np.outer(progress, rows[-1] - rows[0])
+            return off * own_pace[:, None]
 
         detour = beside_the_line(self.wrists)
         detour *= MOST_DETOUR / max(MOST_DETOUR, np.linalg.norm(detour, axis=1).max())
         sway = upper_body(beside_the_line(self.postures))
-        return (
-            ReachStyle(progress, detour, sway)
-            if side == "right"
-            else ReachStyle(progress, detour * (1, -1, 1), mirrored(sway))
-        )
+        if side == "left":
+            detour, sway = detour * (1, -1, 1), mirrored(sway)
+        return ReachStyle(progress, detour, sway)
 
 
 def upper_body(postures: Array) -> Array:
@@ -84,9 +81,7 @@ def right_handed(body: Body, excerpt: Excerpt) -> tuple[Array, Array]:
     for side in SIDES[::-1]:
         own = postures if OTHER[side] == "left" else mirrored(postures)
         wrists = kinematics.forward(body, own, fingers=False).point("right_wrist") - own[:, :3] * (1, 1, 0)
-        ways.append(
-            (own, eased(turned(wrists, -own[:, HEADING]) - hanging, WRIST_SMOOTHING_SECONDS, TABLE_RATE))
-        )
+        ways.append((own, eased(turned(wrists, -own[:, HEADING]) - hanging, JITTER_SECONDS, TABLE_RATE)))
     right, left = (np.ptp(wrists, axis=0).sum() for _, wrists in ways)
     return ways[bool(left > LEFT_HANDED_RATIO * right)]
 

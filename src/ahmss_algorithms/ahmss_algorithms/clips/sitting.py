@@ -19,10 +19,7 @@ from ahmss_motions.contacts import eased, runs, treads
 
 LONGEST_DESCENT, LONGEST_SETTLING, SHORTEST_DESCENT = 2.2, 1.3, 0.8  # seconds
 LONGEST_GAP, SETTLED_SECONDS = 0.8, 0.3  # seconds off the seat that are ignored, and kept after settling
-STANDING_SLACK, SEATED_SLACK = (
-    0.03,
-    0.005,
-)  # by which someone who counts as upright may miss their straightest
+STANDING_SLACK, SEATED_SLACK = 0.03, 0.005  # by which an upright person may miss their straightest
 TRUSTED_FALL = 0.3  # metres, from which the performer's own pace is used in full
 LAP_START, LAP_LENGTH = 0.05, 0.85  # shares of the descent, over which the hands go to the lap
 PACE_SECONDS = 0.12  # over which the pelvis's progress is smoothed
@@ -41,7 +38,7 @@ ARMS_BALANCING = as_posture(
 )
 
 
-class CapturedSeatClip:
+class SeatCapture:
     """This adapter makes the plainest sitting down in a motion read like a key-framed clip.
 
     Standing up is treated as sitting down, backward.

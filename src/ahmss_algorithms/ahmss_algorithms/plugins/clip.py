@@ -6,9 +6,9 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.clips.free import FreeClip
-from ahmss_algorithms.clips.on_grip import CapturedGripClip, GripDrive, OnGrip, ToGrip
+from ahmss_algorithms.clips.on_grip import GripCapture, GripDrive, OnGrip, ToGrip
 from ahmss_algorithms.clips.on_seat import OnSeat
-from ahmss_algorithms.clips.sitting import CapturedSeatClip
+from ahmss_algorithms.clips.sitting import SeatCapture
 from ahmss_algorithms.manipulation import drives, targets
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
@@ -59,17 +59,14 @@ def _choose_player(task: Task, settings: ClipSettings) -> Player:
     """Return the player that suits the clip's target: a seat, a grip, or nothing."""
     excerpt, speed, seat = task.excerpt, settings.speed * task.pace, settings.onto or settings.off
     if seat and (
-        seating := CapturedSeatClip(task.body, excerpt, sits=bool(settings.onto))
-        if excerpt
-        else settings.clip
+        seating := SeatCapture(task.body, excerpt, sits=bool(settings.onto)) if excerpt else settings.clip
     ):
         return OnSeat(task, seating, seat, task.seconds or seating.seconds / speed, sits=bool(settings.onto))
     if settings.grip and excerpt and task.fade != "none":
         return ToGrip(task, excerpt, settings.grip, speed)
-    if settings.grip and (working := CapturedGripClip(task, excerpt) if excerpt else settings.clip):
-        handling = GripDrive(
-            settings.grip, drives.within_room(task, settings.drive, settings.short_by), settings.work
-        )
+    if settings.grip and (working := GripCapture(task, excerpt) if excerpt else settings.clip):
+        drive = drives.within_room(task, settings.drive, settings.short_by)
+        handling = GripDrive(settings.grip, drive, settings.work)
         return OnGrip(task, working, handling, task.seconds or working.seconds / speed)
     if excerpt is None:
         raise ActionFailed("algorithm", "there is nothing to play: give the phase a `motion`, or key frames")

@@ -22,14 +22,10 @@ class FollowHand(ObjectAlgorithm):
 
     def plan(self, timing: PhaseTiming) -> None:
         hold, grip = carried(self.task)
-        world = self.task.world
-        self._level, self._height = (
-            FollowHandSettings.model_validate(self.task.settings).level,
-            world.pose(hold.object).position[2],
-        )
-        self._T_wrist_object = (
-            hold.T_wrist_part @ world.pose(hold.object, grip.part).inverse() @ world.pose(hold.object)
-        )
+        T_world_object, T_world_part = (self.task.world.pose(hold.object, part) for part in ("", grip.part))
+        self._level = FollowHandSettings.model_validate(self.task.settings).level
+        self._height = T_world_object.position[2]
+        self._T_wrist_object = hold.T_wrist_part @ T_world_part.inverse() @ T_world_object
 
     def step(self, time: float, wrist: Pose) -> Change:
         pose = wrist @ self._T_wrist_object

@@ -35,10 +35,7 @@ FADE_SECONDS = 0.75
 TURNS_BEYOND = radians(50)  # someone who stands then steps round to face it
 TWIST_SHARE, MOST_TWIST = 0.4, radians(28)
 TURN_LEFT_OVER, TOO_NEAR_TO_FACE = 0.3 * TURNS_BEYOND, 0.5  # radians left to trunk and head; metres
-BEHIND, BEHIND_FADE = (
-    radians(160),
-    radians(60),
-)  # the bearing at which a target is given up, and how gradually
+BEHIND, BEHIND_FADE = radians(160), radians(60)  # where a target is given up, and how gradually
 GAZE_LEAD = 1.3  # how much faster than the body the eyes turn
 ACROSS, OUT, UP = radians(25), radians(85), radians(55)  # how far an arm points, from straight ahead
 EXTENSION, LEAST_EXTENSION = 0.98, 0.5  # arm lengths from shoulder to wrist, in pointing
@@ -48,10 +45,7 @@ HANGING_ARM = -0.12, 0.0, 0.1  # shares of stature above the pelvis, where room 
 FINGER_ROOM, PERSONAL_ROOM, TWIST_ROOM = 0.08, 0.45, 0.2  # metres: to things, to people, and for a full twist
 SEARCH_RADIUS = 0.6  # metres within which obstacles are measured
 RISING = np.linspace(0.2, 1.0, 7)  # shares of the arm's rise, at which its room is measured
-STEPS_ASIDE, STEP_SLACK = (
-    (0.2, 0.4, 0.6),
-    0.05,
-)  # metres to step for room, and of clearance to lose on the way
+STEPS_ASIDE, STEP_SLACK = (0.2, 0.4, 0.6), 0.05  # metres to step, and of clearance to lose on the way
 BODY_PROBES, STANDING_ROOM = (0.1, 0.4, 0.8), 0.22  # shares of stature: heights, and the clearance at each
 
 

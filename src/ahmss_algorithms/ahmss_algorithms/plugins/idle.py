@@ -73,7 +73,7 @@ class RestPose(NamedTuple):
 
 
 class Idle(HumanAlgorithm):
-    """This algorithm holds a rest pose, and adds breathing, weight shifts and glances as slow oscillations."""
+    """This algorithm holds a rest pose, and adds breathing, weight shifts and glances as slow waves."""
 
     Settings = IdleSettings
 
@@ -88,9 +88,8 @@ class Idle(HumanAlgorithm):
             footprints = rest.footprints_at(body, seat.stance)
         heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
         lap = rest.share_of_lap(body, seat, task.obstacles)
-        return RestPose(
-            Support.seated_on(name), rest.seated(lap), np.array([*seat.pelvis, heading]), footprints, lap
-        )
+        pelvis = np.array([*seat.pelvis, heading])
+        return RestPose(Support.seated_on(name), rest.seated(lap), pelvis, footprints, lap)
 
     def route(self, alternatives: Alternatives) -> Route:
         now, (support, posture, pelvis, _, _) = self.task.world.time, self._rest_pose()
@@ -141,9 +140,8 @@ class Idle(HumanAlgorithm):
         ease = tanh((since / SETTLED_AFTER) ** 3)
         # Two periods that never line up, squashed so that the person dwells on one leg or one view.
         shift = ease * tanh(SHIFT_GAIN * sin(turn / SHIFT_SECONDS) + 0.5 * sin(turn / SHIFT_RIPPLE_SECONDS))
-        glance = ease * tanh(
-            GLANCE_GAIN * (sin(turn / GLANCE_SECONDS) * sin(turn / GLANCE_SWELL_SECONDS)) ** 3
-        )
+        swell = sin(turn / GLANCE_SWELL_SECONDS)
+        glance = ease * tanh(GLANCE_GAIN * (sin(turn / GLANCE_SECONDS) * swell) ** 3)
         still = track.proposal(time)
         feet = still.feet
         if since < FOOT_DOWN_SECONDS:

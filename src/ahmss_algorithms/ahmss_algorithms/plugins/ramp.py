@@ -20,13 +20,10 @@ class Ramp(ObjectAlgorithm):
     Settings = RampSettings
 
     def plan(self, timing: PhaseTiming) -> None:
-        self._timing, self._to = timing, RampSettings.model_validate(self.task.settings).to
+        self._start, self._seconds = timing.start, max(timing.end - timing.start, 1e-9)
+        self._to = RampSettings.model_validate(self.task.settings).to
         self._from = starting_values(self.task, self._to)
 
     def step(self, time: float, wrist: Pose) -> Change:
-        share = clamp(
-            (time - self._timing.start) / max(self._timing.end - self._timing.start, 1e-9), 0.0, 1.0
-        )
-        return Change(
-            {name: start * (1 - share) + self._to[name] * share for name, start in self._from.items()}
-        )
+        share = clamp((time - self._start) / self._seconds, 0.0, 1.0)
+        return Change({name: at * (1 - share) + self._to[name] * share for name, at in self._from.items()})

@@ -18,6 +18,7 @@ from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep
 from ahmss_core.skeleton import OUTWARD, SIDES, Side, mirrored
+from ahmss_core.spatial import NO_TURN
 
 Method = Literal["nearest", "interpolated", "network"]
 NEAR, ALIGNED = 0.005, np.radians(5.0)  # within which a target counts as reached
@@ -99,9 +100,7 @@ class Arms:
     def touch(self, side: Side, points: ArrayLike) -> Solution:
         """Solve for positions (n, 3), with the palm turned whichever way is easy."""
         points, refinement = np.atleast_2d(points), refining.POSITION_ONLY
-        own = self._for_table(
-            side, np.column_stack([points, np.tile((1.0, 0.0, 0.0, 0.0), (len(points), 1))])
-        )
+        own = self._for_table(side, np.column_stack([points, np.tile(NO_TURN, (len(points), 1))]))
         angles = refining.refine(self._arm, self.table.by_position(own[:, :3]), own, refinement)
         if len(left := np.flatnonzero(self._reach_error(angles, own, refinement) > GOOD_ENOUGH)):
             others = self.table.at_position(own[left, :3], SECOND_TRIES)
@@ -156,9 +155,8 @@ class Arms:
     def _best_of(self, first: Array, seeds: Array, own: Array, refinement: refining.Refinement) -> Array:
         """Return, for each target, the best of a first answer (n, 9) and of refined seeds (count, n, 9)."""
         targets = np.tile(own, (len(seeds) + 1, 1))
-        tries = np.r_[
-            first, refining.refine(self._arm, seeds.reshape(-1, 9), targets[len(own) :], refinement)
-        ]
+        refined = refining.refine(self._arm, seeds.reshape(-1, 9), targets[len(own) :], refinement)
+        tries = np.r_[first, refined]
         best = self._reach_error(tries, targets, refinement).reshape(-1, len(own)).argmin(axis=0)
         return tries[best * len(own) + np.arange(len(own))]
 

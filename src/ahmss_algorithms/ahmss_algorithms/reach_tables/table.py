@@ -118,10 +118,8 @@ class ArmTable:
 
     def _around(self, palms: Array, count: int) -> tuple[Array, Array]:
         """Return the rows of the cells around each pose, and their weights. An empty cell has no weight."""
-        (points, near), (turns, alike) = (
-            self.lattice.around(palms[:, :3]),
-            self.turns.around(palms[:, 3:], count),
-        )
+        points, near = self.lattice.around(palms[:, :3])
+        turns, alike = self.turns.around(palms[:, 3:], count)
         cells = points[:, :, None] * len(self.turns.centres) + turns[:, None]
         rows = self._rows.take(cells.reshape(len(palms), -1))
         return rows, (near[:, :, None] * alike[:, None]).reshape(rows.shape) * (rows > 0)

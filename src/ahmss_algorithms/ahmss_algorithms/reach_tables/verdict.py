@@ -59,7 +59,7 @@ class Stand:
         return self._posture(np.zeros(4))
 
     def envelope(self, obstacles: Obstacles | None = None) -> Array:
-        """Return the points that the palm reaches upright and, given obstacles, in each trunk pose that fits."""
+        """Return the points in reach upright and, given obstacles, in each trunk pose that fits."""
         bends = np.flatnonzero(self._body_gaps(obstacles) > -GRAZE) if obstacles else np.array([], dtype=int)
         return self._in_world(self._arms.envelope(self._side), np.r_[0, bends][:, None]).reshape(-1, 3)
 

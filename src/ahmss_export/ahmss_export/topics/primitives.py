@@ -42,27 +42,13 @@ def _filling(body: Body) -> list[Capsule]:
     """Return capsules that close the collision capsules' gaps at the back, shoulders, wrists and ankles."""
     radii, offsets = body.radii, body.offsets
     waist = next(capsule for capsule in body.capsules if capsule.name == "waist")
-    yokes = [
-        Capsule(
-            "yoke",
-            f"{side}_collar",
-            (0.0, 0.0, 0.1 * radii["neck"]),
-            offsets[f"{side}_shoulder"],
-            1.15 * radii[f"{side}_upper_arm"],
-        )
-        for side in SIDES
-    ]
-    ends = [
-        Capsule(
-            name,
-            f"{side}_{joint}",
-            ORIGIN,
-            (0.0, 0.0, radii[f"{side}_{limb}"]),
-            0.7 * radii[f"{side}_{limb}"],
-        )
-        for side in SIDES
-        for name, joint, limb in (("wrist", "wrist", "forearm"), ("foot", "ankle", "shank"))
-    ]
+    yokes, ends = [], []
+    for side in SIDES:
+        start, radius = (0.0, 0.0, 0.1 * radii["neck"]), 1.15 * radii[f"{side}_upper_arm"]
+        yokes.append(Capsule("yoke", f"{side}_collar", start, offsets[f"{side}_shoulder"], radius))
+        for name, joint, limb in (("wrist", "wrist", "forearm"), ("foot", "ankle", "shank")):
+            radius = radii[f"{side}_{limb}"]
+            ends.append(Capsule(name, f"{side}_{joint}", ORIGIN, (0.0, 0.0, radius), 0.7 * radius))
     rise = 0.5 * offsets["left_collar"][2]
     half = 0.36 * offsets["left_shoulder"][1]
     return [
