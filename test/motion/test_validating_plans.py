@@ -101,6 +101,18 @@ def test_someone_who_sits_raises_the_arm_for_a_gesture(tmp_path, command):
     assert ahmss.check(run).passed and heights.max() > heights[0] + 0.1
 
 
+@pytest.mark.parametrize("command", ["wave 3,0", "point_at 3,1", "wave 3,0 hand=left"])
+@pytest.mark.parametrize(("body", "x"), [("default", -0.6), ("woman", -0.75)])
+def test_someone_at_a_table_lifts_the_hand_round_its_edge_for_a_gesture(tmp_path, command, body, x):
+    objects = {"table": TABLE, "chair": {"type": "chair", "at": [x, 0]}}
+    path = scene(tmp_path, objects, ann={"seated_on": "chair", "body": body, "script": [command]})
+    run = ahmss.run(path, rate=30)
+    assert run.succeeded and ahmss.check(run).passed
+    wrists = run.joints("ann").point(f"{run.actions[0].hand}_wrist")
+    assert wrists[0, 2] < 0.7 and wrists[:, 2].max() > 0.8
+    assert np.linalg.norm(wrists[-1] - wrists[0]) < 0.02
+
+
 def test_someone_who_sits_does_not_point_into_a_wall(tmp_path):
     objects = WALL | {"chair": {"type": "chair", "at": [-0.38, 0], "heading": 90}}
     run = play(tmp_path, objects, ann={"seated_on": "chair", "script": ["point_at 3,1 hand=right"]})

@@ -1,5 +1,6 @@
 """This plug-in looks, points and waves at a target, which may move meanwhile."""
 
+from collections.abc import Mapping
 from math import atan2, cos, hypot, radians, sin, tanh
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ahmss_algorithms.manipulation import inspection_pose
 from ahmss_algorithms.manipulation.targets import acting_side, look_up
 from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_detour import detoured, find_detour
 from ahmss_algorithms.postures.arm_fit import arm_slots, arm_to, shoulder_in_chest
 from ahmss_algorithms.postures.trunk_poses import bent
 from ahmss_core.body import kinematics
@@ -28,10 +30,11 @@ from ahmss_core.math.planar import direction, turned
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.references import FrameName
 from ahmss_core.skeleton import HEADING, OUTWARD, SIDES, SLOT, SPINE, mirrored
-from ahmss_core.spatial import Place, clamp, wrap
+from ahmss_core.spatial import Place, Vec, clamp, wrap
 from ahmss_motions.clip import Clip
 
 FADE_SECONDS = 0.75
+DETOUR_SECONDS, TAKEOVER_SECONDS = 0.9, 0.15  # for an arm to rise round a table, and to be freed from the lap
 TURNS_BEYOND = radians(50)  # someone who stands then steps round to face it
 TWIST_SHARE, MOST_TWIST = 0.4, radians(28)
 TURN_LEFT_OVER, TOO_NEAR_TO_FACE = 0.3 * TURNS_BEYOND, 0.5  # radians left to trunk and head; metres
@@ -113,34 +116,52 @@ class Gesture(HumanAlgorithm):
         bend = inspection_pose.trunk_pose_toward(task, pelvis, self._near) if self._near else np.zeros(4)
         stooped, shift = bent(task.body, timing.route.rest, bend[None], seated=timing.route.support.is_seated)
         postures += stooped - timing.route.rest
-        fade = min(FADE_SECONDS * (1.0 + bend[0] + bend[3]) / task.pace, (timing.end - timing.start) / 2)
+        half = (timing.end - timing.start) / 2
+        fade = min(FADE_SECONDS * (1.0 + bend[0] + bend[3]) / task.pace, half)
         near_end = np.minimum(times - timing.start, timing.end - times) / fade
         shifts = turned(shift, pelvis[3]) * minimum_jerk(near_end)[:, None] ** 0.5
         strength = minimum_jerk(near_end)
         gaze = np.column_stack([np.tile(self._point, (len(times), 1)), minimum_jerk(GAZE_LEAD * near_end)])
         channels = {"posture": postures, "strength": strength, "shift": shifts, "gaze": gaze}
-        if task.side and timing.route.support.is_seated:  # a seat holds the hands on the lap
-            channels |= freed_hand_channel(task.side, strength)
         room = {
             "reach": np.array(self._room_to_point(pelvis)),
             "twist": np.array(self._room_to_twist(pelvis)),
         }
+        if task.side and timing.route.support.is_seated:
+            lap, raised = task.person.posture, postures[len(times) // 2].copy()
+            raised[:3], raised[HEADING] = lap[:3], lap[HEADING]
+            self._turn_to(raised, lap, self._point, room)
+            detour = find_detour(task.body, lap, raised, task.side, task.obstacles)
+            if detour is not None and task.person.support != FLOOR:
+                # The layer takes over at once, and leads the arm from the lap by itself.
+                room |= {"lap": lap, "detour": detour}
+                channels["rise"] = minimum_jerk(near_end * fade / min(DETOUR_SECONDS / task.pace, half))
+                channels["strength"] = minimum_jerk(near_end * fade / min(TAKEOVER_SECONDS, half))
+            channels |= freed_hand_channel(task.side, channels["strength"])  # a seat holds it on the lap
         return Track(timing.start, timing.end, times, channels, dict.fromkeys(SIDES, "posture"), room)
 
     def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
         """Turn the trunk, the eyes and a pointing arm to where the target now is."""
         proposal, posture, point = track.proposal(time), inputs.posture, inputs.target or self._point
         own, gaze = proposal.posture, min(proposal.gaze.weight, 1.0) if proposal.gaze else 0.0
+        ahead = self._turn_to(own, posture, point, track.constants)
+        if "detour" in track.constants:
+            lap, detour, rise = track.constants["lap"], track.constants["detour"], track.sample("rise", time)
+            own = detoured(lap, own, acting_side(self.task), detour, rise)[0]
+        return proposal._replace(posture=own, gaze=GazeGoal(point, gaze * ahead))
+
+    def _turn_to(self, own: Array, posture: Array, point: Vec, room: Mapping[str, Array]) -> float:
+        """Twist and aim `own` for a person placed as `posture` is. Return 1, or less for a point behind."""
         x, y, z = (point - posture[:3]).tolist()
         bearing = wrap(atan2(y, x) - posture[HEADING])
         # What gets behind the back is given up, so that nothing flips as it changes sides.
         ahead = float(minimum_jerk((BEHIND - abs(bearing)) / BEHIND_FADE))
-        twist = float(track.constants["twist"]) * tanh(TWIST_SHARE * bearing / MOST_TWIST) * ahead
+        twist = float(room["twist"]) * tanh(TWIST_SHARE * bearing / MOST_TWIST) * ahead
         for joint in SPINE:
             own[SLOT[joint].stop - 1] += twist / len(SPINE)
         if self._settings.point:
-            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z, float(track.constants["reach"]))
-        return proposal._replace(gaze=GazeGoal(point, gaze * ahead))
+            self._aim(own, (bearing - twist) * ahead, hypot(x, y), z, float(room["reach"]))
+        return ahead
 
     def _raised(self, place: Place) -> Array:
         """Return what the gesture adds to a standing posture. A pointing arm is as bent as it may be."""
