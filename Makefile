@@ -2,9 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO_FILES := out/room.html out/room.glb out/room.bvh out/room.npz out/room.png
 # A graph keeps more than one core busy, so two at a time. Each has a DDS domain of its own.
-ROS_TESTS := OMP_NUM_THREADS=1 $(BIN)/pytest test/ros --numprocesses=2 --dist=loadfile
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile
+SLOW_FOLDERS := test/ros test/browser test/install
+# Of those folders, `test` runs one real graph and one browser, and `test-long` runs the rest.
+SAMPLES := test/ros/test_room_on_the_graph.py test/browser/test_web_page.py
 
-.PHONY: demo install lint test test-quick test-browser test-install test-ros
+.PHONY: demo install lint test test-quick test-long
 
 demo: .venv/run.stamp
 	@mkdir -p out
@@ -25,20 +28,15 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: test-quick test-install test-browser
-	$(ROS_TESTS)
+test: test-quick
+	$(PYTEST) $(SAMPLES)
 
 test-quick: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore=test/ros --ignore=test/browser --ignore=test/install --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(PYTEST) --numprocesses=auto --maxprocesses=4 $(addprefix --ignore=,$(SLOW_FOLDERS))
 
-test-browser: install
-	$(BIN)/pytest test/browser
-
-test-install: install
-	$(BIN)/pytest test/install
-
-test-ros: install
-	$(ROS_TESTS)
+test-long: install
+	$(BIN)/pytest test/install test/browser $(addprefix --ignore=,$(SAMPLES))
+	$(PYTEST) test/ros $(addprefix --ignore=,$(SAMPLES))
 
 # pip comes last in a venv, so one that was left half made is made again.
 $(BIN)/pip:

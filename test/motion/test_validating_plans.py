@@ -219,3 +219,35 @@ def test_a_drawer_with_a_post_through_it_does_not_open(tmp_path):
     objects = {"drawer": {"type": "drawer", "at": [0, 0]}, "post": wall([0, 0], [0, 0.1])}
     run = ahmss.run(scene(tmp_path, objects, ann={"at": [1, 0], "script": ["open drawer"]}), rate=10)
     assert "post" in failure(run)
+
+
+def test_an_arm_does_not_follow_a_walker_into_a_wall(tmp_path):
+    ann = {"at": [0, 0], "script": ["point_at bob seconds=6"]}
+    bob = {"at": [3, 1], "heading": -90, "script": ["walk to=1.5,-4"]}
+    assert "into wall" in failure(play(tmp_path, {"wall": wall([-2, -0.45], [0.7, -0.45])}, ann=ann, bob=bob))
+
+
+def test_nobody_points_through_a_seated_neighbour_who_is_busy(tmp_path):
+    chairs = {"left": {"type": "chair", "at": [0, 0]}, "right": {"type": "chair", "at": [0, -0.6]}}
+    ann = {"seated_on": "left", "script": ["point_at 0.3,-4 hand=right"]}
+    bob = {"seated_on": "right", "script": ["look_at 3,0 seconds=2"]}
+    assert "into bob" in failure(play(tmp_path, chairs, ann=ann, bob=bob))
+
+
+def test_a_crate_is_taken_on_to_a_cart_that_has_left_meanwhile(tmp_path):
+    objects = {"cart": CART["cart"], "crate": {"type": "crate", "at": [0, 3]}}
+    ann = {"at": [-2, 0], "script": ["wait seconds=5", "push cart to=4,0"]}
+    bob = {"at": [0, 2], "script": ["pick_up crate", "put_down crate onto=cart"]}
+    assert play(tmp_path, objects, ann=ann, bob=bob).frames[-1].things["crate"].parent == "cart"
+
+
+@pytest.mark.parametrize(
+    ("edit", "entry"),
+    [("add_object", wall([0.45, -9], [0.45, 1])), ("add_human", {"at": [0.65, -0.15], "height": 1.9})],
+)
+def test_an_edit_has_the_plans_near_it_validated_again(tmp_path, edit, entry):
+    engine = ahmss.start(scene(tmp_path, ann={"at": [0, 0], "script": ["point_at 3,0"]}), rate=20)
+    engine.tick()
+    getattr(engine, edit)("newcomer", entry)
+    (record,) = engine.records
+    assert record.status == "failed" and "into newcomer" in record.reason

@@ -120,3 +120,20 @@ def test_a_run_ends_when_a_robot_is_blocked_for_good(tmp_path):
     run = play(tmp_path, robot([-2, 0], path=[[2, 0]]) | doorway(heading=180))
     assert faults(run) == []
     assert -1.2 < run.frames[-1].pose("robot").position[0] < -0.3
+
+
+def test_of_two_robots_whose_paths_cross_one_waits(tmp_path):
+    ways = {"first": ([-2, 0], [2, 0]), "second": ([0, -2], [0, 2])}
+    run = play(tmp_path, {id: {"type": "robot", "at": at, "path": [to]} for id, (at, to) in ways.items()})
+    assert faults(run) == []
+    assert [run.frames[-1].pose(id).position[:2] for id in ways] == [
+        pytest.approx(to) for _, to in ways.values()
+    ]
+
+
+def test_someone_opens_the_door_that_a_robot_waits_at(tmp_path):
+    base = {"robot": {"type": "robot", "at": [-3, 0], "path": [[3, 0]]}}
+    run = play(
+        tmp_path, base | doorway(), rate=10, ann=person(-2, 2, "wait seconds=7", "open door", "walk to=3,3")
+    )
+    assert not any("has been in the way" in each.reason for each in run.actions) and run.times[-1] < 40

@@ -168,6 +168,7 @@ class MainEngine:
             editing.refuse_if_in_use(self._scheduler, self.world, hold.object)
         self._take(editor)
         self._bring_in({id: readied})
+        self._loop.revalidate(self._scheduler.agents.values(), self.world.time, newcomer=id)
 
     def move(self, id: str, entry: Entry) -> None:
         editor = self._editor.at(self.world).move(id, entry)
@@ -175,6 +176,7 @@ class MainEngine:
         self._take(editor)
         if id in self._scheduler.agents:
             self._bring_in({id: ((), [])})
+            self._loop.revalidate(self._scheduler.agents.values(), self.world.time, newcomer=id)
         else:
             self._make_way_for(id)
 
@@ -248,3 +250,4 @@ class MainEngine:
             if editing.is_now_blocked(self._scheduler, agent, self.world, thing):
                 agent.plan_afresh()
                 self._loop.change_mix(agent, self.world.time)
+        self._loop.revalidate(self._scheduler.agents.values(), self.world.time)

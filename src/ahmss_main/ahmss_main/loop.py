@@ -1,6 +1,6 @@
 """The tick loop: it handles the events that are due in the order of their times, and then poses everyone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import dist
 from operator import attrgetter
@@ -48,7 +48,7 @@ class Loop:
                 if neighbours := self._neighbours(first):
                     self.pose(neighbours, now)
                 self.change_mix(first, now)
-                self.revalidate(list(self._agents) if first.changed_objects else [first], now)
+                self.revalidate(self._agents if first.changed_objects else [first], now)
             elif next_look <= time:
                 self._look_around(next_look)
             else:
@@ -85,10 +85,13 @@ class Loop:
         poses = self._animator.pose(self.world, [(agent.playback, time) for agent in agents])
         self._take_poses(time, dict(zip(agents, poses, strict=True)))
 
-    def revalidate(self, agents: Sequence[Agent], now: float) -> None:
-        """Look again at the plans that the world has outdated. Make anew, or fail, those that are no good."""
+    def revalidate(self, agents: Iterable[Agent], now: float, newcomer: str = "") -> None:
+        """Look again at the plans that moved objects, or a person who has just been placed, may have spoilt.
+
+        One that is no good any more is made anew, or else fails.
+        """
         for agent in agents:
-            if not supervision.is_outdated(self._scheduler, agent, self.world):
+            if not supervision.is_outdated(self._scheduler, agent, self.world, newcomer):
                 continue
             self.pose([agent, *self._neighbours(agent)], now)
             try:
@@ -98,22 +101,32 @@ class Loop:
                     agent.plan_afresh()
                     self.change_mix(agent, now)
                 if not agent.agenda.is_stopping:
-                    self._failures[agent.id] = failure
-                    self.change_mix(agent, now)
+                    self._fail(agent, failure, now)
 
     def _look_around(self, now: float) -> None:
         """Deal with what no plan could foresee."""
         self._stop_blocked_robots(now)
-        for agent in (each for each in self._agents if each.improvising):
+        for agent in (each for each in self._agents if each.improvising or each.aims):
             self.pose([agent, *self._neighbours(agent)], now)
-            supervision.watch_improvisation(self._scheduler, agent, self.world)
+            if agent.improvising:
+                supervision.watch_improvisation(self._scheduler, agent, self.world)
+            elif ahead := supervision.foresee_aims(self._scheduler, agent, self.world):
+                (posed,) = self._animator.pose(ahead, [(agent.playback, ahead.time)])
+                foreseen = with_poses(self.world, ahead.time, {agent.id: posed})
+                if failure := supervision.watch_gesture(self._scheduler, agent, self.world, foreseen):
+                    self._fail(agent, failure, now)
         for agent in self._lookout.look(self.world):
             agent.plan_afresh()
             self.change_mix(agent, now)
 
+    def _fail(self, agent: Agent, failure: ActionFailed, now: float) -> None:
+        self._failures[agent.id] = failure
+        self.change_mix(agent, now)
+
     def _stop_blocked_robots(self, now: float) -> None:
         """Stop each robot whose way is blocked, and ask the people who block it to step aside."""
-        for id, follower in self._scheduler.robots.followers(self.world).items():
+        followers = self._scheduler.robots.followers(self.world)
+        for id, follower in followers.items():
             if not (follower.blocked or follower.is_under_way(now)):
                 continue
             robot = DynamicObstacle(id, *follower.intended(now), footprint_radius(self.world, id))
@@ -123,10 +136,12 @@ class Loop:
                 agent: each for agent, each in people.items() if gaps(robot, each, soon).min() < ARM_AND_LOAD
             }
             self.pose([each for each in self._agents if each in near or each.moves_a_part], now)
-            blockers = what_blocks(self.world, id, follower, list(near.values()))
+            blockers = what_blocks(self.world, id, followers, list(near.values()))
             follower.set_blocked(now, bool(blockers))
             for human in (each for each in blockers if each in self.world.people):
                 self._lookout.make_way(self.world, human, robot)
+            if follower.is_held_up(now):  # it is furniture now, where plans took it to be gone
+                self.revalidate(self._agents, now)
 
     def _neighbours(self, agent: Agent) -> list[Agent]:
         """Return those whom a person's plan may look at, who must first be posed at that very moment.

@@ -13,14 +13,16 @@ import numpy as np
 from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Route, Task
 from ahmss_core.contracts.track import Track
 from ahmss_core.errors import ActionFailed, FailureCode
+from ahmss_core.geometry.collisions import Forecast
+from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Phase
 from ahmss_core.scene.world import World
-from ahmss_core.skeleton import Side
+from ahmss_core.skeleton import POSITION, Side
 
-RELEVANT_DISTANCE = 3.0  # metres from the pelvis to an object's origin, beyond which it cannot spoil a plan
+RELEVANT_DISTANCE = 2.5  # metres from the pelvis, beyond which nothing can spoil a plan
 
 
 class Intent(NamedTuple):
@@ -73,7 +75,8 @@ class AgentStatus:
     """Whether they will plan something new at this very moment."""
     moves_on: bool
     """Whether their next line takes them elsewhere."""
-    keeps_still: bool
+    forecast: Forecast | None
+    """How their body will move, or None if they are travelling, or about to."""
     waits_for: str
     """Who is in their way, or ""."""
     wanted_way: DynamicObstacle | None
@@ -154,21 +157,22 @@ class Validity:
     world: World
     moved: frozenset[str]
     """The objects that the plan itself changes."""
-    spots: Array
-    """Where the pelvis goes, as rows of x and y."""
+    forecast: Forecast
+    """How the body will move."""
 
     def is_outdated(self, world: World, ignored: Collection[str]) -> bool:
-        """Tell whether someone else has changed an object near the way since."""
-        known = self.world.things
-        places = [
-            each.pose(id).position[:2]
-            for id, state in world.things.items()
-            if state is not known.get(id) and id not in self.moved and id not in ignored
-            for each in (world, self.world)
-            if id in each.things
-        ]
-        gaps = np.linalg.norm(self.spots[:, None] - np.reshape(places, (-1, 2)), axis=-1)
-        return bool((gaps < RELEVANT_DISTANCE).any())
+        """Tell whether someone else has changed an object near the way since, or taken it from there."""
+        known, pelvises = self.world.things, self.forecast.postures[:, POSITION]
+        changed = {id for id, state in world.things.items() if state is not known.get(id)}.difference(
+            self.moved, ignored
+        )
+        riders = {rider for id in changed for rider in world.with_riders(id)}
+        solids = Obstacles.of(world, riders) + Obstacles.of(self.world, riders & known.keys())
+        return bool(len(solids.near(pelvises, RELEVANT_DISTANCE).owners))
+
+    def passes(self, spot: Array) -> bool:
+        """Tell whether the way comes near enough to a spot on the floor for someone there to matter."""
+        return bool(np.linalg.norm(self.forecast.postures[:, :2] - spot, axis=1).min() < RELEVANT_DISTANCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,8 +184,8 @@ class Plan:
     route: Route
     """Where the body will be. It becomes the person's reservation."""
     negotiation: Negotiation
-    positions: int | None = None
-    """The index of an intent that it only brings the person into place for."""
+    remedy: tuple[int, str] | None = None
+    """If it only brings the person into place: the index of the intent, and what to add to its `tried`."""
     validity: Validity | None = None
     partner: "tuple[Favour, Plan] | None" = None
     """Another person's part in it, which is committed together with it."""

@@ -1,15 +1,17 @@
 """Finds where a person, or what they move, goes through something in a run of frames."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.geometry.obstacles import CENTRE, HALVES, HIGH, Obstacles, solids_in
+from ahmss_core.geometry.obstacles import CENTRE, HALVES, HIGH, LOW, Obstacles, solids_in
 from ahmss_core.geometry.penetration import MAX_DEPTH, Capsules, capsule_overlaps, solid_overlaps
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
+from ahmss_core.skeleton import POSITION
 
 MAX_DEPTH_OF_LOADS = 0.006  # metres
 CLOSE_FIT = (
@@ -18,6 +20,7 @@ CLOSE_FIT = (
 NEARBY = 0.3  # metres; more than anything strays between frames
 DEEPER = 0.005  # metres by which an overlap that was there from the start may grow
 BULGE = 0.008  # metres by which a smooth motion may go deeper between two frames than on either
+WIDEST_REACH = 1.2  # metres from a pelvis to the furthest fingertip
 ALONG_BYSTANDER = np.linspace(0.0, 1.0, 7)[:, None, None]
 
 
@@ -47,6 +50,19 @@ class Collision(NamedTuple):
         return f"Move {self.obstacle}, or do this where there is more room"
 
 
+class Forecast(NamedTuple):
+    """Holds a person's postures at some times. They are taken to keep the last one."""
+
+    times: Array
+    postures: Array
+
+    @classmethod
+    def of(cls, frames: Sequence[World], human: str) -> "Forecast":
+        """Collect a person's postures from frames, which are in the order of time."""
+        postures = {frame.time: frame.people[human].posture for frame in frames}
+        return cls(np.array(list(postures)), np.array(list(postures.values())))
+
+
 class Findings(NamedTuple):
     """Holds the deepest collision of the first pair that collides, and the times that need a closer look."""
 
@@ -55,17 +71,16 @@ class Findings(NamedTuple):
 
 
 class CollisionChecker:
-    """Holds one person's motion against the floor, the objects and some people who keep still.
+    """Holds one person's motion against the floor, the objects and some bystanders.
 
     Two that overlap in the starting world may go on doing so, or nobody could get out of a tight spot.
     """
 
     def __init__(
-        self, start: World, human: str, ignored: Collection[str] = (), bystanders: Collection[str] = ()
+        self, start: World, human: str, ignored: Collection[str], bystanders: Mapping[str, Forecast]
     ) -> None:
-        self._start, self._human = start, human
+        self._start, self._human, self._bystanders = start, human, bystanders
         self._things = [id for id in start.things if id not in ignored]
-        self._surroundings = sum((_spheres_along(start, id) for id in bystanders), Obstacles.ground())
         self.moved: set[str] = set()
         """The objects that have moved or changed in any frame so far."""
 
@@ -98,9 +113,11 @@ class CollisionChecker:
         """Return how deep each pair may go that overlaps from the start."""
         start, allowed = self._start, {}
         for each in sorted(self._overlaps([start], sparse=False), key=lambda each: each.depth):
-            # A drawer with a post through it is stuck, but a person can draw back, and a mount goes along.
-            free = each.part or each.mover in start.carried() or each.obstacle in self.moved
-            allowed[each.pair] = (each.depth if free else min(each.depth, CLOSE_FIT)) + DEEPER
+            can_draw_back = each.mover == self._human or each.mover in start.carried()
+            moves_along = each.obstacle in self.moved  # as a part does with what is mounted on it
+            # Anything else is stuck if it is deep, like a drawer with a post through it.
+            depth = each.depth if can_draw_back or moves_along else min(each.depth, CLOSE_FIT)
+            allowed[each.pair] = depth + DEEPER
         return allowed
 
     def _overlaps(self, frames: Sequence[World], *, sparse: bool) -> list[Collision]:
@@ -111,11 +128,12 @@ class CollisionChecker:
         bounds = np.concatenate(
             [capsules.bounds, *(each[..., : HIGH.stop] for each in moving.values())], axis=1
         )
-        still = Obstacles.of(start, [id for id in self._things if id not in moving]) + self._surroundings
+        still = Obstacles.of(start, [id for id in self._things if id not in moving]) + Obstacles.ground()
         still = still.near(bounds, NEARBY)
         fixed = np.broadcast_to(still.solids, (len(frames), *still.solids.shape))
-        solids = np.concatenate([*moving.values(), fixed], axis=1)
-        owners = [*(id for id, each in moving.items() for _ in each[0]), *still.owners.tolist()]
+        groups = moving | self._people_near(frames, bounds)
+        solids = np.concatenate([*groups.values(), fixed], axis=1)
+        owners = [*(id for id, each in groups.items() for _ in each[0]), *still.owners.tolist()]
         found = []
 
         margins = sparse * np.maximum(_margins(capsules.starts), _margins(capsules.ends))
@@ -139,18 +157,25 @@ class CollisionChecker:
             or each.depth > self._limit(each.mover, each.obstacle) - BULGE
         ]
 
+    def _people_near(self, frames: Sequence[World], bounds: Array) -> dict[str, Array]:
+        """Return spheres (frame, solid) that fill the capsules of each bystander near some bounding boxes."""
+        times, found = np.array([frame.time for frame in frames]), {}
+        low, high = bounds[..., LOW].min(axis=(0, 1)), bounds[..., HIGH].max(axis=(0, 1))
+        for id, forecast in self._bystanders.items():
+            postures = interpolated(times, *forecast)
+            pelvises = postures[:, POSITION]
+            if np.linalg.norm(pelvises - pelvises.clip(low, high), axis=1).min() < WIDEST_REACH:
+                starts, ends, radii = Capsules.of(self._start.scene.humans[id].body, postures)
+                centres = starts[:, None] + (ends - starts)[:, None] * ALONG_BYSTANDER
+                spheres = Obstacles.spheres(id, centres.reshape(-1, 3), np.resize(radii, centres.size // 3))
+                found[id] = spheres.solids.reshape(len(frames), -1, spheres.solids.shape[1])
+        return found
+
 
 def _margins(points: Array) -> Array:
     """Return how far each point (frame, point, 3) may stray before it is nearer to another frame."""
     steps = np.linalg.norm(np.diff(points, axis=0, prepend=points[:1], append=points[-1:]), axis=-1)
     return np.maximum(steps[:-1], steps[1:]) / 2 + BULGE
-
-
-def _spheres_along(world: World, human: str) -> Obstacles:
-    """Return spheres that fill a person's capsules."""
-    starts, ends, radii = Capsules.of(world.scene.humans[human].body, world.people[human].posture[None])
-    centres = starts + (ends - starts) * ALONG_BYSTANDER
-    return Obstacles.spheres(human, centres.reshape(-1, 3), np.tile(radii, len(ALONG_BYSTANDER)))
 
 
 def _body_part(capsule: str) -> str:

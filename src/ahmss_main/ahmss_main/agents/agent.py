@@ -6,18 +6,19 @@ from weakref import WeakKeyDictionary
 
 from ahmss_core.contracts.plans import AgentStatus, Plan, PlannedPhase, Validity
 from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.collisions import Forecast
 from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.runs.recording import PhaseRecord
 from ahmss_core.scene import needs
 from ahmss_core.scene.world import Activity, World
-from ahmss_main.agents.agenda import CANCELLED, Agenda
+from ahmss_main.agents.agenda import CANCELLED, POLL_SECONDS, Agenda
 from ahmss_main.animation.control import AlgorithmControl
 from ahmss_main.animation.playback import Playback
 from ahmss_main.animation.running import LEGS, NEVER
 from ahmss_main.execution.action_execution import Execution, Role, State
 from ahmss_main.execution.locks import ObjectLocks
 from ahmss_main.execution.reservations import ReservationTable
-from ahmss_main.planning.planner import IN_PLACE
+from ahmss_main.planning.planner import APPROACHES
 from ahmss_main.planning.traffic import ARM_REACH, CARRYING_REACH
 
 TOO_LATE = 0.7  # seconds before a hand moves something, when the legs are already set to go along
@@ -58,10 +59,25 @@ class Agent:
         phases = (each.planned for each in self.playback.running if each.planned and each.planned.improvised)
         return [self._owners[each] for each in phases if not self._owners[each].mishap]
 
-    def keeps_still(self, now: float) -> bool:
-        """Tell whether the person is doing nothing with their body, and is not about to."""
-        moving = any(each.motion for each in self.playback.planned)
-        return not (moving or self.agenda.sets_off_at(now) or self.agenda.waits_for)
+    @property
+    def aims(self) -> set[str]:
+        """The people and objects that a gesture is following."""
+        return {aim for each in self.playback.moving if isinstance(aim := each.action.aim, str)}
+
+    def forecast(self, world: World) -> Forecast | None:
+        """Return how the body will move where it is. Those who travel are kept clear of as discs instead."""
+        phases = [each for each in self.playback.planned if each.motion]
+        if any(each.has_legs or each.improvised for each in phases):
+            return None
+        if phases and self.validity:
+            return self.validity.forecast
+        may_leave = self.agenda.waits_for or self.agenda.sets_off_at(world.time)
+        return None if may_leave and needs.is_afoot(world, self.id) else Forecast.of([world], self.id)
+
+    def moves_until(self, now: float) -> float:
+        """Return when the planned motion is over, or a moment from now if one is about to be planned."""
+        soon = now + POLL_SECONDS * self.agenda.sets_off_at(now)
+        return max([soon, *(each.stop for each in self.playback.planned if each.motion)])
 
     def obstacle(self, world: World) -> DynamicObstacle:
         """Return the person's disc. It is wider while they stand and hold out an arm, or hold something."""
@@ -83,7 +99,7 @@ class Agent:
             has_unplanned=bool(agenda.unplanned),
             sets_off=agenda.sets_off_at(world.time),
             moves_on=any(each.affordance.brings_to_stance for each in agenda.next_actions),
-            keeps_still=self.keeps_still(world.time),
+            forecast=self.forecast(world),
             waits_for=agenda.waits_for,
             wanted_way=self.wanted_way,
             may_yield=agenda.may_yield,
@@ -113,8 +129,9 @@ class Agent:
                 owner.record.hand = planned.hand
             if not planned.needs_object:
                 self._locks.release(owner)
-        if plan.positions is not None:
-            executions[plan.positions].tried |= {IN_PLACE}
+        if plan.remedy:
+            intent, remedy = plan.remedy
+            executions[intent].tried |= {remedy}
         self.agenda.under_way += owners
         self.validity = plan.validity or self.validity
         self._owners.update({each: owners[each.owner] for each in plan.phases})
@@ -197,7 +214,7 @@ class Agent:
             each.break_off(now, at_rest, cancelled=each in cancelled)
         agenda.under_way += [each for each in affected if each not in agenda.under_way]
         for each in agenda.executions:
-            each.tried -= {IN_PLACE}
+            each.tried -= set(APPROACHES)
         self._cancelled, self._replanning = set(), False
         agenda.end_due(now)
 

@@ -1,13 +1,13 @@
 """Drives a thing along its path, and stops it for whatever is in its way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 
 import numpy as np
 
 from ahmss_core.geometry.driving import DrivenPath
-from ahmss_core.geometry.obstacles import Obstacles, solids_in
+from ahmss_core.geometry.obstacles import HIGH, Obstacles, solids_in
 from ahmss_core.geometry.penetration import MAX_DEPTH, Capsules, Overlaps, capsule_overlaps, solid_overlaps
 from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.math.arrays import Array
@@ -36,8 +36,10 @@ class PathFollower:
 
     def is_under_way(self, time: float) -> bool:
         """Tell whether it has further to go, and has not been brought to a stop."""
-        clock, speed = self._clock(time)
-        return bool(clock < self.course.times[-1]) and (speed > 0.0 or not self.blocked)
+        return bool(self._clock(time)[0] < self.course.times[-1]) and not self.is_held_up(time)
+
+    def is_held_up(self, time: float) -> bool:
+        return self.blocked and self._clock(time)[1] == 0.0
 
     def set_blocked(self, time: float, blocked: bool) -> None:
         if blocked != self.blocked:
@@ -76,18 +78,23 @@ class PathFollower:
 
 
 def what_blocks(
-    world: World, thing: str, follower: PathFollower, people: Sequence[DynamicObstacle]
+    world: World, thing: str, followers: Mapping[str, PathFollower], people: Sequence[DynamicObstacle]
 ) -> list[str]:
     """Return the people and objects that a thing, or its load, is about to run into.
 
     `people` are those who are near, and where they plan to go.
     """
-    times, places = follower.places_ahead(world.time)
+    times, places = followers[thing].places_ahead(world.time)
     if len(set(places)) == 1:
         return []
-    frames = [world.with_thing(thing, replace(world.things[thing], pose=each.pose())) for each in places]
-    riders = sorted(world.with_riders(thing))
-    own = np.concatenate([solids_in(frames, world.scene.things[id]) for id in riders], axis=1)
+    frames = [_with_place(world, thing, place) for place in places]
+    for id, other in followers.items():
+        if id != thing:
+            frames = [
+                _with_place(frame, id, other.at(time)) for frame, time in zip(frames, times, strict=True)
+            ]
+    riders = world.with_riders(thing)
+    own = np.concatenate([solids_in(frames, world.scene.things[id]) for id in sorted(riders)], axis=1)
     found = []
     for mover in people:
         body, posture = world.scene.humans[mover.id].body, world.people[mover.id].posture
@@ -95,12 +102,16 @@ def what_blocks(
         shifts = np.pad(mover.at(times) - mover.at(times[:1]), ((0, 0), (0, 1)))[:, None]
         overlaps = capsule_overlaps(Capsules(starts + shifts, ends + shifts, radii), own, -ROOM_FOR_PEOPLE)
         found += [mover.id] * _deepens(overlaps)
-    others = Obstacles.of(world, [id for id in world.things if id not in riders]).near(own[..., :6], 0.0)
-    for id in np.unique(others.owners).tolist():
-        solids = others.solids[others.owners == id]
-        overlaps = solid_overlaps(own, np.broadcast_to(solids, (len(own), *solids.shape)), MAX_DEPTH)
+    driven = {rider for id in followers for rider in world.with_riders(id)}
+    near = Obstacles.of(world, world.things.keys() - driven).near(own[..., : HIGH.stop], 0.0)
+    for id in sorted({*near.owners.tolist(), *driven} - riders):
+        overlaps = solid_overlaps(own, solids_in(frames, world.scene.things[id]), MAX_DEPTH)
         found += [id] * _deepens(overlaps)
     return found
+
+
+def _with_place(world: World, thing: str, place: Place) -> World:
+    return world.with_thing(thing, replace(world.things[thing], pose=place.pose()))
 
 
 def _deepens(overlaps: Overlaps) -> bool:

@@ -45,11 +45,16 @@ class Robots:
         return {thing.id: each for thing, each in self._of(world).items() if isinstance(each, PathFollower)}
 
     def expected(self, world: World) -> tuple[DynamicObstacle, ...]:
-        """From the world's time on."""
+        """Return each robot's disc from the world's time on.
+
+        One that is held up is left out, and so counts as furniture. To wait for it could be to wait for ever.
+        """
         movers, now = [], world.time
         for thing, driver in self._of(world).items():
             times, spots = np.array([now]), np.array([(driver.at(now) or world.pose(thing.id).position)[:2]])
             if isinstance(driver, PathFollower):
+                if driver.is_held_up(now):
+                    continue
                 times, spots = driver.expected(now)
             elif (velocity := driver.velocity(now)).any():
                 times, spots = np.r_[now, now + LOOK_AHEAD], np.r_[spots, spots + velocity * LOOK_AHEAD]

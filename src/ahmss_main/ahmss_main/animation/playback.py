@@ -80,6 +80,11 @@ class Playback:
         """All planned phases that have not stopped."""
         return [*(each.planned for each in self.running if each.planned), *self.upcoming]
 
+    @property
+    def moving(self) -> list[PlannedPhase]:
+        """The planned phases that are moving the body or an object now."""
+        return [each.planned for each in self.running if each.planned and each.phase.uses]
+
     def is_settling(self, now: float) -> bool:
         return self.inertia is not None and now < self.inertia.start + SETTLE_SECONDS
 

@@ -6,6 +6,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,10 @@ from ahmss_main.planning.right_of_way import RightOfWay
 from ahmss_main.planning.timeline import Slot, lay_out
 from ahmss_main.planning.validation import checker_for, validate
 
-IN_PLACE, PART_FIRST = "in place", "part first"  # remedies; the others are named for what they do
+# These are remedies. The others are named for what they do.
+APPROACHES = "approach", "approach again"
+PART_FIRST = "part first"
+LEFT_BEHIND = 0.3  # metres from a place that was approached, which show that its object has moved on
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +144,7 @@ class LinePlanner:
         if need in tried:
             raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
         provider = needs.provider(self._world, self._human, need, action)
-        return Prerequisite(provider, index, need, (tried | {need}) - {IN_PLACE})
+        return Prerequisite(provider, index, need, (tried | {need}) - set(APPROACHES))
 
     def _refuse_clashes(self) -> None:
         """Refuse before anyone moves. An action that cannot be drafted yet is looked at in its turn."""
@@ -156,12 +160,21 @@ class LinePlanner:
         """Plan the way to an exact place that an intent asks for, unless the person has been taken there."""
         action, tried = self._actions[index], self._intents[index].tried
         place = draft.place or (GroundPose(action.place) if action.place else None)
-        if place is None or (IN_PLACE in tried and not action.place):
+        if place is None:
             return None
+        first, again = APPROACHES
+        if first in tried and not action.place:
+            away = dist(place.place[:2], self._world.people[self._human].place[:2])
+            if again in tried or away < LEFT_BEHIND or not action.carriers(self._world):
+                return None
         legs = Slot(index, draft) if action.place else self._approach(index)
         routed = self._route(legs, ((BaseConstraint(action.object, 0.0, self._world.time, place=place),),))
         outcome = routed if isinstance(routed, Blocked) else self._finish(legs, [], routed)
-        return replace(outcome, positions=index) if isinstance(outcome, Plan) else outcome
+        return (
+            replace(outcome, remedy=(index, again if first in tried else first))
+            if isinstance(outcome, Plan)
+            else outcome
+        )
 
     def _plan_led_by(self, leader: int, assignments: list[HandAssignment]) -> Plan | Blocked:
         """Plan a line in which one action has the legs, and times the others."""
@@ -251,9 +264,9 @@ class LinePlanner:
                 return blocked._replace(negotiation=negotiation)
         validity = None
         if self._playback and any(each.phase.uses for each in phases):
-            still = [id for id, agent in context.agents.items() if agent.keeps_still]
+            forecasts = {id: agent.forecast for id, agent in context.agents.items()}
             checker = checker_for(
-                self._world, self._human, [*self._playback.planned, *phases], context.robots, still
+                self._world, self._human, [*self._playback.planned, *phases], context.robots, forecasts
             )
             validity = validate(self._playback, phases, self._world, checker)
         return Plan(actions, phases, route, negotiation, validity=validity)

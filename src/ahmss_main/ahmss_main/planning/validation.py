@@ -1,8 +1,8 @@
 """Plays a plan ahead, as it will be mixed and solved, and refuses it unless it really can be done."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import ceil, dist, floor
+from math import ceil, floor
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ahmss_core.body.goals import Fault
 from ahmss_core.contracts.host import LocalHost
 from ahmss_core.contracts.plans import PlannedPhase, Validity
 from ahmss_core.errors import ActionFailed
-from ahmss_core.geometry.collisions import Collision, CollisionChecker
+from ahmss_core.geometry.collisions import Collision, CollisionChecker, Forecast
 from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.scene.world import World
 from ahmss_main.animation.animator import Animator, PosedPerson, with_poses
@@ -22,7 +22,6 @@ FINE_RATE = 60  # Hz, at which a close call is looked at
 COARSE_STEP = 6  # fine frames from one look to the next elsewhere
 BATCH_SECONDS = 6.0
 STATE_TOLERANCE = 0.02  # of a state's range
-WITHIN_SIGHT = 20.0  # metres, beyond which someone who keeps still is no obstacle
 
 
 def on_the_move(world: World, human: str, robots: Sequence[DynamicObstacle]) -> set[str]:
@@ -39,14 +38,11 @@ def checker_for(
     human: str,
     phases: Sequence[PlannedPhase],
     robots: Sequence[DynamicObstacle],
-    still: Sequence[str],
+    forecasts: Mapping[str, Forecast | None],
 ) -> CollisionChecker:
-    """Return a checker for all that stays put while a person plays some phases. The people in `still` do."""
+    """Return a checker for all whose place is known while a person plays some phases."""
     exempt = {human, *world.scene.humans[human].ignores, *(each.action.partner for each in phases)}
-    here = world.people[human].place[:2]
-    bystanders = [
-        id for id in still if id not in exempt and dist(world.people[id].place[:2], here) < WITHIN_SIGHT
-    ]
+    bystanders = {id: each for id, each in forecasts.items() if each and id not in exempt}
     return CollisionChecker(world, human, on_the_move(world, human, robots), bystanders)
 
 
@@ -59,18 +55,26 @@ def validate(
     """
     moving = [each for each in (*playback.planned, *phases) if each.phase.uses]
     if any(each.improvised for each in moving):
-        return Validity(world, frozenset(), np.zeros((0, 2)))
-    control, spots = AlgorithmControl(LocalHost.named), [world.people[playback.human].place[:2]]
+        return Validity(world, frozenset(), Forecast.of([world], playback.human))
+    control, frames = AlgorithmControl(LocalHost.named), [world]
     try:
         copy = playback.copy_onto(control)
         copy.expect(phases, control)
-        spots += _Preview(copy, control, checker).play(
+        frames += _Preview(copy, control, checker).play(
             world, max(each.stop for each in moving) + SETTLE_SECONDS
         )
     except ActionFailed as failure:
         if failure.code != "algorithm":  # the real run will meet a fault too, and knows how to carry on
             raise
-    return Validity(world, frozenset(checker.moved), np.array(spots))
+    return Validity(world, frozenset(checker.moved), Forecast.of(frames, playback.human))
+
+
+def refusal(collision: Collision, playback: Playback) -> ActionFailed:
+    """Word a collision. The action is named too, since it may be one that had to come first."""
+    latest = max(playback.moving, key=lambda each: each.start, default=None)
+    purpose = f" to {latest.action.name}" if latest else ""
+    reason = f"there is no room{purpose}: it would take {collision}. {collision.way_out}"
+    return ActionFailed("no_room", reason, in_the_way=collision.obstacle)
 
 
 def _give_up(human: str, instance: Instance, fault: Fault) -> None:
@@ -83,24 +87,20 @@ class _Preview:
     def __init__(self, playback: Playback, control: AlgorithmControl, checker: CollisionChecker) -> None:
         self._playback, self._control, self._checker = playback, control, checker
         self._animator = Animator(control, _give_up)
-        self._spots: list[tuple[float, float]] = []
+        self._played: list[World] = []
 
-    def play(self, world: World, end: float) -> list[tuple[float, float]]:
-        """Play until a time, and return some spots along the pelvis's way."""
+    def play(self, world: World, end: float) -> list[World]:
+        """Play until a time, and return the frames that were looked at first."""
         playback = self._playback
         while world.time < end:
             if playback.outgoing or playback.next_event <= world.time:
                 world = self._change_mix(world)
             until = min(playback.next_event, end)
-            if not self._moving:  # once the body has settled, it only waits
+            if not playback.moving:  # once the body has settled, it only waits
                 world = replace(self._check(world, min(until, world.time + SETTLE_SECONDS)), time=until)
             while world.time < until:
                 world = self._check(world, min(until, world.time + BATCH_SECONDS))
-        return self._spots
-
-    @property
-    def _moving(self) -> list[PlannedPhase]:
-        return [each.planned for each in self._playback.running if each.planned and each.phase.uses]
+        return self._played
 
     def _change_mix(self, world: World) -> World:
         playback, control, now = self._playback, self._control, world.time
@@ -139,15 +139,9 @@ class _Preview:
             if closer := np.setdiff1d(fine[np.isin(nearest, list(close_calls))], times).tolist():
                 collision, _ = self._checker.check(self._frames(world, closer), sparse=False)
         if collision:
-            raise self._refusal(collision)
-        self._spots += [frame.people[self._playback.human].place[:2] for frame in frames[::5]]
+            raise refusal(collision, self._playback)
+        self._played += frames
         return frames[-1]
-
-    def _refusal(self, collision: Collision) -> ActionFailed:
-        """Name the action too, since it may be one that had to come first."""
-        purpose = f" to {max(self._moving, key=lambda each: each.start).action.name}" if self._moving else ""
-        reason = f"there is no room{purpose}: it would take {collision}. {collision.way_out}"
-        return ActionFailed("no_room", reason, in_the_way=collision.obstacle)
 
     def _frames(self, world: World, times: list[float]) -> list[World]:
         poses = self._animator.pose(world, [(self._playback, time) for time in times])

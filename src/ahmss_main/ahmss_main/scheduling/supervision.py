@@ -1,16 +1,28 @@
-"""Keeps watch on plans once they are committed: those that the world has outdated, and those improvised."""
+"""Keeps watch on plans once they are committed: those that the world outdates, and those that follow it."""
 
-from ahmss_core.geometry.collisions import CollisionChecker
+from dataclasses import replace
+from math import dist
+
+import numpy as np
+
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.aiming import aim_point
+from ahmss_core.geometry.collisions import Collision, CollisionChecker
 from ahmss_core.scene.world import World
 from ahmss_main.agents.agent import Agent
-from ahmss_main.planning.validation import checker_for, on_the_move, validate
+from ahmss_main.planning.validation import checker_for, on_the_move, refusal, validate
 from ahmss_main.scheduling.scheduler import Scheduler
 
+FORESIGHT_SECONDS = 0.5
+LEAST_MOVE = 0.1  # metres; someone who stands sways by less
 
-def is_outdated(scheduler: Scheduler, agent: Agent, world: World) -> bool:
-    """Tell whether objects have moved that matter to the plan under way."""
+
+def is_outdated(scheduler: Scheduler, agent: Agent, world: World, newcomer: str) -> bool:
+    """Tell whether objects have moved, or a `newcomer` has been placed, that matter to the plan under way."""
     if agent.validity is None or agent.agenda.is_stopping:
         return False
+    if newcomer and agent.validity.passes(world.people[newcomer].posture[:2]):
+        return True
     carriers = {thing for each in agent.agenda.under_way for thing in each.action.carriers(world)}
     ignored = on_the_move(world, agent.id, scheduler.robots.expected(world)) - carriers
     return agent.validity.is_outdated(world, ignored)
@@ -24,13 +36,42 @@ def revalidate(scheduler: Scheduler, agent: Agent, world: World) -> None:
 
 def watch_improvisation(scheduler: Scheduler, agent: Agent, world: World) -> None:
     """Note on what is being improvised if it has gone through something."""
-    assert agent.validity
-    start = world.with_person(agent.id, agent.validity.world.people[agent.id])
-    if collision := _checker(scheduler, agent, start).check([world], sparse=False).collision:
+    if collision := _collision_in(scheduler, agent, world, world):
         for each in agent.improvising:
             each.mishap = f"at {collision.time:.1f} s it took {collision}. {collision.way_out}"
 
 
+def foresee_aims(scheduler: Scheduler, agent: Agent, world: World) -> World | None:
+    """Return the world a moment from now, with what a person aims at where it will be by then.
+
+    Return None if all that is where the plan took it to be. A gesture follows a target that moves, so
+    validating it beforehand is not enough.
+    """
+    assert agent.validity
+    later = world.time + FORESIGHT_SECONDS
+    ahead = scheduler.robots.moved(replace(world, time=later))
+    for id in agent.aims & world.people.keys():
+        now, then = scheduler.agents[id].obstacle(world).at(np.array([world.time, later]))
+        posture = world.people[id].posture.copy()
+        posture[:2] += then - now
+        ahead = ahead.with_person(id, replace(world.people[id], posture=posture))
+    points = [(aim_point(ahead, id), aim_point(agent.validity.world, id)) for id in agent.aims]
+    return ahead if any(new and old and dist(new, old) > LEAST_MOVE for new, old in points) else None
+
+
+def watch_gesture(scheduler: Scheduler, agent: Agent, world: World, foreseen: World) -> ActionFailed | None:
+    """Return why a gesture must stop, if it goes through something in a frame that is foreseen."""
+    collision = _collision_in(scheduler, agent, world, foreseen)
+    return collision and refusal(collision, agent.playback)
+
+
+def _collision_in(scheduler: Scheduler, agent: Agent, world: World, frame: World) -> Collision | None:
+    """Check one frame of a person. What they overlapped when their plan was made does not count."""
+    assert agent.validity
+    start = world.with_person(agent.id, agent.validity.world.people[agent.id])
+    return _checker(scheduler, agent, start).check([frame], sparse=False).collision
+
+
 def _checker(scheduler: Scheduler, agent: Agent, world: World) -> CollisionChecker:
-    still = [id for id, each in scheduler.agents.items() if each.keeps_still(world.time)]
-    return checker_for(world, agent.id, agent.playback.planned, scheduler.robots.expected(world), still)
+    forecasts = {id: each.forecast(world) for id, each in scheduler.agents.items()}
+    return checker_for(world, agent.id, agent.playback.planned, scheduler.robots.expected(world), forecasts)

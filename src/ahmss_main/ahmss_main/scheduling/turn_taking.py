@@ -97,7 +97,9 @@ class TurnTaking:
         return None
 
     def wait_for_obstacle(self, agent: Agent, refused: Refused, now: float) -> Blocked | None:
-        """Wait instead of failing, if someone else is about to move the object that is in the way."""
+        """Wait instead of failing, if whoever is in the way is on the move, or someone will move what is."""
+        if (bystander := self.agents.get(refused.in_the_way)) and (end := bystander.moves_until(now)) > now:
+            return Blocked(bystander.id, end, patient=True)
         for id, other in self.agents.items():
             actions = [each.action for each in other.agenda.executions] or other.agenda.next_actions
             moves_it = any(each.object == refused.in_the_way and needs_lock(each) for each in actions)
