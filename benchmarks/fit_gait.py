@@ -19,9 +19,7 @@ from ahmss_algorithms.locomotion.footsteps import step_seconds, swing_seconds
 from ahmss_algorithms.locomotion.gait import ProceduralGait
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.repair import repair
-from ahmss_algorithms.locomotion.step_rows import (
-    as_footsteps,
-)
+from ahmss_algorithms.locomotion.step_rows import as_footsteps
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings

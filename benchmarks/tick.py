@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from time import process_time
 from typing import Any
 
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 
 # Set before numpy loads. Idle BLAS threads spin, and their CPU time would make mink look far slower.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
@@ -66,11 +66,11 @@ class TimedHost(LocalHost):
         with self._timed():
             return super().route(task, alternatives)
 
-    def plan(self, task: Task, timing: PhaseTiming) -> Track:
+    def plan(self, task: Task, timing: PhaseTiming) -> MotionTrack:
         with self._timed():
             return super().plan(task, timing)
 
-    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: MotionTrack | None) -> None:
         with self._timed():
             super().start(instance, task, timing, track)
 

@@ -6,7 +6,7 @@ from math import cos, pi, sin
 from pydantic import Field
 
 from ahmss_algorithms.plugins.keyframe import Keyframe, KeyframeSettings
-from ahmss_core import SHAPES, SLOT, LiveInputs, Pose, Proposal, Track
+from ahmss_core import SHAPES, SLOT, LiveInputs, MotionTrack, Pose, Proposal
 
 
 class WipeSettings(KeyframeSettings):
@@ -25,7 +25,7 @@ class Wipe(Keyframe):
     def _wiping(self) -> WipeSettings:
         return WipeSettings.model_validate(self.task.settings)
 
-    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
         share = min(max((time - track.start) / (track.end - track.start), 0.0), 1.0)
         # The circles grow from nothing and shrink again, so that the hand starts and ends at rest.
         radius = self._wiping.radius * sin(pi / 2 * min(4 * share, 4 - 4 * share, 1.0)) ** 2

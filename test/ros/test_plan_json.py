@@ -21,7 +21,7 @@ from ahmss_core.contracts.planning import (
     Route,
     Task,
 )
-from ahmss_core.contracts.track import Track, hand_channel
+from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_main.engine import MainEngine
 
 
@@ -43,18 +43,18 @@ def test_an_array_with_no_rows_keeps_its_shape():
 
 
 @pytest.mark.parametrize(
-    "send", [lambda track: crossed(Track, track), lambda track: pickle.loads(pickle.dumps(track))]
+    "send", [lambda track: crossed(MotionTrack, track), lambda track: pickle.loads(pickle.dumps(track))]
 )
 def test_a_track_travels_whole_and_compactly(send):
     times, postures = np.linspace(1.0, 2.0, 61), np.random.default_rng(0).normal(size=(61, 81))
     channels = {"posture": postures, "own": 2 * times, **hand_channel("left", (1, 2, 3, 1, 0, 0, 0), 0.5)}
-    track = Track(1.0, 2.0, times, channels, {"left": "chest"})
+    track = MotionTrack(1.0, 2.0, times, channels, {"left": "chest"})
     before, arrived = track.proposal(1.234), send(track)
     after = arrived.proposal(1.234)
     assert (after.posture.tolist(), *after[1:]) == (before.posture.tolist(), *before[1:])
     assert [(hand.side, hand.anchor) for hand in after.hands] == [("left", "chest")]
     assert arrived.sample("own", 1.234) == pytest.approx([2.468])
-    assert max(len(plan_json.dump(Track, track)), len(pickle.dumps(track))) < 1.5 * postures.nbytes
+    assert max(len(plan_json.dump(MotionTrack, track)), len(pickle.dumps(track))) < 1.5 * postures.nbytes
 
 
 def test_a_task_leaves_its_scene_behind_and_gets_the_receivers():
@@ -91,10 +91,10 @@ class HostBehindJson(LocalHost):
         return crossed(Route, super().route(self._crossed(task), crossed(Alternatives, alternatives)))
 
     def plan(self, task, timing):
-        return crossed(Track, super().plan(self._crossed(task), crossed(PhaseTiming, timing)))
+        return crossed(MotionTrack, super().plan(self._crossed(task), crossed(PhaseTiming, timing)))
 
     def start(self, instance, task, timing, track):
-        super().start(instance, self._crossed(task), *crossed(plan_json.CueAndTrack, (timing, track)))
+        super().start(instance, self._crossed(task), *crossed(plan_json.TimingAndTrack, (timing, track)))
 
 
 def test_the_room_is_the_same_when_every_plan_crosses_json():

@@ -15,8 +15,8 @@ from ahmss_viz.studio.forms.model import FormSet
 from ahmss_viz.studio.panels.knowledge import TypeMember, numbers_form, text_form
 from ahmss_viz.studio.panels.scripts import SCRIPT, script_form
 from ahmss_viz.studio.picking import Hit
-from ahmss_viz.studio.placing import dragged, new_entry, place_of
 from ahmss_viz.studio.sources.live import LiveSource
+from ahmss_viz.studio.sources.placing import dragged, new_entry, place_of
 from ahmss_viz.studio.sources.project import Project
 
 ROOM = """\

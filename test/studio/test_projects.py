@@ -16,10 +16,10 @@ from ahmss_core.runs.live import Live
 from ahmss_core.runs.recording import Recording
 from ahmss_core.spatial import Place
 from ahmss_viz.studio.picking import Hit, pick
-from ahmss_viz.studio.placing import dragged, new_entry
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources import puppet
 from ahmss_viz.studio.sources.live import LiveSource
+from ahmss_viz.studio.sources.placing import dragged, new_entry
 from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.sources.saving import ProjectSaver
 from ahmss_viz.studio.sources.type_changes import change_type

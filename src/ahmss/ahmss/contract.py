@@ -18,7 +18,7 @@ from ahmss_core.contracts import plan_json
 from ahmss_core.contracts.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
 from ahmss_core.contracts.host import Answer, LocalHost, Query
 from ahmss_core.contracts.planning import PhaseTiming, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_main.engine import MainEngine
 
 JUST_OUTSIDE = 0.01  # seconds before a phase's start, and after its end
@@ -30,7 +30,7 @@ class ObservedInstance(NamedTuple):
 
     task: Task
     timing: PhaseTiming
-    track: Track | None
+    track: MotionTrack | None
     queries: list[Query]
 
 
@@ -69,7 +69,7 @@ class _ObservingHost(LocalHost):
         super().__init__(algorithm)
         self._uses = uses
 
-    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: MotionTrack | None) -> None:
         super().start(instance, task, timing, track)
         self._uses[instance] = ObservedInstance(task, timing, track, [])
 
@@ -96,7 +96,7 @@ def _breaches(algorithm: type[Algorithm], uses: Sequence[ObservedInstance]) -> I
         forward = _answers(algorithm, use, queries)
         # The second track is planned afresh, and has travelled as it does on the graph.
         again = track and plan_json.load(
-            Track, plan_json.dump(Track, LocalHost(algorithm).plan(task, timing))
+            MotionTrack, plan_json.dump(MotionTrack, LocalHost(algorithm).plan(task, timing))
         )
         backward = _answers(algorithm, use._replace(track=again), queries[::-1])[::-1]
         if [*map(_plain, forward)] != [*map(_plain, backward)]:

@@ -11,7 +11,7 @@ from ahmss_core.contracts import plan_json
 from ahmss_core.contracts.algorithm import installed_algorithms
 from ahmss_core.contracts.host import LocalHost
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
 from ahmss_core.scene.model import Scene
 from ahmss_msgs.msg import Answer
@@ -88,8 +88,10 @@ class AlgorithmNode(LifecycleNode):
                 Route, self._host.route(task, plan_json.load(Alternatives, request.argument))
             )
         if request.method == "plan":
-            return plan_json.dump(Track, self._host.plan(task, plan_json.load(PhaseTiming, request.argument)))
-        self._host.start(request.instance, task, *plan_json.load(plan_json.CueAndTrack, request.argument))
+            return plan_json.dump(
+                MotionTrack, self._host.plan(task, plan_json.load(PhaseTiming, request.argument))
+            )
+        self._host.start(request.instance, task, *plan_json.load(plan_json.TimingAndTrack, request.argument))
         return ""
 
     def _step(self, request: Step.Request, response: Step.Response) -> Step.Response:
@@ -132,8 +134,8 @@ def serve() -> None:
         for name in algorithms:
             if name not in installed_algorithms():
                 raise InputError(unknown_name("algorithm", name, installed_algorithms()))
-        plan_json.prepare(Scene, Task, Alternatives, PhaseTiming, plan_json.CueAndTrack)  # of requests
-        plan_json.prepare(Requirement, Route, Track, Halt | None)  # of responses
+        plan_json.prepare(Scene, Task, Alternatives, PhaseTiming, plan_json.TimingAndTrack)  # of requests
+        plan_json.prepare(Requirement, Route, MotionTrack, Halt | None)  # of responses
         scenes = plan_json.KnownScenes()
         nodes = []
         for name in algorithms:

@@ -2,7 +2,7 @@
 
 The names below are the plug-in API, so an algorithm needs one import. See docs/new-algorithm.md.
 
-    from ahmss_core import HumanAlgorithm, PhaseTiming, Track
+    from ahmss_core import HumanAlgorithm, PhaseTiming, MotionTrack
 """
 
 from importlib import import_module
@@ -28,10 +28,10 @@ if TYPE_CHECKING:
         Support,
         Task,
         TimeWarp,
-        TrunkBends,
+        TrunkPoses,
         WristConstraint,
     )
-    from ahmss_core.contracts.track import Track, feet_channel, freed_hand_channel, hand_channel
+    from ahmss_core.contracts.track import MotionTrack, feet_channel, freed_hand_channel, hand_channel
     from ahmss_core.errors import ActionFailed
     from ahmss_core.file_model import FileModel
     from ahmss_core.geometry.hands import SHAPES
@@ -66,6 +66,7 @@ __all__ = [
     "HumanAlgorithm",
     "LegGoal",
     "LiveInputs",
+    "MotionTrack",
     "ObjectAlgorithm",
     "PhaseTiming",
     "Place",
@@ -81,8 +82,7 @@ __all__ = [
     "SurfaceName",
     "Task",
     "TimeWarp",
-    "Track",
-    "TrunkBends",
+    "TrunkPoses",
     "Velocity",
     "World",
     "WristConstraint",

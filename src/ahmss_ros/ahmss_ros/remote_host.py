@@ -14,7 +14,7 @@ from ahmss_core.body.goals import Fault
 from ahmss_core.contracts import plan_json
 from ahmss_core.contracts.host import Answer, Query
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_msgs.msg import Scene
 from ahmss_msgs.srv import Plan, Step
@@ -69,11 +69,11 @@ class RemoteHost:
     def route(self, task: Task, alternatives: Alternatives) -> Route:
         return plan_json.load(Route, self._planned("route", task, plan_json.dump(Alternatives, alternatives)))
 
-    def plan(self, task: Task, timing: PhaseTiming) -> Track:
-        return plan_json.load(Track, self._planned("plan", task, plan_json.dump(PhaseTiming, timing)))
+    def plan(self, task: Task, timing: PhaseTiming) -> MotionTrack:
+        return plan_json.load(MotionTrack, self._planned("plan", task, plan_json.dump(PhaseTiming, timing)))
 
-    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
-        self._planned("start", task, plan_json.dump(plan_json.CueAndTrack, (timing, track)), instance)
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: MotionTrack | None) -> None:
+        self._planned("start", task, plan_json.dump(plan_json.TimingAndTrack, (timing, track)), instance)
 
     def halt(self, instance: int, time: float) -> Halt | None:
         fields = {"method": "halt", "instance": instance, "argument": plan_json.dump(float, time)}

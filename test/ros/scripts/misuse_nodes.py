@@ -21,7 +21,7 @@ world = ahmss.load("room").world
 scene = plan_json.dump_scene(world.scene)
 task = Task(world, "instructor", "floor", world.scene.things["floor"].while_supporting.human.settings)
 timing = PhaseTiming(0.0, 0.0)
-planned = plan_json.dump(plan_json.CueAndTrack, (timing, LocalHost.named("idle").plan(task, timing)))
+planned = plan_json.dump(plan_json.TimingAndTrack, (timing, LocalHost.named("idle").plan(task, timing)))
 
 
 def transition(**which):

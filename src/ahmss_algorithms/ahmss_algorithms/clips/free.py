@@ -23,7 +23,7 @@ from ahmss_core.contracts.planning import (
     Route,
     Task,
 )
-from ahmss_core.contracts.track import Track, freed_hand_channel
+from ahmss_core.contracts.track import MotionTrack, freed_hand_channel
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
@@ -78,7 +78,7 @@ class FreeClip:
         choice, time_warps = meet_in_place(task, alternatives, route.root.places[-1], route.end, seated=False)
         return replace(route, choice=choice, time_warps=time_warps)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         if timing.time_warp:
             return self._layer_track(timing)
         return self._full_track(stood_within_range(self._task.body, self._joined, TABLE_RATE), timing.start)
@@ -132,7 +132,7 @@ class FreeClip:
                 "Start it elsewhere, or play less of it",
             )
 
-    def _full_track(self, postures: Array, start: float) -> Track:
+    def _full_track(self, postures: Array, start: float) -> MotionTrack:
         """Return a track for the whole body, with each ankle's pose and each knee's axis."""
         joints = kinematics.forward(self._task.body, postures, fingers=False)
         columns = [
@@ -145,11 +145,11 @@ class FreeClip:
             )
         ]
         route = self._route(postures, start)
-        return Track(
+        return MotionTrack(
             start, route.end, route.root.times, {"posture": postures, "legs": np.column_stack(columns)}
         )
 
-    def _layer_track(self, timing: PhaseTiming) -> Track:
+    def _layer_track(self, timing: PhaseTiming) -> MotionTrack:
         """Return a track that fades in and out over the algorithm that has the legs."""
         assert timing.route
         body, postures = self._task.body, sampled(self._excerpt.motion, self._task.body, self._speed)
@@ -173,4 +173,4 @@ class FreeClip:
         channels = {"posture": postures, "strength": strength}
         for side, weight in zip(arms, raised, strict=True):
             channels |= freed_hand_channel(side, weight * strength)
-        return Track(timing.start, timing.end, times, channels, dict.fromkeys(arms, "posture"))
+        return MotionTrack(timing.start, timing.end, times, channels, dict.fromkeys(arms, "posture"))

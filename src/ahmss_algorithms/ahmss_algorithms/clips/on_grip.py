@@ -11,7 +11,7 @@ from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
 from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_core.body.motion import Excerpt
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.geometry import hands
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, smoothstep, time_grid
@@ -76,7 +76,7 @@ class OnGrip:
         worked = drives.driven_states(self._task, work, self._clip.signal("work", played))
         return [state | more for state, more in zip(driven, worked, strict=True)]
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         assert timing.time_warp
         task, clip = self._task, self._clip
         times = time_grid(timing.start, timing.end)
@@ -106,7 +106,7 @@ class ToGrip:
         contact = np.array([self._seconds * (self._task.fade == "in")])
         return drives.require_grip(self._task, self._grip, {}, self._seconds, contact)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         task, count = self._task, len(time_grid(timing.start, timing.end))
         wrist = targets.grip_wrists(task, self._grip, [{}])[drives.chosen_option(task, timing, self._grip)]
         grip, nearness = targets.grips_named(task.world, self._grip)[0], np.linspace(0.0, 1.0, count)

@@ -17,7 +17,7 @@ from ahmss_core.contracts.planning import (
     Support,
     Task,
 )
-from ahmss_core.contracts.track import Track, feet_channel, hand_channel
+from ahmss_core.contracts.track import MotionTrack, feet_channel, hand_channel
 from ahmss_core.geometry.seats import seat_for
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep, time_grid
@@ -64,7 +64,7 @@ class OnSeat:
             extent=Extent(ahead=0.0 if self._sits else BOW * task.body.height),
         )
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         body, times = self._task.body, time_grid(timing.start, timing.end)
         postures = self._warped(len(times))
         pitch = postures[:, SLOT["pelvis"]][:, 1]
@@ -80,7 +80,7 @@ class OnSeat:
                 * np.maximum(1.0 - weights, 0.0)[:, None] ** HAND_APPROACH
             )
             channels |= hand_channel(side, lap, weights)
-        return Track(timing.start, timing.end, times, channels)
+        return MotionTrack(timing.start, timing.end, times, channels)
 
     def _warped(self, count: int) -> Array:
         """Return `count` postures of the clip, motion-warped to meet the standing and the seated pose."""

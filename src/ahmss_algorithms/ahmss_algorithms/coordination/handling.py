@@ -11,7 +11,7 @@ from ahmss_algorithms.manipulation.in_place import AFTER_HANDOVER, first_contact
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST, Gaps, ReachEvaluator
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_algorithms.postures.viterbi import cheapest_sequence
-from ahmss_core.contracts.planning import BaseConstraint, StateCurves, Task, TimeWarp, TrunkBends
+from ahmss_core.contracts.planning import BaseConstraint, StateCurves, Task, TimeWarp, TrunkPoses
 from ahmss_core.geometry.obstacles import Obstacles, Snapshots
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothed
@@ -188,7 +188,7 @@ class HandFitter:
             np.r_[0.0, own, own[-1] + after],
             np.r_[start, times, times[-1] + after],
             {wrist_constraint.key: int(option)},
-            TrunkBends.from_rows(
+            TrunkPoses.from_rows(
                 np.vstack([0.0 * trunk_poses[0], trunk_poses, 0.4 * trunk_poses[-1], 0.0 * trunk_poses[0]])
             ),
             {wrist_constraint.side: first_wrist},

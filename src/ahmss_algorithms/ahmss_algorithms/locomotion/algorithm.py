@@ -8,7 +8,7 @@ from ahmss_algorithms.locomotion.repair import repair
 from ahmss_algorithms.locomotion.style import GaitStyle, style_of
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.contracts.algorithm import HumanAlgorithm
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 
 
 class GaitAlgorithm(HumanAlgorithm):
@@ -21,8 +21,10 @@ class GaitAlgorithm(HumanAlgorithm):
     def style(self) -> GaitStyle:
         return style_of(self.task.manner)
 
-    def gait_track(self, request: GaitRequest, surroundings: Surroundings, start: float, end: float) -> Track:
+    def gait_track(
+        self, request: GaitRequest, surroundings: Surroundings, start: float, end: float
+    ) -> MotionTrack:
         """Return the track of a walk that has been posed and then repaired, between two scene times."""
         postures, foot_goals = repair(request, self.pose_generator.generate(request), surroundings)
         channels = {"posture": postures, "feet": foot_goals.reshape(len(postures), -1)}
-        return Track(start, end, request.root.times, channels)
+        return MotionTrack(start, end, request.root.times, channels)

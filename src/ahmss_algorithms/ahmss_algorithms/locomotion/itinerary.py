@@ -25,7 +25,7 @@ from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, avoid_traff
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_core.contracts.planning import BaseConstraint, Footsteps, StateCurves, Task, TimeWarp, TrunkBends
+from ahmss_core.contracts.planning import BaseConstraint, Footsteps, StateCurves, Task, TimeWarp, TrunkPoses
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.traffic import GIRTH, DynamicObstacle, meeting
 from ahmss_core.math.arrays import Array
@@ -290,7 +290,7 @@ class Itinerary:
             [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after
         ]
         held = np.pad(following.trunk_poses, ((1, 1), (0, 0)), mode="edge")
-        trunk_poses = TrunkBends.from_rows(np.pad(held, ((1, 1), (0, 0))))
+        trunk_poses = TrunkPoses.from_rows(np.pad(held, ((1, 1), (0, 0))))
         return TimeWarp(
             np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, trunk_poses
         )

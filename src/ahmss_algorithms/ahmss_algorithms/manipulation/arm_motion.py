@@ -18,7 +18,7 @@ from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import PhaseTiming, Task
-from ahmss_core.contracts.track import Track, hand_channel
+from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import Obstacles
@@ -65,7 +65,7 @@ def ready_fingers(body: Body, grip: Grip) -> Array:
 
 def plan_reach(
     task: Task, timing: PhaseTiming, target: HandTarget, generator: ReachPoseGenerator = KEY_POSTURES
-) -> Track:
+) -> MotionTrack:
     """Return the track of one hand and the body behind it. Key frames, grasps and clips all use this."""
     route, time_warp = timing.route, timing.time_warp
     if route is None or time_warp is None:
@@ -76,7 +76,7 @@ def plan_reach(
         obstacles += target.leaves
     changes = [each for each in route.changes_after(timing.start) if each.times[0] < timing.end]
     surroundings = Surroundings(task.world, obstacles, changes)
-    trunk_poses = interpolated(times, time_warp.scene_times, time_warp.bends.rows)
+    trunk_poses = interpolated(times, time_warp.scene_times, time_warp.trunk_poses.rows)
     request = ReachRequest(
         task, side, target, route.root.at(times), trunk_poses, route.rest, seated, surroundings
     )
@@ -100,7 +100,7 @@ def plan_reach(
     shifts, gaze = turned(poses.shifts, request.root.headings), _gaze(request, nearness)
     channels = {"posture": poses.postures, "strength": strength, "shift": shifts, "gaze": gaze}
     channels |= hand_channel(side, wrists, weight, firmness)
-    return Track(timing.start, timing.end, times, channels, {side: target.anchor})
+    return MotionTrack(timing.start, timing.end, times, channels, {side: target.anchor})
 
 
 def _fade(request: ReachRequest) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.trunk_poses import ReachMode
 from ahmss_core.body import kinematics
-from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task, TimeWarp, TrunkBends
+from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task, TimeWarp, TrunkPoses
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
@@ -77,7 +77,7 @@ def time_warp_for(constraint: BaseConstraint, stance: Stance, contact: float) ->
     leaving_rates = _slowing(constraint, stance) * np.array([1 + longer, 1 - PACING.catching_up * longer])
     rates = np.array([1.0, lead / (first or 1.0), 1.0, *leaving_rates])
     scene_times = max(contact - lead, constraint.earliest) + np.cumsum(action_hops * rates)
-    trunk_poses = TrunkBends.from_rows(
+    trunk_poses = TrunkPoses.from_rows(
         np.outer((0.0, 1.0, 1.0, PACING.still_bent, 0.0), stance.trunk_poses[0])
     )
     wrists = {

@@ -15,8 +15,8 @@ from ahmss_algorithms.manipulation.targets import grips_named
 from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_two_hand_stance, wrists_on
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_core.contracts.algorithm import HumanAlgorithm
-from ahmss_core.contracts.planning import GroundPose, PhaseTiming, Requirement, Task, TimeWarp, TrunkBends
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.planning import GroundPose, PhaseTiming, Requirement, Task, TimeWarp, TrunkPoses
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
@@ -84,13 +84,13 @@ class BothHands(HumanAlgorithm):
         place = GroundPose(self._stance.place)
         return Requirement(("left hand", "right hand"), seconds, (), place, self._outcome, afoot=True)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         stance = self._stance if timing.time_warp or self.task.fade == "in" else self._moved_with_body(timing)
         stance.refuse_unless_met(replace(timing, end=timing.start))
         shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
         targets = {side: self._hand_target(stance, side, shares) for side in SIDES}
         world = stance.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})
-        tracks, trunk_poses = [], TrunkBends.from_rows(stance.trunk_pose[None])
+        tracks, trunk_poses = [], TrunkPoses.from_rows(stance.trunk_pose[None])
         for side in SIDES:
             other = {OTHER[side]: targets[OTHER[side]].wrists[0, :3]}
             time_warp = TimeWarp(np.zeros(1), np.array([timing.start]), {}, trunk_poses, other)

@@ -12,7 +12,7 @@ from ahmss_algorithms.clips.sitting import SeatCapture
 from ahmss_algorithms.manipulation import drives, targets
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.scene.references import FrameName, GripName, StateName, SurfaceName
@@ -94,8 +94,8 @@ class PlayClip(HumanAlgorithm):
             return self._player.route(alternatives)
         return super().route(alternatives)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         return self._player.plan(timing)
 
-    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+    def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         return self._player.halt(track.start, time) if isinstance(self._player, FreeClip) else None

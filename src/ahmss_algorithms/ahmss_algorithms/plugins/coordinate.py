@@ -37,7 +37,7 @@ from ahmss_core.contracts.planning import (
     Task,
     TimeWarp,
 )
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
@@ -110,7 +110,7 @@ class Coordinate(Walk):
             )
         return best.route
 
-    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+    def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         """Stop as a walk does, but someone who has turned to fit through first goes on to face ahead."""
         assert timing.route
         route, hand = timing.route, _hand(timing.route)

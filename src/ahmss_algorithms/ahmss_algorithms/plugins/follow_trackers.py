@@ -28,7 +28,7 @@ from ahmss_core.contracts.planning import (
     Route,
     Task,
 )
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.math.arrays import Array
@@ -90,18 +90,18 @@ class FollowTrackers(HumanAlgorithm):
         choice, time_warps = meet_in_place(task, alternatives, route.root.places[-1], route.end, seated=False)
         return replace(route, choice=choice, time_warps=time_warps)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         """Return an empty track, since the frames are made as they are asked for."""
         arms_for(self.task, self._settings.table)  # a table that cannot be made refuses the phase
         return super().plan(timing)
 
-    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+    def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         self._make_up_to(ceil((time - track.start) * TABLE_RATE))
         self._followed = min(self._followed, self._made)
         route = self._route(track.start, self._follower.stance)
         return Halt(route, replace(track, end=route.end))
 
-    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
         trackers = inputs.trackers
         self._seen = np.array([flat(trackers[name]) if name in trackers else LOST for name in TRACKERS])
         frame = min(max((time - track.start) * TABLE_RATE, self._dropped), self._followed + RELAXING_FRAMES)

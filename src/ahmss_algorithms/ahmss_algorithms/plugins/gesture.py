@@ -16,7 +16,7 @@ from ahmss_core.body.goals import GazeGoal, Proposal
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import BodyPart, GroundPose, PhaseTiming, Requirement, Task
-from ahmss_core.contracts.track import Track, freed_hand_channel
+from ahmss_core.contracts.track import MotionTrack, freed_hand_channel
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
@@ -99,7 +99,7 @@ class Gesture(HumanAlgorithm):
         ground = GroundPose(place) if place else None
         return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=ground, afoot=bool(self._near))
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         assert timing.route
         task, clip, times = self.task, self._settings.clip, time_grid(timing.start, timing.end)
         postures = timing.route.rest + rest.breath(task.human, times)[:, None] * rest.BREATH
@@ -138,9 +138,9 @@ class Gesture(HumanAlgorithm):
                 channels["rise"] = minimum_jerk(near_end * fade / min(DETOUR_SECONDS / task.pace, half))
                 channels["strength"] = minimum_jerk(near_end * fade / min(TAKEOVER_SECONDS, half))
             channels |= freed_hand_channel(task.side, channels["strength"])  # a seat holds it on the lap
-        return Track(timing.start, timing.end, times, channels, dict.fromkeys(SIDES, "posture"), room)
+        return MotionTrack(timing.start, timing.end, times, channels, dict.fromkeys(SIDES, "posture"), room)
 
-    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
         """Turn the trunk, the eyes and a pointing arm to where the target now is."""
         proposal, posture, point = track.proposal(time), inputs.posture, inputs.target or self._point
         own, gaze = proposal.posture, min(proposal.gaze.weight, 1.0) if proposal.gaze else 0.0

@@ -7,7 +7,7 @@ from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
 from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.math.curves import smoothstep, time_grid
@@ -41,7 +41,7 @@ class Grasp(HumanAlgorithm):
             task, self._settings.grip, {}, task.seconds or 0.0, drives.contact_times(task)
         )
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         task, name = self.task, self._settings.grip
         shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
         wrist = targets.grip_wrists(task, name, [{}])[drives.chosen_option(task, timing, name)]

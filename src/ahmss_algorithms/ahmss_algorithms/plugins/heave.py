@@ -18,7 +18,7 @@ from ahmss_core.body.goals import Proposal
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import GroundPose, PhaseTiming, Requirement, Task
-from ahmss_core.contracts.track import Track, hand_channel
+from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
@@ -88,7 +88,7 @@ class Heave(HumanAlgorithm):
             ("left hand", "right hand"), seconds, place=GroundPose(self._stance.place), afoot=True
         )
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         assert timing.route
         stance, body, times = self._stance, self.task.body, time_grid(timing.start, timing.end)
         stance.refuse_unless_met(timing)
@@ -117,9 +117,9 @@ class Heave(HumanAlgorithm):
         for number, side in enumerate(SIDES):
             in_world = placed(np.repeat(place, len(times), axis=0), wrists[:, number])
             channels |= hand_channel(side, in_world, weight)
-        return Track(timing.start, timing.end, times, channels)
+        return MotionTrack(timing.start, timing.end, times, channels)
 
-    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
         """Sample the track, without letting the spline carry the gaze past the load."""
         proposal = track.proposal(time)
         gaze = proposal.gaze

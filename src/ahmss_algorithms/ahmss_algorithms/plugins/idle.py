@@ -17,7 +17,7 @@ from ahmss_core.body.goals import FootGoal, Proposal
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import Alternatives, PhaseTiming, RootTrajectory, Route, Support
-from ahmss_core.contracts.track import Track, feet_channel, hand_channel
+from ahmss_core.contracts.track import MotionTrack, feet_channel, hand_channel
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.seats import seat_for
@@ -97,7 +97,7 @@ class Idle(HumanAlgorithm):
         root = RootTrajectory.from_places(now, pelvis)
         return Route(root=root, rest=posture, end=now, support=support, choice=choice, time_warps=time_warps)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         """Return a still track, with the modes of motion that `step` mixes as its constants."""
         body, person = self.task.body, self.task.person
         support, at_rest, pelvis, footprints, lap = self._rest_pose()
@@ -129,13 +129,13 @@ class Idle(HumanAlgorithm):
             "modes": np.array([posture, rest.BREATH, shift, sag, GLANCE]),
             "first_feet": feet_channel(self._feet_now(feet) if person.posed else feet)[0],
         }
-        return Track(timing.start, timing.end, channels=channels, constants=constants)
+        return MotionTrack(timing.start, timing.end, channels=channels, constants=constants)
 
     @cached_property
     def _time_offset(self) -> float:
         return rest.own_time(self.task.human)
 
-    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
         since, turn = max(time - track.start, 0.0), 2 * pi * (time + self._time_offset)
         ease = tanh((since / SETTLED_AFTER) ** 3)
         # Two periods that never line up, squashed so that the person dwells on one leg or one view.

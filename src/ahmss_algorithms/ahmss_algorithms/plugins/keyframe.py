@@ -11,7 +11,7 @@ from ahmss_algorithms.manipulation.arm_motion import KEY_POSTURES, plan_reach, r
 from ahmss_algorithms.manipulation.pose_generator import HandTarget, ReachPoseGenerator
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Requirement, Task, WristConstraint
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.math.arrays import Array
@@ -105,7 +105,7 @@ class Keyframe(HumanAlgorithm):
             ),
         )
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         task, settings, first = self.task, self._settings, self._settings.keys[0]
         shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
         option = drives.chosen_option(task, timing, first.name)

@@ -12,7 +12,7 @@ from ahmss_algorithms.postures.arm_fit import arm_slots, arm_to, fit_arm
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
-from ahmss_core.contracts.track import Track, hand_channel
+from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.geometry import hands
 from ahmss_core.math.planar import flat
 from ahmss_core.scene.model import FLOOR
@@ -26,7 +26,7 @@ MOST_TILT = radians(8)  # of the load
 class MaintainArm(HumanAlgorithm):
     """Holds the wrist in one pose from the chest, for as long as the hand carries something."""
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         body, side = self.task.body, targets.acting_side(self.task)
         if load := Load.carried_by(self.task.world, self.task.human):
             wrist = (
@@ -40,7 +40,7 @@ class MaintainArm(HumanAlgorithm):
         ).angles[0]
         posture[SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, targets.carried(self.task)[1])
         channels = {"posture": posture[None], **hand_channel(side, flat(wrist))}
-        return Track(timing.start, timing.end, channels=channels, anchors={side: "chest"})
+        return MotionTrack(timing.start, timing.end, channels=channels, anchors={side: "chest"})
 
     def _one_handed(self, body: Body, side: Side) -> Pose:
         """Return the pose, from spine3, of a wrist that carries something by itself."""

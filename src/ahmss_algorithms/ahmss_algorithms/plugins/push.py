@@ -34,7 +34,7 @@ from ahmss_core.contracts.planning import (
     Task,
     TimeWarp,
 )
-from ahmss_core.contracts.track import Track, hand_channel
+from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import Obstacles
@@ -103,7 +103,7 @@ class Push(Walk):
         time_warps = tuple(TimeWarp(np.zeros(1), np.array([now])) for _ in alternatives[0])
         return replace(route, time_warps=time_warps, extent=Extent(front, half))
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         """Return the walk's track, leaning as the two-hand stance does, with the hands on the bar."""
         assert timing.route
         body, stance, route, times = self.task.body, self._stance, timing.route, timing.route.root.times
@@ -118,8 +118,8 @@ class Push(Walk):
         return self._with_hands_on_bar(walk, timing, route.root, lean)
 
     def _with_hands_on_bar(
-        self, walk: Track, timing: PhaseTiming, root: RootTrajectory, lean: Array
-    ) -> Track:
+        self, walk: MotionTrack, timing: PhaseTiming, root: RootTrajectory, lean: Array
+    ) -> MotionTrack:
         """Return a walk whose arms hold the bar from the posture `lean`, and keep the sway from the cart."""
         body, stance, times, places = self.task.body, self._stance, root.times, root.places
         steady = smoothed(places, STRIDE * TABLE_RATE)
@@ -140,7 +140,7 @@ class Push(Walk):
             channels |= hand_channel(side, course)
         return replace(walk, channels=channels)
 
-    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+    def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         return None
 
     def _outline(self, here: Array) -> tuple[float, float, float]:

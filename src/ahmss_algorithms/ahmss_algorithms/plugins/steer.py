@@ -27,7 +27,7 @@ from ahmss_core.contracts.planning import (
     Route,
     Task,
 )
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
@@ -66,11 +66,11 @@ class Steer(GaitAlgorithm):
         choice, time_warps = meet_in_place(task, alternatives, route.root.places[0], route.end, seated=False)
         return replace(route, choice=choice, time_warps=time_warps)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         """Return a track of standing still. The stepping instance plans on from it."""
         return self._track(self._standing(timing.start), timing.start, timing.end)
 
-    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+    def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         self._begin(track)
         self._until = time
         self._redirect(time, np.zeros(3))
@@ -78,7 +78,7 @@ class Steer(GaitAlgorithm):
         route = self._at(self._course.places[-1], end)
         return Halt(route, replace(self._new, start=track.start, end=route.end))
 
-    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
         self._begin(track)
         velocity = within_ability(np.array(inputs.velocity)) if inputs.velocity else np.zeros(3)
         wanted, since = velocity * (time < self._until), time - self._planned
@@ -100,7 +100,7 @@ class Steer(GaitAlgorithm):
             self.task.body, rest.footprints_of(self.task.body, self.task.person), now
         )
 
-    def _begin(self, track: Track) -> None:
+    def _begin(self, track: MotionTrack) -> None:
         """Set up the stepping instance's state from the planned track, the first time that it is asked."""
         if not self._begun:
             self._begun, self._until, self._planned = True, track.end - STOPPING, track.start - SOONEST
@@ -112,7 +112,7 @@ class Steer(GaitAlgorithm):
         self._old, self._new = self._new, self._track(self._course, time, self._new.end)
         self._planned, self._followed = time, velocity
 
-    def _track(self, course: SteeredSteps, now: float, end: float) -> Track:
+    def _track(self, course: SteeredSteps, now: float, end: float) -> MotionTrack:
         """Return the posed and repaired track over some steps."""
         body, start = self.task.body, course.start
         steps = as_footsteps(body, course.steps)

@@ -47,7 +47,7 @@ from ahmss_core.contracts.planning import (
     Route,
     Task,
 )
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry.obstacles import Obstacles
@@ -143,11 +143,11 @@ class Walk(GaitAlgorithm):
         root = RootTrajectory.level(times, pelvis, standing[2])
         return Route(root=root, rest=standing, end=end, footsteps=steps)
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         assert timing.route
         return self._track(self.task, timing, self._added(timing.route))
 
-    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+    def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         assert timing.route
         body, route = self.task.body, timing.route
         start = rest.footprints_of(body, self.task.person)
@@ -158,14 +158,15 @@ class Walk(GaitAlgorithm):
         route = replace(route, root=root, end=end, footsteps=steps)
         return Halt(route, self.plan(replace(timing, end=end, route=route)))
 
-    def _track(self, task: Task, timing: PhaseTiming, added: Array | float) -> Track:
+    def _track(self, task: Task, timing: PhaseTiming, added: Array | float) -> MotionTrack:
         """Return the posed and repaired walk along the timing's route, with offsets added to its postures."""
         assert timing.route
         route, times = timing.route, timing.route.root.times
         trunk_poses = np.zeros((len(times), 4))
         for time_warp in route.time_warps:
             trunk_poses += smoothed(
-                interpolated(times, time_warp.scene_times, time_warp.bends.rows), TRUNK_SECONDS * TABLE_RATE
+                interpolated(times, time_warp.scene_times, time_warp.trunk_poses.rows),
+                TRUNK_SECONDS * TABLE_RATE,
             )
         request = GaitRequest(
             body=task.body,

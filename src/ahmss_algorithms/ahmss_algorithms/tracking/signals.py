@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ahmss_algorithms.reach_tables.refining import misses
-from ahmss_core.body.trackers import SILENCE, TRACKERS, Tracks
+from ahmss_core.body.trackers import SILENCE, TRACKERS, TrackerRecording
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, minimum_jerk
@@ -21,7 +21,7 @@ TRUST_SECONDS = np.array([0.26, 0.19])  # of each of three lags, on the way out 
 PACE_BLEND = 0.6  # the share of an aim's newest speed that each frame takes up
 
 
-def sampled(tracks: Tracks, times: Array) -> Array:
+def sampled(tracks: TrackerRecording, times: Array) -> Array:
     """Return the trackers' poses (time, tracker, 7), with NaN where one is lost."""
     poses = np.full((len(times), len(TRACKERS), 7), np.nan)
     for index, name in enumerate(TRACKERS):

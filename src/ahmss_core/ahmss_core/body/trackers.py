@@ -14,7 +14,7 @@ SILENCE = 0.25  # seconds without a pose, after which a tracker is lost
 VELOCITY_SILENCE = 0.6
 FURTHEST, HEIGHTS = 10_000.0, (-0.5, 3.5)
 
-Tracks = dict[str, Array]
+TrackerRecording = dict[str, Array]
 """Each tracker has rows (sample, 8) of a rising time, a position and a quaternion, from time zero."""
 
 

@@ -12,7 +12,7 @@ from typing import ClassVar
 from ahmss_core.body.goals import Change, Proposal
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.file_model import FileModel
 from ahmss_core.spatial import Pose
@@ -50,18 +50,18 @@ class HumanAlgorithm(Algorithm):
         """Return a route that meets the base constraints. Only an algorithm with the legs is asked."""
         raise ActionFailed("algorithm", f"{type(self).__name__} cannot move the legs")
 
-    def plan(self, timing: PhaseTiming) -> Track:
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
         """Return the phase's motion. The default is an empty track, for a `step` that is all procedural."""
-        return Track(timing.start, timing.end)
+        return MotionTrack(timing.start, timing.end)
 
-    def step(self, track: Track, time: float, inputs: LiveInputs) -> Proposal:
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
         """Sample the track. Override this only to add what is procedural or live.
 
         Times need not rise, and may lie just outside the phase. Only an improvised algorithm may keep state.
         """
         return track.proposal(time)
 
-    def halt(self, track: Track, time: float, timing: PhaseTiming) -> Halt | None:
+    def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         """Return a plan that comes to a stand as soon after a time as is natural.
 
         Only the stepping instance of a phase with the legs is asked. None means that it must run to its end.

@@ -10,7 +10,7 @@ from ahmss_core.body.goals import Change, Fault, Proposal
 from ahmss_core.contracts.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_core.skeleton import POSTURE_SIZE
 from ahmss_core.spatial import Pose
@@ -43,9 +43,9 @@ class Host(Protocol):
 
     def route(self, task: Task, alternatives: Alternatives) -> Route: ...
 
-    def plan(self, task: Task, timing: PhaseTiming) -> Track: ...
+    def plan(self, task: Task, timing: PhaseTiming) -> MotionTrack: ...
 
-    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: MotionTrack | None) -> None:
         """Take on a planned phase. An object algorithm has no track, and gets ready here."""
 
     def halt(self, instance: int, time: float) -> Halt | None:
@@ -67,7 +67,7 @@ class LocalHost:
     def __init__(self, algorithm: type[Algorithm]) -> None:
         self._algorithm = algorithm
         self._instances: dict[int, Algorithm] = {}
-        self._plans: dict[int, tuple[PhaseTiming, Track]] = {}
+        self._plans: dict[int, tuple[PhaseTiming, MotionTrack]] = {}
 
     @classmethod
     def named(cls, name: str) -> "LocalHost":
@@ -97,14 +97,14 @@ class LocalHost:
             self._refuse_unless_finite(_sum_of_route(route))
             return route
 
-    def plan(self, task: Task, timing: PhaseTiming) -> Track:
+    def plan(self, task: Task, timing: PhaseTiming) -> MotionTrack:
         with self._guarded():
             track = self._human(task).plan(timing)
-            if not isinstance(track, Track):
-                raise TypeError(f"`plan` must return a Track, not {type(track).__name__}")
+            if not isinstance(track, MotionTrack):
+                raise TypeError(f"`plan` must return a MotionTrack, not {type(track).__name__}")
             return track
 
-    def start(self, instance: int, task: Task, timing: PhaseTiming, track: Track | None) -> None:
+    def start(self, instance: int, task: Task, timing: PhaseTiming, track: MotionTrack | None) -> None:
         with self._guarded():
             algorithm = self._algorithm(task)
             if isinstance(algorithm, ObjectAlgorithm):
@@ -184,7 +184,7 @@ def _sum_of_route(route: Route) -> float:
     steps = route.footsteps
     arrays = [route.root.times, route.root.places, route.rest]
     arrays += [steps.lift_times, steps.landing_times, steps.ankles, steps.yaws]
-    arrays += [array for each in route.time_warps for array in (each.scene_times, each.bends.rows)]
+    arrays += [array for each in route.time_warps for array in (each.scene_times, each.trunk_poses.rows)]
     return route.end + sum(array.sum() for array in arrays)
 
 

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from ahmss_core.contracts.planning import PhaseTiming, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.scene.model import Scene
 from ahmss_core.scene.world import World
 
 SCENES_KEPT = 4
 
-CueAndTrack = tuple[PhaseTiming, Track | None]
+TimingAndTrack = tuple[PhaseTiming, MotionTrack | None]
 """A host is asked to start a phase with this argument."""
 
 

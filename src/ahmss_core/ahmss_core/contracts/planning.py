@@ -2,7 +2,7 @@
 
 Each phase states a Requirement. Main gathers those of one action into a BaseConstraint, and hands the
 constraints of all actions to the algorithm that claims the legs. That one returns a Route, with a TimeWarp
-for each action. Each phase is then given its PhaseTiming, and returns a Track.
+for each action. Each phase is then given its PhaseTiming, and returns a MotionTrack.
 """
 
 from dataclasses import dataclass, field
@@ -15,8 +15,8 @@ from numpy.typing import ArrayLike
 from ahmss_core.body.manner import WalkingManner
 from ahmss_core.body.model import Body
 from ahmss_core.body.motion import Excerpt
-from ahmss_core.body.trackers import Tracks
-from ahmss_core.contracts.track import Track
+from ahmss_core.body.trackers import TrackerRecording
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.math.arrays import Array
@@ -48,7 +48,7 @@ class Task:
     touching: bool = False
     excerpt: Excerpt | None = None
     """This is the library's answer to the phase's `motion`."""
-    tracks: Tracks | None = None
+    tracks: TrackerRecording | None = None
     """An algorithm that `follows_trackers` finds the person's recorded tracker poses here."""
     traffic: tuple[DynamicObstacle, ...] = ()
     """A route must keep clear of these people and robots."""
@@ -136,7 +136,7 @@ class BaseConstraint:
 
 
 @dataclass(frozen=True, eq=False)
-class TrunkBends:
+class TrunkPoses:
     """Holds the trunk's three angles and the depth of the squat, each at some moments."""
 
     lean: Array
@@ -163,7 +163,7 @@ class TimeWarp:
     """These pair with `action_times`. An action is shifted, and stretched where the hand goes far."""
     options: dict[str, int] = field(default_factory=dict)
     """Each wrist constraint has its chosen option here, by key."""
-    bends: TrunkBends = field(default_factory=lambda: TrunkBends.from_rows(np.zeros((1, 4))))
+    trunk_poses: TrunkPoses = field(default_factory=lambda: TrunkPoses.from_rows(np.zeros((1, 4))))
     """This holds the trunk pose at each of the scene times."""
     wrists: dict[Side, Array] = field(default_factory=dict)
     """Each hand has its first contact in the world here, so that the other can keep out of its way."""
@@ -295,7 +295,7 @@ class Halt(NamedTuple):
     """Holds the plan that replaces a phase's own when the legs are stopped early."""
 
     route: Route
-    track: Track
+    track: MotionTrack
 
 
 Alternatives = tuple[tuple[BaseConstraint, ...], ...]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Route, Task
-from ahmss_core.contracts.track import Track
+from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed, FailureCode
 from ahmss_core.geometry.collisions import Forecast
 from ahmss_core.geometry.obstacles import Obstacles
@@ -108,7 +108,7 @@ class PhaseMotion(NamedTuple):
     algorithm: str
     task: Task
     timing: PhaseTiming
-    track: Track | None = None
+    track: MotionTrack | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ NEARLY_ONE = 1.0 - 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class MotionTrack:
     """Holds named channels, which are sampled by a Catmull-Rom spline and keep their values past the ends.
 
     A channel has one row for each of the evenly spaced `times`, or a single row if it never changes.
@@ -42,7 +42,7 @@ class Track:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the fields without the tables that are cached for sampling."""
-        return Track, tuple(getattr(self, each.name) for each in fields(self))
+        return MotionTrack, tuple(getattr(self, each.name) for each in fields(self))
 
     def proposal(self, time: float) -> Proposal:
         """Return the standard channels at a scene time."""

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ahmss_core.body.motion import Excerpt, MotionSource
-from ahmss_core.body.trackers import Tracks
+from ahmss_core.body.trackers import TrackerRecording
 from ahmss_core.contracts.algorithm import loadable
 from ahmss_core.errors import InputError
 from ahmss_core.formats.objects.knowledge import motion_request
@@ -14,7 +14,7 @@ KEPT = 16
 
 
 class Motions:
-    def __init__(self, source: MotionSource | None, tracks: dict[str, Tracks]) -> None:
+    def __init__(self, source: MotionSource | None, tracks: dict[str, TrackerRecording]) -> None:
         self._tracks = tracks
         self._excerpt = lru_cache(KEPT)(source.excerpt) if source else None
 
@@ -25,7 +25,7 @@ class Motions:
             raise InputError("this engine has no motion library")
         return self._excerpt(request) if request and self._excerpt else None
 
-    def tracks_for(self, human: str, phase: Phase) -> Tracks | None:
+    def tracks_for(self, human: str, phase: Phase) -> TrackerRecording | None:
         """They are large, so only an algorithm that follows them is sent them."""
         algorithm = loadable(phase.human.algorithm) if human in self._tracks and phase.human else None
         return self._tracks[human] if algorithm and algorithm.follows_trackers else None

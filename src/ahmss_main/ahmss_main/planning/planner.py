@@ -58,7 +58,11 @@ def plan(request: PlanRequest, motions: Motions, hosts: Callable[[str], Host] = 
         except ActionFailed as failure:
             return Refused.of(failure)
 
-    return behaviors().plan_together(request.context, plan_alone) or plan_alone(request.context)
+    if outcome := behaviors().plan_together(request.context, plan_alone):
+        return outcome
+    if any(each.action.partner for each in request.context.intents):
+        return Refused("algorithm", "no installed behaviour plans for a partner. Install AHMSS again")
+    return plan_alone(request.context)
 
 
 class _ClearRoute(NamedTuple):

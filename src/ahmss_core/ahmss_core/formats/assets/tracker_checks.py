@@ -4,7 +4,7 @@ from math import radians
 
 import numpy as np
 
-from ahmss_core.body.trackers import SILENCE, Tracks
+from ahmss_core.body.trackers import SILENCE, TrackerRecording
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 
@@ -39,7 +39,7 @@ def check_times(name: str, rows: Array) -> None:
         )
 
 
-def check_axes(tracks: Tracks) -> None:
+def check_axes(tracks: TrackerRecording) -> None:
     """Raise ValueError unless z can be the height above the floor."""
     palms = sorted(tracks.keys() - {"back", "head"}, key=lambda name: np.median(tracks[name][:, 3]))
     name = "back" if "back" in tracks else palms[-1] if palms else "head"
@@ -57,7 +57,7 @@ def check_axes(tracks: Tracks) -> None:
         raise ValueError(f"{problem}. Give metres, with z up and the floor at z = 0")
 
 
-def _trunk_stands_along_y(tracks: Tracks) -> bool:
+def _trunk_stands_along_y(tracks: TrackerRecording) -> bool:
     if (back := tracks.get("back")) is None:
         return False
     ups = [rotations.rotate(back[:, 4:], np.array([0.0, 0.0, 1.0]))]

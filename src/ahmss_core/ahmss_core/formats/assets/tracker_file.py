@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ahmss_core.body.trackers import TRACKERS, Tracks, usable
+from ahmss_core.body.trackers import TRACKERS, TrackerRecording, usable
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.assets.tracker_checks import check_axes, check_times
 from ahmss_core.formats.sources import note_source
@@ -25,7 +25,7 @@ _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a spreadsheet's error, 
 _VERSION = re.compile(r"\W*format\W*(\d+)", re.IGNORECASE)
 
 
-def read_tracks(path: Path) -> Tracks:
+def read_tracks(path: Path) -> TrackerRecording:
     """Read a file of tracker poses. A row without a pose is a moment at which that tracker was lost."""
     lines = _lines(path)
     start, delimiter, names = _header(lines, path)
@@ -104,7 +104,7 @@ def _number(text: str) -> float:
         raise ValueError(f"'{text[:40]}' is not a number") from None
 
 
-def _from_zero(tracks: Tracks, path: Path) -> Tracks:
+def _from_zero(tracks: TrackerRecording, path: Path) -> TrackerRecording:
     if not tracks:
         raise InputError("there is no pose in it", str(path))
     first = min(rows[:, 0].min() for rows in tracks.values())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ahmss_core.body.trackers import Tracks
+from ahmss_core.body.trackers import TrackerRecording
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.assets.tracker_file import read_tracks
 from ahmss_core.formats.consistency.possibility import refuse_impossible
@@ -33,7 +33,7 @@ class Scenario:
     editor: SceneEditor = field(repr=False)
     library: str | Path | None = field(default=None, repr=False)
     """Its motions are in this file, or at this server's URL, which may hold a password."""
-    tracks: dict[str, Tracks] = field(default_factory=dict, repr=False)
+    tracks: dict[str, TrackerRecording] = field(default_factory=dict, repr=False)
     """Each person with a tracker file has its poses here."""
     seed: int | None = None
     """It is None if none was given. Draws are then those of 0."""

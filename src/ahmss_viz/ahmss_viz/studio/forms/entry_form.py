@@ -10,8 +10,8 @@ from ahmss_core.complaints import is_random
 from ahmss_core.scene.model import FLOOR
 from ahmss_viz.studio.forms.field_text import read_numbers, text_of
 from ahmss_viz.studio.forms.model import Field, Form
-from ahmss_viz.studio.placing import is_mounted, keys_of, place_of, point_keys, with_support
 from ahmss_viz.studio.sources.base import EditableSource, RawEntry
+from ahmss_viz.studio.sources.placing import is_mounted, keys_of, place_of, point_keys, with_support
 
 DECIMALS = 4  # of a value that the scenario leaves to be worked out
 

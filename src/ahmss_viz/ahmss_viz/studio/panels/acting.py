@@ -13,8 +13,8 @@ from ahmss_viz.studio.forms.field_text import read_numbers, text_of
 from ahmss_viz.studio.forms.model import Field
 from ahmss_viz.studio.marks import Lines
 from ahmss_viz.studio.picking import Hit
-from ahmss_viz.studio.placing import place_of
 from ahmss_viz.studio.sources.live import LiveSource
+from ahmss_viz.studio.sources.placing import place_of
 from ahmss_viz.studio.ui_context import UIContext
 
 EITHER = "either"

@@ -5,7 +5,7 @@ from ahmss_core.formats.objects.object_database import ObjectType
 from ahmss_core.scene.model import FLOOR
 from ahmss_viz.studio.forms.model import Field
 from ahmss_viz.studio.picking import Hit
-from ahmss_viz.studio.placing import new_entry, point_keys
+from ahmss_viz.studio.sources.placing import new_entry, point_keys
 from ahmss_viz.studio.ui_context import UIContext
 
 PERSON = "a person"

@@ -10,9 +10,9 @@ from ahmss_core.scene.world import ThingState, World
 from ahmss_core.skeleton import HEADING
 from ahmss_core.spatial import Place, Pose
 from ahmss_viz.studio.forms.entry_form import entry_form
-from ahmss_viz.studio.forms.form_view import FormView
 from ahmss_viz.studio.forms.model import FormSet
-from ahmss_viz.studio.placing import dragged, place_of, place_of_pose
+from ahmss_viz.studio.panels.form_view import FormView
+from ahmss_viz.studio.sources.placing import dragged, place_of, place_of_pose
 from ahmss_viz.studio.ui_context import UIContext
 
 

@@ -13,9 +13,9 @@ from ahmss_core.formats.objects.object_database import ObjectType
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.formats.yaml_text.rewriting import laid_out
 from ahmss_viz.studio.forms.field_text import read_numbers, text_of
-from ahmss_viz.studio.forms.form_view import FormView
 from ahmss_viz.studio.forms.model import Field, Form, FormSet
 from ahmss_viz.studio.marks import Lines, Mark, dots
+from ahmss_viz.studio.panels.form_view import FormView
 from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.sources.type_changes import change_type
 from ahmss_viz.studio.ui_context import UIContext

@@ -8,8 +8,8 @@ from typing import Any
 from ahmss_core.errors import InputError
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.formats.yaml_text.rewriting import one_line
-from ahmss_viz.studio.forms.form_view import FormView
 from ahmss_viz.studio.forms.model import Field, Form, FormSet
+from ahmss_viz.studio.panels.form_view import FormView
 from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.ui_context import UIContext
 

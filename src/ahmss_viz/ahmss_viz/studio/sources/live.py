@@ -8,8 +8,8 @@ from ahmss_core.formats.scenarios.named_surfaces import support_of
 from ahmss_core.runs.engine import Offer
 from ahmss_core.runs.live import Live
 from ahmss_core.scene.world import World
-from ahmss_viz.studio.placing import keys_of, place_of
 from ahmss_viz.studio.sources.base import EditableSource, RawEntry
+from ahmss_viz.studio.sources.placing import keys_of, place_of
 
 SECONDS_KEPT = 120
 RECORDS_KEPT = 200

@@ -20,8 +20,8 @@ from ahmss_core.runs.engine import Engine, Offer
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import ORIGIN, Place, Pose
-from ahmss_viz.studio.placing import place_of
 from ahmss_viz.studio.sources.base import EditableSource, RawEntry
+from ahmss_viz.studio.sources.placing import place_of
 
 AHEAD = 120.0  # seconds of frames that are made before anyone has asked for them
 LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been played
