@@ -11,7 +11,7 @@ from scenes import at_desk, scene
 import ahmss
 from ahmss_core.contracts.plans import Blocked, Plan, Prerequisite, Refused
 from ahmss_main.commands.motions import Motions
-from ahmss_main.execution.action_execution import TRANSITIONS, State
+from ahmss_main.execution.action_execution import TRANSITIONS, ActionState
 from ahmss_main.planning.planner import plan
 from ahmss_main.planning.wait_graph import WaitGraph
 
@@ -72,7 +72,7 @@ def test_someone_in_the_way_is_asked_to_move_and_not_moved(tmp_path):
 
 
 def test_every_state_can_be_reached():
-    assert set().union(*TRANSITIONS.values()) | {State.FINISHED} == set(State) == set(TRANSITIONS)
+    assert set().union(*TRANSITIONS.values()) | {ActionState.FINISHED} == set(ActionState) == set(TRANSITIONS)
 
 
 def test_the_wait_graph_follows_chains_and_survives_cycles():

@@ -10,7 +10,7 @@ from ahmss_core.scene.actions import Action
 from ahmss_core.scene.model import Scene
 from ahmss_main.commands import binding
 from ahmss_main.commands.command_queue import Line, Queue
-from ahmss_main.execution.action_execution import UNPLANNED, Execution, Origin, Role, State
+from ahmss_main.execution.action_execution import UNPLANNED, ActionState, Execution, Origin, Role
 from ahmss_main.execution.step_progress import StepProgress
 
 POLL_SECONDS = 0.2  # between two looks at what an action awaits
@@ -77,7 +77,7 @@ class Agenda:
     @property
     def at_a_standstill(self) -> bool:
         """Whether the person has finished, or only awaits what others may bring about."""
-        awaiting = all(each.state is State.AWAITING for each in self.unplanned)
+        awaiting = all(each.state is ActionState.AWAITING for each in self.unplanned)
         return not self.under_way and (awaiting if self.stack else not self.queue)
 
     def sets_off_at(self, now: float) -> bool:
@@ -85,7 +85,9 @@ class Agenda:
         if any(each.end > now for each in self.under_way):
             return False
         unplanned = self.unplanned
-        due = [each.action for each in unplanned if each.state is State.PENDING and each.not_before <= now]
+        due = [
+            each.action for each in unplanned if each.state is ActionState.PENDING and each.not_before <= now
+        ]
         actions = due if unplanned else self.next_actions
         return any(phase.human for each in actions for phase in each.affordance.phases)
 
@@ -138,7 +140,7 @@ class Agenda:
                     )
                 if each.mishap:
                     raise ActionFailed("no_room", each.mishap)
-            if each.state is State.REPLANNING:
+            if each.state is ActionState.REPLANNING:
                 each.make_pending()
             elif each.action.affordance.follows and not each.is_stopping:
                 each.make_pending()
@@ -148,7 +150,7 @@ class Agenda:
 
     def finish(self, execution: Execution, now: float) -> None:
         """Take an action off the stack, as done or cancelled."""
-        cancelled = execution.state is State.CANCELLING
+        cancelled = execution.state is ActionState.CANCELLING
         execution.finish()
         self.stack = [
             rest for group in self.stack if (rest := [each for each in group if each is not execution])

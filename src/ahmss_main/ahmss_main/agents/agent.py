@@ -15,7 +15,7 @@ from ahmss_main.agents.agenda import CANCELLED, POLL_SECONDS, Agenda
 from ahmss_main.animation.control import AlgorithmControl
 from ahmss_main.animation.playback import Playback
 from ahmss_main.animation.running import LEGS, NEVER
-from ahmss_main.execution.action_execution import Execution, Role, State
+from ahmss_main.execution.action_execution import ActionState, Execution, Role
 from ahmss_main.execution.locks import ObjectLocks
 from ahmss_main.execution.reservations import ReservationTable
 from ahmss_main.planning.planner import APPROACHES
@@ -240,7 +240,8 @@ class Agent:
         soon = (each for each in self.playback.upcoming if each.phase.touch and each.start < now + TOO_LATE)
         about_to_touch = {self._owners[each] for each in soon}
         return any(
-            each.state is State.COMMITTED or each.is_stopping or each in about_to_touch for each in executions
+            each.state is ActionState.COMMITTED or each.is_stopping or each in about_to_touch
+            for each in executions
         )
 
     def _break_off(self, executions: list[Execution], now: float) -> float | None:

@@ -17,7 +17,7 @@ from ahmss_core.runs.recording import STOPPING, YIELDING, ActionRecord, PhaseRec
 from ahmss_core.scene.actions import Action
 
 
-class State(Enum):
+class ActionState(Enum):
     PENDING = auto()
     """It is to be planned once its time has come, and whatever it needs first has been done."""
     AWAITING = auto()
@@ -36,16 +36,16 @@ class State(Enum):
     """It is done, failed, skipped or cancelled, as its record says."""
 
 
-UNPLANNED = {State.PENDING, State.AWAITING, State.BLOCKED}
-BROKEN_OFF = {State.REPLANNING, State.CANCELLING}
+UNPLANNED = {ActionState.PENDING, ActionState.AWAITING, ActionState.BLOCKED}
+BROKEN_OFF = {ActionState.REPLANNING, ActionState.CANCELLING}
 # Beside these, any state may go to FINISHED, since a line fails as a whole.
-TRANSITIONS: dict[State, set[State]] = {
-    **{state: {*UNPLANNED, State.RUNNING, State.CANCELLING} for state in UNPLANNED},
-    State.RUNNING: {State.COMMITTED, *BROKEN_OFF, State.PENDING},
-    State.COMMITTED: {State.RUNNING, State.PENDING},
-    State.REPLANNING: {State.PENDING},
-    State.CANCELLING: set(),
-    State.FINISHED: set(),
+TRANSITIONS: dict[ActionState, set[ActionState]] = {
+    **{state: {*UNPLANNED, ActionState.RUNNING, ActionState.CANCELLING} for state in UNPLANNED},
+    ActionState.RUNNING: {ActionState.COMMITTED, *BROKEN_OFF, ActionState.PENDING},
+    ActionState.COMMITTED: {ActionState.RUNNING, ActionState.PENDING},
+    ActionState.REPLANNING: {ActionState.PENDING},
+    ActionState.CANCELLING: set(),
+    ActionState.FINISHED: set(),
 }
 
 
@@ -78,7 +78,7 @@ class Execution:
     record: ActionRecord
     role: Role = Role.REQUESTED
     origin: Origin = Origin()
-    state: State = State.PENDING
+    state: ActionState = ActionState.PENDING
 
     # These matter until it is planned.
     not_before: float = 0.0
@@ -121,41 +121,41 @@ class Execution:
 
     def await_event(self, phase: str, now: float, until: float) -> None:
         """Look again at a time whether what it waits for has come. The wait is recorded as a phase."""
-        self._go(State.AWAITING)
+        self._go(ActionState.AWAITING)
         self._wait(phase, now, until)
 
     def block(self, by: str, now: float, until: float) -> None:
-        self._go(State.BLOCKED)
+        self._go(ActionState.BLOCKED)
         self.blocked_by = by
         self._wait(YIELDING, now, until)
 
     def make_pending(self) -> None:
         """Have it planned when its turn next comes."""
-        self._go(State.PENDING)
+        self._go(ActionState.PENDING)
 
     def run(self, planned: PlannedAction) -> None:
-        self._go(State.RUNNING)
+        self._go(ActionState.RUNNING)
         self.planned, self.end = planned, planned.end
 
     def commit(self) -> None:
-        if self.state is State.RUNNING:
-            self._go(State.COMMITTED)
+        if self.state is ActionState.RUNNING:
+            self._go(ActionState.COMMITTED)
 
     def release(self) -> None:
         """Let it be broken off again, as only its legs' phase is left."""
-        if self.state is State.COMMITTED:
-            self._go(State.RUNNING)
+        if self.state is ActionState.COMMITTED:
+            self._go(ActionState.RUNNING)
 
     def break_off(self, now: float, at_rest: float, *, cancelled: bool) -> None:
         """Note that the body is coming to a stop, which it reaches at the time `at_rest`."""
-        self._go(State.CANCELLING if cancelled else State.REPLANNING)
+        self._go(ActionState.CANCELLING if cancelled else ActionState.REPLANNING)
         self.end, self.partner = at_rest, None
         self._cut_phases(now)
         if self.record.phases and at_rest > now and self.role is Role.REQUESTED:
             self.record.phases.append(PhaseRecord(STOPPING, now, at_rest, implied=True))
 
     def finish(self) -> None:
-        self.state = State.FINISHED
+        self.state = ActionState.FINISHED
 
     def close_record(self, status: Status, now: float, reason: str = "") -> None:
         record = self.record
@@ -163,7 +163,7 @@ class Execution:
         if status != "done":
             self._cut_phases(now)
 
-    def _go(self, state: State) -> None:
+    def _go(self, state: ActionState) -> None:
         assert state in TRANSITIONS[self.state], f"{self.action.name} cannot go from {self.state} to {state}"
         self.state, self.blocked_by = state, ""
 

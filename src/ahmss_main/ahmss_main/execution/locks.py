@@ -1,7 +1,7 @@
 """Keeps which actions have set out to use an object, so that nobody else sets out for it too."""
 
 from ahmss_core.scene.actions import Action
-from ahmss_main.execution.action_execution import Execution, State
+from ahmss_main.execution.action_execution import ActionState, Execution
 
 
 def needs_lock(action: Action) -> bool:
@@ -19,7 +19,7 @@ class ObjectLocks:
 
     def acquire(self, execution: Execution) -> None:
         others = (
-            each for each in self._holders if each is not execution and each.state is not State.FINISHED
+            each for each in self._holders if each is not execution and each.state is not ActionState.FINISHED
         )
         self._holders = [*others, execution]
 
@@ -28,5 +28,7 @@ class ObjectLocks:
 
     def holders_of(self, thing: str) -> list[Execution]:
         return [
-            each for each in self._holders if each.action.object == thing and each.state is not State.FINISHED
+            each
+            for each in self._holders
+            if each.action.object == thing and each.state is not ActionState.FINISHED
         ]
