@@ -1,1 +1,1 @@
-"""Commands, algorithm control, the mixer and the tick loop."""
+"""Turns commands into plans, and plans into frames. It names no action, object type or algorithm."""

@@ -1,4 +1,4 @@
-"""When the next tick is due on the graph: by the wall, by someone else's clock, or at once."""
+"""Says when the next tick is due on the graph: by the wall, by someone else's clock, or at once."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class WallPace:
         self._due: float | None = None
 
     def wait(self, now: float) -> float:
-        """Seconds until a tick is due."""
+        """Return the seconds until a tick is due."""
         return 0.0 if self._due is None else max(self._due - now, 0.0)
 
     def ticked(self, now: float) -> None:
@@ -67,7 +67,7 @@ class ClockPace:
 
 @dataclass
 class Latencies:
-    """Of ticks, in seconds."""
+    """Collects how long ticks take, in seconds."""
 
     count: int = 0
     total: float = 0.0

@@ -1,4 +1,4 @@
-"""What has changed in a run's records, and how far a command has got."""
+"""Finds what has changed in a run's records, and how far a command has got."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -16,7 +16,7 @@ class RecordChanges:
         self._running: dict[int, tuple[ActionRecord, ActionRecord]] = {}  # each, and how it last was
 
     def take(self, records: list[ActionRecord]) -> list[tuple[int, ActionRecord]]:
-        """Those that are new or have changed, each after its index. It empties the list."""
+        """Return the records that are new or have changed, each after its index, and empty the list."""
         changed = [(index, record) for index, (record, was) in self._running.items() if record != was]
         changed += [(next(self._indices), record) for record in records]
         records.clear()
@@ -34,7 +34,7 @@ class Progress(NamedTuple):
 
 
 def progress(records: Sequence[ActionRecord], now: float) -> Progress:
-    """Of one command's records. Where phases overlap, the one that began last is named."""
+    """Return how far one command's records have got. Of phases that overlap, the later is named."""
     running = [each for each in records if each.status == "running"]
     phases = [(phase, each.action) for each in running for phase in each.phases]
     if not phases:

@@ -1,1 +1,1 @@
-"""The state of each person and each robot. None of them knows of the others."""
+"""Keeps the state of each person and each robot."""

@@ -1,4 +1,4 @@
-"""Things that are driven: along a path of the scenario, or by poses that come in live."""
+"""Moves the things that are driven: along a path of the scenario, or by poses that come in live."""
 
 from collections import deque
 from dataclasses import replace
@@ -30,7 +30,7 @@ class Robots:
         self._drivers: dict[Thing, PathFollower | LivePoses] = {}
 
     def moved(self, world: World) -> World:
-        """With each driven thing where it is at the world's time."""
+        """Return the world with each driven thing where it is at the world's time."""
         for thing, driver in self._of(world).items():
             place, state = driver.at(world.time), world.things[thing.id]
             if place and (pose := place.pose()) != state.pose:
@@ -62,7 +62,7 @@ class Robots:
         return tuple(movers)
 
     def put(self, world: World, id: str, pose: Pose) -> None:
-        """Height and tilt are left out, since a base's own frame is seldom on the floor."""
+        """Take a live pose. Height and tilt are left out, since a base's own frame is seldom on the floor."""
         live = {thing.id: each for thing, each in self._of(world).items() if isinstance(each, LivePoses)}
         if id not in live:
             problem = f"{id} is not driven live. Give it a `frame`"
@@ -86,7 +86,7 @@ class Robots:
 
 
 class LivePoses:
-    """It stays where it was last heard of. Poses are timed by the scene, so that a run can be repeated."""
+    """Keeps a thing where it was last heard of. Poses are timed by the scene, so that a run can be repeated."""
 
     def __init__(self) -> None:
         self._heard: deque[tuple[float, Place]] = deque()
@@ -107,7 +107,7 @@ class LivePoses:
             heard.popleft()
 
     def velocity(self, now: float) -> Array:
-        """The slope of a line through the latest poses, once they span enough time to tell."""
+        """Return the slope of a line through the latest poses, once they span enough time to tell."""
         heard = self._heard
         if not heard or now - heard[-1][0] > STALE or heard[-1][0] - heard[0][0] < SMOOTHING / 4:
             return np.zeros(2)
@@ -118,7 +118,7 @@ class LivePoses:
 
 
 def footprint_radius(world: World, id: str) -> float:
-    """Of the circle about a thing's origin that holds it and its riders."""
+    """Return the radius of the circle about a thing's origin that holds it and its riders."""
     back = world.pose(id).inverse()
     return max(
         (

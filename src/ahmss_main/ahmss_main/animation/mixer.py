@@ -1,4 +1,4 @@
-"""The motion mixer: a weighted average of postures, joint by joint, and smooth changes of mix."""
+"""Mixes postures by a weighted average, joint by joint, and smooths changes of mix by inertialization."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -64,7 +64,7 @@ def blend(body: Body, layers: Sequence[tuple[Array, Proposal]]) -> Mix:
 
 
 class Inertia(NamedTuple):
-    """What the old mix had over the new one when they changed. It dies away, keeping velocity smooth."""
+    """Holds the old mix's offset from the new one when they changed. It dies away, keeping velocity smooth."""
 
     start: float
     offset: Array

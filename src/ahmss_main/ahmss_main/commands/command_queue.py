@@ -1,4 +1,4 @@
-"""What a person has yet to do. A loop or a choice gives its lines one at a time, as their turn nears."""
+"""Queues a person's lines. A loop or a choice gives its lines one at a time, as their turn nears."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
@@ -15,9 +15,9 @@ class Line(NamedTuple):
     text: str
     actions: list[Action]
     scene: Scene | None
-    """That its actions were bound in. None if they only stand in for those of its text."""
+    """The scene that its actions were bound in, or None if they only stand in for those of its text."""
     step: Command | None = None
-    """Of the script, if it came from there."""
+    """The step of the script that gave it, or None for a live command."""
     attempts: tuple[SkipScope, ...] = ()
 
 

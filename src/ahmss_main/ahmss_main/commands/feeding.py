@@ -10,13 +10,13 @@ from ahmss_core.formats.yaml_text.random_values import extremes
 from ahmss_main.commands.command_queue import Feed, Line
 
 Bind = Callable[[str, str], Line]
-"""From a command and where it was written. The line has no id yet."""
+"""Makes a line, with no id yet, from a command and the place where it was written."""
 
 
 def entries(
     steps: Sequence[Step], bind: Bind, ids: Iterator[int], chance: np.random.Generator
 ) -> list[Line | Feed]:
-    """One for each step, with the next id. Raises InputError now for what would be wrong in any of them."""
+    """Return a line or a feed of lines for each step. Raise InputError now for a mistake in any of them."""
     samples = {
         command.number: bind(text, command.where)
         for command in commands_in(steps)

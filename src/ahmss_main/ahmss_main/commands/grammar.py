@@ -1,4 +1,4 @@
-"""The command grammar: ACTION [OBJECT] [key=value ...] [while ACTION [OBJECT] [key=value ...]]..."""
+"""Parses a command: ACTION [OBJECT] [key=value ...] [while ACTION [OBJECT] [key=value ...]]..."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ class Clause(NamedTuple):
 
 
 def clauses(line: str) -> list[list[str]]:
-    """The words of each action in a line."""
+    """Return the words of each action in a line."""
     found: list[list[str]] = [[]]
     # People type `to = 1, 2` as readily as `to=1,2`.
     for word in re.sub(r" ?([=,<>]) ?", r"\1", " ".join(line.split())).split():
@@ -31,7 +31,7 @@ def clauses(line: str) -> list[list[str]]:
 
 
 def with_clauses(records: Sequence[ActionRecord]) -> Iterator[tuple[ActionRecord, list[str]]]:
-    """Each record, and the words of its own part of the line."""
+    """Yield each record with the words of its own part of the line."""
     seen: Counter[tuple[int, str]] = Counter()
     for record in records:
         key = record.command_id, record.action

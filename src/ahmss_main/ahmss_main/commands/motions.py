@@ -1,4 +1,4 @@
-"""The motions that actions ask of the library. Algorithms get them with their tasks, and need no database."""
+"""Fetches the motions that actions ask of the library, so that algorithms need no database."""
 
 from functools import lru_cache
 
@@ -19,19 +19,19 @@ class Motions:
         self._excerpt = lru_cache(KEPT)(source.excerpt) if source else None
 
     def excerpt_for(self, action: Action, phase: Phase) -> Excerpt | None:
-        """Raises InputError if the library has no answer."""
+        """Return the clip that a phase asks for, if any. Raise InputError if the library has no answer."""
         request = phase.human and motion_request(phase.human, action.names)
         if request and not self._excerpt:
             raise InputError("this engine has no motion library")
         return self._excerpt(request) if request and self._excerpt else None
 
     def tracks_for(self, human: str, phase: Phase) -> TrackerRecording | None:
-        """They are large, so only an algorithm that follows them is sent them."""
+        """Return a person's recorded trackers, if the phase's algorithm follows them. They are large."""
         algorithm = loadable(phase.human.algorithm) if human in self._tracks and phase.human else None
         return self._tracks[human] if algorithm and algorithm.follows_trackers else None
 
     def check(self, actions: list[Action], line: str, where: str) -> None:
-        """Ask afresh, so that a line that is given now sees the library as it is now."""
+        """Raise InputError unless the library, as it is now, has every motion that a line asks for."""
         if self._excerpt:
             self._excerpt.cache_clear()
         try:

@@ -1,4 +1,4 @@
-"""The main node: the engine, with its algorithms and its world on the graph."""
+"""The main node runs the engine, with its algorithms and its world on the graph."""
 
 from collections.abc import Callable
 from time import monotonic

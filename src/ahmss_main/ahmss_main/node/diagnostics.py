@@ -1,4 +1,4 @@
-"""The main node's health, on /diagnostics."""
+"""Publishes the main node's health on /diagnostics."""
 
 from time import monotonic
 

@@ -32,7 +32,7 @@ class FollowedFrames:
         self._complained: dict[str, float] = {}
 
     def keep_up(self) -> None:
-        """With edits and resets. Nothing is subscribed to until an object has a frame."""
+        """Keep up with edits and resets. Nothing is subscribed to until an object has a frame."""
         scene, prefix = self._engine.world.scene, self._settings.tf_prefix
         drives = {id: thing.drive for id, thing in scene.things.items() if thing.drive}
         self._followed = {id: drive.frame for id, drive in drives.items() if drive.frame}

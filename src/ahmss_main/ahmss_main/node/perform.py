@@ -1,4 +1,4 @@
-"""The Perform action: a command, with feedback, cancel and a typed failure."""
+"""Serves the Perform action: a command, with feedback, cancel and a typed failure."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The services that command people and edit the world. Whatever a request holds, the node goes on."""
+"""Serves the requests that command people and edit the world. Whatever one holds, the node goes on."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,7 +26,7 @@ class EngineServices:
             self._serve(Edit, edit.__name__, partial(self._edit, edit))
 
     def perform(self, request: Any) -> tuple[str, Ticket]:
-        """Of a StartCommand request or a Perform goal. Also returns whom it went to."""
+        """Give the command of a StartCommand request or a Perform goal, and also return whom it went to."""
         human, if_busy = self._who(request.human), request.if_busy or "join"
         if if_busy not in get_args(IfBusy):
             raise InputError(unknown_name("if_busy,", if_busy, get_args(IfBusy)))

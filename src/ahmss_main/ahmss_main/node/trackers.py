@@ -31,7 +31,7 @@ class TrackerTopics:
         return len(self._in_use)
 
     def keep_up(self) -> None:
-        """With the people who have come and gone."""
+        """Keep up with the people who have come and gone."""
         people = self._engine.world.people
         for human in self._subscriptions.keys() - people.keys():
             for subscription in self._subscriptions.pop(human):
