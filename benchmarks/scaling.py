@@ -103,24 +103,27 @@ def held_megabytes() -> float:
     return total / 1e6
 
 
-def play(engine: Engine, until: float) -> float:
-    """Returns the CPU seconds."""
-    began = process_time()
+def play(engine: Engine, until: float) -> np.ndarray:
+    """Returns the CPU seconds of each tick."""
+    clock = [process_time()]
     while engine.world.time < until:
         engine.tick()
+        clock.append(process_time())
     if failed := [each for each in engine.records if each.status not in ("running", "done")]:
         raise SystemExit(f"{failed[0].human}: {failed[0].command}: {failed[0].reason}")
-    return process_time() - began
+    return np.diff(clock)
 
 
 def cost_of(scenario: dict) -> dict[str, float]:
     before, engine = held_megabytes(), started(scenario)
-    seconds = play(engine, SECONDS)
+    ticks = play(engine, SECONDS)
     time_in: Counter[str] = Counter()
     for phase in (phase for record in engine.records for phase in record.phases):
         time_in[phase.human_algorithm] += max(min(phase.end, SECONDS) - phase.start, 0.0)
     return {
-        "cpu_over_scene_time": seconds / SECONDS,
+        "cpu_over_scene_time": ticks.sum() / SECONDS,
+        "first_tick_ms": ticks[0] * 1000,  # in which everyone plans
+        "slowest_later_tick_ms": ticks[1:].max() * 1000,
         "megabytes": held_megabytes() - before,
         "walks": len(engine.records),
         "share_of_time_walking": time_in["walk"] / SECONDS / len(engine.world.people),
@@ -142,7 +145,7 @@ def over_an_hour() -> dict[str, Any]:
     seconds, megabytes, total = {}, {}, 0.0
     for minutes in MINUTES:
         while engine.world.time < 60 * minutes:  # in pieces, or a failure's record would be dropped unseen
-            total += play(engine, round(engine.world.time) + 10)
+            total += play(engine, round(engine.world.time) + 10).sum()
         seconds[minutes], megabytes[minutes] = total, held_megabytes() - before
     return {
         "cpu_seconds_by_minute": seconds,

@@ -32,7 +32,7 @@ def test_a_stock_action_is_within_the_limits(type_, action, height):
     [("cabinet", "floor"), ("wrench", "table"), ("tv", "table"), ("lever", "wall"), ("door", "doorway")],
 )
 def test_the_shape_says_where_it_goes(type_, site):
-    assert trials.specimen(type_).site == site
+    assert trials.specimen(type_).location == site
 
 
 def test_each_action_starts_with_something_to_do():

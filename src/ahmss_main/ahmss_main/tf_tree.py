@@ -30,7 +30,7 @@ class TfTree:
         self._links[child] = link
 
     def find(self, frame: str, root: str) -> tuple[Pose, float] | None:
-        """Return a frame's pose in the root and when the newest link between came, or None if none joins them."""
+        """Return a frame's pose in the root and when its newest link came, or None if none joins them."""
         above_root = self._seen_from_above(root)
         for ancestor, (pose, heard) in self._seen_from_above(frame).items():
             if ancestor in above_root:

@@ -71,7 +71,7 @@ def _get_taker_ready(context: PlanningContext, giving: Action) -> Blocked | Refu
         return Blocked(taker.id, world.time + RETRY_SECONDS, patient=True)
     heading = _heading_to_turn_to(world, taker.id, giver) if needs.is_afoot(world, taker.id) else None
     if heading is not None and asked.count("turn") < MOST_TRIES:
-        return ask("turn", needs.way_to_place(world, taker.obstacle.spots[-1], heading), RETRY_SECONDS / 3)
+        return ask("turn", needs.approach_to(world, taker.obstacle.spots[-1], heading), RETRY_SECONDS / 3)
 
     # A left hand and a right one would want the same side of the thing.
     side, holds = world.people[giver].hand_carrying(giving.object), world.people[taker.id].holds

@@ -15,8 +15,8 @@ class StepAside(Behavior):
             return None
         if agent.is_stepping_aside or not agent.may_yield:
             return ()
-        aside = Favour(agent.id, needs.way_to_stances(world), clear_of=way)
+        aside = Favour(agent.id, needs.approach_action(world), clear_of=way)
         if not returning or agent.moves_on or agent.is_doing_favour:
             return (aside,)
-        back = needs.way_to_place(world, agent.obstacle.spots[-1], world.people[agent.id].place.heading)
+        back = needs.approach_to(world, agent.obstacle.spots[-1], world.people[agent.id].place.heading)
         return aside, Favour(agent.id, back)

@@ -61,15 +61,22 @@ class FreeClip:
         """Claim the legs for a clip that travels or has a place, and else only the parts that it moves."""
         task, parts = self._task, self._excerpt.parts
         measured = traits.measure(self._excerpt.motion, task.body)
-        travels, afoot = measured.locomotion in TRAVELLING_GAITS, "legs" in parts and "legs" in measured.parts
-        if self._place or (afoot and travels):
-            return Requirement(("legs",), place=GroundPose(self._place) if self._place else None, afoot=True)
+        travels, uses_legs = (
+            measured.locomotion in TRAVELLING_GAITS,
+            "legs" in parts and "legs" in measured.parts,
+        )
+        if self._place or (uses_legs and travels):
+            return Requirement(
+                ("legs",), ground_pose=GroundPose(self._place) if self._place else None, must_be_afoot=True
+            )
         full = [f"{side}_arm" for side in task.person.holds]
         groups = tuple(name for part in parts if part not in full for name in GROUP_OF.get(part, (part,)))
         claims: list[BodyPart] = ["left hand" if side == "left" else "right hand" for side in self._arms]
-        spare = not travels and (afoot or task.person.support == FLOOR)
+        spare = not travels and (uses_legs or task.person.support == FLOOR)
         seconds = self._excerpt.motion.seconds / self._speed + LEAD[0] + 2 * LEAD[1]
-        return Requirement(tuple(claims), seconds, in_use=groups, takes_free_legs=spare, afoot=afoot)
+        return Requirement(
+            tuple(claims), seconds, in_use=groups, takes_free_legs=spare, must_be_afoot=uses_legs
+        )
 
     def route(self, alternatives: Alternatives) -> Route:
         task, postures = self._task, stood_within_range(self._task.body, self._joined, TABLE_RATE)

@@ -46,7 +46,7 @@ class OnSeat:
 
     def require(self) -> Requirement:
         place = GroundPose(self._seat.stance) if self._sits else None
-        return Requirement(("legs",), self._seconds, place=place)
+        return Requirement(("legs",), self._seconds, ground_pose=place)
 
     def route(self, alternatives: Alternatives) -> Route:
         task, now = self._task, self._task.world.time

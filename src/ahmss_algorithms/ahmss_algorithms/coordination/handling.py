@@ -7,7 +7,7 @@ import numpy as np
 from ahmss_algorithms.coordination.crowding import WalkSamples, crowding
 from ahmss_algorithms.coordination.targets import TRAVEL, TRUNK
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
-from ahmss_algorithms.manipulation.in_place import AFTER_HANDOVER, first_contact
+from ahmss_algorithms.manipulation.in_place import LAST_FADE_SECONDS, first_contact
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST, Gaps, ReachEvaluator
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_algorithms.postures.viterbi import cheapest_sequence
@@ -182,7 +182,7 @@ class HandFitter:
             self._constraint.seconds - wrist_constraint.times[-1],
         )
         start = max(moments[0] - contact, self._constraint.earliest)
-        after = np.cumsum([leaving, AFTER_HANDOVER])
+        after = np.cumsum([leaving, LAST_FADE_SECONDS])
         own = np.interp(times, moments, wrist_constraint.times[self._moments] + 1e-6 * numbers)
         return TimeWarp(
             np.r_[0.0, own, own[-1] + after],

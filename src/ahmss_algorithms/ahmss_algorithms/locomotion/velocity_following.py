@@ -19,7 +19,7 @@ from ahmss_core.math.planar import turned
 FASTEST, TURN_RATE = 1.6, 1.5  # m/s and rad/s
 CHANGE_SECONDS = 1.1  # from one velocity to another
 HELD_SECONDS = 3.5  # for which a plan keeps the velocity up, before it comes to a stop
-COMMITTED = 0.2  # seconds before a foot lifts
+UNINTERRUPTIBLE = 0.2  # seconds before a foot lifts
 MEMORY = 3.0  # seconds of steps that still bear on the body's sway
 ROOM = 0.21  # from things, as a share of stature
 SHORTENING = 0.25  # seconds by which the hold is cut, each time that it would come too near something
@@ -64,7 +64,7 @@ class SteeredSteps:
 
         The velocity is kept up for as long as the body keeps clear, and for HELD_SECONDS at most.
         """
-        kept = self.steps[self.steps[:, LIFT] < now + COMMITTED]
+        kept = self.steps[self.steps[:, LIFT] < now + UNINTERRUPTIBLE]
         under_way = len(kept) > 0 and (kept[-1, LANDING] > now or len(kept) < len(self.steps))
         period = min(kept[-1, LANDING] - kept[-2, LANDING], 0.65) if len(kept) > 1 else USUAL_STEP
         first = (
@@ -98,7 +98,7 @@ class SteeredSteps:
         )
         if len(steps):
             steps[0, LIFT] = max(
-                steps[0, LIFT], kept[-1, LANDING] + BOTH_DOWN if len(kept) else 0.0, now + COMMITTED
+                steps[0, LIFT], kept[-1, LANDING] + BOTH_DOWN if len(kept) else 0.0, now + UNINTERRUPTIBLE
             )
         old, earlier = kept[:, LANDING] < now - MEMORY, (self.times < since) & (self.times > now - 1.0)
         rows = zip((self.times, self.places, self.velocities), (times, places, velocities), strict=True)

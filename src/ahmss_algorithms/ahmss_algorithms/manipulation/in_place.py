@@ -18,7 +18,7 @@ from ahmss_core.skeleton import Side
 
 LEFT_HAND_COST = 0.35  # of each later way to share out the hands
 MOST_LEAN = 0.65  # radians; for more, a standing person sees whether a step would help
-AFTER_HANDOVER = 0.5  # seconds of an action's own time that its last fade still takes
+LAST_FADE_SECONDS = 0.5  # seconds of an action's own time that its last fade still takes
 RAISED, EDGE_ROOM = 0.15, 0.1  # metres above hanging at which a hand is raised, and that it needs to drop
 MOST_STRAIN = {False: 4.5, True: 12.0}  # beyond it a person would rather move; less so when seated
 
@@ -73,7 +73,7 @@ def time_warp_for(constraint: BaseConstraint, stance: Stance, contact: float) ->
     lean, _, _, squat = stance.trunk_poses[0].tolist()
     longer = min(PACING.squat_recovery * abs(squat) + PACING.lean_recovery * lean, PACING.most_recovery)
     leaving = max(constraint.seconds - last, 0.0)
-    action_hops = np.array([0.0, first, last - first, leaving, AFTER_HANDOVER])
+    action_hops = np.array([0.0, first, last - first, leaving, LAST_FADE_SECONDS])
     leaving_rates = _slowing(constraint, stance) * np.array([1 + longer, 1 - PACING.catching_up * longer])
     rates = np.array([1.0, lead / (first or 1.0), 1.0, *leaving_rates])
     scene_times = max(contact - lead, constraint.earliest) + np.cumsum(action_hops * rates)
@@ -126,7 +126,7 @@ def meet_in_place(
             if not seated and any(
                 _must_come_down(task, each.side, obstacles) for each in constraint.wrist_constraints
             ):
-                free = max(free, task.world.time + AFTER_HANDOVER + lead_seconds(constraint, stances[0]))
+                free = max(free, task.world.time + LAST_FADE_SECONDS + lead_seconds(constraint, stances[0]))
             time_warps.append(time_warp_for(constraint, stances[0], free))
             free = time_warps[-1].scene_time(constraint.seconds) + BETWEEN_ACTIONS
         else:

@@ -82,7 +82,7 @@ class BothHands(HumanAlgorithm):
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0])
         seconds *= self._stance.slowing if self.task.fade != "none" else 1.0
         place = GroundPose(self._stance.place)
-        return Requirement(("left hand", "right hand"), seconds, (), place, self._outcome, afoot=True)
+        return Requirement(("left hand", "right hand"), seconds, (), place, self._outcome, must_be_afoot=True)
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         stance = self._stance if timing.time_warp or self.task.fade == "in" else self._moved_with_body(timing)

@@ -65,8 +65,8 @@ class FollowTrackers(HumanAlgorithm):
         super().__init__(task)
         self._settings = settings = FollowTrackersSettings.model_validate(task.settings)
         seconds = settings.seconds
-        if task.tracks:
-            recorded = max(float(rows[-1, 0]) for rows in task.tracks.values())
+        if task.tracker_recording:
+            recorded = max(float(rows[-1, 0]) for rows in task.tracker_recording.values())
             seconds = LEAD_SECONDS + min(recorded, seconds or recorded)
         if seconds is None:
             reason = f"the scenario names no file of trackers for {task.human}. For live ones, give seconds="
@@ -78,11 +78,14 @@ class FollowTrackers(HumanAlgorithm):
 
     def require(self) -> Requirement:
         task, place = self.task, None
-        if task.tracks and "back" in task.tracks:
-            chest = unmounted(task.body, task.tracks["back"][0, 1:])[signals.BACK]
+        if task.tracker_recording and "back" in task.tracker_recording:
+            chest = unmounted(task.body, task.tracker_recording["back"][0, 1:])[signals.BACK]
             place = GroundPose(Place(*weight_over(task.body, chest, 0.0).tolist()))
         return Requirement(
-            ("legs", "head", "left hand", "right hand"), place=place, afoot=True, improvised=True
+            ("legs", "head", "left hand", "right hand"),
+            ground_pose=place,
+            must_be_afoot=True,
+            improvised=True,
         )
 
     def route(self, alternatives: Alternatives) -> Route:
@@ -128,7 +131,7 @@ class FollowTrackers(HumanAlgorithm):
 
     def _make_up_to(self, frame: int) -> None:
         """Make the frames up to a number: from the file, from live poses, or relaxing once they are over."""
-        tracks = self.task.tracks
+        tracks = self.task.tracker_recording
         while self._made <= frame:
             count = min(CHUNK if tracks else frame + 1 - self._made, self._followed - self._made)
             if count <= 0:

@@ -97,7 +97,9 @@ class Gesture(HumanAlgorithm):
             if self._settings.point or self._settings.clip:
                 place = self._with_room_for_arm(place or Place(x, y, heading)) or place
         ground = GroundPose(place) if place else None
-        return Requirement(claims, max(task.seconds or 0.0, 1e-3), place=ground, afoot=bool(self._near))
+        return Requirement(
+            claims, max(task.seconds or 0.0, 1e-3), ground_pose=ground, must_be_afoot=bool(self._near)
+        )
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         assert timing.route

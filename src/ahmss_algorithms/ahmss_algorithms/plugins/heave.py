@@ -85,7 +85,10 @@ class Heave(HumanAlgorithm):
     def require(self) -> Requirement:
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0]) * self._stance.slowing
         return Requirement(
-            ("left hand", "right hand"), seconds, place=GroundPose(self._stance.place), afoot=True
+            ("left hand", "right hand"),
+            seconds,
+            ground_pose=GroundPose(self._stance.place),
+            must_be_afoot=True,
         )
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:

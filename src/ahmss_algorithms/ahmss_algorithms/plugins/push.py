@@ -79,7 +79,7 @@ class Push(Walk):
         if self.task.world.things[self._stance.thing].parent:
             raise ActionFailed("condition", f"{self._stance.thing} does not stand on the floor")
         place = GroundPose(self._stance.place)
-        return Requirement(("legs", "left hand", "right hand"), place=place, afoot=True)
+        return Requirement(("legs", "left hand", "right hand"), ground_pose=place, must_be_afoot=True)
 
     def route(self, alternatives: Alternatives) -> Route:
         task, body, now = self.task, self.task.body, self.task.world.time

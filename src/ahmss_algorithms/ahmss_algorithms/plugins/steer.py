@@ -57,7 +57,7 @@ class Steer(GaitAlgorithm):
         self._followed, self._begun = np.zeros(3), False
 
     def require(self) -> Requirement:
-        return Requirement(("legs",), afoot=True, improvised=True)
+        return Requirement(("legs",), must_be_afoot=True, improvised=True)
 
     def route(self, alternatives: Alternatives) -> Route:
         """Return a route that stays in place, since where the walk will lead is not known."""

@@ -193,7 +193,7 @@ class Walk(GaitAlgorithm):
     ) -> Destination | None:
         """Return where the walk ends, or None if its base constraints decide. Raise if there is no way."""
         task, to = self.task, settings.to
-        exact = next((constraint for constraint in constraints if constraint.place), None)
+        exact = next((constraint for constraint in constraints if constraint.ground_pose), None)
         if task.clear_of:
             return goal_aside(task, floor, task.clear_of)
         if to is None and exact is None:
@@ -203,8 +203,8 @@ class Walk(GaitAlgorithm):
             raise ActionFailed("condition", f"{to} is in the person's own hand. Name another place")
 
         def find(floor: FloorMap) -> Destination | None:
-            if exact and exact.place:
-                place = exact.place.place
+            if exact and exact.ground_pose:
+                place = exact.ground_pose.place
                 spot = np.array(place[:2])
                 if exact.object == FLOOR:  # a turn or a return, for which near will do
                     return goal_near(task, floor, place)

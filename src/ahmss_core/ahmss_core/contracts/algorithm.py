@@ -29,7 +29,7 @@ class Algorithm:
     plays_motions: ClassVar[bool] = False
     """If true, an object file may give it a `motion`, which comes as its task's `excerpt`."""
     follows_trackers: ClassVar[bool] = False
-    """If true, its task's `tracks` hold the tracker file that the scenario names for the person."""
+    """If true, its task's `tracker_recording` is the file that the scenario names for the person."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -47,7 +47,11 @@ class HumanAlgorithm(Algorithm):
         return Requirement(seconds=self.task.seconds or 0.0)
 
     def route(self, alternatives: Alternatives) -> Route:
-        """Return a route that meets the base constraints. Only an algorithm with the legs is asked."""
+        """Return a route that meets the base constraints of one of the alternatives.
+
+        The algorithm that claims the legs is asked or, if none does, that of the `while_supporting` phase.
+        That one raises ActionFailed with the code `out_of_reach` to have the person walk over instead.
+        """
         raise ActionFailed("algorithm", f"{type(self).__name__} cannot move the legs")
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:

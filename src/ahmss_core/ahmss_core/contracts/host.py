@@ -86,7 +86,7 @@ class LocalHost:
             self._refuse_unless_finite(
                 requirement.seconds
                 + sum(each.times.sum() + each.wrists.sum() for each in requirement.wrist_constraints)
-                + (sum(ground.place) + ground.height if (ground := requirement.place) else 0.0)
+                + (sum(ground.place) + ground.height if (ground := requirement.ground_pose) else 0.0)
                 + sum(requirement.outcome.values())
             )
             return requirement

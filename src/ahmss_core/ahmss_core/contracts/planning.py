@@ -29,6 +29,7 @@ from ahmss_core.skeleton import SIDES, Side
 from ahmss_core.spatial import Place
 
 BodyPart = Literal["legs", "head", "left hand", "right hand"]
+# The stock algorithms tell only "seated" from the rest, which they take to be standing.
 SupportKind = Literal["standing", "seated", "kneeling", "lying", "climbing"]
 FEET = tuple(f"{side}_foot" for side in SIDES)
 
@@ -44,11 +45,13 @@ class Task:
     settings: dict[str, Any] = field(default_factory=dict)
     side: Side | None = None
     seconds: float | None = None
+    """These are the phase's `seconds`, already divided by the person's pace."""
     fade: Fade = "none"
     touching: bool = False
+    """If true, the phase has a `touch`, so the hand is on a grip throughout."""
     excerpt: Excerpt | None = None
     """This is the library's answer to the phase's `motion`."""
-    tracks: TrackerRecording | None = None
+    tracker_recording: TrackerRecording | None = None
     """An algorithm that `follows_trackers` finds the person's recorded tracker poses here."""
     traffic: tuple[DynamicObstacle, ...] = ()
     """A route must keep clear of these people and robots."""
@@ -107,11 +110,11 @@ class Requirement:
     claims: tuple[BodyPart, ...] = ()
     seconds: float = 0.0
     wrist_constraints: tuple[WristConstraint, ...] = ()
-    place: GroundPose | None = None
-    """The person must stand exactly here when the phase begins."""
+    ground_pose: GroundPose | None = None
+    """The person must stand exactly here when the phase begins. The walk there is a plan of its own."""
     outcome: dict[str, float] = field(default_factory=dict)
     """The phase means to leave these state values, so later phases can plan on them."""
-    afoot: bool = False
+    must_be_afoot: bool = False
     """If true, the person must first be able to walk."""
     takes_free_legs: bool = False
     """If true, it claims the legs, and nothing else, unless another action of the line does."""
@@ -132,7 +135,8 @@ class BaseConstraint:
     max_speed: float = 0.0
     """The person may walk this fast meanwhile, in m/s. Zero means standing still."""
     wrist_constraints: tuple[WristConstraint, ...] = ()
-    place: GroundPose | None = None
+    ground_pose: GroundPose | None = None
+    """The route must end exactly here. Such a constraint comes alone, for the walk to a required place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -273,7 +277,9 @@ class Route:
     """There is one for each base constraint of that alternative."""
     footsteps: Footsteps = field(default_factory=Footsteps)
     changes: tuple[StateCurves, ...] = ()
+    """These states of objects change along the route, as when a hand swings a door on the way."""
     extent: Extent = field(default_factory=Extent)
+    """A load or a bowed body sticks out this far."""
 
     def changes_after(self, time: float) -> list[StateCurves]:
         return [each for each in self.changes if each.times[-1] > time]
@@ -281,7 +287,7 @@ class Route:
 
 @dataclass(frozen=True, eq=False)
 class PhaseTiming:
-    """Says when a phase runs. One that lasts as long as something is held or sat on has no route."""
+    """Says when a phase runs. A lasting one, as while a thing is held, has no route and ends at its start."""
 
     start: float
     end: float

@@ -53,7 +53,7 @@ class Negotiation(NamedTuple):
     yields: int = 0
     """How often someone has stepped aside for it."""
     asked: tuple[str, ...] = ()
-    """A word for each favour that a behaviour has asked since then."""
+    """A word for each favour that a behaviour has asked since someone last stepped aside for it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,7 +83,7 @@ def provider(world: World, human: str, need: str, asking: Action) -> Action:
     raise ActionFailed("condition", f"{asking.name} needs {need}, but {reason}")
 
 
-def way_to_stances(world: World) -> Action:
+def approach_action(world: World) -> Action:
     """Return the action that brings a person to where another action needs them."""
     for id, thing in world.scene.things.items():
         for name, affordance in thing.affordances.items():
@@ -94,12 +94,12 @@ def way_to_stances(world: World) -> Action:
 
 def is_afoot(world: World, human: str) -> bool:
     """Tell whether a person can set off with nothing to do first, such as standing up."""
-    return not unmet_need(world, human, way_to_stances(world))
+    return not unmet_need(world, human, approach_action(world))
 
 
-def way_to_place(world: World, spot: Array, heading: float) -> Action:
+def approach_to(world: World, spot: Array, heading: float) -> Action:
     """Return the action that brings a person to an x and y, and a heading in radians."""
-    return replace(way_to_stances(world), place=Place(float(spot[0]), float(spot[1]), heading))
+    return replace(approach_action(world), place=Place(float(spot[0]), float(spot[1]), heading))
 
 
 def _uses(person: Person, thing: str) -> bool:

@@ -157,7 +157,7 @@ class Agent:
                 self.playback.stop(running, self._control)
                 first, *others = owner.action.affordance.phases
                 if first.throughout and others and phase is others[-1]:  # only the legs are left
-                    owner.release()
+                    owner.allow_interruption()
                     self._locks.release(owner)
         return world
 
@@ -170,7 +170,7 @@ class Agent:
                 raise ActionFailed("condition", reason)
             # To stop halfway would leave a door swinging or a tap running, or would save no time.
             if phase.touch or phase.lasts_until or phase.fade == "out":
-                owner.commit()
+                owner.forbid_interruption()
             world = self.playback.start(planned, world, self._control)
         return world
 
@@ -197,7 +197,7 @@ class Agent:
         return not (any(each.roams for each in under_way) or self._is_too_late(under_way, now))
 
     def interrupt(self, now: float) -> None:
-        """Break off what was cancelled or must be planned afresh, once none of it is committed."""
+        """Break off what was cancelled or must be planned afresh, once all of it can be."""
         if not (self._cancelled or self._replanning):
             return
         agenda = self.agenda
@@ -240,7 +240,7 @@ class Agent:
         soon = (each for each in self.playback.upcoming if each.phase.touch and each.start < now + TOO_LATE)
         about_to_touch = {self._owners[each] for each in soon}
         return any(
-            each.state is ActionState.COMMITTED or each.is_stopping or each in about_to_touch
+            each.state is ActionState.UNINTERRUPTIBLE or each.is_stopping or each in about_to_touch
             for each in executions
         )
 
@@ -255,7 +255,7 @@ class Agent:
             elif route := each.halt(now, self._control):
                 self._reservations.reserve(self.id, route)
             else:
-                self._owners[each.planned].commit()
+                self._owners[each.planned].forbid_interruption()
                 return None
             self.playback.abort(each, self._control)
             at_rest = max(at_rest, each.stop)

@@ -86,7 +86,7 @@ class Robots:
 
 
 class LivePoses:
-    """Keeps a thing where it was last heard of. Poses are timed by the scene, so that a run can be repeated."""
+    """Keeps a thing where it was last heard of. Poses are timed by the scene, so runs can be repeated."""
 
     def __init__(self) -> None:
         self._heard: deque[tuple[float, Place]] = deque()

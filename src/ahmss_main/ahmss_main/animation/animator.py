@@ -16,6 +16,7 @@ from ahmss_core.spatial import Pose
 from ahmss_main.animation.control import AlgorithmControl, Instance
 from ahmss_main.animation.mixer import SETTLE_SECONDS, Inertia, Mix, blend
 from ahmss_main.animation.playback import Playback
+from ahmss_main.animation.running import LEGS
 
 NO_WRIST = Pose()
 MOMENT = 1e-3  # seconds over which velocity is taken when the mix changes
@@ -91,6 +92,10 @@ class Animator:
                 if each.human_instance is None:
                     continue
                 answer = next(answers)
+                if isinstance(answer, Proposal) and each.layer == LEGS and not (answer.feet or answer.legs):
+                    answer = Fault(
+                        f"{each.human_instance.algorithm} has the legs, but gives no `feet` or `legs`"
+                    )
                 if isinstance(answer, Proposal):
                     layers.append((each.weights, each.faded(answer, time)))
                 elif isinstance(answer, Fault):

@@ -64,7 +64,7 @@ def blend(body: Body, layers: Sequence[tuple[Array, Proposal]]) -> Mix:
 
 
 class Inertia(NamedTuple):
-    """Holds the old mix's offset from the new one when they changed. It dies away, keeping velocity smooth."""
+    """Holds the old mix's offset from the new one. It dies away, keeping the velocity smooth."""
 
     start: float
     offset: Array

@@ -25,7 +25,7 @@ class Motions:
             raise InputError("this engine has no motion library")
         return self._excerpt(request) if request and self._excerpt else None
 
-    def tracks_for(self, human: str, phase: Phase) -> TrackerRecording | None:
+    def tracker_recording_for(self, human: str, phase: Phase) -> TrackerRecording | None:
         """Return a person's recorded trackers, if the phase's algorithm follows them. They are large."""
         algorithm = loadable(phase.human.algorithm) if human in self._tracks and phase.human else None
         return self._tracks[human] if algorithm and algorithm.follows_trackers else None

@@ -1,10 +1,9 @@
 """The life of one action, as a state machine. Every change of state is a method of Execution.
 
-PENDING ---> RUNNING <---> COMMITTED ---> FINISHED
- |  ^           |                            ^
- v  |           +--> REPLANNING -> PENDING   |
-AWAITING,       +--> CANCELLING -------------+
-BLOCKED
+AWAITING, BLOCKED <--> PENDING --> RUNNING <--> UNINTERRUPTIBLE
+                          ^           |  |            |
+                          |           |  +------------+--> FINISHED
+                     REPLANNING <-----+--> CANCELLING ------^
 """
 
 from dataclasses import dataclass, field
@@ -26,7 +25,7 @@ class ActionState(Enum):
     """It could not be planned, because a person or a robot is in the way."""
     RUNNING = auto()
     """Its plan is playing, and can still be broken off."""
-    COMMITTED = auto()
+    UNINTERRUPTIBLE = auto()
     """It has gone too far to be broken off, as when a hand is moving a door."""
     REPLANNING = auto()
     """The body is coming to a stop, after which it is planned again."""
@@ -41,8 +40,8 @@ BROKEN_OFF = {ActionState.REPLANNING, ActionState.CANCELLING}
 # Beside these, any state may go to FINISHED, since a line fails as a whole.
 TRANSITIONS: dict[ActionState, set[ActionState]] = {
     **{state: {*UNPLANNED, ActionState.RUNNING, ActionState.CANCELLING} for state in UNPLANNED},
-    ActionState.RUNNING: {ActionState.COMMITTED, *BROKEN_OFF, ActionState.PENDING},
-    ActionState.COMMITTED: {ActionState.RUNNING, ActionState.PENDING},
+    ActionState.RUNNING: {ActionState.UNINTERRUPTIBLE, *BROKEN_OFF, ActionState.PENDING},
+    ActionState.UNINTERRUPTIBLE: {ActionState.RUNNING, ActionState.PENDING},
     ActionState.REPLANNING: {ActionState.PENDING},
     ActionState.CANCELLING: set(),
     ActionState.FINISHED: set(),
@@ -137,13 +136,13 @@ class Execution:
         self._go(ActionState.RUNNING)
         self.planned, self.end = planned, planned.end
 
-    def commit(self) -> None:
+    def forbid_interruption(self) -> None:
         if self.state is ActionState.RUNNING:
-            self._go(ActionState.COMMITTED)
+            self._go(ActionState.UNINTERRUPTIBLE)
 
-    def release(self) -> None:
+    def allow_interruption(self) -> None:
         """Let it be broken off again, as only its legs' phase is left."""
-        if self.state is ActionState.COMMITTED:
+        if self.state is ActionState.UNINTERRUPTIBLE:
             self._go(ActionState.RUNNING)
 
     def break_off(self, now: float, at_rest: float, *, cancelled: bool) -> None:

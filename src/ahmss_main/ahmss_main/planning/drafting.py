@@ -56,13 +56,15 @@ class ActionDraft:
         return {claim for each in self.phases for claim in each.requirement.claims}
 
     @property
-    def place(self) -> GroundPose | None:
+    def ground_pose(self) -> GroundPose | None:
         """Where the person must stand first, if any phase says so exactly."""
-        return next((each.requirement.place for each in self.phases if each.requirement.place), None)
+        return next(
+            (each.requirement.ground_pose for each in self.phases if each.requirement.ground_pose), None
+        )
 
     @property
     def must_be_afoot(self) -> bool:
-        return any(each.requirement.afoot for each in self.phases)
+        return any(each.requirement.must_be_afoot for each in self.phases)
 
     @property
     def seconds(self) -> float:
@@ -91,8 +93,10 @@ class ActionDraft:
         """Sum up what all its phases ask of the legs."""
         by_key: dict[str, list[WristConstraint]] = {}
         for each in self.phases:
-            for touch in each.requirement.wrist_constraints:
-                by_key.setdefault(touch.key, []).append(replace(touch, times=touch.times + each.start))
+            for constraint in each.requirement.wrist_constraints:
+                by_key.setdefault(constraint.key, []).append(
+                    replace(constraint, times=constraint.times + each.start)
+                )
         moves_body = any(each.phase.human for each in self.phases)
         return BaseConstraint(
             object=self.action.object,
@@ -148,11 +152,13 @@ class Drafter:
                     "condition", f"{action.name} needs {action.object} in a hand. Take it first"
                 )
         drafts = [[self.draft(each, hand) for hand in _hands(world, human, each)] for each in actions]
-        ways = [way if busy else _with_free_legs_taken(way) for way in product(*drafts)]
-        clashes = [clash(way) or _taken(way, busy) for way in ways]
+        assignments = [
+            assignment if busy else _with_free_legs_taken(assignment) for assignment in product(*drafts)
+        ]
+        clashes = [body_part_conflict(assignment) or _taken(assignment, busy) for assignment in assignments]
         if all(clashes):
             raise ActionFailed("conflict", clashes[0])
-        return [way for way, reason in zip(ways, clashes, strict=True) if not reason]
+        return [assignment for assignment, reason in zip(assignments, clashes, strict=True) if not reason]
 
     def _task(self, world: World, action: Action, phase: Phase, side: Side | None) -> Task:
         seconds = action.fill(phase.seconds)
@@ -163,7 +169,7 @@ class Drafter:
             excerpt = self.motions.excerpt_for(action, phase)
         except InputError as error:
             raise ActionFailed("condition", error.problem) from None
-        tracks = self.motions.tracks_for(self.human, phase)
+        tracks = self.motions.tracker_recording_for(self.human, phase)
         return Task(
             world,
             self.human,
@@ -178,26 +184,28 @@ class Drafter:
         )
 
 
-def _with_free_legs_taken(way: HandAssignment) -> HandAssignment:
+def _with_free_legs_taken(assignment: HandAssignment) -> HandAssignment:
     """Give the legs to a phase that would like them, unless another action may need them to reach."""
-    requirements = [each.requirement for drafted in way for each in drafted.phases]
-    if clash(way) or any("legs" in each.claims or each.wrist_constraints for each in requirements):
-        return way
-    for index, drafted in enumerate(way):
+    requirements = [each.requirement for drafted in assignment for each in drafted.phases]
+    if body_part_conflict(assignment) or any(
+        "legs" in each.claims or each.wrist_constraints for each in requirements
+    ):
+        return assignment
+    for index, drafted in enumerate(assignment):
         for number, each in enumerate(drafted.phases):
             if each.requirement.takes_free_legs:
                 taken = each._replace(requirement=replace(each.requirement, claims=("legs",), in_use=()))
                 phases = [*drafted.phases[:number], taken, *drafted.phases[number + 1 :]]
-                return (*way[:index], replace(drafted, phases=phases), *way[index + 1 :])
-    return way
+                return (*assignment[:index], replace(drafted, phases=phases), *assignment[index + 1 :])
+    return assignment
 
 
-def _taken(way: Sequence[ActionDraft], busy: Set[BodyPart]) -> str:
-    wanted = ((each.action.name, part) for each in way for part in sorted(each.claims & busy))
+def _taken(assignment: Sequence[ActionDraft], busy: Set[BodyPart]) -> str:
+    wanted = ((each.action.name, part) for each in assignment for part in sorted(each.claims & busy))
     return next((f"{action} needs the {part}, which another action has" for action, part in wanted), "")
 
 
-def clash(drafts: Sequence[ActionDraft]) -> str:
+def body_part_conflict(drafts: Sequence[ActionDraft]) -> str:
     """Return why these cannot be done at once, or ""."""
     for index, first in enumerate(drafts):
         for second in drafts[index + 1 :]:
@@ -261,7 +269,7 @@ def _hands(world: World, human: str, action: Action) -> list[Side | None]:
 def _joined(wrist_constraints: list[WristConstraint]) -> WristConstraint:
     return replace(
         wrist_constraints[0],
-        times=np.concatenate([touch.times for touch in wrist_constraints]),
-        wrists=np.concatenate([touch.wrists for touch in wrist_constraints], axis=1),
-        states=tuple(state for touch in wrist_constraints for state in touch.states),
+        times=np.concatenate([constraint.times for constraint in wrist_constraints]),
+        wrists=np.concatenate([constraint.wrists for constraint in wrist_constraints], axis=1),
+        states=tuple(state for constraint in wrist_constraints for state in constraint.states),
     )

@@ -29,12 +29,18 @@ from ahmss_core.scene.actions import Action
 from ahmss_core.scene.references import fill_in
 from ahmss_main.animation.playback import Playback
 from ahmss_main.commands.motions import Motions
-from ahmss_main.planning.drafting import ActionDraft, Drafter, HandAssignment, clash, refuse_too_few_hands
+from ahmss_main.planning.drafting import (
+    ActionDraft,
+    Drafter,
+    HandAssignment,
+    body_part_conflict,
+    refuse_too_few_hands,
+)
 from ahmss_main.planning.right_of_way import RightOfWay
 from ahmss_main.planning.timeline import Slot, lay_out
 from ahmss_main.planning.validation import checker_for, validate
 
-# These are remedies. The others are named for what they do.
+# These are remedies, as in `Intent.tried`. The others are the text of a condition, or an action's name.
 APPROACHES = "approach", "approach again"
 PART_FIRST = "part first"
 LEFT_BEHIND = 0.3  # metres from a place that was approached, which show that its object has moved on
@@ -91,17 +97,17 @@ class LinePlanner:
         assignments = self.hand_assignments()
         preferred = assignments[0]
         for index, draft in enumerate(preferred):
-            if draft.must_be_afoot and (first := self._provide(index, needs.way_to_stances(self._world))):
+            if draft.must_be_afoot and (first := self._provide(index, needs.approach_action(self._world))):
                 return first
-        leader = next((index for index, each in enumerate(preferred) if "legs" in each.claims), None)
-        for index in range(len(preferred)) if leader is None else [leader]:
+        with_legs = next((index for index, each in enumerate(preferred) if "legs" in each.claims), None)
+        for index in range(len(preferred)) if with_legs is None else [with_legs]:
             if outcome := self._get_into_place(index, preferred[index]):
                 return outcome
         try:
             return (
                 self._plan_from_here(assignments)
-                if leader is None
-                else self._plan_led_by(leader, assignments)
+                if with_legs is None
+                else self._plan_with_legs(with_legs, assignments)
             )
         except ActionFailed as failure:
             if failure.code == "no_room" and (first := self._make_room_first()):
@@ -157,22 +163,24 @@ class LinePlanner:
             if len(self._actions) > 1 and action.affordance.hand == "none":
                 with suppress(ActionFailed):
                     drafts.append(self._drafter.draft(action, None))
-        if reason := clash(drafts):
+        if reason := body_part_conflict(drafts):
             raise ActionFailed("conflict", reason)
 
     def _get_into_place(self, index: int, draft: ActionDraft) -> Plan | Blocked | None:
         """Plan the way to an exact place that an intent asks for, unless the person has been taken there."""
         action, tried = self._actions[index], self._intents[index].tried
-        place = draft.place or (GroundPose(action.place) if action.place else None)
-        if place is None:
+        ground = draft.ground_pose or (GroundPose(action.place) if action.place else None)
+        if ground is None:
             return None
         first, again = APPROACHES
         if first in tried and not action.place:
-            away = dist(place.place[:2], self._world.people[self._human].place[:2])
+            away = dist(ground.place[:2], self._world.people[self._human].place[:2])
             if again in tried or away < LEFT_BEHIND or not action.carriers(self._world):
                 return None
         legs = Slot(index, draft) if action.place else self._approach(index)
-        routed = self._route(legs, ((BaseConstraint(action.object, 0.0, self._world.time, place=place),),))
+        routed = self._route(
+            legs, ((BaseConstraint(action.object, 0.0, self._world.time, ground_pose=ground),),)
+        )
         outcome = routed if isinstance(routed, Blocked) else self._finish(legs, [], routed)
         return (
             replace(outcome, remedy=(index, again if first in tried else first))
@@ -180,40 +188,44 @@ class LinePlanner:
             else outcome
         )
 
-    def _plan_led_by(self, leader: int, assignments: list[HandAssignment]) -> Plan | Blocked:
+    def _plan_with_legs(self, with_legs: int, assignments: list[HandAssignment]) -> Plan | Blocked:
         """Plan a line in which one action has the legs, and times the others."""
-        legs = Slot(leader, assignments[0][leader].split()[0])
-        # The leader's own phases come last, so that the legs can leave them out by giving them no time.
-        options = [
+        legs = Slot(with_legs, assignments[0][with_legs].split()[0])
+        # That action's other phases come last, so that the legs can leave them out by giving them no time.
+        alternatives = [
             [
-                *(Slot(index, each) for index, each in enumerate(assignment) if index != leader),
-                *(Slot(leader, each) for each in assignment[leader].split()[1]),
+                *(Slot(index, each) for index, each in enumerate(assignment) if index != with_legs),
+                *(Slot(with_legs, each) for each in assignment[with_legs].split()[1]),
             ]
             for assignment in assignments
         ]
-        routed = self._route(legs, self._constraints(options))
+        routed = self._route(legs, self._constraints(alternatives))
         return (
             routed
             if isinstance(routed, Blocked)
-            else self._finish(legs, options[routed.route.choice], routed)
+            else self._finish(legs, alternatives[routed.route.choice], routed)
         )
 
     def _plan_from_here(self, assignments: list[HandAssignment]) -> Plan | Prerequisite | Blocked:
         """Plan a line in which no action has the legs. The person moves only if they must, to reach."""
-        options = [[Slot(index, each) for index, each in enumerate(assignment)] for assignment in assignments]
-        constraints = self._constraints(options)
+        alternatives = [
+            [Slot(index, each) for index, each in enumerate(assignment)] for assignment in assignments
+        ]
+        constraints = self._constraints(alternatives)
         if blocked := self._right_of_way.check_arms(max(each.seconds for each in assignments[0])):
             return blocked
         if route := self._route_in_place(constraints):
-            return self._finish(None, options[route.choice], _ClearRoute(route, self._context.negotiation))
-        if first := self._provide(0, needs.way_to_stances(self._world)):
+            return self._finish(
+                None, alternatives[route.choice], _ClearRoute(route, self._context.negotiation)
+            )
+        if first := self._provide(0, needs.approach_action(self._world)):
             return first
         legs = self._approach(0)
         routed = self._route(legs, constraints)
         return (
             routed
             if isinstance(routed, Blocked)
-            else self._finish(legs, options[routed.route.choice], routed)
+            else self._finish(legs, alternatives[routed.route.choice], routed)
         )
 
     def _make_room_first(self) -> Prerequisite | None:
@@ -228,10 +240,12 @@ class LinePlanner:
         return None
 
     def _approach(self, index: int) -> Slot:
-        return Slot(index, self._drafter.draft(needs.way_to_stances(self._world), None), is_approach=True)
+        return Slot(index, self._drafter.draft(needs.approach_action(self._world), None), is_approach=True)
 
-    def _constraints(self, options: list[list[Slot]]) -> Alternatives:
-        return tuple(tuple(slot.draft.constraint(self._world.time) for slot in slots) for slots in options)
+    def _constraints(self, alternatives: list[list[Slot]]) -> Alternatives:
+        return tuple(
+            tuple(slot.draft.constraint(self._world.time) for slot in slots) for slots in alternatives
+        )
 
     def _route_in_place(self, constraints: Alternatives) -> Route | None:
         """Ask the algorithm of whatever bears the person. Return None if something is out of reach."""
