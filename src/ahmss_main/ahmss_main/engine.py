@@ -197,10 +197,8 @@ class MainEngine:
         return steps, feeding.entries(steps, partial(self._bound, scene), self._ids, chance)
 
     def _begin(self, scripts: Scripts) -> None:
-        self._editor, self._scheduler = (
-            self._scenario.editor,
-            Scheduler(self._control, self._motions, self.records),
-        )
+        self._editor = self._scenario.editor
+        self._scheduler = Scheduler(self._control, self._motions, self.records)
         self._loop = Loop(self._scenario.world, self.rate, self._scheduler)
         self._ends_at, self._over = self._scenario.duration, False
         self._bring_in(scripts)

@@ -74,11 +74,9 @@ class Latencies:
     longest: float = 0.0
 
     def add(self, seconds: float) -> None:
-        self.count, self.total, self.longest = (
-            self.count + 1,
-            self.total + seconds,
-            max(self.longest, seconds),
-        )
+        self.count = self.count + 1
+        self.total = self.total + seconds
+        self.longest = max(self.longest, seconds)
 
     @property
     def mean(self) -> float:

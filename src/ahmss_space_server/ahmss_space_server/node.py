@@ -56,10 +56,8 @@ class SpaceServer:
             scene = self._scenes.find(request.scene.id, request.scene.json)
             if scene is None:
                 return PutWorld.Response(needs_scene=True)
-            world, records = (
-                plan_json.load_world(request.world, scene),
-                plan_json.load(Records, request.records),
-            )
+            world = plan_json.load_world(request.world, scene)
+            records = plan_json.load(Records, request.records)
             snapshot = Snapshot(
                 world, request.tick, request.busy, Time.from_msg(request.stamp).nanoseconds, records
             )

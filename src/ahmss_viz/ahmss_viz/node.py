@@ -22,11 +22,9 @@ class VizNode:
 
     def __init__(self) -> None:
         self.node = node = Node(names.VIZ, namespace=names.NAMESPACE)
-        self._scenes, self._markers, self._publishers = (
-            plan_json.KnownScenes(),
-            MarkerTopic(),
-            RawPublishers(node),
-        )
+        self._scenes = plan_json.KnownScenes()
+        self._markers = MarkerTopic()
+        self._publishers = RawPublishers(node)
         self._publishers.keep([MarkerTopic.TOPIC])
         self._frame, self._fresh, self._listeners = b"", False, 0
         node.create_subscription(Scene, "scene", self._take_scene, qos.latched(plan_json.SCENES_KEPT))

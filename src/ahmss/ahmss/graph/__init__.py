@@ -90,10 +90,8 @@ def describe(given: Mapping[str, str], environment: Mapping[str, str] = os.envir
     if prediction := _prediction(values, main):
         processes.append(Process("prediction", namespace, variables, parameters=asdict(prediction)))
     if as_flag("rviz", values["rviz"]):
-        arguments, simulated = (
-            ("-d", str(RVIZ_CONFIG), "-f", server.root_frame),
-            main.use_sim_time or main.publish_clock,
-        )
+        arguments = ("-d", str(RVIZ_CONFIG), "-f", server.root_frame)
+        simulated = main.use_sim_time or main.publish_clock
         # First, since launch leaves earlier processes running if it cannot find a package.
         processes.insert(
             0, Process("rviz2", namespace, variables, arguments, {"use_sim_time": simulated}, package="rviz2")

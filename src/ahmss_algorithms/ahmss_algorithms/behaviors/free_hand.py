@@ -37,10 +37,8 @@ def _way_to_free(world: World, human: str, thing: str, *, changing_hands: bool) 
     """Return the carried thing's first action that frees a hand in that way, and has arguments to hand."""
     for name, affordance in world.scene.things[thing].affordances.items():
         if affordance.frees_hand and (affordance.two_handed and affordance.chooses_hand) == changing_hands:
-            action, nearest = (
-                Action.with_defaults(world.scene, thing, name),
-                _nearest(world, human, affordance),
-            )
+            action = Action.with_defaults(world.scene, thing, name)
+            nearest = _nearest(world, human, affordance)
             if all(nearest.values()):
                 return replace(action, arguments={**action.arguments, **nearest})
     return None

@@ -61,10 +61,8 @@ class FreeClip:
         """Claim the legs for a clip that travels or has a place, and else only the parts that it moves."""
         task, parts = self._task, self._excerpt.parts
         measured = traits.measure(self._excerpt.motion, task.body)
-        travels, uses_legs = (
-            measured.locomotion in TRAVELLING_GAITS,
-            "legs" in parts and "legs" in measured.parts,
-        )
+        travels = measured.locomotion in TRAVELLING_GAITS
+        uses_legs = "legs" in parts and "legs" in measured.parts
         if self._place or (uses_legs and travels):
             return Requirement(
                 ("legs",), ground_pose=GroundPose(self._place) if self._place else None, must_be_afoot=True

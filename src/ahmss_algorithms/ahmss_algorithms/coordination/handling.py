@@ -42,11 +42,9 @@ class HandFitter:
     """Fits one wrist constraint, such as that on a door's handle, to walks that pass by."""
 
     def __init__(self, task: Task, constraint: BaseConstraint, obstacles: Obstacles) -> None:
-        self._task, self._constraint, self._wrist_constraint = (
-            task,
-            constraint,
-            constraint.wrist_constraints[0],
-        )
+        self._task = task
+        self._constraint = constraint
+        self._wrist_constraint = constraint.wrist_constraints[0]
         self.side = self._wrist_constraint.side
         self._obstacles, self._evaluator = obstacles, ReachEvaluator(task, constraint, "passing", obstacles)
         self._moving = waypoint_indices(self._wrist_constraint)
@@ -117,17 +115,15 @@ class HandFitter:
         least = np.linalg.norm(np.diff(wrists[:, :3], axis=0), axis=1) / HAND_SPEED
         least[[1, -2]] *= 2.0
         least[[0, -1]] = TAKING_HOLD, LETTING_GO
-        total, before = (
-            np.where(predicted[0] + SHIFTS < earliest + 0.7 * first_contact(self._constraint), np.inf, 0.0),
-            [],
+        total = np.where(
+            predicted[0] + SHIFTS < earliest + 0.7 * first_contact(self._constraint), np.inf, 0.0
         )
+        before = []
         for index, own in enumerate(costs):
             time, times = predicted[index], predicted[index] + SHIFTS
             if index:
-                hops, usual = (
-                    times - (predicted[index - 1] + SHIFTS[:, None]),
-                    max(time - predicted[index - 1], least[index - 1]),
-                )
+                hops = times - (predicted[index - 1] + SHIFTS[:, None])
+                usual = max(time - predicted[index - 1], least[index - 1])
                 options = (
                     total[:, None]
                     + ((hops - usual) / OFF_HOP) ** 2
@@ -177,10 +173,8 @@ class HandFitter:
     ) -> TimeWarp:
         """Return the time warp that meets the moments, with trunk poses that fade at both ends."""
         wrist_constraint, numbers = self._wrist_constraint, np.arange(len(moments))
-        contact, leaving = (
-            first_contact(self._constraint),
-            self._constraint.seconds - wrist_constraint.times[-1],
-        )
+        contact = first_contact(self._constraint)
+        leaving = self._constraint.seconds - wrist_constraint.times[-1]
         start = max(moments[0] - contact, self._constraint.earliest)
         after = np.cumsum([leaving, LAST_FADE_SECONDS])
         own = np.interp(times, moments, wrist_constraint.times[self._moments] + 1e-6 * numbers)

@@ -47,12 +47,10 @@ class ProceduralGait:
     """Generates poses by rule, from what the feet do and the fitted numbers of a `GaitStyle`."""
 
     def generate(self, request: GaitRequest) -> GaitPoses:
-        body, style, times, pelvis = (
-            request.body,
-            request.style,
-            request.root.times,
-            request.root.ground_places,
-        )
+        body = request.body
+        style = request.style
+        times = request.root.times
+        pelvis = request.root.ground_places
         feet = [
             foot_path(body, style, foot, request.start, request.footsteps, times, pelvis) for foot in (0, 1)
         ]

@@ -65,10 +65,8 @@ class Itinerary:
         self._start = self._footprints = rest.footprints_of(task.body, task.person)
         self._steps = np.zeros((0, 6))
         self._free = task.world.time  # from when the legs may move again
-        self._obstacles, self._planner = (
-            obstacles,
-            StepPlanner(task.body, style, task.pace, load_spheres(task)),
-        )
+        self._obstacles = obstacles
+        self._planner = StepPlanner(task.body, style, task.pace, load_spheres(task))
         self._world = task.world  # as earlier stops will have left it
         self._full = set(task.person.holds)
         self.penetration = 0.0

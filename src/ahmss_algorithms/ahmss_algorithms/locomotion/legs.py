@@ -46,10 +46,8 @@ def knees(body: Body, postures: Array, ankles: Array, yaws: Array) -> Array:
 
 
 def knees_over(body: Body, postures: Array, feet: Sequence[FootPath]) -> Array:
-    ankles, yaws = (
-        np.stack([foot.ankle for foot in feet], axis=1),
-        np.stack([foot.goals[:, 3] for foot in feet], axis=1),
-    )
+    ankles = np.stack([foot.ankle for foot in feet], axis=1)
+    yaws = np.stack([foot.goals[:, 3] for foot in feet], axis=1)
     return knees(body, postures, ankles, yaws)
 
 

@@ -82,10 +82,8 @@ class SteeredSteps:
                 break
         else:
             return self  # it comes to a stop in time as it is
-        prints, moving = (
-            footprints_after(self.start, kept),
-            np.flatnonzero(np.abs(velocities).max(axis=1) > 0.1),
-        )
+        prints = footprints_after(self.start, kept)
+        moving = np.flatnonzero(np.abs(velocities).max(axis=1) > 0.1)
         move = Move(times, places, first, max(times[moving[-1]] if len(moving) else 0.0, first + 0.3))
         steps = footsteps_along(
             body,

@@ -120,10 +120,8 @@ class BothHands(HumanAlgorithm):
     def _moved_with_body(self, timing: PhaseTiming) -> TwoHandStance:
         """Return the stance, with the thing moved as far as an earlier phase of the action took the body."""
         assert timing.route
-        stance, (start, end) = (
-            self._stance,
-            (Place(*timing.route.root.ground_places[n].tolist()) for n in (0, -1)),
-        )
+        stance = self._stance
+        start, end = (Place(*timing.route.root.ground_places[n].tolist()) for n in (0, -1))
         shift, state = end.pose() @ start.pose().inverse(), stance.world.things[stance.thing]
         world = stance.world.with_thing(stance.thing, replace(state, pose=shift @ state.pose))
         return stance._replace(world=world, place=end)

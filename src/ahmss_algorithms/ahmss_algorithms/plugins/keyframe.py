@@ -134,10 +134,8 @@ class Keyframe(HumanAlgorithm):
             )
         else:
             hold, grip = targets.carried(task)
-            fingers, carries = (
-                hands.closed_fingers(task.body, grip),
-                None if settings.let_go else (hold.object, grip),
-            )
+            fingers = hands.closed_fingers(task.body, grip)
+            carries = None if settings.let_go else (hold.object, grip)
         if settings.let_go:
             fingers = (
                 fingers

@@ -174,11 +174,9 @@ class Push(Walk):
             )
             probe, within = front, BESIDE + radius / 2
         else:
-            goal, probe, within = (
-                shapely.Point(to),
-                dist(world.pose(stance.thing).position[:2], here[:2]),
-                0.6 * HOP,
-            )
+            goal = shapely.Point(to)
+            probe = dist(world.pose(stance.thing).position[:2], here[:2])
+            within = 0.6 * HOP
 
         def remaining(places: Array) -> Array:
             spots = places[:, :2] + probe * direction(places[:, 2])

@@ -112,10 +112,8 @@ def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
     postures = postures.copy()
     if seated:
         for side in SIDES:
-            postures[:, SLOT[f"{side}_hip"]], postures[:, SLOT[f"{side}_knee"]] = (
-                (0.1 * OUTWARD[side], -1.35, 0.0),
-                (0.0, 1.5, 0.0),
-            )
+            postures[:, SLOT[f"{side}_hip"]] = (0.1 * OUTWARD[side], -1.35, 0.0)
+            postures[:, SLOT[f"{side}_knee"]] = (0.0, 1.5, 0.0)
         return postures
     feet, height = _feet(body), rest.standing(body)[2]
     postures[:, 2] += height

@@ -56,10 +56,8 @@ def add_arm(cage: Cage, body: Body, opening: Loop, *, long_sleeve: bool) -> Loop
     edge = [(-0.05, CLOTH, "shirt"), (0.0, CLOTH, "trim"), (0.01, CLOTH, "trim"), (0.0, 0.0, "trim")]
     cuff = [(_arm_at(hem + beyond), extra, material) for beyond, extra, material in edge]
     bare = [(ring, 0.0, "skin") for ring in ARM if ring.along > hem]
-    radii, lengths = (
-        (body.radii["left_upper_arm"], body.radii["left_forearm"]),
-        (body.upper_arm, body.forearm),
-    )
+    radii = (body.radii["left_upper_arm"], body.radii["left_forearm"])
+    lengths = (body.upper_arm, body.forearm)
     for ring, extra, material in covered + cuff + bare:
         fuller = ring._replace(radii=tuple(np.add(ring.radii, extra)))
         opening = cage.tube(opening, _add_ring(cage, "left_shoulder", fuller, radii, lengths), material)

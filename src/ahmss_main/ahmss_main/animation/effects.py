@@ -68,10 +68,8 @@ def _refuse_unless_on_surface(world: World, thing: str, bearer: str, name: str) 
     surface, solids = world.scene.things[bearer].surfaces[name], Obstacles.of(world, [thing]).solids
     top, origin = world.pose(bearer, surface.part) @ surface.pose, world.pose(thing).position
     x, y, _ = top.inverse().apply(origin)
-    lowest, highest = (
-        solids[:, LOW][:, 2].min(initial=origin[2]),
-        solids[:, HIGH][:, 2].max(initial=origin[2]),
-    )
+    lowest = solids[:, LOW][:, 2].min(initial=origin[2])
+    highest = solids[:, HIGH][:, 2].max(initial=origin[2])
     beside = max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2)
     if (gap := max(beside, lowest - top.position[2], top.position[2] - highest)) > NEAR_ENOUGH:
         raise ActionFailed(

@@ -60,10 +60,8 @@ class Running:
         motion = motion._replace(
             timing=replace(motion.timing, end=halt.route.end, route=halt.route), track=halt.track
         )
-        self.human_instance, self.stop = (
-            self.human_instance._replace(motion=motion),
-            max(float(halt.route.end), now),
-        )
+        self.human_instance = self.human_instance._replace(motion=motion)
+        self.stop = max(float(halt.route.end), now)
         return halt.route
 
     def own_time(self, time: float) -> float:

@@ -56,10 +56,8 @@ class MainNode:
         self._engine = engine = MainEngine(
             scenario, settings.rate, self._hosts.__getitem__, library(scenario)
         )
-        self._wall, self._sim = (
-            WallPace(0.0 if settings.lockstep else 1 / settings.rate),
-            ClockPace(settings.rate),
-        )
+        self._wall = WallPace(0.0 if settings.lockstep else 1 / settings.rate)
+        self._sim = ClockPace(settings.rate)
         self._paused, self._changes, self._latencies = not settings.autostart, RecordChanges(), Latencies()
         self._repeat_at = 0.0
 

@@ -43,11 +43,9 @@ class RightOfWay:
 
     def __init__(self, context: PlanningContext) -> None:
         self._context, self._world, self._agents = context, context.world, context.agents
-        self._human, self._now, self._retry = (
-            context.human,
-            context.world.time,
-            context.world.time + COURTESY.retry_seconds,
-        )
+        self._human = context.human
+        self._now = context.world.time
+        self._retry = context.world.time + COURTESY.retry_seconds
         self._waits = WaitGraph({id: agent.waits_for for id, agent in context.agents.items()})
         world, ignores = context.world, context.world.scene.humans[context.human].ignores
         # A robot that bears what is handled must keep still meanwhile, so it is come up to like furniture.

@@ -58,10 +58,8 @@ def lay_out(
                 continue
             motion = None
             if phase.human:
-                task, timing = (
-                    replace(task, ignored=ignored),
-                    PhaseTiming(start, end, route, time_warp, action_start),
-                )
+                task = replace(task, ignored=ignored)
+                timing = PhaseTiming(start, end, route, time_warp, action_start)
                 motion = PhaseMotion(
                     phase.human.algorithm, task, timing, hosts(phase.human.algorithm).plan(task, timing)
                 )
@@ -98,10 +96,8 @@ def _spans(
         if time_warp:
             start, end = time_warp.scene_time(each.start), time_warp.scene_time(each.end)
         else:
-            start, end = (
-                offset + each.start,
-                route.end if "legs" in each.requirement.claims else offset + each.end,
-            )
+            start = offset + each.start
+            end = route.end if "legs" in each.requirement.claims else offset + each.end
             offset = end - each.end
         spans.append((max(round(start, DECIMALS), now), max(round(end, DECIMALS), now)))
     over = time_warp.scene_time(draft.seconds) if time_warp else offset + draft.seconds

@@ -58,10 +58,8 @@ def obstacle_along(world: World, human: str, route: Route | None) -> DynamicObst
 
 def near_pairs(obstacles: Sequence[DynamicObstacle], times: Array, room: float) -> list[list[int]]:
     """Return the indices, each way round and in order, of those within `room` of each other at some time."""
-    spots, radii = (
-        np.array([each.at(times) for each in obstacles]),
-        np.array([each.radius for each in obstacles]),
-    )
+    spots = np.array([each.at(times) for each in obstacles])
+    radii = np.array([each.radius for each in obstacles])
     reach = (radii + room / 2)[:, None]
     boxes = shapely.box(*(spots.min(axis=1) - reach).T, *(spots.max(axis=1) + reach).T)
     first, second = shapely.STRtree(boxes).query(boxes)
@@ -109,10 +107,8 @@ def swept(world: World, changes: Sequence[StateCurves], obstacle: DynamicObstacl
             max(edges[-1] + 0.5, obstacle.end, world.time + 0.2),
             LOOK_SECONDS,
         )
-        states, points = (
-            np.searchsorted(edges, times).clip(max=len(edges) - 1),
-            np.insert(obstacle.at(times), 2, SWEEP_HEIGHT, axis=1),
-        )
+        states = np.searchsorted(edges, times).clip(max=len(edges) - 1)
+        points = np.insert(obstacle.at(times), 2, SWEEP_HEIGHT, axis=1)
         near = Obstacles.of(world, things).distance(points, 2.0) < 2.0
         for state in np.unique(states[near]):
             values = {

@@ -169,10 +169,8 @@ class _Fit:
         factors = np.clip(
             [(toe - heel) / max(high[0] - low[0], 1e-3), 1.0, sole / min(low[2], -1e-3)], *STRETCHES
         )
-        source, target = (
-            self._at[ankle] + axes @ (low * (1, 0, 1)),
-            self.places[ankle] + axes @ (heel, 0.0, sole),
-        )
+        source = self._at[ankle] + axes @ (low * (1, 0, 1))
+        target = self.places[ankle] + axes @ (heel, 0.0, sole)
         self.warps[ankle] = self.warps[f"{side}_foot"] = _affine(axes * factors @ axes.T, source, target)
 
     def _fit_hand(self, side: Side) -> None:

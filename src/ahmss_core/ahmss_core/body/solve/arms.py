@@ -93,10 +93,8 @@ class ArmSolver:
             if weight == 1.0:
                 position, rotation = pose.position, normalized(pose.rotation)
             else:
-                position, rotation = (
-                    lerp(position, pose.position, weight),
-                    nlerp(rotation, pose.rotation, weight),
-                )
+                position = lerp(position, pose.position, weight)
+                rotation = nlerp(rotation, pose.rotation, weight)
             self.pinned += ((anchor == "world") * firmness - self.pinned) * weight
             self.firmness += (firmness - self.firmness) * weight
         self.target = position, rotation

@@ -26,10 +26,8 @@ def look(body: Body, posture: Array, goals: Sequence[GazeGoal]) -> None:
         turn, nod = atan2(y, x), atan2(-z, hypot(x, y))
         if abs(turn) > pi / 2:  # what is behind loses its pull, so the head never snaps across
             weight *= sin(turn) ** 2
-        turn, nod = (
-            MOST_TURN * tanh(TURN_SHARE * turn / MOST_TURN),
-            MOST_NOD * tanh(NOD_SHARE * nod / MOST_NOD),
-        )
+        turn = MOST_TURN * tanh(TURN_SHARE * turn / MOST_TURN)
+        nod = MOST_NOD * tanh(NOD_SHARE * nod / MOST_NOD)
         for joint, share in (("neck", NECK_SHARE), ("head", 1.0 - NECK_SHARE)):
             # The nod is about the axis that the turn has left across the face.
             aim = (-share * nod * sin(turn * (share if joint == "head" else 1.0)), share * nod, share * turn)

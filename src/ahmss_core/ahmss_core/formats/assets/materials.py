@@ -33,10 +33,8 @@ def looks(
     """Return the arrays of a Patch that say how it looks. Raise ValueError or OSError for a bad texture."""
     cutoff = material.alpha_cutoff if material.alpha_mode == "MASK" else 0.0
     factors = np.array([*material.color, *material.emission, material.metalness, material.roughness, cutoff])
-    arrays, shades = (
-        {"factors": factors.astype(float)},
-        np.tile(factors[:4].astype(float), (len(triangles), 1)),
-    )
+    arrays = {"factors": factors.astype(float)}
+    shades = np.tile(factors[:4].astype(float), (len(triangles), 1))
     if colors is not None:
         arrays["colors"] = colors = np.column_stack([colors, np.ones(len(colors))])[:, :4]
         shades *= colors[triangles].mean(axis=1)
