@@ -6,9 +6,11 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
-from scenes import at_desk, scene
+from scenes import at_desk, finish, scene
 
 import ahmss
+from ahmss_algorithms.behaviors.free_hand import FreeHand
+from ahmss_algorithms.plugins.walk import Walk
 from ahmss_core.contracts.plans import Blocked, Plan, Prerequisite, Refused
 from ahmss_main.commands.motions import Motions
 from ahmss_main.execution.action_execution import TRANSITIONS, ActionState
@@ -79,3 +81,27 @@ def test_the_wait_graph_follows_chains_and_survives_cycles():
     graph = WaitGraph({"ann": "bob", "bob": "cat", "cat": "bob", "dan": ""})
     assert graph.leads("ann", "cat") and graph.leads("bob", "bob")
     assert not (graph.leads("bob", "ann") or graph.leads("dan", "ann"))
+
+
+def test_a_behaviour_that_raises_fails_only_the_action(tmp_path, monkeypatch):
+    monkeypatch.setattr(FreeHand, "prepare", lambda *_: 1 / 0)
+    (record,) = ahmss.run(at_desk(tmp_path, "pick_up cup"), rate=5).actions
+    assert record.code == "algorithm" and "'free_hand' raised ZeroDivisionError" in record.reason
+
+
+def test_a_walk_with_a_gesture_goes_round_someone_who_is_placed_ahead(tmp_path):
+    engine = ahmss.start(scene(tmp_path, ann={"at": [0, 0]}), rate=5)
+    engine.perform("ann", "walk to=8,0")
+    engine.perform("ann", "look_at 12,3 seconds=4", if_busy="join")
+    engine.tick()
+    engine.add_human("bob", {"at": [5, 0]})
+    finish(engine)
+    assert [each.status for each in engine.records] == ["done", "done"]
+
+
+def test_a_walk_that_fails_gives_up_its_reservation(tmp_path, monkeypatch):
+    engine = ahmss.start(scene(tmp_path, ann={"at": [0, 0], "script": ["walk to=8,0"]}), rate=5)
+    engine.tick()
+    monkeypatch.setattr(Walk, "step", lambda *_: 1 / 0)
+    finish(engine)
+    assert engine.records[0].code == "algorithm" and engine._scheduler.reservations.route_of("ann") is None

@@ -100,7 +100,7 @@ class Loop:
                 if agent.can_plan_afresh(now):
                     agent.plan_afresh()
                     self.change_mix(agent, now)
-                if not agent.agenda.is_stopping:
+                if not any(each.is_stopping for each in agent.agenda.under_way):
                     self._fail(agent, failure, now)
 
     def _look_around(self, now: float) -> None:

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from functools import cache
 from importlib.metadata import entry_points
 from operator import attrgetter
+from typing import TypeVar
 
 from ahmss_core.contracts.plans import AgentStatus, Favour, Outcome, PlanningContext
+from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.world import World
 
 ENTRY_POINT_GROUP = "ahmss.behaviors"
+_Answer = TypeVar("_Answer")
 
 
 class Behavior:
@@ -34,25 +37,37 @@ class Behavior:
 
 
 class InstalledBehaviors(Behavior):
-    """Asks each installed behaviour, in the order of their names."""
+    """Asks each installed behaviour, in the order of their names. One that breaks raises ActionFailed."""
 
     def __init__(self) -> None:
-        points = sorted(set(entry_points(group=ENTRY_POINT_GROUP)), key=attrgetter("name"))
-        self._behaviors: list[Behavior] = [point.load()() for point in points]
+        self._points = sorted(set(entry_points(group=ENTRY_POINT_GROUP)), key=attrgetter("name"))
+        self._load = cache(lambda point: point.load()())
 
     def prepare(self, world: World, human: str, action: Action) -> Action | None:
-        return next(filter(None, (each.prepare(world, human, action) for each in self._behaviors)), None)
+        return self._first_answer(lambda each: each.prepare(world, human, action))
 
     def plan_together(
         self, context: PlanningContext, plan_alone: Callable[[PlanningContext], Outcome]
     ) -> Outcome | None:
-        return next(filter(None, (each.plan_together(context, plan_alone) for each in self._behaviors)), None)
+        return self._first_answer(lambda each: each.plan_together(context, plan_alone))
 
     def make_way(
         self, world: World, agent: AgentStatus, way: DynamicObstacle, *, returning: bool
     ) -> tuple[Favour, ...] | None:
-        answers = (each.make_way(world, agent, way, returning=returning) for each in self._behaviors)
-        return next((each for each in answers if each is not None), None)
+        return self._first_answer(lambda each: each.make_way(world, agent, way, returning=returning))
+
+    def _first_answer(self, ask: Callable[[Behavior], _Answer | None]) -> _Answer | None:
+        for point in self._points:
+            try:
+                answer = ask(self._load(point))
+            except ActionFailed:
+                raise
+            except Exception as error:
+                problem = f"the behaviour '{point.name}' raised {type(error).__name__}: {error}"
+                raise ActionFailed("algorithm", problem) from error
+            if answer is not None:
+                return answer
+        return None
 
 
 @cache

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from math import isfinite
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, get_args
 
 from ahmss_core.body.goals import Change, Fault, Proposal
 from ahmss_core.contracts.algorithm import Algorithm, HumanAlgorithm, ObjectAlgorithm, load_algorithm
 from ahmss_core.contracts.inputs import LiveInputs
-from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
+from ahmss_core.contracts.planning import Alternatives, BodyPart, Halt, PhaseTiming, Requirement, Route, Task
 from ahmss_core.contracts.track import MotionTrack
-from ahmss_core.errors import ActionFailed
+from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.skeleton import POSTURE_SIZE
 from ahmss_core.spatial import Pose
 
@@ -83,6 +83,8 @@ class LocalHost:
     def require(self, task: Task) -> Requirement:
         with self._guarded():
             requirement = self._human(task).require()
+            for part in set(requirement.claims).difference(get_args(BodyPart)):
+                raise ValueError(unknown_name("claim", part, get_args(BodyPart)))
             self._refuse_unless_finite(
                 requirement.seconds
                 + sum(each.times.sum() + each.wrists.sum() for each in requirement.wrist_constraints)

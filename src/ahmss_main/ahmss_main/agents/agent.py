@@ -62,7 +62,8 @@ class Agent:
     @property
     def aims(self) -> set[str]:
         """The people and objects that a gesture is following."""
-        return {aim for each in self.playback.moving if isinstance(aim := each.action.aim, str)}
+        playing = (each for each in self.playback.moving if self._owners[each].state is ActionState.RUNNING)
+        return {aim for each in playing if isinstance(aim := each.action.aim, str)}
 
     def forecast(self, world: World) -> Forecast | None:
         """Return how the body will move where it is. Those who travel are kept clear of as discs instead."""
@@ -192,9 +193,9 @@ class Agent:
         self._replanning = True
 
     def can_plan_afresh(self, now: float) -> bool:
-        """Tell whether `plan_afresh` would break off all that is under way at once."""
-        under_way = self.agenda.under_way
-        return not (any(each.roams for each in under_way) or self._is_too_late(under_way, now))
+        """Tell whether `plan_afresh` would stop the legs at once."""
+        tied = [each for each in self.agenda.under_way if not each.roams]
+        return bool(tied) and not self._is_too_late(tied, now)
 
     def interrupt(self, now: float) -> None:
         """Break off what was cancelled or must be planned afresh, once all of it can be."""
@@ -226,6 +227,8 @@ class Agent:
             failed = each.planned and self._owners[each.planned].record.status in ("failed", "skipped")
             if failure.code == "algorithm" or (failed and (each.phase.fade != "out" or each.phase.touch)):
                 self.playback.stop(each, self._control)
+                if each.planned and each.planned.has_legs:
+                    self._reservations.release(self.id)
                 if each.phase.touch:
                     world = world.without_holds(self.id, each.phase.sides(each.side))
         return world

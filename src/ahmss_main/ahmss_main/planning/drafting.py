@@ -52,8 +52,8 @@ class ActionDraft:
     phases: list[PhaseDraft]
 
     @property
-    def claims(self) -> set[BodyPart]:
-        return {claim for each in self.phases for claim in each.requirement.claims}
+    def claims(self) -> frozenset[BodyPart]:
+        return frozenset(claim for each in self.phases for claim in each.requirement.claims)
 
     @property
     def ground_pose(self) -> GroundPose | None:

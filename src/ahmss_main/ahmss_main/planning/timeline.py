@@ -37,14 +37,7 @@ def lay_out(
         written = draft.action.affordance.phases
         only_legs = written[0].throughout and len(draft.phases) < len(written)
         planned = PlannedAction(
-            intent,
-            draft.action,
-            is_approach,
-            end,
-            draft.hand,
-            frozenset(draft.claims),
-            draft.roams,
-            not only_legs,
+            intent, draft.action, is_approach, end, draft.hand, draft.claims, draft.roams, not only_legs
         )
         if first := actions.get(key := (intent, is_approach)):  # these phases go on while it has the legs
             claims = first.claims | planned.claims

@@ -1,11 +1,13 @@
 """Looks four times a second for meetings that no plan foresaw, as with a robot that is driven live."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ahmss_core.contracts.behavior import behaviors
+from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.traffic import DynamicObstacle, meeting
 from ahmss_core.scene.world import World
 from ahmss_main.agents.agent import Agent
@@ -62,8 +64,9 @@ class Lookout:
         """Have someone get out of another's way and come back, if they are free to."""
         if other.id not in world.scene.humans[human].ignores:
             status = self._scheduler.agents[human].status(world)
-            favours = behaviors().make_way(world, status, other, returning=not status.waits_for)
-            self._scheduler.ask(favours or (), world.time)
+            with suppress(ActionFailed):  # there is no action here to fail, so the person stays
+                favours = behaviors().make_way(world, status, other, returning=not status.waits_for)
+                self._scheduler.ask(favours or (), world.time)
 
     def _near_pairs(self, world: World) -> Iterator[tuple[DynamicObstacle, DynamicObstacle]]:
         """Yield each person with each other person or robot that they may meet, of which one is moving."""
