@@ -251,3 +251,9 @@ def test_an_edit_has_the_plans_near_it_validated_again(tmp_path, edit, entry):
     getattr(engine, edit)("newcomer", entry)
     (record,) = engine.records
     assert record.status == "failed" and "into newcomer" in record.reason
+
+
+def test_nobody_starts_seated_with_a_crate_in_their_thighs(tmp_path):
+    objects = {"chair": DESK["chair"], "crate": {"type": "crate", "size": [0.18, 0.18, 0.18]}}
+    with pytest.raises(ahmss.InputError, match="crate, as ann holds it, is inside ann"):
+        ahmss.load(scene(tmp_path, objects, ann={"seated_on": "chair", "holding": "crate"}))

@@ -96,12 +96,12 @@ def what_blocks(
     riders = world.with_riders(thing)
     own = np.concatenate([solids_in(frames, world.scene.things[id]) for id in sorted(riders)], axis=1)
     found = []
-    for mover in people:
-        body, posture = world.scene.humans[mover.id].body, world.people[mover.id].posture
+    for person in people:
+        body, posture = world.scene.humans[person.id].body, world.people[person.id].posture
         starts, ends, radii = Capsules.of(body, posture[None])
-        shifts = np.pad(mover.at(times) - mover.at(times[:1]), ((0, 0), (0, 1)))[:, None]
+        shifts = np.pad(person.at(times) - person.at(times[:1]), ((0, 0), (0, 1)))[:, None]
         overlaps = capsule_overlaps(Capsules(starts + shifts, ends + shifts, radii), own, -ROOM_FOR_PEOPLE)
-        found += [mover.id] * _deepens(overlaps)
+        found += [person.id] * _deepens(overlaps)
     driven = {rider for id in followers for rider in world.with_riders(id)}
     near = Obstacles.of(world, world.things.keys() - driven).near(own[..., : HIGH.stop], 0.0)
     for id in sorted({*near.owners.tolist(), *driven} - riders):

@@ -47,13 +47,13 @@ def refuse_buried_loads(document: Document, world: World) -> None:
     """Raise InputError if a carried thing is inside another. `world` is a first frame, with postures."""
     for id, person in world.people.items():
         for load in {hold.object for hold in person.holds.values() if hold.carried}:
-            if other := _around_load(world, load, id):
-                problem = f"{load}, as {id} holds it, is inside {other}. Give {id} more room in front"
+            if other := _around_load(world, load):
+                problem = f"{load}, as {id} holds it, is inside {other}. Have {id} stand, with room in front"
                 raise document.error(problem, "humans", id, "holding")
 
 
-def _around_load(world: World, load: str, holder: str) -> str:
-    """Return an object or another person that a carried object is inside, or ""."""
+def _around_load(world: World, load: str) -> str:
+    """Return an object or a person, its holder included, that a carried object is inside, or ""."""
     riders = world.with_riders(load)
     own = Obstacles.of(world, sorted(riders))
     if not len(own.solids):
@@ -64,7 +64,7 @@ def _around_load(world: World, load: str, holder: str) -> str:
         return overlap.owner
     spot = world.pose(load).position[:2]
     for id, person in world.people.items():
-        if id != holder and dist(person.place[:2], spot) < LONGEST_LOAD:
+        if dist(person.place[:2], spot) < LONGEST_LOAD:
             body = BodySpheres.of(world, id)
             if (body.radii - own.distance(body.centres))[body.firm].max() > BODY_TOLERANCE:
                 return id
