@@ -42,3 +42,9 @@ def test_the_depth_of_two_solids_is_that_of_mujoco(kinds):
         if 0 < (depth := -mujoco.mj_geomDistance(model, data, 0, 1, 1.0, None)) < 0.05:
             errors.append(solid_overlaps(*rows, 0.0).depths[0] - depth)
     assert len(errors) > 5 and min(errors) > -1e-3 and np.median(errors) < 1e-3
+
+
+def test_a_finger_through_a_thin_panel_is_as_deep_as_its_way_out():
+    finger = Capsules(np.array([[(0, 0, -0.02)]]), np.array([[(0, 0, 0.03)]]), np.array([0.009]))
+    found = capsule_overlaps(finger, solid("box", (1, 1, 0.01), Pose()), 0.0)
+    assert found.depths == pytest.approx([0.02 + 0.005 + 0.009])

@@ -257,3 +257,10 @@ def test_nobody_starts_seated_with_a_crate_in_their_thighs(tmp_path):
     objects = {"chair": DESK["chair"], "crate": {"type": "crate", "size": [0.18, 0.18, 0.18]}}
     with pytest.raises(ahmss.InputError, match="crate, as ann holds it, is inside ann"):
         ahmss.load(scene(tmp_path, objects, ann={"seated_on": "chair", "holding": "crate"}))
+
+
+def test_a_pointing_arm_is_validated_from_where_the_walk_has_taken_it(tmp_path):
+    post = {"post": wall([4.4, -0.58], [4.4, -0.75])}
+    ann = {"at": [0, 0], "script": ["point_at 5.5,-2 seconds=7 hand=right while walk to=7,0"]}
+    run = play(tmp_path, post, ann=ann)
+    assert not run.succeeded and "into post" in run.actions[0].reason

@@ -12,7 +12,7 @@ import numpy as np
 
 from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Route, Task
 from ahmss_core.contracts.track import MotionTrack
-from ahmss_core.errors import ActionFailed, FailureCode
+from ahmss_core.errors import FailureCode
 from ahmss_core.geometry.collisions import Forecast
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.traffic import DynamicObstacle
@@ -225,10 +225,6 @@ class Refused(NamedTuple):
     code: FailureCode
     reason: str
     in_the_way: str = ""
-
-    @classmethod
-    def of(cls, failure: ActionFailed) -> "Refused":
-        return cls(failure.code, failure.reason, failure.in_the_way)
 
 
 Outcome = Plan | Prerequisite | Blocked | Refused

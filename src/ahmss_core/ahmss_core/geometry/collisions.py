@@ -138,8 +138,8 @@ class CollisionChecker:
 
         margins = sparse * np.maximum(_margins(capsules.starts), _margins(capsules.ends))
         for frame, capsule, solid, depth in capsule_overlaps(capsules, solids, MAX_DEPTH - margins).rows:
-            # A finger cannot be deep in the wall of a cup, however it moves.
-            if capsules.radii[capsule] + solids[0, solid, HALVES].min() > MAX_DEPTH:
+            # Fingers are always near the thin walls of a cup, which is no close call.
+            if max(depth, capsules.radii[capsule] + solids[0, solid, HALVES].min()) > MAX_DEPTH:
                 part = _body_part(body.capsules[capsule].name)
                 found.append(Collision(frames[frame].time, self._human, part, owners[solid], depth))
         for id, own in moving.items():

@@ -15,6 +15,7 @@ from ahmss_core.body.model import Body
 from ahmss_core.geometry.obstacles import (
     AXES,
     CENTRE,
+    COLUMNS,
     HALVES,
     HIGH,
     LOW,
@@ -77,7 +78,11 @@ def capsule_overlaps(capsules: Capsules, solids: Array, least: Array | float) ->
     spans = capsules.ends[frames, shapes, :, None] - starts
     coarse = ALONG_CAPSULE[signed_distances(rows, starts + spans * ALONG_CAPSULE).argmin(axis=1)]
     fine = np.clip(coarse[:, None, None] + (2 * ALONG_CAPSULE - 1) * ALONG_CAPSULE[1], 0.0, 1.0)
-    depths = capsules.radii[shapes] - signed_distances(rows, starts + spans * fine).min(axis=1)
+    depths = -signed_distances(rows, starts + spans * fine).min(axis=1)
+    # An axis that skewers a thin solid has further to go than any one of its points.
+    if (inside := depths > 0.0).any():
+        depths[inside] = solid_depths(_segments(starts[inside, :, 0], spans[inside, :, 0]), rows[inside])
+    depths += capsules.radii[shapes]
     deep = depths > least[frames, shapes]
     return Overlaps(frames[deep], shapes[deep], others[deep], depths[deep])
 
@@ -109,6 +114,14 @@ def _capsule_table(body: Body) -> tuple[Indices, Array, Array]:
         np.array([(capsule.start, capsule.end) for capsule in body.capsules]).swapaxes(0, 1),
         np.array([capsule.radius for capsule in body.capsules]),
     )
+
+
+def _segments(starts: Array, spans: Array) -> Array:
+    """Return line segments as solids of no thickness, all of whose axes lie along the segment."""
+    rows, lengths = np.zeros((len(starts), COLUMNS)), np.linalg.norm(spans, axis=1, keepdims=True) + 1e-12
+    rows[:, CENTRE], rows[:, AXES] = starts + spans / 2, np.tile(spans / lengths, 3)
+    rows[:, HALVES] = lengths * (0.0, 0.0, 0.5)
+    return rows
 
 
 def _candidates(bounds: Array, solids: Array, least: Array) -> tuple[Indices, Indices, Indices]:

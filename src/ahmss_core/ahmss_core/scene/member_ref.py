@@ -15,6 +15,3 @@ class MemberRef(NamedTuple):
     def parse(text: str) -> "MemberRef":
         thing, _, member = text.partition(".")
         return MemberRef(thing, member)
-
-    def __str__(self) -> str:
-        return f"{self.object}.{self.member}" if self.member else self.object

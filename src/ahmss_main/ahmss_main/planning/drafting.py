@@ -63,10 +63,6 @@ class ActionDraft:
         )
 
     @property
-    def must_be_afoot(self) -> bool:
-        return any(each.requirement.must_be_afoot for each in self.phases)
-
-    @property
     def seconds(self) -> float:
         return max(
             each.start + each.requirement.seconds * (FADED_ENOUGH if each.phase.fade == "out" else 1.0)

@@ -62,7 +62,7 @@ def plan(request: PlanRequest, motions: Motions, hosts: Callable[[str], Host] = 
         try:
             return LinePlanner(replace(request, context=context), motions, hosts).plan()
         except ActionFailed as failure:
-            return Refused.of(failure)
+            return Refused(failure.code, failure.reason, failure.in_the_way)
 
     if outcome := behaviors().plan_together(request.context, plan_alone):
         return outcome
@@ -97,7 +97,8 @@ class LinePlanner:
         assignments = self.hand_assignments()
         preferred = assignments[0]
         for index, draft in enumerate(preferred):
-            if draft.must_be_afoot and (first := self._provide(index, needs.approach_action(self._world))):
+            must_be_afoot = any(each.requirement.must_be_afoot for each in draft.phases)
+            if must_be_afoot and (first := self._provide(index, needs.approach_action(self._world))):
                 return first
         with_legs = next((index for index, each in enumerate(preferred) if "legs" in each.claims), None)
         for index in range(len(preferred)) if with_legs is None else [with_legs]:

@@ -144,7 +144,11 @@ class _Preview:
         return frames[-1]
 
     def _frames(self, world: World, times: list[float]) -> list[World]:
-        poses = self._animator.pose(world, [(self._playback, time) for time in times])
+        playback, pose = self._playback, self._animator.pose
+        poses = pose(world, [(playback, time) for time in times])
+        if any(each.action.aim for each in playback.moving):  # it aims from where the body is by then
+            worlds = [world.with_person(playback.human, each.person) for each in poses]
+            poses = [pose(each, [(playback, time)])[0] for each, time in zip(worlds, times, strict=True)]
         return [self._frame(world, time, posed) for time, posed in zip(times, poses, strict=True)]
 
     def _frame(self, world: World, time: float, posed: PosedPerson) -> World:

@@ -109,15 +109,14 @@ class Scheduler:
     def _act_on(self, outcome: Outcome, agent: Agent, executions: list[Execution], now: float) -> None:
         if isinstance(outcome, Refused):
             outcome = self._turns.wait_for_obstacle(agent, outcome, now) or outcome
-        match outcome:
-            case Plan():
-                self._commit(outcome, agent, executions, now)
-            case Prerequisite():
-                self._put_first(outcome, agent, executions)
-            case Blocked():
-                self._wait(outcome, agent, executions, now)
-            case Refused():
-                self._give_up(outcome, agent, executions[0], now)
+        if isinstance(outcome, Plan):
+            self._commit(outcome, agent, executions, now)
+        elif isinstance(outcome, Prerequisite):
+            self._put_first(outcome, agent, executions)
+        elif isinstance(outcome, Blocked):
+            self._wait(outcome, agent, executions, now)
+        else:
+            self._give_up(outcome, agent, executions[0], now)
 
     def _commit(self, plan: Plan, agent: Agent, executions: list[Execution], now: float) -> None:
         for each in executions:
