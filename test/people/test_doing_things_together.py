@@ -190,3 +190,10 @@ def test_nobody_waves_through_a_wall(tmp_path):
     slot = {"north": wall([-2, 0.35], [2, 0.35]), "south": wall([-2, -0.35], [2, -0.35])}
     run = play(tmp_path, slot, rate=10, ann=person(0, 0, "wave 0,5"))
     assert "no room to raise the arm" in run.actions[0].reason
+
+
+def test_a_hand_over_goes_on_while_someone_else_moves_a_thing_nearby(tmp_path):
+    objects = {"cup": {"type": "cup"}, "drawer": {"type": "drawer", "at": [0, 1.9], "heading": 180}}
+    ann, cat = person(9, 0, "hand_over cup to=bob", holding="cup"), person(-1, 1.9, "open drawer")
+    run = play(tmp_path, objects, rate=5, ann=ann, bob=person(0, 0), cat=cat)
+    assert run.succeeded and run.frames[-1].people["bob"].hand_carrying("cup")

@@ -1,13 +1,12 @@
 """Plans an action with a `partner`: the taker gets ready, and reaches for the thing as it is held out."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import atan2
 
 import numpy as np
 
 from ahmss_algorithms.behaviors.free_hand import FreeHand
-from ahmss_core.contracts.behavior import Behavior
+from ahmss_core.contracts.behavior import Behavior, PlanAlone
 from ahmss_core.contracts.plans import (
     Blocked,
     Favour,
@@ -26,8 +25,6 @@ from ahmss_core.scene import needs
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, wrap
-
-PlanAlone = Callable[[PlanningContext], Outcome]
 
 RETRY_SECONDS = 0.3
 BOTH_HOLD_SECONDS = 0.06

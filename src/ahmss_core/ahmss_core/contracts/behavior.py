@@ -13,6 +13,7 @@ from ahmss_core.scene.actions import Action
 from ahmss_core.scene.world import World
 
 ENTRY_POINT_GROUP = "ahmss.behaviors"
+PlanAlone = Callable[[PlanningContext], Outcome]
 _Answer = TypeVar("_Answer")
 
 
@@ -23,9 +24,7 @@ class Behavior:
         """Return an action that a person does first, to be ready for another."""
         return None
 
-    def plan_together(
-        self, context: PlanningContext, plan_alone: Callable[[PlanningContext], Outcome]
-    ) -> Outcome | None:
+    def plan_together(self, context: PlanningContext, plan_alone: PlanAlone) -> Outcome | None:
         """Plan a line in which another person has a part. `plan_alone` plans for any one person."""
         return None
 
@@ -46,9 +45,7 @@ class InstalledBehaviors(Behavior):
     def prepare(self, world: World, human: str, action: Action) -> Action | None:
         return self._first_answer(lambda each: each.prepare(world, human, action))
 
-    def plan_together(
-        self, context: PlanningContext, plan_alone: Callable[[PlanningContext], Outcome]
-    ) -> Outcome | None:
+    def plan_together(self, context: PlanningContext, plan_alone: PlanAlone) -> Outcome | None:
         return self._first_answer(lambda each: each.plan_together(context, plan_alone))
 
     def make_way(

@@ -283,7 +283,11 @@ class LinePlanner:
                 return blocked._replace(negotiation=negotiation)
         validity = None
         if self._playback and any(each.phase.uses for each in phases):
-            forecasts = {id: agent.forecast for id, agent in context.agents.items()}
+            # A route counts on those who are about to leave, and the right of way sees to it that they do.
+            staying = (
+                each for each in context.agents.values() if not (legs and (each.sets_off or each.waits_for))
+            )
+            forecasts = {each.id: each.forecast for each in staying}
             checker = checker_for(
                 self._world, self._human, [*self._playback.planned, *phases], context.robots, forecasts
             )

@@ -19,7 +19,9 @@ LEAST_MOVE = 0.1  # metres; someone who stands sways by less
 
 def is_outdated(scheduler: Scheduler, agent: Agent, world: World, newcomer: str) -> bool:
     """Tell whether objects have moved, or a `newcomer` has been placed, that matter to the plan under way."""
-    if agent.validity is None or agent.agenda.is_stopping:
+    # A taker's plan is for a thing that the giver has yet to bring, so this world would refuse it.
+    is_taker = any(each.is_favour and each.partner for each in agent.agenda.under_way)
+    if agent.validity is None or agent.agenda.is_stopping or is_taker:
         return False
     if newcomer and agent.validity.passes(world.people[newcomer].posture[:2]):
         return True
