@@ -24,8 +24,15 @@ SHOWN = """() => {
 }"""
 
 
+def pause(page):
+    """A running clock rewrites its field, so that what is typed there may be appended to the old time."""
+    page.locator("button:has(.tabler-icon-player-pause-filled)").click()
+    expect(page.locator("button:has(.tabler-icon-player-play-filled)")).to_be_visible()
+    page.evaluate(SOME_FRAMES)
+
+
 def seek(page, seconds):
-    """One seek must be enough, and it leaves the page paused."""
+    """One seek must be enough."""
     page.locator(CLOCK).first.fill(f"{seconds:.3f}")
     expect(page.locator("canvas").first).to_have_css("opacity", "1")
     page.evaluate(SOME_FRAMES)
@@ -41,7 +48,7 @@ def test_the_page_plays_offline(browser, tmp_path):
     expect(page.locator(CLOCK).first).not_to_have_value("0.0")
     # It loops, and must live through that.
     page.wait_for_timeout(1000 * run.times[-1] + 1000)
-    page.locator("button:has(.tabler-icon-player-pause-filled)").click()
+    pause(page)
 
     def is_there(frame):
         """Whether the floor is hidden where the person's belly is on that frame."""
@@ -60,6 +67,7 @@ def test_after_any_seek_each_joint_and_the_cup_are_where_the_run_has_them(browse
     (path,) = run.save(tmp_path / "long.html")
     page = Visitor(browser, path.as_uri(), size=(400, 300), offline=True).page
     wrists, (cups, _) = run.joints("ann").point("right_wrist"), run.poses("cup")
+    pause(page)
     for frame in (len(run.frames) - 20, 5, CHUNK_FRAMES + 40):
         seek(page, run.times[frame] + 0.01)
         shown = page.evaluate(SHOWN)
