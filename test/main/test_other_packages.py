@@ -11,6 +11,7 @@ import pytest
 from scenes import scene, write
 
 import ahmss
+from ahmss_core import SLOT
 from ahmss_core.contracts.algorithm import installed_algorithms, load_algorithm
 
 ROOT = Path(__file__).parents[2]
@@ -130,3 +131,15 @@ def test_the_contract_finds_a_breach(tmp_path, use_packages, value, breach):
     use_packages(package(tmp_path, "first", SOUND.replace("1.0", value)))
     with pytest.raises(AssertionError, match=breach):
         ahmss.contract.check("mine", belfry(tmp_path))
+
+
+def test_the_example_algorithm_nods(tmp_path, use_packages):
+    source = (ROOT / "examples/algorithms/nod.py").read_text()
+    use_packages(package(tmp_path, "first", f"{source}\nMine = Nod\n"))
+    phase = "{name: nod, seconds: 1, human: {algorithm: mine}, weights: {head: 9}}"
+    write(tmp_path / "bust.yaml", f"format: 1\naffordances:\n  salute:\n    phases: [{phase}]\n")
+    things = {"bust": {"type": "bust.yaml", "at": [1, 0]}}
+    run = ahmss.run(scene(tmp_path, things, ann={"at": [0, 0], "script": ["salute bust"]}), rate=20)
+    pitch = run.postures("ann")[:, SLOT["head"]][:, 1]
+    assert run.succeeded
+    assert pitch.max() - pitch[0] > 0.25
