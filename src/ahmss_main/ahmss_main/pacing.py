@@ -74,8 +74,8 @@ class Latencies:
     longest: float = 0.0
 
     def add(self, seconds: float) -> None:
-        self.count = self.count + 1
-        self.total = self.total + seconds
+        self.count += 1
+        self.total += seconds
         self.longest = max(self.longest, seconds)
 
     @property

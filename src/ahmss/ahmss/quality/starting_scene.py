@@ -68,6 +68,6 @@ def _rests(world: World, id: str) -> bool:
     surfaces = world.scene.things[state.parent].surfaces.values()
     for surface in (each for each in surfaces if each.part == state.parent_part):
         x, y, z = surface.pose.inverse().apply(state.pose.position)
-        if max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2, abs(z)) <= TOUCHING:
+        if max(surface.overhang(x, y), abs(z)) <= TOUCHING:
             return True
     return False

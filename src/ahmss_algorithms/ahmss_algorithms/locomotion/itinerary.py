@@ -114,7 +114,7 @@ class Itinerary:
             )
         for constraint in loose:
             start = max(constraint.earliest, self.end if constraint.seconds else 0.0)
-            self.time_warps.setdefault(constraint, TimeWarp(np.zeros(1), np.array([start])))
+            self.time_warps.setdefault(constraint, TimeWarp.starting_at(start))
 
     def _go(
         self, goal: Destination, passed: Sequence[Visit], meanwhile: Sequence[BaseConstraint] = ()
@@ -132,7 +132,7 @@ class Itinerary:
         for constraint, join in zip(meanwhile, stretch.joins, strict=True):
             undelayed = constraint.earliest == self._task.world.time
             start = max(shift + join, constraint.earliest) if join and undelayed else constraint.earliest
-            self.time_warps[constraint] = TimeWarp(np.zeros(1), np.array([start]))
+            self.time_warps[constraint] = TimeWarp.starting_at(start)
 
     def _choose(
         self,

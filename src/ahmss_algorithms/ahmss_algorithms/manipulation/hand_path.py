@@ -86,7 +86,7 @@ class HandPath:
         self._body, self._side, self._frames, self._load = body, side, frames, load
         self._contact = contact = int(frames.nearness.argmax())
         joints = kinematics.forward(body, frames.postures, fingers=False)
-        self._chests = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
+        self._chests = joints.pose("spine3")
         if load is None:  # the thigh may be on the move
             home = joints.point(f"{side}_wrist", (0.0, STYLE.off_thigh * OUTWARD[side], 0.012))
             home[:, 2] += STYLE.over_lap * frames.seated

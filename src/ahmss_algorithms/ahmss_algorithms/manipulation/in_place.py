@@ -108,7 +108,7 @@ def meet_in_place(
         cost, time_warps, free = LEFT_HAND_COST * choice, [], ready
         for constraint in constraints:
             if not constraint.wrist_constraints:
-                time_warps.append(TimeWarp(np.zeros(1), np.array([constraint.earliest])))
+                time_warps.append(TimeWarp.starting_at(constraint.earliest))
                 continue
             obstacles = obstacles or Obstacles.of(task.world)
             mode: ReachMode = "seated" if seated else "standing"

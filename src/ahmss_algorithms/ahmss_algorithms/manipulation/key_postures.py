@@ -100,9 +100,9 @@ class KeyPostureGenerator:
 def _chests_and_wrists(request: ReachRequest, rows: Array, keys: Array) -> tuple[Array, Array]:
     """Return the chest's poses (key, 7) from the pelvis's place, and the wrist's targets from the chest."""
     joints, wrists = kinematics.forward(request.task.body, keys, fingers=False), request.target.wrists[rows]
-    chests = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
+    chests = joints.pose("spine3")
     if request.target.anchor == "head":
-        wrists = composed(np.column_stack([joints.point("head"), joints.rotation("head")]), wrists)
+        wrists = composed(joints.pose("head"), wrists)
     elif request.target.anchor == "chest":
         wrists = wrists + chests * (1, 1, 1, 0, 0, 0, 0)
     else:

@@ -239,7 +239,7 @@ class Coordinate(Walk):
         walking = WalkSamples(
             times[::EVERY], pelvis[::EVERY], *leg_spheres(body, pelvis[::EVERY], feet), rows[::EVERY]
         )
-        time_warps = tuple(TimeWarp(np.zeros(1), np.array([each.earliest])) for each in loose)
+        time_warps = tuple(TimeWarp.starting_at(each.earliest) for each in loose)
         return (
             replace(self._walking_route(times, pelvis, steps, end), time_warps=time_warps),
             penetration,

@@ -103,7 +103,7 @@ class Heave(HumanAlgorithm):
         postures, shifts = bent(body, timing.route.rest, trunk_poses, seated=False)
         postures[:, POSITION] = shifts
         joints = kinematics.forward(body, postures, fingers=False)
-        chests = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
+        chests = joints.pose("spine3")
 
         middles = self._load_path(place, up, postures, chests)
         wrists = composed(middles[:, None], self._load.wrists(body))

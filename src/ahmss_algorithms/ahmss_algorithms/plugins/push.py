@@ -100,7 +100,7 @@ class Push(Walk):
         end = float(steps.landing_times[-1]) + COMING_TO_REST
         times = time_grid(now, end + COASTING)
         route = self._walking_route(times, pelvis_path(body, self.style, start, steps, times), steps, end)
-        time_warps = tuple(TimeWarp(np.zeros(1), np.array([now])) for _ in alternatives[0])
+        time_warps = tuple(TimeWarp.starting_at(now) for _ in alternatives[0])
         return replace(route, time_warps=time_warps, extent=Extent(front, half))
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
@@ -126,7 +126,7 @@ class Push(Walk):
         for place, nearness in ((places[0], times - timing.start), (places[-1], timing.end - times)):
             steady += (place - steady) * (1.0 - smoothstep(nearness / STEADYING))[:, None]
         joints = kinematics.forward(body, lean, fingers=False)
-        chest = np.column_stack([joints.point("spine3"), joints.rotation("spine3")])
+        chest = joints.pose("spine3")
         postures = walk.channels["posture"].copy()
         channels = {**walk.channels, "posture": postures}
         for side in SIDES:

@@ -254,7 +254,7 @@ def trunk_pose_table(
         effort=(((trunk_poses / EFFORT) ** 2).sum(axis=1) + LEAN_EFFORT * trunk_poses[:, 0])
         * (FOLLOWING_EFFORT if mode == "following" else 1.0)
         + np.maximum(SQUAT_EFFORT * trunk_poses[:, 3], -TIPTOE_EFFORT * trunk_poses[:, 3]),
-        chests=np.column_stack([joints.point("spine3"), joints.rotation("spine3")]),
+        chests=joints.pose("spine3"),
         probes=np.stack([centre for centre, _ in spheres], axis=1),
         bones=_bones(joints),
         radii=np.array([size for _, size in spheres]),

@@ -72,6 +72,10 @@ class Joints(NamedTuple):
     def rotation(self, joint: str) -> Array:
         return self.rotations[..., INDEX[joint], :]
 
+    def pose(self, joint: str) -> Array:
+        """Return a joint's world position and rotation side by side, as (..., 7)."""
+        return np.concatenate([self.point(joint), self.rotation(joint)], axis=-1)
+
 
 def finger_rotations(channels: Array, side: Side) -> Array:
     """Return the local rotations (..., 15, 4) of one hand's finger joints, from its six channels."""

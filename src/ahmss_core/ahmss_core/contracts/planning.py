@@ -172,6 +172,11 @@ class TimeWarp:
     wrists: dict[Side, Array] = field(default_factory=dict)
     """Each hand has its first contact in the world here, so that the other can keep out of its way."""
 
+    @classmethod
+    def starting_at(cls, time: float) -> Self:
+        """Return the warp of an action that keeps its own pace."""
+        return cls(np.zeros(1), np.array([time]))
+
     def scene_time(self, action_time: float) -> float:
         """Return the scene time of a moment of the action. Past the ends, time is only shifted."""
         within = min(max(action_time, self.action_times[0]), self.action_times[-1])

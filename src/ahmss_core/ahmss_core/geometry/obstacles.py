@@ -130,14 +130,18 @@ class Obstacles:
     def __add__(self, other: "Obstacles") -> "Obstacles":
         return Obstacles(np.r_[self.owners, other.owners], np.r_[self.solids, other.solids])
 
+    def selected(self, keep: Array) -> "Obstacles":
+        """Return the solids that a mask or an array of indices picks."""
+        return Obstacles(self.owners[keep], self.solids[keep])
+
     def without(self, *things: str) -> "Obstacles":
         keep = (self.owners != np.array(things, dtype=str)[:, None]).all(axis=0)
-        return Obstacles(self.owners[keep], self.solids[keep])
+        return self.selected(keep)
 
     def near(self, points: Array, margin: float) -> "Obstacles":
         """Return the solids that may come within a margin of the points, by their bounding boxes."""
         keep = _near(self.solids, points.reshape(-1, 3).T, margin)
-        return Obstacles(self.owners[keep], self.solids[keep])
+        return self.selected(keep)
 
     def distance(self, points: Array, up_to: float = 0.5) -> Array:
         """Return the signed distance from points (..., 3) to the nearest solid, exact below `up_to`."""

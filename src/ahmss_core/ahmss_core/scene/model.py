@@ -111,6 +111,10 @@ class Surface:
     spot: Place
     """A thing rests here by default, in the surface's frame."""
 
+    def overhang(self, x: float, y: float) -> float:
+        """Return how far a spot in the surface's frame lies beyond its edge. It is negative within."""
+        return max(abs(x) - self.size[0] / 2, abs(y) - self.size[1] / 2)
+
 
 @dataclass(frozen=True)
 class Enclosure:

@@ -55,6 +55,11 @@ class Agenda:
         return next((each.blocked_by for each in self.unplanned if each.blocked_by), "")
 
     @property
+    def tied_to_route(self) -> list[Execution]:
+        """These are the actions under way that cannot go on if the legs go elsewhere."""
+        return [each for each in self.under_way if not each.roams]
+
+    @property
     def has_free_legs(self) -> bool:
         return all(each.roams and not each.is_stopping for each in self.under_way)
 

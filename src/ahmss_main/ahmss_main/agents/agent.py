@@ -194,7 +194,7 @@ class Agent:
 
     def can_plan_afresh(self, now: float) -> bool:
         """Tell whether `plan_afresh` would stop the legs at once."""
-        tied = [each for each in self.agenda.under_way if not each.roams]
+        tied = self.agenda.tied_to_route
         return bool(tied) and not self._is_too_late(tied, now)
 
     def interrupt(self, now: float) -> None:
@@ -203,7 +203,7 @@ class Agent:
             return
         agenda = self.agenda
         cancelled = [each for each in agenda.executions if each.record.command_id in self._cancelled]
-        tied = [each for each in agenda.under_way if not each.roams]
+        tied = agenda.tied_to_route
         has_legs = any(each.planned and "legs" in each.planned.claims for each in cancelled if each in tied)
         affected = list(dict.fromkeys([*cancelled, *(tied if self._replanning or has_legs else ())]))
         if self._is_too_late(affected, now) or (at_rest := self._break_off(affected, now)) is None:

@@ -1,7 +1,6 @@
 """Drives a thing along its path, and stops it for whatever is in its way."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -87,11 +86,11 @@ def what_blocks(
     times, places = followers[thing].places_ahead(world.time)
     if len(set(places)) == 1:
         return []
-    frames = [_with_place(world, thing, place) for place in places]
+    frames = [world.with_pose(thing, place.pose()) for place in places]
     for id, other in followers.items():
         if id != thing:
             frames = [
-                _with_place(frame, id, other.at(time)) for frame, time in zip(frames, times, strict=True)
+                frame.with_pose(id, other.at(time).pose()) for frame, time in zip(frames, times, strict=True)
             ]
     riders = world.with_riders(thing)
     own = np.concatenate([solids_in(frames, world.scene.things[id]) for id in sorted(riders)], axis=1)
@@ -108,10 +107,6 @@ def what_blocks(
         overlaps = solid_overlaps(own, solids_in(frames, world.scene.things[id]), MAX_DEPTH)
         found += [id] * _deepens(overlaps)
     return found
-
-
-def _with_place(world: World, thing: str, place: Place) -> World:
-    return world.with_thing(thing, replace(world.things[thing], pose=place.pose()))
 
 
 def _deepens(overlaps: Overlaps) -> bool:

@@ -70,7 +70,7 @@ def _refuse_unless_on_surface(world: World, thing: str, bearer: str, name: str) 
     x, y, _ = top.inverse().apply(origin)
     lowest = solids[:, LOW][:, 2].min(initial=origin[2])
     highest = solids[:, HIGH][:, 2].max(initial=origin[2])
-    beside = max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2)
+    beside = surface.overhang(x, y)
     if (gap := max(beside, lowest - top.position[2], top.position[2] - highest)) > NEAR_ENOUGH:
         raise ActionFailed(
             "out_of_reach",

@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from math import dist
 from typing import NamedTuple
 
-import numpy as np
-
 from ahmss_core.contracts.behavior import behaviors
 from ahmss_core.contracts.host import Host, LocalHost
 from ahmss_core.contracts.planning import Alternatives, BaseConstraint, GroundPose, Route, Task, TimeWarp
@@ -117,8 +115,8 @@ class LinePlanner:
 
     def plan_alongside(self, route: Route, assignment: HandAssignment) -> Plan | Blocked:
         """Plan actions that ask nothing of the legs, which are already on a route."""
-        starts = [np.array([self._world.time + each.delay]) for each in self._actions]
-        route = replace(route, time_warps=tuple(TimeWarp(np.zeros(1), each) for each in starts))
+        starts = (self._world.time + each.delay for each in self._actions)
+        route = replace(route, time_warps=tuple(map(TimeWarp.starting_at, starts)))
         slots = [Slot(index, each) for index, each in enumerate(assignment)]
         return self._finish(None, slots, _ClearRoute(route, self._context.negotiation))
 
@@ -200,12 +198,7 @@ class LinePlanner:
             ]
             for assignment in assignments
         ]
-        routed = self._route(legs, self._constraints(alternatives))
-        return (
-            routed
-            if isinstance(routed, Blocked)
-            else self._finish(legs, alternatives[routed.route.choice], routed)
-        )
+        return self._plan_along_route(legs, alternatives, self._constraints(alternatives))
 
     def _plan_from_here(self, assignments: list[HandAssignment]) -> Plan | Prerequisite | Blocked:
         """Plan a line in which no action has the legs. The person moves only if they must, to reach."""
@@ -221,13 +214,16 @@ class LinePlanner:
             )
         if first := self._provide(0, needs.approach_action(self._world)):
             return first
-        legs = self._approach(0)
+        return self._plan_along_route(self._approach(0), alternatives, constraints)
+
+    def _plan_along_route(
+        self, legs: Slot, alternatives: list[list[Slot]], constraints: Alternatives
+    ) -> Plan | Blocked:
+        """Route the legs, and plan the alternative that the route chose."""
         routed = self._route(legs, constraints)
-        return (
-            routed
-            if isinstance(routed, Blocked)
-            else self._finish(legs, alternatives[routed.route.choice], routed)
-        )
+        if isinstance(routed, Blocked):
+            return routed
+        return self._finish(legs, alternatives[routed.route.choice], routed)
 
     def _make_room_first(self) -> Prerequisite | None:
         """Return what an affordance says to do first where there is no room for it."""

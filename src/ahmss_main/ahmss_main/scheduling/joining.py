@@ -29,7 +29,7 @@ def join(scheduler: Scheduler, agent: Agent, line: Line, world: World) -> None:
     planner = LinePlanner(request, scheduler.motions, scheduler.control.host)
     assignment, route = planner.hand_assignments()[0], scheduler.reservations.route_of(agent.id)
 
-    tied = [each for each in agenda.under_way if not each.roams]
+    tied = agenda.tied_to_route
     if not tied:
         _try_out(scheduler, request, [*agenda.unplanned, *newcomers])
     elif route and all(each.roams for each in assignment):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
-from ahmss_core.formats.consistency.overlaps import TOLERANCE, SolidIndex, mesh_slack, selected
+from ahmss_core.formats.consistency.overlaps import TOLERANCE, SolidIndex, mesh_slack
 from ahmss_core.formats.consistency.resting import CONTACT, is_portable
 from ahmss_core.geometry.seats import seat_for
 from ahmss_core.math.arrays import Array
@@ -70,7 +70,7 @@ def object_around(world: World, id: str, spheres: BodySpheres, index: SolidIndex
         thing = world.scene.things[owner]
         # A foot may sink into a rug, but not into the bottom of a crate.
         allowed = (TOLERANCE if is_portable(thing) else usual) + mesh_slack(thing)
-        distances = selected(near, near.owners == owner).distance(spheres.centres)
+        distances = near.selected(near.owners == owner).distance(spheres.centres)
         depths[owner] = float((spheres.radii - distances - allowed)[spheres.firm].max())
     return max(depths, key=depths.__getitem__)
 

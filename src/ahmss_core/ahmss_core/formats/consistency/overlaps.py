@@ -73,10 +73,6 @@ def joined(groups: Collection[Obstacles]) -> Obstacles:
     return Obstacles(np.concatenate(owners), np.concatenate(solids))
 
 
-def selected(obstacles: Obstacles, keep: Array) -> Obstacles:
-    return Obstacles(obstacles.owners[keep], obstacles.solids[keep])
-
-
 def bounds_of(solids: Array) -> Array:
     """Return the low and the high corner of the box round some solids. With none, it holds no point."""
     return np.array(

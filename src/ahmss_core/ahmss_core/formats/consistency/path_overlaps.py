@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.formats.consistency.overlaps import bounds_of, first_overlap, selected
+from ahmss_core.formats.consistency.overlaps import bounds_of, first_overlap
 from ahmss_core.formats.consistency.resting import CONTACT
 from ahmss_core.geometry.driving import DrivenPath
 from ahmss_core.geometry.obstacles import COLUMNS, HIGH, Obstacles, solids_in
@@ -33,7 +33,7 @@ def first_crash(world: World, id: str, riders: list[str], fixed: Obstacles) -> C
         return None
     spot, bounds = np.array(world.pose(id).position[:2]), bounds_of(own.solids)
     radius = float(np.hypot(*np.abs(bounds[:, :2] - spot).max(axis=0)))
-    fixed = selected(fixed, fixed.solids[:, HIGH][:, 2] > CONTACT)  # a rug or a sill is driven over
+    fixed = fixed.selected(fixed.solids[:, HIGH][:, 2] > CONTACT)  # a rug or a sill is driven over
     alone = replace(world, people={}, things={each: world.things[each] for each in riders})
     places = _places(drive, spot, world.time, radius)
     for some in np.array_split(places, len(places) // PLACES_AT_ONCE + 1):

@@ -16,7 +16,6 @@ from ahmss_core.formats.consistency.overlaps import (
     carried_root,
     first_overlap,
     mesh_slack,
-    selected,
 )
 from ahmss_core.formats.consistency.path_overlaps import first_crash
 from ahmss_core.formats.consistency.resting import CONTACT, above_bearer, is_borne, is_portable
@@ -109,7 +108,7 @@ class _Inspection:
             return
         near = index.near(bounds, CONTACT, without=[id])
         if id not in self.changed:
-            near = selected(near, np.isin(near.owners, list(self.changed)))
+            near = near.selected(np.isin(near.owners, list(self.changed)))
         elif rests:
             yield from self._resting_problems(id, own, near)
         elif id in self.portable:
@@ -129,8 +128,8 @@ class _Inspection:
             return above_bearer(world, id, near)
         # It may be mounted by its origin on a face, and then be partly sunk in that.
         origin = np.array(world.pose(id).position)
-        gaps = [selected(near, np.array([row])).nearest(origin)[1] for row in range(len(near.solids))]
-        return selected(near, (near.owners != world.things[id].parent) | (np.abs(gaps) > TOLERANCE))
+        gaps = [near.selected(np.array([row])).nearest(origin)[1] for row in range(len(near.solids))]
+        return near.selected((near.owners != world.things[id].parent) | (np.abs(gaps) > TOLERANCE))
 
     def _resting_problems(self, id: str, own: Obstacles, near: Obstacles) -> Iterator[str]:
         bearer, height = self.world.things[id].parent or FLOOR, self.world.pose(id).position[2]
@@ -181,7 +180,7 @@ class _Inspection:
             return
         # What is on a joint, as a door's leaf is, may have been opened by the time that the robot comes.
         fixed = Obstacles.of_parts(self.world, self.fixed, moving=False)
-        moved = selected(fixed, np.isin(fixed.owners, list(self.changed)))
+        moved = fixed.selected(np.isin(fixed.owners, list(self.changed)))
         for id, riders in self.convoys.items():
             if crash := first_crash(
                 self.world, id, riders, moved if self.changed.isdisjoint(riders) else fixed

@@ -16,7 +16,6 @@ from ahmss_core.formats.consistency.overlaps import (
     carried_root,
     first_overlap,
     mesh_slack,
-    selected,
 )
 from ahmss_core.geometry.obstacles import AXES, CENTRE, HALVES, HIGH, LOW, ROUND, Obstacles
 from ahmss_core.math.arrays import Array
@@ -68,7 +67,7 @@ def above_bearer(world: World, id: str, others: Obstacles) -> Obstacles:
     things, bearer = world.scene.things, world.things[id].parent or FLOOR
     height = world.pose(id).position[2] + CONTACT + 2 * mesh_slack(things[bearer])
     portable = [each for each in set(others.owners.tolist()) if each != bearer and is_portable(things[each])]
-    return selected(others, np.isin(others.owners, portable) | (others.solids[:, HIGH][:, 2] > height))
+    return others.selected(np.isin(others.owners, portable) | (others.solids[:, HIGH][:, 2] > height))
 
 
 class FreeSpots:

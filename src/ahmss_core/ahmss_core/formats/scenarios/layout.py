@@ -302,7 +302,7 @@ def _rest(document: Document, id: str, entry: ObjectEntry, world: World) -> Thin
     heading = heading_of(spot.rotation) if entry.heading is None else radians(entry.heading)
     pose: Pose = Place(*(entry.at or spot.position[:2]), heading).pose(spot.position[2])
     x, y, _ = top.inverse().apply(pose.position)
-    if max(abs(x) - surface.size[0] / 2, abs(y) - surface.size[1] / 2) > 1e-6:
+    if surface.overhang(x, y) > 1e-6:
         middle = f"[{top.position[0]:g}, {top.position[1]:g}]"
         problem = f"{id} is not over {entry.rests_on}, whose middle is at {middle}. `at` is in world x, y"
         raise document.error(problem, "objects", id, "at")
