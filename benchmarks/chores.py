@@ -1,4 +1,4 @@
-"""Plays ordinary chores, counts those that are done within every limit, and times the planning of each action.
+"""Plays ordinary chores, counts those done within every limit, and times the planning of each action.
 
 python benchmarks/chores.py [--seeds 0:19] [--jobs 2] [--layouts FILE.py] [CHORE ...]
 """

@@ -124,6 +124,13 @@ class Requirement:
     """If true, it follows input as that comes, so it cannot be played ahead to validate it."""
 
 
+class TriedStance(NamedTuple):
+    """Says from where, and with which options by key, a plan met a base constraint before it was rejected."""
+
+    place: Place
+    options: dict[str, int]
+
+
 @dataclass(frozen=True, eq=False)
 class BaseConstraint:
     """Says what one action asks of the legs: where to be, from when, and for how long."""
@@ -137,6 +144,8 @@ class BaseConstraint:
     wrist_constraints: tuple[WristConstraint, ...] = ()
     ground_pose: GroundPose | None = None
     """The route must end exactly here. Such a constraint comes alone, for the walk to a required place."""
+    rejected: tuple[TriedStance, ...] = ()
+    """Validation found fault with these, so the route should meet the constraint in another way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +185,11 @@ class TimeWarp:
     def starting_at(cls, time: float) -> Self:
         """Return the warp of an action that keeps its own pace."""
         return cls(np.zeros(1), np.array([time]))
+
+    @property
+    def contact(self) -> float:
+        """Return the scene time at which a reach first has its hand on the target. It is the second knot."""
+        return float(self.scene_times[min(1, len(self.scene_times) - 1)])
 
     def scene_time(self, action_time: float) -> float:
         """Return the scene time of a moment of the action. Past the ends, time is only shifted."""

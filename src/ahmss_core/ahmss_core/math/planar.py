@@ -67,6 +67,23 @@ def from_segment(points: Array, start: Array, end: Array) -> Array:
     return np.sqrt(np.maximum(squares, 0.0))
 
 
+def between_segments(start: Array, end: Array, other_start: Array, other_end: Array) -> Array:
+    """Return the distances between pairs of line segments."""
+
+    def dot(a: Array, b: Array) -> Array:
+        return np.asarray(np.einsum("...i,...i->...", a, b))
+
+    own, other, offset = end - start, other_end - other_start, start - other_start
+    own_square, other_square, both = dot(own, own) + 1e-12, dot(other, other) + 1e-12, dot(own, other)
+    along_own, along_other = dot(own, offset), dot(other, offset)
+    # The nearest points of the two lines, each held to its segment in turn.
+    skew = np.maximum(own_square * other_square - both**2, 1e-18)
+    share = np.clip((both * along_other - other_square * along_own) / skew, 0.0, 1.0)
+    other_share = np.clip((both * share + along_other) / other_square, 0.0, 1.0)
+    share = np.clip((both * other_share - along_own) / own_square, 0.0, 1.0)
+    return rotations.length(offset + own * share[..., None] - other * other_share[..., None])
+
+
 def capped(vectors: Array, longest: float) -> Array:
     """Return the vectors, each shortened to `longest` if it is longer."""
     return vectors * longest / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), longest)

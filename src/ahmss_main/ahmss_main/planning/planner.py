@@ -6,6 +6,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from math import dist
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ from ahmss_main.planning.drafting import (
 from ahmss_main.planning.right_of_way import RightOfWay
 from ahmss_main.planning.timeline import Slot, lay_out
 from ahmss_main.planning.validation import checker_for, validate
+from ahmss_main.planning.ways import WaySearch
 
 # These are remedies, as in `Intent.tried`. The others are the text of a condition, or an action's name.
 APPROACHES = "approach", "approach again"
@@ -84,6 +86,7 @@ class LinePlanner:
         self._playback, self._hosts = request.playbacks.get(context.human), hosts
         self._drafter = Drafter(context.world, context.human, motions, hosts)
         self._right_of_way = RightOfWay(context)
+        self._ways = WaySearch()
 
     def plan(self) -> Plan | Prerequisite | Blocked:
         """Return the line's own plan, a plan that only gets the person into place, or what comes before."""
@@ -103,10 +106,10 @@ class LinePlanner:
             if outcome := self._get_into_place(index, preferred[index]):
                 return outcome
         try:
-            return (
-                self._plan_from_here(assignments)
+            return self._ways.first_sound(
+                partial(self._plan_from_here, assignments)
                 if with_legs is None
-                else self._plan_with_legs(with_legs, assignments)
+                else partial(self._plan_with_legs, with_legs, assignments)
             )
         except ActionFailed as failure:
             if failure.code == "no_room" and (first := self._make_room_first()):
@@ -240,8 +243,10 @@ class LinePlanner:
         return Slot(index, self._drafter.draft(needs.approach_action(self._world), None), is_approach=True)
 
     def _constraints(self, alternatives: list[list[Slot]]) -> Alternatives:
+        now, rejected = self._world.time, self._ways.tried
         return tuple(
-            tuple(slot.draft.constraint(self._world.time) for slot in slots) for slots in alternatives
+            tuple(replace(slot.draft.constraint(now), rejected=rejected) for slot in slots)
+            for slots in alternatives
         )
 
     def _route_in_place(self, constraints: Alternatives) -> Route | None:
@@ -271,6 +276,7 @@ class LinePlanner:
     def _finish(self, legs: Slot | None, others: list[Slot], routed: _ClearRoute) -> Plan | Blocked:
         """Plan every phase against the route, and validate the whole."""
         context, (route, negotiation) = self._context, routed
+        self._ways.note(route)
         actions, phases = lay_out(
             legs, others, route, self._world.time, self._right_of_way.ignored, self._hosts
         )

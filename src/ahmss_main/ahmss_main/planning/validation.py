@@ -17,6 +17,7 @@ from ahmss_main.animation.animator import Animator, PosedPerson, with_poses
 from ahmss_main.animation.control import AlgorithmControl, Instance
 from ahmss_main.animation.mixer import SETTLE_SECONDS
 from ahmss_main.animation.playback import Playback
+from ahmss_main.planning.blemishes import blemish
 
 FINE_RATE = 60  # Hz, at which a close call is looked at
 COARSE_STEP = 6  # fine frames from one look to the next elsewhere
@@ -66,7 +67,12 @@ def validate(
     except ActionFailed as failure:
         if failure.code != "algorithm":  # the real run will meet a fault too, and knows how to carry on
             raise
-    return Validity(world, frozenset(checker.moved), Forecast.of(frames, playback.human))
+    reaches = any(each.wrist is not None for each in phases)
+    forecast, excess = (
+        Forecast.of(frames, playback.human),
+        blemish(frames, playback.human) if reaches else 0.0,
+    )
+    return Validity(world, frozenset(checker.moved), forecast, excess)
 
 
 def refusal(collision: Collision, playback: Playback) -> ActionFailed:
