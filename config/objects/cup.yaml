@@ -52,6 +52,7 @@ affordances:
     help: Stand it on a free spot near the person.
     parameters:
       onto: {kind: object, offers: [top]}
+      at: {kind: spot, optional: yes, help: "X,Y in the world"}
     hand: carrying
     when: {$self.held: the person is not holding $self. Use `pick_up $self` first}
     provides: [not $self.held]
@@ -60,7 +61,7 @@ affordances:
       - name: lower
         seconds: 1.2
         fade: in
-        human: &standing {algorithm: keyframe, with: {keys: [{put: $self, on: $onto.top}]}}
+        human: &standing {algorithm: keyframe, with: {keys: [{put: $self, on: $onto.top, spot: $at}]}}
         weights: *weights
       - name: settle
         seconds: 0.12
@@ -70,7 +71,7 @@ affordances:
       - name: release
         seconds: 0.9
         fade: out
-        human: {algorithm: keyframe, with: {keys: [{put: $self, on: $onto.top}], let_go: yes}}
+        human: {algorithm: keyframe, with: {keys: [{put: $self, on: $onto.top, spot: $at}], let_go: yes}}
         weights: *weights
 
   change_hands:

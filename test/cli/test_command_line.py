@@ -126,7 +126,7 @@ def test_an_unknown_scenario_lists_the_shipped_ones(command, name):
 def test_actions_lists_what_an_object_affords(command):
     status, out, _ = command("actions", "room", "cup")
     assert status == 0
-    assert "put_down cup onto=OBJECT [hand=left|right]" in out.splitlines()
+    assert "put_down cup onto=OBJECT [at=X,Y] [hand=left|right]" in out.splitlines()
     assert command("actions", "room", "table")[1] == "table affords no action.\n"
     assert command("actions", "room", "cap")[0] == 2
 

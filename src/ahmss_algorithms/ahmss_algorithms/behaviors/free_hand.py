@@ -3,6 +3,7 @@
 from dataclasses import replace
 from math import dist
 
+from ahmss_algorithms.manipulation.placement import Bounds, RestingPlace
 from ahmss_core.contracts.behavior import Behavior
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Affordance
@@ -38,22 +39,27 @@ def _way_to_free(world: World, human: str, thing: str, *, changing_hands: bool) 
     for name, affordance in world.scene.things[thing].affordances.items():
         if affordance.frees_hand and (affordance.two_handed and affordance.chooses_hand) == changing_hands:
             action = Action.with_defaults(world.scene, thing, name)
-            nearest = _nearest(world, human, affordance)
+            nearest = _nearest(world, human, thing, affordance)
             if all(nearest.values()):
                 return replace(action, arguments={**action.arguments, **nearest})
     return None
 
 
-def _nearest(world: World, human: str, affordance: Affordance) -> dict[str, str]:
+def _nearest(world: World, human: str, thing: str, affordance: Affordance) -> dict[str, str]:
     """Return the nearest object that can serve each parameter that must be given, or "" if none can."""
     here, carried = world.people[human].posture[:3], world.carried()
     # Nothing is left on bare ground unasked, where it would be in the way.
-    shaped = {id for id, thing in world.scene.things.items() if thing.shapes}
+    shaped = {id for id, each in world.scene.things.items() if each.shapes}
     things = sorted(shaped - carried, key=lambda id: (dist(world.pose(id).position, here), id))
+    bounds = Bounds.of(world, thing, world.pose(thing))
+
+    def serves(id: str, names: tuple[str, ...]) -> bool:
+        other = world.scene.things[id]
+        places = (RestingPlace(world, thing, bounds, id, name) for name in names if name in other.surfaces)
+        return all(map(other.offers, names)) and all(each.has_room for each in places)
+
     return {
-        key: next(
-            (id for id in things if each.offers and all(map(world.scene.things[id].offers, each.offers))), ""
-        )
+        key: next((id for id in things if each.offers and serves(id, each.offers)), "")
         for key, each in affordance.parameters.items()
         if each.required
     }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ahmss_algorithms.manipulation.placement import CORNERS, Bounds
 from ahmss_algorithms.postures import rest
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
@@ -19,7 +20,6 @@ from ahmss_core.scene.world import World
 from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Pose, about_y, about_z
 
-CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 TILT, MOST_TILT = radians(9), radians(26)  # by which a load tips back toward the chest
 BELLY_GAP = 0.045  # metres
 HANDS_HIGH = 0.59  # a share of stature
@@ -37,16 +37,7 @@ class Load(NamedTuple):
     @classmethod
     def of(cls, world: World, thing: str, grip: Grip) -> "Load":
         """Return the load of an object, together with whatever rides on it."""
-        inward = (world.pose(thing, grip.part) @ middle_of(grip)).inverse()
-        poses = [
-            (inward @ world.pose(id, shape.part) @ shape.pose, shape.size)
-            for id in sorted(world.with_riders(thing))
-            for shape in world.scene.things[id].shapes
-            if shape.solid
-        ]
-        corners = [pose.position + rotations.rotate(pose.rotation, CORNERS * size) for pose, size in poses]
-        points = np.vstack(corners or [np.zeros(3)])
-        return cls(grip, points.min(axis=0), points.max(axis=0))
+        return cls(grip, *Bounds.of(world, thing, world.pose(thing, grip.part) @ middle_of(grip)))
 
     @classmethod
     def carried_by(cls, world: World, human: str) -> "Load | None":

@@ -10,13 +10,19 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from ahmss_algorithms.manipulation.placement import (
+    ARM_ROOM,
+    Bounds,
+    HandSpots,
+    RestingPlace,
+    spots_for_one_hand,
+)
 from ahmss_core.body.goals import Anchor
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed, unknown_name
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import Obstacles
-from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, direction, flat
 from ahmss_core.scene.member_ref import MemberRef
@@ -26,13 +32,6 @@ from ahmss_core.scene.world import Hold, World
 from ahmss_core.skeleton import OTHER, OUTWARD, Side
 from ahmss_core.spatial import ORIGIN, Place, Pose, Vec, about_y, about_z, heading_of, rotate
 
-SPOT_SPACING, SPOT_FROM_EDGE = 0.1, 0.1  # metres, of the spots on a surface where a thing may be put
-SPOT_ROOM = 0.09  # metres around a spot, for the thing and the fingers
-ARM_ROOM = 0.26  # metres
-SPOTS = 6  # the most that are offered as options
-NEARNESS_WEIGHT = 0.2  # of distance from the person against distance from an edge, in choosing them
-FLOOR_DISTANCES, SQUAT_ROOM = np.array([0.28, 0.55, 0.8]), 0.4  # shares of stature
-FLOOR_BEARINGS = np.radians((-20, 20, -60, 60, -110, 110, 180))
 CHEST = "chest"
 RISE = 0.12  # metres above the waist for someone seated, so as to clear the knees
 ACROSS = 0.9  # metres between two who hand something over
@@ -51,6 +50,8 @@ class Target(FileModel):
     With a grip, it is where the other hand offers the thing.
     """
     on: SurfaceName | None = None
+    spot: tuple[float, float] | None = None
+    """This is the x and y in the world at which to put it `on` the surface. By default one is found."""
     before: str | None = None
     """This names a person. The place is at their waist, and faces them."""
     offset: Vec = ORIGIN
@@ -72,6 +73,8 @@ class Target(FileModel):
             or (self.grip and not self.put and not (self.on or self.before) and self.at in (None, CHEST))
         ):
             raise ValueError("give either `grip`, or `put` with one of `at`, `on` and `before`")
+        if self.spot and not self.on:
+            raise ValueError("`spot` has no effect without `on`")
         unused = self.model_fields_set & {"offset", "tilt", "pivot", "turn", "spin"}
         if unused and self.grip and not self.at:
             raise ValueError(f"`{min(unused)}` has no effect on a grip")
@@ -159,10 +162,23 @@ def wrists_for(task: Task, target: Target) -> Array:
     spin = 180.0 if target.on else target.spin
     held = Pose(target.offset, about_y(-radians(target.tilt))) @ Pose(target.pivot)
     inward, wrist = -OUTWARD[acting_side(task)] * radians(target.turn), upright_wrist(task, frame)
-    turns = [
-        flat(held @ Pose(rotation=about_z(inward + each)) @ wrist) for each in hands.spins(radians(spin))
-    ]
-    return composed(_anchors(task, target)[:, None], np.array(turns)).reshape(-1, 7)
+    turns = [Pose(rotation=about_z(inward + each)) @ wrist for each in hands.spins(radians(spin))]
+    wrists = np.array([flat(held @ each) for each in turns])
+    if target.on:
+        poses, fitting = _spots(task, target, frame, turns)
+        return composed(poses[:, None], wrists)[fitting]
+    return composed(_anchors(task, target)[:, None], wrists).reshape(-1, 7)
+
+
+def _spots(task: Task, target: Target, frame: str, wrists: list[Pose]) -> HandSpots:
+    """Return where on a surface to stand a frame of the carried thing, given the wrist's poses from there."""
+    assert target.on
+    (hold, grip), world = carried(task), task.world
+    T_part_frame = world.scene.things[hold.object].frames[frame].pose if frame else Pose()
+    bounds = Bounds.of(world, hold.object, world.pose(hold.object, grip.part) @ T_part_frame)
+    place = RestingPlace(world, hold.object, bounds, *look_up(world, target.on, "surfaces"))
+    headings = [heading_of((each @ hold.T_wrist_part @ T_part_frame).rotation) for each in wrists]
+    return spots_for_one_hand(task, place, target.spot, np.array(headings))
 
 
 def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
@@ -184,9 +200,6 @@ def _from_other_hand(task: Task, grip: str, target: Target) -> Array:
 
 def _anchors(task: Task, target: Target) -> Array:
     """Return the poses (n, 7) at which the carried thing may be put."""
-    if target.on:
-        bearer, name = look_up(task.world, target.on, "surfaces")
-        return _spots_on_floor(task) if bearer == FLOOR else _free_spots(task, bearer, name)
     if target.before:
         return _before_person(task, target.before)
     if target.anchor == "world":
@@ -210,51 +223,3 @@ def _before_person(task: Task, human: str) -> Array:
     if seated and Obstacles.of(task.world).within(ahead, ARM_ROOM):
         bearings = np.r_[0.0, OUTWARD[acting_side(task)] * BESIDE_DESK]
     return np.array([flat(Place(x, y, heading + each + np.pi).pose(level)) for each in bearings.tolist()])
-
-
-def _spots_on_floor(task: Task) -> Array:
-    """Return the first few spots with room to squat: the nearest, from ahead of the person to behind."""
-    (x, y, heading), height = task.person.place, task.body.height
-    around = (x, y) + height * FLOOR_DISTANCES[:, None, None] * direction(heading + FLOOR_BEARINGS)
-    spots = np.insert(around.reshape(-1, 2), 2, 0.0, axis=1)
-    column = spots[:, None] + np.linspace((0.0, 0.0, 0.02), (0.0, 0.0, 0.6 * height), 8)
-    room = Obstacles.of(task.world).distance(column, height).min(axis=1)
-    spots = spots[room > (SQUAT_ROOM * height if room.max() > SQUAT_ROOM * height else ARM_ROOM)][
-        : SPOTS // 2
-    ]
-    if not len(spots):
-        raise ActionFailed("no_room", "there is no free spot on the floor here. Walk to where there is room")
-    return np.column_stack([spots, np.tile(about_z(heading), (len(spots), 1))])
-
-
-def _free_spots(task: Task, thing: str, name: str) -> Array:
-    """Return a few spots with something solid below and room around: near the person, and near each edge."""
-    surface = task.world.scene.things[thing].surfaces[name]
-    top = task.world.pose(thing, surface.part) @ surface.pose
-    halves = np.maximum(np.array(surface.size) / 2 - SPOT_FROM_EDGE, 0.0)
-    axes = [np.linspace(-half, half, int(2 * half / SPOT_SPACING) + 1 + (half > 0)) for half in halves]
-    local = np.array([(x, y, 0.0) for x in axes[0] for y in axes[1]])
-    spots = top.position + rotations.rotate(top.rotation, local)
-    obstacles = Obstacles.of(task.world)
-    base = spots[:, None] + 0.03 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
-    borne = obstacles.distance(base, 0.05).max(axis=1) < 1e-3
-    roomy = (
-        obstacles.without(thing).distance(spots[:, None] + [(0, 0, 0.02), (0, 0, 0.1)], 0.2).min(axis=1)
-        > SPOT_ROOM
-    )
-    free = borne & roomy
-    # The bearer's own posts and sides would be in the arm's way.
-    clear = (
-        Obstacles.of(task.world, [thing]).distance(spots + np.array([0.0, 0.0, ARM_ROOM]), ARM_ROOM)
-        > ARM_ROOM - 0.01
-    )
-    free &= clear | ~(free & clear).any()
-    local, spots = local[free], spots[free]
-    if not len(spots):
-        raise ActionFailed("no_room", f"there is no free spot on {thing}. Take something off it")
-    away = np.linalg.norm(spots[:, :2] - task.person.posture[:2], axis=1)
-    picks = [
-        int((NEARNESS_WEIGHT * away + sign * local[:, axis]).argmin()) for axis in (0, 1) for sign in (1, -1)
-    ]
-    picks = list(dict.fromkeys([*np.argsort(away, kind="stable")[:2].tolist(), *picks]))[:SPOTS]
-    return np.column_stack([spots[picks], np.tile(about_z(heading_of(top.rotation)), (len(picks), 1))])

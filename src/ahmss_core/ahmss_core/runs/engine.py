@@ -9,6 +9,8 @@ from ahmss_core.scene.world import World
 
 MIN_RATE, MAX_RATE = 1.0, 1000.0
 
+FORMS = {"place": "OBJECT|X,Y", "spot": "X,Y", "step": "PERSON.STEP"}  # of arguments, by their kind
+
 
 class Offer(NamedTuple):
     """Describes one action that an object affords."""
@@ -26,7 +28,7 @@ class Offer(NamedTuple):
         """Return the command's form, with what may be left out in brackets."""
         words = [self.action, self.object]
         for name, parameter in self.parameters.items():
-            kind = {"place": "OBJECT|X,Y", "step": "PERSON.STEP"}.get(parameter.kind, parameter.kind.upper())
+            kind = FORMS.get(parameter.kind, parameter.kind.upper())
             word = f"{name}={kind if parameter.default is None else format(parameter.default, 'g')}"
             words.append(word if parameter.required else f"[{word}]")
         return " ".join([*words, "[hand=left|right]"] if self.uses_hand else words)

@@ -118,8 +118,11 @@ class Phase(FileModel):
 class Parameter(FileModel):
     """Describes an argument that a command may give to an action."""
 
-    kind: Literal["number", "object", "person", "place", "word", "step", "condition"] = "number"
-    """A place is an object, a person or X,Y. The action waits for a step to end, or a condition to hold."""
+    kind: Literal["number", "object", "person", "place", "spot", "word", "step", "condition"] = "number"
+    """A spot is X,Y, and a place is that, an object or a person.
+
+    The action waits for a step to end, or a condition to hold.
+    """
     help: str = ""
     default: float | None = None
     optional: bool = False

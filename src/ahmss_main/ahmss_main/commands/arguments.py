@@ -24,9 +24,14 @@ def read_argument(scene: Scene, affordance: Affordance, key: str, text: str) -> 
         if text not in scene.humans:
             raise InputError(unknown_name("person", text, scene.humans))
         return text
-    if parameter.kind == "place" and "," in text:
-        if text.count(",") > 1:
-            raise InputError(f"'{key}' is an object or X,Y, with a point in decimals, not '{text}'")
+    if parameter.kind == "spot" and all(
+        each.owner != f"${key}" for each in references.in_affordance(affordance)
+    ):
+        raise InputError(f"'{key}' has no effect: nothing in this object's file uses ${key}")
+    if parameter.kind == "spot" or (parameter.kind == "place" and "," in text):
+        if text.count(",") != 1:
+            form = "X,Y" if parameter.kind == "spot" else "an object or X,Y"
+            raise InputError(f"'{key}' is {form}, with a point in decimals, not '{text}'")
         anywhere = Parameter(range=(-MAX_DISTANCE, MAX_DISTANCE))
         x, y = (read_number(key, anywhere, part) for part in text.strip("[]()").split(","))
         return x, y

@@ -41,7 +41,7 @@ def setup_for(subject: Specimen, action: str, bearing: float, height: float) -> 
         elif parameter.kind == "person":
             humans[other] = {"at": [x, y], "heading": 180}
             names[key] = other
-        elif parameter.kind == "place":
+        elif parameter.kind in ("place", "spot"):
             names[key] = f"{x:g},{y:g}"
         elif parameter.kind == "number":
             names[key] = clamp(1.0, *parameter.range)

@@ -97,7 +97,8 @@ class _Checker:
         found = list(references.in_affordance(affordance))
         self._references(found, affordance.parameters, keys)
         for name, parameter in affordance.parameters.items():
-            if parameter.kind not in ("step", "condition") and not any(
+            # A type may inherit a spot and bring its own phases. A command that gives one is then refused.
+            if parameter.kind not in ("step", "condition", "spot") and not any(
                 each.owner == f"${name}" for each in found
             ):
                 raise self.error(f"'{name}' has no effect: nothing uses ${name}", *keys, "parameters", name)
@@ -135,6 +136,8 @@ class _Checker:
         for name, parameter in parameters.items():
             if parameter.kind == "word" and parameter.optional:
                 samples[name] = None
+            if parameter.kind == "spot":
+                samples[name] = 0.0, 0.0
             if parameter.kind == "number":
                 samples[name] = parameter.default
                 if parameter.required:
