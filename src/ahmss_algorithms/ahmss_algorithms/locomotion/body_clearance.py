@@ -6,21 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
+from ahmss_algorithms.locomotion.body_spheres import BodySpheres
 from ahmss_algorithms.locomotion.feet import foot_path
-from ahmss_algorithms.locomotion.footsteps import footsteps_along
+from ahmss_algorithms.locomotion.footsteps import crossing, footsteps_along
 from ahmss_algorithms.locomotion.legs import leg_spheres
 from ahmss_algorithms.locomotion.step_rows import FOOT, FOOTPRINT, LANDING, LIFT, SPOT, as_footsteps
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.navigation.path_timing import Move
-from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.arm_fit import carrying_spheres
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Footsteps
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, interpolated, smooth_push, smoothstep, time_grid
 from ahmss_core.math.planar import capped, direction, turned
-from ahmss_core.skeleton import OUTWARD, SIDES, Side
+from ahmss_core.skeleton import Side
 
 ROUNDS = 5
 EVERY = 3  # rows of the table from one sample to the next
@@ -42,6 +41,7 @@ FOOT_SPHERES = np.array(
     ]
 )
 PUSH_GAIN = 1.4  # metres by which a round shifts the move, for each metre of push
+CROSSING_TOLERANCE = 0.015  # metres by which a shifted foot may come nearer to the other than is usual
 PIN_TOLERANCE = 0.015  # metres by which a pin may be missed
 
 
@@ -67,7 +67,7 @@ class StepPlanner(NamedTuple):
     style: GaitStyle
     pace: float
     load: Array | None = None
-    """These are the spheres of what both hands carry, as `_body_spheres` gives them."""
+    """These are the x, y, z and radius of the spheres of what both hands carry."""
 
     def plan_steps(
         self,
@@ -82,11 +82,13 @@ class StepPlanner(NamedTuple):
         Each round plans steps, validates them, and shifts the move away from what they hit and toward its
         pins. The `full` hands carry something.
         """
-        spheres, shifts, tried = self._body_spheres(full), np.zeros((len(move.times), 2)), []
+        spheres, shifts, tried = (
+            BodySpheres.of(self.body, full, self.load),
+            np.zeros((len(move.times), 2)),
+            [],
+        )
         loose = smoothstep(np.minimum(move.times - move.first + 0.15, move.last - move.times) / 0.3)[:, None]
-        extent = (
-            np.hypot(spheres[:, 0], spheres[:, 1]) + spheres[:, 3]
-        ).max() + OFF_THE_FEET * self.body.height
+        extent = (np.hypot(*spheres.centres.T[:2]) + spheres.radii).max() + OFF_THE_FEET * self.body.height
         for _ in range(ROUNDS):
             steps = footsteps_along(self.body, self.style, move, start, self.pace, shifts)
             if not len(steps):
@@ -94,18 +96,18 @@ class StepPlanner(NamedTuple):
             if not (pins or surroundings.any_beside(np.vstack([start, steps[:, FOOTPRINT]])[:, :2], extent)):
                 return ClearedSteps(steps, 0.0)
             on_feet = self._pushes_on_feet(start, steps, surroundings)
-            foot_shifts = on_feet[2:, :2]
+            foot_shifts, misses = on_feet[2:, :2], [0.0]
             if foot_shifts.any():
                 steps[:, SPOT] += capped(foot_shifts, MOST_FOOT_SHIFT)
+                misses.append(crossing(self.body, start, steps) - CROSSING_TOLERANCE)
                 on_feet = self._pushes_on_feet(start, steps, surroundings)
             times, pelvis, on_body = self._validate(
-                start, as_footsteps(self.body, steps), spheres, surroundings
+                move, start, as_footsteps(self.body, steps), spheres, surroundings
             )
 
             pushes = np.zeros_like(shifts)
             for at, each in ((times, on_body[:, :2]), (steps[:, LANDING] + 0.3, foot_shifts / 2)):
                 pushes += smooth_push(_scattered(move.times, at, each), round(SPREAD_SECONDS * TABLE_RATE))
-            misses = [0.0]
             for pin in pins:
                 near = interpolated(pin.time + np.linspace(-0.3, 0.3, 31), times, pelvis[:, :2]) - pin.spot
                 miss = near[np.linalg.norm(near, axis=1).argmin()]
@@ -119,41 +121,22 @@ class StepPlanner(NamedTuple):
         return min(tried, key=lambda each: each.penetration)
 
     def _validate(
-        self, start: Array, steps: Footsteps, spheres: Array, surroundings: Surroundings
+        self, move: Move, start: Array, steps: Footsteps, spheres: BodySpheres, surroundings: Surroundings
     ) -> tuple[Array, Array, Array]:
         """Return sample times, and the pelvis's place and the push on the body at each (time, 3)."""
         times = time_grid(steps.lift_times[0] - WEIGHT_SHIFT, steps.landing_times[-1] + 0.3)
         times, pelvis = times[::EVERY], pelvis_path(self.body, self.style, start, steps, times)[::EVERY]
-        points = turned(spheres[:, :3], pelvis[:, None, 2])
+        centres = spheres.centres
+        if move.upper_body is not None:
+            centres = spheres.posed(*interpolated(times, move.times, move.upper_body[:, :2]).T)
+        points = turned(centres, pelvis[:, None, 2])
         points[..., :2] += pelvis[:, None, :2]
-        on_body = surroundings.pushes(times, points, spheres[:, 3] + GAP)
+        on_body = surroundings.pushes(times, points, spheres.radii + GAP)
 
         feet = [foot_path(self.body, self.style, foot, start, steps, times, pelvis) for foot in (0, 1)]
         centres, radii = leg_spheres(self.body, pelvis, feet)
         on_legs = surroundings.pushes(times, centres, radii + LEG_GAP)
         return times, pelvis, np.where(on_legs[:, 2:] > on_body[:, 2:], on_legs, on_body)
-
-    def _body_spheres(self, full: Collection[Side]) -> Array:
-        """Return x, y, z and radius (sphere, 4) of the parts that cannot give way by themselves."""
-        body, height, radii = self.body, self.body.height, self.body.radii
-        shoulder, hip = rest.shoulder_half_width(body), body.offsets["left_hip"][1]
-        spheres = [(0.015, 0.0, 0.92 * height, radii["head"]), (0.01, 0.0, 0.7 * height, radii["chest"])]
-        for side in SIDES:
-            out, arm = OUTWARD[side], radii["left_upper_arm"]
-            spheres += [
-                (0.0, out * (shoulder + wider * height), up * height, arm)
-                for wider, up in np.linspace((0.0, 0.78), (0.014, 0.61), 5)
-            ]
-            spheres += [
-                (0.0, out * (shoulder + 0.014 * height), up * height, 0.02)
-                for up in (0.57, 0.53, 0.49, 0.45, 0.41)
-            ]
-            spheres += [(0.0, out * 0.75 * hip, 0.53 * height, radii["pelvis"])]
-            if side in full:
-                spheres += [
-                    (x + 0.01, y, z + 0.71 * height, size) for x, y, z, size in carrying_spheres(body, side)
-                ]
-        return np.array(spheres if self.load is None else [*spheres, *self.load])
 
     def _pushes_on_feet(self, start: Array, steps: Array, surroundings: Surroundings) -> Array:
         """Return the pushes (2 + step, 3) on both starting footprints and then on each step's.

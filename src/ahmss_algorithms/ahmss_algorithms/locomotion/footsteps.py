@@ -154,6 +154,15 @@ def _steps(
     return cost + len(steps), steps
 
 
+def crossing(body: Body, start: Array, steps: Array) -> float:
+    """Return the most metres by which a step crosses or treads on the other foot."""
+    prints, worst = start.tolist(), 0.0
+    for foot, _, _, x, y, yaw in steps.tolist():
+        allowed = _beside(body, (x, y, yaw), prints[1 - int(foot)], 1.0 - 2.0 * foot, 2 * body.leg)
+        prints[int(foot)], worst = (x, y, yaw), max(worst, hypot(allowed[0] - x, allowed[1] - y))
+    return worst
+
+
 def _same(a: Footprint, b: Array) -> bool:
     return bool(hypot(a[0] - b[0], a[1] - b[1]) < CLOSE_ENOUGH[0] and abs(a[2] - b[2]) < CLOSE_ENOUGH[1])
 

@@ -11,6 +11,8 @@ import numpy as np
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.base_following import follow_base_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, ClearedSteps, Pin, StepPlanner
+from ahmss_algorithms.locomotion.body_spheres import BodySpheres
+from ahmss_algorithms.locomotion.sidling import Sidler, followed_by
 from ahmss_algorithms.locomotion.step_rows import LANDING, LIFT, as_footsteps, delayed, footprints_after
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
@@ -25,7 +27,15 @@ from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, avoid_traff
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_core.contracts.planning import BaseConstraint, Footsteps, StateCurves, Task, TimeWarp, TrunkPoses
+from ahmss_core.contracts.planning import (
+    BaseConstraint,
+    Footsteps,
+    Sidling,
+    StateCurves,
+    Task,
+    TimeWarp,
+    TrunkPoses,
+)
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.traffic import GIRTH, DynamicObstacle, meeting
 from ahmss_core.math.arrays import Array
@@ -33,6 +43,7 @@ from ahmss_core.math.curves import interpolated, time_grid
 from ahmss_core.math.planar import direction
 
 RETREAT = 0.2  # metres to back off from something before setting out; twice that with a load
+SHORTEST_SIDLE = 0.15  # metres
 NEARLY_THERE = 0.02  # metres that the pelvis has left to go, since it arrives after the feet
 UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
 SLOWEST_STROLL = 0.52  # m/s, while another action goes on
@@ -55,6 +66,21 @@ class Stretch(NamedTuple):
     """The body is under way for each other action at this time, or None if it never is."""
 
 
+class Way(NamedTuple):
+    """Holds a path that begins `retreat` metres behind the person, and the distances along it that matter."""
+
+    path: Array
+    retreat: float
+    zones: list[SlowZone]
+    passes: list[float]
+    joins: list[float | None]
+
+    def stretch(self, move: Move) -> Stretch:
+        when = partial(np.interp, xp=arc_lengths(move.places) - self.retreat, fp=move.times)
+        passes = [float(when(each)) for each in self.passes]
+        return Stretch(move, passes, [each and float(when(each)) for each in self.joins])
+
+
 class Itinerary:
     """Builds up the footsteps of one walk, and a time warp for each base constraint that it meets."""
 
@@ -72,6 +98,7 @@ class Itinerary:
         self.penetration = 0.0
         """This is the worst penetration or reach error so far, in metres."""
         self.changes: list[StateCurves] = []
+        self.sidling = Sidling()
         self.time_warps: dict[BaseConstraint, TimeWarp] = {}
 
     @property
@@ -127,6 +154,8 @@ class Itinerary:
         (steps, penetration), stretch, shift = self._choose(goal, passed, meanwhile, around)
         self.penetration = max(self.penetration, penetration)
         self._take(steps, shift)
+        if stretch.move.upper_body is not None and len(steps):
+            self.sidling = followed_by(self.sidling, stretch.move, shift, self._task.world.time)
         for visit, time in zip(passed, stretch.passes, strict=True):
             self.time_warps[visit.constraint] = self._pass(visit, shift + time, around)
         for constraint, join in zip(meanwhile, stretch.joins, strict=True):
@@ -189,43 +218,70 @@ class Itinerary:
     def _stretches(
         self, goal: Destination, passed: Sequence[Visit], meanwhile: Sequence[BaseConstraint]
     ) -> Iterator[Stretch]:
-        """Yield ways to make one move, the plainest first: turning either way, and backing off to begin."""
-        here, seen = self.place, set()
-        tight = self._floor.clearance(here) < self._floor.margin
-        retreats = (0.0, RETREAT) if tight else (0.0,)
-        for retreat in retreats if self._planner.load is None else (0.0, 2 * RETREAT):
-            start = here - (*retreat * direction(here[2]), 0.0)
-            if retreat and not (
-                self._floor.reaches(start) and self._floor.clearance(start) > self._floor.clearance(here)
-            ):
-                return
-            path, distances = path_through(
-                self._floor, start, [visit.stance.places[0] for visit in passed], goal.spot, goal.heading
+        """Yield ways to make one move, the plainest first: turning either way, backing off, and sidling."""
+        task, floor, here = self._task, self._floor, self.place
+        way = self._way(floor, 0.0, goal, passed, meanwhile)
+        squeezes = floor.squeezes(way.path)
+        if not squeezes:
+            yield from self._walks(way, goal)
+            retreat = RETREAT if self._planner.load is None else 2 * RETREAT
+            start, room = here[:2] - retreat * direction(here[2]), floor.clearance(here)
+            helps = floor.clearance(start) > room and (room < floor.margin or self._planner.load is not None)
+            if helps and floor.reaches(start):
+                yield from self._walks(self._way(floor, retreat, goal, passed, meanwhile), goal)
+        if arc_lengths(way.path)[-1] > SHORTEST_SIDLE:
+            spheres = BodySpheres.of(task.body, self._full, self._planner.load)
+            sidler = Sidler(task.body, spheres, self._obstacles, floor, way.path)
+            yield from map(
+                way.stretch, sidler.moves(here[2], goal.heading, self._speed, task.pace, way.zones)
             )
-            length, joins = arc_lengths(path)[-1], []
-            zones = [
-                SlowZone(at - SLOW_BEFORE, at + SLOW_AFTER, visit.constraint.max_speed)
-                for at, visit in zip(distances, passed, strict=True)
-            ]
-            for constraint in meanwhile:
-                joins.append(max(UNDER_WAY, (constraint.earliest - self._free - 0.7) * 0.8 * self._speed))
-                speed = min(
-                    max((length - joins[-1] - UNDER_WAY) / constraint.seconds, SLOWEST_STROLL),
-                    constraint.max_speed,
-                )
-                zones.append(SlowZone(joins[-1] - 0.15, joins[-1] + speed * constraint.seconds + 0.15, speed))
-            for other_way in product((False, True), (False, True)):
-                move = walk_along(
-                    path, here[2], goal.heading, self._speed, self._task.pace, zones, other_way, retreat
-                )
-                if (retreat, len(move.times)) not in seen:
-                    seen.add((retreat, len(move.times)))
-                    when = partial(np.interp, xp=arc_lengths(move.places) - retreat, fp=move.times)
-                    yield Stretch(
-                        move,
-                        [float(when(each)) for each in distances],
-                        [float(when(each)) if length > 2 * each else None for each in joins],
-                    )
+        if squeezes and (wide := floor.without_narrows()).reaches(np.array([here[:2], goal.spot])).all():
+            yield from self._walks(self._way(wide, 0.0, goal, passed, meanwhile), goal)
+
+    def _way(
+        self,
+        floor: FloorMap,
+        retreat: float,
+        goal: Destination,
+        passed: Sequence[Visit],
+        meanwhile: Sequence[BaseConstraint],
+    ) -> Way:
+        """Return the way to a goal, from some metres behind where the person stands."""
+        start = self.place - (*retreat * direction(self.place[2]), 0.0)
+        path, distances = path_through(
+            floor, start, [visit.stance.places[0] for visit in passed], goal.spot, goal.heading
+        )
+        length, joins = arc_lengths(path)[-1], []
+        zones = [
+            SlowZone(at - SLOW_BEFORE, at + SLOW_AFTER, visit.constraint.max_speed)
+            for at, visit in zip(distances, passed, strict=True)
+        ]
+        for constraint in meanwhile:
+            joins.append(max(UNDER_WAY, (constraint.earliest - self._free - 0.7) * 0.8 * self._speed))
+            speed = min(
+                max((length - joins[-1] - UNDER_WAY) / constraint.seconds, SLOWEST_STROLL),
+                constraint.max_speed,
+            )
+            zones.append(SlowZone(joins[-1] - 0.15, joins[-1] + speed * constraint.seconds + 0.15, speed))
+        return Way(path, retreat, zones, distances, [each if length > 2 * each else None for each in joins])
+
+    def _walks(self, way: Way, goal: Destination) -> Iterator[Stretch]:
+        """Yield the stretches that walk a way, turning either way round at its ends."""
+        heading, seen = self.place[2], set()
+        for other_way in product((False, True), (False, True)):
+            move = walk_along(
+                way.path,
+                heading,
+                goal.heading,
+                self._speed,
+                self._task.pace,
+                way.zones,
+                other_way,
+                way.retreat,
+            )
+            if len(move.times) not in seen:
+                seen.add(len(move.times))
+                yield way.stretch(move)
 
     def _stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
         """Walk to a visit's stance, and stay or follow its base path until it is over."""

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ahmss_algorithms.manipulation.loads import load_extent
-from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.floor_map import FloorMap, narrowest_way
 from ahmss_algorithms.navigation.outlines import merged
 from ahmss_algorithms.navigation.path import arc_lengths
 from ahmss_algorithms.postures.arm_fit import carrying_spheres
@@ -18,7 +18,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction
 from ahmss_core.spatial import heading_of
 
-LEAST_ROOM = 0.115  # around the pelvis of someone who stands still, as a share of stature
+LEAST_ROOM = 0.115  # around the pelvis of someone who stands any way round, as a share of stature
 STANCE_ROOM = 0.13  # likewise, at a stance that is chosen
 BACK_OFF = np.arange(0.0, 0.41, 0.04)  # metres from a stance that something is in the way of
 TALLER_BACK = 0.18  # stances suit 1.72 m; for each metre more, a person stands this much further off
@@ -37,7 +37,7 @@ class Destination(NamedTuple):
 
 def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: str = "") -> None:
     """Raise if something leaves no room to stand at a spot. `where` words the spot for the message."""
-    column, room = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), LEAST_ROOM * task.body.height
+    column, room = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), narrowest_way(task.body) / 2
     if thing := task.obstacles.near(column, room).without(apart_from).within(column, room):
         raise ActionFailed("no_room", f"{thing} leaves no room to stand {where}. Keep it {room:.2f} m away")
 

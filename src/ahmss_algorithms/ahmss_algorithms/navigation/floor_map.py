@@ -1,44 +1,73 @@
-"""Maps the floor for one body: where it fits, and the shortest way between two spots."""
+"""Maps the floor for one body: where it fits, and the best way between two spots."""
 
+from collections.abc import Collection
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ahmss_algorithms.navigation.free_space import FreeSpace, regions_outside
 from ahmss_algorithms.navigation.outlines import covered
-from ahmss_algorithms.navigation.visibility_graph import VisibilityGraph
 from ahmss_algorithms.postures.rest import shoulder_half_width
 from ahmss_core.body.model import Body
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 
-WORLD = shapely.box(-2e4, -2e4, 2e4, 2e4)
 ANKLE_DEEP = 0.02  # metres; what is lower can be walked over
 ARM_ROOM = 0.066  # beside each shoulder, as a share of stature
 STEP_OUT = 0.36  # metres by which a place may lie inside the margin around things
 HEADROOM = 0.03  # metres
-SIDEWAYS = 0.55  # the share of the margin that a body needs when it goes sideways
+SIDEWAYS = 0.55  # the share of the margin that a step into it or out of it keeps from things
+FOOT_ROOM, CHEST_ROOM = 0.05, 0.085  # metres beyond the foot's length and the chest's depth, to sidle
+MODEST_DETOUR = 3.0  # metres that a person would rather walk than squeeze through somewhere
+SPACING = 0.1  # metres between the spots at which a narrow way may be left for a wide one
+
+
+def narrowest_way(body: Body) -> float:
+    """Return the width, in metres, of the narrowest gap that a body can get through sideways."""
+    heel, toe = (body.landmarks[f"left_{name}"].offset[0] for name in ("heel", "toe"))
+    return max(body.offsets["left_foot"][0] + toe - heel + FOOT_ROOM, 2 * body.radii["chest"] + CHEST_ROOM)
 
 
 class FloorMap:
-    """Holds the configuration space of a body as a disc: the `solid` outlines, grown by its `margin`."""
+    """Holds the configuration space of a body as a disc, at two sizes.
 
-    def __init__(self, obstacles: Obstacles, body: Body, start: Array) -> None:
-        """Map as `free` the part of the floor that can be walked to from `start`."""
+    The `solid` outlines are grown by the `margin` for a body that walks freely, and by the `least_margin` for
+    one that sidles. The second is mapped only once the first falls short.
+    """
+
+    def __init__(self, obstacles: Obstacles, body: Body, start: Array, people: Collection[str] = ()) -> None:
+        """Map what can be got to from `start`. Obstacles that are `people` get a wide berth."""
         self.margin = shoulder_half_width(body) + ARM_ROOM * body.height
+        self.least_margin = narrowest_way(body) / 2
+        self._obstacles, self._start, self._people = obstacles, start[:2], people
         self.solid = covered(obstacles, ANKLE_DEEP, body.height + HEADROOM)
-        regions = shapely.get_parts(WORLD - self.solid.buffer(self.margin, quad_segs=2))
         shapely.prepare(self.solid)
-        exit_ = shapely.points(self._way_out(start[:2], shapely.multipolygons(regions)))
-        self.free = regions[shapely.distance(regions, exit_).argmin()]
-        shapely.prepare(self.free)
+        self._regions = regions_outside(self.solid.buffer(self.margin, quad_segs=2))
+        self._wide = self._wide_around(self._start)
+
+    def without_narrows(self) -> "FloorMap":
+        """Return the map of a body that cannot sidle, as with a load in both hands."""
+        plain = copy(self)
+        plain.least_margin, plain._narrow, plain.free = self.margin, self._wide, self._wide.polygon
+        return plain
+
+    @cached_property
+    def free(self) -> shapely.Geometry:
+        """This is all the floor with room to walk freely that can be got to, if only by sidling."""
+        inside = shapely.contains(self._narrow.polygon, shapely.point_on_surface(self._regions))
+        free = shapely.multipolygons(self._regions[inside]) if inside.any() else self._wide.polygon
+        shapely.prepare(free)
+        return free
 
     def reaches(self, spots: Array, within: float = STEP_OUT) -> NDArray[np.bool_]:
-        """Return whether each spot (..., 2) is free, or a straight step of `within` from free floor."""
-        points = shapely.points(spots[..., :2].reshape(-1, 2))
-        near = shapely.dwithin(self.free, points, within)
-        near[near] = self._passable(shapely.shortest_line(points[near], self.free))
+        """Return whether each spot (..., 2) can be got to. It may lie `within` metres inside the margin."""
+        flat = spots[..., :2].reshape(-1, 2)
+        near = self._wide.reaches(flat, within) & self._starts_wide
+        if not near.all():
+            near[~near] = self._narrow.reaches(flat[~near], within - self.margin + self.least_margin)
         return near.reshape(spots.shape[:-1])
 
     def clearance(self, spots: Array, up_to: float | None = None) -> Array:
@@ -49,9 +78,29 @@ class FloorMap:
         return np.nan_to_num(shapely.distance(solid, shapely.points(spots[..., :2])), nan=1e3)
 
     def route(self, start: Array, goal: Array) -> Array:
-        """Return the corners (n, 2) of the shortest way between two spots that the map `reaches`."""
-        ends = np.array([self._way_out(spot[:2], self.free) for spot in (start, goal)])
-        return np.array([start[:2], *self._graph.shortest_way(*ends), goal[:2]])
+        """Return the corners (n, 2) of the best way between two spots that the map `reaches`.
+
+        It goes through a narrow place only where there is no wide way round, or that is much longer.
+        """
+        ends = np.array([start[:2], goal[:2]])
+        wide = self._wide.route(*ends) if self._wide.reaches(ends, STEP_OUT).all() else None
+        if wide is not None and _length(wide) < _length(ends) + MODEST_DETOUR:
+            return wide
+        if not self._narrow.reaches(ends, STEP_OUT).all():
+            return self._wide.route(*ends) if wide is None else wide
+        narrow = self._narrow.route(*ends)
+        return (
+            wide
+            if wide is not None and _length(wide) < _length(narrow) + MODEST_DETOUR
+            else self._widened(narrow)
+        )
+
+    def squeezes(self, path: Array) -> bool:
+        """Return whether a path (n, 2) leaves the free floor by more than a step out at either end."""
+        middle = path[np.linalg.norm(path[:, None] - path[[0, -1]], axis=-1).min(axis=1) > STEP_OUT]
+        return bool(len(middle)) and bool(
+            self.clearance(middle, self.margin).min() < (1 + SIDEWAYS) / 2 * self.margin
+        )
 
     def edges_near(self, points: Array, distance: float) -> tuple[NDArray[np.intp], Array]:
         """Return pairs of a point's index and a side (2, 2) of a thing that may be within that distance."""
@@ -59,23 +108,41 @@ class FloorMap:
         point, edge = tree.query(shapely.box(*(points - distance).T, *(points + distance).T))
         return point, edges[edge]
 
-    def _passable(self, lines: NDArray[np.object_]) -> NDArray[np.bool_]:
-        """Return whether each line within the margin keeps as clear of things as a body sideways."""
-        at_start = shapely.distance(self.solid, shapely.get_point(lines, 0))
-        return ~(shapely.distance(self.solid, lines) < np.minimum(at_start - 0.01, SIDEWAYS * self.margin))
+    def _widened(self, narrow: Array) -> Array:
+        """Return a way with each part that has a modest detour over free floor replaced by that."""
+        spots = shapely.get_coordinates(shapely.segmentize(shapely.linestrings(narrow), SPACING))
+        way, done = [], 0
+        inside = np.array([shapely.contains_xy(each, *spots.T) for each in self._regions])
+        while (ahead := np.flatnonzero(inside[:, done:].any(axis=0))).size:
+            first = done + ahead[0]
+            own, space = inside[inside[:, first].argmax()], self._wide_around(spots[first])
+            exits = np.flatnonzero(own & ~np.r_[own[1:], False])
+            for last in exits[exits >= first][::-1]:
+                around = space.route(spots[first], spots[last])
+                if _length(around) < _length(spots[first : last + 1]) + MODEST_DETOUR:
+                    break
+            way += [spots[done:first], around]
+            done = last + 1
+        return np.vstack([*way, spots[done:]])
 
-    def _way_out(self, spot: Array, free: shapely.Geometry) -> Array:
-        """Return the nearest free spot that can be got to in a straight line."""
-        point = shapely.points(spot[None])
-        line = shapely.shortest_line(point, free)
-        if not self._passable(line)[0]:
-            rim = shapely.segmentize(
-                shapely.intersection(shapely.boundary(free), shapely.buffer(point[0], 2.0)), 0.05
-            )
-            lines = shapely.shortest_line(point, shapely.points(shapely.get_coordinates(rim)))
-            lines = lines[self._passable(lines)]
-            line = lines[[shapely.length(lines).argmin()]] if len(lines) else line
-        return shapely.get_coordinates(line)[1]
+    def _wide_around(self, spot: Array) -> FreeSpace:
+        return FreeSpace(self.solid, self._regions, spot, SIDEWAYS * self.margin)
+
+    @cached_property
+    def _starts_wide(self) -> bool:
+        """Someone who starts deep in a narrow place may be nearest to free floor that they cannot get to."""
+        return bool(
+            self._wide.reaches(self._start[None], STEP_OUT)[0]
+            or self._narrow.polygon.intersects(self._wide.polygon)
+        )
+
+    @cached_property
+    def _narrow(self) -> FreeSpace:
+        grown = self.solid.buffer(self.least_margin, quad_segs=3)
+        people = self._obstacles.selected(np.isin(self._obstacles.owners, list(self._people)))
+        if len(people.owners):
+            grown |= covered(people, 0.0, np.inf).buffer(self.margin, quad_segs=2)
+        return FreeSpace(self.solid, regions_outside(grown), self._start, 0.95 * self.least_margin)
 
     @cached_property
     def _edges(self) -> tuple[Array, shapely.STRtree]:
@@ -84,6 +151,6 @@ class FloorMap:
         edges = np.stack([spots[:-1], spots[1:]], axis=1)[ring[:-1] == ring[1:]]
         return edges, shapely.STRtree(shapely.linestrings(edges))
 
-    @cached_property
-    def _graph(self) -> VisibilityGraph:
-        return VisibilityGraph(self.free)
+
+def _length(corners: Array) -> float:
+    return float(np.linalg.norm(np.diff(corners, axis=0), axis=1).sum())

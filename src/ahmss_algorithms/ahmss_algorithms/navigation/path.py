@@ -22,6 +22,7 @@ AIMS_WITHIN = np.radians(75)  # a larger turn at an end is made by stepping roun
 RUN_UP = 0.3  # metres of straight path on either side of a place that is passed
 LEAD_IN = RUN_UP + 0.2
 PASS_PULL = 600.0  # the weight that holds the band to a place that is passed
+OPPOSITE = -0.7  # the cosine between the directions of two things that face each other across the way
 HEADING_PULL = 40.0  # the weight that aims the band along the heading at an end
 
 
@@ -130,6 +131,7 @@ def _push_out(
     shares = ((x * side_x + y * side_y) / np.maximum(side_x**2 + side_y**2, 1e-12)).clip(0.0, 1.0)
     x, y = x - shares * side_x, y - shares * side_y
     gaps = np.maximum(np.sqrt(x * x + y * y), 1e-9)
+    allowed = np.minimum(allowed, _half_widths(len(points), nearby, x / gaps, y / gaps, gaps, margin))
     for room, stiffness in CUSHIONS:
         wanted = np.minimum(margin + room, allowed)
         if not len(pair := np.flatnonzero(gaps < wanted[nearby])):
@@ -146,3 +148,21 @@ def _push_out(
             (system[1, ::2], across * along),
         ):
             total += np.bincount(point, weights * each, len(points))
+
+
+def _half_widths(
+    count: int, nearby: NDArray[np.intp], x: Array, y: Array, gaps: Array, margin: float
+) -> Array:
+    """Return half the width of the way at each point where that is under the margin, and else infinity.
+
+    So the band settles in the middle of a narrow place, however many edges each side has. Each edge has its
+    `nearby` point, the direction `x`, `y` to it, and its gap.
+    """
+    halves = np.full(count, np.inf)
+    if gaps.min() < margin:
+        nearest, order = np.zeros(count, dtype=int), np.argsort(-gaps)
+        nearest[nearby[order]] = order
+        own = nearest[nearby]
+        facing = x * x[own] + y * y[own] < OPPOSITE
+        np.minimum.at(halves, nearby[facing], (gaps + gaps[own])[facing] / 2)
+    return np.where(halves < margin, halves, np.inf)

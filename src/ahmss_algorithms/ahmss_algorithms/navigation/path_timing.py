@@ -13,6 +13,7 @@ from ahmss_motions.interpolation import cubic
 
 BACK_SPEED, SIDE_SPEED, TURN_RATE = 0.72, 0.46, 2.6  # m/s and rad/s, at most
 CORNERING = 1.25  # m/s² sideways
+CURVE_DISTANCE = 0.25  # metres either way, over which a curve is judged
 LARGE_TURN = np.radians(115)  # it could as well be made the other way round
 TURN_COST = 0.25  # seconds a radian; a person would rather side-step a little than turn there and back
 TURN_DISTANCE = 0.7  # metres in which a person comes round to the path, or off it at its end
@@ -31,6 +32,8 @@ class Move(NamedTuple):
     places: Array
     first: float
     last: float
+    upper_body: Array | None = None
+    """A move through a narrow place has the angles of a `Sidling` here, with a row for each time."""
 
     def at(self, times: Array) -> Array:
         return interpolated(times, self.times, self.places)
@@ -47,11 +50,30 @@ class SlowZone(NamedTuple):
 def seconds_for(places: Array, speeds: Array | float, pace: float) -> Array:
     """Return the seconds of each hop between places. Going forward, sideways and round share one effort."""
     hops = np.diff(places, axis=0)
-    ahead, aside = turned(hops[:, :2], -places[:-1, 2] - hops[:, 2] / 2).T
+    ahead, aside = np.moveaxis(turned(hops[..., :2], -places[:-1, ..., 2] - hops[..., 2] / 2), -1, 0)
     forward = np.where(ahead > 0, speeds, np.minimum(speeds, BACK_SPEED * pace))
     return np.sqrt(
-        (ahead / forward) ** 2 + ((aside / SIDE_SPEED) ** 2 + (hops[:, 2] / TURN_RATE) ** 2) / pace**2
+        (ahead / forward) ** 2 + ((aside / SIDE_SPEED) ** 2 + (hops[..., 2] / TURN_RATE) ** 2) / pace**2
     )
+
+
+def speed_limits(points: Array, speed: float, pace: float, zones: Sequence[SlowZone]) -> Array:
+    """Return the speed of each hop between evenly spaced points, slowed for curves and zones."""
+    along = arc_lengths(points)
+    speeds = np.full(len(points) - 1, speed)
+    for zone in zones:
+        inside = (along[1:] >= zone.start) & (along[:-1] <= zone.end)
+        speeds[inside] = np.minimum(speeds[inside], zone.speed)
+
+    if along[-1] > SHORT:
+        reach = round(CURVE_DISTANCE * len(speeds) / along[-1])
+        x, y = np.gradient(points, axis=0).T
+        curvature = (
+            np.abs(smoothed(np.gradient(np.unwrap(np.arctan2(y, x))), reach))[1:] * len(speeds) / along[-1]
+        )
+        curvature = smooth_ceiling(curvature, reach)  # a walker has slowed before the curve begins
+        speeds = np.minimum(speeds, np.sqrt(CORNERING * pace / np.maximum(curvature, 1e-6)))
+    return speeds
 
 
 def walk_along(
@@ -71,19 +93,7 @@ def walk_along(
     """
     points = resampled(path, 0.01, 40)
     along = arc_lengths(points)
-    speeds = np.full(len(points) - 1, speed)
-    for zone in zones:
-        inside = (along[1:] >= zone.start) & (along[:-1] <= zone.end)
-        speeds[inside] = np.minimum(speeds[inside], zone.speed)
-
-    if along[-1] > SHORT:
-        x, y = np.gradient(points, axis=0).T
-        curvature = (
-            np.abs(smoothed(np.gradient(np.unwrap(np.arctan2(y, x))), 25))[1:] * len(speeds) / along[-1]
-        )
-        curvature = smooth_ceiling(curvature, 25)  # a walker has slowed before the curve begins
-        speeds = np.minimum(speeds, np.sqrt(CORNERING * pace / np.maximum(curvature, 1e-6)))
-
+    speeds = speed_limits(points, speed, pace, zones)
     styles = (
         [_facing_the_way(points, along, start_heading, end_heading, other_way)]
         if along[-1] > TOO_SHORT_TO_FACE

@@ -87,7 +87,8 @@ def avoid_traffic(
     places[:, :2] += aside[:, None] * interpolated(clock, cells, _leftward(middle))
     places[:, 2] += smoothed(np.arctan2(np.gradient(aside, times), np.maximum(onward, 0.6)), 0.2 * TABLE_RATE)
     detour = Detour(Move(times, places, 0.0, 0.0), clock)
-    return Detour(Move(times, places, detour.when(move.first), detour.when(move.last)), clock)
+    upper_body = None if move.upper_body is None else interpolated(clock, move.times, move.upper_body)
+    return Detour(Move(times, places, detour.when(move.first), detour.when(move.last), upper_body), clock)
 
 
 def _leftward(spots: Array) -> Array:

@@ -13,6 +13,7 @@ from ahmss_algorithms.locomotion.balance import pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
+from ahmss_algorithms.locomotion.sidling import ended_after, upper_body_offsets, with_swung_forearms
 from ahmss_algorithms.locomotion.step_rows import as_footsteps, as_rows
 from ahmss_algorithms.locomotion.stopping import cut_short
 from ahmss_algorithms.manipulation.loads import load_extent
@@ -93,10 +94,11 @@ class Walk(GaitAlgorithm):
     def _route_among(self, alternatives: Alternatives, at_stops: Obstacles, obstacles: Obstacles) -> Route:
         """Return the best route of those tried. The path avoids `obstacles`, and stances avoid `at_stops`."""
         task, settings = self.task, WalkSettings.model_validate(self.task.settings)
-        floor = FloorMap(obstacles, task.body, task.person.posture)
+        people = [each.id for each in task.traffic]
+        floor = FloorMap(obstacles, task.body, task.person.posture, people)
         chooses = isinstance(settings.to, str) or task.clear_of
         ending = (
-            FloorMap(at_stops, task.body, task.person.posture)
+            FloorMap(at_stops, task.body, task.person.posture, people)
             if chooses and at_stops is not obstacles
             else floor
         )
@@ -135,6 +137,7 @@ class Walk(GaitAlgorithm):
         route = self._walking_route(times, pelvis, itinerary.footsteps, itinerary.end)
         time_warps = tuple(itinerary.time_warps[constraint] for constraint in alternatives[choice])
         changes, extent = tuple(itinerary.changes), load_extent(task)
+        route = replace(route, sidling=itinerary.sidling)
         return replace(route, choice=choice, time_warps=time_warps, changes=changes, extent=extent)
 
     def _walking_route(self, times: Array, pelvis: Array, steps: Footsteps, end: float) -> Route:
@@ -145,17 +148,22 @@ class Walk(GaitAlgorithm):
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         assert timing.route
-        return self._track(self.task, timing, self._added(timing.route))
+        route, added = timing.route, self._added(timing.route)
+        if not len(route.sidling.times):
+            return self._track(self.task, timing, added)
+        track = self._track(self.task, timing, added + upper_body_offsets(route.sidling, route.root.times))
+        return with_swung_forearms(self.task.body, track, route.sidling)
 
     def halt(self, track: MotionTrack, time: float, timing: PhaseTiming) -> Halt | None:
         assert timing.route
         body, route = self.task.body, timing.route
         start = rest.footprints_of(body, self.task.person)
+        time, sidling = ended_after(route.sidling, time)
         steps = as_footsteps(body, cut_short(body, start, as_rows(route.footsteps), time))
         end = max(time, steps.landing_times.max(initial=0.0) + SETTLING)
         times = np.arange(route.root.times[0], end + COASTING, route.root.times[1] - route.root.times[0])
         root = RootTrajectory.level(times, self._pelvis(route, start, steps, times), route.rest[2])
-        route = replace(route, root=root, end=end, footsteps=steps)
+        route = replace(route, root=root, end=end, footsteps=steps, sidling=sidling)
         return Halt(route, self.plan(replace(timing, end=end, route=route)))
 
     def _track(self, task: Task, timing: PhaseTiming, added: Array | float) -> MotionTrack:

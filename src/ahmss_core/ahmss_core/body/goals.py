@@ -8,7 +8,8 @@ from ahmss_core.spatial import ORIGIN, Pose, Vec
 
 # `chest` is upright, at spine3, and turns with the chest. `head` is the head joint's frame.
 # `posture` is the wrist's own as the blend has it, so it frees a hand from the goals before.
-Anchor = Literal["world", "chest", "head", "posture"]
+# `carried` is for the algorithm with the legs. It moves the hand's `chest` goals by the pose, in that frame.
+Anchor = Literal["world", "chest", "head", "posture", "carried"]
 
 
 class FootGoal(NamedTuple):

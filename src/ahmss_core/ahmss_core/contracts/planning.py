@@ -255,6 +255,15 @@ class Footsteps:
     yaws: Array = field(default_factory=lambda: np.zeros(0))
 
 
+@dataclass(frozen=True, eq=False)
+class Sidling:
+    """Says how the upper body turns to get through narrow places. It has no times on a walk with none."""
+
+    times: Array = field(default_factory=lambda: np.zeros(0))
+    angles: Array = field(default_factory=lambda: np.zeros((0, 3)))
+    """Each row has the shoulders' twist, a carrying forearm's outward swing, and the head's turn."""
+
+
 class Support(NamedTuple):
     """Says how a body is borne, and by what."""
 
@@ -295,6 +304,7 @@ class Route:
     time_warps: tuple[TimeWarp, ...] = ()
     """There is one for each base constraint of that alternative."""
     footsteps: Footsteps = field(default_factory=Footsteps)
+    sidling: Sidling = field(default_factory=Sidling)
     changes: tuple[StateCurves, ...] = ()
     """These states of objects change along the route, as when a hand swings a door on the way."""
     extent: Extent = field(default_factory=Extent)

@@ -11,7 +11,7 @@ from ahmss_core.body.solve.gaze import look
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.affordance import IN_USE
 from ahmss_core.skeleton import GROUPS, HEADING, OTHER, POSITION, POSTURE_SIZE, SLOT, Side
-from ahmss_core.spatial import ORIGIN, lerp
+from ahmss_core.spatial import ORIGIN, heading_of, lerp
 
 SETTLE_SECONDS = 0.5
 TINY = np.full(POSTURE_SIZE, 1e-12)  # an array, since numpy adds one faster than it does a number
@@ -56,11 +56,22 @@ def blend(body: Body, layers: Sequence[tuple[Array, Proposal]]) -> Mix:
         hands += proposal.hands
         if proposal.gaze:
             gazes.append(proposal.gaze)
+    for swing in (each for each in base.hands if each.anchor == "carried"):
+        hands.remove(swing)
+        _swing_forearm(posture, hands, swing)
     if shift != ORIGIN:
         posture[POSITION] += shift
     if gazes:
         look(body, posture, gazes)
     return Mix(posture, base.feet, hands, base.legs)
+
+
+def _swing_forearm(posture: Array, hands: list[HandGoal], swing: HandGoal) -> None:
+    """Move a hand's goals at the chest, in place. The upper arm turns too, or the elbow would go out."""
+    for index, goal in enumerate(hands):
+        if (goal.side, goal.anchor) == (swing.side, "chest"):
+            hands[index] = goal._replace(pose=swing.pose @ goal.pose)
+            posture[SLOT[f"{goal.side}_shoulder"].start + 2] += goal.weight * heading_of(swing.pose.rotation)
 
 
 class Inertia(NamedTuple):

@@ -1,0 +1,62 @@
+"""Stands in for a walker's upper body with spheres, and turns it as a narrow place calls for."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import carrying_spheres
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import turned
+from ahmss_core.skeleton import OUTWARD, SIDES, Side
+
+ELBOW = 1  # of the carrying spheres; those after it swing with the forearm
+CHEST = 0.71  # the height of spine3, as a share of stature
+
+
+class BodySpheres(NamedTuple):
+    """Holds spheres for the parts that cannot give way by themselves, from the floor under the pelvis."""
+
+    centres: Array
+    radii: Array
+    twisted: Array
+    """Each sphere takes this share of the shoulders' twist."""
+    swung: Array
+    """Each takes this share of a carrying forearm's outward swing, which is negative on the right."""
+    elbows: Array
+    """Each swings about this point (sphere, 3)."""
+
+    @classmethod
+    def of(cls, body: Body, full: Collection[Side], load: Array | None = None) -> "BodySpheres":
+        """Make them for a body whose `full` hands carry something, or that has the spheres of a `load`."""
+        height, radii = body.height, body.radii
+        shoulder, hip = rest.shoulder_half_width(body), body.offsets["left_hip"][1]
+        hips = [(0.0, OUTWARD[side] * 0.75 * hip, 0.53 * height, radii["pelvis"]) for side in SIDES]
+        upper = [(0.015, 0.0, 0.92 * height, radii["head"]), (0.01, 0.0, 0.7 * height, radii["chest"])]
+        forearms = np.zeros((0, 8))
+        for side in SIDES:
+            out, arm = OUTWARD[side], radii["left_upper_arm"]
+            upper += [
+                (0.0, out * (shoulder + wider * height), up * height, arm)
+                for wider, up in np.linspace((0.0, 0.78), (0.014, 0.61), 5)
+            ]
+            upper += [
+                (0.0, out * (shoulder + 0.014 * height), up * height, 0.02)
+                for up in (0.57, 0.53, 0.49, 0.45, 0.41)
+            ]
+            if side in full:
+                carrying = carrying_spheres(body, side) + np.array([0.01, 0.0, CHEST * height, 0.0])
+                upper += list(carrying[: ELBOW + 1])
+                forearms = np.vstack(
+                    [forearms, *(np.r_[each, out, carrying[ELBOW, :3]] for each in carrying[ELBOW + 1 :])]
+                )
+        fixed = np.array([*hips, *upper, *(() if load is None else load)])
+        rows = np.vstack([np.pad(fixed, ((0, 0), (0, 4))), forearms])
+        return cls(rows[:, :3], rows[:, 3], np.arange(len(rows)) >= len(hips), rows[:, 4], rows[:, 5:])
+
+    def posed(self, twists: Array, swings: Array) -> Array:
+        """Return the centres (n, sphere, 3) for some twists of the shoulders and swings of the forearms."""
+        centres = self.elbows + turned(self.centres - self.elbows, swings[:, None] * self.swung)
+        return turned(centres, twists[:, None] * self.twisted)
