@@ -52,6 +52,7 @@ def untouched(chunk: RunChunk) -> list[Metric]:
             if moved.any():
                 allowed = _touched(chunk, thing, name) | _driven(chunk, thing, name)
                 allowed |= bool(name) and f"{id}.{thing.parts[name].state}" in linked
+                allowed |= _sat_on(chunk, id) & (not name)
                 alone = np.where(allowed[1:] | allowed[:-1], 0.0, moved)
                 metric.observe(chunk.worst(alone, chunk.frames[1:], None, [f"{id}.{name}" if name else id]))
     return [metric]
@@ -80,13 +81,19 @@ def _own_steps(chunk: RunChunk, thing: str) -> Array:
 def _touched(chunk: RunChunk, thing: Thing, part: str) -> Mask:
     """Return a mask of the frames in which a hand may move a part.
 
-    The whole object is moved only by carrying it, or by both hands on its body.
+    The whole object is moved only by carrying it, or by a hand that pushes or pulls its body.
     """
     touched = np.zeros(len(chunk.frames), dtype=bool)
     for holding in (each for each in chunk.holdings if each.thing == thing.id):
-        pushes = any(each.apart and not each.part for each in chunk.grips(holding))
+        pushes = any(not each.part and each.style != "press" for each in chunk.grips(holding))
         touched[holding.frames] |= _works(thing, holding.grip, part) if part else holding.carried or pushes
     return touched
+
+
+def _sat_on(chunk: RunChunk, thing: str) -> Mask:
+    """Return a mask of the frames in which a seat bears someone. `seat_distance` holds it to their pelvis."""
+    frames = chunk.recording.frames
+    return np.array([any(person.support == thing for person in frame.people.values()) for frame in frames])
 
 
 def _driven(chunk: RunChunk, thing: Thing, part: str) -> Mask:

@@ -76,6 +76,9 @@ class HumanAlgorithm(Algorithm):
 class ObjectAlgorithm(Algorithm, ABC):
     """Changes objects. It is planned as its phase starts, so its task has the world as it then is."""
 
+    follows_pelvis: ClassVar[bool] = False
+    """If true, `step` is given the pelvis's position and heading in place of the wrist's pose."""
+
     def plan(self, timing: PhaseTiming) -> None:
         """Get ready to step."""
 

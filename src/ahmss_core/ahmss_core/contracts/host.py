@@ -12,8 +12,8 @@ from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import Alternatives, BodyPart, Halt, PhaseTiming, Requirement, Route, Task
 from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed, unknown_name
-from ahmss_core.skeleton import POSTURE_SIZE
-from ahmss_core.spatial import Pose
+from ahmss_core.skeleton import HEADING, POSTURE_SIZE
+from ahmss_core.spatial import Place, Pose
 
 Answer = Proposal | Change | Fault
 
@@ -145,6 +145,9 @@ class LocalHost:
                 self._refuse_unless_finite(_sum_of(proposal))
                 return proposal
             if isinstance(algorithm, ObjectAlgorithm):
+                if algorithm.follows_pelvis:
+                    x, y, z, heading = inputs.posture[[0, 1, 2, HEADING]].tolist()
+                    wrist = Place(x, y, heading).pose(z)
                 change = algorithm.step(time, wrist)
                 for state in change.values:
                     algorithm.task.world.value(state)  # raises for one that does not exist

@@ -138,6 +138,10 @@ class Obstacles:
         keep = (self.owners != np.array(things, dtype=str)[:, None]).all(axis=0)
         return self.selected(keep)
 
+    def above(self, height: float) -> "Obstacles":
+        """Return the solids that reach above a height."""
+        return self.selected(self.solids[:, HIGH][:, 2] > height)
+
     def near(self, points: Array, margin: float) -> "Obstacles":
         """Return the solids that may come within a margin of the points, by their bounding boxes."""
         keep = _near(self.solids, points.reshape(-1, 3).T, margin)

@@ -129,6 +129,13 @@ class World:
         was, pose = self.things[thing], Pose(pose.position, normalized(pose.rotation))
         return self.with_thing(thing, ThingState(pose, was.values, was.parent, was.parent_part))
 
+    def with_world_pose(self, thing: str, pose: Pose) -> "World":
+        """Return the world with an object at a new world pose, on whatever it rested on before."""
+        state = self.things[thing]
+        return self.with_pose(
+            thing, self.pose(state.parent, state.parent_part).inverse() @ pose if state.parent else pose
+        )
+
     def with_values(self, values: dict[str, float]) -> "World":
         """Return the world with new state values, which are given by `OBJECT.STATE`."""
         if not values:

@@ -38,7 +38,7 @@ class PosedPerson(NamedTuple):
         for thing, change in self.changes:
             world = world.with_values(change.values)
             if change.pose:
-                world = world.with_pose(thing, change.pose)
+                world = world.with_world_pose(thing, change.pose)
         return world
 
 

@@ -56,6 +56,12 @@ class ActionDraft:
         return frozenset(claim for each in self.phases for claim in each.requirement.claims)
 
     @property
+    def leg_phases(self) -> list[PhaseDraft]:
+        """The phases that have the legs, one after another. A later one that takes no time is left out."""
+        found = [each for each in self.phases if "legs" in each.requirement.claims]
+        return [*found[:1], *(each for each in found[1:] if each.requirement.seconds)]
+
+    @property
     def ground_pose(self) -> GroundPose | None:
         """Where the person must stand first, if any phase says so exactly."""
         return next(

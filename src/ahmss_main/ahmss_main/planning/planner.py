@@ -36,7 +36,7 @@ from ahmss_main.planning.drafting import (
     refuse_too_few_hands,
 )
 from ahmss_main.planning.right_of_way import RightOfWay
-from ahmss_main.planning.timeline import Slot, lay_out
+from ahmss_main.planning.timeline import Slot, end_to_end, lay_out
 from ahmss_main.planning.validation import checker_for, validate
 from ahmss_main.planning.ways import WaySearch
 
@@ -95,6 +95,14 @@ class LinePlanner:
         for action in self._actions:
             if blocked := self._right_of_way.check_carriers(action, self._world.time):
                 return blocked
+        try:
+            return self._plan_when_ready()
+        except ActionFailed as failure:
+            if failure.code == "no_room" and (first := self._make_room_first()):
+                return first
+            raise
+
+    def _plan_when_ready(self) -> Plan | Prerequisite | Blocked:
         assignments = self.hand_assignments()
         preferred = assignments[0]
         for index, draft in enumerate(preferred):
@@ -105,16 +113,11 @@ class LinePlanner:
         for index in range(len(preferred)) if with_legs is None else [with_legs]:
             if outcome := self._get_into_place(index, preferred[index]):
                 return outcome
-        try:
-            return self._ways.first_sound(
-                partial(self._plan_from_here, assignments)
-                if with_legs is None
-                else partial(self._plan_with_legs, with_legs, assignments)
-            )
-        except ActionFailed as failure:
-            if failure.code == "no_room" and (first := self._make_room_first()):
-                return first
-            raise
+        return self._ways.first_sound(
+            partial(self._plan_from_here, assignments)
+            if with_legs is None
+            else partial(self._plan_with_legs, with_legs, assignments)
+        )
 
     def plan_alongside(self, route: Route, assignment: HandAssignment) -> Plan | Blocked:
         """Plan actions that ask nothing of the legs, which are already on a route."""
@@ -236,8 +239,17 @@ class LinePlanner:
                 return Prerequisite(part, index, PART_FIRST, tried | {PART_FIRST})
             if (name := action.affordance.failing_that) and name not in tried:
                 other = Action.with_defaults(self._world.scene, action.object, name, action.hand)
-                return Prerequisite(other, index, name)
+                if self._applies(other):
+                    return Prerequisite(other, index, name)
         return None
+
+    def _applies(self, action: Action) -> bool:
+        """Tell whether a remedy has anything to do. If it cannot be done, it says why in its turn."""
+        try:
+            self._drafter.draft(action, None if action.affordance.hand == "none" else action.hand or "right")
+        except ActionFailed as failure:
+            return failure.code != "condition"
+        return True
 
     def _approach(self, index: int) -> Slot:
         return Slot(index, self._drafter.draft(needs.approach_action(self._world), None), is_approach=True)
@@ -264,12 +276,18 @@ class LinePlanner:
             return None
 
     def _route(self, legs: Slot, constraints: Alternatives) -> _ClearRoute | Blocked:
-        """Have the algorithm with the legs meet the constraints, and hold its route against the others'."""
-        drafted = next(each for each in legs.draft.phases if "legs" in each.requirement.claims)
-        assert drafted.phase.human
-        setting_off = replace(self._world, time=self._world.time + legs.draft.action.delay + drafted.start)
-        task = self._right_of_way.informed(replace(drafted.task, world=setting_off))
-        route = self._hosts(drafted.phase.human.algorithm).route(task, constraints)
+        """Have the phases with the legs each give a route, and hold the whole against the others'.
+
+        The last of them meets the constraints.
+        """
+        routes, phases = [], legs.draft.leg_phases
+        for drafted in phases:
+            assert drafted.phase.human
+            start = self._world.time + legs.draft.action.delay + drafted.start
+            task = self._right_of_way.informed(replace(drafted.task, world=replace(self._world, time=start)))
+            own = constraints if drafted is phases[-1] else ((),)
+            routes.append(self._hosts(drafted.phase.human.algorithm).route(task, own))
+        route = end_to_end(routes)
         verdict = self._right_of_way.check_route(route)
         return verdict if isinstance(verdict, Blocked) else _ClearRoute(route, verdict)
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from ahmss_core.contracts.host import Host
-from ahmss_core.contracts.planning import PhaseTiming, Route, TimeWarp
+from ahmss_core.contracts.planning import PhaseTiming, RootTrajectory, Route, TimeWarp
 from ahmss_core.contracts.plans import PhaseMotion, PlannedAction, PlannedPhase
 from ahmss_main.planning.drafting import ActionDraft
 
@@ -18,6 +21,18 @@ class Slot(NamedTuple):
     intent: int
     draft: ActionDraft
     is_approach: bool = False
+
+
+def end_to_end(routes: list[Route]) -> Route:
+    """Return the last of some routes that follow one another, with the root trajectories of them all."""
+    if len(routes) == 1:
+        return routes[0]
+    kept = [
+        (each.root, each.root.times < later.root.times[0] - 10**-DECIMALS) for each, later in pairwise(routes)
+    ]
+    times = np.concatenate([*(root.times[rows] for root, rows in kept), routes[-1].root.times])
+    places = np.concatenate([*(root.places[rows] for root, rows in kept), routes[-1].root.places])
+    return replace(routes[-1], root=RootTrajectory.from_places(times, places))
 
 
 def lay_out(
@@ -82,7 +97,8 @@ def _spans(
 ) -> tuple[list[tuple[float, float]], float]:
     """Return the start and the end of each phase, and the time at which the action is over.
 
-    The action that has the legs has no time warp. Its later phases follow on from the route's end.
+    The action that has the legs has no time warp. Its last phase with the legs ends as the route does, and
+    its later phases follow on from that.
     """
     spans, offset = [], now + draft.action.delay
     for each in draft.phases:
@@ -90,7 +106,7 @@ def _spans(
             start, end = time_warp.scene_time(each.start), time_warp.scene_time(each.end)
         else:
             start = offset + each.start
-            end = route.end if "legs" in each.requirement.claims else offset + each.end
+            end = route.end if any(each is last for last in draft.leg_phases[-1:]) else offset + each.end
             offset = end - each.end
         spans.append((max(round(start, DECIMALS), now), max(round(end, DECIMALS), now)))
     over = time_warp.scene_time(draft.seconds) if time_warp else offset + draft.seconds
