@@ -8,7 +8,7 @@ import numpy as np
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, StepPlanner
 from ahmss_algorithms.locomotion.step_rows import LIFT, as_footsteps
-from ahmss_algorithms.manipulation.base_path import waypoint_indices
+from ahmss_algorithms.manipulation.base_path import driven, waypoint_indices
 from ahmss_algorithms.navigation.path_timing import move_through_waypoints
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
@@ -56,11 +56,7 @@ def follow_base_path(
     )
     least = np.linalg.norm(np.diff(wrists[:, :3], axis=0), axis=1) / (HAND_SPEED * planner.pace)
     move, passes = move_through_waypoints(places, least, planner.pace)
-    names = tuple(wrist_constraint.states[moments[-1]])
-    values = [
-        [wrist_constraint.states[each].get(name, world.value(name)) for name in names] for each in moments
-    ]
-    change = StateCurves(names, passes, np.array(values))
+    change = driven(wrist_constraint, world, passes)
     around = Surroundings(world, obstacles, [change])
 
     # Each waypoint's trunk pose must serve until halfway to its neighbours.
@@ -68,6 +64,9 @@ def follow_base_path(
     halves = np.linspace(0, numbers[-1], SAMPLES * numbers[-1] + 1)
     at, between = np.interp(halves, numbers, passes), interpolated(halves, numbers, wrists)
     between[:, 3:] /= np.linalg.norm(between[:, 3:], axis=1, keepdims=True)
+
+    if stance.is_solved:
+        evaluator = evaluator.with_poses(interpolated(halves, numbers, stance.trunk_poses))
 
     tried = []
     for lag in LAGS:
@@ -78,10 +77,11 @@ def follow_base_path(
         pelvises = interpolated(at, times, pelvis)
         costs, penetrations = evaluator.validate(at, evaluator.lifted(pelvises), between, around.gaps)
         picks = smoothed(costs, SAMPLES // 2)[::SAMPLES].argmin(axis=1)
-        penetration = max(
-            penetration, penetrations[np.arange(len(at)), picks[halves.round().astype(int)]].max()
-        )
+        in_force = picks[halves.round().astype(int)]
+        if stance.is_solved:
+            picks, in_force = SAMPLES * numbers, np.arange(len(at))
+        penetration = max(penetration, penetrations[np.arange(len(at)), in_force].max())
         tried.append(BaseFollower(penetration, steps, evaluator.table.poses[picks], change))
-        if penetration < HARMLESS:
+        if penetration < HARMLESS or not len(steps):
             break
     return min(tried, key=lambda each: each.penetration)

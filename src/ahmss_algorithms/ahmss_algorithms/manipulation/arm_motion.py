@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.manipulation import repair
+from ahmss_algorithms.manipulation.bracing import brace
 from ahmss_algorithms.manipulation.key_postures import KeyPostureGenerator
 from ahmss_algorithms.manipulation.pose_generator import (
     HandTarget,
@@ -93,12 +94,15 @@ def plan_reach(
             nearness / (FADE.take_over_resuming if repair.is_resuming(request) else FADE.take_over)
         )
         firmness = smoothstep((nearness - FADE.firm_from) / (1.0 - FADE.firm_from))
+    braced = {}
     if not seated and target.anchor == "world" and other_wrist is None:
         poses.postures[:, arm_slots(OTHER[side])] = repair.spare_idle_arm(request, poses, strength)
+        if OTHER[side] not in task.person.holds:
+            braced = brace(request, poses, strength, route, time_warp)
 
     wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
     shifts, gaze = turned(poses.shifts, request.root.headings), _gaze(request, nearness)
-    channels = {"posture": poses.postures, "strength": strength, "shift": shifts, "gaze": gaze}
+    channels = {"posture": poses.postures, "strength": strength, "shift": shifts, "gaze": gaze} | braced
     channels |= hand_channel(side, wrists, weight, firmness)
     return MotionTrack(timing.start, timing.end, times, channels, {side: target.anchor})
 

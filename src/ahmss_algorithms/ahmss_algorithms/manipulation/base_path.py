@@ -7,7 +7,7 @@ import numpy as np
 from ahmss_algorithms.manipulation.stance_candidates import around
 from ahmss_algorithms.manipulation.stances import ARM_GAP, Indices, ReachEvaluator, Stance
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
-from ahmss_core.contracts.planning import WristConstraint
+from ahmss_core.contracts.planning import StateCurves, WristConstraint
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned
@@ -41,6 +41,20 @@ def waypoint_indices(constraint: WristConstraint) -> Indices:
     return np.r_[moves[0], moves + 1]
 
 
+def driven(constraint: WristConstraint, world: World, times: Array) -> StateCurves:
+    """Return how the states change along the hand's way, if it passes the waypoints at some times."""
+    states = [constraint.states[each] for each in waypoint_indices(constraint)]
+    names = tuple(states[-1])
+    return StateCurves(
+        names, times, np.array([[each.get(name, world.value(name)) for name in names] for each in states])
+    )
+
+
+def move_cost(places: Array) -> float:
+    """Return the cost of going through floor places (n, 3)."""
+    return float(np.trace(_move_costs(places[:-1], places[1:])))
+
+
 def base_paths(
     evaluator: ReachEvaluator, world: World, approach: Callable[[Array], Array], options: list[int]
 ) -> list[Stance]:
@@ -72,6 +86,9 @@ def base_paths(
 
     ajar = np.array([max(constraint.states[each].values(), default=0.0) for each in moments])
     costs += ASIDE_COST * ajar[:, None] * _from_opening(world, evaluator.constraint.object, places) ** 2
+    costs[:, 0] += (
+        evaluator.option_costs(constraint, places[:, 0], np.array(options)[:, None]) * len(moments) / 2
+    )
     able = costs[:, 0] < IMPOSSIBLE
     costs[:, 0][able] += approach(places[:, 0][able])
     found = []

@@ -7,9 +7,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from ahmss_algorithms.manipulation.targets import acting_side, grip_wrists
+from ahmss_algorithms.manipulation.targets import acting_side, grip_wrists, grips_named
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task, WristConstraint
 from ahmss_core.errors import ActionFailed, unknown_name
+from ahmss_core.geometry import hands
 from ahmss_core.geometry.sweeps import SweepHit, first_hit
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import minimum_jerk
@@ -96,9 +97,12 @@ def require_grip(
     """
     states = states or driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
     side = acting_side(task)
-    constraint = WristConstraint(
-        constraint_key(task, grip), side, times, grip_wrists(task, grip, states), tuple(states)
+    wrists, closed = (
+        grip_wrists(task, grip, states),
+        hands.closed_fingers(task.body, grips_named(task.world, grip)[0]),
     )
+    fingers = np.tile(closed, (len(wrists), 1, 1))
+    constraint = WristConstraint(constraint_key(task, grip), side, times, wrists, tuple(states), fingers)
     return Requirement(
         ("left hand" if side == "left" else "right hand",), seconds, (constraint,), outcome=dict(drive)
     )

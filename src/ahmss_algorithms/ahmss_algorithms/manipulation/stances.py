@@ -4,12 +4,14 @@ A pelvis place is x, y, z and heading. A `pose` is an index into the table of tr
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ahmss_algorithms.manipulation.hand_room import hand_costs
 from ahmss_algorithms.manipulation.stance_candidates import PASSING, STANDING, around, distinct_wrists
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import (
@@ -20,7 +22,14 @@ from ahmss_algorithms.postures.arm_fit import (
     fit_arm,
     shoulder_in_chest,
 )
-from ahmss_algorithms.postures.trunk_poses import ReachMode, from_limbs, leg_limbs, trunk_pose_table
+from ahmss_algorithms.postures.trunk_poses import (
+    OtherHand,
+    ReachMode,
+    from_limbs,
+    leg_limbs,
+    posed_trunks,
+    trunk_pose_table,
+)
 from ahmss_core.contracts.planning import BaseConstraint, Task, WristConstraint
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
@@ -43,6 +52,7 @@ GRAINS = np.array([1, 1, 1, 2, 2, 2, 2])  # scales a grain to a position, and th
 ARM_POINTS = np.array(
     [(0.7, 0.3, 0.0), (0.35, 0.65, 0.0), *((0.0, 1.0 - share, share) for share in np.linspace(0.0, 1.0, 6))]
 )
+ARM_PARTS = ("upper_arm",) * 3 + ("forearm",) * 4 + ("palm",)
 SHORTLIST = 60  # places that go on to the next wrist constraint
 TRIES = 400  # pairs of place and trunk pose that are tested for collisions at once
 ENOUGH = 20  # stances after which the search stops
@@ -80,6 +90,11 @@ class StanceStyle(NamedTuple):
     passing_room: float = 0.14
     """At these distances along the heading, there must be this share of stature around the body."""
 
+    # After a plan has been rejected.
+    same_place: float = 0.15
+    repeating_cost: float = 3.0
+    """It costs this much to stand within `same_place` of a rejected stance, and to take its option."""
+
     # Validation.
     validation_gap: float = 0.02
     """Coming nearer to things than this counts as penetration."""
@@ -101,6 +116,8 @@ class Stance:
     """These (waypoint, 4) are the trunk's lean, side bend, twist and squat."""
     options: dict[str, int]
     """This gives the chosen option of each wrist constraint, by its key."""
+    is_solved: bool = False
+    """If true, the trunk poses were solved for these very places, and are in no table."""
 
 
 class ReachEvaluator:
@@ -115,10 +132,15 @@ class ReachEvaluator:
         self.side = side = constraint.wrist_constraints[0].side
         busy = any(wrist_constraint.side != side for wrist_constraint in constraint.wrist_constraints)
         held = task.person.holds.get(OTHER[side])
-        self.table = trunk_pose_table(task.body, side, mode, "busy" if busy else "full" if held else "free")
-        self._other_load = carrying_spheres(task.body, OTHER[side])[-1, :3] if held and not busy else None
+        self.other_hand: OtherHand = "busy" if busy else "full" if held else "free"
+        self.table = trunk_pose_table(task.body, side, mode, self.other_hand)
+        self.arm_radii = np.array([task.body.radii[f"left_{name}"] for name in ARM_PARTS])
+        self.other_load = carrying_spheres(task.body, OTHER[side])[-1, :3] if held and not busy else None
         self.obstacles = obstacles.near(constraint.wrist_constraints[0].wrists[..., :3], 2.2)
-        self._carries = (
+        self._hand_costs = {
+            each: hand_costs(task, each, self.obstacles) for each in constraint.wrist_constraints
+        }
+        self.carries = (
             mode == "standing" and task.world.scene.things[constraint.object].while_held is not None
         )
         self._walking = mode in ("passing", "following")
@@ -127,6 +149,22 @@ class ReachEvaluator:
     def lifted(self, places: Array) -> Array:
         """Return the pelvis places (..., 4) over floor places (..., 3)."""
         return np.insert(places, 2, self.pelvis_height, axis=-1)
+
+    def with_poses(self, trunk_poses: Array) -> Self:
+        """Return an evaluator whose table has other trunk poses."""
+        other = copy(self)
+        other.table = posed_trunks(self.body, self.side, self.mode, self.other_hand, trunk_poses)
+        return other
+
+    def option_costs(self, wrist_constraint: WristConstraint, spots: Array, options: Array) -> Array:
+        """Return what each option costs from its spot (..., 2), before the arm is fitted."""
+        costs = np.zeros(np.broadcast_shapes(spots.shape[:-1], options.shape))
+        costs += self._hand_costs[wrist_constraint][options]
+        for place, tried in self.constraint.rejected:
+            near = rotations.length(spots[..., :2] - place[:2]) < STYLE.same_place
+            same = options == tried.get(wrist_constraint.key, -1)
+            costs += STYLE.repeating_cost * (1.0 * near + same) + IMPOSSIBLE * (near & same)
+        return costs
 
     def strain(self, side: Side, pelvises: Array, wrists: Array) -> tuple[Array, Array]:
         """Return the strain (..., pose) and elbows (..., pose, 3) of reaching wrist poses from places."""
@@ -156,18 +194,23 @@ class ReachEvaluator:
         axes = rotations.to_matrix(chests[:, 3:])
         offsets = local[:, :3] @ axes - chests[:, None, :3] @ axes
         reach = rotations.length(offsets - shoulder_in_chest(self.body, side)) / self.body.arm
-        within = (reach > NEAREST) & (reach < FARTHEST - STYLE.walking_reserve * self._walking)
+        beyond = np.maximum(NEAREST - reach, reach - FARTHEST + STYLE.walking_reserve * self._walking)
+        within = beyond < 0.0
         able = np.flatnonzero(within)
         turns = local[:, 3:] @ rotations.multiply(rotations.conjugate(chests[:, None, 3:]), np.eye(4))
         in_chest = np.hstack([offsets.reshape(-1, 3).take(able, 0), turns.reshape(-1, 4).take(able, 0)])
         fit = fit_arm(self.body, side, in_chest, SWIVELS)
-        strain, elbows = np.full(reach.size, 2 * IMPOSSIBLE), np.zeros((reach.size, 3))
+        strain, elbows = IMPOSSIBLE * (1.0 + 2.0 * beyond.ravel()), np.zeros((reach.size, 3))
         strain[able], elbows[able] = fit.strain, fit.elbow
-        if self._other_load is not None:
-            apart = rotations.length(in_chest[:, :3] - self._other_load)
+        if self.other_load is not None:
+            apart = rotations.length(in_chest[:, :3] - self.other_load)
             strain[able] += (np.maximum(STYLE.load_room - apart, 0.0) / STYLE.load_room_unit) ** 2
         elbows = elbows.reshape(offsets.shape) @ axes.swapaxes(1, 2) + chests[:, None, :3]
-        elbows[~within] = 0.0
+        # An arm that falls short is straight.
+        halfway = (offsets + shoulder_in_chest(self.body, side)) / 2 @ axes.swapaxes(1, 2) + chests[
+            :, None, :3
+        ]
+        elbows[~within] = halfway[~within]
         return strain.reshape(reach.shape), elbows, same.reshape(shape)
 
     def body_gap(
@@ -184,11 +227,10 @@ class ReachEvaluator:
     ) -> Array:
         """Return the arm's clearance from things and the legs. It is exact near ARM_GAP and below."""
         hands = turned(wrists[..., :3] - pelvises[:, :3], -pelvises[:, 3])
-        points = ARM_POINTS @ np.stack([self._shoulders(side)[poses], elbows, hands], axis=1)
+        points = ARM_POINTS @ np.stack([self.shoulders(side)[poses], elbows, hands], axis=1)
         gaps = obstacles.distance(pelvises[:, None, :3] + turned(points, pelvises[:, None, 3]), 0.1)
         gaps = np.minimum(gaps, from_limbs(points, leg_limbs(self.body, side, self.table.bones[poses])))
-        radii = [self.body.radii[f"left_{name}"] for name in ["upper_arm"] * 3 + ["forearm"] * 4 + ["palm"]]
-        return (gaps - radii).min(axis=1)
+        return (gaps - self.arm_radii).min(axis=1)
 
     def elbow_room(self, pelvises: Array, obstacles: Obstacles) -> Array:
         """Return the clearance beside and behind, where the elbow goes as the hand rises from hanging."""
@@ -204,8 +246,9 @@ class ReachEvaluator:
         places = around(self.constraint.wrist_constraints[0].wrists[:, 0], self.side, grid, self.body.height)
         options = np.repeat(np.arange(len(places)), places.shape[1])
         pelvises = self.lifted(places.reshape(-1, 3))
-        roomy = self._room(pelvises) > self.body.radii["pelvis"]
-        return pelvises[roomy], options[roomy]
+        usable = self.option_costs(self.constraint.wrist_constraints[0], pelvises, options) < IMPOSSIBLE
+        usable[usable] = self._room(pelvises[usable]) > self.body.radii["pelvis"]
+        return pelvises[usable], options[usable]
 
     def stances(
         self, pelvises: Array, first_options: Indices | None = None, bias: Array | None = None
@@ -229,7 +272,11 @@ class ReachEvaluator:
             if self.mode == "passing":  # the body goes on a little while the hand is still
                 ahead = _advanced(pelvises[rows], STYLE.passing_drift)
                 strain = np.maximum(strain, self.strain(wrist_constraint.side, ahead[:, None, None], seen)[0])
-            strain = strain.max(axis=2)
+            each = first_options[:, None] if own and first_options is not None else np.arange(len(wrists))
+            strain = (
+                strain.max(axis=2)
+                + self.option_costs(wrist_constraint, pelvises[rows, None], each)[..., None]
+            )
             options, elbow = np.zeros(cost.shape, dtype=np.intp), np.zeros((*cost.shape, 3))
             best = strain.argmin(axis=1)
             options[rows] = first_options[:, None] if own and first_options is not None else best
@@ -277,7 +324,7 @@ class ReachEvaluator:
         Penetration is in metres, and includes an estimate of reach error where the arm cannot fit.
         """
         strain, elbows = self.strain(self.side, pelvises, wrists)
-        shoulders = self._shoulders(self.side)
+        shoulders = self.shoulders(self.side)
         hands = turned(wrists[..., :3] - pelvises[..., :3], -pelvises[..., 3])[..., None, :]
         arm = np.stack(
             [(2 * shoulders + elbows) / 3, (shoulders + 2 * elbows) / 3, elbows, (elbows + hands) / 2],
@@ -316,7 +363,7 @@ class ReachEvaluator:
             spots.shape[:2]
         )
         nearest = radii[room.max(axis=1) > body.radii["pelvis"]].min(initial=radii[-1])
-        shoulders = self._shoulders(self.side)
+        shoulders = self.shoulders(self.side)
         arm, rise = FARTHEST * body.arm, target[2] - self.pelvis_height - shoulders[:, 2]
         if rise.min() > 0.75 * arm:
             highest = target[2] - rise.min() + 0.75 * arm
@@ -334,7 +381,8 @@ class ReachEvaluator:
                 )
         return ActionFailed("out_of_reach", f"{name} {cause}")
 
-    def _shoulders(self, side: Side) -> Array:
+    def shoulders(self, side: Side) -> Array:
+        """Return a shoulder's place (pose, 3) in each trunk pose, from the unbent pelvis."""
         chests = self.table.chests
         return chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
 
@@ -345,10 +393,12 @@ class ReachEvaluator:
 
     def _has_room(self, pelvises: Array, poses: Indices) -> NDArray[np.bool_]:
         """Return whether the body fits at each place, in its trunk pose and on its way in and out."""
-        clear = self.body_gap(pelvises, poses, self.obstacles) > BODY_GAP
+        clear = (self.body_gap(pelvises, poses, self.obstacles) > BODY_GAP) & (
+            self.table.thighs_in_trunk[poses] < 0
+        )
         if self.mode == "standing":
             clear[clear] = self.body_gap(pelvises[clear], 0, self.obstacles) > BODY_GAP / 2
-        if self._carries:  # there must be room to hold the thing, once upright again
+        if self.carries:  # there must be room to hold the thing, once upright again
             wrist = self.table.chests[0, :3] + rest.carrying_wrist(self.body, self.side)
             held = turned(wrist + np.array([(0.0, 0.0, 0.0), (0.08, 0.0, -0.03)]), pelvises[:, None, 3])
             gaps = self.obstacles.without(self.constraint.object).distance(pelvises[:, None, :3] + held, 0.1)

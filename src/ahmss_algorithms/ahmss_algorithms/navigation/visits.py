@@ -9,6 +9,7 @@ import numpy as np
 
 from ahmss_algorithms.manipulation.base_path import base_paths, is_long, waypoint_indices
 from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
+from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
 from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
 from ahmss_algorithms.navigation.destinations import Destination, blocked
 from ahmss_algorithms.navigation.floor_map import FloorMap
@@ -27,6 +28,8 @@ ROUTES_TRIED, TRACKS_TRIED = 6, 14
 MOST_PAIRS = 10_000  # of a place and an option; a refusal would otherwise take seconds
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 FAR_SIDE = 3.0  # metres further to walk
+EASY, EASY_WAY = 9.0, 25.0  # costs of a stance and of a base path, above which a better one is solved for
+WITHOUT_A_STEP = 0.3  # the share of stature that a hand may travel, for a person to try standing still first
 PASSES_TRIED, STOP_COST = 5, 6.0  # plans; and the strain that a needless stop counts as
 LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
 DETOUR_WEIGHT = 1.5  # of a metre round things, against one in a straight line
@@ -57,33 +60,23 @@ class VisitPlanner:
         """Return the best few visits, from a place and on the way to any goal. Raise if there are none."""
         long = is_long(constraint.wrist_constraints[0])
         evaluator = ReachEvaluator(
-            self._task,
-            constraint,
-            "following" if long else "passing" if passing else "standing",
-            self._obstacles,
+            self._task, constraint, "passing" if passing and not long else "standing", self._obstacles
         )
         if long:
-            world = self._task.world
-            stances = self._with_way_back(
-                base_paths(evaluator, world, partial(self._approach, start), self._handy(constraint, start)),
-                constraint,
-                start,
-            )
-            unhindered = (
-                []
-                if stances
-                else base_paths(
-                    evaluator, world, lambda places: np.zeros(len(places)), self._handy(constraint, start)
-                )
-            )
-            pelvises = np.array([each.places[0] for each in unhindered]).reshape(-1, 3)
-            if self._floor.reaches(pelvises).any():
-                pelvises = pelvises[:0]
+            following = ReachEvaluator(self._task, constraint, "following", self._obstacles)
+            stances, pelvises = self._along(evaluator, following, start), np.zeros((0, 3))
+            standing, evaluator = evaluator, following
         else:
             pelvises, options = evaluator.candidates()
             near = self._floor.reaches(pelvises)
             bias = self._rough_cost(start, pelvises[near][:, [0, 1, 3]], goal)
             stances = evaluator.stances(pelvises[near], options[near], bias)
+            if (
+                not passing
+                and len(constraint.wrist_constraints) == 1
+                and min((each.cost for each in stances), default=np.inf) > EASY
+            ):
+                stances += self._solver(evaluator, "still").stances(start, self._floor.reaches)
             if not (stances or passing):  # a place may still do with another option than it was made for
                 some = _few_enough(evaluator, len(bias))
                 stances = evaluator.stances(pelvises[near][some], None, bias[some])
@@ -93,7 +86,43 @@ class VisitPlanner:
             ]
         if not stances:
             raise self._refusal(evaluator, pelvises, long=long, passing=passing)
-        return self._ranked(evaluator, stances, start, goal, passing=passing)
+        visits = self._ranked(evaluator, stances, start, goal, passing=passing)
+        return [
+            each._replace(evaluator=standing) if long and each.stance.is_solved else each for each in visits
+        ]
+
+    def _solver(self, evaluator: ReachEvaluator, footwork: Footwork) -> StanceSolver:
+        return StanceSolver(evaluator, self._task.world, footwork, evaluator.obstacles)
+
+    def _along(self, standing: ReachEvaluator, following: ReachEvaluator, start: Array) -> list[Stance]:
+        """Return stances for a hand's long way, from the cheapest kinds of search that find an easy one."""
+        constraint, world = standing.constraint, self._task.world
+        options = self._handy(constraint, start)
+
+        def solved(footwork: Footwork) -> list[Stance]:
+            found = self._solver(standing, footwork).stances(start, self._floor.reaches, np.array(options))
+            return [
+                replace(
+                    each,
+                    cost=each.cost + 2 * self._rough_cost(start, each.places[:1], None)[0] / len(each.places),
+                )
+                for each in found
+            ]
+
+        searches = [
+            partial(base_paths, following, world, partial(self._approach, start), options),
+            partial(solved, "still"),
+            partial(solved, "stepping"),
+        ]
+        wrists = constraint.wrist_constraints[0].wrists[0, :, :2]
+        if np.linalg.norm(np.ptp(wrists, axis=0)) < WITHOUT_A_STEP * self._task.body.height:
+            searches.insert(0, searches.pop(1))
+        stances: list[Stance] = []
+        for search in searches:
+            stances += self._with_way_back(search(), constraint, start)
+            if min((each.cost for each in stances), default=np.inf) < EASY_WAY:
+                break
+        return stances
 
     def _ranked(
         self,

@@ -154,6 +154,41 @@ def _limits(body: Body, side: Side) -> list[list[float]]:
     return np.column_stack([(low + high) / 2, (high - low) / 2, easy, RANGE, MARGIN, TIGHT])[FREE].tolist()
 
 
+class ArmTerms(NamedTuple):
+    """Holds smooth measures of some arms, for an optimizer."""
+
+    strain: Array
+    """The squares of these terms (n, 14) add up to the strain."""
+    past_range: Array
+    """Each free angle (n, 7) is this many radians past its margin, or within it if negative."""
+    out_of_reach: Array
+    """The wrist (n, 2) is this many metres too far from the shoulder, and too near."""
+    in_trunk: Array
+    """The elbow, the forearm and the wrist (n, 3) are this many metres deep in the trunk."""
+    elbows: Array
+
+
+def arm_terms(body: Body, side: Side, wrists: Array, swivels: Array) -> ArmTerms:
+    """Measure the arm for wrist poses (n, 7) in the chest's frame, each with a swivel of its own."""
+    at = wrists[:, :3]
+    upper, bend, elbows = arm_to(body, side, at, swivels)
+    forearm = rotations.multiply(upper, rotations.about_y(-bend))
+    hand = rotations.to_swing_twist(rotations.multiply(rotations.conjugate(wrists[:, 3:]), forearm))
+    angles = np.column_stack([rotations.to_swing_twist(upper), -bend, -hand[:, [2, 0, 1]]])
+    middle, half_range, easy, unit, margin, tight = np.array(_limits(body, side)).T
+    past_range = np.abs(angles - middle) - half_range
+    squeeze = np.maximum(past_range + tight, 0.0) * np.sqrt(TIGHT_STRAIN) / np.where(tight, tight, np.inf)
+    reach = rotations.length(at - shoulder_in_chest(body, side))
+    radii = np.array([body.radii["left_upper_arm"], body.radii["left_forearm"], body.radii["left_forearm"]])
+    return ArmTerms(
+        np.hstack([(angles - easy) / unit, squeeze]),
+        np.where(tight, past_range + margin, -1.0),
+        np.column_stack([reach - FARTHEST * body.arm, NEAREST * body.arm - reach]),
+        _into_trunk(body, np.stack([elbows, (elbows + at) / 2, at]).T, 0.0) + radii,
+        elbows,
+    )
+
+
 def fit_arm(
     body: Body, side: Side, wrists: Array, swivels: Array, crowding: Callable[[Array], Array] | None = None
 ) -> ArmFit:

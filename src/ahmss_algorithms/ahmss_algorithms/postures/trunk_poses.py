@@ -18,12 +18,16 @@ from ahmss_core.body.model import Body
 from ahmss_core.body.solve.legs import plant
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import from_segment, turned
-from ahmss_core.skeleton import INDEX, LEG, OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side, mirrored
+from ahmss_core.math.curves import interpolated
+from ahmss_core.math.planar import between_segments, from_segment, turned
+from ahmss_core.skeleton import INDEX, LEG, OTHER, OUTWARD, POSITION, SIDES, SLOT, SPINE, Side
 from ahmss_core.spatial import Place, scale
 
 ReachMode = Literal["standing", "passing", "following", "seated", "squared"]
 """This says how the body is placed: still, walking past, following a base path, on a seat, or square on."""
+
+OtherHand = Literal["free", "full", "busy"]
+"""The hand that does not act is empty, carries something, or has a target of its own."""
 
 HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
 MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and the pelvis's degrees at each
@@ -65,14 +69,25 @@ FOLLOWING_EFFORT = 2.0  # a trunk pose costs this many times as much on a base p
 ARMS_HANG = 0.72  # the share of a lean by which the shoulders let the arms swing forward
 HIPS_BACK, HIPS_ASIDE = 0.075, 0.06  # shares of stature, for the sine of the lean and of the side bend
 EFFORT = np.array([np.radians(40), np.radians(17), np.radians(36), 0.24])  # each costs one unit of strain
+EFFORT_OFFSET = 1.0  # keeps a square root smooth at no effort
+HALFWAY = 0.55  # the share of a trunk pose at which the knees and the free hand are also tested
+SQUAT_LEAN = 1.6  # radians of lean that each leg's length of squat needs, to keep the weight over the feet
+TIPTOE_LEAN, TIPTOE_RADIANS = (
+    0.55,
+    10.0,
+)  # the most lean on tiptoe, and what each leg's length of rise counts as
+SPINE_LEAN = np.radians(75)  # at which its lowest joint is at the end of its range
+FLESH_GIVES = 0.016  # metres
+GRID_LEANS = np.radians([0.0, 20.0, 40.0, 60.0, 85.0, 115.0])
+GRID_SQUATS = np.array([-0.07, 0.0, 0.015, 0.05, 0.11, 0.19, 0.29, 0.4, 0.52])
+LEG_JOINTS = np.array([[INDEX[f"{side}_{name}"] for name in LEG] for side in SIDES])
 
 
 def bent(body: Body, base: Array, trunk_poses: Array, *, seated: bool) -> tuple[Array, Array]:
     """Return postures that add trunk poses (n, 4) to a base, and how each shifts the pelvis (n, 3)."""
     lean, side, twist, squat = trunk_poses.T
     tiptoe, squat = np.maximum(-squat, 0.0), np.maximum(squat, 0.0)
-    # Hips that a squat has folded leave more of the lean to the spine.
-    tilt = np.minimum(HIP_SHARE * lean, np.radians(np.interp(squat, *MOST_TILT))) * (not seated)
+    tilt = _tilt(trunk_poses) * (not seated)
     postures = np.tile(base, (len(trunk_poses), 1))
     postures[:, SLOT["pelvis"]] += rotations.join(0.0, tilt, 0.0)
     for joint, shares in zip(SPINE, SPINE_SHARES, strict=True):
@@ -92,6 +107,46 @@ def bent(body: Body, base: Array, trunk_poses: Array, *, seated: bool) -> tuple[
     return postures, rotations.join(-back, HIPS_ASIDE * body.height * np.sin(side), -down) * (not seated)
 
 
+def effort_terms(trunk_poses: Array, mode: ReachMode) -> Array:
+    """Return terms (pose, 5) whose squares add up to each pose's effort, plus EFFORT_OFFSET."""
+    lean, _, _, squat = trunk_poses.T
+    factor = FOLLOWING_EFFORT if mode == "following" else 1.0
+    onset = factor * LEAN_EFFORT * np.abs(lean) + np.maximum(SQUAT_EFFORT * squat, -TIPTOE_EFFORT * squat)
+    return np.column_stack([np.sqrt(factor) * trunk_poses / EFFORT, np.sqrt(onset + EFFORT_OFFSET)])
+
+
+def imbalance(trunk_poses: Array) -> Array:
+    """Return the radians (pose, 3) of too little lean for a squat, and too much for tiptoe or the spine."""
+    lean, _, _, squat = trunk_poses.T
+    on_tiptoe = np.minimum(lean - TIPTOE_LEAN, -TIPTOE_RADIANS * squat - 0.1)
+    return np.column_stack(
+        [SQUAT_LEAN * squat - lean - 0.1, on_tiptoe, lean - _tilt(trunk_poses) - SPINE_LEAN]
+    )
+
+
+def _tilt(trunk_poses: Array) -> Array:
+    """Return the pelvis's part of each lean. Hips that a squat has folded leave more of it to the spine."""
+    lean, _, _, squat = trunk_poses.T
+    return np.minimum(HIP_SHARE * lean, np.radians(np.interp(squat, *MOST_TILT)))
+
+
+def _thighs_in_trunk(body: Body, joints: kinematics.Joints, bones: Array) -> Array:
+    """Return by how many metres the thighs press into the waist or the chest, beyond what flesh gives."""
+    hips, knees = bones[:, :, 0], bones[:, :, 1]
+    depths = [
+        part.radius
+        + body.radii["left_thigh"]
+        - between_segments(
+            0.9 * hips + 0.1 * knees,
+            0.1 * hips + 0.9 * knees,
+            *(joints.point(part.joint, end)[:, None] for end in (part.start, part.end)),
+        )
+        for part in body.capsules
+        if part.name in ("waist", "chest")
+    ]
+    return np.asarray(np.max(depths, axis=(0, 2)) - FLESH_GIVES)
+
+
 class TrunkPoseTable(NamedTuple):
     """Holds a body in some trunk poses, measured from the unbent pelvis with x along the heading."""
 
@@ -105,6 +160,8 @@ class TrunkPoseTable(NamedTuple):
     radii: Array
     bones: Array
     """These are the legs' joints, as `leg_bones` gives them."""
+    thighs_in_trunk: Array
+    """This is positive where the belly is in the way of the pose, in metres."""
 
 
 def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
@@ -129,33 +186,46 @@ def _feet(body: Body) -> tuple[FootGoal, ...]:
     return rest.flat_feet(body, rest.footprints_at(body, Place(0.0, 0.0, 0.0)))
 
 
-@lru_cache(maxsize=256)
-def _postures(body: Body, side: Side, mode: ReachMode) -> tuple[Array, Array]:
-    """Return a mode's trunk poses, and the postures (2, pose, size) in each and about halfway into each."""
-    if side == "left":
-        trunk_poses, postures = _postures(body, "right", mode)
-        return trunk_poses * (1.0, -1.0, -1.0, 1.0), mirrored(postures)
-    seated = mode == "seated"
+def stock_poses(side: Side, mode: ReachMode) -> Array:
+    """Return a mode's trunk poses (n, 4) for an acting hand. They are first guesses at any other."""
     kinds = [*product(STOOPS[mode], TWISTS[mode]), *TO_THE_FLOOR * (mode == "standing")]
-    trunk_poses = np.array(
-        [(lean, side_bend, twist, squat) for (lean, squat), (side_bend, twist) in kinds], dtype=float
+    rows = np.array([(lean, side_bend, twist, squat) for (lean, squat), (side_bend, twist) in kinds], float)
+    rows[:, :3] = np.radians(rows[:, :3]) * (1.0, -OUTWARD[side], -OUTWARD[side])
+    return rows
+
+
+@lru_cache(maxsize=256)
+def _leg_grid(body: Body) -> Array:
+    """Return the legs' joints (lean, squat, side, joint, 3) as the contact solve has them, on a grid."""
+    poses = np.array([(lean, 0.0, 0.0, squat) for lean, squat in product(GRID_LEANS, GRID_SQUATS)])
+    postures, shifts = bent(body, rest.standing(body), poses, seated=False)
+    postures[:, POSITION] = shifts
+    joints = kinematics.forward(body, _on_legs(body, postures, seated=False), fingers=False)
+    return joints.positions[:, LEG_JOINTS].reshape(len(GRID_LEANS), len(GRID_SQUATS), *LEG_JOINTS.shape, 3)
+
+
+def _standing_legs(body: Body, trunk_poses: Array, joints: kinematics.Joints) -> Array:
+    """Return hip, knee, ankle and ball (pose, side, 4, 3) under some trunks, by bilinear interpolation."""
+    by_lean, by_squat = (
+        interpolated(values, knots, np.eye(len(knots)))
+        for values, knots in ((trunk_poses[:, 0], GRID_LEANS), (trunk_poses[:, 3], GRID_SQUATS))
     )
-    trunk_poses[:, :3] = np.radians(trunk_poses[:, :3])
+    weights = (by_lean[:, :, None] * by_squat[:, None]).reshape(len(trunk_poses), -1)
+    legs = (weights @ _leg_grid(body).reshape(weights.shape[1], -1)).reshape(-1, *LEG_JOINTS.shape, 3)
+    legs[:, :, 0] = joints.positions[:, LEG_JOINTS[:, 0]]
+    legs[:, :, 1, 1] += joints.positions[:, :1, 1] / 2  # the knees go half as far aside as the hips
+    return np.asarray(legs)
+
+
+def _joints(body: Body, trunk_poses: Array, *, seated: bool) -> kinematics.Joints:
+    """Return the joints in some trunk poses, from the unbent pelvis. A standing body's legs are not set."""
     postures, shifts = bent(
-        body,
-        rest.seated() if seated else rest.standing(body),
-        np.r_[trunk_poses, 0.55 * trunk_poses],
-        seated=seated,
+        body, rest.seated() if seated else rest.standing(body), trunk_poses, seated=seated
     )
     postures[:, POSITION] = shifts
-    return trunk_poses, _on_legs(body, postures, seated=seated).reshape(2, len(trunk_poses), -1)
-
-
-@lru_cache(maxsize=256)
-def _posed(body: Body, side: Side, mode: ReachMode) -> tuple[Array, kinematics.Joints, kinematics.Joints]:
-    trunk_poses, postures = _postures(body, side, mode)
-    whole, halfway = map(kinematics.Joints, *kinematics.forward(body, postures, fingers=False))
-    return trunk_poses, whole, halfway
+    return kinematics.forward(
+        body, _on_legs(body, postures, seated=True) if seated else postures, fingers=False
+    )
 
 
 def _heads_on_the_way(body: Body, trunk_poses: Array) -> Array:
@@ -175,7 +245,7 @@ def leg_bones(body: Body, postures: Array, *, seated: bool) -> Array:
 
 
 def _bones(joints: kinematics.Joints) -> Array:
-    return joints.positions[:, [[INDEX[f"{side}_{name}"] for name in LEG[:3]] for side in SIDES]]
+    return joints.positions[:, LEG_JOINTS[:, :3]]
 
 
 class Limb(NamedTuple):
@@ -203,14 +273,18 @@ def from_limbs(points: Array, limbs: list[Limb], rows: slice = slice(None)) -> A
 
 
 @lru_cache(maxsize=1024)
-def trunk_pose_table(
-    body: Body, side: Side, mode: ReachMode, other_hand: Literal["free", "full", "busy"]
-) -> TrunkPoseTable:
-    """Return the trunk poses for one acting hand in a mode, with the body's collision spheres in each.
+def trunk_pose_table(body: Body, side: Side, mode: ReachMode, other_hand: OtherHand) -> TrunkPoseTable:
+    """Return the table of a mode's stock poses."""
+    return posed_trunks(body, side, mode, other_hand, stock_poses(side, mode))
 
-    The other hand is `free`, `full` with something that it carries, or `busy` with a target of its own.
-    """
-    trunk_poses, joints, halfway = _posed(body, side, mode)
+
+def posed_trunks(
+    body: Body, side: Side, mode: ReachMode, other_hand: OtherHand, trunk_poses: Array
+) -> TrunkPoseTable:
+    """Return a table of any trunk poses for one acting hand, with the body's collision spheres in each."""
+    both = _joints(body, np.r_[trunk_poses, HALFWAY * trunk_poses], seated=mode == "seated")
+    joints, halfway = map(kinematics.Joints, *(np.split(each, 2) for each in both))
+    bones = _bones(joints)
     radius, other, height = body.radii, OTHER[side], body.height
     spheres = [
         (joints.point("spine3", (0.0, 0.0, 0.02 * height)), radius["chest"]),
@@ -220,19 +294,19 @@ def trunk_pose_table(
     if mode in ("standing", "squared"):
         spheres += [(head, radius["head"]) for head in _heads_on_the_way(body, trunk_poses)]
     if mode != "seated":
-        for each in SIDES:
+        legs, on_the_way = np.split(_standing_legs(body, np.r_[trunk_poses, HALFWAY * trunk_poses], both), 2)
+        bones, thigh, shank = legs[:, :, :3], radius["left_thigh"], radius["left_shank"]
+        for leg in range(len(SIDES)):
+            hip, knee, ankle, ball = legs[:, leg].swapaxes(0, 1)
+            _, early_knee, early_ankle, _ = on_the_way[:, leg].swapaxes(0, 1)
             spheres += [
-                (joints.point(f"{each}_hip"), radius["left_thigh"] + 0.025),
-                *(
-                    (joints.point(f"{each}_hip", (0.0, 0.0, -down * body.thigh)), radius["left_thigh"])
-                    for down in (0.25, 0.5, 0.75)
-                ),
-                (joints.point(f"{each}_knee"), radius["left_thigh"]),
-                (halfway.point(f"{each}_knee"), radius["left_shank"]),
-                (halfway.point(f"{each}_knee", (0.0, 0.0, -0.25 * body.shank)), radius["left_shank"]),
-                (joints.point(f"{each}_knee", (0.0, 0.0, -0.4 * body.shank)), radius["left_shank"]),
-                (joints.point(f"{each}_ankle"), 0.035 * height),
-                (joints.point(f"{each}_foot", (0.02 * height, 0.0, 0.01)), 0.02 * height),
+                (hip, thigh + 0.025),
+                *((hip + (knee - hip) * down, thigh) for down in (0.25, 0.5, 0.75, 1.0)),
+                (early_knee, shank),
+                (early_knee + (early_ankle - early_knee) * 0.25, shank),
+                (knee + (ankle - knee) * 0.4, shank),
+                (ankle, 0.035 * height),
+                (ball + np.array([0.02 * height, 0.0, 0.01]), 0.02 * height),
             ]
         if other_hand == "free" and mode == "standing":  # a walker's arm gives way by itself
             spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
@@ -251,11 +325,10 @@ def trunk_pose_table(
         ]
     return TrunkPoseTable(
         poses=trunk_poses,
-        effort=(((trunk_poses / EFFORT) ** 2).sum(axis=1) + LEAN_EFFORT * trunk_poses[:, 0])
-        * (FOLLOWING_EFFORT if mode == "following" else 1.0)
-        + np.maximum(SQUAT_EFFORT * trunk_poses[:, 3], -TIPTOE_EFFORT * trunk_poses[:, 3]),
+        effort=(effort_terms(trunk_poses, mode) ** 2).sum(axis=1) - EFFORT_OFFSET,
         chests=joints.pose("spine3"),
         probes=np.stack([centre for centre, _ in spheres], axis=1),
-        bones=_bones(joints),
+        bones=bones,
+        thighs_in_trunk=_thighs_in_trunk(body, joints, bones),
         radii=np.array([size for _, size in spheres]),
     )

@@ -93,6 +93,8 @@ class WristConstraint:
     """The shape is (option, time, 7): a world position, and then a quaternion."""
     states: tuple[dict[str, float], ...]
     """Each time has the values, by `OBJECT.STATE`, that differ from the world as planned."""
+    fingers: Array | None = None
+    """Given the fingers' channels (option, shape, 6), an option with no room for the hand is avoided."""
 
 
 class GroundPose(NamedTuple):
@@ -309,6 +311,8 @@ class Route:
     """These states of objects change along the route, as when a hand swings a door on the way."""
     extent: Extent = field(default_factory=Extent)
     """A load or a bowed body sticks out this far."""
+    is_fallback: bool = False
+    """If true, validation has rejected another, so tracks should leave out what is only for looks."""
 
     def changes_after(self, time: float) -> list[StateCurves]:
         return [each for each in self.changes if each.times[-1] > time]

@@ -294,7 +294,7 @@ class LinePlanner:
     def _finish(self, legs: Slot | None, others: list[Slot], routed: _ClearRoute) -> Plan | Blocked:
         """Plan every phase against the route, and validate the whole."""
         context, (route, negotiation) = self._context, routed
-        self._ways.note(route)
+        route = self._ways.note(route)
         actions, phases = lay_out(
             legs, others, route, self._world.time, self._right_of_way.ignored, self._hosts
         )

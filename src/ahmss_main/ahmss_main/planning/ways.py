@@ -1,6 +1,7 @@
 """Tries the ways of doing a line in turn, the cheapest first, until one passes validation."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ahmss_core.errors import ActionFailed
 from ahmss_core.spatial import Place
 
 MOST_WAYS = 4
+FULL_WAYS = 1  # of those, before the rest are planned as fallbacks
 
 
 class WaySearch:
@@ -17,13 +19,16 @@ class WaySearch:
 
     def __init__(self) -> None:
         self.tried: tuple[TriedStance, ...] = ()
+        self._routes = 0
 
-    def note(self, route: Route) -> None:
-        """Remember where a route has the body as each of its reaches makes contact."""
+    def note(self, route: Route) -> Route:
+        """Remember where a route has the body at each reach's contact, and return it as it is to be played."""
+        self._routes += 1
         for time_warp in route.time_warps:
             if time_warp.options:
                 x, y, heading = route.root.at(np.array([time_warp.contact])).ground_places[0].tolist()
                 self.tried += (TriedStance(Place(x, y, heading), time_warp.options),)
+        return replace(route, is_fallback=self._routes > FULL_WAYS)
 
     def first_sound(
         self, attempt: Callable[[], Plan | Prerequisite | Blocked]

@@ -1,0 +1,71 @@
+"""Measures whether the real hand has room in each option of a wrist constraint."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.contracts.planning import Task, WristConstraint
+from ahmss_core.geometry.obstacles import Obstacles, Snapshots
+from ahmss_core.geometry.penetration import MAX_DEPTH
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.scene.member_ref import MemberRef
+from ahmss_core.skeleton import PARENT, POSTURE_SIZE, SLOT, Side
+
+TOUCHING = 0.004  # metres of depth that cost nothing
+DEPTH_UNIT = 0.005  # metres more that cost one unit of strain
+NEARBY = 0.25  # metres from the wrist to the furthest fingertip, at most
+
+
+def hand_costs(task: Task, constraint: WristConstraint, obstacles: Obstacles) -> Array:
+    """Return each option's cost, in units of strain. A hand that is too deep in something is IMPOSSIBLE."""
+    depths = hand_depths(task, constraint, obstacles)
+    costs = (np.maximum(depths - max(depths.min(), TOUCHING), 0.0) / DEPTH_UNIT) ** 2
+    return costs + IMPOSSIBLE * (depths > MAX_DEPTH)
+
+
+def hand_depths(task: Task, constraint: WristConstraint, obstacles: Obstacles) -> Array:
+    """Return the metres by which the hand is in things or the floor at worst, for each option."""
+    if constraint.fingers is None:
+        return np.zeros(len(constraint.wrists))
+    points, radii = hand_points(task.body, constraint)
+    moved = sorted({MemberRef.parse(name).object for state in constraint.states for name in state})
+    still = obstacles.without(*moved).near(constraint.wrists[..., :3], NEARBY)
+    gaps = np.minimum(still.distance(points, 2 * MAX_DEPTH), points[..., 2])
+    if moved:
+        snapshots = Snapshots([task.world.with_values(state) for state in constraint.states], moved)
+        gaps = np.minimum(gaps, snapshots.distance(np.arange(len(points)), points, 2 * MAX_DEPTH))
+    return np.asarray((radii - gaps).max(axis=(0, 2)))
+
+
+def hand_points(body: Body, constraint: WristConstraint) -> tuple[Array, Array]:
+    """Return the world's centres (time, option, sphere, 3), and the radii, of spheres that fill the hand."""
+    assert constraint.fingers is not None
+    spheres = np.array(
+        [
+            np.concatenate([hand_spheres(body, constraint.side, tuple(shape)) for shape in option])
+            for option in constraint.fingers.tolist()
+        ]
+    )
+    wrists = constraint.wrists.swapaxes(0, 1)
+    return wrists[..., None, :3] + spheres[..., :3] @ rotations.to_matrix(wrists[..., 3:]).swapaxes(
+        2, 3
+    ), spheres[0, :, 3]
+
+
+@lru_cache(maxsize=1024)
+def hand_spheres(body: Body, side: Side, fingers: tuple[float, ...]) -> Array:
+    """Return the x, y, z and radius, from the wrist, of spheres at the far ends of a hand's capsules."""
+    posture, wrist = np.zeros(POSTURE_SIZE), f"{side}_wrist"
+    posture[SLOT[f"{side}_fingers"]] = fingers
+    joints, in_hand = kinematics.forward(body, posture), {wrist}
+    spheres = [np.array([0.0, 0.0, 0.0, body.radii["left_forearm"]])]
+    for capsule in body.capsules:
+        if capsule.joint == wrist or PARENT.get(capsule.joint) in in_hand:
+            in_hand.add(capsule.joint)
+            end = joints.point(capsule.joint, capsule.end) - joints.point(wrist)
+            spheres.append(np.r_[end, capsule.radius])
+    return np.array(spheres)

@@ -1,0 +1,142 @@
+"""Finds stances that no table has, by giving first guesses from the tables to the posture solver."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ahmss_algorithms.manipulation.base_path import driven, is_long, move_cost, waypoint_indices
+from ahmss_algorithms.manipulation.posture_solver import (
+    PLACE,
+    ROUNDS,
+    SWIVEL,
+    TRUNK,
+    Guesses,
+    PostureSolver,
+    Solutions,
+)
+from ahmss_algorithms.manipulation.stance_candidates import around, distinct_wrists
+from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
+from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import turned, wrapped
+from ahmss_core.scene.world import World
+
+Footwork = Literal["still", "stepping"]
+CanStand = Callable[[Array], NDArray[np.bool_]]
+"""It tells which of some floor places (n, 3) the person can get to."""
+
+# Where the wrist may be from the pelvis in a first guess, as in `stance_candidates`.
+GRID = ((0.15, 0.25, 0.35, 0.46), (0.03, 0.15), (-50, -15, 20, 55))
+EASY_REACH = 0.85  # as a share of the arm's length
+OVERREACH_COST = 200.0  # of each metre beyond it, in guessing a trunk pose
+FIRST_SWIVEL = 0.45  # radians
+FOLLOWED = 0.6  # the share of the hand's way that the body goes, in a first guess at stepping
+ALIKE = 0.2  # metres within which two guesses with one option are not both worth solving
+RIGID = 1e5
+# What the square of each variable's change costs from one moment to the next.
+ONE_POSTURE = np.array([*[RIGID] * 7, 1.0])
+TIES: dict[Footwork, Array] = {
+    "still": np.array([RIGID, RIGID, RIGID, 8.0, 20.0, 12.0, 60.0, 1.0]),
+    "stepping": np.array([60.0, 60.0, 25.0, 15.0, 30.0, 20.0, 150.0, 1.0]),
+}
+
+
+class StanceSolver:
+    """Solves for the stances that meet an evaluator's only wrist constraint with one kind of footwork."""
+
+    def __init__(
+        self, evaluator: ReachEvaluator, world: World, footwork: Footwork, obstacles: Obstacles
+    ) -> None:
+        self._evaluator, self._footwork = evaluator, footwork
+        self._constraint = constraint = evaluator.constraint.wrist_constraints[0]
+        self._is_long, changes = is_long(constraint), []
+        self.wrists = distinct_wrists(constraint)
+        """These are the poses (option, moment, 7) for which key postures are solved."""
+        if self._is_long:
+            moments = waypoint_indices(constraint)
+            self.wrists = constraint.wrists[:, moments]
+            changes = [driven(constraint, world, np.arange(len(moments), dtype=float))]
+        self._solver = PostureSolver(
+            evaluator, Surroundings(world, obstacles, changes), stepping=footwork == "stepping"
+        )
+
+    def stances(self, start: Array, can_stand: CanStand, options: Array | None = None) -> list[Stance]:
+        """Return the feasible stances that were found for some options. One may be at the place `start`."""
+        found, costs, violations = self.solve(self.guesses(self.wrists, start, can_stand, options))
+        usable = (violations <= 0.0) & can_stand(found.postures[:, 0, PLACE])
+        costs += self._evaluator.option_costs(self._constraint, found.postures[:, 0, PLACE], found.options)
+        stances = []
+        for postures, option, cost in zip(
+            found.postures[usable], found.options[usable], costs[usable], strict=True
+        ):
+            places, trunk_poses = postures[:, PLACE].copy(), postures[:, TRUNK]
+            if self._footwork == "still":
+                places[:] = places.mean(axis=0)
+            if self._is_long:
+                cost = 2.0 * (cost + move_cost(places) / len(places))
+            else:
+                places, trunk_poses = places[:1], trunk_poses[:1]
+            stances.append(
+                Stance(cost, places, trunk_poses, {self._constraint.key: int(option)}, is_solved=True)
+            )
+        return [each for each in stances if each.cost < IMPOSSIBLE]
+
+    def solve(self, guesses: Guesses) -> Solutions:
+        if not len(guesses.options):
+            return Solutions(guesses, np.zeros(0), np.zeros(0))
+        return self._solver.solve(guesses, TIES[self._footwork] if self._is_long else ONE_POSTURE)
+
+    def guesses(
+        self, wrists: Array, start: Array, can_stand: CanStand, options: Array | None = None
+    ) -> Guesses:
+        """Return the few most promising first guesses for wrist poses (option, moment, 7)."""
+        evaluator, middle = self._evaluator, wrists.shape[1] // 2
+        options = np.arange(len(wrists)) if options is None else options
+        grid = around(wrists[options], evaluator.side, GRID, evaluator.body.height).swapaxes(1, 2)
+        way = grid - grid[:, :, [middle]]
+        way[..., 2] = wrapped(way[..., 2])
+        places = grid[:, :, [middle]] + way * FOLLOWED * (self._footwork == "stepping")
+        pinned = np.zeros(places.shape[:2], dtype=bool)
+        if self._footwork == "still":  # it may be done from where the person is
+            places = np.concatenate([places, np.broadcast_to(start, (len(options), 1, *places.shape[2:]))], 1)
+            pinned = np.pad(pinned, ((0, 0), (0, 1)), constant_values=True)
+        each_option, places = np.repeat(options, places.shape[1]), places.reshape(-1, *places.shape[2:])
+        prior = evaluator.option_costs(self._constraint, places[:, 0], each_option)
+        usable = (prior < IMPOSSIBLE) & (can_stand(places[:, 0]) | pinned.ravel())
+        each_option, places = each_option[usable], places[usable]
+        postures = np.empty((*places.shape[:2], SWIVEL + 1))
+        postures[..., PLACE], postures[..., SWIVEL] = places, FIRST_SWIVEL
+        postures[..., TRUNK] = self._trunk_poses(places, wrists[each_option])
+        guesses = Guesses(postures, wrists[each_option], each_option, pinned.ravel()[usable])
+        return self._most_promising(guesses, prior[usable]) if usable.any() else guesses
+
+    def _trunk_poses(self, places: Array, wrists: Array) -> Array:
+        """Return the table's easiest trunk poses that bring the shoulder near enough to the wrists."""
+        evaluator = self._evaluator
+        pelvises = evaluator.lifted(places)
+        hands = turned(wrists[..., :3] - pelvises[..., :3], -pelvises[..., 3])
+        beyond = rotations.length(hands[..., None, :] - evaluator.shoulders(evaluator.side))
+        costs = evaluator.table.effort + OVERREACH_COST * np.maximum(
+            beyond - EASY_REACH * evaluator.body.arm, 0
+        )
+        return evaluator.table.poses[costs.argmin(axis=-1)]
+
+    def _most_promising(self, guesses: Guesses, prior: Array) -> Guesses:
+        """Return some unlike guesses with small residuals at the first, the middle and the last moment."""
+        moments = np.unique(np.linspace(0, guesses.wrists.shape[1] - 1, 3).astype(int))
+        terms = self._solver.residuals(
+            guesses.postures[:, moments, None], guesses.wrists[:, moments], 1.0 * moments
+        )
+        spots, picks = guesses.postures[:, 0, :2], list[int]()
+        for row in np.argsort((terms**2).sum(axis=(1, 2, 3)) + prior, kind="stable").tolist():
+            near = np.linalg.norm(spots[picks] - spots[row], axis=1) < ALIKE
+            if guesses.pinned[row] or not (near & (guesses.options[picks] == guesses.options[row])).any():
+                picks.append(row)
+            if len(picks) == ROUNDS[0]:
+                break
+        return guesses.picked(np.array(picks))
