@@ -95,15 +95,15 @@ class LinePlanner:
         for action in self._actions:
             if blocked := self._right_of_way.check_carriers(action, self._world.time):
                 return blocked
+        assignments: list[HandAssignment] = []
         try:
-            return self._plan_when_ready()
+            return self._plan_when_ready(assignments := self.hand_assignments())
         except ActionFailed as failure:
-            if failure.code == "no_room" and (first := self._make_room_first()):
+            if failure.code == "no_room" and (first := self._make_room_first(is_drafted=bool(assignments))):
                 return first
             raise
 
-    def _plan_when_ready(self) -> Plan | Prerequisite | Blocked:
-        assignments = self.hand_assignments()
+    def _plan_when_ready(self, assignments: list[HandAssignment]) -> Plan | Prerequisite | Blocked:
         preferred = assignments[0]
         for index, draft in enumerate(preferred):
             must_be_afoot = any(each.requirement.must_be_afoot for each in draft.phases)
@@ -231,10 +231,13 @@ class LinePlanner:
             return routed
         return self._finish(legs, alternatives[routed.route.choice], routed)
 
-    def _make_room_first(self) -> Prerequisite | None:
-        """Return what an affordance says to do first where there is no room for it."""
+    def _make_room_first(self, *, is_drafted: bool) -> Prerequisite | None:
+        """Return what an affordance says to do first where there is no room for it.
+
+        Doing it in parts is no help to an action that cannot be drafted, as if its part would hit something.
+        """
         for index, (action, tried, *_) in enumerate(self._intents):
-            if action.affordance.if_cramped and PART_FIRST not in tried:
+            if action.affordance.if_cramped and PART_FIRST not in tried and is_drafted:
                 part = replace(action, arguments={**action.arguments, **action.affordance.if_cramped})
                 return Prerequisite(part, index, PART_FIRST, tried | {PART_FIRST})
             if (name := action.affordance.failing_that) and name not in tried:

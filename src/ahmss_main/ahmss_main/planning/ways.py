@@ -22,7 +22,7 @@ class WaySearch:
         self._routes = 0
 
     def note(self, route: Route) -> Route:
-        """Remember where a route has the body at each reach's contact, and return it as it is to be played."""
+        """Remember where a route has the body at each contact, and return it as it is to be played."""
         self._routes += 1
         for time_warp in route.time_warps:
             if time_warp.options:
