@@ -8,7 +8,7 @@ import numpy as np
 from ahmss_core.math.arrays import Array
 
 FIRST_DAMPING, DAMPING_DOWN, DAMPING_UP = 3.0, 0.35, 5.0
-SETTLED = 0.01  # the share of its cost that a round must still take off the best problem
+SETTLED = 0.02  # the share of its cost that a round must still take off the best problem
 
 
 class Chains(NamedTuple):
@@ -49,7 +49,8 @@ def minimize(chains: Chains, guesses: Array, kept: tuple[int, ...]) -> tuple[Arr
         trial = (values + steps.reshape(values.shape) * chains.units).clip(lower, upper)
         model = _model(chains, active, trial)
         better = model[0] < costs
-        settled = better.all() and (model[0] > (1.0 - SETTLED) * costs).all()
+        gain, leader = np.abs(costs - model[0]) / costs, costs.argmin()
+        settled = gain[leader] < SETTLED and not (better & (gain > 5 * SETTLED)).any()
         for known, new in zip((values, costs, gradients, hessians), (trial, *model), strict=True):
             known[better] = new[better]
         damping *= np.where(better, DAMPING_DOWN, DAMPING_UP)

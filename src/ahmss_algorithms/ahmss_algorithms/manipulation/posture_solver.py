@@ -37,7 +37,7 @@ STILL_BOUNDS = np.array([(0.0, -0.3, -0.7, -0.07, 0.0), (1.95, 0.3, 0.7, 0.52, 1
 STEPPING_BOUNDS = np.array([(0.0, -0.25, -0.4, 0.0, 0.0), (1.15, 0.25, 0.4, 0.16, 1.25)])
 SEATED_BOUNDS = np.array([(0.0, -0.45, -0.55, 0.0, 0.0), (1.0, 0.45, 0.55, 0.0, 1.25)])
 STEPPING_RESERVE = 0.05  # the share of the arm's length that is left for the pelvis to sway and lag
-ROUNDS = (8, 8, 8, 6, 6, 5, 4, 4, 4, 4, 4, 4)  # how many guesses are still worked on in each
+ROUNDS = (8, 8, 6, 5, 4, 4, 3, 3, 3, 3, 3, 3)  # how many guesses are still worked on in each
 
 
 class SolverStyle(NamedTuple):
@@ -176,10 +176,7 @@ class PostureSolver:
         wanted = np.r_[trunks.radii + BODY_GAP, arm_radii + ARM_GAP, upright_radii]
         spheres = (pelvises[:, None, :3] + turned(centres, pelvises[:, None, 3])).reshape(*shape, -1, 3)
         times = np.arange(shape[1], dtype=float) if moments is None else moments
-        # Sphere by sphere, so that points that come together are near the same things.
-        gaps = self._surroundings.gaps(
-            times, spheres.transpose(1, 3, 0, 2, 4), wanted.max() + SOLVER.easy_gap
-        )
+        room = wanted - self._gaps(times, spheres, wanted)
 
         hands = local[:, :3] + rotations.rotate(local[:, 3:], (0.0, 0.0, -0.1))
         askew = wrapped(np.arctan2(hands[:, 1], hands[:, 0]) - OUTWARD[side] * STYLE.facing_offset)
@@ -188,8 +185,23 @@ class PostureSolver:
         if (load := self._evaluator.other_load) is not None:
             too_near = np.maximum(STYLE.load_room - rotations.length(in_chest[:, :3] - load), 0.0)
             costs = np.column_stack([costs, too_near / STYLE.load_room_unit])
-        room = wanted - gaps.transpose(2, 0, 3, 1)
         return Measures(costs.reshape(*shape, -1), joints.reshape(*shape, -1), room, spheres)
+
+    def _gaps(self, times: Array, spheres: Array, wanted: Array) -> Array:
+        """Return the distances of spheres (guess, moment, n, sphere, 3) from things, where those matter.
+
+        A sphere hardly moves among the `n` postures, so the first tells whether it is near anything.
+        """
+        matters, gaps_at = wanted + SOLVER.easy_gap - BODY_GAP + 0.002, self._surroundings.gaps
+        # Sphere by sphere, so that points that come together are near the same things.
+        first = gaps_at(times, spheres[:, :, 0].transpose(1, 2, 0, 3), matters.max()).transpose(2, 0, 1)
+        gaps = np.repeat(first[:, :, None], spheres.shape[2], axis=2)
+        guess, moment, sphere = np.nonzero(first < matters)
+        if spheres.shape[2] > 1 and len(guess):
+            gaps[guess, moment, 1:, sphere] = gaps_at(
+                times[moment], spheres[guess, moment, 1:, sphere], matters.max()
+            )
+        return gaps
 
     def _posed(self, trunk_poses: Array) -> TrunkPoseTable:
         """Return a table with a row for each trunk pose. Many of them are the same, and are posed once."""

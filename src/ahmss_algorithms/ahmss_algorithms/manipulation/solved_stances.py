@@ -13,6 +13,7 @@ from ahmss_algorithms.manipulation.posture_solver import (
     SWIVEL,
     TRUNK,
     Guesses,
+    Measures,
     PostureSolver,
     Solutions,
 )
@@ -23,6 +24,7 @@ from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import interpolated
 from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.scene.world import World
 
@@ -37,6 +39,7 @@ OVERREACH_COST = 200.0  # of each metre beyond it, in guessing a trunk pose
 FIRST_SWIVEL = 0.45  # radians
 FOLLOWED = 0.6  # the share of the hand's way that the body goes, in a first guess at stepping
 ALIKE = 0.2  # metres within which two guesses with one option are not both worth solving
+LONGEST_HOP = 0.34  # metres of the hand's way from one key posture to the next
 RIGID = 1e5
 # What the square of each variable's change costs from one moment to the next.
 ONE_POSTURE = np.array([*[RIGID] * 7, 1.0])
@@ -55,17 +58,23 @@ class StanceSolver:
         self._evaluator, self._footwork = evaluator, footwork
         self._constraint = constraint = evaluator.constraint.wrist_constraints[0]
         self._is_long, changes = is_long(constraint), []
+        self._waypoints = np.zeros(1)  # the moments at which a stance has its places
         self.wrists = distinct_wrists(constraint)
         """These are the poses (option, moment, 7) for which key postures are solved."""
         if self._is_long:
-            moments = waypoint_indices(constraint)
-            self.wrists = constraint.wrists[:, moments]
-            changes = [driven(constraint, world, np.arange(len(moments), dtype=float))]
+            waypoints = constraint.wrists[:, waypoint_indices(constraint)]
+            hops = waypoints.shape[1] - 1
+            hop = float(rotations.length(np.diff(waypoints[0, :, :3], axis=0)).mean())
+            every = max(
+                each for each in (1, 2, 3) if each == 1 or (hops % each == 0 and each * hop < LONGEST_HOP)
+            )
+            self.wrists, self._waypoints = waypoints[:, ::every], np.arange(hops + 1) / every
+            changes = [driven(constraint, world, self._waypoints)]
         self._solver = PostureSolver(
             evaluator, Surroundings(world, obstacles, changes), stepping=footwork == "stepping"
         )
 
-    def stances(self, start: Array, can_stand: CanStand, options: Array | None = None) -> list[Stance]:
+    def stances(self, start: Array, can_stand: CanStand, options: list[int] | None = None) -> list[Stance]:
         """Return the feasible stances that were found for some options. One may be at the place `start`."""
         found, costs, violations = self.solve(self.guesses(self.wrists, start, can_stand, options))
         usable = (violations <= 0.0) & can_stand(found.postures[:, 0, PLACE])
@@ -74,13 +83,12 @@ class StanceSolver:
         for postures, option, cost in zip(
             found.postures[usable], found.options[usable], costs[usable], strict=True
         ):
-            places, trunk_poses = postures[:, PLACE].copy(), postures[:, TRUNK]
+            rows = interpolated(self._waypoints, np.arange(len(postures), dtype=float), postures)
+            places, trunk_poses = rows[:, PLACE], rows[:, TRUNK]
             if self._footwork == "still":
                 places[:] = places.mean(axis=0)
             if self._is_long:
                 cost = 2.0 * (cost + move_cost(places) / len(places))
-            else:
-                places, trunk_poses = places[:1], trunk_poses[:1]
             stances.append(
                 Stance(cost, places, trunk_poses, {self._constraint.key: int(option)}, is_solved=True)
             )
@@ -89,14 +97,18 @@ class StanceSolver:
     def solve(self, guesses: Guesses) -> Solutions:
         if not len(guesses.options):
             return Solutions(guesses, np.zeros(0), np.zeros(0))
-        return self._solver.solve(guesses, TIES[self._footwork] if self._is_long else ONE_POSTURE)
+        ties = TIES[self._footwork] * self._waypoints[1] if self._is_long else ONE_POSTURE
+        return self._solver.solve(guesses, ties)
+
+    def measure(self, solutions: Solutions) -> Measures:
+        return self._solver.measure(solutions.found.postures[:, :, None], solutions.found.wrists)
 
     def guesses(
-        self, wrists: Array, start: Array, can_stand: CanStand, options: Array | None = None
+        self, wrists: Array, start: Array, can_stand: CanStand, options: list[int] | None = None
     ) -> Guesses:
         """Return the few most promising first guesses for wrist poses (option, moment, 7)."""
         evaluator, middle = self._evaluator, wrists.shape[1] // 2
-        options = np.arange(len(wrists)) if options is None else options
+        options = list(range(len(wrists))) if options is None else options
         grid = around(wrists[options], evaluator.side, GRID, evaluator.body.height).swapaxes(1, 2)
         way = grid - grid[:, :, [middle]]
         way[..., 2] = wrapped(way[..., 2])

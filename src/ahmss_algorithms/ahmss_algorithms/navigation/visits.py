@@ -1,19 +1,21 @@
 """Chooses where each base constraint is met on a walk: in passing if it allows that, else at a stop."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, takewhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.base_path import base_paths, is_long, waypoint_indices
+from ahmss_algorithms.manipulation.base_path import base_paths, is_long
 from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
+from ahmss_algorithms.manipulation.reach_refusal import explain
 from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
 from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
 from ahmss_algorithms.navigation.destinations import Destination, blocked
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, run_through
+from ahmss_algorithms.navigation.way_back import WayBack
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
 from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task
 from ahmss_core.errors import ActionFailed
@@ -24,16 +26,15 @@ from ahmss_core.math.planar import wrapped
 
 # Walking and turning, in the units of strain.
 PER_METRE, PER_RADIAN = 1.2, 0.6
-ROUTES_TRIED, TRACKS_TRIED = 6, 14
+ROUTES_TRIED = 6
+BEFORE_NEXT_SEARCH = 6  # plans that are offered
 MOST_PAIRS = 10_000  # of a place and an option; a refusal would otherwise take seconds
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 FAR_SIDE = 3.0  # metres further to walk
-EASY, EASY_WAY = 9.0, 25.0  # costs of a stance and of a base path, above which a better one is solved for
+EASY, EASY_WAY = 9.0, 14.0  # costs of a stance and of a base path, above which a better one is solved for
 WITHOUT_A_STEP = 0.3  # the share of stature that a hand may travel, for a person to try standing still first
 PASSES_TRIED, STOP_COST = 5, 6.0  # plans; and the strain that a needless stop counts as
-LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
 DETOUR_WEIGHT = 1.5  # of a metre round things, against one in a straight line
-WAY_BACK_WEIGHT = 3.0  # of a metre back round the thing that was moved
 
 
 class Visit(NamedTuple):
@@ -45,84 +46,85 @@ class Visit(NamedTuple):
     cost: float
     evaluator: ReachEvaluator
 
+    @property
+    def is_easy(self) -> bool:
+        """Whether it is good enough to try before any further search."""
+        return self.stance.cost < (EASY if len(self.stance.places) == 1 else EASY_WAY)
+
+
+Found = tuple[ReachEvaluator, list[Stance]]
+"""A search gives its stances, and the evaluator that they are to be validated with."""
+RankedPlan = tuple[float, int, list[Visit]]
+
 
 class VisitPlanner:
     """Ranks the stances for a base constraint by their strain and by the walk that they need."""
 
     def __init__(self, task: Task, obstacles: Obstacles, floor: FloorMap) -> None:
         self._task, self._obstacles, self._floor = task, obstacles, floor
-        # For each way that things may be left, the parts of the floor that are mapped. Both hands need them.
-        self._floors_after: dict[frozenset[tuple[str, float]], list[FloorMap]] = {}
+        self._way_back = WayBack(task, floor)
 
-    def choose(
+    def searches(
         self, constraint: BaseConstraint, start: Array, goal: Destination | None, *, passing: bool
-    ) -> list[Visit]:
-        """Return the best few visits, from a place and on the way to any goal. Raise if there are none."""
-        long = is_long(constraint.wrist_constraints[0])
+    ) -> Iterator[list[Visit]]:
+        """Yield the best few visits of each kind of search in turn, from a place and on the way to any goal.
+
+        The tables come before the solver, since they are quicker. A short pull is first tried without a step.
+        """
+        task, first = self._task, constraint.wrist_constraints[0]
+        long = is_long(first)
         evaluator = ReachEvaluator(
-            self._task, constraint, "passing" if passing and not long else "standing", self._obstacles
+            task, constraint, "passing" if passing and not long else "standing", self._obstacles
         )
+        searches: list[Callable[[], Found]]
         if long:
-            following = ReachEvaluator(self._task, constraint, "following", self._obstacles)
-            stances, pelvises = self._along(evaluator, following, start), np.zeros((0, 3))
-            standing, evaluator = evaluator, following
+            options = self._handy(constraint, start)
+            still = partial(self._solved, evaluator, "still", start, options)
+            stepping = partial(self._solved, evaluator, "stepping", start, options)
+            walking = partial(self._base_paths, constraint, start, options)
+            is_near = (
+                np.linalg.norm(np.ptp(first.wrists[0, :, :2], axis=0)) < WITHOUT_A_STEP * task.body.height
+            )
+            searches = [still, walking, stepping] if is_near else [walking, stepping, still]
         else:
-            pelvises, options = evaluator.candidates()
-            near = self._floor.reaches(pelvises)
-            bias = self._rough_cost(start, pelvises[near][:, [0, 1, 3]], goal)
-            stances = evaluator.stances(pelvises[near], options[near], bias)
-            if (
-                not passing
-                and len(constraint.wrist_constraints) == 1
-                and min((each.cost for each in stances), default=np.inf) > EASY
-            ):
-                stances += self._solver(evaluator, "still").stances(start, self._floor.reaches)
-            if not (stances or passing):  # a place may still do with another option than it was made for
-                some = _few_enough(evaluator, len(bias))
-                stances = evaluator.stances(pelvises[near][some], None, bias[some])
-        if passing:
-            stances = [
-                stance for stance in stances if self._floor.reaches(run_through(stance.places[0])).all()
-            ]
-        if not stances:
-            raise self._refusal(evaluator, pelvises, long=long, passing=passing)
-        visits = self._ranked(evaluator, stances, start, goal, passing=passing)
-        return [
-            each._replace(evaluator=standing) if long and each.stance.is_solved else each for each in visits
-        ]
-
-    def _solver(self, evaluator: ReachEvaluator, footwork: Footwork) -> StanceSolver:
-        return StanceSolver(evaluator, self._task.world, footwork, evaluator.obstacles)
-
-    def _along(self, standing: ReachEvaluator, following: ReachEvaluator, start: Array) -> list[Stance]:
-        """Return stances for a hand's long way, from the cheapest kinds of search that find an easy one."""
-        constraint, world = standing.constraint, self._task.world
-        options = self._handy(constraint, start)
-
-        def solved(footwork: Footwork) -> list[Stance]:
-            found = self._solver(standing, footwork).stances(start, self._floor.reaches, np.array(options))
-            return [
-                replace(
-                    each,
-                    cost=each.cost + 2 * self._rough_cost(start, each.places[:1], None)[0] / len(each.places),
+            searches = [partial(self._from_table, evaluator, start, goal)]
+            if not passing:
+                alone = len(constraint.wrist_constraints) == 1
+                searches.append(
+                    partial(self._solved, evaluator, "still", start)
+                    if alone
+                    else partial(self._any_option, evaluator)
                 )
-                for each in found
-            ]
-
-        searches = [
-            partial(base_paths, following, world, partial(self._approach, start), options),
-            partial(solved, "still"),
-            partial(solved, "stepping"),
-        ]
-        wrists = constraint.wrist_constraints[0].wrists[0, :, :2]
-        if np.linalg.norm(np.ptp(wrists, axis=0)) < WITHOUT_A_STEP * self._task.body.height:
-            searches.insert(0, searches.pop(1))
-        stances: list[Stance] = []
         for search in searches:
-            stances += self._with_way_back(search(), constraint, start)
-            if min((each.cost for each in stances), default=np.inf) < EASY_WAY:
-                break
-        return stances
+            used, stances = search()
+            if long:
+                stances = self._way_back.among(stances, constraint, start)
+            if passing:
+                stances = [each for each in stances if self._floor.reaches(run_through(each.places[0])).all()]
+            yield self._ranked(used, stances, start, goal, passing=passing) if stances else []
+
+    def _from_table(self, evaluator: ReachEvaluator, start: Array, goal: Destination | None) -> Found:
+        pelvises, options = evaluator.candidates()
+        near = self._floor.reaches(pelvises)
+        bias = self._rough_cost(start, pelvises[near][:, [0, 1, 3]], goal)
+        return evaluator, evaluator.stances(pelvises[near], options[near], bias)
+
+    def _any_option(self, evaluator: ReachEvaluator) -> Found:
+        """Try some of the table's places with every option, and not only the one that each was made for."""
+        pelvises, _ = evaluator.candidates()
+        pelvises = pelvises[self._floor.reaches(pelvises)]
+        pairs = len(pelvises) * len(evaluator.constraint.wrist_constraints[0].wrists)
+        return evaluator, evaluator.stances(pelvises[:: max(pairs // MOST_PAIRS | 1, 3)])
+
+    def _base_paths(self, constraint: BaseConstraint, start: Array, options: list[int]) -> Found:
+        evaluator = ReachEvaluator(self._task, constraint, "following", self._obstacles)
+        return evaluator, base_paths(evaluator, self._task.world, partial(self._approach, start), options)
+
+    def _solved(
+        self, evaluator: ReachEvaluator, footwork: Footwork, start: Array, options: list[int] | None = None
+    ) -> Found:
+        solver = StanceSolver(evaluator, self._task.world, footwork, evaluator.obstacles)
+        return evaluator, solver.stances(start, self._floor.reaches, options)
 
     def _ranked(
         self,
@@ -163,64 +165,31 @@ class VisitPlanner:
             np.linalg.norm(spots[:, None] - spots[near], axis=-1).min(axis=1) < 0.3
         ).tolist()
 
-    def _with_way_back(self, stances: list[Stance], constraint: BaseConstraint, start: Array) -> list[Stance]:
-        """Return the stances that leave nobody behind a door they opened, or shut out by one they closed."""
-        world = self._task.world
-        wrist_constraint = constraint.wrist_constraints[0]
-        left = wrist_constraint.states[waypoint_indices(wrist_constraint)[-1]]
-        after = Obstacles.of(world.with_values(left))
-        middle = np.array(world.pose(constraint.object).position[:2])
-        floors = self._floors_after.setdefault(frozenset(left.items()), [])
-        kept: list[Stance] = []
-        for stance in sorted(stances, key=lambda each: each.cost):
-            if len(kept) == TRACKS_TRIED:
-                break
-            last = stance.places[-1, :2]
-            floor = next((each for each in floors if each.reaches(last)), None)
-            if floor is None:
-                floors.append(floor := FloorMap(after, self._task.body, last))
-            if not floor.reaches(last):
-                continue
-            if floor.clearance(middle) < floor.margin / 2:  # no way through has been opened
-                if floor.clearance(start) < floor.margin / 2 or not self._shuts_out(floor, last, start[:2]):
-                    kept.append(stance)
-            elif floor.reaches(middle, within=0.8):
-                back = arc_lengths(floor.route(last, middle))[-1] - np.linalg.norm(middle - last)
-                if back < LONGEST_WAY_BACK:
-                    kept.append(replace(stance, cost=stance.cost + WAY_BACK_WEIGHT * PER_METRE * back))
-        return kept
-
-    def _shuts_out(self, after: FloorMap, last: Array, start: Array) -> bool:
-        """Return whether the way from `last` back to `start` is gone, or much longer, on floor `after`."""
-        if not after.reaches(start):
-            return True
-        now, then = (arc_lengths(floor.route(last, start))[-1] for floor in (self._floor, after))
-        return bool(then > now + LONGEST_WAY_BACK)
-
-    def _refusal(
-        self, evaluator: ReachEvaluator, pelvises: Array, *, long: bool, passing: bool
-    ) -> ActionFailed:
-        """Return the failure that best explains why no stance was found."""
-        name = evaluator.constraint.object
-        cramped = ActionFailed(
-            "no_room", f"there is no room to go along with {name} as it moves. Clear its sweep"
+    def refusal(self, constraint: BaseConstraint, start: Array) -> ActionFailed:
+        """Return the failure that explains why no search found a stance."""
+        evaluator, world = (
+            ReachEvaluator(self._task, constraint, "standing", self._obstacles),
+            self._task.world,
         )
-        if passing or (long and not len(pelvises)):
-            return cramped
-        if not len(pelvises):
-            return evaluator.refusal()
-
-        def usable(floor: FloorMap) -> Array | None:
-            near = pelvises[floor.reaches(pelvises)]
-            found = near if long else served(near)
-            return found[0] if len(found) else None
-
-        def served(places: Array) -> list[Array]:
-            return [each.places[0] for each in evaluator.stances(places[_few_enough(evaluator, len(places))])]
-
-        if long or served(pelvises):
-            return blocked(self._task, name, usable, cramped if long else None)
-        return evaluator.refusal()
+        if constraint.rejected:  # the first way's own failure is the one that is reported
+            return ActionFailed("no_room", f"there is no other way to get at {constraint.object}")
+        if len(constraint.wrist_constraints) > 1:
+            pelvises, options = evaluator.candidates()
+            anywhere = evaluator.stances(pelvises, options)
+        else:
+            footwork: Footwork = "stepping" if is_long(constraint.wrist_constraints[0]) else "still"
+            solver = StanceSolver(evaluator, world, footwork, evaluator.obstacles)
+            anywhere = solver.stances(start, lambda places: ~self._floor.reaches(places))
+        cause = explain(self._task, evaluator, start, self._floor.reaches)
+        if not anywhere:
+            return cause
+        places = np.array([each.places[0] for each in anywhere])
+        return blocked(
+            self._task,
+            constraint.object,
+            lambda floor: next(iter(places[floor.reaches(places)]), None),
+            cause,
+        )
 
     @staticmethod
     def _rough_cost(start: Array, places: Array, goal: Destination | None) -> Array:
@@ -243,47 +212,53 @@ class VisitPlanner:
         return float(self._rough_cost(start, place[None], goal)[0] + DETOUR_WEIGHT * PER_METRE * around)
 
 
-def _few_enough(evaluator: ReachEvaluator, places: int) -> slice:
-    """Return a slice that thins out places which are each to be tried with every option and trunk pose."""
-    pairs = places * len(evaluator.constraint.wrist_constraints[0].wrists)
-    return slice(None, None, max(pairs // MOST_PAIRS | 1, 3))
-
-
 def plans(
     planner: VisitPlanner, alternatives: Alternatives, start: Array, goal: Destination | None
-) -> Iterator[tuple[float, int, list[Visit]]]:
+) -> Iterator[RankedPlan]:
     """Yield the cost, alternative and visits of each plan, best first. Raise if there are none.
 
     Whatever can be done in passing, with either hand, comes before any plan that stops for it.
     """
 
-    def choices(constraint: BaseConstraint, here: Array, may_pass: bool) -> list[Visit]:
-        return planner.choose(constraint, here, goal, passing=may_pass and constraint.max_speed > 0)
-
-    def completed(first: Visit, constraints: list[BaseConstraint], may_pass: bool) -> list[Visit]:
-        visits = [first]
+    def completed(
+        visits: list[Visit], constraints: list[BaseConstraint], may_pass: bool
+    ) -> list[Visit] | None:
         for constraint in constraints:
-            visits.append(choices(constraint, visits[-1].stance.places[-1], may_pass)[0])
+            here, passing = visits[-1].stance.places[-1], may_pass and constraint.max_speed > 0
+            found = next(filter(None, planner.searches(constraint, here, goal, passing=passing)), None)
+            if not found:
+                unmet.append((constraint, here))
+                return None
+            visits = [*visits, found[0]]
         return visits
 
-    failures, some = [], False
+    def ways(choice: int, may_pass: bool) -> Iterator[list[RankedPlan]]:
+        """Yield an alternative's plans from each kind of search for its first constraint."""
+        extra = LEFT_HAND_COST * choice + STOP_COST * (passable and not may_pass)
+        placed = [constraint for constraint in alternatives[choice] if constraint.wrist_constraints]
+        if not placed:
+            yield [(extra, choice, [])]
+            return
+        for firsts in planner.searches(placed[0], start, goal, passing=may_pass and placed[0].max_speed > 0):
+            whole = takewhile(bool, (completed([each], placed[1:], may_pass) for each in firsts))
+            yield [
+                (extra + sum(visit.cost for visit in visits), choice, visits) for visits in whole if visits
+            ]
+        unmet.append((placed[0], start))
+
+    some = False
     passable = goal is not None and any(each.max_speed and each.wrist_constraints for each in alternatives[0])
     for may_pass in (True, False) if passable else (False,):
-        found = []
-        for choice, constraints in enumerate(alternatives):
-            placed = [constraint for constraint in constraints if constraint.wrist_constraints]
-            try:
-                ways = (
-                    [completed(each, placed[1:], may_pass) for each in choices(placed[0], start, may_pass)]
-                    if placed
-                    else [[]]
-                )
-            except ActionFailed as failure:
-                failures += [] if may_pass else [failure]
-                continue
-            extra = LEFT_HAND_COST * choice + STOP_COST * (passable and not may_pass)
-            found += [(extra + sum(visit.cost for visit in visits), choice, visits) for visits in ways]
-        some = some or bool(found)
-        yield from sorted(found, key=lambda each: each[0])[: PASSES_TRIED if may_pass else None]
+        unmet: list[tuple[BaseConstraint, Array]] = []
+        pool: list[RankedPlan] = []
+        for found in zip_longest(
+            *(ways(choice, may_pass) for choice in range(len(alternatives))), fillvalue=[]
+        ):
+            pool = sorted(chain(pool, *found), key=lambda each: each[0])
+            some = some or bool(pool)
+            if pool and all(visit.is_easy for visit in pool[0][2]) and not may_pass:
+                yield from pool[:BEFORE_NEXT_SEARCH]
+                del pool[:BEFORE_NEXT_SEARCH]
+        yield from pool[: PASSES_TRIED if may_pass else None]
     if not some:
-        raise failures[0]
+        raise planner.refusal(*unmet[0])

@@ -194,27 +194,47 @@ def stock_poses(side: Side, mode: ReachMode) -> Array:
     return rows
 
 
+class _Bending(NamedTuple):
+    """Holds points of a standing body that depend on little but its lean and squat, for each of some poses."""
+
+    legs: Array
+    """These are the hip, knee, ankle and ball (pose, side, 4, 3), as the contact solve has them."""
+    early_legs: Array
+    early_hands: Array
+    """These are the legs and the middles of the hanging hands, HALFWAY into the pose."""
+    early_heads: Array
+    """These are the head's places ON_THE_WAY. To end below a shelf, it must get past it."""
+
+
 @lru_cache(maxsize=256)
-def _leg_grid(body: Body) -> Array:
-    """Return the legs' joints (lean, squat, side, joint, 3) as the contact solve has them, on a grid."""
+def _bending_grid(body: Body) -> _Bending:
+    """Return the points for each of GRID_LEANS with each of GRID_SQUATS."""
     poses = np.array([(lean, 0.0, 0.0, squat) for lean, squat in product(GRID_LEANS, GRID_SQUATS)])
-    postures, shifts = bent(body, rest.standing(body), poses, seated=False)
+    postures, shifts = bent(body, rest.standing(body), np.r_[poses, HALFWAY * poses], seated=False)
     postures[:, POSITION] = shifts
     joints = kinematics.forward(body, _on_legs(body, postures, seated=False), fingers=False)
-    return joints.positions[:, LEG_JOINTS].reshape(len(GRID_LEANS), len(GRID_SQUATS), *LEG_JOINTS.shape, 3)
+    legs, early_legs = np.split(joints.positions[:, LEG_JOINTS], 2)
+    hands = np.stack([_hanging_hand(body, joints, side) for side in SIDES], axis=1)
+    return _Bending(legs, early_legs, hands[len(poses) :], _heads_on_the_way(body, poses).swapaxes(0, 1))
 
 
-def _standing_legs(body: Body, trunk_poses: Array, joints: kinematics.Joints) -> Array:
-    """Return hip, knee, ankle and ball (pose, side, 4, 3) under some trunks, by bilinear interpolation."""
+def _bending(body: Body, trunk_poses: Array, joints: kinematics.Joints) -> _Bending:
+    """Return the points in some trunk poses by bilinear interpolation, moved aside as their joints are."""
     by_lean, by_squat = (
         interpolated(values, knots, np.eye(len(knots)))
         for values, knots in ((trunk_poses[:, 0], GRID_LEANS), (trunk_poses[:, 3], GRID_SQUATS))
     )
     weights = (by_lean[:, :, None] * by_squat[:, None]).reshape(len(trunk_poses), -1)
-    legs = (weights @ _leg_grid(body).reshape(weights.shape[1], -1)).reshape(-1, *LEG_JOINTS.shape, 3)
-    legs[:, :, 0] = joints.positions[:, LEG_JOINTS[:, 0]]
-    legs[:, :, 1, 1] += joints.positions[:, :1, 1] / 2  # the knees go half as far aside as the hips
-    return np.asarray(legs)
+    found = _Bending(*(np.tensordot(weights, each, 1) for each in _bending_grid(body)))
+    found.legs[:, :, 0] = joints.positions[:, LEG_JOINTS[:, 0]]
+    found.legs[:, :, 1, 1] += joints.positions[:, :1, 1] / 2  # the knees go half as far as the hips
+    found.early_hands[..., 1] += HALFWAY * joints.point("spine3")[:, 1:2]
+    found.early_heads[..., 1] += ON_THE_WAY * joints.point("head")[:, 1:2]
+    return found
+
+
+def _hanging_hand(body: Body, joints: kinematics.Joints, side: Side) -> Array:
+    return joints.point(f"{side}_wrist", (0.0, 0.0, -0.045 * body.height))
 
 
 def _joints(body: Body, trunk_poses: Array, *, seated: bool) -> kinematics.Joints:
@@ -229,7 +249,7 @@ def _joints(body: Body, trunk_poses: Array, *, seated: bool) -> kinematics.Joint
 
 
 def _heads_on_the_way(body: Body, trunk_poses: Array) -> Array:
-    """Return the head's places (share, pose, 3) on the way in: to end below a shelf it must get past it."""
+    """Return the head's places (share, pose, 3) on the way into some trunk poses."""
     postures, shifts = bent(body, rest.standing(body), trunk_poses, seated=False)
     on_the_way = rest.standing(body) + (postures - rest.standing(body)) * ON_THE_WAY[:, None, None]
     on_the_way[..., POSITION] = shifts * ON_THE_WAY[:, None, None] ** 1.5
@@ -282,8 +302,7 @@ def posed_trunks(
     body: Body, side: Side, mode: ReachMode, other_hand: OtherHand, trunk_poses: Array
 ) -> TrunkPoseTable:
     """Return a table of any trunk poses for one acting hand, with the body's collision spheres in each."""
-    both = _joints(body, np.r_[trunk_poses, HALFWAY * trunk_poses], seated=mode == "seated")
-    joints, halfway = map(kinematics.Joints, *(np.split(each, 2) for each in both))
+    joints = _joints(body, trunk_poses, seated=mode == "seated")
     bones = _bones(joints)
     radius, other, height = body.radii, OTHER[side], body.height
     spheres = [
@@ -291,10 +310,10 @@ def posed_trunks(
         (joints.point("head", scale(HEAD, height)), radius["head"] + 0.02),
         *((joints.point(f"{each}_shoulder"), radius["left_upper_arm"] + 0.01) for each in SIDES),
     ]
-    if mode in ("standing", "squared"):
-        spheres += [(head, radius["head"]) for head in _heads_on_the_way(body, trunk_poses)]
     if mode != "seated":
-        legs, on_the_way = np.split(_standing_legs(body, np.r_[trunk_poses, HALFWAY * trunk_poses], both), 2)
+        legs, on_the_way, early_hands, early_heads = _bending(body, trunk_poses, joints)
+        if mode in ("standing", "squared"):
+            spheres += [(head, radius["head"]) for head in early_heads.swapaxes(0, 1)]
         bones, thigh, shank = legs[:, :, :3], radius["left_thigh"], radius["left_shank"]
         for leg in range(len(SIDES)):
             hip, knee, ankle, ball = legs[:, leg].swapaxes(0, 1)
@@ -311,10 +330,11 @@ def posed_trunks(
         if other_hand == "free" and mode == "standing":  # a walker's arm gives way by itself
             spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
             # On its way down and up again, the free hand must not pass through a table.
-            low, middle = (
-                each.point(f"{other}_wrist", (0.0, 0.0, -0.045 * height)) for each in (joints, halfway)
-            )
-            hands = (low, (low + middle) / 2, middle, (middle + middle[0]) / 2)
+            low, middle = _hanging_hand(body, joints, other), early_hands[:, SIDES.index(other)]
+            upright = _bending_grid(body).early_hands[
+                np.flatnonzero(GRID_SQUATS == 0.0)[0], SIDES.index(other)
+            ]
+            hands = (low, (low + middle) / 2, middle, (middle + upright) / 2)
             spheres += [(hand, 0.034 * height) for hand in hands]
     if other_hand == "full":
         w, _, _, z = joints.rotation("spine3").T

@@ -1,0 +1,60 @@
+"""Sees to it that a door leaves its opener a way back, and shuts nobody out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ahmss_algorithms.manipulation.base_path import waypoint_indices
+from ahmss_algorithms.manipulation.stances import Stance
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_core.contracts.planning import BaseConstraint, Task
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+
+MOST_KEPT = 14
+LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
+WAY_BACK_COST = 3.6  # in strain, of each of those metres
+
+
+class WayBack:
+    """Maps the floor as base paths will leave it. `floor` is the map as things are."""
+
+    def __init__(self, task: Task, floor: FloorMap) -> None:
+        self._task, self._floor = task, floor
+        # For each way that things may be left, the parts of the floor that are mapped. Both hands need them.
+        self._floors_after: dict[frozenset[tuple[str, float]], list[FloorMap]] = {}
+
+    def among(self, stances: list[Stance], constraint: BaseConstraint, start: Array) -> list[Stance]:
+        """Return the stances that leave nobody behind a door they opened, or shut out by one they closed."""
+        world = self._task.world
+        wrist_constraint = constraint.wrist_constraints[0]
+        left = wrist_constraint.states[waypoint_indices(wrist_constraint)[-1]]
+        after = Obstacles.of(world.with_values(left))
+        middle = np.array(world.pose(constraint.object).position[:2])
+        floors = self._floors_after.setdefault(frozenset(left.items()), [])
+        kept: list[Stance] = []
+        for stance in sorted(stances, key=lambda each: each.cost):
+            if len(kept) == MOST_KEPT:
+                break
+            last = stance.places[-1, :2]
+            floor = next((each for each in floors if each.reaches(last)), None)
+            if floor is None:
+                floors.append(floor := FloorMap(after, self._task.body, last))
+            if not floor.reaches(last):
+                continue
+            if floor.clearance(middle) < floor.margin / 2:  # no way through has been opened
+                if floor.clearance(start) < floor.margin / 2 or not self._shuts_out(floor, last, start[:2]):
+                    kept.append(stance)
+            elif floor.reaches(middle, within=0.8):
+                back = arc_lengths(floor.route(last, middle))[-1] - np.linalg.norm(middle - last)
+                if back < LONGEST_WAY_BACK:
+                    kept.append(replace(stance, cost=stance.cost + WAY_BACK_COST * back))
+        return kept
+
+    def _shuts_out(self, after: FloorMap, last: Array, start: Array) -> bool:
+        """Return whether the way from `last` back to `start` is gone, or much longer, on floor `after`."""
+        if not after.reaches(start):
+            return True
+        now, then = (arc_lengths(floor.route(last, start))[-1] for floor in (self._floor, after))
+        return bool(then > now + LONGEST_WAY_BACK)
