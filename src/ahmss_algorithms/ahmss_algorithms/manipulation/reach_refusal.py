@@ -69,7 +69,7 @@ class _Inquiry:
         if others and depth(near.without(others[0])) <= MAX_DEPTH:
             reason = f"a hand on {self._name} would be {least * 100:.0f} cm into {others[0]}"
             return ActionFailed("no_room", f"{reason}. Move {others[0]} away from it", in_the_way=others[0])
-        reason = f"a hand on {self._name} would be {least * 100:.0f} cm into what is around it, however it is turned"
+        reason = f"a hand on {self._name} would be {least * 100:.0f} cm into something, however it is turned"
         return ActionFailed("no_room", f"{reason}. Give the grip more room")
 
     def is_out_of_range(self) -> ActionFailed | None:
@@ -138,11 +138,9 @@ class _Inquiry:
         if metres is None:
             return None
         x, y, _ = way * metres / distance
-        reason = (
-            f"{self._name} is {distance:.2f} m from the nearest place to stand, as {blamed} is in the way"
-        )
+        reason = f"{blamed} is in the way: {self._name} is {distance:.2f} m from the nearest place to stand"
         return ActionFailed(
-            "out_of_reach", f"{reason}; reach is {distance - metres:.2f} m. Move it by {x:.2f},{y:.2f}"
+            "out_of_reach", f"{reason}; reach is {distance - metres:.2f} m. Shift it by {x:.2f},{y:.2f}"
         )
 
     def is_feasible(self, obstacles: Obstacles, shift: Array | None = None) -> bool:
@@ -165,7 +163,7 @@ class _Inquiry:
 
     @staticmethod
     def _least_move(suffices: Callable[[float], bool], whole: float) -> float | None:
-        """Return the metres of a whole move that suffice, by bisection on its share, and with some to spare."""
+        """Return the metres of a whole move that suffice with some to spare, by bisection on its share."""
         if not suffices(1.0):
             return None
         low, high = 0.0, 1.0

@@ -195,7 +195,7 @@ def stock_poses(side: Side, mode: ReachMode) -> Array:
 
 
 class _Bending(NamedTuple):
-    """Holds points of a standing body that depend on little but its lean and squat, for each of some poses."""
+    """Holds points of a standing body that depend on little but its lean and squat, for some poses."""
 
     legs: Array
     """These are the hip, knee, ankle and ball (pose, side, 4, 3), as the contact solve has them."""
