@@ -13,6 +13,7 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
 from ahmss_core.body import kinematics
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.runs.recording import Recording
@@ -112,7 +113,9 @@ def _bodies(recording: Recording) -> Arrays:
 
     def contacts(id: str, frames: slice) -> NDArray[np.bool_]:
         soles = landmarks(id, frames, [f"{side}_{point}" for side in SIDES for point in SOLE])
-        return soles[..., 2].reshape(-1, len(SIDES), len(SOLE)) < ON_FLOOR
+        return (soles[..., 2] - Ground.of(recording.frames[0]).heights(soles)).reshape(
+            -1, len(SIDES), len(SOLE)
+        ) < ON_FLOOR
 
     def centre_of_mass(id: str, frames: slice) -> Array:
         return kinematics.centre_of_mass(bodies[id], joints(id, frames))

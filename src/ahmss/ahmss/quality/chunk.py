@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ahmss.quality.metric import Reading
 from ahmss_core.body import kinematics
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.runs.recording import ActionRecord, Recording
@@ -123,6 +124,10 @@ class RunChunk:
     @cached_property
     def joints(self) -> dict[str, kinematics.Joints]:
         return {id: kinematics.forward(body, self.postures[id]) for id, body in self.bodies.items()}
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground.of(self.recording.frames[0])
 
     def joint(self, human: str, name: str) -> RigidTrack:
         return RigidTrack(self.joints[human].point(name), self.joints[human].rotation(name))

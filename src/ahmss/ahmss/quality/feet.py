@@ -4,12 +4,14 @@ import numpy as np
 
 from ahmss.quality.chunk import Mask, RunChunk
 from ahmss.quality.metric import MeanMetric, Metric
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import SIDES
 
 ON_FLOOR = 0.005  # metres
 SLIDE_SECONDS = 0.5
+EDGE_BEARS = 0.04  # metres from the sole's centre line, within which the edge of a rug may be what bears it
 FOOT_JOINTS = [f"{side}_{joint}" for side in SIDES for joint in ("ankle", "foot")]
 TREADS = [f"{side}_{point}" for side in SIDES for point in ("heel", "ball")]
 SOLES = TREADS + [f"{side}_toe" for side in SIDES]
@@ -45,7 +47,7 @@ def sole_slide(chunk: RunChunk) -> list[Metric]:
     details = [f"{point}, in the half second before" for point in TREADS]
     for human in chunk.bodies:
         points = chunk.landmarks(human, TREADS)
-        down = points[..., 2] <= ON_FLOOR
+        down = points[..., 2] - chunk.ground.heights(points) <= ON_FLOOR
         stays_down = down[1:] & down[:-1]
         _observe_mean(mean, chunk, human, _horizontal_speeds(points, chunk.times), stays_down, TREADS)
         if stays_down.any():
@@ -65,12 +67,25 @@ def slowest_foot(chunk: RunChunk) -> list[Metric]:
 
 
 def hover(chunk: RunChunk) -> list[Metric]:
-    """Measure how far the lowest point of a standing person's soles is above or below the floor."""
+    """Measure how far the lowest point of a standing person's soles is above or below the ground."""
     metric = Metric("sole_to_floor", 5.0, "mm")
     details = [f"{point} {way} the floor" for way in ("above", "below") for point in SOLES]
     for human in chunk.bodies:
         standing = np.flatnonzero([support == FLOOR for support in chunk.supports(human)])
-        heights = chunk.landmarks(human, SOLES)[standing, :, 2]
-        lowest = heights * np.eye(len(SOLES))[heights.argmin(axis=1)]
-        metric.observe(chunk.worst(np.hstack([lowest, -lowest]), standing, human, details))
+        points = chunk.landmarks(human, SOLES)[standing]
+        above, below = _clearances(chunk.ground, points), points[..., 2] - chunk.ground.heights(points)
+        above, below = (each * np.eye(len(SOLES))[each.argmin(axis=1)] for each in (above, below))
+        metric.observe(chunk.worst(np.hstack([above, -below]), standing, human, details))
     return [metric]
+
+
+def _clearances(ground: Ground, points: Array) -> Array:
+    """Return the least height over the ground of the sole around each of the SOLES (frame, point, 3).
+
+    A sill may lie under the arch, so the sole is looked at all along, each part by the point at its end.
+    """
+    if ground.is_level:
+        return points[..., 2]
+    balls = points[:, [SOLES.index(f"{name.partition('_')[0]}_ball") for name in SOLES]]
+    along = np.linspace(points, balls, 10, endpoint=False)
+    return np.asarray((along[..., 2] - ground.heights(along, EDGE_BEARS)).min(axis=0))

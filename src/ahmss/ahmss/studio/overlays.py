@@ -15,6 +15,7 @@ from ahmss_algorithms.reach_tables.verdict import Stand
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.body.trackers import TRACKERS, mounts
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import FLOOR, Thing
 from ahmss_core.skeleton import SIDES, Side
@@ -50,12 +51,15 @@ def _soles(moment: PersonFrame, postures: Array, side: Side) -> Array:
 def footsteps(moment: PersonFrame) -> list[Mark]:
     """Mark each footprint of the last and the next few seconds."""
     marks, postures = list[Mark](), _postures(moment, STEPS_SECONDS, STEPS_SECONDS)
+    ground = Ground.of(moment.world)
     for side in SIDES:
         soles = _soles(moment, postures, side)
-        flat = soles[..., 2].max(axis=1) < ON_FLOOR
+        flat = (soles[..., 2] - ground.heights(soles)).max(axis=1) < ON_FLOOR
         prints = soles[flat & ~np.r_[False, flat[:-1]]][:, ::2]
         inset = prints + (prints[:, ::-1] - prints) * 0.15
-        marks.append(Lines(inset * (1, 1, 0), SIDE_COLORS[side], 0.07))
+        marks.append(
+            Lines(np.insert(inset[..., :2], 2, ground.heights(inset), axis=-1), SIDE_COLORS[side], 0.07)
+        )
     return marks
 
 
@@ -66,7 +70,7 @@ def contacts(moment: PersonFrame) -> list[Mark]:
     soles = np.vstack([_soles(moment, person.posture[None], side)[0] for side in SIDES])
     joints, palms = kinematics.forward(body, person.posture, fingers=False), mounts(body)
     hands = [joints.point(TRACKERS[f"{side}_palm"], palms[f"{side}_palm"].position) for side in person.holds]
-    points = np.array([*soles[soles[:, 2] < ON_FLOOR], *hands])
+    points = np.array([*soles[soles[:, 2] - Ground.of(world).heights(soles) < ON_FLOOR], *hands])
     said = [f"{side} hand on {hold.object}" for side, hold in person.holds.items()]
     return [dots(points, GREEN, 0.11), Note(", ".join([f"weight on {person.support}", *said]), GREEN)]
 

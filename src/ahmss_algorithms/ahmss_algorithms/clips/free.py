@@ -8,8 +8,9 @@ import numpy as np
 
 from ahmss_algorithms.clips.joining import between_stands, standing_on, to_a_stand
 from ahmss_algorithms.clips.sampling import at_times, from_rest_to_rest, sampled, within_range
+from ahmss_algorithms.locomotion.terrain import RISE_SECONDS
 from ahmss_algorithms.manipulation.in_place import meet_in_place
-from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures import rest, soles
 from ahmss_core.body import kinematics
 from ahmss_core.body.motion import Excerpt
 from ahmss_core.contracts.planning import (
@@ -25,10 +26,11 @@ from ahmss_core.contracts.planning import (
 )
 from ahmss_core.contracts.track import MotionTrack, freed_hand_channel
 from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.curves import TABLE_RATE, minimum_jerk, smoothstep
+from ahmss_core.math.curves import TABLE_RATE, minimum_jerk, smoothed, smoothstep
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import HEADING, SIDES, SLOT, SPINE
 from ahmss_core.spatial import Place
@@ -77,7 +79,7 @@ class FreeClip:
         )
 
     def route(self, alternatives: Alternatives) -> Route:
-        task, postures = self._task, stood_within_range(self._task.body, self._joined, TABLE_RATE)
+        task, postures = self._task, self._on_ground(self._joined)
         self._refuse_collisions(postures)
         route = self._route(postures, task.world.time)
         choice, time_warps = meet_in_place(task, alternatives, route.root.places[-1], route.end, seated=False)
@@ -86,7 +88,7 @@ class FreeClip:
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         if timing.time_warp:
             return self._layer_track(timing)
-        return self._full_track(stood_within_range(self._task.body, self._joined, TABLE_RATE), timing.start)
+        return self._full_track(self._on_ground(self._joined), timing.start)
 
     def halt(self, start: float, time: float) -> Halt | None:
         """Return a way to come to a stand soon, or None if the clip is about to end anyway."""
@@ -96,7 +98,7 @@ class FreeClip:
         tail = Footing(*(each[now : now + STOPPING_FRAMES] for each in self._joined))
         tail = to_a_stand(body, tail, STOPPING_FRAMES // 2)
         whole = Footing(*(np.concatenate([a[:now], b]) for a, b in zip(self._joined, tail, strict=True)))
-        postures = stood_within_range(body, whole, TABLE_RATE)
+        postures = self._on_ground(whole)
         return Halt(self._route(postures, start), self._full_track(postures, start))
 
     @cached_property
@@ -104,8 +106,15 @@ class FreeClip:
         """Return the clip with its feet planted, joined to standing at both ends."""
         body, person = self._task.body, self._task.person
         clip = footing(body, sampled(self._excerpt.motion, body, self._speed), TABLE_RATE)
-        start = standing_on(body, rest.footprints_of(body, person), person.posture if person.posed else None)
-        return between_stands(body, clip, start)
+        footprints, posture = rest.footprints_of(body, person), person.posture.copy()
+        posture[2] -= soles.standing_height(body, Ground.of(self._task.world), footprints)
+        return between_stands(body, clip, standing_on(body, footprints, posture if person.posed else None))
+
+    def _on_ground(self, clip: Footing) -> Array:
+        """Return the postures of a clip on the floor, raised whole by the ground under the pelvis."""
+        postures = stood_within_range(self._task.body, clip, TABLE_RATE).copy()
+        postures[:, 2] += smoothed(Ground.of(self._task.world).heights(postures), RISE_SECONDS * TABLE_RATE)
+        return postures
 
     def _route(self, postures: Array, start: float) -> Route:
         times = start + np.arange(len(postures)) / TABLE_RATE

@@ -18,6 +18,7 @@ from ahmss_core.contracts.planning import (
     Task,
 )
 from ahmss_core.contracts.track import MotionTrack, feet_channel, hand_channel
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.seats import seat_for
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep, time_grid
@@ -72,7 +73,10 @@ class OnSeat:
         places = postures[:, [0, 1, 2, HEADING]]
         laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
         weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
-        channels = {"posture": postures, "feet": feet_channel(rest.flat_feet(body, self._footprints))}
+        channels = {
+            "posture": postures,
+            "feet": feet_channel(rest.flat_feet(body, self._footprints, Ground.of(self._task.world))),
+        }
         # Each hand comes onto its thigh from above and outside.
         for side, lap in zip(SIDES, laps, strict=True):
             lap[:, :3] += (

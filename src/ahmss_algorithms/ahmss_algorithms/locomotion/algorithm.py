@@ -9,6 +9,7 @@ from ahmss_algorithms.locomotion.style import GaitStyle, style_of
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.track import MotionTrack
+from ahmss_core.geometry.ground import Ground
 
 
 class GaitAlgorithm(HumanAlgorithm):
@@ -20,6 +21,10 @@ class GaitAlgorithm(HumanAlgorithm):
     @cached_property
     def style(self) -> GaitStyle:
         return style_of(self.task.manner)
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground.of(self.task.world)
 
     def gait_track(
         self, request: GaitRequest, surroundings: Surroundings, start: float, end: float

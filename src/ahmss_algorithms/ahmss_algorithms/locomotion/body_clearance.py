@@ -12,6 +12,7 @@ from ahmss_algorithms.locomotion.footsteps import crossing, footsteps_along
 from ahmss_algorithms.locomotion.legs import leg_spheres
 from ahmss_algorithms.locomotion.step_rows import FOOT, FOOTPRINT, LANDING, LIFT, SPOT, as_footsteps
 from ahmss_algorithms.locomotion.style import GaitStyle
+from ahmss_algorithms.locomotion.terrain import off_the_edges
 from ahmss_algorithms.navigation.path_timing import Move
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body.model import Body
@@ -91,6 +92,7 @@ class StepPlanner(NamedTuple):
         extent = (np.hypot(*spheres.centres.T[:2]) + spheres.radii).max() + OFF_THE_FEET * self.body.height
         for _ in range(ROUNDS):
             steps = footsteps_along(self.body, self.style, move, start, self.pace, shifts)
+            steps = off_the_edges(self.body, surroundings.ground, steps)
             if not len(steps):
                 return ClearedSteps(steps, 0.0)
             if not (pins or surroundings.any_beside(np.vstack([start, steps[:, FOOTPRINT]])[:, :2], extent)):

@@ -31,7 +31,7 @@ class GaitRequest:
     def base_postures(self) -> Array:
         """Return new postures of standing at each place of the root, with the offsets added."""
         postures = np.tile(rest.standing(self.body), (len(self.root.times), 1))
-        postures[:, [0, 1, HEADING]] = self.root.ground_places
+        postures[:, [0, 1, 2, HEADING]] = self.root.places
         postures += self.offsets
         return postures
 
@@ -42,7 +42,10 @@ class GaitPoses(NamedTuple):
     postures: Array
     """The shape is (time, POSTURE_SIZE). The legs' angles are left to the contact solve."""
     foot_goals: Array
-    """The shape is (time, side, 6): the ball's x, y and z, and the yaw, pitch and toe pitch of `FootGoal`."""
+    """The shape is (time, side, 6): the ball's x, y and z, and the yaw, pitch and toe pitch of `FootGoal`.
+
+    A generator poses the feet as on a level floor at zero. Repair sets them on the ground.
+    """
 
 
 class GaitGenerator(Protocol):

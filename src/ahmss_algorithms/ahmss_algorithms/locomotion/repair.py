@@ -5,6 +5,7 @@ import numpy as np
 from ahmss_algorithms.locomotion.feet import FootPath, ankles_over, swing_shares
 from ahmss_algorithms.locomotion.generator import GaitPoses, GaitRequest
 from ahmss_algorithms.locomotion.legs import hips, knees_over, swerve
+from ahmss_algorithms.locomotion.terrain import feet_on_ground
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.hanging_arms import give_way
 from ahmss_algorithms.postures.surroundings import Surroundings
@@ -20,11 +21,14 @@ DIP_SECONDS = 0.09  # either way, over which a dip of the pelvis is spread
 
 
 def repair(request: GaitRequest, poses: GaitPoses, surroundings: Surroundings) -> GaitPoses:
-    """Return the poses with swings bowed round things, the pelvis lowered, and hanging arms giving way."""
+    """Return the poses on the ground, with swings bowed, the pelvis lowered, and the arms giving way."""
     body, times, postures = request.body, request.root.times, poses.postures.copy()
+    foot_goals = feet_on_ground(
+        body, surroundings.ground, request.start, request.footsteps, times, poses.foot_goals
+    )
     feet = [
         FootPath(goals.copy(), ankles_over(body, goals), swing_shares(request.footsteps, foot, times))
-        for foot, goals in enumerate(poses.foot_goals.swapaxes(0, 1))
+        for foot, goals in enumerate(foot_goals.swapaxes(0, 1))
     ]
     swerve(body, times, postures, feet, surroundings)
     postures[:, 2] -= smooth_ceiling(_too_high(body, postures, feet), round(DIP_SECONDS * TABLE_RATE))

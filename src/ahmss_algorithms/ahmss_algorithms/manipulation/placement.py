@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
@@ -80,7 +81,8 @@ class RestingPlace:
         self.height, self.heading = self.top.position[2], heading_of(self.top.rotation)
         corners = np.insert((ROUND_THE_BASE - 0.5) * self.surface.size, 2, 0.0, axis=1)
         self._corners = self.top.position + rotations.rotate(self.top.rotation, corners)
-        everything = Obstacles.of(world).without(*world.with_riders(thing))
+        others = Obstacles.of(world).without(bearer) + Obstacles.of(world, [bearer])  # which may be a rug
+        everything = others.without(*world.with_riders(thing))
         self._obstacles = everything.near(self._corners, NEARBY + bounds.size.max())
         portable = [bool(world.scene.things[id].while_held) and id != bearer for id in self._obstacles.owners]
         self._is_loose = np.array(portable, dtype=bool)
@@ -115,11 +117,11 @@ class RestingPlace:
 
     def heights(self, spots: Array) -> Array:
         """Return the height of the thing's underside at each spot. On the floor, that may be a rug's."""
-        tops = self._obstacles.solids[:, HIGH][:, 2]
-        is_cover = (tops < COVER) & ~self._is_loose & (self.bearer == FLOOR)
-        outlines = self._obstacles.selected(is_cover).outlines(-np.inf, np.inf)
-        over = shapely.intersects(self.bounds.footprints(spots)[:, None], outlines)
-        return np.where(over, tops[is_cover], self.height).max(axis=1, initial=self.height)
+        if self.bearer != FLOOR:
+            return np.full(len(spots), self.height)
+        coverings = Ground.of(self.world).coverings
+        over = shapely.intersects(self.bounds.footprints(spots)[:, None], coverings.outlines(-np.inf, np.inf))
+        return np.where(over, coverings.solids[:, HIGH][:, 2], 0.0).max(axis=1, initial=self.height)
 
     def refusal_at(self, spots: Array) -> ActionFailed:
         """Return why the thing fits at none of some spots, which differ only in their heading."""
@@ -221,8 +223,6 @@ def _with_room_to_squat(task: Task) -> Array:
     (x, y, heading), height = task.person.place, task.body.height
     around = (x, y) + height * FLOOR_DISTANCES[:, None, None] * direction(heading + FLOOR_BEARINGS)
     spots, obstacles = np.insert(around.reshape(-1, 2), 2, 0.0, axis=1), Obstacles.of(task.world)
-    loose = np.array([bool(task.world.scene.things[id].while_held) for id in obstacles.owners], dtype=bool)
-    obstacles = obstacles.selected(loose | (obstacles.solids[:, HIGH][:, 2] > COVER))
     column = spots[:, None] + np.linspace((0.0, 0.0, 0.02), (0.0, 0.0, 0.6 * height), 8)
     room = obstacles.distance(column, height).min(axis=1)
     spots = spots[room > (SQUAT_ROOM * height if room.max() > SQUAT_ROOM * height else ARM_ROOM)]

@@ -32,6 +32,7 @@ from ahmss_algorithms.postures.trunk_poses import (
 )
 from ahmss_core.contracts.planning import BaseConstraint, Task, WristConstraint
 from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
@@ -143,12 +144,13 @@ class ReachEvaluator:
         self.carries = (
             mode == "standing" and task.world.scene.things[constraint.object].while_held is not None
         )
+        self._ground = Ground.of(task.world)
         self._walking = mode in ("passing", "following")
         self.pelvis_height = rest.standing(task.body)[2] - STYLE.walking_dip * task.body.leg * self._walking
 
     def lifted(self, places: Array) -> Array:
         """Return the pelvis places (..., 4) over floor places (..., 3)."""
-        return np.insert(places, 2, self.pelvis_height, axis=-1)
+        return np.insert(places, 2, self.pelvis_height + self._ground.heights(places), axis=-1)
 
     def with_poses(self, trunk_poses: Array) -> Self:
         """Return an evaluator whose table has other trunk poses."""

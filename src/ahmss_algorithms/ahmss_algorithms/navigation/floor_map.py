@@ -15,7 +15,7 @@ from ahmss_core.body.model import Body
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 
-ANKLE_DEEP = 0.02  # metres; what is lower can be walked over
+ANKLE_DEEP = 0.02  # metres; a loose thing that is lower is stepped over, and a covering is wheeled over
 ARM_ROOM = 0.066  # beside each shoulder, as a share of stature
 STEP_OUT = 0.36  # metres by which a place may lie inside the margin around things
 HEADROOM = 0.03  # metres

@@ -31,6 +31,7 @@ from ahmss_core.contracts.planning import (
 from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE
 from ahmss_core.math.planar import flat
@@ -112,8 +113,12 @@ class FollowTrackers(HumanAlgorithm):
         before, after = (self._rows[int(frame) - self._dropped + n] for n in (0, 1))
         row = before + (after - before) * (frame % 1.0)
         breath = rest.breath(self.task.human, time) * rest.BREATH * 0.5
-        feet = foot_goals(self.task.body, row[POSTURE_SIZE:].reshape(2, -1))
+        feet = foot_goals(self.task.body, row[POSTURE_SIZE:].reshape(2, -1), self._ground)
         return Proposal(row[:POSTURE_SIZE] + breath, feet=feet)
+
+    @cached_property
+    def _ground(self) -> Ground:
+        return Ground.of(self.task.world)
 
     @cached_property
     def _follower(self) -> Follower:

@@ -9,7 +9,7 @@ import numpy as np
 from ahmss_algorithms.locomotion.legs import knees
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.manipulation.targets import look_up
-from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures import rest, soles
 from ahmss_algorithms.postures.hanging_arms import give_way
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body import kinematics
@@ -19,6 +19,7 @@ from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import Alternatives, PhaseTiming, RootTrajectory, Route, Support
 from ahmss_core.contracts.track import MotionTrack, feet_channel, hand_channel
 from ahmss_core.file_model import FileModel
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.seats import seat_for
 from ahmss_core.math.arrays import Array
@@ -82,7 +83,8 @@ class Idle(HumanAlgorithm):
         name, footprints = IdleSettings.model_validate(task.settings).seat, rest.footprints_of(body, person)
         if not name:
             standing, (x, y, facing) = rest.standing(body), rest.place_over(body, footprints)
-            return RestPose(Support(), standing, np.array([x, y, standing[2], facing]), footprints)
+            rise = soles.standing_height(body, self._ground, footprints)
+            return RestPose(Support(), standing, np.array([x, y, standing[2] + rise, facing]), footprints)
         seat = seat_for(body, task.world, *look_up(task.world, name, "surfaces"))
         if not person.posed:
             footprints = rest.footprints_at(body, seat.stance)
@@ -121,7 +123,7 @@ class Idle(HumanAlgorithm):
         shift[POSITION] = turned(PELVIS_SHIFT * body.height * freedom, pelvis[3])
         sag = ON_ONE_LEG * freedom
         sag[2] = -PELVIS_SAG * body.height * (not support.is_seated)
-        feet = rest.flat_feet(body, footprints)
+        feet = rest.flat_feet(body, footprints, self._ground)
         channels = {"posture": posture[None], "feet": feet_channel(feet)}
         for side in SIDES if support.is_seated else ():
             channels |= hand_channel(side, rest.lap_wrists(body, pelvis[None], footprints, side, lap))
@@ -130,6 +132,10 @@ class Idle(HumanAlgorithm):
             "first_feet": feet_channel(self._feet_now(feet) if person.posed else feet)[0],
         }
         return MotionTrack(timing.start, timing.end, channels=channels, constants=constants)
+
+    @cached_property
+    def _ground(self) -> Ground:
+        return Ground.of(self.task.world)
 
     @cached_property
     def _time_offset(self) -> float:
@@ -147,7 +153,12 @@ class Idle(HumanAlgorithm):
         if since < FOOT_DOWN_SECONDS:
             down = sin(pi / 2 * since / FOOT_DOWN_SECONDS) ** 2
             feet = tuple(
-                FootGoal(lerp((x, y, z), foot.ball, down), foot.yaw, pitch * (1 - down), toes * (1 - down))
+                FootGoal(
+                    lerp((x, y, z), foot.ball, down),
+                    foot.yaw,
+                    pitch + (foot.pitch - pitch) * down,
+                    toes * (1 - down),
+                )
                 for (x, y, z, _, pitch, toes), foot in zip(
                     track.constants["first_feet"].tolist(), feet, strict=True
                 )

@@ -156,7 +156,7 @@ class Push(Walk):
         world, own = task.world, task.world.with_riders(stance.thing)
         if to is None or to in own:
             raise ActionFailed("condition", f"name a place to push {stance.thing} to, other than itself")
-        obstacles = task.obstacles.without(*own) + posts(task, np.inf)
+        obstacles = task.obstacles.without(*own) + self.ground.coverings + posts(task, np.inf)
         floor, (back, front, half) = FloorMap(obstacles, task.body, here), self._outline(here)
         count = ceil(2 * (front - back) / half)
         along = back + (front - back) * (np.arange(count) + 0.5) / count

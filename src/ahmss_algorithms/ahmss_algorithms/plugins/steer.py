@@ -12,6 +12,7 @@ from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
 from ahmss_algorithms.locomotion.step_rows import LANDING, as_footsteps
+from ahmss_algorithms.locomotion.terrain import over_ground
 from ahmss_algorithms.locomotion.velocity_following import SteeredSteps, within_ability
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest
@@ -119,7 +120,8 @@ class Steer(GaitAlgorithm):
         first = np.floor((steps.lift_times.min(initial=now + WEIGHT_SHIFT) - WEIGHT_SHIFT) * TABLE_RATE)
         times = np.arange(first, (steps.landing_times.max(initial=now) + COASTING) * TABLE_RATE) / TABLE_RATE
         pelvis = pelvis_path(body, self.style, start, steps, times)
-        root, upright = RootTrajectory.level(times, pelvis, rest.standing(body)[2]), np.zeros((len(times), 4))
+        root, steps = over_ground(body, self.ground, start, steps, times, pelvis)
+        upright = np.zeros((len(times), 4))
         request = GaitRequest(
             body=body, style=self.style, root=root, start=start, footsteps=steps, trunk_poses=upright
         )
@@ -128,5 +130,5 @@ class Steer(GaitAlgorithm):
     def _at(self, place: Array, end: float) -> Route:
         """Return a route that stays at one place."""
         standing = rest.standing(self.task.body)
-        root = RootTrajectory.level(self.task.world.time, place, standing[2])
+        root = RootTrajectory.level(self.task.world.time, place, standing[2] + self.ground.heights(place))
         return Route(root=root, rest=standing, end=float(end))

@@ -16,6 +16,7 @@ from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
 from ahmss_algorithms.locomotion.sidling import ended_after, upper_body_offsets, with_swung_forearms
 from ahmss_algorithms.locomotion.step_rows import as_footsteps, as_rows
 from ahmss_algorithms.locomotion.stopping import cut_short
+from ahmss_algorithms.locomotion.terrain import over_ground
 from ahmss_algorithms.manipulation.loads import load_extent
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.navigation.among_people import (
@@ -44,7 +45,6 @@ from ahmss_core.contracts.planning import (
     Halt,
     PhaseTiming,
     Requirement,
-    RootTrajectory,
     Route,
     Task,
 )
@@ -142,9 +142,9 @@ class Walk(GaitAlgorithm):
 
     def _walking_route(self, times: Array, pelvis: Array, steps: Footsteps, end: float) -> Route:
         """Return the route for a pelvis path (time, 3) and its footsteps. It has no time warps yet."""
-        standing = rest.standing(self.task.body)
-        root = RootTrajectory.level(times, pelvis, standing[2])
-        return Route(root=root, rest=standing, end=end, footsteps=steps)
+        body, start = self.task.body, rest.footprints_of(self.task.body, self.task.person)
+        root, steps = over_ground(body, self.ground, start, steps, times, pelvis)
+        return Route(root=root, rest=rest.standing(body), end=end, footsteps=steps)
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         assert timing.route
@@ -162,7 +162,9 @@ class Walk(GaitAlgorithm):
         steps = as_footsteps(body, cut_short(body, start, as_rows(route.footsteps), time))
         end = max(time, steps.landing_times.max(initial=0.0) + SETTLING)
         times = np.arange(route.root.times[0], end + COASTING, route.root.times[1] - route.root.times[0])
-        root = RootTrajectory.level(times, self._pelvis(route, start, steps, times), route.rest[2])
+        root, steps = over_ground(
+            body, self.ground, start, steps, times, self._pelvis(route, start, steps, times)
+        )
         route = replace(route, root=root, end=end, footsteps=steps, sidling=sidling)
         return Halt(route, self.plan(replace(timing, end=end, route=route)))
 

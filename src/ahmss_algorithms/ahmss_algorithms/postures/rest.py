@@ -6,10 +6,12 @@ from zlib import crc32
 
 import numpy as np
 
+from ahmss_algorithms.postures import soles
 from ahmss_core.body.goals import FootGoal
 from ahmss_core.body.model import Body
 from ahmss_core.body.solve.trunk import descend, pelvis_frame
 from ahmss_core.geometry import hands
+from ahmss_core.geometry.ground import LEVEL, Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.seats import Seat
 from ahmss_core.math import rotations
@@ -159,13 +161,10 @@ def place_over(body: Body, footprints: Array) -> Place:
     return Place(x, y, heading)
 
 
-def flat_feet(body: Body, footprints: Array) -> tuple[FootGoal, ...]:
-    """Return the goals of feet that are flat on their footprints."""
-    balls = footprints[:, :2] + body.offsets["left_foot"][0] * direction(footprints[:, 2])
-    return tuple(
-        FootGoal((x, y, body.ball_height), yaw)
-        for (x, y), yaw in zip(balls.tolist(), footprints[:, 2].tolist(), strict=True)
-    )
+def flat_feet(body: Body, footprints: Array, ground: Ground = LEVEL) -> tuple[FootGoal, ...]:
+    """Return the goals of feet that stand on their footprints."""
+    goals = soles.resting_on(body, ground, footprints).tolist()
+    return tuple(FootGoal((x, y, z), yaw, pitch) for x, y, z, yaw, pitch, _ in goals)
 
 
 def carrying_wrist(body: Body, side: Side) -> Array:

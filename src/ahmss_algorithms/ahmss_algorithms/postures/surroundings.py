@@ -1,10 +1,12 @@
 """This module measures distances to what a moving body must keep clear of, at each moment of a plan."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ahmss_core.contracts.planning import StateCurves
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles, Snapshots
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.member_ref import MemberRef
@@ -22,6 +24,7 @@ class Surroundings:
 
     def __init__(self, world: World, obstacles: Obstacles, changes: Sequence[StateCurves] = ()) -> None:
         moved = sorted({MemberRef.parse(name).object for change in changes for name in change.names})
+        self._world = world
         self.moves = bool(moved)
         self._still = obstacles.without(*moved)
         times, worlds = [-np.inf], [world]
@@ -32,6 +35,10 @@ class Surroundings:
                 times.append(time - (edges[1] - edges[0]) / 2)
                 worlds.append(world)
         self._times, self._snapshots = np.array(times), Snapshots(worlds, moved)
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground.of(self._world)
 
     def any_beside(self, spots: Array, margin: float) -> bool:
         """Return whether anything, at any height, may come within a margin of one of the spots (n, 2)."""

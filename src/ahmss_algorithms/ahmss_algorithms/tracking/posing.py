@@ -13,6 +13,7 @@ from ahmss_core.body.goals import FootGoal
 from ahmss_core.body.model import Body
 from ahmss_core.body.solve.gaze import NECK_SHARE
 from ahmss_core.body.solve.legs import plant
+from ahmss_core.geometry.ground import LEVEL, Ground
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep
@@ -27,10 +28,12 @@ MOST_TURN = np.radians(30)  # of the pelvis on the feet
 TWIST_SHARE = 0.55  # of a small turn of the chest on the feet, that the spine takes
 
 
-def foot_goals(body: Body, feet: Array) -> tuple[FootGoal, ...]:
+def foot_goals(body: Body, feet: Array, ground: Ground = LEVEL) -> tuple[FootGoal, ...]:
     """Return the foot goals for the rows (2, 5) that `Stepper.advance` gives."""
-    goals = zip(rest.flat_feet(body, feet[:, :3]), feet[:, 3:].tolist(), strict=True)
-    return tuple(FootGoal((x, y, z + lift), yaw, pitch) for ((x, y, z), yaw, _, _), (lift, pitch) in goals)
+    goals = zip(rest.flat_feet(body, feet[:, :3], ground), feet[:, 3:].tolist(), strict=True)
+    return tuple(
+        FootGoal((x, y, z + lift), yaw, tilt + pitch) for ((x, y, z), yaw, tilt, _), (lift, pitch) in goals
+    )
 
 
 def postures_for(body: Body, arms: Arms, poses: Array, headings: Array, trust: Array, feet: Array) -> Array:

@@ -20,6 +20,8 @@ from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, Vec
 
 FAR = 1e3
+UNKNOWN = "unknown_"  # starts the names of the slabs over a map's unknown cells, which nobody walks on
+HIGHEST_COVERING = 0.041  # metres; a rug or a sill up to this height is walked on
 PLACES_KEPT = 16
 # The next three count pairs of point and solid.
 FEW = 10_000  # culling does not pay for fewer
@@ -35,6 +37,11 @@ LOW, HIGH, CENTRE, AXES, ALONG, HALVES = (
 )
 ROUND, COLUMNS = 24, 25
 _ROUND_AXES = {"box": 0, "cylinder": 2, "sphere": 3}
+
+
+def _moves(thing: Thing) -> bool:
+    """Tell whether an object is driven, or has a grip on its own body to be carried or pushed by."""
+    return bool(thing.drive) or any(not grip.part for grips in thing.grips.values() for grip in grips)
 
 
 def _poses(world: World, thing: Thing) -> tuple[Pose, ...]:
@@ -84,13 +91,36 @@ class Obstacles:
 
     @classmethod
     def of(cls, world: World, only: Collection[str] | None = None) -> "Obstacles":
-        """Return the solid shapes of some objects; by default, of all that nobody carries."""
-        carried = world.carried()
-        ids = [id for id in world.things if id not in carried] if only is None else list(only)
+        """Return the solid shapes of some objects; by default, all that are not carried or walked on."""
+        if only is None:
+            carried = world.carried()
+            every = cls.of(world, [id for id in world.things if id not in carried])
+            return every.selected(~every._are_underfoot(world))
+        ids = list(only)
         things = [world.scene.things[id] for id in ids]
         each = [_solids_of(thing)(_poses(world, thing)) for thing in things]
         owners = np.repeat(np.array(ids, dtype=str), np.array([len(rows) for rows in each], dtype=int))
         return cls(owners, np.concatenate([np.zeros((0, COLUMNS)), *each]))
+
+    @classmethod
+    def underfoot(cls, world: World) -> "Obstacles":
+        """Return the solids that are walked on, and so are part of the `Ground`."""
+        every = cls.of(world, world.things)
+        return every.selected(every._are_underfoot(world))
+
+    def _are_underfoot(self, world: World) -> NDArray[np.bool_]:
+        """Tell which of whole objects' solids are low enough to step on, and never move."""
+        low, things = self.solids[:, HIGH][:, 2] <= HIGHEST_COVERING, world.scene.things
+        for id in set(self.owners[low].tolist()):
+            stays = not any(
+                _moves(things[each]) or world.things[each].parent_part for each in world.with_carriers(id)
+            )
+            low[self.owners == id] &= [
+                stays and not (shape.part or shape.name.startswith(UNKNOWN))
+                for shape in things[id].shapes
+                if shape.solid
+            ]
+        return low
 
     @classmethod
     def of_parts(cls, world: World, things: Collection[str], *, moving: bool) -> "Obstacles":

@@ -77,8 +77,10 @@ class _Leg:
         """Pitch the foot. Return how far the hip must then come down for the ankle to be reached."""
         body, (x, y, z), c, s = self.body, self.ball, cos(pitch), sin(pitch)
         ahead, _, up = body.offsets["left_foot"]
-        if pitch != self.foot.pitch < 0.0:  # a foot on its heel comes down about the heel
-            z -= (ahead - body.landmarks["left_heel"].offset[0]) * (min(s, 0.0) - sin(self.foot.pitch))
+        # A foot on its heel comes down about the heel, for as long as its toes are in the air.
+        if pitch != self.foot.pitch < 0.0 and (toes := self.foot.toe_pitch) < 0.0:
+            fall = min(sin(toes + pitch - self.foot.pitch), 0.0) - sin(toes)
+            z -= (ahead - body.landmarks["left_heel"].offset[0]) * fall
         back, leg = c * ahead + s * up, body.leg
         x, y, z = x - back * cos(self.splay), y - back * sin(self.splay), z + s * ahead - c * up
         self.pitch, self.ankle = pitch, (x, y, z)

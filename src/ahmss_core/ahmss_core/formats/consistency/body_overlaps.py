@@ -9,6 +9,7 @@ from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.formats.consistency.overlaps import TOLERANCE, SolidIndex, mesh_slack
 from ahmss_core.formats.consistency.resting import CONTACT, is_portable
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.seats import seat_for
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.world import World
@@ -82,7 +83,7 @@ def _at_rest(world: World, id: str) -> Array:
     use = support.while_supporting.human if support.while_supporting else None
     seats = [name for name in support.surfaces if use and f"$self.{name}" in use.settings.values()]
     if not seats:
-        posture[2] = body.offsets["pelvis"][2]
+        posture[2] = body.offsets["pelvis"][2] + Ground.of(world).heights(posture, body.leg / 2)
         lean = asin(ANKLES_BEHIND_HIPS * body.height / body.leg)
         return _with_limbs(posture, lean, lean, HANGING_ARM)
     seat = seat_for(body, world, support.id, seats[0])

@@ -17,12 +17,13 @@ from ahmss_core.formats.consistency.overlaps import (
     first_overlap,
     mesh_slack,
 )
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import AXES, CENTRE, HALVES, HIGH, LOW, ROUND, Obstacles
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction
 from ahmss_core.scene.model import FLOOR, Surface, Thing
 from ahmss_core.scene.world import World
-from ahmss_core.spatial import Vec
+from ahmss_core.spatial import Pose, Vec
 
 # In metres.
 CONTACT = 0.02  # the widest gap at which one thing still touches another
@@ -68,6 +69,27 @@ def above_bearer(world: World, id: str, others: Obstacles) -> Obstacles:
     height = world.pose(id).position[2] + CONTACT + 2 * mesh_slack(things[bearer])
     portable = [each for each in set(others.owners.tolist()) if each != bearer and is_portable(things[each])]
     return others.selected(np.isin(others.owners, portable) | (others.solids[:, HIGH][:, 2] > height))
+
+
+def raised_onto_ground(world: World, ids: Iterable[str]) -> World:
+    """Return the world in which those of some objects that were placed inside a rug or a mat stand on it.
+
+    Furniture that is partly off it stays on the floor, and so does what rolls.
+    """
+    ground = Ground.of(world)
+    for id in ids if not ground.is_level else ():
+        thing, own = world.scene.things[id], Obstacles.of(world, [id])
+        lowest = own.solids[:, LOW][:, 2]
+        rolls = thing.drive or (is_portable(thing) and not (thing.while_held or thing.while_supporting))
+        if world.things[id].parent or rolls or id in ground.coverings.owners or not len(lowest):
+            continue
+        under = ground.heights(
+            shapely.get_coordinates(_outlines(own.solids[lowest < lowest.min() + TOLERANCE]))
+        )
+        height = float(under.max() if thing.while_held else under.min())
+        if abs(lowest.min()) < TOLERANCE and height > 0.0:
+            world = world.with_pose(id, Pose((0.0, 0.0, height)) @ world.things[id].pose)
+    return world
 
 
 class FreeSpots:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.consistency import units
-from ahmss_core.formats.consistency.resting import FreeSpots, is_portable
+from ahmss_core.formats.consistency.resting import FreeSpots, is_portable, raised_onto_ground
 from ahmss_core.formats.models.object_file import ObjectFile
 from ahmss_core.formats.models.scenario_file import ObjectEntry
 from ahmss_core.formats.objects import model_origin
@@ -106,6 +106,7 @@ def with_objects(
         elif not (entry.at or entry.rests_on or entry.attached_to or files[id].placement or id in held):
             raise document.error(f"{id} needs a place: give at, rests_on or attached_to", "objects", id)
     world = _with_all_placed(document, {id: entries[id] for id in order}, files, world, held, standing)
+    world = raised_onto_ground(world, (id for id in order if not files[id].placement))
     world = with_links(document, entries, replace(world, things={id: world.things[id] for id in things}))
     mounted = layout.mounted | {id for id, entry in entries.items() if entry.attached_to}
     return with_doorways(Layout(world, layout.types | types, all_files, mounted), document)

@@ -11,7 +11,7 @@ from typing import Any
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.consistency import units
 from ahmss_core.formats.consistency.possibility import refuse_impossible
-from ahmss_core.formats.consistency.resting import FreeSpots
+from ahmss_core.formats.consistency.resting import FreeSpots, raised_onto_ground
 from ahmss_core.formats.models.scenario_file import HumanEntry, ObjectEntry, ScenarioFile
 from ahmss_core.formats.objects.object_database import ObjectDatabase
 from ahmss_core.formats.scenarios import layout, people
@@ -102,6 +102,7 @@ class SceneEditor:
         units.refuse_all([document.error(*each) for each in units.offset_problems(id, entry, things, files)])
         spots = FreeSpots((each for each in things if each not in moving), world.carried(), self._standing)
         world = layout.with_placed(document, id, entry, files[id], world, world.things[id].values, spots)
+        world = raised_onto_ground(world, [id])
         mounted = self.layout.mounted | {id} if entry.attached_to else self.layout.mounted - {id}
         moved = self.layout._replace(world=world, mounted=mounted)
         return self._checked(document, layout.with_doorways(moved, document), id)
