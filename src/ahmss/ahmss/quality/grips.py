@@ -9,6 +9,7 @@ from ahmss.quality.metric import Metric, Reading, worst_of
 from ahmss_core.geometry import hands
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import wrapped
 from ahmss_core.scene.model import Grip
 from ahmss_core.spatial import sub
 
@@ -58,14 +59,17 @@ class HandToGrip:
 def _errors(chunk: RunChunk, holding: Holding, grip: Grip, frames: Frames, limits: Array) -> Array:
     """Return the wrist's distance and angle (frame, 2) from a grip, in metres and radians.
 
-    They are taken at the allowed spin that comes nearest to meeting both limits.
+    They are taken at the allowed spin or pivot that comes nearest to meeting both limits.
     """
     part = chunk.track(holding.thing, grip.part).at(frames)
     wrist = chunk.joint(holding.human, f"{holding.side}_wrist").at(frames).seen_from(part)
     wanted = hands.wrist_on(chunk.bodies[holding.human], grip, holding.side)
     turn = rotations.multiply(wrist.rotations, rotations.conjugate(wanted.rotation))
-    spins = rotations.to_swing_twist(turn)[:, 2:] + NEARBY_SPINS
-    spun = rotations.about_z(spins if grip.spin >= np.pi else np.clip(spins, -grip.spin, grip.spin))
+    axis, most = (hands.leftward(grip), grip.pivot) if grip.pivot else ((0.0, 0.0, 1.0), grip.spin)
+    spins = wrapped(2.0 * np.arctan2(turn[:, 1:] @ axis, turn[:, 0]))[:, None] + NEARBY_SPINS
+    spun = rotations.from_rotation_vector(
+        (spins if most >= np.pi else np.clip(spins, -most, most))[..., None] * axis
+    )
     places = rotations.rotate(spun, sub(wanted.position, grip.at)) + grip.at
     distances = np.linalg.norm(places - wrist.positions[:, None], axis=-1)
     errors = np.stack([distances, rotations.angle_between(spun, turn[:, None])], axis=-1)

@@ -46,7 +46,7 @@ class BodySpheres(NamedTuple):
                 (0.0, out * (shoulder + 0.014 * height), up * height, 0.02)
                 for up in (0.57, 0.53, 0.49, 0.45, 0.41)
             ]
-            if side in full:
+            if side in full and load is None:
                 carrying = carrying_spheres(body, side) + np.array([0.01, 0.0, CHEST * height, 0.0])
                 upper += list(carrying[: ELBOW + 1])
                 forearms = np.vstack(

@@ -33,12 +33,14 @@ SHAPES = {
     "relaxed": np.array([0.35, 0.4, 0.2, 0.26, 0.31, 0.36]),
     "open": np.array([1.0, 0.0, 0.06, 0.08, 0.1, 0.12]),
     "flat": np.array([0.1, 0.2, 0.08, 0.1, 0.12, 0.14]),
+    "straight": np.array([0.0, 0.05, 0.02, 0.02, 0.02, 0.02]),
     "point": np.array([0.6, 0.75, 0.1, 0.72, 0.8, 0.85]),
     "pinch": np.array([1.0, 0.5, 0.45, 0.47, 0.54, 0.62]),
     "fist": np.array([0.7, 0.8, 0.95, 0.95, 0.95, 0.95]),
 }
 SPIN_STEP = radians(30)
 MOST_THUMB = 0.45  # any further round something thin, and it would press into the fingers
+FLAT_PALM = 1.25  # of its radius; the balls of the hand bear, and the wrist keeps off
 WRAP_CENTRE = 0.86  # what the hand wraps lies this far along the palm
 
 
@@ -92,6 +94,8 @@ def contact_point(body: Body, grip: Grip, side: Side) -> Vec:
         roll = abs(_wrapped_axis(grip)[1])
         off = body.radii["left_palm"] + grip.radius + 0.9 * roll * body.offsets["left_index1"][0]
         x, y, z = 0.0, -off / sqrt(max(1.0 - roll**2, 0.25)), WRAP_CENTRE * body.offsets["left_middle1"][2]
+    elif grip.style == "flat":
+        x, y, z = 0.0, -FLAT_PALM * body.radii["left_palm"], WRAP_CENTRE * body.offsets["left_middle1"][2]
     elif grip.style == "pinch":
         tips = _pinch(body, grip.radius)[1]
         x, y, z = tips.mean(axis=0).tolist()
@@ -104,8 +108,8 @@ def contact_point(body: Body, grip: Grip, side: Side) -> Vec:
 @lru_cache(maxsize=1024)
 def closed_fingers(body: Body, grip: Grip) -> Array:
     """Return the six finger channels on a grip. In a wrap, each finger curls until it touches."""
-    if grip.style == "press":
-        return SHAPES["point"]
+    if grip.style in ("press", "flat"):
+        return SHAPES["point" if grip.style == "press" else "straight"]
     if grip.style == "pinch":
         return _pinch(body, grip.radius)[0]
     curls = np.linspace(0.0, 1.0, 41)

@@ -89,6 +89,8 @@ class Phase(FileModel):
     hand: Literal["acting", "other", "both"] = "acting"
     touch: Member | None = None
     """The hand is on this grip throughout."""
+    lets_go: bool = False
+    """If true, the hand first leaves what both carry to the other. It must `take` a grip again."""
     human: AlgorithmUse | None = None
     object: AlgorithmUse | None = None
     weights: dict[Annotated[str, AfterValidator(_weighable)], Weight] = Field(default={})
@@ -112,6 +114,8 @@ class Phase(FileModel):
     def _has_no_idle_setting(self) -> Self:
         if self.human is None and (self.weights or self.touch or self.fade != "none"):
             raise ValueError("`weights`, `fade` and `touch` have no effect without a `human` algorithm")
+        if self.lets_go and (self.hand == "both" or not self.then.take):
+            raise ValueError("`lets_go` is for one hand, and needs `then: {take: GRIP}`")
         return self
 
 
@@ -233,7 +237,7 @@ class Affordance(FileModel):
                 raise ValueError(
                     f"the phase '{phase.name}' uses a hand, so give `hand: free` or `hand: carrying`"
                 )
-            full = carrying and phase.hand != "other"
+            full = carrying and phase.hand != "other" and not phase.lets_go
             if full and (phase.touch or effects.take):
                 raise ValueError(f"the hand is full in the phase '{phase.name}'. Give it `hand: other`")
             if effects.leave_on and not full:

@@ -91,7 +91,7 @@ class Grip:
     fingers: Vec
     palm: Vec
     """The palm faces this way, and the straight fingers point along `fingers`."""
-    style: Literal["wrap", "pinch", "press"]
+    style: Literal["wrap", "pinch", "press", "flat"]
     radius: float
     spin: float
     """The hand may turn this far either way, about the part's z axis through `at`."""
@@ -99,6 +99,8 @@ class Grip:
     """This is the axis of what the hand wraps, if that does not lie along the knuckles."""
     apart: float = 0.0
     """In a grip of both hands they are this far apart, to either side of `at`."""
+    pivot: float = 0.0
+    """Both hands may turn this far either way about the line between them, while the thing stays level."""
 
 
 @dataclass(frozen=True)

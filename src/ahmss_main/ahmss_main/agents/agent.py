@@ -170,7 +170,7 @@ class Agent:
             if begins and (reason := needs.objection(world, self.id, owner.action)):
                 raise ActionFailed("condition", reason)
             # To stop halfway would leave a door swinging or a tap running, or would save no time.
-            if phase.touch or phase.lasts_until or phase.fade == "out":
+            if phase.touch or phase.lets_go or phase.lasts_until or phase.fade == "out":
                 owner.forbid_interruption()
             world = self.playback.start(planned, world, self._control)
         return world

@@ -18,13 +18,14 @@ NEAR_ENOUGH = 0.02  # metres from a hand to its grip, and from a thing to its su
 def take_hold(world: World, human: str, grip: str, wrists: dict[Side, Pose], *, carried: bool) -> World:
     """Put some hands on a grip. Each hold keeps the offset that the hand really has, so nothing jumps."""
     thing, name = MemberRef.parse(grip)
-    part = world.pose(thing, world.scene.things[thing].grips[name][0].part)
+    first = world.scene.things[thing].grips[name][0]
+    part = world.pose(thing, first.part)
     for side, wrist in wrists.items():
         _refuse_unless_on_grip(world, human, thing, name, side, wrist)
     holds = {side: Hold(thing, name, wrist.inverse() @ part, carried) for side, wrist in wrists.items()}
     if carried:
         for id, one in world.people.items():
-            if giver := one.hand_carrying(thing):
+            if (giver := one.hand_carrying(thing)) and not (first.apart and id == human):
                 world = world.without_holds(id, [giver])
         loose = replace(world.things[thing], pose=world.pose(thing), parent="", parent_part="")
         world = world.with_thing(thing, loose)
@@ -37,8 +38,7 @@ def apply(world: World, human: str, action: Action, effects: Effects, wrists: di
         world = take_hold(world, human, action.fill(effects.take), wrists, carried=True)
     if effects.leave_on and wrists:
         thing = world.people[human].holds[next(iter(wrists))].object
-        bearer, surface = MemberRef.parse(action.fill(effects.leave_on))
-        _refuse_unless_on_surface(world, thing, bearer, surface)
+        bearer, surface = _surface_under(world, thing, *MemberRef.parse(action.fill(effects.leave_on)))
         part = world.scene.things[bearer].surfaces[surface].part
         pose = world.pose(bearer, part).inverse() @ world.pose(thing)
         parent = bearer if world.scene.things[bearer].shapes else ""  # bare ground is the world itself
@@ -63,17 +63,26 @@ def _refuse_unless_on_grip(world: World, human: str, thing: str, name: str, side
         )
 
 
-def _refuse_unless_on_surface(world: World, thing: str, bearer: str, name: str) -> None:
-    """Raise ActionFailed unless some of the thing is at the surface's height, with its origin over it."""
+def _surface_under(world: World, thing: str, bearer: str, name: str) -> tuple[str, str]:
+    """Return the named surface or, in a stack, that of something on it. Raise unless the thing is on one."""
+    if (gap := _gap_to_surface(world, thing, bearer, name)) <= NEAR_ENOUGH:
+        return bearer, name
+    for id in sorted(world.with_riders(bearer)):
+        for other in world.scene.things[id].surfaces if id != bearer else ():
+            if _gap_to_surface(world, thing, id, other) <= NEAR_ENOUGH:
+                return id, other
+    raise ActionFailed(
+        "out_of_reach",
+        f"{thing} is {gap * 100:.0f} cm short of {bearer}. "
+        f"Put {bearer} within easier reach, and keep it still until {thing} is on it",
+    )
+
+
+def _gap_to_surface(world: World, thing: str, bearer: str, name: str) -> float:
+    """Return how far the thing is from having some of it at the surface's height, with its origin over it."""
     surface, solids = world.scene.things[bearer].surfaces[name], Obstacles.of(world, [thing]).solids
     top, origin = world.pose(bearer, surface.part) @ surface.pose, world.pose(thing).position
     x, y, _ = top.inverse().apply(origin)
     lowest = solids[:, LOW][:, 2].min(initial=origin[2])
     highest = solids[:, HIGH][:, 2].max(initial=origin[2])
-    beside = surface.overhang(x, y)
-    if (gap := max(beside, lowest - top.position[2], top.position[2] - highest)) > NEAR_ENOUGH:
-        raise ActionFailed(
-            "out_of_reach",
-            f"{thing} is {gap * 100:.0f} cm short of {bearer}. "
-            f"Put {bearer} within easier reach, and keep it still until {thing} is on it",
-        )
+    return float(max(surface.overhang(x, y), lowest - top.position[2], top.position[2] - highest))

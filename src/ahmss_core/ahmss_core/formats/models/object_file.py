@@ -143,14 +143,17 @@ class GripEntry(FileModel):
     at: Triple
     fingers: Triple
     palm: Triple
-    style: Literal["wrap", "pinch", "press"] = "wrap"
+    style: Literal["wrap", "pinch", "press", "flat"] = "wrap"
     radius: Length = 0.01
     axis: Triple | None = None
     spin: Annotated[float, Field(ge=0, le=180), WORKED_OUT] = 0.0
     apart: Annotated[float, Field(ge=0, le=1), WORKED_OUT] = 0.0
+    pivot: Annotated[float, Field(ge=0, le=60), WORKED_OUT] = 0.0
 
     @model_validator(mode="after")
     def _has_directions(self) -> Self:
+        if self.pivot and (self.spin or not self.apart):
+            raise ValueError("`pivot` is for a grip with `apart` and no `spin`")
         if self.part and self.frame:
             raise ValueError("a grip has `part` or `frame`, not both")
         if self.apart and not any(self.fingers[:2]):

@@ -89,9 +89,8 @@ def _grip(entry: GripEntry, file: ObjectFile) -> Grip:
     fingers, palm = (rotate(pose.rotation, each) for each in (entry.fingers, entry.palm))
     axis = entry.axis and rotate(pose.rotation, entry.axis)
     at = pose.apply(entry.at)
-    return Grip(
-        frame.part, at, fingers, palm, entry.style, entry.radius, radians(entry.spin), axis, entry.apart
-    )
+    spin, pivot = radians(entry.spin), radians(entry.pivot)
+    return Grip(frame.part, at, fingers, palm, entry.style, entry.radius, spin, axis, entry.apart, pivot)
 
 
 def _scanner(entry: ScannerEntry) -> Scanner:
