@@ -36,7 +36,7 @@ surfaces:
   inside: {part: tray, at: [-0.01 - travel / 2, 0, 0], size: [travel - 0.1, width - 0.16]}
 enclosure: {part: tray, box: [depth - 0.04, width - 0.04, 0.1], at: [-front, 0, 0.04], needs: $self.open > 0.95}
 grips:
-  handle: {part: tray, at: [0.06, 0, 0.045], axis: [0, 1, 0], fingers: [-1, 0, -0.3], palm: [0, -0.18, -1], radius: 0.014, spin: 20}
+  handle: {part: tray, at: [0.06, 0, 0.045], axis: [0, 1, 0], fingers: [-1, 0, -0.3], palm: [0, -0.18, -1], radius: 0.014, spin: 20, pivot: 45}
 stances:
   - {at: [front + 0.5, 0], heading: 180}
 

@@ -9,7 +9,7 @@ shapes:
 
 grips:
   shank:  # from either side
-    - &pinch {style: pinch, at: [0, 0, 0.008], fingers: [-1, 0, -0.35], palm: [0, -0.15, -1], radius: 0.011, spin: 60}
+    - &pinch {style: pinch, at: [0, 0, 0.008], fingers: [-1, 0, -0.35], palm: [0, -0.15, -1], radius: 0.011, spin: 60, pivot: 50}
     - {<<: *pinch, fingers: [1, 0, -0.35], palm: [0, 0.15, -1]}
 
 while_held:

@@ -5,3 +5,5 @@ string anchor
 geometry_msgs/Pose pose
 float64 weight
 float64 firmness
+# The hand is turned on what it holds: the centre, and then a rotation vector, in the wrist's frame.
+float64[6] slip

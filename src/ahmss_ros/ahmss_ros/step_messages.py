@@ -3,7 +3,9 @@
 Goals are unpacked whole, so a new field cannot be left behind unseen.
 """
 
-from ahmss_core.body.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
+import numpy as np
+
+from ahmss_core.body.goals import Change, Fault, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal, Slip
 from ahmss_core.contracts.host import Answer, Query
 from ahmss_core.contracts.inputs import LiveInputs, Velocity
 from ahmss_msgs import msg
@@ -73,8 +75,9 @@ def _write_proposal(proposal: Proposal) -> msg.Proposal:
                 pose=write_pose(pose),
                 weight=float(weight),
                 firmness=float(firmness),
+                slip=np.concatenate(slip),
             )
-            for side, anchor, pose, weight, firmness in hands
+            for side, anchor, pose, weight, firmness, slip in hands
         ],
         gaze=[msg.GazeGoal(point=write_vec(at), weight=float(weight)) for at, weight in filter(None, [gaze])],
         shift=write_vec(shift),
@@ -87,7 +90,14 @@ def _read_proposal(message: msg.Proposal) -> Proposal:
         message.strength,
         tuple(FootGoal(read_vec(foot.ball), foot.yaw, foot.pitch, foot.toe_pitch) for foot in message.feet),
         tuple(
-            HandGoal(hand.side, hand.anchor, read_pose(hand.pose), hand.weight, hand.firmness)
+            HandGoal(
+                hand.side,
+                hand.anchor,
+                read_pose(hand.pose),
+                hand.weight,
+                hand.firmness,
+                Slip(read_vec(hand.slip[:3]), read_vec(hand.slip[3:])),
+            )
             for hand in message.hands
         ),
         next((GazeGoal(read_vec(gaze.point), gaze.weight) for gaze in message.gaze), None),

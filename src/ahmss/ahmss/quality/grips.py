@@ -59,18 +59,30 @@ class HandToGrip:
 def _errors(chunk: RunChunk, holding: Holding, grip: Grip, frames: Frames, limits: Array) -> Array:
     """Return the wrist's distance and angle (frame, 2) from a grip, in metres and radians.
 
-    They are taken at the allowed spin or pivot that comes nearest to meeting both limits.
+    They are taken at the allowed spin and pivot that come nearest to meeting both limits.
     """
     part = chunk.track(holding.thing, grip.part).at(frames)
     wrist = chunk.joint(holding.human, f"{holding.side}_wrist").at(frames).seen_from(part)
     wanted = hands.wrist_on(chunk.bodies[holding.human], grip, holding.side)
     turn = rotations.multiply(wrist.rotations, rotations.conjugate(wanted.rotation))
-    axis, most = (hands.leftward(grip), grip.pivot) if grip.pivot else ((0.0, 0.0, 1.0), grip.spin)
-    spins = wrapped(2.0 * np.arctan2(turn[:, 1:] @ axis, turn[:, 0]))[:, None] + NEARBY_SPINS
-    spun = rotations.from_rotation_vector(
-        (spins if most >= np.pi else np.clip(spins, -most, most))[..., None] * axis
-    )
+    spun = _nearby_turns(grip, turn)
     places = rotations.rotate(spun, sub(wanted.position, grip.at)) + grip.at
     distances = np.linalg.norm(places - wrist.positions[:, None], axis=-1)
     errors = np.stack([distances, rotations.angle_between(spun, turn[:, None])], axis=-1)
     return errors[np.arange(len(frames)), (errors / limits).max(axis=-1).argmin(axis=1)]
+
+
+def _nearby_turns(grip: Grip, turns: Array) -> Array:
+    """Return turns (frame, n, 4) that a grip allows, around the one that is nearest to each of some."""
+    spins, pivots = rotations.to_swing_twist(turns)[:, 2:], np.zeros((len(turns), 1))
+    across = np.array(hands.leftward(grip) if grip.pivot else (0.0, 1.0, 0.0))
+    if grip.pivot:  # it leaves the level axis across the fingers where the spin has put it
+        x, y, _ = rotations.rotate(turns, across).T
+        spins = wrapped(np.arctan2(y, x) - np.arctan2(across[1], across[0]))[:, None]
+        unspun = rotations.multiply(rotations.about_z(-spins[:, 0]), turns)
+        pivots = wrapped(2.0 * np.arctan2(unspun[:, 1:] @ across, unspun[:, 0]))[:, None]
+    spins, pivots = (spins + NEARBY_SPINS, pivots) if grip.spin else (spins, pivots + NEARBY_SPINS)
+    return rotations.multiply(
+        rotations.about_z(spins if grip.spin >= np.pi else np.clip(spins, -grip.spin, grip.spin)),
+        rotations.from_rotation_vector(np.clip(pivots, -grip.pivot, grip.pivot)[..., None] * across),
+    )

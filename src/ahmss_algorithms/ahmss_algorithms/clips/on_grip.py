@@ -7,7 +7,8 @@ import numpy as np
 from ahmss_algorithms.clips.reaching import find_reach, right_handed, upper_body
 from ahmss_algorithms.clips.sampling import at_times
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import plan_reach
+from ahmss_algorithms.manipulation.grip_options import ready_fingers, with_slip
 from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_core.body.motion import Excerpt
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
@@ -89,7 +90,7 @@ class OnGrip:
         progress = drives.progress(timing, np.linspace(0.0, 1.0, len(times)), self._first, self._last)
         states = self._states(progress, played)
         wrists = targets.grip_wrists(task, self._grip, states)[drives.chosen_option(task, timing, self._grip)]
-        fingers = hands.closed_fingers(task.body, targets.grips_named(task.world, self._grip)[0])
+        fingers = hands.closed_fingers(task.body, drives.chosen_grip(task, timing, self._grip).grip)
         extra = mirrored(clip.postures(played)) if task.side == "left" else clip.postures(played)
         target = HandTarget(wrists, fingers, extra=extra, gaze=clip.signal("gaze", played))
         return plan_reach(task, timing, target)
@@ -109,7 +110,8 @@ class ToGrip:
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         task, count = self._task, len(time_grid(timing.start, timing.end))
         wrist = targets.grip_wrists(task, self._grip, [{}])[drives.chosen_option(task, timing, self._grip)]
-        grip, nearness = targets.grips_named(task.world, self._grip)[0], np.linspace(0.0, 1.0, count)
+        option = drives.chosen_grip(task, timing, self._grip)
+        grip, nearness = option.grip, np.linspace(0.0, 1.0, count)
         fingers = np.tile(ready_fingers(task.body, grip), (count, 1))
         if task.fade == "out":
             nearness = nearness[::-1]
@@ -118,4 +120,7 @@ class ToGrip:
             )
         manner = self._reach.manner(nearness, targets.acting_side(task))
         target = HandTarget(np.repeat(wrist, count, axis=0), fingers, style=manner)
-        return plan_reach(task, timing, target)
+        slip = drives.slip_on(task, self._grip, option)
+        return with_slip(
+            plan_reach(task, timing, target), targets.acting_side(task), slip, settles=task.fade == "out"
+        )

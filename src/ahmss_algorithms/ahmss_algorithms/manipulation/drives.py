@@ -7,10 +7,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from ahmss_algorithms.manipulation.targets import acting_side, grip_wrists, grips_named
+from ahmss_algorithms.manipulation.grip_options import GripOption, hand_shapes
+from ahmss_algorithms.manipulation.targets import acting_side, grip_wrists, options_of
+from ahmss_core.body.goals import NO_SLIP, Slip
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task, WristConstraint
 from ahmss_core.errors import ActionFailed, unknown_name
-from ahmss_core.geometry import hands
 from ahmss_core.geometry.sweeps import SweepHit, first_hit
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import minimum_jerk
@@ -35,6 +36,17 @@ def constraint_key(task: Task, name: str) -> str:
 def chosen_option(task: Task, timing: PhaseTiming, name: str) -> int:
     """Return the index of the option that the stance chose for a target."""
     return timing.time_warp.options.get(constraint_key(task, name), 0) if timing.time_warp else 0
+
+
+def chosen_grip(task: Task, timing: PhaseTiming, reference: str) -> GripOption:
+    """Return the way to take a grip that the stance chose."""
+    return options_of(task, reference)[chosen_option(task, timing, reference)]
+
+
+def slip_on(task: Task, reference: str, option: GripOption) -> Slip:
+    """Return the slip of a hand on a grip. There is none on a fixture, which is held as it was taken."""
+    portable = task.world.scene.things[MemberRef.parse(reference).object].while_held
+    return option.slip(task.body, acting_side(task)) if portable else NO_SLIP
 
 
 def contact_times(task: Task) -> Array:
@@ -97,11 +109,7 @@ def require_grip(
     """
     states = states or driven_states(task, drive, np.linspace(0.0, 1.0, len(times)))
     side = acting_side(task)
-    wrists, closed = (
-        grip_wrists(task, grip, states),
-        hands.closed_fingers(task.body, grips_named(task.world, grip)[0]),
-    )
-    fingers = np.tile(closed, (len(wrists), 1, 1))
+    wrists, fingers = grip_wrists(task, grip, states), hand_shapes(task, options_of(task, grip))
     constraint = WristConstraint(constraint_key(task, grip), side, times, wrists, tuple(states), fingers)
     return Requirement(
         ("left hand" if side == "left" else "right hand",), seconds, (constraint,), outcome=dict(drive)

@@ -10,6 +10,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from ahmss_algorithms.manipulation.grip_options import GripOption, grip_options, pivots
 from ahmss_algorithms.manipulation.placement import (
     ARM_ROOM,
     Bounds,
@@ -141,14 +142,29 @@ def grip_wrists(task: Task, reference: str, states: list[dict[str, float]]) -> A
     """Return the wrist's world poses (option, state, 7) on a grip, as the object goes through states."""
     thing, side = MemberRef.parse(reference).object, acting_side(task)
     worlds = [task.world.with_values(values) for values in states]
-    options = []
-    for grip in grips_named(task.world, reference):
-        parts = np.array([flat(world.pose(thing, grip.part)) for world in worlds])
-        wrists = np.array(
-            [flat(hands.wrist_on(task.body, grip, side, spin)) for spin in hands.spins(grip.spin)]
-        )
-        options.append(composed(parts, wrists[:, None]))
-    return np.concatenate(options)
+    options = options_of(task, reference)
+    parts = {
+        part: [flat(world.pose(thing, part)) for world in worlds]
+        for part in {each.grip.part for each in options}
+    }
+    wrists = np.array([flat(each.wrist(task.body, side)) for each in options])
+    return composed(np.array([parts[each.grip.part] for each in options]), wrists[:, None])
+
+
+def options_of(task: Task, reference: str) -> list[GripOption]:
+    """Return the ways to take `OBJECT.GRIP`, in the order of `grip_wrists`."""
+    return grip_options(task, MemberRef.parse(reference).object, grips_named(task.world, reference))
+
+
+def putting_options(task: Task, target: Target) -> list[GripOption]:
+    """Return the ways to hold the carried thing as it is put. Each wrist pose comes once with each."""
+    _, grip = carried(task)
+    if not target.on:
+        return [GripOption(grip, 0.0, 0.0)]
+    bearer, name = look_up(task.world, target.on, "surfaces")
+    surface = task.world.scene.things[bearer].surfaces[name]
+    height = (task.world.pose(bearer, surface.part) @ surface.pose).position[2] + grip.at[2]
+    return [GripOption(grip, 0.0, each) for each in pivots(task, grip, height)]
 
 
 def wrists_for(task: Task, target: Target) -> Array:
@@ -166,7 +182,8 @@ def wrists_for(task: Task, target: Target) -> Array:
     wrists = np.array([flat(held @ each) for each in turns])
     if target.on:
         poses, fitting = _spots(task, target, frame, turns)
-        return composed(poses[:, None], wrists)[fitting]
+        slips = [flat(each.slip(task.body, acting_side(task)).pose) for each in putting_options(task, target)]
+        return composed(composed(poses[:, None], wrists)[fitting][:, None], np.array(slips)).reshape(-1, 7)
     return composed(_anchors(task, target)[:, None], wrists).reshape(-1, 7)
 
 

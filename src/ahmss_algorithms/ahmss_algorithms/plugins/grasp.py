@@ -3,7 +3,8 @@
 import numpy as np
 
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import plan_reach
+from ahmss_algorithms.manipulation.grip_options import ready_fingers, with_slip
 from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming, Requirement, Task
@@ -45,7 +46,8 @@ class Grasp(HumanAlgorithm):
         task, name = self.task, self._settings.grip
         shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
         wrist = targets.grip_wrists(task, name, [{}])[drives.chosen_option(task, timing, name)]
-        grip = targets.grips_named(task.world, name)[0]
+        option = drives.chosen_grip(task, timing, name)
+        grip = option.grip
         ready, closed = ready_fingers(task.body, grip), hands.closed_fingers(task.body, grip)
         carries = (
             (MemberRef.parse(name).object, grip) if task.fade == "out" and not self._settings.let_go else None
@@ -60,4 +62,7 @@ class Grasp(HumanAlgorithm):
         # Someone who lets go is already looking at what comes next.
         gaze = 0.0 if self._settings.let_go else 1.0
         target = HandTarget(np.repeat(wrist, len(shares), axis=0), fingers, gaze=gaze, carries=carries)
-        return plan_reach(task, timing, target)
+        slip = drives.slip_on(task, name, option)
+        return with_slip(
+            plan_reach(task, timing, target), targets.acting_side(task), slip, settles=bool(carries)
+        )

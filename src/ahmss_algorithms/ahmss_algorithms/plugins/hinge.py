@@ -5,11 +5,12 @@ from math import atan2
 from pydantic import Field
 
 from ahmss_algorithms.manipulation.drives import starting_values
-from ahmss_algorithms.manipulation.targets import carried
+from ahmss_algorithms.manipulation.targets import acting_side, carried
 from ahmss_core.body.goals import Change
 from ahmss_core.contracts.algorithm import ObjectAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
 from ahmss_core.file_model import FileModel
+from ahmss_core.geometry import hands
 from ahmss_core.scene.model import Part
 from ahmss_core.scene.references import StateName
 from ahmss_core.spatial import Pose, Vec, clamp, cross, dot, sub
@@ -37,10 +38,18 @@ class Hinge(ObjectAlgorithm):
         hold, _ = carried(self.task)
         world, thing = self.task.world, self.task.world.scene.things[hold.object]
         free = starting_values(self.task, HingeSettings.model_validate(self.task.settings).states)
-        wrist = hold.T_wrist_part.inverse().position
-        grip = min(thing.grips[hold.grip], key=lambda each: dot(sub(each.at, wrist), sub(each.at, wrist)))
-        self._in_part = wrist if grip.apart else grip.at  # between two hands may be the very axis
-        self._in_hand = hold.T_wrist_part.apply(self._in_part)
+        # A hold is measured from the first alternative's part, though the hand may be on another.
+        T_world_wrist = world.pose(hold.object, thing.grips[hold.grip][0].part) @ hold.T_wrist_part.inverse()
+        wrists = {
+            each: world.pose(hold.object, each.part).inverse() @ T_world_wrist
+            for each in thing.grips[hold.grip]
+        }
+        side = acting_side(self.task)
+        grip = min(wrists, key=lambda each: hands.gap_to_grip(self.task.body, each, side, wrists[each]))
+        self._in_part = (
+            wrists[grip].position if grip.apart else grip.at
+        )  # between two hands may be the very axis
+        self._in_hand = wrists[grip].inverse().apply(self._in_part)
         self._T_object_world = world.pose(hold.object).inverse()
         self._chain: list[Part] = []
         part = grip.part

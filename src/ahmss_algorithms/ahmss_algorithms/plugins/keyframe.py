@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.manipulation.arm_motion import KEY_POSTURES, plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import KEY_POSTURES, plan_reach
+from ahmss_algorithms.manipulation.grip_options import hand_shapes, ready_fingers, with_slip
 from ahmss_algorithms.manipulation.pose_generator import HandTarget, ReachPoseGenerator
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import BodyPart, PhaseTiming, Requirement, Task, WristConstraint
@@ -16,6 +17,7 @@ from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep, time_grid
+from ahmss_core.math.planar import composed, flat
 from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.skeleton import mirrored
 from ahmss_motions.clip import JointAngles, as_posture
@@ -95,15 +97,10 @@ class Keyframe(HumanAlgorithm):
         if keys.shape[1] > 1:
             times = self._settings.shares * seconds
         wrists = np.broadcast_to(keys, (len(keys), len(times), 7))
-        return Requirement(
-            (hand,),
-            seconds,
-            (
-                WristConstraint(
-                    drives.constraint_key(task, first.name), side, times, wrists, ({},) * len(times)
-                ),
-            ),
-        )
+        fingers = hand_shapes(task, targets.putting_options(task, first)[:1]).repeat(len(keys), axis=0)
+        key = drives.constraint_key(task, first.name)
+        constraint = WristConstraint(key, side, times, wrists, ({},) * len(times), fingers[:, :1])
+        return Requirement((hand,), seconds, (constraint,))
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         task, settings, first = self.task, self._settings, self._settings.keys[0]
@@ -125,7 +122,8 @@ class Keyframe(HumanAlgorithm):
 
         carries = None
         if first.grip:
-            grip = targets.grips_named(task.world, first.grip)[0]
+            way = targets.options_of(task, first.grip)[option]
+            grip, slip = way.grip, drives.slip_on(task, first.grip, way)
             carries = (MemberRef.parse(first.grip).object, grip) if first.at and task.fade == "out" else None
             fingers = (
                 hands.closed_fingers(task.body, grip)
@@ -133,7 +131,8 @@ class Keyframe(HumanAlgorithm):
                 else ready_fingers(task.body, grip)
             )
         else:
-            hold, grip = targets.carried(task)
+            (hold, grip), ways = targets.carried(task), targets.putting_options(task, first)
+            slip = ways[option % len(ways)].slip(task.body, targets.acting_side(task))
             fingers = hands.closed_fingers(task.body, grip)
             carries = None if settings.let_go else (hold.object, grip)
         if settings.let_go:
@@ -143,9 +142,11 @@ class Keyframe(HumanAlgorithm):
             )
         extra = mirrored(extra) if task.side == "left" else extra
         gaze = float(settings.look)
-        leaves = targets.left_behind(task, wrists[0]) if settings.let_go and first.on else None
+        level = composed(wrists[0], flat(slip.pose.inverse()))
+        leaves = targets.left_behind(task, level) if settings.let_go and first.on else None
         target = HandTarget(wrists, fingers, first.anchor, extra, gaze, carries, leaves=leaves)
-        return plan_reach(task, timing, target, self.pose_generator)
+        track = plan_reach(task, timing, target, self.pose_generator)
+        return with_slip(track, targets.acting_side(task), slip, settles=bool(carries))
 
     def _key_wrists(self) -> Array:
         """Return the wrist's poses (option, key, 7), measured from the keys' anchor."""

@@ -1,10 +1,11 @@
 """An algorithm hands back these values on each tick. Lengths are in metres and angles in radians."""
 
+from math import hypot
 from typing import Literal, NamedTuple
 
 from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import Side
-from ahmss_core.spatial import ORIGIN, Pose, Vec
+from ahmss_core.spatial import ORIGIN, Pose, Vec, about, rotate, scale, sub
 
 # `chest` is upright, at spine3, and turns with the chest. `head` is the head joint's frame.
 # `posture` is the wrist's own as the blend has it, so it frees a hand from the goals before.
@@ -29,6 +30,24 @@ class LegGoal(NamedTuple):
     """It points to the left for a knee that points forward."""
 
 
+class Slip(NamedTuple):
+    """Turns a hand on what it holds, about a `centre` by a rotation vector. Both are in the wrist's frame."""
+
+    centre: Vec = ORIGIN
+    turn: Vec = ORIGIN
+
+    @property
+    def pose(self) -> Pose:
+        """Return the turned wrist's pose from the unturned one."""
+        if not (angle := hypot(*self.turn)):
+            return Pose()
+        rotation = about(scale(self.turn, 1.0 / angle), angle)
+        return Pose(sub(self.centre, rotate(rotation, self.centre)), rotation)
+
+
+NO_SLIP = Slip()
+
+
 class HandGoal(NamedTuple):
     """Draws a wrist by `weight` from where it would be to `pose`."""
 
@@ -38,6 +57,8 @@ class HandGoal(NamedTuple):
     weight: float = 1.0
     firmness: float = 1.0
     """This scales how far the trunk and elbow may leave the blended posture to meet the goal."""
+    slip: Slip = NO_SLIP
+    """The real wrist is turned from `pose` by this, while what the hand holds goes by `pose` alone."""
 
 
 class GazeGoal(NamedTuple):

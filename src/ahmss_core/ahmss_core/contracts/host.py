@@ -203,6 +203,6 @@ def _sum_of(proposal: Proposal) -> float:
         total += x + y + z + yaw + pitch + toe_pitch
     for leg in legs:
         total += sum(leg.ankle.position) + sum(leg.ankle.rotation) + sum(leg.knee_axis)
-    for _, _, ((x, y, z), (qw, qx, qy, qz)), weight, _ in hands:
+    for _, _, ((x, y, z), (qw, qx, qy, qz)), weight, *_ in hands:
         total += x + y + z + qw + qx + qy + qz + weight
     return total + sum(gaze.point) + gaze.weight if gaze else total

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ahmss_core.body.goals import Anchor, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal
+from ahmss_core.body.goals import NO_SLIP, Anchor, FootGoal, GazeGoal, HandGoal, LegGoal, Proposal, Slip
 from ahmss_core.math.arrays import Array, PackedArray
 from ahmss_core.math.curves import Table
 from ahmss_core.skeleton import SIDES, Side
@@ -78,9 +78,10 @@ class MotionTrack:
                 for x, y, z, w, i, j, k, a, b, c in row[columns["legs"]].reshape(2, -1).tolist()
             )
         for side, anchor, where in self._hands:
-            x, y, z, w, i, j, k, weight, firmness = row[where].tolist()
+            x, y, z, w, i, j, k, weight, firmness, *more = row[where].tolist()
             wrist = Pose((x, y, z), (w, i, j, k))
-            hands += (HandGoal(side, anchor, wrist, _as_weight(weight), _as_weight(firmness)),)
+            slip = Slip((more[0], more[1], more[2]), (more[3], more[4], more[5])) if more else NO_SLIP
+            hands += (HandGoal(side, anchor, wrist, _as_weight(weight), _as_weight(firmness), slip),)
         if "gaze" in columns:
             x, y, z, weight = row[columns["gaze"]].tolist()
             gaze = GazeGoal((x, y, z), weight) if weight > 0.0 else None
@@ -107,10 +108,14 @@ class MotionTrack:
 
 
 def hand_channel(
-    side: Side, wrists: ArrayLike, weight: ArrayLike = 1.0, firmness: ArrayLike = 1.0
+    side: Side, wrists: ArrayLike, weight: ArrayLike = 1.0, firmness: ArrayLike = 1.0, slips: ArrayLike = ()
 ) -> dict[str, Array]:
-    """Return a hand's channel under its name, from wrist poses (time, 7). Any argument may be constant."""
-    return {f"{side}_hand": np.column_stack(np.broadcast_arrays(*np.atleast_2d(wrists).T, weight, firmness))}
+    """Return a hand's channel under its name, from wrist poses (time, 7). Any argument may be constant.
+
+    `slips` (time, 6) are the centre and the turn of a Slip.
+    """
+    columns = *np.atleast_2d(wrists).T, weight, firmness, *np.atleast_2d(slips).T
+    return {f"{side}_hand": np.column_stack(np.broadcast_arrays(*columns))}
 
 
 def freed_hand_channel(side: Side, weight: ArrayLike) -> dict[str, Array]:

@@ -100,7 +100,7 @@ class Grip:
     apart: float = 0.0
     """In a grip of both hands they are this far apart, to either side of `at`."""
     pivot: float = 0.0
-    """Both hands may turn this far either way about the line between them, while the thing stays level."""
+    """The fingers may point this much further down or up, turning about `at`. The thing stays level."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import acos, atan2, cos, hypot, radians, sin, sqrt
 
-from ahmss_core.body.goals import HandGoal
+from ahmss_core.body.goals import NO_SLIP, HandGoal, Slip
 from ahmss_core.body.model import Body
 from ahmss_core.body.solve.trunk import BarePose, Pull, SpineChain, descend, set_within_limits
 from ahmss_core.skeleton import ARM, SIDES, Side, sided
@@ -82,7 +82,8 @@ class ArmSolver:
         position, rotation = self._blended_wrist() if own[0].weight < 1.0 else (ORIGIN, NO_TURN)
         self.pinned = 0.0  # how far the wrist is fixed to the world, where only the trunk can help it
         self.firmness = 0.0
-        for _, anchor, pose, weight, firmness in own:
+        slip = NO_SLIP
+        for _, anchor, pose, weight, firmness, wanted in own:
             if anchor == "chest":
                 chest, turn = chain.chest
                 pose = Pose(chest, about_z(heading_of(turn))) @ pose
@@ -97,7 +98,12 @@ class ArmSolver:
                 rotation = nlerp(rotation, pose.rotation, weight)
             self.pinned += ((anchor == "world") * firmness - self.pinned) * weight
             self.firmness += (firmness - self.firmness) * weight
-        self.target = position, rotation
+            if slip.turn != wanted.turn:
+                slip = Slip(
+                    wanted.centre if any(wanted.turn) else slip.centre, lerp(slip.turn, wanted.turn, weight)
+                )
+        self.slip = slip.pose if any(slip.turn) else None
+        self.target: BarePose = Pose(position, rotation) @ self.slip if self.slip else (position, rotation)
 
     def shortfall(self) -> Pull | None:
         """Return how the shoulder must move to get within an upper arm of a possible elbow, if at all."""
@@ -118,7 +124,7 @@ class ArmSolver:
         return Pull(shoulder, scale(unit(gap), min(eased, MOST_PULL) * self.pinned**4))
 
     def solve(self) -> Pose:
-        """Set the shoulder, elbow and wrist. Return the wrist pose that they give."""
+        """Set the shoulder, elbow and wrist. Return the wrist pose that they give, less any slip."""
         body, angles, (_, shoulder, elbow, wrist) = self.body, self.angles, self.joints
         upper, fore, (origin, turn) = body.upper_arm, body.forearm, self.shoulder
         line = sub(self.target[0], origin)
@@ -131,7 +137,8 @@ class ArmSolver:
         met = set_within_limits(body, angles, shoulder, now[:3]) and bend == wanted
         met &= set_within_limits(body, angles, elbow, (0.0, -bend, now[5]))
         met &= set_within_limits(body, angles, wrist, (now[3], now[4], 0.0))
-        return Pose(*(self.target if met else descend(body, angles, self.collar, self.joints[1:])))
+        solved = Pose(*(self.target if met else descend(body, angles, self.collar, self.joints[1:])))
+        return solved @ self.slip.inverse() if self.slip else solved
 
     def _blended_wrist(self) -> BarePose:
         return descend(self.body, self.angles, self.shoulder, self.joints[2:])

@@ -152,8 +152,10 @@ class GripEntry(FileModel):
 
     @model_validator(mode="after")
     def _has_directions(self) -> Self:
-        if self.pivot and (self.spin or not self.apart):
-            raise ValueError("`pivot` is for a grip with `apart` and no `spin`")
+        if self.pivot and self.spin and self.apart:
+            raise ValueError("a grip with `apart` has `pivot` or `spin`, not both")
+        if self.pivot and not any(self.fingers[:2]):
+            raise ValueError("with `pivot`, `fingers` needs some x or y, which says where left and right are")
         if self.part and self.frame:
             raise ValueError("a grip has `part` or `frame`, not both")
         if self.apart and not any(self.fingers[:2]):

@@ -1,0 +1,98 @@
+"""Lists the ways in which one hand may take a named grip: its alternatives, each spun and pivoted.
+
+A hand comes down on something low and up to something high, as far as the grip's `pivot` allows. What is
+carried is held by the level grip all the same, and the difference is a slip between the hand and the thing.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.body.goals import Slip
+from ahmss_core.body.model import Body
+from ahmss_core.contracts.planning import Task
+from ahmss_core.contracts.track import MotionTrack, hand_channel
+from ahmss_core.geometry import hands
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
+from ahmss_core.math.planar import composed, flat
+from ahmss_core.scene.model import FLOOR, Grip
+from ahmss_core.skeleton import Side
+from ahmss_core.spatial import Pose, conjugate, rotate, scale
+
+# Heights as shares of stature, and the degrees by which the fingers then like to point further down.
+SUITED = (0.08, 0.28, 0.42, 0.5, 0.76, 0.95), (60.0, 45.0, 22.0, 0.0, 0.0, -40.0)
+FINGER_OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])  # taken off the closed fingers' six values
+SETTLES_FROM = 0.9  # the strength of a reach, below which a carried thing slips toward the level grip
+LEAST_PIVOT = np.radians(15)  # below which the level grip serves as well
+
+
+class GripOption(NamedTuple):
+    """Is one alternative of a grip, with the hand spun and pivoted by some radians."""
+
+    grip: Grip
+    spin: float
+    pivot: float
+
+    def wrist(self, body: Body, side: Side) -> Pose:
+        """Return the wrist's pose in the grip's part."""
+        return hands.wrist_on(body, self.grip, side, self.spin) @ self.slip(body, side).pose
+
+    def slip(self, body: Body, side: Side) -> Slip:
+        """Return how the hand is turned from the level grip."""
+        level = hands.wrist_on(body, self.grip, side).rotation
+        axis = rotate(conjugate(level), hands.leftward(self.grip)) if self.pivot else (0.0, 0.0, 0.0)
+        return Slip(hands.contact_point(body, self.grip, side), scale(axis, self.pivot))
+
+
+def pivots(task: Task, grip: Grip, height: float) -> list[float]:
+    """Return the pivots to choose from, for a grip that is some metres above the floor."""
+    suited = float(
+        np.clip(np.radians(np.interp(height / task.body.height, *SUITED)), -grip.pivot, grip.pivot)
+    )
+    return [0.0, suited] if abs(suited) >= LEAST_PIVOT and task.person.support == FLOOR else [0.0]
+
+
+def grip_options(task: Task, thing: str, grips: tuple[Grip, ...]) -> list[GripOption]:
+    """Return the options of an object's alternative grips. They are the same wherever its parts are."""
+    states = (part.state for part in task.world.scene.things[thing].parts.values())
+    at_rest = task.world.with_values({f"{thing}.{state}": 0.0 for state in states})
+    return [
+        GripOption(grip, spin, pivot)
+        for grip in grips
+        for pivot in pivots(task, grip, at_rest.pose(thing, grip.part).apply(grip.at)[2])
+        for spin in hands.spins(grip.spin)
+    ]
+
+
+def hand_shapes(task: Task, options: list[GripOption]) -> Array:
+    """Return the fingers (option, shape, 6) as they are closed on each option, and opened just before."""
+    return np.array(
+        [
+            (hands.closed_fingers(task.body, each.grip), ready_fingers(task.body, each.grip))
+            for each in options
+        ]
+    )
+
+
+def ready_fingers(body: Body, grip: Grip) -> Array:
+    """Return the fingers opened just wide enough to take a grip."""
+    closed = hands.closed_fingers(body, grip)
+    return closed if grip.style == "press" else np.maximum(closed - FINGER_OPENING, 0.0)
+
+
+def with_slip(track: MotionTrack, side: Side, slip: Slip, *, settles: bool) -> MotionTrack:
+    """Return a reach's track, whose wrist has been planned with a slip, as a level goal and that slip.
+
+    Where it `settles`, the slip dies away with the reach, so that a full hand ends on the level grip.
+    """
+    if not any(slip.turn):
+        return track
+    rows, strength = track.channels[f"{side}_hand"], track.channels["strength"]
+    shares = smoothstep(strength / SETTLES_FROM) if settles else np.ones_like(strength)
+    slips = np.column_stack([np.tile(slip.centre, (len(shares), 1)), np.outer(shares, slip.turn)])
+    level = composed(rows[:, :7], flat(slip.pose.inverse()))
+    return replace(
+        track, channels={**track.channels, **hand_channel(side, level, rows[:, 7], rows[:, 8], slips)}
+    )
