@@ -12,6 +12,11 @@ shapes:
 
 surfaces:
   seat: {size: [0.34, 0.34]}
+grips:
+  back:
+    - &under_the_rim {at: [-0.165, 0, seat_height - 0.02], axis: [0, 1, 0], radius: 0.036, fingers: [0.2, 0, -1], palm: [1, 0, 0.2], spin: 20}
+    - {<<: *under_the_rim, at: [-0.082, 0.143, seat_height - 0.02], axis: [0.87, 0.5, 0], fingers: [0.1, -0.17, -1], palm: [0.5, -0.87, 0.2]}
+    - {<<: *under_the_rim, at: [-0.082, -0.143, seat_height - 0.02], axis: [-0.87, 0.5, 0], fingers: [0.1, 0.17, -1], palm: [0.5, 0.87, 0.2]}
 stances:
   - {at: [0.54, 0], heading: 180}
 

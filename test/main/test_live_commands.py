@@ -224,9 +224,9 @@ def test_offers_say_what_hinders_them_now(tmp_path):
         return {each.action: each.hindrance for each in live.engine.offers(human="ann") if each.hindrance}
 
     live = Live(tmp_path, "pick_up cup", "open door")
-    assert hindrances().keys() == {"put_down", "change_hands", "stand_up", "close"}
+    assert hindrances().keys() == {"put_down", "change_hands", "stand_up", "push_back", "close"}
     live.finish()
-    assert hindrances().keys() == {"pick_up", "fill", "stand_up", "open"}
+    assert hindrances().keys() == {"pick_up", "fill", "stand_up", "push_back", "open"}
 
 
 LINES = ["walk to=4,-1", "walk to=0,0", "pick_up cup", "drink cup", "put_down cup onto=table", "sit chair"]

@@ -112,9 +112,9 @@ IMPOSSIBLE = [
     ),
     (
         "sit chair",
-        {"chair": {"type": "chair", "at": [2, 0]}, "desk": table([2.65, 0])},
+        {"chair": {"type": "chair", "attached_to": "floor", "offset": [2, 0, 0]}, "desk": table([2.65, 0])},
         "no_room",
-        "no room to stand",
+        r"no room to sit down: desk is 0\.\d\d m too near to chair",
     ),
 ]
 

@@ -1,14 +1,17 @@
 """This module plays a clip that ends or starts on a seat."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ahmss_algorithms.clips.sitting import SeatCapture
-from ahmss_algorithms.manipulation import targets
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.seated_rest import SeatedRest, along_hands, between, seated_rest
+from ahmss_algorithms.seating.room import SeatRoom
+from ahmss_core.body import kinematics
 from ahmss_core.contracts.planning import (
     Alternatives,
-    Extent,
     GroundPose,
     PhaseTiming,
     Requirement,
@@ -19,42 +22,54 @@ from ahmss_core.contracts.planning import (
 )
 from ahmss_core.contracts.track import MotionTrack, feet_channel, hand_channel
 from ahmss_core.geometry.ground import Ground
-from ahmss_core.geometry.seats import seat_for
+from ahmss_core.geometry.obstacles import FAR
+from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.curves import smoothstep, time_grid
+from ahmss_core.math.curves import smooth_ceiling, smoothstep, time_grid
 from ahmss_core.math.planar import turned, wrapped
-from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, SIDES, SLOT
+from ahmss_core.skeleton import ANGLES, HEADING, OUTWARD, POSITION, SIDES, SLOT, Side
 from ahmss_motions.clip import Clip
 
 SeatClip = Clip | SeatCapture
 CLIP_STATURE = 1.72  # metres
-BOW = 0.32  # how far ahead of the pelvis the head and hands go in standing up, as a share of stature
 BOW_BASE, BOW_PER_DESCENT, BOW_RANGE = 0.3, 0.75, (0.5, 1.12)  # shares of the clip's bow
 HAND_SLIDE = 0.3  # share of the thigh along which a bow slides the hands
 SEATED_PITCH, SLIDE_PITCH = -0.14, 0.7  # radians of pelvis pitch where that starts, and that it takes
 HAND_OUT, HAND_UP, HAND_APPROACH = 0.12, 0.16, 0.75  # metres off the thigh, and the exponent of their decay
+EDGE_GAP = 0.045  # metres that a hand keeps from a table's edge
+LEAST_ALONG = 0.1  # the share of the thigh to which a hand comes back for that
+GIVING_WAY = 14  # rows of the table over which it does so
 
 
 class OnSeat:
     """This player warps the pelvis's path to run between the stance and the seat, while the feet stay put."""
 
-    def __init__(self, task: Task, clip: SeatClip, seat: str, seconds: float, *, sits: bool) -> None:
+    def __init__(self, task: Task, clip: SeatClip, room: SeatRoom, seconds: float, *, sits: bool) -> None:
         self._task, self._clip, self._seconds, self._sits = task, clip, seconds, sits
-        self._seat = seat_for(task.body, task.world, *targets.look_up(task.world, seat, "surfaces"))
-        self._support = Support.seated_on(seat) if sits else Support()
+        self._room, self._seat = room, room.seat
+        self._support = Support.seated_on(room.thing) if sits else Support()
         self._footprints = rest.footprints_of(task.body, task.person)
-        self._lap = rest.share_of_lap(task.body, self._seat, task.obstacles)
+
+    @cached_property
+    def _rest(self) -> SeatedRest:
+        task = self._task
+        return seated_rest(
+            task.body, task.world, self._seat, self._room.thing, self._footprints, task.obstacles
+        )
 
     def require(self) -> Requirement:
-        place = GroundPose(self._seat.stance) if self._sits else None
-        return Requirement(("legs",), self._seconds, ground_pose=place)
+        place = (
+            self._room.stance_after(0.0) if self._sits else rest.place_over(self._task.body, self._footprints)
+        )
+        self._room.refuse_unless_roomy("sit down" if self._sits else "stand up", place)
+        return Requirement(("legs",), self._seconds, ground_pose=GroundPose(place) if self._sits else None)
 
     def route(self, alternatives: Alternatives) -> Route:
         task, now = self._task, self._task.world.time
         times = time_grid(now, now + self._seconds)
         places = self._warped(len(times))[:, [0, 1, 2, HEADING]]
         choice, time_warps = meet_in_place(task, alternatives, places[-1], times[-1], seated=self._sits)
-        at_rest = rest.seated(self._lap) if self._sits else rest.standing(task.body)
+        at_rest = self._rest.posture if self._sits else rest.standing(task.body)
         return Route(
             root=RootTrajectory.from_places(times, places),
             rest=at_rest,
@@ -62,34 +77,63 @@ class OnSeat:
             support=self._support,
             choice=choice,
             time_warps=time_warps,
-            extent=Extent(ahead=0.0 if self._sits else BOW * task.body.height),
         )
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         body, times = self._task.body, time_grid(timing.start, timing.end)
         postures = self._warped(len(times))
-        pitch = postures[:, SLOT["pelvis"]][:, 1]
-        along = self._lap + HAND_SLIDE * smoothstep((pitch - SEATED_PITCH) / SLIDE_PITCH)
-        places = postures[:, [0, 1, 2, HEADING]]
-        laps = [rest.lap_wrists(body, places, self._footprints, side, along) for side in SIDES]
         weights = self._clip.signal("lap", np.linspace(0.0, 1.0, len(times)))
         channels = {
             "posture": postures,
             "feet": feet_channel(rest.flat_feet(body, self._footprints, Ground.of(self._task.world))),
         }
-        # Each hand comes onto its thigh from above and outside.
-        for side, lap in zip(SIDES, laps, strict=True):
-            lap[:, :3] += (
+        for side in SIDES:
+            wrists = self._resting_wrists(side, postures)
+            # Each hand comes onto its thigh, or the table, from above and outside.
+            wrists[:, :3] += (
                 turned((0.0, OUTWARD[side] * HAND_OUT, HAND_UP), postures[:, HEADING])
                 * np.maximum(1.0 - weights, 0.0)[:, None] ** HAND_APPROACH
             )
-            channels |= hand_channel(side, lap, weights)
+            channels |= hand_channel(side, *self._short_of_table(side, postures, wrists, weights))
         return MotionTrack(timing.start, timing.end, times, channels)
+
+    def _resting_wrists(self, side: Side, postures: Array) -> Array:
+        """Return a wrist's poses on the table, or on its thigh, down which a bow may slide it."""
+        body, places = self._task.body, postures[:, [0, 1, 2, HEADING]]
+        if self._rest.worktop:
+            return np.tile(self._rest.wrists[side], (len(postures), 1))
+        pitch = postures[:, SLOT["pelvis"]][:, 1]
+        along = self._rest.share_of_lap + HAND_SLIDE * smoothstep((pitch - SEATED_PITCH) / SLIDE_PITCH)
+        room = (self._to_edge(places) - rest.HAND_LENGTH * body.height) / body.thigh
+        most = np.maximum(room, LEAST_ALONG)
+        most += max(along[-self._sits] - most[-self._sits], 0.0)  # at rest the hand may be under the table
+        along -= smooth_ceiling(np.maximum(along - most, 0.0), GIVING_WAY)
+        return rest.lap_wrists(body, places, self._footprints, side, along)
+
+    def _short_of_table(
+        self, side: Side, postures: Array, wrists: Array, weights: Array
+    ) -> tuple[Array, Array]:
+        """Return a hand's goals and weights, drawn back where the arm would swing into the table's edge."""
+        if self._rest.worktop or not self._room.worktop:
+            return wrists, weights
+        body, order = self._task.body, slice(None, None, 1 if self._sits else -1)
+        swinging = kinematics.forward(body, postures, fingers=False).pose(f"{side}_wrist")
+        blended = between(swinging, wrists, weights)
+        beyond = np.maximum(-self._to_edge(along_hands(body, blended)).min(axis=1), 0.0)
+        back = smooth_ceiling(beyond, GIVING_WAY) * (1.0 - weights**4)
+        blended[:, :2] -= np.outer(back, self._room.ahead)
+        blended[:, 3:] = rotations.without_flips(blended[:, 3:])
+        return blended, np.maximum(weights, smoothstep(np.arange(len(beyond)) / GIVING_WAY)[order])
+
+    def _to_edge(self, points: Array) -> Array:
+        """Return how far points (..., 2 or more) may go ahead before they near the table, if there is one."""
+        edge = self._room.worktop.edges.min() - EDGE_GAP if self._room.worktop else FAR
+        return np.asarray(edge - (points[..., :2] - self._seat.pelvis[:2]) @ self._room.ahead)
 
     def _warped(self, count: int) -> Array:
         """Return `count` postures of the clip, motion-warped to meet the standing and the seated pose."""
         body, seat = self._task.body, self._seat
-        standing, seated = rest.standing(body).copy(), rest.seated(self._lap)
+        standing, seated = rest.standing(body).copy(), self._rest.posture.copy()
         standing[0], standing[1], heading = rest.place_over(body, self._footprints)
         standing[HEADING] = heading
         seated[POSITION], seated[HEADING] = seat.pelvis, heading + wrapped(seat.stance.heading - heading)

@@ -13,6 +13,7 @@ from ahmss_algorithms.manipulation.pose_generator import (
     ReachPoses,
     ReachRequest,
 )
+from ahmss_algorithms.manipulation.seated_leaning import lean_on_idle_arm
 from ahmss_algorithms.manipulation.targets import acting_side
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
@@ -99,6 +100,8 @@ def plan_reach(
         poses.postures[:, arm_slots(OTHER[side])] = repair.spare_idle_arm(request, poses, strength)
         if OTHER[side] not in task.person.holds:
             braced = brace(request, poses, strength, route, time_warp)
+    elif seated and target.anchor == "world" and other_wrist is None:
+        braced = lean_on_idle_arm(request, poses, strength)
 
     wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
     shifts, gaze = turned(poses.shifts, request.root.headings), _gaze(request, nearness)

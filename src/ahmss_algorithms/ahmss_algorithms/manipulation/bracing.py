@@ -77,7 +77,11 @@ def brace(
     Every phase of an action makes the same choice.
     """
     task, side = request.task, OTHER[request.side]
-    if route.is_fallback or (footprints := _steady_feet(task, route, warp)) is None:
+    if (
+        route.is_fallback
+        or len(warp.scene_times) == 1
+        or (footprints := _steady_feet(task, route, warp)) is None
+    ):
         return {}
     if (choice := _choose(task, side, route, warp, footprints)) is None:
         return {}

@@ -1,34 +1,116 @@
-"""This module chooses where one hand keeps what it carries."""
+"""This module chooses where one hand keeps what it carries.
+
+Someone who sits still rests it on the table or on the thigh. While they sit down, shuffle or rise, they
+hold it above the table.
+"""
+
+from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.arm_fit import carrying_spheres
+from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
+from ahmss_algorithms.postures.seated_rest import (
+    HAND_ROOM,
+    along_hands,
+    arm_clear_of,
+    at_place,
+    seated_rest,
+    table_at,
+    worktop_before,
+)
 from ahmss_core.body import kinematics
 from ahmss_core.contracts.planning import Task
 from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.seats import seat_under
+from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import turned
-from ahmss_core.skeleton import Side
+from ahmss_core.math.planar import placed, turned
+from ahmss_core.skeleton import OUTWARD, SIDES, Side
 
-LIFTS = np.linspace(0.0, 0.3, 31)  # metres above the usual place
-FORWARD = 0.55  # as a share of the lift, so that the forearm stays level enough to keep the thing upright
-CLEARANCE = 0.01  # metres
-FOREARM_AND_LOAD = slice(2, None)
+# These are metres.
+USUAL_DROP = 0.05  # from the wrist to the underside of a cup or the like, and of the hand round it
+HOVER, OVER_TABLE = 0.004, 0.07  # between that and what it rests on, and a table that it is carried over
+FORWARD = 0.4  # as a share of a lift, so that the forearm stays level enough to keep the thing upright
+ON_TABLE = np.array(list(product((0.08, 0.03, -0.02, -0.06), (0.17, 0.22, 0.28))))  # past the edge, and aside
+NEAR_EDGE_COST, ASIDE_COST = 14.0, 8.0  # in strain, of each metre
+LOAD_AHEAD, LOAD_INWARD, LOAD_RADIUS = 0.09, 0.04, 0.065  # of a sphere round the hand and its load
+ALONG_THIGH, BEYOND_THIGH = (0.55, 0.8), 0.025  # shares of it under the wrist and the load; metres outward
 
 
 def carrying_wrist(task: Task, side: Side, seated_at: Array | None) -> Array:
-    """Return the wrist's place, from spine3. `seated_at` is a seated pelvis's x, y, z and heading.
-
-    Someone who sits cannot step back from a table, so they hold the thing above it.
-    """
-    usual = rest.carrying_wrist(task.body, side)
+    """Return the wrist's place, from spine3. `seated_at` is a seated pelvis's x, y, z and heading."""
     if seated_at is None:
-        return usual
-    chest = kinematics.forward(task.body, rest.seated(), fingers=False).point("spine3")
-    spheres = carrying_spheres(task.body, side)[FOREARM_AND_LOAD]
-    rises = np.outer(LIFTS, (FORWARD, 0.0, 1.0))
-    centres = seated_at[:3] + turned(chest + spheres[:, :3] + rises[:, None], seated_at[3])
-    gaps = Obstacles.of(task.world).without(task.object).distance(centres) - spheres[:, 3]
-    blocked = np.flatnonzero(gaps.min(axis=1) < CLEARANCE)
-    return usual + rises[blocked[-1] + 1] if len(blocked) and blocked[-1] + 1 < len(LIFTS) else usual
+        return rest.carrying_wrist(task.body, side)
+    resting = resting_wrist(task, side, seated_at, None, USUAL_DROP)
+    if resting is None:
+        return wrist_over_table(task, side, seated_at[None], USUAL_DROP)
+    return turned(resting[:3] - seated_at[:3], -seated_at[3]) - _seated_chest(task)
+
+
+def wrist_over_table(task: Task, side: Side, places: Array, drop: float) -> Array:
+    """Return the wrist's place, from spine3, that keeps a load above the table before some seated places."""
+    usual, lift = rest.carrying_wrist(task.body, side), 0.0
+    for place in places:
+        if worktop := worktop_before(task.body, task.world, place, task.person.support):
+            lift = max(
+                lift, worktop.height + OVER_TABLE + drop - (place + np.r_[_seated_chest(task) + usual, 0])[2]
+            )
+    return usual + lift * np.array([FORWARD, 0.0, 1.0])
+
+
+def resting_wrist(task: Task, side: Side, place: Array, turn: Array | None, drop: float) -> Array | None:
+    """Return the world pose of a seated person's wrist whose load is `drop` below it, if it can rest.
+
+    `turn` is the wrist's rotation from the heading. Without it, the thumb is taken to be up.
+    """
+    body, outward = task.body, OUTWARD[side]
+    obstacles = Obstacles.of(task.world).without(task.object)
+    turn = rotations.about_y(-np.pi / 2) if turn is None else turn
+    if worktop := table_at(body, task.world, place, task.person.support):
+        past, aside = ON_TABLE.T
+        above = worktop.height + HOVER + drop - place[2]
+        positions = rotations.join(worktop.edges[SIDES.index(side)] + past, outward * aside, above)
+        costs, obstacles_to_load = (
+            ON_TABLE @ (-NEAR_EDGE_COST, ASIDE_COST),
+            obstacles.above(worktop.height + HOVER),
+        )
+    else:
+        positions, costs, obstacles_to_load = (
+            _over_thigh(task, side, place, drop)[None],
+            np.zeros(1),
+            obstacles,
+        )
+    wrists = placed(place, np.column_stack([positions, np.tile(turn, (len(positions), 1))]))
+    loads = wrists[:, :3] + turned((LOAD_AHEAD, -outward * LOAD_INWARD, 0.0), place[3])
+    clear = obstacles_to_load.without(task.person.support).distance(np.stack([loads, wrists[:, :3]]), 0.1)
+    strain = arm_clear_of(body, side, at_place(rest.seated(), place), wrists, obstacles).strain
+    costs = np.where((clear.min(axis=0) > LOAD_RADIUS) & (strain < IMPOSSIBLE), costs, np.inf)
+    return wrists[costs.round(6).argmin()] if np.isfinite(costs.min()) else None
+
+
+def _seated_chest(task: Task) -> Array:
+    return kinematics.forward(task.body, rest.seated(), fingers=False).point("spine3")
+
+
+def _over_thigh(task: Task, side: Side, place: Array, drop: float) -> Array:
+    """Return the place, from a seated pelvis, of a wrist whose load just clears the thigh."""
+    body = task.body
+    knee = body.offsets["pelvis"][2] - body.thigh - place[2]
+    top = max(knee * along for along in ALONG_THIGH) + body.radii["left_thigh"]
+    aside = OUTWARD[side] * (body.offsets["left_hip"][1] + BEYOND_THIGH)
+    return np.array([ALONG_THIGH[0] * body.thigh, aside, top + HOVER + drop])
+
+
+def under_resting_hands(task: Task, spots: Array, radius: float) -> NDArray[np.bool_]:
+    """Tell at which spots (n, 2) a thing would stand where a seated person's hands rest on the table."""
+    if (seat := seat_under(task.world, task.human)) is None:
+        return np.zeros(len(spots), dtype=bool)
+    footprints = rest.footprints_of(task.body, task.person)
+    at_rest = seated_rest(
+        task.body, task.world, seat, task.person.support, footprints, Obstacles.of(task.world)
+    )
+    hands = along_hands(task.body, np.array([*at_rest.wrists.values()]))[..., :2].reshape(-1, 2)
+    gaps = np.linalg.norm(spots[:, None] - hands, axis=-1).min(axis=1)
+    return np.asarray((gaps < radius + HAND_ROOM) & bool(at_rest.worktop))

@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ahmss_algorithms.manipulation.carrying import under_resting_hands
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.ground import Ground
@@ -253,9 +254,10 @@ def _picks(task: Task, place: RestingPlace, spots: Array, turns: Array, finger_r
     free = np.ones(len(spots), dtype=bool)
     free[shapely.STRtree(points).query(outlines, "dwithin", wanted)[1]] = False
     free[free] = place.bears(spots[free])
-    # The bearer's own posts and sides would be in the arm's way.
+    # The bearer's own posts and sides would be in the arm's way, and so would the thing where a hand rests.
     above = np.insert(spots[:, :2], 2, place.height + ARM_ROOM, axis=1)
     open_ = Obstacles.of(task.world, [place.bearer]).distance(above, ARM_ROOM) > ARM_ROOM - 0.01
+    open_ &= ~under_resting_hands(task, spots[:, :2], half)
     usable = np.flatnonzero(free & (open_ | ~(free & open_).any()))
 
     def has_room(index: int) -> bool:
@@ -265,7 +267,7 @@ def _picks(task: Task, place: RestingPlace, spots: Array, turns: Array, finger_r
     away = np.linalg.norm(spots[usable, :2] - task.person.posture[:2], axis=1)
     local = turned(spots[usable, :2], -place.heading)
     rankings = [
-        (away, 2),
+        (away, 2 if task.person.support == FLOOR else SPOTS - 2),
         *((NEARNESS_WEIGHT * away + sign * along, 1) for along in local.T for sign in (1, -1)),
     ]
     picks: list[int] = []

@@ -10,6 +10,7 @@ from ahmss_algorithms.clips.on_grip import GripCapture, GripDrive, OnGrip, ToGri
 from ahmss_algorithms.clips.on_seat import OnSeat
 from ahmss_algorithms.clips.sitting import SeatCapture
 from ahmss_algorithms.manipulation import drives, targets
+from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
 from ahmss_core.contracts.track import MotionTrack
@@ -30,6 +31,8 @@ class ClipSettings(FileModel):
     """The clip ends on this seat."""
     off: SurfaceName | None = None
     """The clip starts on this seat."""
+    moved_by: GripName | None = None
+    """The seat can be moved by this grip, so the phase is refused where that would give a way in or out."""
     at: FrameName | None = None
     """A library motion starts at this frame, and faces its way."""
     grip: GripName | None = None
@@ -45,6 +48,8 @@ class ClipSettings(FileModel):
             raise ValueError("give at most one of: onto, off, grip, at")
         if self.clip and not (self.onto or self.off or self.grip):
             raise ValueError("a key-framed clip needs one of: onto, off, grip")
+        if self.moved_by and not (self.onto or self.off):
+            raise ValueError("`moved_by` needs `onto` or `off`")
         if not self.grip and (self.drive or self.work):
             raise ValueError("`drive` and `work` need a `grip`")
         if self.short_by and not self.drive:
@@ -61,7 +66,8 @@ def _choose_player(task: Task, settings: ClipSettings) -> Player:
     if seat and (
         seating := SeatCapture(task.body, excerpt, sits=bool(settings.onto)) if excerpt else settings.clip
     ):
-        return OnSeat(task, seating, seat, task.seconds or seating.seconds / speed, sits=bool(settings.onto))
+        room = SeatRoom(task, seat, settings.moved_by)
+        return OnSeat(task, seating, room, task.seconds or seating.seconds / speed, sits=bool(settings.onto))
     if settings.grip and excerpt and task.fade != "none":
         return ToGrip(task, excerpt, settings.grip, speed)
     if settings.grip and (working := GripCapture(task, excerpt) if excerpt else settings.clip):

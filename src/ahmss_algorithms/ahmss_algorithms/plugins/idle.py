@@ -1,5 +1,6 @@
 """This plug-in animates a person who has nothing to do: they breathe, shift their weight and glance about."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from math import pi, sin, tanh
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.manipulation.targets import look_up
 from ahmss_algorithms.postures import rest, soles
 from ahmss_algorithms.postures.hanging_arms import give_way
+from ahmss_algorithms.postures.seated_rest import between, seated_rest, settling
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body import kinematics
 from ahmss_core.body.goals import FootGoal, Proposal
@@ -25,7 +27,7 @@ from ahmss_core.geometry.seats import seat_for
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.scene.references import SurfaceName
-from ahmss_core.skeleton import HEADING, POSITION, SIDES
+from ahmss_core.skeleton import HEADING, POSITION, SIDES, Side
 from ahmss_core.spatial import lerp
 from ahmss_motions.clip import as_posture
 
@@ -70,7 +72,8 @@ class RestPose(NamedTuple):
     posture: Array
     pelvis: Array
     footprints: Array
-    share_of_lap: float = rest.MID_THIGH
+    wrists: Mapping[Side, Array]
+    """Hands that lie on something have these world poses."""
 
 
 class Idle(HumanAlgorithm):
@@ -84,14 +87,15 @@ class Idle(HumanAlgorithm):
         if not name:
             standing, (x, y, facing) = rest.standing(body), rest.place_over(body, footprints)
             rise = soles.standing_height(body, self._ground, footprints)
-            return RestPose(Support(), standing, np.array([x, y, standing[2] + rise, facing]), footprints)
-        seat = seat_for(body, task.world, *look_up(task.world, name, "surfaces"))
+            return RestPose(Support(), standing, np.array([x, y, standing[2] + rise, facing]), footprints, {})
+        thing, surface = look_up(task.world, name, "surfaces")
+        seat = seat_for(body, task.world, thing, surface)
         if not person.posed:
             footprints = rest.footprints_at(body, seat.stance)
         heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
-        lap = rest.share_of_lap(body, seat, task.obstacles)
+        posture, wrists, *_ = seated_rest(body, task.world, seat, thing, footprints, task.obstacles)
         pelvis = np.array([*seat.pelvis, heading])
-        return RestPose(Support.seated_on(name), rest.seated(lap), pelvis, footprints, lap)
+        return RestPose(Support.seated_on(name), posture, pelvis, footprints, wrists)
 
     def route(self, alternatives: Alternatives) -> Route:
         now, (support, posture, pelvis, _, _) = self.task.world.time, self._rest_pose()
@@ -100,9 +104,9 @@ class Idle(HumanAlgorithm):
         return Route(root=root, rest=posture, end=now, support=support, choice=choice, time_warps=time_warps)
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
-        """Return a still track, with the modes of motion that `step` mixes as its constants."""
+        """Return a track in which only the hands settle. Its constants are the modes that `step` mixes."""
         body, person = self.task.body, self.task.person
-        support, at_rest, pelvis, footprints, lap = self._rest_pose()
+        support, at_rest, pelvis, footprints, wrists = self._rest_pose()
         posture = at_rest.copy()
         posture[POSITION], posture[HEADING] = pelvis[:3], pelvis[3]
         freedom = 0.0
@@ -125,13 +129,15 @@ class Idle(HumanAlgorithm):
         sag[2] = -PELVIS_SAG * body.height * (not support.is_seated)
         feet = rest.flat_feet(body, footprints, self._ground)
         channels = {"posture": posture[None], "feet": feet_channel(feet)}
-        for side in SIDES if support.is_seated else ():
-            channels |= hand_channel(side, rest.lap_wrists(body, pelvis[None], footprints, side, lap))
+        times, shares = settling(timing.start) if wrists and person.posed else (np.zeros(0), None)
+        for side, wrist in wrists.items():
+            now = kinematics.forward(body, person.posture, fingers=False).pose(f"{side}_wrist")
+            channels |= hand_channel(side, wrist if shares is None else between(now, wrist, shares))
         constants = {
             "modes": np.array([posture, rest.BREATH, shift, sag, GLANCE]),
             "first_feet": feet_channel(self._feet_now(feet) if person.posed else feet)[0],
         }
-        return MotionTrack(timing.start, timing.end, channels=channels, constants=constants)
+        return MotionTrack(timing.start, timing.end, times, channels, constants=constants)
 
     @cached_property
     def _ground(self) -> Ground:

@@ -5,52 +5,94 @@ from math import asin, radians
 import numpy as np
 
 from ahmss_algorithms.manipulation import targets
-from ahmss_algorithms.manipulation.carrying import carrying_wrist
+from ahmss_algorithms.manipulation.carrying import USUAL_DROP, resting_wrist, wrist_over_table
 from ahmss_algorithms.manipulation.loads import Load, middle_of
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots, arm_to, fit_arm
-from ahmss_core.body.model import Body
+from ahmss_algorithms.postures.seated_rest import arm_clear_of, at_place, between, place_of, settling
+from ahmss_core.body import kinematics
+from ahmss_core.body.goals import Anchor
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
 from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.geometry import hands
-from ahmss_core.math.planar import flat
-from ahmss_core.scene.model import FLOOR
-from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SLOT, Side
-from ahmss_core.spatial import Pose, about_y, about_z, clamp, multiply
+from ahmss_core.geometry.obstacles import LOW
+from ahmss_core.geometry.seats import seat_under
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import flat, seen_from
+from ahmss_core.skeleton import OUTWARD, SLOT, Side
+from ahmss_core.spatial import Pose, Quat, about_y, about_z, clamp, heading_of, multiply
 
+CHEST: Anchor = "chest"
 EASY_RISE = radians(14)  # of the forearm, beyond which the load tilts with it
 MOST_TILT = radians(8)  # of the load
 
 
 class MaintainArm(HumanAlgorithm):
-    """Holds the wrist in one pose from the chest, for as long as the hand carries something."""
+    """Holds the wrist in one pose from the chest or, for someone who sits still, rests it on something."""
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
-        body, side = self.task.body, targets.acting_side(self.task)
-        if load := Load.carried_by(self.task.world, self.task.human):
-            wrist = (
+        task, body, side = self.task, self.task.body, targets.acting_side(self.task)
+        posture = rest.standing(body).copy()
+        posture[SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, targets.carried(task)[1])
+        load, anchor = Load.carried_by(task.world, task.human), CHEST
+        if load:
+            wrist = flat(
                 load.on_chest(body) @ middle_of(load.grip).inverse() @ hands.wrist_on(body, load.grip, side)
             )
+        elif resting := self._resting(side, timing):
+            (wrist, posture[arm_slots(side)]), anchor = resting, "world"
         else:
-            wrist = self._one_handed(body, side)
-        posture = rest.standing(body).copy()
-        posture[arm_slots(side)] = fit_arm(
-            body, side, np.array([flat(wrist)]), np.array([rest.CARRYING_SWIVEL])
-        ).angles[0]
-        posture[SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, targets.carried(self.task)[1])
-        channels = {"posture": posture[None], **hand_channel(side, flat(wrist))}
-        return MotionTrack(timing.start, timing.end, channels=channels, anchors={side: "chest"})
+            wrist = flat(self._one_handed(side, timing))
+        if anchor == CHEST:
+            posture[arm_slots(side)] = fit_arm(
+                body, side, wrist[None], np.array([rest.CARRYING_SWIVEL])
+            ).angles[0]
 
-    def _one_handed(self, body: Body, side: Side) -> Pose:
+        times = np.zeros(0)
+        if task.person.posed and not load:
+            times, shares = settling(timing.start)
+            wrist = between(self._wrist_now(side, anchor), wrist, shares)
+        channels = {"posture": posture[None], **hand_channel(side, wrist)}
+        return MotionTrack(timing.start, timing.end, times, channels, {side: anchor})
+
+    def _resting(self, side: Side, timing: PhaseTiming) -> tuple[Array, Array] | None:
+        """Return the wrist's world pose and the arm's angles, if the person sits still and has a rest."""
+        task, seat = self.task, seat_under(self.task.world, self.task.human)
+        if seat is None or timing.route:
+            return None
+        place = place_of(seat)
+        wrist = resting_wrist(task, side, place, np.array(self._upright(side)), self._drop())
+        if wrist is None:
+            return None
+        posture = at_place(rest.seated(), place)
+        return wrist, arm_clear_of(task.body, side, posture, wrist[None], task.obstacles).angles[0]
+
+    def _one_handed(self, side: Side, timing: PhaseTiming) -> Pose:
         """Return the pose, from spine3, of a wrist that carries something by itself."""
-        person = self.task.person
-        seated_at = np.r_[person.posture[POSITION], person.posture[HEADING]]
-        x, y, z = carrying_wrist(self.task, side, None if person.support == FLOOR else seated_at).tolist()
-        turn = multiply(
-            about_z(-OUTWARD[side] * rest.CARRYING_TURN), targets.upright_wrist(self.task).rotation
-        )
+        task, body, seat = self.task, self.task.body, seat_under(self.task.world, self.task.human)
+        places = [place_of(seat)] if seat else []
+        if timing.route and timing.route.support.is_seated:
+            places.append(timing.route.root.places[-1])
+        x, y, z = wrist_over_table(task, side, np.array(places), self._drop() if places else 0.0).tolist()
         # A forearm that points well up takes a little of the load's tilt with it, to spare the wrist.
         elbow = arm_to(body, side, np.array([x, y, z]), np.array(rest.CARRYING_SWIVEL))[2]
         tilt = clamp(asin((z - elbow[2]) / body.forearm) - EASY_RISE, 0.0, MOST_TILT)
-        return Pose((x, y, z), multiply(about_y(-tilt), turn))
+        return Pose((x, y, z), multiply(about_y(-tilt), self._upright(side)))
+
+    def _upright(self, side: Side) -> Quat:
+        """Return the wrist's rotation from the heading that keeps the load upright."""
+        return multiply(
+            about_z(-OUTWARD[side] * rest.CARRYING_TURN), targets.upright_wrist(self.task).rotation
+        )
+
+    def _drop(self) -> float:
+        """Return how far the underside of the load, or of the hand, is below the wrist."""
+        wrist = np.r_[0.0, 0.0, 0.0, targets.upright_wrist(self.task).rotation]
+        return -float(targets.left_behind(self.task, wrist).solids[:, LOW][:, 2].min(initial=-USUAL_DROP))
+
+    def _wrist_now(self, side: Side, anchor: Anchor) -> Array:
+        joints = kinematics.forward(self.task.body, self.task.person.posture, fingers=False)
+        wrist = joints.pose(f"{side}_wrist")
+        chest = np.r_[joints.point("spine3"), heading_of(tuple(joints.rotation("spine3")))]
+        return seen_from(chest, wrist) if anchor == CHEST else wrist

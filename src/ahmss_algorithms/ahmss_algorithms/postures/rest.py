@@ -13,10 +13,10 @@ from ahmss_core.body.solve.trunk import descend, pelvis_frame
 from ahmss_core.geometry import hands
 from ahmss_core.geometry.ground import LEVEL, Ground
 from ahmss_core.geometry.obstacles import Obstacles
-from ahmss_core.geometry.seats import Seat
+from ahmss_core.geometry.seats import MOST_SLOPE, Seat
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import direction, turned
+from ahmss_core.math.planar import direction, turned, wrapped
 from ahmss_core.scene.world import Person
 from ahmss_core.skeleton import HEADING, LEG, OUTWARD, POSTURE_SIZE, SIDES, SLOT, SPINE, Side, mirrored, sided
 from ahmss_core.spatial import Place, Pose, rotate, wrap
@@ -27,6 +27,7 @@ CARRYING_TURN = radians(4)  # of the fingers, inward
 CARRYING_SWIVEL = radians(16)  # of the elbow, outward
 OVER_COUNTERS = 1.11  # metres; a short person carries a thing higher, to clear what they walk past
 MID_THIGH = 0.5  # the share of the thigh at which a seated wrist usually lies
+EASY_SLOPE, STEEP_THIGH = 0.3, 0.6  # past that sine of slope, the wrists lie further back by this times it
 ARM_DRAWN_BACK = 85.0  # degrees of shoulder and elbow, for each thigh's length that the wrist comes back
 OVER_LAP = 0.12, 0.3  # metres above a seated pelvis, through which a hand rises
 KNEE_SLACK = 0.0045  # the share of the leg's length by which a standing pelvis is below its highest
@@ -106,9 +107,15 @@ def seated(along: float = MID_THIGH) -> Array:
     )
 
 
-def share_of_lap(body: Body, seat: Seat, obstacles: Obstacles) -> float:
+def thigh_slope(body: Body, hips: float) -> float:
+    """Return the sine of the angle by which the thighs slope down, from hips at a height in metres."""
+    return min((hips - body.offsets["pelvis"][2]) / body.thigh + 1.0, MOST_SLOPE)
+
+
+def share_of_lap(body: Body, seat: Seat, obstacles: Obstacles, most: float = MID_THIGH) -> float:
     """Return how far along the thighs the wrists lie: back from under a table, so that the hands can rise."""
-    shares = np.linspace(MID_THIGH, 0.05, 10)
+    out_of_reach = STEEP_THIGH * max(thigh_slope(body, seat.pelvis[2]) - EASY_SLOPE, 0.0)
+    shares = np.linspace(most - out_of_reach, 0.05, 10)
     ahead = shares * body.thigh + HAND_LENGTH * body.height
     aside, above = body.offsets["left_hip"][1] * np.array([-1, 1]), np.linspace(*OVER_LAP, 5)
     columns = np.stack(np.meshgrid(ahead, aside, above, indexing="ij"), axis=-1)
@@ -175,14 +182,19 @@ def carrying_wrist(body: Body, side: Side) -> Array:
 
 
 def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: Array | float) -> Array:
-    """Return the world poses (time, 7) of a wrist some share `along` its thigh, for pelvis places."""
+    """Return the world poses (time, 7) of a wrist some share `along` its thigh, for pelvis places.
+
+    The footprints are (side, 3), or (side, time, 3) for feet that move.
+    """
     hip = places[:, :3] + turned(body.offsets[f"{side}_hip"], places[:, 3])
-    x, y, yaw = footprints[SIDES.index(side)]
-    line = np.array([x, y, body.offsets["pelvis"][2] - body.leg]) - hip
+    x, y, yaw = footprints[SIDES.index(side)].T
+    line = rotations.join(x, y, body.offsets["pelvis"][2] - body.leg) - hip
     length = np.minimum(np.linalg.norm(line, axis=1), body.leg)
     fold = np.arccos(np.clip((body.thigh**2 + length**2 - body.shank**2) / (2 * body.thigh * length), -1, 1))
-    slope = np.arctan2(-line[:, 2], line[:, :2] @ direction(yaw)) - fold
-    thigh = rotations.multiply(rotations.about_z((yaw + places[:, 3]) / 2), rotations.about_y(slope))
+    slope = np.arctan2(-line[:, 2], (line[:, :2] * direction(yaw)).sum(axis=1)) - fold
+    thigh = rotations.multiply(
+        rotations.about_z(yaw + wrapped(places[:, 3] - yaw) / 2), rotations.about_y(slope)
+    )
     above = body.radii["left_thigh"] + 3.4 * body.radii["left_palm"]
     aside = OUTWARD[side] * (0.012 + 0.25 * body.thigh * np.maximum(MID_THIGH - along, 0.0))  # past the waist
     position = hip + rotations.rotate(thigh, rotations.join(along * body.thigh, aside, above))

@@ -30,6 +30,7 @@ OtherHand = Literal["free", "full", "busy"]
 """The hand that does not act is empty, carries something, or has a target of its own."""
 
 HIP_SHARE = 0.5  # of a standing lean; the spine does the rest
+SEATED_SPINE_LEAN, SEATED_HIP_SHARE = np.radians(44), 0.62  # past that lean, seated hips take this share
 MOST_TILT = (0.2, 0.3, 0.45, 0.55), (58.0, 48.0, 34.0, 28.0)  # squats, and the pelvis's degrees at each
 # Each joint of the spine takes these shares of the side bend, the lean and the twist.
 SPINE_SHARES = np.array([[0.36, 0.40, 0.22], [0.34, 0.34, 0.38], [0.30, 0.26, 0.40]])
@@ -52,14 +53,14 @@ STOOPS: dict[ReachMode, list[tuple[float, float]]] = {
     ],
     "following": [(0, 0), (9, 0.005), (18, 0.015), (27, 0.03)],
     "passing": [(0, 0), (9, 0.005), (18, 0.012), (27, 0.02), (36, 0.03)],
-    "seated": [(0, 0), (10, 0), (20, 0), (32, 0), (44, 0), (56, 0)],
+    "seated": [(lean, 0) for lean in (0, 8, 16, 25, 34, 44, 53, 62, 71, 80)],
 }
 TWISTS: dict[ReachMode, list[tuple[float, float]]] = {
     "standing": [(0, 0), (5, 10), (11, 18)],
     "squared": [(0, 0)],
     "following": [(0, 0), (3, 12), (6, -12), (10, 0)],
     "passing": [(0, 0), (3, 12), (6, -12), (12, 0), (16, 10)],
-    "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30)],
+    "seated": [(0, 0), (4, 16), (12, 0), (12, -18), (24, 0), (24, -18), (0, 30), (12, 25), (24, -36)],
 }
 LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT = 2.2, 20.0, 30.0  # nobody bends at all without a reason
 TO_THE_FLOOR = list(product([(86, 0.51), (100, 0.5), (112, 0.4)], [(0, 20), (0, 38), (12, 38)]))
@@ -87,7 +88,7 @@ def bent(body: Body, base: Array, trunk_poses: Array, *, seated: bool) -> tuple[
     """Return postures that add trunk poses (n, 4) to a base, and how each shifts the pelvis (n, 3)."""
     lean, side, twist, squat = trunk_poses.T
     tiptoe, squat = np.maximum(-squat, 0.0), np.maximum(squat, 0.0)
-    tilt = _tilt(trunk_poses) * (not seated)
+    tilt = SEATED_HIP_SHARE * np.maximum(lean - SEATED_SPINE_LEAN, 0.0) if seated else _tilt(trunk_poses)
     postures = np.tile(base, (len(trunk_poses), 1))
     postures[:, SLOT["pelvis"]] += rotations.join(0.0, tilt, 0.0)
     for joint, shares in zip(SPINE, SPINE_SHARES, strict=True):
@@ -168,8 +169,9 @@ def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
     """Return postures with their legs set, from ones whose position is a shift from the unbent pelvis."""
     postures = postures.copy()
     if seated:
+        tilt = (postures - rest.seated())[:, SLOT["pelvis"]][:, 1]
         for side in SIDES:
-            postures[:, SLOT[f"{side}_hip"]] = (0.1 * OUTWARD[side], -1.35, 0.0)
+            postures[:, SLOT[f"{side}_hip"]] = rotations.join(0.1 * OUTWARD[side], -1.35 - tilt, 0.0)
             postures[:, SLOT[f"{side}_knee"]] = (0.0, 1.5, 0.0)
         return postures
     feet, height = _feet(body), rest.standing(body)[2]

@@ -18,6 +18,7 @@ from ahmss_core.body.motion import Excerpt
 from ahmss_core.body.trackers import TrackerRecording
 from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.penetration import body_spheres
 from ahmss_core.geometry.traffic import DynamicObstacle
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated
@@ -59,10 +60,13 @@ class Task:
     """The person is asked to step out of this one's way."""
     ignored: tuple[str, ...] = ()
     """These objects are left out of `obstacles`, as they may move on."""
+    neighbours: tuple[str, ...] = ()
+    """These people sit still close by. Their bodies are among the `obstacles`, and they are not `traffic`."""
 
     @property
     def obstacles(self) -> Obstacles:
-        return Obstacles.of(self.world).without(*self.ignored)
+        things = Obstacles.of(self.world).without(*self.ignored)
+        return sum((body_spheres(self.world, id) for id in self.neighbours), things)
 
     @property
     def body(self) -> Body:
@@ -320,7 +324,10 @@ class Route:
 
 @dataclass(frozen=True, eq=False)
 class PhaseTiming:
-    """Says when a phase runs. A lasting one, as while a thing is held, has no route and ends at its start."""
+    """Says when a phase runs. A lasting one, as while a thing is held, ends at its start.
+
+    That has a route only while the legs sit down, shuffle or rise.
+    """
 
     start: float
     end: float

@@ -20,16 +20,19 @@ from ahmss_core.geometry.obstacles import (
     HIGH,
     LOW,
     ROUND,
+    Obstacles,
     nearest_within,
     signed_distances,
 )
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
+from ahmss_core.scene.world import World
 from ahmss_core.skeleton import INDEX
 
 Indices = NDArray[np.intp]
 
 MAX_DEPTH = 0.02  # metres that flesh and close fits may give; any deeper is to go through something
+FINGER_RADIUS, SPHERES_PER_CAPSULE = 0.011, 5  # metres at most; a count
 ALONG_CAPSULE = np.linspace(0.0, 1.0, 9)
 
 
@@ -65,6 +68,14 @@ class Overlaps(NamedTuple):
     @property
     def rows(self) -> Iterator[tuple[int, int, int, float]]:
         return zip(*(column.tolist() for column in self), strict=True)
+
+
+def body_spheres(world: World, human: str) -> Obstacles:
+    """Return spheres that fill a person's capsules as they are now, leaving out the fingers."""
+    starts, ends, radii = Capsules.of(world.scene.humans[human].body, world.people[human].posture[None])
+    thick = radii > FINGER_RADIUS
+    centres = np.linspace(starts[0, thick], ends[0, thick], SPHERES_PER_CAPSULE).reshape(-1, 3)
+    return Obstacles.spheres(human, centres, np.tile(radii[thick], SPHERES_PER_CAPSULE))
 
 
 def capsule_overlaps(capsules: Capsules, solids: Array, least: Array | float) -> Overlaps:

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ahmss_core.contracts.inputs import LiveInputs, Velocity
-from ahmss_core.contracts.planning import PhaseTiming, Task
+from ahmss_core.contracts.planning import PhaseTiming, Route, Task
 from ahmss_core.contracts.plans import PhaseMotion, PlannedPhase
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.aiming import aim_point
 from ahmss_core.math.arrays import Array
+from ahmss_core.scene import needs
 from ahmss_core.scene.affordance import AlgorithmUse, Phase
 from ahmss_core.scene.references import fill_in
 from ahmss_core.scene.world import World
@@ -156,15 +157,24 @@ class Playback:
         """Keep exactly those lasting phases running that the person's holds and support call for."""
         person, things = world.people[self.human], world.scene.things
         wanted: dict[tuple[str, Side | None], Phase | None] = {}
-        if not any(each.planned and each.layer == LEGS for each in self.running):
+        legs = next((each.planned for each in self.running if each.planned and each.layer == LEGS), None)
+        if legs is None:
             wanted[person.support, None] = things[person.support].while_supporting
         for side, hold in person.holds.items():
             if hold.carried:
                 wanted[hold.object, side] = things[hold.object].while_held
-        # How a thing is best held depends on what the person sits or stands on.
-        support = person.support if person.posed else ""
+        # Off the feet, where a hand rests depends on what the legs are doing and on what is in the hands.
+        route = legs.motion.timing.route if legs and legs.motion else None
+        afoot = needs.is_afoot(world, self.human) and not (route and route.support.is_seated)
+        situation = None if afoot else (person.support, legs, frozenset(wanted))
         for each in [each for each in self.running if not each.planned]:
-            if (each.side and each.support != support) or not wanted.pop((each.object, each.side), None):
+            # A fade would jump if what it blends with were changed, so that waits.
+            is_blended = any(
+                other.phase.fade != "none" and each.side in (None, other.side) for other in self.running
+            )
+            if (each.situation != situation and not is_blended) or not wanted.pop(
+                (each.object, each.side), None
+            ):
                 self.stop(each, control)
         for (thing, hand), phase in wanted.items():
             if phase:
@@ -174,11 +184,13 @@ class Playback:
                     hand,
                     HELD if hand else LEGS,
                     joint_weights(phase.weights, hand),
-                    support=support,
+                    situation=situation,
                 )
                 self._add(running)
-                running.human_instance = self._start_lasting(running, phase.human, world, control)
-                running.object_instance = self._start_lasting(running, phase.object, world, control)
+                running.human_instance = self._start_lasting(
+                    running, phase.human, world, control, None if afoot else route
+                )
+                running.object_instance = self._start_lasting(running, phase.object, world, control, None)
 
     def live_inputs(self, running: Running, world: World, time: float) -> LiveInputs:
         """Return the person's latest posture, trackers and joystick, and what the action is aimed at."""
@@ -195,14 +207,19 @@ class Playback:
         self.running.sort(key=lambda each: each.layer)
 
     def _start_lasting(
-        self, running: Running, use: AlgorithmUse | None, world: World, control: AlgorithmControl
+        self,
+        running: Running,
+        use: AlgorithmUse | None,
+        world: World,
+        control: AlgorithmControl,
+        route: Route | None,
     ) -> Instance | None:
         if use is None or self.faults[use.algorithm] >= MOST_FAULTS:
             return None
         task = Task(
             world, self.human, running.object, fill_in(use.settings, {"self": running.object}), running.side
         )
-        timing = PhaseTiming(world.time, world.time)
+        timing = PhaseTiming(world.time, world.time, route)
         try:
             track = control.host(use.algorithm).plan(task, timing) if use is running.phase.human else None
             return control.start(PhaseMotion(use.algorithm, task, timing, track))

@@ -1,5 +1,6 @@
 """Holds a phase while it plays, and gives the body back smoothly when it is broken off."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from math import exp
 
@@ -37,8 +38,8 @@ class Running:
     ended: bool = False
     """Whether its effects have come about, or never will."""
     broken_off: float = NEVER
-    support: str = ""
-    """What bore the person when a lasting phase was planned."""
+    situation: Hashable = None
+    """What a lasting phase was planned for. It is planned afresh when that changes."""
 
     @property
     def instances(self) -> list[Instance]:

@@ -240,19 +240,23 @@ class LinePlanner:
             if action.affordance.if_cramped and PART_FIRST not in tried and is_drafted:
                 part = replace(action, arguments={**action.arguments, **action.affordance.if_cramped})
                 return Prerequisite(part, index, PART_FIRST, tried | {PART_FIRST})
-            if (name := action.affordance.failing_that) and name not in tried:
+            name = action.affordance.failing_that
+            # Someone else may take the room that has been made, so it is made once more.
+            if name and (remedy := next((each for each in (name, f"{name} again") if each not in tried), "")):
                 other = Action.with_defaults(self._world.scene, action.object, name, action.hand)
                 if self._applies(other):
-                    return Prerequisite(other, index, name)
+                    return Prerequisite(other, index, remedy)
         return None
 
     def _applies(self, action: Action) -> bool:
         """Tell whether a remedy has anything to do. If it cannot be done, it says why in its turn."""
         try:
-            self._drafter.draft(action, None if action.affordance.hand == "none" else action.hand or "right")
-        except ActionFailed as failure:
-            return failure.code != "condition"
-        return True
+            draft = self._drafter.draft(
+                action, None if action.affordance.hand == "none" else action.hand or "right"
+            )
+        except ActionFailed:
+            return True
+        return draft.seconds > 0.0
 
     def _approach(self, index: int) -> Slot:
         return Slot(index, self._drafter.draft(needs.approach_action(self._world), None), is_approach=True)
@@ -299,7 +303,7 @@ class LinePlanner:
         context, (route, negotiation) = self._context, routed
         route = self._ways.note(route)
         actions, phases = lay_out(
-            legs, others, route, self._world.time, self._right_of_way.ignored, self._hosts
+            legs, others, route, self._world.time, self._right_of_way.among_things, self._hosts
         )
         for planned in actions:
             if blocked := self._right_of_way.check_carriers(planned.action, planned.end):
@@ -308,7 +312,10 @@ class LinePlanner:
         if self._playback and any(each.phase.uses for each in phases):
             # A route counts on those who are about to leave, and the right of way sees to it that they do.
             staying = (
-                each for each in context.agents.values() if not (legs and (each.sets_off or each.waits_for))
+                each
+                for each in context.agents.values()
+                if each.id in self._right_of_way.neighbours
+                or not (legs and (each.sets_off or each.waits_for))
             )
             forecasts = {each.id: each.forecast for each in staying}
             checker = checker_for(

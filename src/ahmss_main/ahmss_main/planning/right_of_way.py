@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from math import dist
 
 import numpy as np
 
@@ -29,6 +30,8 @@ class Courtesy:
     """Metres beyond the disc of someone who reaches."""
     sweep_room: float = 0.7
     """Metres beside a route that are asked for a part that is moved along it."""
+    next_seat: float = 1.3
+    """Metres within which someone who sits is a neighbour."""
     carrier_creep: float = 0.002
     """Metres that a robot may move while a hand takes something from it."""
     most_yields: int = 12
@@ -51,15 +54,23 @@ class RightOfWay:
         # A robot that bears what is handled must keep still meanwhile, so it is come up to like furniture.
         carriers = {each for intent in context.intents for each in intent.action.carriers(world)}
         robots = [each for each in context.robots if each.id not in carriers]
-        self._others = tuple(each for each in (*robots, *self._people()) if each.id not in ignores)
+        self.neighbours = tuple(id for id in self._seated_close_by() if id not in ignores)
+        """The people who are taken for furniture, since their discs would leave no room between seats."""
+        self._others = tuple(
+            each for each in (*robots, *self._people()) if each.id not in (*ignores, *self.neighbours)
+        )
         passing = [*(each.id for each in robots), *(world.things.keys() & set(ignores) - carriers)]
-        self.ignored = tuple(sorted({rider for id in passing for rider in world.with_riders(id)}))
+        self._ignored = tuple(sorted({rider for id in passing for rider in world.with_riders(id)}))
         """The objects that are not to be taken for furniture: robots, and any that the person ignores."""
 
     def informed(self, task: Task) -> Task:
         """Return a task for the legs that says whom to keep clear of."""
         clear_of = next((each.clear_of for each in self._context.intents if each.clear_of), None)
-        return replace(task, traffic=self._others, clear_of=clear_of, ignored=self.ignored)
+        return replace(self.among_things(task), traffic=self._others, clear_of=clear_of)
+
+    def among_things(self, task: Task) -> Task:
+        """Return a task that says what is to be taken for furniture."""
+        return replace(task, ignored=self._ignored, neighbours=self.neighbours)
 
     def check_arms(self, seconds: float) -> Blocked | None:
         """Wait if an arm would be held out while someone walks by."""
@@ -112,6 +123,22 @@ class RightOfWay:
         if negotiation.yields >= COURTESY.most_yields:
             raise ActionFailed("no_route", f"{blocked.by} and others cannot make enough room. Move them on")
         return blocked._replace(negotiation=negotiation._replace(yields=negotiation.yields + 1, asked=()))
+
+    def _seated_close_by(self) -> list[str]:
+        """Return those who sit still beside the person, or beside a seat that the person is to use."""
+        world, own = self._world, self._agents[self._human].obstacle
+        things = (world.scene.things[each.action.object] for each in self._context.intents)
+        seats = [world.pose(each.id).position[:2] for each in things if each.while_supporting and each.shapes]
+        return [
+            id
+            for id, agent in self._agents.items()
+            if id != self._human
+            and agent.obstacle.end <= self._now
+            and not needs.is_afoot(world, id)
+            and any(
+                dist(agent.obstacle.spots[-1], spot) < COURTESY.next_seat for spot in (*seats, own.spots[0])
+            )
+        ]
 
     def _people(self) -> list[DynamicObstacle]:
         """Return the other people's discs, and those of their reaching hands."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_core.contracts.host import Host
-from ahmss_core.contracts.planning import PhaseTiming, RootTrajectory, Route, TimeWarp
+from ahmss_core.contracts.planning import PhaseTiming, RootTrajectory, Route, Task, TimeWarp
 from ahmss_core.contracts.plans import PhaseMotion, PlannedAction, PlannedPhase
 from ahmss_main.planning.drafting import ActionDraft
 
@@ -40,7 +40,7 @@ def lay_out(
     others: list[Slot],
     route: Route,
     now: float,
-    ignored: tuple[str, ...],
+    informed: Callable[[Task], Task],
     hosts: Callable[[str], Host],
 ) -> tuple[tuple[PlannedAction, ...], tuple[PlannedPhase, ...]]:
     """Return a plan's actions and phases. Any of `others` that the route gives no time is left out."""
@@ -66,7 +66,7 @@ def lay_out(
                 continue
             motion = None
             if phase.human:
-                task = replace(task, ignored=ignored)
+                task = informed(task)
                 timing = PhaseTiming(start, end, route, time_warp, action_start)
                 motion = PhaseMotion(
                     phase.human.algorithm, task, timing, hosts(phase.human.algorithm).plan(task, timing)

@@ -20,6 +20,9 @@ ARM_REACH = 0.4  # metres beyond the disc of someone who holds out an arm
 CARRYING_REACH = 0.1  # and of someone who holds something
 STRAYED = 0.15  # metres from a route's end, beyond which the body went where it liked
 KNEES = 0.09  # ahead of a seated pelvis, as a share of stature
+SITTING_GIRTH = 0.155  # likewise, the radius of someone who sits down or rises, whose arms do not swing
+BOW = 0.17  # likewise, how far their disc goes ahead with the head, halfway up
+LEAST_RISE = 0.1  # metres
 HAND_RADIUS = 0.2  # metres around a wrist that reaches
 DELAY_STEP = 0.3  # seconds
 SWEEP_STATES = 8
@@ -38,10 +41,11 @@ class Clash(NamedTuple):
 def obstacle_along(world: World, human: str, route: Route | None) -> DynamicObstacle:
     """Return the disc of a person and their load that follows a route, from the world's time on."""
     person, height, now = world.people[human], world.scene.humans[human].body.height, world.time
-    times, places = np.array([now]), np.array([person.place])
+    times, places, heights = np.array([now]), np.array([person.place]), np.zeros(1)
     if route and route.end > now and len(route.root.times) > 1:
         times = np.arange(max(now - 0.3, route.root.times[0]), route.end + 0.5, LOOK_SECONDS)
-        places = route.root.at(times).ground_places
+        root = route.root.at(times)
+        places, heights = root.ground_places, root.positions[:, 2]
     elif route and np.linalg.norm(route.root.places[-1, :2] - places[0, :2]) < STRAYED:
         places = route.root.ground_places[-1:]  # the sway of someone who stands would depend on the rate
     seated = route.support.is_seated if route else not needs.is_afoot(world, human)
@@ -52,7 +56,13 @@ def obstacle_along(world: World, human: str, route: Route | None) -> DynamicObst
     ahead, aside = route.extent if route else Extent()
     if ahead:  # one disc round the person and the load
         spots += (ahead - KNEES * height) / 2 * direction(places[:, 2])
-    radius = max(GIRTH * height, hypot((ahead + KNEES * height) / 2, aside))
+    on_the_spot = route and len(times) > 1 and not route.footsteps.sides
+    if route and on_the_spot and (span := np.ptp(route.root.positions[:, 2])) > LEAST_RISE:
+        risen = (heights - route.root.positions[:, 2].min()) / span
+        spots += BOW * height * np.sqrt(np.abs(4 * risen * (1 - risen)))[:, None] * direction(places[:, 2])
+    radius = max(
+        (SITTING_GIRTH if on_the_spot else GIRTH) * height, hypot((ahead + KNEES * height) / 2, aside)
+    )
     return DynamicObstacle(human, times, spots, radius, person=True)
 
 

@@ -10,7 +10,7 @@ from ahmss_core.body.model import Body
 from ahmss_core.formats.consistency.overlaps import TOLERANCE, SolidIndex, mesh_slack
 from ahmss_core.formats.consistency.resting import CONTACT, is_portable
 from ahmss_core.geometry.ground import Ground
-from ahmss_core.geometry.seats import seat_for
+from ahmss_core.geometry.seats import seat_under
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SIDES, SLOT
@@ -79,14 +79,11 @@ def object_around(world: World, id: str, spheres: BodySpheres, index: SolidIndex
 def _at_rest(world: World, id: str) -> Array:
     """Estimates the posture that the first tick gives to someone who has only been placed."""
     body, person = world.scene.humans[id].body, world.people[id]
-    posture, support = person.posture.copy(), world.scene.things[person.support]
-    use = support.while_supporting.human if support.while_supporting else None
-    seats = [name for name in support.surfaces if use and f"$self.{name}" in use.settings.values()]
-    if not seats:
+    posture, seat = person.posture.copy(), seat_under(world, id)
+    if seat is None:
         posture[2] = body.offsets["pelvis"][2] + Ground.of(world).heights(posture, body.leg / 2)
         lean = asin(ANKLES_BEHIND_HIPS * body.height / body.leg)
         return _with_limbs(posture, lean, lean, HANGING_ARM)
-    seat = seat_for(body, world, support.id, seats[0])
     posture[POSITION], posture[HEADING] = seat.pelvis, seat.stance.heading
     shank = asin(ANKLES_BEHIND_KNEES * body.height / body.shank)
     return _with_limbs(posture, _seated_thigh(body, seat.pelvis[2]), shank, ARM_ON_LAP)

@@ -39,16 +39,18 @@ _BOX_POINTS = np.tile(list(product((-1.0, 1.0), repeat=3)), (4, 1))
 
 
 def is_portable(thing: Thing) -> bool:
-    """Tell whether hands carry the object, or move it by a grip on its own body, as they push a cart."""
+    """Tell whether hands carry the object, or move it by a grip on its own body, as they push a cart.
+
+    A seat counts as furniture, even if it can be drawn out.
+    """
     handles = {
         f"$self.{name}"
         for name, grips in thing.grips.items()
         if any(not grip.part and grip.style != "press" for grip in grips)
     }
     phases = (phase for affordance in thing.affordances.values() for phase in affordance.phases)
-    return bool(
-        thing.while_held or (handles and any(each.object and each.touch in handles for each in phases))
-    )
+    pushed = handles and any(each.object and each.touch in handles for each in phases)
+    return bool(thing.while_held or (pushed and not thing.while_supporting))
 
 
 def is_borne(own: Obstacles, others: Obstacles, height: float) -> bool:

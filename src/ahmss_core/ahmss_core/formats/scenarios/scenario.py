@@ -17,6 +17,7 @@ from ahmss_core.formats.scenarios.layout import lay_out
 from ahmss_core.formats.scenarios.people import ReadSkin, check_ignores, with_human
 from ahmss_core.formats.scenarios.scene_editor import SceneEditor
 from ahmss_core.formats.scenarios.script_file import read_script
+from ahmss_core.formats.scenarios.seating import with_room_at_table
 from ahmss_core.formats.scenarios.steps import Step, endless
 from ahmss_core.formats.yaml_text.document import Document, path_from
 from ahmss_core.formats.yaml_text.random_values import with_draws
@@ -118,6 +119,7 @@ def _read(
     world, scripts = layout.world, {}
     for id, entry in file.humans.items():
         world = with_human(document, id, entry, world, config, file.seed, read_skin)
+        world = with_room_at_table(world, id)
         scripts[id] = read_script(document, id)
         check_ignores(document, id, entry, world, file.humans)
     refuse_impossible(document, world, [*world.things, *world.people], layout.mounted)

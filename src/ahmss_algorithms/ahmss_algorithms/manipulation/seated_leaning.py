@@ -1,0 +1,36 @@
+"""This module keeps a seated person's idle arm on the table or the thigh, while they lean to reach."""
+
+import numpy as np
+
+from ahmss_algorithms.manipulation.pose_generator import ReachPoses, ReachRequest
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import arm_slots
+from ahmss_algorithms.postures.seated_rest import arm_clear_of, at_place, place_of, seated_rest
+from ahmss_core.contracts.track import hand_channel
+from ahmss_core.geometry.seats import seat_under
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
+from ahmss_core.skeleton import OTHER
+
+SLIDE_LEAN = 1.2  # radians, by which a hand has slid down its thigh
+NEAR_KNEE = 0.85  # the share of the thigh at which it then lies
+
+
+def lean_on_idle_arm(request: ReachRequest, poses: ReachPoses, strength: Array) -> dict[str, Array]:
+    """Return the idle hand's channel if it slides down its thigh, and set that arm in `poses`."""
+    task, body, side = request.task, request.task.body, OTHER[request.side]
+    seat = seat_under(task.world, task.human)
+    if seat is None or side in task.person.holds:
+        return {}
+    place, footprints, deepest = place_of(seat), rest.footprints_of(body, task.person), strength.argmax()
+    at_rest = seated_rest(body, task.world, seat, task.person.support, footprints, task.obstacles)
+    wrist, channel = at_rest.wrists[side], {}
+    if not at_rest.worktop:
+        room = rest.share_of_lap(body, seat, task.obstacles, NEAR_KNEE) - at_rest.share_of_lap
+        slid = max(room, 0.0) * smoothstep(request.trunk_poses[:, 0] / SLIDE_LEAN)
+        places = np.tile(place, (len(strength), 1))
+        wrists = rest.lap_wrists(body, places, footprints, side, at_rest.share_of_lap + slid)
+        wrist, channel = wrists[deepest], hand_channel(side, wrists, strength)
+    leaning = at_place(poses.postures[deepest], place)
+    poses.postures[:, arm_slots(side)] = arm_clear_of(body, side, leaning, wrist[None], task.obstacles).angles
+    return channel

@@ -1,0 +1,184 @@
+"""This plug-in draws a seat back with one hand, until there is room to stand before it."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ahmss_algorithms.locomotion.algorithm import GaitAlgorithm
+from ahmss_algorithms.locomotion.balance import pelvis_path, setting_off
+from ahmss_algorithms.locomotion.footsteps import footsteps_along
+from ahmss_algorithms.locomotion.generator import GaitRequest
+from ahmss_algorithms.locomotion.terrain import over_ground
+from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.pose_generator import HandTarget
+from ahmss_algorithms.manipulation.targets import acting_side
+from ahmss_algorithms.navigation.path_timing import eased
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import arm_slots
+from ahmss_algorithms.postures.seated_rest import arm_clear_of
+from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_algorithms.postures.trunk_poses import bent
+from ahmss_algorithms.seating.drawing import Drawing, plan_drawing
+from ahmss_algorithms.seating.room import SeatRoom
+from ahmss_core.contracts.planning import (
+    Alternatives,
+    BodyPart,
+    Footsteps,
+    GroundPose,
+    PhaseTiming,
+    Requirement,
+    RootTrajectory,
+    Route,
+    Task,
+    TimeWarp,
+    TrunkPoses,
+)
+from ahmss_core.contracts.track import MotionTrack, hand_channel
+from ahmss_core.errors import ActionFailed
+from ahmss_core.file_model import FileModel
+from ahmss_core.geometry import hands
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import TABLE_RATE, minimum_jerk, smoothed, smoothstep, time_grid
+from ahmss_core.math.planar import turned, wrapped
+from ahmss_core.scene.member_ref import MemberRef
+from ahmss_core.scene.references import GripName, SurfaceName
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import OUTWARD, POSITION, SLOT, Side
+
+LEAST_SECONDS, SECONDS_PER_METRE = 0.7, 1.1  # of the pull
+LEAST_RETREAT = 0.07  # metres; the feet stay for less
+BACKING_SPEED, GET_GOING = 0.6, 0.35  # m/s, and seconds either way over which that changes
+COMING_TO_REST = 0.35  # seconds after the last step
+ELBOW_SECONDS = 0.2  # either way, over which the arm's angles are smoothed
+CLOSING = 0.18  # the share of a reach in which the fingers close or open
+OFF_THE_GRIP, LIFTING = 0.05, 0.35  # metres by which the hand lifts off, and in what share of a reach
+STOOP_SLOWING = 0.45  # the share by which each radian of lean lengthens a reach
+
+
+class DrawSeatSettings(FileModel):
+    """These settings name the seat, and the grip by which it is drawn."""
+
+    seat: SurfaceName
+    moved_by: GripName
+
+
+@lru_cache(maxsize=4)
+def _room_at(world: World, human: str, seat: str, grip: str) -> SeatRoom:
+    """Return the room round a seat. All the phases of a plan share this, and the next function's answer."""
+    return SeatRoom(Task(world, human, MemberRef.parse(seat).object), seat, grip)
+
+
+@lru_cache(maxsize=4)
+def _drawing_in(room: SeatRoom, side: Side, grip: str) -> Drawing:
+    return plan_drawing(replace(room.task, side=side), room, grip)
+
+
+class DrawSeat(GaitAlgorithm):
+    """Plans the reach in a phase that fades in, the release in one that fades out, and else the pull.
+
+    Where no room is wanted, or none is to be had, they take no time.
+    """
+
+    Settings = DrawSeatSettings
+
+    @cached_property
+    def _settings(self) -> DrawSeatSettings:
+        return DrawSeatSettings.model_validate(self.task.settings)
+
+    @property
+    def _room(self) -> SeatRoom:
+        return _room_at(self.task.world, self.task.human, self._settings.seat, self._settings.moved_by)
+
+    @property
+    def _drawing(self) -> Drawing:
+        return _drawing_in(self._room, acting_side(self.task), self._settings.moved_by)
+
+    def require(self) -> Requirement:
+        if not self._room.distance_out:
+            return Requirement(("legs",), must_be_afoot=True)  # such a phase is left out if it takes no time
+        task, drawing = self.task, self._drawing
+        hand: BodyPart = "left hand" if task.side == "left" else "right hand"
+        lean = float(drawing.trunk_poses[int(task.fade == "out"), 0])
+        seconds = (task.seconds or 0.0) * (1.0 + STOOP_SLOWING * lean)
+        claims: tuple[BodyPart, ...] = (hand, "legs") if task.fade == "none" else (hand,)
+        return Requirement(claims, seconds, ground_pose=GroundPose(drawing.stance), must_be_afoot=True)
+
+    def route(self, alternatives: Alternatives) -> Route:
+        task, body, now, room = self.task, self.task.body, self.task.world.time, self._room
+        if any(each.seconds for each in alternatives[0]):
+            raise ActionFailed("conflict", f"{room.thing} takes the whole body. Put it on a line of its own")
+        start, steps = rest.footprints_of(body, task.person), Footsteps()
+        here = np.array(rest.place_over(body, start))
+        last = self._drawing.places[1] if room.distance_out else here
+        end = (
+            now
+            + bool(room.distance_out) * (LEAST_SECONDS - SECONDS_PER_METRE * room.distance_out) / task.pace
+        )
+        if (retreat := np.linalg.norm((last - here)[:2])) > LEAST_RETREAT:
+            there = np.r_[last[:2], here[2] + wrapped(last[2] - here[2])]
+            move = eased(np.array([here, there]), np.array([retreat / BACKING_SPEED / task.pace]), GET_GOING)
+            rows = footsteps_along(body, self.style, move, start, task.pace, np.zeros((len(move.times), 2)))
+            steps = setting_off(body, rows, now)
+            end = max(end, float(steps.landing_times[-1]) + COMING_TO_REST)
+        times, standing = time_grid(now, end), rest.standing(body)
+        root, steps = over_ground(
+            body, self.ground, start, steps, times, pelvis_path(body, self.style, start, steps, times)
+        )
+        time_warps = tuple(TimeWarp.starting_at(now) for _ in alternatives[0])
+        return Route(root=root, rest=standing, end=end, footsteps=steps, time_warps=time_warps)
+
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
+        return self._pull(timing) if self.task.fade == "none" else self._fade(timing)
+
+    def _fade(self, timing: PhaseTiming) -> MotionTrack:
+        """Return the hand's way onto the grip, or off it where the seat has got to."""
+        body, room, drawing, end = self.task.body, self._room, self._drawing, int(self.task.fade == "out")
+        away = np.linspace(1 - end, end, len(time_grid(timing.start, timing.end)))[:, None]
+        ready, closed = ready_fingers(body, drawing.grip), hands.closed_fingers(body, drawing.grip)
+        wrist, back_of_hand = drawing.wrists[end], (0.0, OUTWARD[acting_side(self.task)], 0.0)
+        off = np.r_[OFF_THE_GRIP * rotations.rotate(wrist[3:], back_of_hand), np.zeros(4)]
+        wrists = wrist + off * smoothstep(away / LIFTING)
+        target = HandTarget(wrists, closed + (ready - closed) * smoothstep(away / CLOSING), gaze=1.0 - end)
+        time_warp = TimeWarp(
+            np.zeros(1), np.array([timing.start]), {}, TrunkPoses.from_rows(drawing.trunk_poses[[end]])
+        )
+        task = replace(self.task, world=room.world_after(end * room.distance_out))
+        return plan_reach(task, replace(timing, time_warp=time_warp), target)
+
+    def _pull(self, timing: PhaseTiming) -> MotionTrack:
+        """Return the steps back, if there are any, with the hand on the grip."""
+        assert timing.route
+        task, body, root = self.task, self.task.body, timing.route.root
+        room, drawing = self._room, self._drawing
+        side, shares = acting_side(task), self._progress(root, room)[:, None]
+        trunk_poses, wrists = (each[0] + (each[1] - each[0]) * shares for each in drawing[1:3])
+        offsets, shifts = bent(body, np.zeros_like(timing.route.rest), trunk_poses, seated=False)
+        offsets[:, POSITION] = turned(shifts, root.headings)
+        request = GaitRequest(
+            body=body,
+            style=self.style,
+            root=root,
+            start=rest.footprints_of(body, task.person),
+            footsteps=timing.route.footsteps,
+            trunk_poses=np.zeros_like(trunk_poses),
+            offsets=offsets,
+        )
+        around = Surroundings(task.world, task.obstacles.without(room.thing))
+        walk = self.gait_track(request, around, timing.start, timing.end)
+
+        postures = walk.channels["posture"].copy()
+        angles = arm_clear_of(body, side, postures, wrists, room.obstacles).angles
+        postures[:, arm_slots(side)] = smoothed(angles, ELBOW_SECONDS * TABLE_RATE)
+        postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, drawing.grip)
+        return replace(walk, channels={**walk.channels, "posture": postures, **hand_channel(side, wrists)})
+
+    @staticmethod
+    def _progress(root: RootTrajectory, room: SeatRoom) -> Array:
+        """Return the share of its way that the seat has gone: with the body, and by the arm for the rest."""
+        even = minimum_jerk(np.linspace(0.0, 1.0, len(root.times)))
+        backed = np.maximum.accumulate(
+            (root.positions[:, :2] - root.positions[0, :2]) @ room.ahead / room.distance_out
+        )
+        return even + (backed - backed[-1] * even) * smoothstep(4 * np.minimum(even, 1.0 - even))

@@ -1,0 +1,183 @@
+"""This module finds where a seated person's arms rest: on the table before them, or else in the lap."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.postures import rest
+from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE, ArmFit, arm_slots, fit_arm
+from ahmss_core.body import kinematics
+from ahmss_core.body.model import Body
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.seats import Seat
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import minimum_jerk, time_grid
+from ahmss_core.math.planar import composed, inverted, placed, turned
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SIDES, Side
+
+FURTHEST_EDGE = 1.3  # metres from the pelvis, within which a table is looked for
+SKIN = 0.004  # metres under a surface, at which its solid is felt for
+SWIVELS = np.radians(np.arange(0.0, 86.0, 5.0))
+ALONG_FOREARM = np.linspace(0.0, 0.85, 6)[:, None]
+PRESSING_COST = 400.0  # in strain, of each metre by which a forearm is inside something
+OWN_PLACE, JUTTING_COST = (
+    0.27,
+    120.0,
+)  # metres to either side that are one's own, and the strain of each beyond
+HAND_ROLL = 1.35  # radians from thumb up toward palm down
+EASE_SECONDS = 0.6  # in which a hand gets to where it rests
+# A wrist on a table is tried these metres past the edge and aside, with the fingers these degrees inward.
+ON_TABLE = np.array(list(product((0.15, 0.1, 0.05, 0.0, -0.04), (0.11, 0.15, 0.2, 0.25), (15, 35, 55))))
+NEAR_EDGE_COST, ASIDE_COST = 14.0, 8.0  # in strain, of each metre
+HAND_ROOM, CROWDED_COST = 0.07, 60.0  # metres that a hand keeps from things, and the strain of each missing
+BETWEEN_HANDS = 0.035  # metres from the fingertips to the middle
+# Shares of stature.
+TABLE_HEIGHTS = 0.07, 0.23  # above a seated pelvis, of what can be sat at
+AT_TABLE = 0.2  # from the pelvis to the furthest edge on which the hands rest
+BEFORE_SHOULDER = 0.09  # aside, where each hand meets the edge
+
+
+class Worktop(NamedTuple):
+    """Describes the table before a seat, in metres."""
+
+    height: float
+    edges: Array
+    """Its edge is this far ahead of the pelvis, before the left and before the right shoulder."""
+
+
+class SeatedRest(NamedTuple):
+    """Holds the posture of someone who sits at ease, at the origin, and the world pose of each wrist."""
+
+    posture: Array
+    wrists: dict[Side, Array]
+    worktop: Worktop | None
+    """The hands are on this, or else in the lap."""
+    share_of_lap: float = rest.MID_THIGH
+
+
+def place_of(seat: Seat) -> Array:
+    """Return the x, y, z and heading of a seated pelvis."""
+    return np.array([*seat.pelvis, seat.stance.heading])
+
+
+def at_place(posture: Array, place: Array) -> Array:
+    """Return a copy of a posture with its pelvis at an x, y, z and heading."""
+    moved = posture.copy()
+    moved[POSITION], moved[HEADING] = place[:3], place[3]
+    return moved
+
+
+def worktop_before(body: Body, world: World, place: Array, seat: str) -> Worktop | None:
+    """Return the nearest surface at table height that lies before both shoulders of a seated person."""
+    ahead = np.arange(0.0, FURTHEST_EDGE, 0.01)
+    aside = BEFORE_SHOULDER * body.height * np.array([[OUTWARD[side]] for side in SIDES])
+    lines = place[:3] + turned(rotations.join(ahead, aside, 0.0), place[3])
+    low, high = place[2] + body.height * np.array(TABLE_HEIGHTS)
+    found = []
+    for id in dict.fromkeys(Obstacles.of(world).without(seat).near(lines, high - place[2]).owners.tolist()):
+        thing = world.scene.things[id]
+        for surface in () if thing.while_held else thing.surfaces.values():
+            if low < (height := (world.pose(id, surface.part) @ surface.pose).position[2]) < high:
+                lines[..., 2] = height - SKIN
+                inside = Obstacles.of(world, [id]).distance(lines, SKIN) < 0.0
+                if inside.any(axis=1).all():
+                    found.append(Worktop(height, ahead[inside.argmax(axis=1)]))
+    return min(found, key=lambda each: each.edges.min(), default=None)
+
+
+def table_at(body: Body, world: World, place: Array, seat: str) -> Worktop | None:
+    """Return the worktop before a seated person, if it is near enough to rest the hands on."""
+    worktop = worktop_before(body, world, place, seat)
+    return worktop if worktop and worktop.edges.max() < AT_TABLE * body.height else None
+
+
+def seated_rest(
+    body: Body, world: World, seat: Seat, thing: str, footprints: Array, obstacles: Obstacles
+) -> SeatedRest:
+    """Return how someone rests on the seat `thing`. Both hands are on the table, if it has room for both."""
+    place = place_of(seat)
+    if worktop := table_at(body, world, place, thing):
+        posture, wrists = rest.seated(), {}
+        for side in SIDES:
+            if found := _on_table(body, side, place, worktop, obstacles):
+                wrists[side], posture[arm_slots(side)] = found
+        if len(wrists) == len(SIDES):
+            return SeatedRest(posture, wrists, worktop)
+    lap = rest.share_of_lap(body, seat, obstacles)
+    wrists = {side: rest.lap_wrists(body, place[None], footprints, side, lap)[0] for side in SIDES}
+    return SeatedRest(rest.seated(lap), wrists, None, lap)
+
+
+def flat_hands(body: Body, side: Side, place: Array, worktop: Worktop, spots: Array) -> Array:
+    """Return the world poses (n, 7) of a wrist whose hand lies on a table, for rows as in ON_TABLE."""
+    past, aside, inward = spots.T
+    above = worktop.height + body.radii["left_forearm"] - place[2]
+    positions = rotations.join(worktop.edges[SIDES.index(side)] + past, OUTWARD[side] * aside, above)
+    lying = rotations.multiply(rotations.about_y(-np.pi / 2), rotations.about_z(-OUTWARD[side] * HAND_ROLL))
+    turns = rotations.multiply(rotations.about_z(-OUTWARD[side] * np.radians(inward)), lying)
+    return placed(place, np.column_stack([positions, turns]))
+
+
+def along_hands(body: Body, wrists: Array) -> Array:
+    """Return points (n, point, 3) from the end of each forearm to the fingertips, for wrist poses (n, 7)."""
+    down_hand = np.outer(np.linspace(-0.3, 1.0, 5), (0.0, 0.0, -rest.HAND_LENGTH * body.height))
+    return wrists[:, None, :3] + rotations.rotate(wrists[:, None, 3:], down_hand)
+
+
+def arm_clear_of(body: Body, side: Side, postures: Array, wrists: Array, obstacles: Obstacles) -> ArmFit:
+    """Return the easiest arms for wrist poses (n, 7), with each elbow raised until its forearm is clear.
+
+    The postures are in the world. There is one for each wrist, or one for all.
+    """
+    chests = np.broadcast_to(kinematics.forward(body, postures, fingers=False).pose("spine3"), wrists.shape)
+
+    def pressing(elbows: Array) -> Array:
+        ends = (chests[:, None, :3] + rotations.rotate(chests[:, None, 3:], elbows))[:, :, None]
+        gaps = obstacles.distance(ends + (wrists[:, None, None, :3] - ends) * ALONG_FOREARM, 0.1)
+        return np.maximum(body.radii["left_forearm"] - SKIN - gaps.min(axis=-1), 0.0)
+
+    def jutting(elbows: Array) -> Array:
+        return JUTTING_COST * np.maximum(
+            np.abs(elbows[..., 1]) + body.radii["left_upper_arm"] - OWN_PLACE, 0.0
+        )
+
+    in_chest = composed(inverted(chests), wrists)
+    fit = fit_arm(body, side, in_chest, SWIVELS, lambda at: PRESSING_COST * pressing(at) + jutting(at))
+    is_inside = pressing(fit.elbow[:, None])[:, 0] > 2 * SKIN
+    return fit._replace(strain=fit.strain + jutting(fit.elbow) + IMPOSSIBLE * is_inside)
+
+
+def between(first: Array, last: Array, shares: Array) -> Array:
+    """Return poses (time, 7) some shares of the way from the first to the last, which may both be moving."""
+    same = np.where((first[..., 3:] * last[..., 3:]).sum(axis=-1, keepdims=True) < 0.0, -1.0, 1.0)
+    poses = first + (np.where(np.arange(7) < 3, last, last * same) - first) * shares[:, None]
+    poses[:, 3:] /= np.linalg.norm(poses[:, 3:], axis=1, keepdims=True)
+    return poses
+
+
+def settling(start: float) -> tuple[Array, Array]:
+    """Return the times at which a hand goes from where it is to where it rests, and its share of the way."""
+    times = time_grid(start, start + EASE_SECONDS)
+    return times, minimum_jerk((times - start) / EASE_SECONDS)
+
+
+def _on_table(
+    body: Body, side: Side, place: Array, worktop: Worktop, obstacles: Obstacles
+) -> tuple[Array, Array] | None:
+    """Return the wrist's pose and the arm's angles of the easiest rest that keeps off what stands there."""
+    wrists = flat_hands(body, side, place, worktop, ON_TABLE)
+    fit = arm_clear_of(body, side, at_place(rest.seated(), place), wrists, obstacles)
+    hands = along_hands(body, wrists)
+    hands[..., 2] = worktop.height - SKIN
+    usable = (fit.strain < IMPOSSIBLE) & (obstacles.distance(hands[:, -2:], SKIN).max(axis=1) < 0.0)
+    usable &= OUTWARD[side] * turned(hands[:, -1] - place[:3], -place[3])[:, 1] > BETWEEN_HANDS
+    hands[..., 2] = worktop.height + 2 * SKIN
+    gaps = obstacles.above(worktop.height + SKIN).distance(hands, HAND_ROOM).min(axis=1)
+    usable &= gaps > body.radii["left_forearm"]
+    costs = fit.strain + ON_TABLE[:, :2] @ (-NEAR_EDGE_COST, ASIDE_COST)
+    costs += CROWDED_COST * np.maximum(HAND_ROOM - gaps, 0.0)
+    best = np.where(usable, costs.round(6), np.inf).argmin()
+    return (wrists[best], fit.angles[best]) if usable.any() else None

@@ -1,0 +1,35 @@
+"""Makes room for someone who starts seated at a table."""
+
+import numpy as np
+
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.seats import can_be_moved, seat_under, with_seat_moved
+from ahmss_core.math.planar import turned
+from ahmss_core.scene.world import World
+
+TRUNK_HEIGHTS = np.linspace(0.06, 0.2, 12)  # above a seated pelvis, as shares of stature
+BACKWARD = np.linspace(0.0, 0.2, 21)  # metres by which the seat may be moved
+LEAST_GAP, BELLY_GAP = 0.02, 0.09  # metres to the table: below which the seat is moved, and that it then gets
+
+
+def with_room_at_table(world: World, human: str) -> World:
+    """Return the world with someone's seat a little further back, if that takes their trunk out of a table.
+
+    A short person sits further forward, so one layout would otherwise not do for every body.
+    """
+    body, seat = world.scene.humans[human].body, seat_under(world, human)
+    thing = world.scene.things[world.people[human].support]
+    phases = (phase for each in thing.affordances.values() for phase in each.phases)
+    named = [phase.human.settings.get("moved_by") for phase in phases if phase.human]
+    grip = next((name for name in thing.grips if f"$self.{name}" in named), None)
+    if not (seat and grip and can_be_moved(world, thing.id, grip)):
+        return world
+    trunk = seat.pelvis + np.outer(TRUNK_HEIGHTS * body.height, (0.0, 0.0, 1.0))
+    centres = trunk - turned(np.outer(BACKWARD, (1.0, 0.0, 0.0)), seat.stance.heading)[:, None]
+    others = Obstacles.of(world).without(*world.with_riders(thing.id))
+    gaps = others.distance(centres).min(axis=1) - body.radii["waist"]
+    if gaps[0] > LEAST_GAP or gaps.max() < BELLY_GAP:
+        return world
+    return with_seat_moved(
+        world, thing.id, seat.stance.heading, -BACKWARD[(gaps >= BELLY_GAP).argmax()].item()
+    )
