@@ -32,9 +32,13 @@ from ahmss_core.skeleton import OUTWARD, SIDES, Side
 # These are metres.
 USUAL_DROP = 0.05  # from the wrist to the underside of a cup or the like, and of the hand round it
 HOVER, OVER_TABLE = 0.004, 0.07  # between that and what it rests on, and a table that it is carried over
+USUAL_ROLL = 0.65  # radians from thumb up toward palm down
 FORWARD = 0.4  # as a share of a lift, so that the forearm stays level enough to keep the thing upright
-ON_TABLE = np.array(list(product((0.08, 0.03, -0.02, -0.06), (0.17, 0.22, 0.28))))  # past the edge, and aside
-NEAR_EDGE_COST, ASIDE_COST = 14.0, 8.0  # in strain, of each metre
+HANDY = 0.26, 0.15  # shares of stature ahead of a seated pelvis and toward the acting hand
+ON_TABLE = np.array(
+    list(product((0.2, 0.14, 0.08, 0.03, -0.02, -0.06), (0.17, 0.22, 0.28)))
+)  # past the edge, and aside
+NEAR_EDGE_COST, ASIDE_COST = 6.0, 8.0  # in strain, of each metre
 LOAD_AHEAD, LOAD_INWARD, LOAD_RADIUS = 0.09, 0.04, 0.065  # of a sphere round the hand and its load
 ALONG_THIGH, BEYOND_THIGH = (0.55, 0.8), 0.025  # shares of it under the wrist and the load; metres outward
 
@@ -63,11 +67,12 @@ def wrist_over_table(task: Task, side: Side, places: Array, drop: float) -> Arra
 def resting_wrist(task: Task, side: Side, place: Array, turn: Array | None, drop: float) -> Array | None:
     """Return the world pose of a seated person's wrist whose load is `drop` below it, if it can rest.
 
-    `turn` is the wrist's rotation from the heading. Without it, the thumb is taken to be up.
+    `turn` is the wrist's rotation from the heading. The place is chosen for a usual one, so that a reach can
+    know it before the thing is in the hand.
     """
     body, outward = task.body, OUTWARD[side]
     obstacles = Obstacles.of(task.world).without(task.object)
-    turn = rotations.about_y(-np.pi / 2) if turn is None else turn
+    usual = rotations.multiply(rotations.about_y(-np.pi / 2), rotations.about_z(-outward * USUAL_ROLL))
     if worktop := table_at(body, task.world, place, task.person.support):
         past, aside = ON_TABLE.T
         above = worktop.height + HOVER + drop - place[2]
@@ -82,12 +87,13 @@ def resting_wrist(task: Task, side: Side, place: Array, turn: Array | None, drop
             np.zeros(1),
             obstacles,
         )
-    wrists = placed(place, np.column_stack([positions, np.tile(turn, (len(positions), 1))]))
+    wrists = placed(place, np.column_stack([positions, np.tile(usual, (len(positions), 1))]))
     loads = wrists[:, :3] + turned((LOAD_AHEAD, -outward * LOAD_INWARD, 0.0), place[3])
     clear = obstacles_to_load.without(task.person.support).distance(np.stack([loads, wrists[:, :3]]), 0.1)
     strain = arm_clear_of(body, side, at_place(rest.seated(), place), wrists, obstacles).strain
-    costs = np.where((clear.min(axis=0) > LOAD_RADIUS) & (strain < IMPOSSIBLE), costs, np.inf)
-    return wrists[costs.round(6).argmin()] if np.isfinite(costs.min()) else None
+    costs = np.where((clear.min(axis=0) > LOAD_RADIUS) & (strain < IMPOSSIBLE), costs + strain, np.inf)
+    best = np.r_[positions[costs.round(6).argmin()], usual if turn is None else turn]
+    return placed(place, best) if np.isfinite(costs.min()) else None
 
 
 def _seated_chest(task: Task) -> Array:
@@ -114,3 +120,11 @@ def under_resting_hands(task: Task, spots: Array, radius: float) -> NDArray[np.b
     hands = along_hands(task.body, np.array([*at_rest.wrists.values()]))[..., :2].reshape(-1, 2)
     gaps = np.linalg.norm(spots[:, None] - hands, axis=-1).min(axis=1)
     return np.asarray((gaps < radius + HAND_ROOM) & bool(at_rest.worktop))
+
+
+def handy_spot(task: Task) -> Array | None:
+    """Return the x and y at which a seated person would like to stand something."""
+    if (seat := seat_under(task.world, task.human)) is None:
+        return None
+    offset = np.multiply(HANDY, (1.0, OUTWARD[task.side or "right"])) * task.body.height
+    return seat.pelvis[:2] + turned(offset, seat.stance.heading)

@@ -161,13 +161,22 @@ class HandPath:
         return STYLE.haste_cost * haste + STYLE.rise_cost * rise
 
     def _joint_costs(self, arms: ArmSamples, rows: Array) -> Array:
-        """Return each arc's cost for a shoulder or elbow at the end of its range."""
+        """Return each arc's cost for a joint at the end of its range."""
         shoulder, (low, high) = arms.angles[..., :3], self._body.ranges[f"{self._side}_shoulder"]
         beyond = np.maximum(low - shoulder, shoulder - high).max(axis=0).max(axis=1) + STYLE.shoulder_margin
         straight = (
             np.maximum(arms.angles[..., 4] + STYLE.least_elbow_bend, 0.0) * self._frames.nearness[rows, None]
         )
-        return STYLE.joint_cost * (np.maximum(beyond, 0.0) + straight.max(axis=0))
+        return STYLE.joint_cost * (np.maximum(beyond, 0.0) + straight.max(axis=0) + self._tipping(arms))
+
+    def _tipping(self, arms: ArmSamples) -> Array | float:
+        """Return the radians by which each arc takes the wrist past its sideways range, which tips a load."""
+        if self._load is None:
+            return 0.0
+        forearms = rotations.unit(arms.wrists[..., :3] - arms.elbows)
+        sideways = np.arcsin(rotations.rotate(rotations.conjugate(arms.wrists[..., 3:]), forearms)[..., 0])
+        low, high = self._body.ranges[f"{self._side}_wrist"]
+        return np.asarray(np.maximum(np.maximum(sideways - high[1], low[1] - sideways), 0.0).max(axis=0))
 
     def _swept(self, shoulder: Array, home: Array) -> Array:
         """Return positions (time, 3) from home to the target that neither fold nor lock the arm."""

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ahmss_algorithms.manipulation.carrying import under_resting_hands
+from ahmss_algorithms.manipulation.carrying import handy_spot, under_resting_hands
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.ground import Ground
@@ -34,6 +34,7 @@ NEARBY = 0.6
 FINGER_ROOMS = (0.055, 0.025)  # round a thing for one hand: with ease, and on a crowded surface
 SPACING, FROM_EDGE, LEAST_FROM_EDGE = 0.1, 0.1, 0.015  # of the spots for such a thing, on a large surface
 ARM_ROOM = 0.26
+GRID = 1e-7  # to which outlines are rounded, since edges that almost coincide defeat floats
 
 SPOTS = 6  # the most that are offered to one hand
 MOST_TESTED = 40  # of the spots nearest to one edge
@@ -189,7 +190,7 @@ class RestingPlace:
     def _solid(self) -> shapely.Geometry:
         """This is the part of the surface that has something solid just under it."""
         level = self._obstacles.outlines(self.height - FLUSH, self.height + FLUSH)
-        return shapely.intersection(shapely.union_all(level), shapely.Polygon(self._corners))
+        return shapely.intersection(shapely.union_all(level), shapely.Polygon(self._corners), grid_size=GRID)
 
 
 class HandSpots(NamedTuple):
@@ -264,10 +265,11 @@ def _picks(task: Task, place: RestingPlace, spots: Array, turns: Array, finger_r
         tried = spots[index] + np.outer(turns, (0.0, 0.0, 1.0))
         return bool((place.fits(tried) & (place.gaps(tried, to_bearer=False) > finger_room / 2)).any())
 
-    away = np.linalg.norm(spots[usable, :2] - task.person.posture[:2], axis=1)
+    handy = handy_spot(task)
+    away = np.linalg.norm(spots[usable, :2] - (task.person.posture[:2] if handy is None else handy), axis=1)
     local = turned(spots[usable, :2], -place.heading)
     rankings = [
-        (away, 2 if task.person.support == FLOOR else SPOTS - 2),
+        (away, 2 if handy is None else SPOTS - 1),
         *((NEARNESS_WEIGHT * away + sign * along, 1) for along in local.T for sign in (1, -1)),
     ]
     picks: list[int] = []
