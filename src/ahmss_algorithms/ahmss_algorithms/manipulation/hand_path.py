@@ -183,6 +183,12 @@ class HandPath:
         arm, target = self._body.arm, self._frames.targets[:, :3]
         near = 1.0 - np.maximum(1.0 - self._frames.nearness[:, None], 0.0) ** STYLE.linger
         chord = home + (target - home) * near - shoulder
+        if self._frames.seated:  # the body cannot turn to the target, so the hand goes round it
+            start, end, now = (
+                rotations.length(each * (1, 1, 0))[:, None]
+                for each in (home - shoulder, target - shoulder, chord)
+            )
+            chord[:, :2] *= (start + (end - start) * near) / np.maximum(now, 1e-6)
         # From far below the shoulder to far above it, the hand swings out and round.
         upward = np.clip((target[self._contact, 2] - shoulder[self._contact, 2]) / arm + 0.1, 0.0, 0.8)
         swing = STYLE.swing_out * np.array([1.0, OUTWARD[self._side], 0.0])

@@ -20,7 +20,7 @@ LEFT_HAND_COST = 0.35  # of each later way to share out the hands
 MOST_LEAN = 0.65  # radians; for more, a standing person sees whether a step would help
 LAST_FADE_SECONDS = 0.5  # seconds of an action's own time that its last fade still takes
 RAISED, EDGE_ROOM = 0.15, 0.1  # metres above hanging at which a hand is raised, and that it needs to drop
-MOST_STRAIN = {False: 4.5, True: 12.0}  # beyond it a person would rather move; less so when seated
+MOST_STRAIN = {False: 4.5, True: 18.0}  # beyond it a person would rather move; less so when seated
 
 
 class ReachPacing(NamedTuple):
@@ -96,6 +96,15 @@ def _must_come_down(task: Task, side: Side, obstacles: Obstacles) -> bool:
     return bool(raised and obstacles.distance(np.linspace(now, down, 5), 0.3).min() < EDGE_ROOM)
 
 
+def _stances_at(evaluator: ReachEvaluator, pelvis: Array) -> list[Stance]:
+    """Return the best stance at one place, if any. Someone seated lifts an elbow that would be in a table."""
+    found = evaluator.stances(pelvis[None])
+    while not found and evaluator.mode == "seated" and len(evaluator.swivels) > 1:
+        evaluator.swivels = evaluator.swivels[1:]
+        found = evaluator.stances(pelvis[None])
+    return found
+
+
 def meet_in_place(
     task: Task, alternatives: Alternatives, pelvis: Array, ready: float, *, seated: bool
 ) -> tuple[int, tuple[TimeWarp, ...]]:
@@ -113,7 +122,7 @@ def meet_in_place(
             obstacles = obstacles or Obstacles.of(task.world)
             mode: ReachMode = "seated" if seated else "standing"
             long = is_long(constraint.wrist_constraints[0])
-            stances = [] if long else ReachEvaluator(task, constraint, mode, obstacles).stances(pelvis[None])
+            stances = [] if long else _stances_at(ReachEvaluator(task, constraint, mode, obstacles), pelvis)
             awkward = stances and not seated and stances[0].trunk_poses[0, 0] > MOST_LEAN
             if (
                 not stances

@@ -1,4 +1,4 @@
-"""This module keeps a seated person's idle arm on the table or the thigh, while they lean to reach."""
+"""This module slides a seated person's idle hand down its thigh, while they lean to reach."""
 
 import numpy as np
 
@@ -17,20 +17,19 @@ NEAR_KNEE = 0.85  # the share of the thigh at which it then lies
 
 
 def lean_on_idle_arm(request: ReachRequest, poses: ReachPoses, strength: Array) -> dict[str, Array]:
-    """Return the idle hand's channel if it slides down its thigh, and set that arm in `poses`."""
+    """Return the idle hand's channel if it lies on its thigh, and set that arm in `poses`."""
     task, body, side = request.task, request.task.body, OTHER[request.side]
     seat = seat_under(task.world, task.human)
     if seat is None or side in task.person.holds:
         return {}
     place, footprints, deepest = place_of(seat), rest.footprints_of(body, task.person), strength.argmax()
     at_rest = seated_rest(body, task.world, seat, task.person.support, footprints, task.obstacles)
-    wrist, channel = at_rest.wrists[side], {}
-    if not at_rest.worktop:
-        room = rest.share_of_lap(body, seat, task.obstacles, NEAR_KNEE) - at_rest.share_of_lap
-        slid = max(room, 0.0) * smoothstep(request.trunk_poses[:, 0] / SLIDE_LEAN)
-        places = np.tile(place, (len(strength), 1))
-        wrists = rest.lap_wrists(body, places, footprints, side, at_rest.share_of_lap + slid)
-        wrist, channel = wrists[deepest], hand_channel(side, wrists, strength)
+    if at_rest.worktop:
+        return {}
+    room = rest.share_of_lap(body, seat, task.obstacles, NEAR_KNEE) - at_rest.share_of_lap
+    along = at_rest.share_of_lap + max(room, 0.0) * smoothstep(request.trunk_poses[:, 0] / SLIDE_LEAN)
+    wrists = rest.lap_wrists(body, np.tile(place, (len(strength), 1)), footprints, side, along)
     leaning = at_place(poses.postures[deepest], place)
-    poses.postures[:, arm_slots(side)] = arm_clear_of(body, side, leaning, wrist[None], task.obstacles).angles
-    return channel
+    fit = arm_clear_of(body, side, leaning, wrists[[deepest]], task.obstacles)
+    poses.postures[:, arm_slots(side)] = fit.angles
+    return hand_channel(side, wrists, strength)

@@ -130,6 +130,7 @@ class ReachEvaluator:
     def __init__(self, task: Task, constraint: BaseConstraint, mode: ReachMode, obstacles: Obstacles) -> None:
         self.body, self.constraint, self.mode = task.body, constraint, mode
         self._people = task.world.people.keys()
+        self.swivels = SWIVELS
         self.side = side = constraint.wrist_constraints[0].side
         busy = any(wrist_constraint.side != side for wrist_constraint in constraint.wrist_constraints)
         held = task.person.holds.get(OTHER[side])
@@ -201,7 +202,7 @@ class ReachEvaluator:
         able = np.flatnonzero(within)
         turns = local[:, 3:] @ rotations.multiply(rotations.conjugate(chests[:, None, 3:]), np.eye(4))
         in_chest = np.hstack([offsets.reshape(-1, 3).take(able, 0), turns.reshape(-1, 4).take(able, 0)])
-        fit = fit_arm(self.body, side, in_chest, SWIVELS)
+        fit = fit_arm(self.body, side, in_chest, self.swivels)
         strain, elbows = IMPOSSIBLE * (1.0 + 2.0 * beyond.ravel()), np.zeros((reach.size, 3))
         strain[able], elbows[able] = fit.strain, fit.elbow
         if self.other_load is not None:

@@ -15,7 +15,7 @@ from ahmss_algorithms.postures.hanging_arms import give_way
 from ahmss_algorithms.postures.seated_rest import between, seated_rest, settling
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body import kinematics
-from ahmss_core.body.goals import FootGoal, Proposal
+from ahmss_core.body.goals import FootGoal, HandGoal, Proposal
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import Alternatives, PhaseTiming, RootTrajectory, Route, Support
@@ -28,7 +28,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.scene.references import SurfaceName
 from ahmss_core.skeleton import HEADING, POSITION, SIDES, Side
-from ahmss_core.spatial import lerp
+from ahmss_core.spatial import Place, lerp
 from ahmss_motions.clip import as_posture
 
 SHIFT_SECONDS = 13.0
@@ -57,6 +57,7 @@ SHIFT = as_posture(
 # On either leg the arms hang a little wider, or the hip would push into a hand.
 ON_ONE_LEG = as_posture({"left_shoulder": (2.5, 0, 0), "right_shoulder": (-2.5, 0, 0)})
 GLANCE = as_posture({"spine2": (0, 0, 2), "spine3": (0, 0, 3), "neck": (0, 0, 11), "head": (1.5, 2, 15)})
+NO_EDGES = np.zeros((0, 4))
 
 
 class IdleSettings(FileModel):
@@ -74,6 +75,8 @@ class RestPose(NamedTuple):
     footprints: Array
     wrists: Mapping[Side, Array]
     """Hands that lie on something have these world poses."""
+    edges: Array = NO_EDGES
+    """These are the x, y, z and heading of a table's edge before each shoulder."""
 
 
 class Idle(HumanAlgorithm):
@@ -93,12 +96,19 @@ class Idle(HumanAlgorithm):
         if not person.posed:
             footprints = rest.footprints_at(body, seat.stance)
         heading = person.place.heading + wrapped(seat.stance.heading - person.place.heading)
-        posture, wrists, *_ = seated_rest(body, task.world, seat, thing, footprints, task.obstacles)
+        posture, wrists, worktop, _ = seated_rest(body, task.world, seat, thing, footprints, task.obstacles)
         pelvis = np.array([*seat.pelvis, heading])
-        return RestPose(Support.seated_on(name), posture, pelvis, footprints, wrists)
+        return RestPose(
+            Support.seated_on(name),
+            posture,
+            pelvis,
+            footprints,
+            wrists,
+            worktop.edge_places(body, pelvis) if worktop else NO_EDGES,
+        )
 
     def route(self, alternatives: Alternatives) -> Route:
-        now, (support, posture, pelvis, _, _) = self.task.world.time, self._rest_pose()
+        now, (support, posture, pelvis, *_) = self.task.world.time, self._rest_pose()
         choice, time_warps = meet_in_place(self.task, alternatives, pelvis, now, seated=support.is_seated)
         root = RootTrajectory.from_places(now, pelvis)
         return Route(root=root, rest=posture, end=now, support=support, choice=choice, time_warps=time_warps)
@@ -106,7 +116,7 @@ class Idle(HumanAlgorithm):
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         """Return a track in which only the hands settle. Its constants are the modes that `step` mixes."""
         body, person = self.task.body, self.task.person
-        support, at_rest, pelvis, footprints, wrists = self._rest_pose()
+        support, at_rest, pelvis, footprints, wrists, edges = self._rest_pose()
         posture = at_rest.copy()
         posture[POSITION], posture[HEADING] = pelvis[:3], pelvis[3]
         freedom = 0.0
@@ -135,6 +145,7 @@ class Idle(HumanAlgorithm):
             channels |= hand_channel(side, wrist if shares is None else between(now, wrist, shares))
         constants = {
             "modes": np.array([posture, rest.BREATH, shift, sag, GLANCE]),
+            "edges": edges,
             "first_feet": feet_channel(self._feet_now(feet) if person.posed else feet)[0],
         }
         return MotionTrack(timing.start, timing.end, times, channels, constants=constants)
@@ -169,8 +180,12 @@ class Idle(HumanAlgorithm):
                     track.constants["first_feet"].tolist(), feet, strict=True
                 )
             )
+        edges = (
+            HandGoal(side, "edge", Place(x, y, heading).pose(z))
+            for side, (x, y, z, heading) in zip(SIDES, track.constants["edges"].tolist(), strict=False)
+        )
         amounts = (1.0, float(rest.breath(self.task.human, time)), shift, shift * shift, glance)
-        return Proposal(np.dot(amounts, track.constants["modes"]), 1.0, feet, still.hands)
+        return Proposal(np.dot(amounts, track.constants["modes"]), 1.0, feet, (*still.hands, *edges))
 
     def _feet_now(self, flat_feet: tuple[FootGoal, ...]) -> tuple[FootGoal, ...]:
         """Return the feet as they are now, because a walk that was cut short may have left one in the air."""

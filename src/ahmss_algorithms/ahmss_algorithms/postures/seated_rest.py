@@ -47,6 +47,13 @@ class Worktop(NamedTuple):
     edges: Array
     """Its edge is this far ahead of the pelvis, before the left and before the right shoulder."""
 
+    def edge_places(self, body: Body, place: Array) -> Array:
+        """Return the x, y and z of those two points of the edge, and the heading in over it (side, 4)."""
+        aside = BEFORE_SHOULDER * body.height * np.array([OUTWARD[side] for side in SIDES])
+        spots = place[:2] + turned(rotations.join(self.edges, aside), place[3])
+        askew = np.arctan2(self.edges[1] - self.edges[0], aside[0] - aside[1])
+        return rotations.join(spots[:, 0], spots[:, 1], self.height, place[3] + askew)
+
 
 class SeatedRest(NamedTuple):
     """Holds the posture of someone who sits at ease, at the origin, and the world pose of each wrist."""

@@ -32,7 +32,7 @@ def restore_contacts(
         legs.place(body, angles, side, goal)
     wrists: dict[Side, Pose] = {}
     if hands:
-        sides = sorted({goal.side for goal in hands})
+        sides = sorted({goal.side for goal in hands if goal.anchor != "edge"})
         for rounds_left in range(LEAN_ROUNDS, -1, -1):
             chain = trunk.SpineChain.of(body, angles)
             reaches = [arms.ArmSolver(body, angles, chain, side, hands) for side in sides]

@@ -9,6 +9,7 @@ from math import acos, atan2, cos, hypot, radians, sin, sqrt
 
 from ahmss_core.body.goals import NO_SLIP, HandGoal, Slip
 from ahmss_core.body.model import Body
+from ahmss_core.body.solve.edges import lifted_over
 from ahmss_core.body.solve.trunk import BarePose, Pull, SpineChain, descend, set_within_limits
 from ahmss_core.skeleton import ARM, SIDES, Side, sided
 from ahmss_core.spatial import (
@@ -76,8 +77,11 @@ class ArmSolver:
         self.collar = descend(body, angles, chain.chest, self.joints[:1])
         self.shoulder = descend(body, angles, self.collar, self.joints[1:2])
         own: list[HandGoal] = []
+        self.edge: Pose | None = None
         for goal in goals:
-            if goal.side == side:
+            if goal.side == side and goal.anchor == "edge":
+                self.edge = goal.pose
+            elif goal.side == side:
                 own = [goal] if goal.weight >= 1.0 else [*own, goal]
         position, rotation = self._blended_wrist() if own[0].weight < 1.0 else (ORIGIN, NO_TURN)
         self.pinned = 0.0  # how far the wrist is fixed to the world, where only the trunk can help it
@@ -133,7 +137,10 @@ class ArmSolver:
         )
         bend = clamp(wanted, LEAST_BEND, -body.ranges[elbow][0][1])
         unturned = rotate(turn, (fore * sin(bend), 0.0, -upper - fore * cos(bend)))
-        now = self._swivelled(multiply(between(unturned, line), turn), line, bend)
+        turn = multiply(between(unturned, line), turn)
+        if self.edge:
+            turn = lifted_over(body, self.side, self.edge, origin, line, turn)
+        now = self._swivelled(turn, line, bend)
         met = set_within_limits(body, angles, shoulder, now[:3]) and bend == wanted
         met &= set_within_limits(body, angles, elbow, (0.0, -bend, now[5]))
         met &= set_within_limits(body, angles, wrist, (now[3], now[4], 0.0))
