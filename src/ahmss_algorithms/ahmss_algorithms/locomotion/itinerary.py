@@ -235,7 +235,10 @@ class Itinerary:
             yield from map(
                 way.stretch, sidler.moves(here[2], goal.heading, self._speed, task.pace, way.zones)
             )
-        if squeezes and (wide := floor.without_narrows()).reaches(np.array([here[:2], goal.spot])).all():
+        if (
+            squeezes
+            and (wide := floor.for_half_width(floor.margin)).reaches(np.array([here[:2], goal.spot])).all()
+        ):
             yield from self._walks(self._way(wide, 0.0, goal, passed, meanwhile), goal)
 
     def _way(

@@ -9,12 +9,12 @@ import shapely
 
 from ahmss_algorithms.navigation.destinations import CHEST, STANCE_ROOM, Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
-from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_algorithms.navigation.path import arc_lengths, resampled
 from ahmss_algorithms.postures.arm_fit import carrying_spheres
-from ahmss_core.contracts.planning import Task
+from ahmss_core.contracts.planning import Route, Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
-from ahmss_core.geometry.traffic import GIRTH, DynamicObstacle
+from ahmss_core.geometry.traffic import GIRTH, LOOK_SECONDS, DynamicObstacle, meeting
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction, turned
 from ahmss_core.spatial import Place
@@ -25,12 +25,18 @@ ASIDE_ROOM, FURTHEST_ASIDE = 0.3, 9.0  # metres to spare beside someone's way, a
 KEEPS_HEADING_WITHIN = 1.1  # metres; someone who steps no further aside does not turn
 STEPS_BACK = 0.15, 0.25, 0.4  # metres
 LONGEST_DETOUR = 6.0  # metres more than with nobody about
+BERTH = 0.05  # metres to spare, for a walk that cannot swerve round people later
 ROUTES_TRIED = 10
+WORTH_GOING_ROUND, STARTING_AND_STOPPING = 4.0, 1.5  # seconds lost to traffic, and in any walk
+DELAYS = (0.0, 1.0, 2.0, 4.0, 6.0, 9.0, 13.0, 20.0, 30.0)  # seconds after which a route may be clear
 AROUND = direction(np.linspace(0.0, 2 * np.pi, 32, endpoint=False))
 
 
-def posts(task: Task, by: float) -> Obstacles:
-    """Return a post for each dynamic obstacle that has come to rest by a time, unless the person is at it."""
+def posts(task: Task, by: float, wider: float = 0.0) -> Obstacles:
+    """Return a post for each dynamic obstacle that has come to rest by a time, unless the person is at it.
+
+    Each is some metres `wider` in radius than its disc.
+    """
     here = task.person.place[:2]
     staying = [
         each
@@ -41,8 +47,68 @@ def posts(task: Task, by: float) -> Obstacles:
     ]
     spots = np.array([each.spots[-1] for each in staying]).reshape(-1, 2)
     return Obstacles.posts(
-        [each.id for each in staying], spots, np.array([each.radius for each in staying]), task.body.height
+        [each.id for each in staying],
+        spots,
+        np.array([each.radius + wider for each in staying]),
+        task.body.height,
     )
+
+
+def slow_traffic(
+    task: Task, obstacles: Obstacles, route: Route, speed: float
+) -> tuple[Obstacles, float] | None:
+    """Return posts along the ways of those who hold a route up, and when it would end if it waits for them.
+
+    Return None unless a way round them is likely to be quicker. `speed` is the walker's, in m/s.
+    """
+    now, spots = task.world.time, route.root.positions[::6, :2]
+    own = DynamicObstacle(task.human, route.root.times[::6], spots, GIRTH * task.body.height)
+    moving = [
+        each
+        for each in task.traffic
+        if each.end > now + WORTH_GOING_ROUND and each.comes_within(own.bounds, own.radius)
+    ]
+    if not moving or route.changes:
+        return None
+    length = arc_lengths(spots[::10])[-1] if len(spots) > 10 else 0.0
+    delays = (
+        each for each in DELAYS if all(meeting(own.later(each), other, now) is None for other in moving)
+    )
+    end = route.end + next(delays, DELAYS[-1])
+    lost = (
+        end
+        - now
+        - length / speed
+        - STARTING_AND_STOPPING
+        - sum(np.ptp(each.scene_times) for each in route.time_warps)
+    )
+    if lost < WORTH_GOING_ROUND:
+        return None
+    found = obstacles
+    for each in moving:
+        way = each.at(np.arange(now, min(each.end, now + length / speed + lost), LOOK_SECONDS))
+        way = resampled(way, each.radius)
+        near = shapely.dwithin(shapely.linestrings(spots), shapely.points(way), own.radius + each.radius)
+        from_ends = np.linalg.norm(way[:, None] - spots[[0, -1]], axis=-1).min(axis=1)
+        way = way[near & (from_ends > 2 * own.radius + each.radius)]
+        found += Obstacles.posts([each.id] * len(way), way, np.full(len(way), each.radius), task.body.height)
+    floor = FloorMap(found, task.body, spots[0], [each.id for each in task.traffic])
+    if len(found.owners) == len(obstacles.owners) or not floor.reaches(spots[-1]):
+        return None
+    further = arc_lengths(floor.route(spots[0], spots[-1]))[-1] - length
+    return (found, end) if further / speed < lost - WORTH_GOING_ROUND / 2 else None
+
+
+def round_people(task: Task, floor: FloorMap, start: Array, goal: Array) -> FloorMap:
+    """Return the floor with those who stand about on it, or as it is if they leave no short way to a goal."""
+    standing = posts(task, task.world.time + AT_REST_WITHIN, BERTH)
+    if not len(standing.owners):
+        return floor
+    among = FloorMap(task.obstacles + standing, task.body, start, standing.owners.tolist())
+    if not among.reaches(np.array([start[:2], goal[:2]]), within=among.margin / 2).all():
+        return floor
+    longer, shorter = (arc_lengths(each.route(start, goal))[-1] for each in (among, floor))
+    return among if longer < shorter + LONGEST_DETOUR else floor
 
 
 def refuse_detour(task: Task, floor: FloorMap, stops: Sequence[Array]) -> None:

@@ -1,18 +1,17 @@
-"""Finds where a walk to an object or a spot ends, and says why when it cannot get there."""
+"""Finds where a walk to an object or a spot ends."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from ahmss_algorithms.manipulation.loads import load_extent
-from ahmss_algorithms.navigation.floor_map import FloorMap, narrowest_way
+from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.outlines import merged
 from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_algorithms.navigation.refusals import check_room
 from ahmss_algorithms.postures.arm_fit import carrying_spheres
 from ahmss_core.contracts.planning import Task
-from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction
@@ -33,13 +32,6 @@ class Destination(NamedTuple):
 
     spot: Array
     heading: float | None
-
-
-def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: str = "") -> None:
-    """Raise if something leaves no room to stand at a spot. `where` words the spot for the message."""
-    column, room = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), narrowest_way(task.body) / 2
-    if thing := task.obstacles.near(column, room).without(apart_from).within(column, room):
-        raise ActionFailed("no_room", f"{thing} leaves no room to stand {where}. Keep it {room:.2f} m away")
 
 
 def goal_at_spot(task: Task, floor: FloorMap, spot: tuple[float, float]) -> Destination | None:
@@ -98,36 +90,3 @@ def _in_sight(task: Task, thing: str, spots: Array, targets: Array) -> Array:
     lines = spots[:, None] + (targets - spots)[:, None] * np.linspace(0.0, 0.8, 24)[:, None]
     points = np.insert(lines, 2, 0.9 * task.body.height, axis=-1)
     return task.obstacles.without(thing).distance(points, 0.1).min(axis=1, initial=1.0) > 0.0
-
-
-def blocked(
-    task: Task, name: str, find: Callable[[FloorMap], Array | None], otherwise: ActionFailed | None = None
-) -> ActionFailed:
-    """Return the failure that explains a missing route, naming a closed object if one is in the way.
-
-    `find` gives the spot to get to, on a map that has a way there.
-    """
-    world, start = task.world, task.person.posture[:2]
-    shut = {
-        id: {f"{id}.{part.state}": 1.0 for part in thing.parts.values() if part.joint != "stretch"}
-        for id, thing in world.scene.things.items()
-        if id != name
-    }
-    opened = world.with_values({state: value for values in shut.values() for state, value in values.items()})
-    floor = FloorMap(Obstacles.of(opened).without(*task.ignored), task.body, start)
-    if (spot := find(floor)) is not None:
-        way = shapely.LineString(floor.route(start, spot))
-        outlines = {
-            id: merged(Obstacles.of(world, [id]).outlines(0.0, task.body.height)) for id in shut if shut[id]
-        }
-        for id in sorted(outlines, key=lambda id: way.project(outlines[id].centroid)):
-            if way.distance(outlines[id]) < 0.9 * floor.margin:
-                actions = " or ".join(world.scene.things[id].affordances)
-                return ActionFailed(
-                    "no_route",
-                    f"{id} is closed, and in the way to {name}. Deal with it first: it affords {actions}",
-                    in_the_way=id,
-                )
-    return otherwise or ActionFailed(
-        "no_route", f"there is no way to {name} that is {2 * floor.margin:.2f} m wide. Clear one"
-    )

@@ -25,6 +25,11 @@ MODEST_DETOUR = 3.0  # metres that a person would rather walk than squeeze throu
 SPACING = 0.1  # metres between the spots at which a narrow way may be left for a wide one
 
 
+def walking_margin(body: Body) -> float:
+    """Return the metres that a body needs to either side to walk freely, and all round to turn."""
+    return shoulder_half_width(body) + ARM_ROOM * body.height
+
+
 def narrowest_way(body: Body) -> float:
     """Return the width, in metres, of the narrowest gap that a body can get through sideways."""
     heel, toe = (body.landmarks[f"left_{name}"].offset[0] for name in ("heel", "toe"))
@@ -40,7 +45,7 @@ class FloorMap:
 
     def __init__(self, obstacles: Obstacles, body: Body, start: Array, people: Collection[str] = ()) -> None:
         """Map what can be got to from `start`. Obstacles that are `people` get a wide berth."""
-        self.margin = shoulder_half_width(body) + ARM_ROOM * body.height
+        self.margin = walking_margin(body)
         self.least_margin = narrowest_way(body) / 2
         self._obstacles, self._start, self._people = obstacles, start[:2], people
         self.solid = covered(obstacles, ANKLE_DEEP, body.height + HEADROOM)
@@ -48,11 +53,13 @@ class FloorMap:
         self._regions = regions_outside(self.solid.buffer(self.margin, quad_segs=2))
         self._wide = self._wide_around(self._start)
 
-    def without_narrows(self) -> "FloorMap":
-        """Return the map of a body that cannot sidle, as with a load in both hands."""
-        plain = copy(self)
-        plain.least_margin, plain._narrow, plain.free = self.margin, self._wide, self._wide.polygon
-        return plain
+    def for_half_width(self, half_width: float) -> "FloorMap":
+        """Return the map with another `least_margin`. With the `margin`, nobody sidles on it."""
+        other = copy(self)
+        other.least_margin = half_width
+        for cached in ("free", "_starts_wide", "_narrow"):
+            vars(other).pop(cached, None)
+        return other
 
     @cached_property
     def free(self) -> shapely.Geometry:

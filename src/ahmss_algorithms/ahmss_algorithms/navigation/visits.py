@@ -12,9 +12,10 @@ from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
 from ahmss_algorithms.manipulation.reach_refusal import explain
 from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
 from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
-from ahmss_algorithms.navigation.destinations import Destination, blocked
+from ahmss_algorithms.navigation.destinations import Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, run_through
+from ahmss_algorithms.navigation.refusals import blocked
 from ahmss_algorithms.navigation.way_back import WayBack
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
 from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task

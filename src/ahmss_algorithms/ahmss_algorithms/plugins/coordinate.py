@@ -20,11 +20,12 @@ from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING
 from ahmss_algorithms.locomotion.legs import leg_spheres
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.manipulation.targets import look_up
-from ahmss_algorithms.navigation.destinations import blocked, check_room
+from ahmss_algorithms.navigation.among_people import round_people
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths
 from ahmss_algorithms.navigation.path_timing import SlowZone, walk_along
-from ahmss_algorithms.plugins.walk import FASTEST, Walk, WalkSettings
+from ahmss_algorithms.navigation.refusals import blocked, check_room
+from ahmss_algorithms.plugins.walk import Walk, WalkSettings
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.contracts.planning import (
@@ -193,11 +194,15 @@ class Coordinate(Walk):
         entrance, before = (passage.way_in(spots, heading, start), FloorMap(task.obstacles, task.body, start))
         if not before.reaches(entrance):
             raise blocked(task, task.object, lambda floor: entrance if floor.reaches(entrance) else None)
+        before = round_people(task, before, start, entrance)
         moved = world.with_values(dict(states))
         after = FloorMap(
             Obstacles.of(moved).without(*task.ignored), task.body, passage.way_out(spots, heading)
         )
-        goal = self._goal(self._settings, after, ())
+        try:
+            goal = self._goal(self._settings, after, ())
+        except ActionFailed as failure:  # to clear that first would take the person through too soon
+            raise ActionFailed(failure.code, failure.reason) from None
         if goal is None:
             x, y = passage.run_out(after, spots, heading).tolist()
             check_room(task, (x, y), f"beyond {task.object}", task.object)
@@ -216,7 +221,7 @@ class Coordinate(Walk):
         The walk avoids the rest of the room, but knows nothing of the object.
         """
         task, body, now = self.task, self.task.body, self.task.world.time
-        speed = min(self._settings.speed * task.pace, FASTEST)
+        speed = self._speed
         along, shares = arc_lengths(path), self._regression.along(path, hand)[:, targets.SPEED]
         speeds = np.maximum(shares * speed, min(SLOWEST, speed)) * (slowing + (1 - slowing) * shares**4)
         zones = [SlowZone(*each) for each in zip(along[:-1], along[1:], speeds[1:], strict=True)]

@@ -1,5 +1,6 @@
 """Walks behind something on wheels, with both hands on its bar."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import ceil, dist
@@ -11,11 +12,12 @@ from ahmss_algorithms.locomotion.balance import pelvis_path, setting_off
 from ahmss_algorithms.locomotion.footsteps import footsteps_along
 from ahmss_algorithms.locomotion.itinerary import COASTING
 from ahmss_algorithms.manipulation.loads import Load, middle_of
-from ahmss_algorithms.navigation.among_people import posts
-from ahmss_algorithms.navigation.cart_planner import HOP, plan_cart_path
-from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.among_people import BERTH, posts
+from ahmss_algorithms.navigation.cart_planner import CUSHION, HOP, plan_cart_path
+from ahmss_algorithms.navigation.floor_map import FloorMap, walking_margin
 from ahmss_algorithms.navigation.outlines import merged
 from ahmss_algorithms.navigation.path_timing import eased, seconds_for
+from ahmss_algorithms.navigation.refusals import blocked, narrowest_gap
 from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_two_hand_stance, wrists_on
 from ahmss_algorithms.plugins.walk import Walk, WalkSettings
 from ahmss_algorithms.postures import rest
@@ -150,20 +152,41 @@ class Push(Walk):
         bar = dist((stance.part @ middle_of(stance.grip)).position[:2], here[:2])
         return bar + float(low[0]), bar + float(high[0]), float(max(-low[1], high[1]))
 
+    def _floors(self, here: Array, half_width: float, berth: float) -> Iterator[FloorMap]:
+        """Yield the floor with those who stand about on it, and then without, for main to move them."""
+        task, to = self.task, str(self._settings.to)
+        things = task.obstacles.without(*task.world.with_riders(self._stance.thing)) + self.ground.coverings
+        people, others = posts(task, np.inf), posts(task, np.inf, berth).without(to)
+        things += people.selected(people.owners == to)
+        for obstacles in (things + others, things) if len(others.owners) else (things,):
+            yield FloorMap(obstacles, task.body, here).for_half_width(half_width)
+
+    def _refusal(self, here: Array, ends: Array, width: float) -> ActionFailed:
+        """Return why the cart, which needs a way of some width, gets to none of some spots."""
+        cart, to = self._stance.thing, self._settings.to
+        task = replace(self.task, ignored=(*self.task.ignored, *self.task.world.with_riders(cart)))
+        name = to if isinstance(to, str) else "{:g},{:g}".format(*to or ())
+
+        def find(floor: FloorMap) -> Array | None:
+            return next(iter(ends[floor.reaches(ends)]), None)
+
+        if (spot := find(floor := FloorMap(task.obstacles, task.body, here))) is None:
+            return blocked(task, name, find)
+        if gap := narrowest_gap(task, floor.route(here, spot), width):
+            return gap.refusal(cart, name)
+        return ActionFailed("no_route", f"there is no way to {name} with room for {cart} to turn. Clear one")
+
     def _path(self, here: Array) -> Array:
         """Return the person's places, until the cart's middle is on a spot or its front by an object."""
         task, stance, to = self.task, self._stance, self._settings.to
         world, own = task.world, task.world.with_riders(stance.thing)
         if to is None or to in own:
             raise ActionFailed("condition", f"name a place to push {stance.thing} to, other than itself")
-        obstacles = task.obstacles.without(*own) + self.ground.coverings + posts(task, np.inf)
-        floor, (back, front, half) = FloorMap(obstacles, task.body, here), self._outline(here)
+        margin, (back, front, half) = walking_margin(task.body), self._outline(here)
         count = ceil(2 * (front - back) / half)
         along = back + (front - back) * (np.arange(count) + 0.5) / count
         radius = float(np.hypot(half, (front - back) / count / 2))
-        discs = np.array(
-            [(0.0, 0.0, floor.margin), (back / 2, 0.0, floor.margin), *((x, 0.0, radius) for x in along)]
-        )
+        discs = np.array([(0.0, 0.0, margin), (back / 2, 0.0, margin), *((x, 0.0, radius) for x in along)])
 
         if isinstance(to, str):
             theirs = Obstacles.of(world, [to]) if to in world.things else None
@@ -182,11 +205,15 @@ class Push(Walk):
             spots = places[:, :2] + probe * direction(places[:, 2])
             return np.maximum(shapely.distance(goal, shapely.points(spots)) - within, 0.0)
 
-        if (way := plan_cart_path(floor, here, discs, remaining)) is None:
-            name = to if isinstance(to, str) else "{:g},{:g}".format(*to)
-            raise ActionFailed(
-                "no_route", f"there is no way to {name} with room for {stance.thing} to turn. Clear one"
-            )
+        # Main holds one disc round person and cart against other people, who are given a berth for that.
+        berth = max(float(np.hypot(front / 2 + CUSHION, half)) - radius, 0.0) + BERTH
+        ends = shapely.get_coordinates(goal.buffer(within, quad_segs=2).segmentize(HOP))
+        for floor in self._floors(here, max(half, margin), berth):
+            way = plan_cart_path(floor, here, discs, remaining) if floor.reaches(ends).any() else None
+            if way is not None:
+                break
+        else:
+            raise self._refusal(here, ends, 2 * (max(radius, margin) + CUSHION / 2))
         if not isinstance(to, str):  # the last few centimetres are spread over the end of the way
             miss = to - (way[-1, :2] + probe * direction(way[-1, 2]))
             exact = way + np.r_[miss, 0.0] * smoothstep(np.linspace(0.0, 1.0, len(way)))[:, None]

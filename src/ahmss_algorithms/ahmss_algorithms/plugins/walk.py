@@ -1,7 +1,9 @@
 """Walks to any place and heading, around obstacles, meeting other actions' base constraints on the way."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from math import radians
 from typing import ClassVar
@@ -26,15 +28,15 @@ from ahmss_algorithms.navigation.among_people import (
     goal_near,
     posts,
     refuse_detour,
+    slow_traffic,
 )
 from ahmss_algorithms.navigation.destinations import (
     Destination,
-    blocked,
-    check_room,
     goal_at_object,
     goal_at_spot,
 )
 from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.refusals import blocked, check_room, does_not_fit
 from ahmss_algorithms.navigation.visits import VisitPlanner, plans
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
@@ -80,8 +82,26 @@ class Walk(GaitAlgorithm):
         return Requirement(("legs",))
 
     def route(self, alternatives: Alternatives) -> Route:
+        """Return the shortest route or, if slow traffic holds that up, a quicker one round the traffic."""
+        task = self.task
+        route = self._route_past_people(alternatives, task.obstacles)
+        if (
+            task.traffic
+            and not task.clear_of
+            and (slow := slow_traffic(task, task.obstacles, route, self._speed))
+        ):
+            with suppress(ActionFailed):
+                other = self._route_past_people(alternatives, slow[0])
+                return other if other.end < slow[1] else route
+        return route
+
+    @cached_property
+    def _speed(self) -> float:
+        return min(self.Settings.model_validate(self.task.settings).speed * self.task.pace, FASTEST)
+
+    def _route_past_people(self, alternatives: Alternatives, still: Obstacles) -> Route:
         """Return a route round those who stand about or, if none is short, through them for main to move."""
-        task, still = self.task, self.task.obstacles
+        task = self.task
         soon, ever = (posts(task, task.world.time + each) for each in (AT_REST_WITHIN, np.inf))
         if len(ever.owners):
             try:
@@ -114,9 +134,7 @@ class Walk(GaitAlgorithm):
                     floor,
                     [*(each.stance.places[0, :2] for each in visits), *([goal.spot] if goal else [])],
                 )
-            itinerary = Itinerary(
-                task, self.style, obstacles, floor, min(settings.speed * task.pace, FASTEST)
-            )
+            itinerary = Itinerary(task, self.style, obstacles, floor, self._speed)
             itinerary.lay_out(
                 visits, goal, [each for each in alternatives[choice] if not each.wrist_constraints]
             )
@@ -126,14 +144,10 @@ class Walk(GaitAlgorithm):
             if itinerary.penetration < HARMLESS:
                 break
         _, choice, itinerary = min(tried, key=lambda each: each[0])
-        if itinerary.penetration > TOO_TIGHT:
-            x, y, _ = itinerary.place
-            way = f"from {start[0]:.1f},{start[1]:.1f} to {x:.1f},{y:.1f}"
-            raise ActionFailed(
-                "no_room", f"the body does not fit past the things on the way {way}. Make more room"
-            )
-
         times, pelvis = itinerary.pelvis()
+        if itinerary.penetration > TOO_TIGHT:
+            raise does_not_fit(task, pelvis[:, :2])
+
         route = self._walking_route(times, pelvis, itinerary.footsteps, itinerary.end)
         time_warps = tuple(itinerary.time_warps[constraint] for constraint in alternatives[choice])
         changes, extent = tuple(itinerary.changes), load_extent(task)
@@ -218,7 +232,9 @@ class Walk(GaitAlgorithm):
                 spot = np.array(place[:2])
                 if exact.object == FLOOR:  # a turn or a return, for which near will do
                     return goal_near(task, floor, place)
-                check_room(task, place[:2], f"before {exact.object}", exact.object)
+                check_room(
+                    task, place[:2], f"before {exact.object}, at {place.x:.2f},{place.y:.2f}", exact.object
+                )
                 return Destination(spot, place.heading) if floor.reaches(spot) else None
             assert to is not None
             if isinstance(to, str) and to in task.world.people:

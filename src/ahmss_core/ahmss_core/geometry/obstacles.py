@@ -20,7 +20,6 @@ from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, Vec
 
 FAR = 1e3
-UNKNOWN = "unknown_"  # starts the names of the slabs over a map's unknown cells, which nobody walks on
 HIGHEST_COVERING = 0.041  # metres; a rug or a sill up to this height is walked on
 PLACES_KEPT = 16
 # The next three count pairs of point and solid.
@@ -116,9 +115,7 @@ class Obstacles:
                 _moves(things[each]) or world.things[each].parent_part for each in world.with_carriers(id)
             )
             low[self.owners == id] &= [
-                stays and not (shape.part or shape.name.startswith(UNKNOWN))
-                for shape in things[id].shapes
-                if shape.solid
+                stays and shape.walkable and not shape.part for shape in things[id].shapes if shape.solid
             ]
         return low
 

@@ -39,6 +39,8 @@ class Shape:
     visible: bool = True
     patch: Patch | None = None
     """A mesh has its triangles here, scaled to a box of size 1."""
+    walkable: bool = True
+    """If true, and it is fixed and low enough, it is part of the ground."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ from ahmss_main.execution.locks import ObjectLocks
 from ahmss_main.execution.reservations import ReservationTable
 from ahmss_main.execution.step_progress import StepProgress
 from ahmss_main.planning.planner import PlanRequest, plan
+from ahmss_main.scheduling.clearing import clear_the_way
+from ahmss_main.scheduling.standstills import Standstills
 from ahmss_main.scheduling.turn_taking import PATIENCE, TurnTaking
 
 CORNERED_SECONDS = 3.0  # for which someone who could not do a favour is not asked again
@@ -28,7 +30,7 @@ class Scheduler:
         self.control, self.motions, self._records = control, motions, records
         self.agents: dict[str, Agent] = {}
         self.robots, self.reservations, self.progress = Robots(), ReservationTable(), StepProgress()
-        self._locks = ObjectLocks()
+        self._locks, self._standstills = ObjectLocks(), Standstills()
         self._turns = TurnTaking(self.agents, self._locks, self.progress)
 
     def add(self, human: str) -> Agent:
@@ -99,14 +101,22 @@ class Scheduler:
                 for each in over:
                     agenda.finish(each, now)
             elif due := [each for each in due if not self._turns.put_off(agent, each, world)]:
-                outcome = self._turns.lock(agent, due, world) or plan(
-                    self.request(agent, due, world), self.motions, self.control.host
-                )
-                self._act_on(outcome, agent, due, now)
+                outcome = self._turns.lock(agent, due, world) or self._plan(agent, due, world)
+                self._act_on(outcome, agent, due, world)
                 if isinstance(outcome, Plan):
                     return
 
-    def _act_on(self, outcome: Outcome, agent: Agent, executions: list[Execution], now: float) -> None:
+    def _plan(self, agent: Agent, executions: Sequence[Execution], world: World) -> Outcome:
+        """Plan some actions, unless they would only be blocked as they were the last time."""
+        request = self.request(agent, executions, world)
+        if blocked := self._standstills.still_blocked(executions[0], request.context):
+            return blocked
+        outcome = plan(request, self.motions, self.control.host)
+        self._standstills.note(executions[0], request.context, outcome)
+        return outcome
+
+    def _act_on(self, outcome: Outcome, agent: Agent, executions: list[Execution], world: World) -> None:
+        now = world.time
         if isinstance(outcome, Refused):
             outcome = self._turns.wait_for_obstacle(agent, outcome, now) or outcome
         if isinstance(outcome, Plan):
@@ -115,6 +125,10 @@ class Scheduler:
             self._put_first(outcome, agent, executions)
         elif isinstance(outcome, Blocked):
             self._wait(outcome, agent, executions, now)
+        elif clearing := clear_the_way(world, executions[0], outcome):
+            for each in executions:
+                each.make_pending()
+            agent.agenda.stack += [[each] for each in reversed(clearing)]
         else:
             self._give_up(outcome, agent, executions[0], now)
 

@@ -51,7 +51,11 @@ def with_walls(
 def _shapes(stem: str, boxes: Array, height: float, color: str) -> dict[str, ShapeEntry]:
     return {
         f"{stem}_{number}": ShapeEntry.model_construct(
-            box=(depth, width, height), at=(x, y, height / 2), rpy=(0.0, 0.0, degrees(yaw)), color=color
+            box=(depth, width, height),
+            at=(x, y, height / 2),
+            rpy=(0.0, 0.0, degrees(yaw)),
+            color=color,
+            walkable=False,
         )
         for number, (x, y, depth, width, yaw) in enumerate(boxes.tolist(), 1)
     }

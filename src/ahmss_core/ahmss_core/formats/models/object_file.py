@@ -92,6 +92,8 @@ class ShapeEntry(PosedEntry):
     glows: bool = False
     visible: bool = True
     takes_openings: bool = False
+    walkable: bool = True
+    """If false, people go round it even where it is low enough to step on."""
 
     @property
     def rgba(self) -> tuple[float, float, float, float]:

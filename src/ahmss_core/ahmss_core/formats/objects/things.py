@@ -108,13 +108,29 @@ def _pieces(name: str, entry: ShapeEntry) -> Iterator[Shape]:
         turn = (roll * flip_y, pitch * flip_x, yaw * flip_x * flip_y)
         pose = pose_of((x * flip_x, y * flip_y, z), turn)
         box = Shape(
-            name, "box", entry.part, pose, (1, 1, 1), entry.rgba, entry.solid, entry.glows, entry.visible
+            name,
+            "box",
+            entry.part,
+            pose,
+            (1, 1, 1),
+            entry.rgba,
+            entry.solid,
+            entry.glows,
+            entry.visible,
+            walkable=entry.walkable,
         )
         if entry.mesh:
             from ahmss_core.formats.assets.mesh_file import mesh_shapes, mirrored  # it loads trimesh
 
             for each in (mirrored(each, flip_x, flip_y) for each in mesh_shapes(entry)):
-                yield replace(each, name=name, part=entry.part, pose=pose @ each.pose, glows=entry.glows)
+                yield replace(
+                    each,
+                    name=name,
+                    part=entry.part,
+                    pose=pose @ each.pose,
+                    glows=entry.glows,
+                    walkable=entry.walkable,
+                )
         elif entry.box:
             yield replace(box, size=entry.box)
         elif entry.sphere:

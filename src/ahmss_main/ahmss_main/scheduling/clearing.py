@@ -1,0 +1,59 @@
+"""Has a person deal with an object whose moving part bars their only way, by what that object affords."""
+
+from ahmss_core.contracts.plans import Refused
+from ahmss_core.scene import needs
+from ahmss_core.scene.actions import Action
+from ahmss_core.scene.conditions import Condition
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import SIDES
+from ahmss_main.execution.action_execution import Execution, Role
+
+CLEARED = "cleared by "  # starts a remedy, as in `Intent.tried`
+
+
+def clear_the_way(world: World, execution: Execution, refused: Refused) -> list[Execution]:
+    """Return what is done first, in order, for an action that has no route past an object. It may be nothing.
+
+    That is the first untried affordance which changes the object. It may need a hand, so whatever filled both
+    is then taken up again. Nobody does all this for a favour.
+    """
+    human, thing = execution.record.human, refused.in_the_way
+    if refused.code != "no_route" or thing not in world.things or execution.is_favour:
+        return []
+    for name, affordance in world.scene.things[thing].affordances.items():
+        remedy = f"{CLEARED}{name} {thing}"
+        if remedy in execution.tried or affordance.needs_arguments:
+            continue
+        action = Action.with_defaults(world.scene, thing, name)
+        if _changes_its_object(world, human, action) and not needs.objection(world, human, action):
+            if (again := _taking_up_again(world, human)) is None:
+                return []
+            # The person will be elsewhere, so all other remedies may be tried afresh.
+            execution.tried = frozenset(
+                {remedy, *(each for each in execution.tried if each.startswith(CLEARED))}
+            )
+            return [
+                Execution(each, execution.record, Role.IMPLIED, tried=execution.tried)
+                for each in (action, *again)
+            ]
+    return []
+
+
+def _taking_up_again(world: World, human: str) -> list[Action] | None:
+    """Return the actions that fill both hands as they are now, or None if there are none for something."""
+    holds, actions = world.people[human].holds, []
+    for thing in dict.fromkeys(hold.object for hold in holds.values()) if len(holds) == len(SIDES) else ():
+        offered = world.scene.things[thing].affordances.items()
+        names = [name for name, each in offered if "$self.held" in each.provides and not each.needs_arguments]
+        if not names:
+            return None
+        actions.append(Action.with_defaults(world.scene, thing, names[0]))
+    return actions
+
+
+def _changes_its_object(world: World, human: str, action: Action) -> bool:
+    """Tell whether an action provides a state of its object that does not hold."""
+    lacking = (
+        text for text in action.fill(action.affordance.provides) if not needs.holds(world, human, text)
+    )
+    return any(Condition.parse(text).state in world.things[action.object].values for text in lacking)
