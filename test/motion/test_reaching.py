@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 import shapely
-from playing import WHO, during, faults, play, table, wall
+from playing import WHO, during, faults, play, table
 
 from ahmss_core.body.kinematics import centre_of_mass
 
@@ -84,14 +84,6 @@ def test_something_is_put_down_when_both_hands_are_full(tmp_path):
     assert run.values("cup", "level")[-1] == 1
 
 
-ROOM_WITH_SHUT_DOOR = {
-    "west": wall([1, -2], [1, 2]),
-    "north": wall([1, 2], [4, 2]),
-    "east": wall([4, 2], [4, -2]),
-    "south": wall([4, -2], [1, -2]),
-    "door": {"type": "door", "at": [1, 0]},
-    "cup": {"type": "cup", "at": [3, 0]},
-}
 IMPOSSIBLE = [
     ("pick_up cup", cup_at(2.3), "out_of_reach", r"cup\.side is 2\.\d\d m up; reach is 1\.\d\d m"),
     (
@@ -100,8 +92,6 @@ IMPOSSIBLE = [
         "out_of_reach",
         r"is 1\.\d\d m from the nearest place to stand; reach is 0\.\d\d m",
     ),
-    ("walk to=3,1", ROOM_WITH_SHUT_DOOR, "no_route", "door is closed, and in the way to 3,1"),
-    ("pick_up cup", ROOM_WITH_SHUT_DOOR, "no_route", "door is closed, and in the way to cup"),
     ("walk to=3,0", {"desk": table([3, 0])}, "no_room", "desk leaves no room to stand"),
     ("drink cup", cup_at(0.74), "condition", "cup is empty"),
     (

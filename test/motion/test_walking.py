@@ -47,6 +47,12 @@ def test_the_speed_is_the_one_asked_for(tmp_path, speed):
     assert faults(run) == []
 
 
+@pytest.mark.parametrize(("height", "speed"), [(1.5, 1.5), (1.6, 2.0), (1.8, 1.8)])
+def test_a_brisk_walk_keeps_the_feet_within_their_limit(tmp_path, height, speed):
+    script = [f"walk to={to} speed={speed}" for to in ("4,1", "-1,-2")]
+    assert faults(play(tmp_path, script, height=height)) == []
+
+
 def test_a_box_on_the_route_is_walked_around(tmp_path):
     run = play(tmp_path, ["walk to=5,0"], {"box": table([2.5, 0], (0.8, 0.8, 0.4))})
     assert faults(run) == []

@@ -17,6 +17,8 @@ from ahmss_core.math.planar import direction
 SWING = np.linspace(0.0, 1.0, 401)  # shares of a swing's time
 SHUFFLE_LIFT = 0.034 * np.sin(np.pi * SWING)  # of the leg's length, in a step that goes nowhere much
 TRAILING_PITCH = 1.1  # radians for each leg's length by which the foot trails
+HASTY = 7.0, 9.8  # m/s², a swing's length over its time squared, between which haste sets in
+HASTY_SHARES = 0.44, 0.34  # of a hasty swing's time: it takes longer to speed up and to slow down
 FULL_STRIDE = 1.25  # leg lengths forward, from which a swing has the whole lift of the style
 
 
@@ -31,14 +33,20 @@ class FootPath(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _swing_curves(style: GaitStyle) -> tuple[Array, Array]:
-    """Return a full stride's share of the way, and its height of the sole in leg lengths, over SWING."""
-    ramp = np.minimum(np.minimum(SWING / style.speeding_share, (1.0 - SWING) / style.slowing_share), 1.0)
+def _progress(speeding_share: float, slowing_share: float) -> Array:
+    """Return the share of the way that a swinging foot has gone, over SWING."""
+    ramp = np.minimum(np.minimum(SWING / speeding_share, (1.0 - SWING) / slowing_share), 1.0)
     speed = np.sin(np.pi / 2 * ramp) ** 1.2
+    return np.r_[0.0, np.cumsum(speed[1:] + speed[:-1])] / (2 * speed.sum())
+
+
+@lru_cache(maxsize=256)
+def _stride_lift(style: GaitStyle) -> Array:
+    """Return the sole's height in a full stride, in leg lengths, over SWING."""
     lifts = (0.0, style.lift_10, style.lift_27, style.lift_50, style.lift_72, style.lift_88, 0.0)
     lift = np.polyval(np.polyfit((0.0, 0.1, 0.27, 0.5, 0.72, 0.88, 1.0), lifts, 6), SWING)
     lift[[0, -1]] = 0.0
-    return np.r_[0.0, np.cumsum(speed[1:] + speed[:-1])] / (2 * speed.sum()), lift
+    return lift
 
 
 def _steps_and_one_more(steps: Footsteps, foot: int, times: Array) -> tuple[Array, Array, Array]:
@@ -89,7 +97,8 @@ def foot_path(
     landed, struck = np.r_[times[0] - style.flat_after, landing[:-1]], np.r_[0.0, strike[:-1]]
     rise = np.clip(lift - landed - style.flat_after, 0.05, style.heel_rise_seconds)
     fullness = smoothstep(((to - source)[:, :2] * direction(to[:, 2])).sum(axis=1) / (FULL_STRIDE * body.leg))
-    progress, stride_lift = _swing_curves(style)
+    strides = np.linalg.norm((to - source)[:, :2], axis=1)
+    haste = smoothstep((strides / (landing - lift) ** 2 - HASTY[0]) / (HASTY[1] - HASTY[0]))
 
     index = np.searchsorted(landing, times)
     seconds = (landing - lift)[index]
@@ -108,10 +117,14 @@ def foot_path(
     back = np.maximum(u - style.kick_share, 0.0) / (1.0 - style.kick_share)
     pitch += (strike[index] - pitch) * smoothstep(back)
 
-    flat = source[index] + (to - source)[index] * np.interp(u, SWING, progress)[:, None]
+    usual, hasty = (
+        np.interp(u, SWING, _progress(*shares))
+        for shares in ((style.speeding_share, style.slowing_share), HASTY_SHARES)
+    )
+    flat = source[index] + (to - source)[index] * (usual + (hasty - usual) * haste[index])[:, None]
     flat[:, 2] = source[index, 2] + (to - source)[index, 2] * smoothstep(u)
-    low, high = (np.interp(u, SWING, curve) for curve in (SHUFFLE_LIFT, stride_lift))
-    low *= 1.0 + np.minimum(np.linalg.norm((to - source)[:, :2], axis=1) / body.leg, 1.0)[index]
+    low, high = (np.interp(u, SWING, curve) for curve in (SHUFFLE_LIFT, _stride_lift(style)))
+    low *= 1.0 + np.minimum(strides / body.leg, 1.0)[index]
     return _rocked(body, flat, body.leg * (low + (high - low) * fullness[index]), pitch, u)
 
 

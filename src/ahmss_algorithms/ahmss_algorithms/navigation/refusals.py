@@ -58,7 +58,11 @@ def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: st
 
 def blocked(task: Task, name: str, find: FindSpot, otherwise: ActionFailed | None = None) -> ActionFailed:
     """Return the failure that explains a missing route: a part to be moved, a gap, or an enclosure."""
-    return _part_in_the_way(task, name, find) or otherwise or _too_narrow(task, name, find)
+    return (
+        _part_in_the_way(task, name, find)
+        or _too_narrow(task, name, find)
+        or _enclosed(task, name, find, otherwise)
+    )
 
 
 def does_not_fit(task: Task, path: Array) -> ActionFailed:
@@ -159,13 +163,13 @@ def _on_parts(task: Task, thing: str) -> set[str]:
     return {thing}.union(*map(task.world.with_riders, borne))
 
 
-def _too_narrow(task: Task, name: str, find: FindSpot) -> ActionFailed:
+def _too_narrow(task: Task, name: str, find: FindSpot) -> ActionFailed | None:
     """Return the failure that names the narrowest gap of the widest way, found by bisection."""
     start = task.person.posture[:2]
     floor = FloorMap(task.obstacles, task.body, start)
     fits, too_wide = CRACK / 2, floor.least_margin
     if (spot := find(widest := floor.for_half_width(fits))) is None:
-        return _enclosed(task, name, floor, find)
+        return None
     for _ in range(HALVINGS):
         middle = floor.for_half_width((fits + too_wide) / 2)
         if middle.reaches(spot):
@@ -173,19 +177,22 @@ def _too_narrow(task: Task, name: str, find: FindSpot) -> ActionFailed:
         else:
             too_wide = middle.least_margin
     gap = narrowest_gap(task, widest.route(start, spot))
-    return gap.refusal(task.human, name) if gap else _enclosed(task, name, floor, find)
+    return gap.refusal(task.human, name) if gap else None
 
 
-def _enclosed(task: Task, name: str, floor: FloorMap, find: FindSpot) -> ActionFailed:
+def _enclosed(task: Task, name: str, find: FindSpot, otherwise: ActionFailed | None) -> ActionFailed:
     """Return the failure that names what surrounds the person or their goal, whichever has less room."""
     start, obstacles = task.person.posture[:2], _in_reach_of_the_body(task)
+    floor = FloorMap(task.obstacles, task.body, start)
     spot = find(FloorMap(obstacles.without(*obstacles.owners[obstacles.owners != name]), task.body, start))
     regions = regions_outside(floor.solid.buffer(floor.least_margin, quad_segs=2))
     own, theirs = (
         shapely.distance(regions, shapely.points(each)).argmin()
         for each in (start, start if spot is None else spot)
     )
-    if spot is None or own == theirs:
+    if own == theirs:
+        if otherwise:
+            return otherwise
         edge, inside = shapely.points(start if spot is None else spot).buffer(floor.margin), "it"
     else:
         smaller = min(own, theirs, key=lambda each: shapely.area(regions[each]))

@@ -36,7 +36,7 @@ from ahmss_algorithms.navigation.destinations import (
     goal_at_spot,
 )
 from ahmss_algorithms.navigation.floor_map import FloorMap
-from ahmss_algorithms.navigation.refusals import blocked, check_room, does_not_fit
+from ahmss_algorithms.navigation.refusals import blocked, check_room, does_not_fit, narrowest_gap
 from ahmss_algorithms.navigation.visits import VisitPlanner, plans
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
@@ -60,7 +60,8 @@ from ahmss_core.scene.model import FLOOR
 
 TRIES = 8  # plans that are validated, at most, in search of one that keeps clear of everything
 TOO_TIGHT = 0.09  # metres of penetration; it is better to refuse than to walk through something
-FASTEST = 2.0  # m/s
+TOO_TIGHT_IN_A_GAP = 0.05  # likewise, in a gap that the refusal can name
+FASTEST, FASTEST_FOR_LEGS = 2.0, 2.25  # m/s, and leg lengths a second; beyond them a person would run
 TRUNK_SECONDS = 0.2  # either way, over which the trunk poses of other actions are smoothed
 
 
@@ -97,7 +98,11 @@ class Walk(GaitAlgorithm):
 
     @cached_property
     def _speed(self) -> float:
-        return min(self.Settings.model_validate(self.task.settings).speed * self.task.pace, FASTEST)
+        return min(
+            self.Settings.model_validate(self.task.settings).speed * self.task.pace,
+            FASTEST,
+            FASTEST_FOR_LEGS * self.task.body.leg,
+        )
 
     def _route_past_people(self, alternatives: Alternatives, still: Obstacles) -> Route:
         """Return a route round those who stand about or, if none is short, through them for main to move."""
@@ -145,7 +150,8 @@ class Walk(GaitAlgorithm):
                 break
         _, choice, itinerary = min(tried, key=lambda each: each[0])
         times, pelvis = itinerary.pelvis()
-        if itinerary.penetration > TOO_TIGHT:
+        is_squeezed = itinerary.penetration > TOO_TIGHT_IN_A_GAP and narrowest_gap(task, pelvis[:, :2])
+        if is_squeezed or itinerary.penetration > TOO_TIGHT:
             raise does_not_fit(task, pelvis[:, :2])
 
         route = self._walking_route(times, pelvis, itinerary.footsteps, itinerary.end)

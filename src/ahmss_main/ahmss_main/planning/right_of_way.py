@@ -162,6 +162,9 @@ class RightOfWay:
             if agent and agent.route and swept(self._world, agent.route.changes_after(self._now), own):
                 return Blocked(other.id, self._retry)
             if swept(self._world, route.changes, other):
+                parked = replace(other, times=np.array([self._now]), spots=other.spots[-1:])
+                if self._parks(other) and swept(self._world, route.changes, parked):
+                    raise _parked_in_the_way(other)
                 return self._ask_for_room(other, replace(own, radius=own.radius + COURTESY.sweep_room))
         return None
 
@@ -201,6 +204,8 @@ class RightOfWay:
     def _ask_for_room(self, other: DynamicObstacle, way: DynamicObstacle) -> Blocked:
         """Ask someone to clear a way. Of two who block each other, one who is cornered is made way for."""
         agent, human = self._agents.get(other.id), self._human
+        if other.end <= self._now and self._parks(other):
+            raise _parked_in_the_way(other)
         if agent is None or other.end > self._now:
             return Blocked(
                 other.id, min(max(other.end, self._retry), self._now + COURTESY.longest_wait_seconds)
@@ -218,5 +223,18 @@ class RightOfWay:
                 favours = self._make_way(human, agent.wanted_way, returning=False)
         return Blocked(other.id, self._retry, favours=favours or (), wanted_way=(human, way))
 
+    def _parks(self, other: DynamicObstacle) -> bool:
+        """Tell whether a disc is that of a robot, and ends where its path does, where it will stay."""
+        thing = self._world.scene.things.get(other.id)
+        drive = thing.drive if thing else None
+        return bool(drive and drive.keys and np.allclose(drive.keys[-1][1:], other.spots[-1], atol=1e-4))
+
     def _make_way(self, human: str, way: DynamicObstacle, *, returning: bool) -> tuple[Favour, ...] | None:
         return behaviors().make_way(self._world, self._agents[human], way, returning=returning)
+
+
+def _parked_in_the_way(robot: DynamicObstacle) -> ActionFailed:
+    x, y = robot.spots[-1].round(2) + 0.0
+    return ActionFailed(
+        "no_route", f"{robot.id} stops for good at {x:g},{y:g}, in the way. End its path elsewhere"
+    )
