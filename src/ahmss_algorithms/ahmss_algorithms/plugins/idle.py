@@ -11,6 +11,7 @@ from ahmss_algorithms.locomotion.legs import knees
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.manipulation.targets import look_up
 from ahmss_algorithms.postures import rest, soles
+from ahmss_algorithms.postures.feet_apart import drop_over
 from ahmss_algorithms.postures.hanging_arms import give_way
 from ahmss_algorithms.postures.seated_rest import between, seated_rest, settling
 from ahmss_algorithms.postures.surroundings import Surroundings
@@ -90,6 +91,7 @@ class Idle(HumanAlgorithm):
         if not name:
             standing, (x, y, facing) = rest.standing(body), rest.place_over(body, footprints)
             rise = soles.standing_height(body, self._ground, footprints)
+            rise -= float(drop_over(body, turned(footprints[:, :2] - (x, y), -facing)))
             return RestPose(Support(), standing, np.array([x, y, standing[2] + rise, facing]), footprints, {})
         thing, surface = look_up(task.world, name, "surfaces")
         seat = seat_for(body, task.world, thing, surface)

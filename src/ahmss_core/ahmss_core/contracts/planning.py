@@ -107,6 +107,8 @@ class GroundPose(NamedTuple):
     place: Place
     height: float = 0.0
     surface: str = FLOOR
+    footprints: tuple[Place, Place] | None = None
+    """The left and the right ankle are here, if the feet are not to stand at ease."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +128,10 @@ class Requirement:
     """If true, it claims the legs, and nothing else, unless another action of the line does."""
     in_use: tuple[str, ...] = ()
     """The phase's `in_use` weight applies to these joints and groups."""
+    needless: bool = False
+    """If true, the phase has nothing to do this time, and is left out."""
+    first: str | None = None
+    """This other action of the object is to be done first, with the arguments that the two share."""
     improvised: bool = False
     """If true, it follows input as that comes, so it cannot be played ahead to validate it."""
 

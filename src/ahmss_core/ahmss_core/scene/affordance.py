@@ -82,6 +82,8 @@ class Phase(FileModel):
     """The phase keeps its last posture until this later one ends."""
     overlap: Annotated[float, Field(ge=0, le=MAX_SECONDS)] = 0.0
     """It starts this many seconds before the previous phase ends."""
+    alongside: bool = False
+    """If true, it starts when the previous phase does."""
     throughout: bool = False
     """If true, this first phase has the legs. It times the others to go on meanwhile, or drops them."""
     fade: Fade = "none"
@@ -211,7 +213,9 @@ class Affordance(FileModel):
 
     @property
     def chooses_hand(self) -> bool:
-        return self.hand != "none" and any(phase.hand != "both" for phase in self.phases)
+        return self.hand != "none" and any(
+            phase.hand != "both" and not phase.lets_go for phase in self.phases
+        )
 
     @model_validator(mode="after")
     def _phases_fit_together(self) -> Self:

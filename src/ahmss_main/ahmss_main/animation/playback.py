@@ -114,6 +114,8 @@ class Playback:
             action.object, phase, side, layer, weights, instance, planned=planned, stop=planned.stop
         )
         self._add(running)
+        if phase.lets_go:
+            world = world.without_holds(self.human, phase.sides(side))
         if phase.touch:
             grip = action.fill(phase.touch)
             world = effects.take_hold(world, self.human, grip, self._wrists_of(running), carried=False)

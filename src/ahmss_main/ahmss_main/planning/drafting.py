@@ -138,7 +138,11 @@ class Drafter:
             requirement = Requirement(seconds=task.seconds or 0.0)
             if phase.human:
                 requirement = self.hosts(phase.human.algorithm).require(task)
-            overlap = phase.overlap / task.pace
+            if requirement.needless:
+                continue
+            overlap = (
+                phases[-1].requirement.seconds if phase.alongside and phases else phase.overlap / task.pace
+            )
             phases.append(
                 PhaseDraft(phase, task, requirement, max(phases[-1].end - overlap, 0.0) if phases else 0.0)
             )

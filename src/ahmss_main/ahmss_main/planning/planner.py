@@ -109,6 +109,8 @@ class LinePlanner:
             must_be_afoot = any(each.requirement.must_be_afoot for each in draft.phases)
             if must_be_afoot and (first := self._provide(index, needs.approach_action(self._world))):
                 return first
+            if first := self._asked_for_first(index, draft):
+                return first
         with_legs = next((index for index, each in enumerate(preferred) if "legs" in each.claims), None)
         for index in range(len(preferred)) if with_legs is None else [with_legs]:
             if outcome := self._get_into_place(index, preferred[index]):
@@ -160,6 +162,16 @@ class LinePlanner:
             raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
         provider = needs.provider(self._world, self._human, need, action)
         return Prerequisite(provider, index, need, (tried | {need}) - set(APPROACHES))
+
+    def _asked_for_first(self, index: int, draft: ActionDraft) -> Prerequisite | None:
+        """Return the action of the object that a phase wants done first, unless that has been tried."""
+        action, things = draft.action, self._world.scene.things
+        name = next((each.requirement.first for each in draft.phases if each.requirement.first), None)
+        if name not in things[action.object].affordances or name in self._intents[index].tried:
+            return None
+        first = Action.with_defaults(self._world.scene, action.object, name)
+        arguments = {key: action.arguments.get(key, value) for key, value in first.arguments.items()}
+        return Prerequisite(replace(first, arguments=arguments), index, name)
 
     def _refuse_clashes(self) -> None:
         """Refuse before anyone moves. An action that cannot be drafted yet is looked at in its turn."""
