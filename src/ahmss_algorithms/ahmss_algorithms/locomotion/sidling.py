@@ -6,6 +6,7 @@ quickest sequence that keeps spheres for the body clear of things, so low things
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,13 +38,12 @@ TURNS = wrapped(np.radians(np.arange(0, 360, 15)))  # of the hips from the way
 SHIFTS = np.linspace(-0.06, 0.06, 5)  # metres to the left of the path
 FASTEST_TURN = np.radians(32)  # from one point to the next
 ON_THE_SPOT = 6  # points at either end, in which the body may turn without going on
-LEADS = 2, 4, 1  # points by which a turn is over before it is needed, in the order tried
-LEAST_GAP, EASY_GAP = 0.022, 0.06  # metres from things
+LEAST_GAP, EASY_GAP = 0.022, 0.08  # metres from things
 # Seconds that each is worth at one point: a metre within each of those gaps, and a metre's change of shift.
-TOUCHING_COST, CROWDING_COST, SHIFT_COST = 60.0, 2.5, 1.5
+TOUCHING_COST, CROWDING_COST, SHIFT_COST = 60.0, 3.5, 1.5
 BACKWARD_COST, TRAILING_COST = 0.06, 0.01  # likewise, going backward, and a full hand that does not lead
 CRAMPED_TURN_COST = 1.0  # seconds for each radian that is turned where the body does not fit every way round
-CAREFUL_SPEED, CAREFUL_PACE = 0.75, 0.85  # m/s, and the share of the usual pace, in a narrow place
+CAREFUL_SPEED = 0.85  # m/s in a narrow place
 MOST_TWIST, MOST_SWING, MOST_GLANCE = np.radians((28, 75, 55))
 NOTICEABLE, STOPPING = 0.2, 1.2  # radians of the upper body; seconds that it takes to stop
 SWAY = 0.02  # metres to either side in a walk
@@ -59,6 +59,25 @@ LEG_SPHERES = np.array(
         (0.01, 0.05, 0.44, 0.04),
     ]
 )
+
+
+class Care(NamedTuple):
+    """Says how warily a narrow place is taken."""
+
+    lead: int
+    """A turn is over so many points before it is needed."""
+    gap: float
+    """Metres are kept from things, at almost any cost."""
+    pace: float
+    """This is the share of the usual pace there."""
+
+
+CARES = (
+    Care(2, LEAST_GAP, 0.88),
+    Care(3, 0.05, 0.75),
+    Care(1, 0.04, 0.6),
+    Care(5, 0.07, 0.55),
+)  # in the order tried
 
 
 class Sidler:
@@ -93,25 +112,25 @@ class Sidler:
     def moves(
         self, start: float, end: float | None, speed: float, pace: float, zones: Sequence[SlowZone]
     ) -> Iterator[Move]:
-        """Yield moves from one heading to another or to any, which turn more or less early."""
+        """Yield moves from one heading to another or to any, each more wary than the last."""
         count = len(self._points)
         point = np.r_[[0] * ON_THE_SPOT, :count, [count - 1] * ON_THE_SPOT]
-        for lead in LEADS:
-            careful = widened(self._tight, lead)[point[1:]]
+        for care in CARES:
+            careful = widened(self._tight, care.lead)[point[1:]]
             speeds = speed_limits(self._points, speed, pace, zones)[point[:-1].clip(max=count - 2)]
             speeds = np.where(careful, np.minimum(speeds, CAREFUL_SPEED * pace), speeds)
-            shift, turn = self._cheapest(point, lead, speeds, pace, start, end)
+            shift, turn = self._cheapest(point, care, speeds, pace, start, end)
             places = np.column_stack([self._spots[point, shift], self._bearings[point] + TURNS[turn]])
             places[0, 2], places[-1, 2] = start, places[-1, 2] if end is None else end
             places[:, 2] = np.unwrap(places[:, 2])
-            tucks = widened(self._tucks[point, shift, turn], lead + 1)
+            tucks = widened(self._tucks[point, shift, turn], care.lead + 1)
             glances = np.clip(-TURNS[turn], -MOST_GLANCE, MOST_GLANCE) * smoothstep(
                 2 + 2 * np.cos(TURNS[turn])
             )
             upper = np.column_stack([self._twists[turn] * tucks, self._swings[turn] * tucks, glances])
             upper[[0, -1]] = 0.0
-            hops = seconds_for(places, speeds / np.where(careful, CAREFUL_PACE, 1.0), pace)
-            move = eased(np.hstack([places, upper]), hops / np.where(careful, CAREFUL_PACE, 1.0), GET_GOING)
+            hops = seconds_for(places, speeds, pace) / np.where(careful, care.pace, 1.0)
+            move = eased(np.hstack([places, upper]), hops, GET_GOING)
             yield move._replace(places=move.places[:, :3], upper_body=move.places[:, 3:])
 
     def _gaps(self, obstacles: Obstacles, centres: Array, radii: Array) -> Array:
@@ -124,10 +143,14 @@ class Sidler:
         return gaps
 
     def _cheapest(
-        self, point: Array, lead: int, speeds: Array, pace: float, start: float, end: float | None
+        self, point: Array, care: Care, speeds: Array, pace: float, start: float, end: float | None
     ) -> Array:
         """Return the indices of the shift and of the turn (2, n) for each of some points of the path."""
-        costs = widened(_crowding(self._room), lead) + self._trailing + BACKWARD_COST * (np.cos(TURNS) < -0.1)
+        costs = (
+            widened(_crowding(self._room, care.gap), care.lead)
+            + self._trailing
+            + BACKWARD_COST * (np.cos(TURNS) < -0.1)
+        )
         # At either end, only what is tighter than standing there counts.
         first, last = TOUCHING_COST * np.maximum(LEAST_GAP - self._room_at_ends, 0.0)
         middle, headings = len(SHIFTS) // 2, self._bearings[point, None] + TURNS
@@ -162,10 +185,8 @@ class Sidler:
         return np.array(picks[::-1]).T
 
 
-def _crowding(gaps: Array) -> Array:
-    return TOUCHING_COST * np.maximum(LEAST_GAP - gaps, 0.0) + CROWDING_COST * np.maximum(
-        EASY_GAP - gaps, 0.0
-    )
+def _crowding(gaps: Array, least: float) -> Array:
+    return TOUCHING_COST * np.maximum(least - gaps, 0.0) + CROWDING_COST * np.maximum(EASY_GAP - gaps, 0.0)
 
 
 def followed_by(sidling: Sidling, move: Move, zero: float, now: float) -> Sidling:

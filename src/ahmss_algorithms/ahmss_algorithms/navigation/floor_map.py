@@ -103,11 +103,13 @@ class FloorMap:
         )
 
     def squeezes(self, path: Array) -> bool:
-        """Return whether a path (n, 2) leaves the free floor by more than a step out at either end."""
-        middle = path[np.linalg.norm(path[:, None] - path[[0, -1]], axis=-1).min(axis=1) > STEP_OUT]
-        return bool(len(middle)) and bool(
-            self.clearance(middle, self.margin).min() < (1 + SIDEWAYS) / 2 * self.margin
-        )
+        """Return whether a path (n, 2) goes through a narrow place, apart from a step out at either end."""
+        ends = path[[0, -1]]
+        middle = path[np.linalg.norm(path[:, None] - ends, axis=-1).min(axis=1) > STEP_OUT]
+        if not len(middle) or self.clearance(middle, self.margin).min() > self.margin:
+            return False
+        is_wide = self._wide.reaches(ends, STEP_OUT).all()
+        return not (is_wide and _length(self._wide.route(*ends)) < _length(path) + STEP_OUT)
 
     def edges_near(self, points: Array, distance: float) -> tuple[NDArray[np.intp], Array]:
         """Return pairs of a point's index and a side (2, 2) of a thing that may be within that distance."""

@@ -13,13 +13,15 @@ from ahmss_core.body.model import Body
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, smoothed, widened
-from ahmss_core.skeleton import INDEX, OUTWARD, SIDES, Side
+from ahmss_core.skeleton import INDEX, OTHER, OUTWARD, SIDES, Side
 
 GAP = 0.027  # metres that the arm wants between itself and things
 EVERY = 3  # rows of the table between two samples
 SWITCH_COST = 0.35  # of each ten degrees between one evasion and the next
 CROWDING_COST, INSIDE_COST = 40.0, 200.0  # of each metre within GAP of things, and inside them
 SMOOTHING_SECONDS = 0.13  # of a change that is too abrupt
+FOLDED = np.radians((60, 100))  # of the elbow's added bend, over which further evasions fade out
+ACROSS = np.radians(20)  # of the upper arm's twist, which takes the forearm in front of the body
 MOST_ACCELERATION = 24.0  # m/s², of the wrist
 # The evasions of a left arm: the cost, how much of its swing it keeps, degrees added to the shoulder's
 # three angles, and degrees added to the elbow's.
@@ -72,10 +74,13 @@ def give_way(
     """
     rows = np.arange(0, len(times), EVERY)
     joints = kinematics.forward(body, postures[rows], fingers=False)
+    is_crossed = False  # whether the first arm has gone in front of the body, where the second could meet it
     for index, side in enumerate(sides):
         slots = arm_slots(side)[:6]
         easy, swinging = rest.standing(body)[slots], postures[:, slots]
-        depths = _Arm(body, side, times[rows], joints, knees[rows, index], surroundings).depths
+        if is_crossed:
+            joints = kinematics.forward(body, postures[rows], fingers=False)
+        depths = _Arm(body, side, times[rows], joints, knees[rows, index], surroundings, is_crossed).depths
         plain: Array | None = None  # the depths of the arm as it is
         for evasions, seconds, slack in PASSES:
             swing, window = postures[:, slots] - easy, round(seconds * TABLE_RATE / EVERY)
@@ -85,6 +90,7 @@ def give_way(
                 break
             extras = np.zeros((len(evasions), 6))
             extras[:, [0, 1, 2, 4]] = np.radians(evasions[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
+            unfolded = np.interp(-swing[:, 4:5], FOLDED, (1.0, 0.0))  # or the hand would go into the chest
             near = np.flatnonzero(widened(plain, 3 * window) > slack)
             costs, tried = np.tile(evasions[:, 0], (len(rows), 1)), np.arange(len(evasions)) == 0
             costs[:, 0] = _cost(plain, slack)
@@ -96,7 +102,8 @@ def give_way(
                     & (evasions[:, 0] < costs[:, tried].max(axis=0).min())
                 )
                 if batch.any():
-                    angles = easy + swing[rows[near], None] * evasions[batch, 1:2] + extras[batch]
+                    angles = easy + swing[rows[near], None] * evasions[batch, 1:2]
+                    angles += unfolded[rows[near], None] * extras[batch]
                     costs[np.ix_(near, batch)] += _cost(depths(near, angles), slack)
                     tried |= batch
             if tried.sum() == 1:
@@ -108,8 +115,9 @@ def give_way(
             if any(sequence):
                 chosen = np.repeat(np.eye(len(evasions))[sequence], EVERY, axis=0)[: len(times)]
                 shares, plain = smoothed(chosen, seconds * TABLE_RATE), None
-                postures[:, slots] = easy + swing * (shares @ evasions[:, 1:2]) + shares @ extras
+                postures[:, slots] = easy + swing * (shares @ evasions[:, 1:2]) + unfolded * (shares @ extras)
         postures[:, slots] = swinging + _unhurried(body, postures[:, slots] - swinging)
+        is_crossed = bool(np.abs(postures[:, slots[2]] - easy[2]).max() > ACROSS)
 
 
 def _unhurried(body: Body, added: Array) -> Array:
@@ -141,6 +149,7 @@ class _Arm:
         joints: kinematics.Joints,
         knees: Array,
         surroundings: Surroundings,
+        minds_other_arm: bool,
     ) -> None:
         self._body, self._times, self._surroundings = body, times, surroundings
         self._collar = joints.rotation(f"{side}_collar")
@@ -161,12 +170,19 @@ class _Arm:
                 (-0.004, 0.028 * inward, -wrist - 0.088, 0.012),
             ]
         )
-        # Three capsules: the thigh, the top of the shank, and the flank.
-        starts = np.stack([hip, knees, (hip + pelvis) / 2], axis=1)
-        self._lines = np.stack([knees, knees * (1.0, 1.0, 0.5), waist], axis=1) - starts
-        self._starts = starts - self._shoulder[:, None]
-        radii = body.radii["left_thigh"], body.radii["left_shank"], body.radii["pelvis"] - 0.008
-        self._radii = np.array(radii)[:, None] - GAP / 2.5
+        capsules = [  # the thigh, the top of the shank, and the flank
+            (hip, knees, body.radii["left_thigh"]),
+            (knees, knees * (1.0, 1.0, 0.5), body.radii["left_shank"]),
+            ((hip + pelvis) / 2, waist, body.radii["pelvis"] - 0.008),
+        ]
+        if minds_other_arm:
+            elbow, reach = f"{OTHER[side]}_elbow", body.forearm + rest.HAND_LENGTH * body.height
+            capsules.append(
+                (joints.point(elbow), joints.point(elbow, (0.0, 0.0, -reach)), 0.026 * body.height)
+            )
+        starts, ends = (np.stack([each[end] for each in capsules], axis=1) for end in (0, 1))
+        self._starts, self._lines = starts - self._shoulder[:, None], ends - starts
+        self._radii = np.array([each[2] for each in capsules])[:, None] - GAP / 2.5
 
     def depths(self, rows: Array, angles: Array) -> Array:
         """Return how far (row, evasion) the arm comes within GAP of things, for angles (row, evasion, 6)."""
@@ -187,7 +203,7 @@ class _Arm:
         return np.maximum((GAP + self._spheres[:, 3:] - gaps).max(axis=1), 0.0)
 
     def _from_own_body(self, rows: Array, points: Array) -> Array:
-        """Return the distances (row, point) to the thigh, shank and flank, of points (row, 3, point)."""
+        """Return the distances (row, point) to the body's own capsules, of points (row, 3, point)."""
         starts, lines = self._starts[rows], self._lines[rows]
         length, offset, far = (
             np.einsum("rca,rca->rc", *pair)[..., None]
