@@ -13,10 +13,10 @@ from ahmss_algorithms.manipulation.targets import look_up
 from ahmss_algorithms.postures import rest, soles
 from ahmss_algorithms.postures.feet_apart import drop_over
 from ahmss_algorithms.postures.hanging_arms import give_way
-from ahmss_algorithms.postures.seated_rest import between, seated_rest, settling
+from ahmss_algorithms.postures.seated_rest import NO_EDGES, between, edge_goals, seated_rest, settling
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body import kinematics
-from ahmss_core.body.goals import FootGoal, HandGoal, Proposal
+from ahmss_core.body.goals import FootGoal, Proposal
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import Alternatives, PhaseTiming, RootTrajectory, Route, Support
@@ -29,7 +29,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.scene.references import SurfaceName
 from ahmss_core.skeleton import HEADING, POSITION, SIDES, Side
-from ahmss_core.spatial import Place, lerp
+from ahmss_core.spatial import lerp
 from ahmss_motions.clip import as_posture
 
 SHIFT_SECONDS = 13.0
@@ -58,7 +58,6 @@ SHIFT = as_posture(
 # On either leg the arms hang a little wider, or the hip would push into a hand.
 ON_ONE_LEG = as_posture({"left_shoulder": (2.5, 0, 0), "right_shoulder": (-2.5, 0, 0)})
 GLANCE = as_posture({"spine2": (0, 0, 2), "spine3": (0, 0, 3), "neck": (0, 0, 11), "head": (1.5, 2, 15)})
-NO_EDGES = np.zeros((0, 4))
 
 
 class IdleSettings(FileModel):
@@ -182,12 +181,13 @@ class Idle(HumanAlgorithm):
                     track.constants["first_feet"].tolist(), feet, strict=True
                 )
             )
-        edges = (
-            HandGoal(side, "edge", Place(x, y, heading).pose(z))
-            for side, (x, y, z, heading) in zip(SIDES, track.constants["edges"].tolist(), strict=False)
-        )
         amounts = (1.0, float(rest.breath(self.task.human, time)), shift, shift * shift, glance)
-        return Proposal(np.dot(amounts, track.constants["modes"]), 1.0, feet, (*still.hands, *edges))
+        return Proposal(
+            np.dot(amounts, track.constants["modes"]),
+            1.0,
+            feet,
+            (*still.hands, *edge_goals(track.constants["edges"])),
+        )
 
     def _feet_now(self, flat_feet: tuple[FootGoal, ...]) -> tuple[FootGoal, ...]:
         """Return the feet as they are now, because a walk that was cut short may have left one in the air."""

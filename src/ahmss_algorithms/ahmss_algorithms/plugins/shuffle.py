@@ -7,10 +7,12 @@ import numpy as np
 
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.seated_rest import place_of, seated_rest
+from ahmss_algorithms.postures.seated_rest import NO_EDGES, edge_goals, place_of, seated_rest
 from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_algorithms.seating.shuffling import Shuffle, Station
+from ahmss_core.body.goals import Proposal
 from ahmss_core.contracts.algorithm import HumanAlgorithm
+from ahmss_core.contracts.inputs import LiveInputs
 from ahmss_core.contracts.planning import (
     Alternatives,
     PhaseTiming,
@@ -105,7 +107,15 @@ class ShuffleSeat(HumanAlgorithm):
         channels = self._shuffle.channels(
             self._own_times(len(times)), self._room.obstacles, Ground.of(self.task.world)
         )
-        return MotionTrack(timing.start, timing.end, times, channels)
+        inner = self._ends[int(self._goes_in)]
+        edges = (
+            inner.rest.worktop.edge_places(self.task.body, inner.place) if inner.rest.worktop else NO_EDGES
+        )
+        return MotionTrack(timing.start, timing.end, times, channels, constants={"edges": edges})
+
+    def step(self, track: MotionTrack, time: float, inputs: LiveInputs) -> Proposal:
+        proposal = track.proposal(time)
+        return proposal._replace(hands=(*proposal.hands, *edge_goals(track.constants["edges"])))
 
     def _own_times(self, count: int) -> Array:
         return np.linspace(0.0, self._shuffle.seconds, count)[:: 1 if self._goes_in else -1]

@@ -8,6 +8,7 @@ import numpy as np
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE, ArmFit, arm_slots, fit_arm
 from ahmss_core.body import kinematics
+from ahmss_core.body.goals import HandGoal
 from ahmss_core.body.model import Body
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.seats import Seat
@@ -17,6 +18,7 @@ from ahmss_core.math.curves import minimum_jerk, time_grid
 from ahmss_core.math.planar import composed, inverted, placed, turned
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import HEADING, OUTWARD, POSITION, SIDES, Side
+from ahmss_core.spatial import Place
 
 FURTHEST_EDGE = 1.3  # metres from the pelvis, within which a table is looked for
 SKIN = 0.004  # metres under a surface, at which its solid is felt for
@@ -34,6 +36,7 @@ ON_TABLE = np.array(list(product((0.15, 0.1, 0.05, 0.0, -0.04), (0.11, 0.15, 0.2
 NEAR_EDGE_COST, ASIDE_COST = 14.0, 8.0  # in strain, of each metre
 HAND_ROOM, CROWDED_COST = 0.07, 60.0  # metres that a hand keeps from things, and the strain of each missing
 BETWEEN_HANDS = 0.035  # metres from the fingertips to the middle
+NO_EDGES = np.zeros((0, 4))
 # Shares of stature.
 TABLE_HEIGHTS = 0.07, 0.23  # above a seated pelvis, of what can be sat at
 AT_TABLE = 0.2  # from the pelvis to the furthest edge on which the hands rest
@@ -63,6 +66,12 @@ class SeatedRest(NamedTuple):
     worktop: Worktop | None
     """The hands are on this, or else in the lap."""
     share_of_lap: float = rest.MID_THIGH
+
+
+def edge_goals(places: Array) -> list[HandGoal]:
+    """Return the goals that keep the forearms above a table, from `Worktop.edge_places` or NO_EDGES."""
+    rows = zip(SIDES, places.tolist(), strict=False)
+    return [HandGoal(side, "edge", Place(x, y, heading).pose(z)) for side, (x, y, z, heading) in rows]
 
 
 def place_of(seat: Seat) -> Array:

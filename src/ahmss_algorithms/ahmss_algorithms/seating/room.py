@@ -32,7 +32,7 @@ class RoomStyle(NamedTuple):
     """Holds the metres of room that people need and like around a seat."""
 
     least_gap: float = 0.0
-    easy_gap: float = 0.04
+    easy_gap: float = 0.07
     """The body has this much room as it sits or rises: at least, and once the seat has been moved."""
     easy_way: float = 0.04
     """A seat is moved this much further than gives the narrowest way in."""
@@ -48,7 +48,7 @@ class RoomStyle(NamedTuple):
     near_table: float = 0.8
     """A seat belongs to a table whose edge is within this distance of its middle."""
     beside: float = 0.45
-    """It does so from further off if it has had to clear something that is within this of its way in."""
+    """It does so from further off if its place at the table has something, such as a chair, this far aside."""
     nearby: float = 2.2
 
 
@@ -237,8 +237,11 @@ class SeatRoom:
         away = edge + float((self.seat.pelvis[:2] - middle) @ self.ahead)
         if away <= STYLE.near_table:
             return True
-        spot = middle + (away - STYLE.near_table + STYLE.beside) * self.ahead
-        return bool(self.obstacles.distance(np.array([*spot, self.seat.pelvis[2] - 0.1])) < STYLE.beside)
+        beside = turned(
+            [(away - STYLE.beside / 2, side * STYLE.beside) for side in (1, -1)], self.seat.stance.heading
+        )
+        spots = np.insert(middle + beside, 2, self.seat.pelvis[2] - STYLE.beside / 4, axis=1)
+        return bool(self.obstacles.distance(spots).min() < STYLE.beside / 2)
 
     def _seated_legs(self) -> Array:
         """Return spheres (n, 4) in the world for the thighs, shanks and toes of someone on the seat."""

@@ -35,7 +35,7 @@ class ShuffleStyle(NamedTuple):
     second_foot: float = 0.24
     """The second foot lifts this long after the first."""
     foot_lift: float = 0.022
-    hip_lift: float = 0.009
+    hip_lift: float = 0.012
     """The hips press this much less deep into the seat."""
     slide_seconds: float = 0.62
     overlap: float = 0.12
