@@ -80,3 +80,24 @@ def test_the_check_finds_feet_in_a_rug_or_over_it(tmp_path, by, way):
     figure = ahmss.check(replace(run, frames=moved))["sole_to_floor"]
     assert figure.value == pytest.approx(12, abs=1)
     assert way in figure.detail
+
+
+def test_a_chair_on_a_rug_is_left_and_sat_on(tmp_path):
+    things = {"desk": table([0, 0]), "chair": {"type": "chair", "at": [0.6, 0], "heading": 180}}
+    things |= covering(tmp_path, [0, 0], 5, 0.04)
+    assert faults(play(tmp_path, ["walk to=2,1", "sit chair"], things, 30, seated_on="chair")) == []
+
+
+def test_what_is_put_on_the_floor_stands_on_the_rug_there(tmp_path):
+    things = {"cup": {"type": "cup"}} | covering(tmp_path, [0, 0], 4, 0.035)
+    run = play(tmp_path, ["put_down cup onto=floor"], things, 30, holding="cup", body="woman_p5")
+    assert faults(run) == []
+    assert run.frames[-1].pose("cup").position[2] == pytest.approx(0.035, abs=2e-3)
+
+
+def test_a_low_shape_that_is_not_walkable_is_gone_round(tmp_path):
+    bed = "{format: 1, shapes: {soil: {box: [1, 1, 0.03], at: [0, 0, 0.015], walkable: no}}}"
+    write(tmp_path / "bed.yaml", bed)
+    run = play(tmp_path, ["walk to=4,0"], {"bed": {"type": "bed.yaml", "at": [2, 0]}}, 30)
+    assert faults(run) == []
+    assert np.abs(run.postures(WHO)[:, 1]).max() > 0.7

@@ -108,7 +108,7 @@ class OnSeat:
         most = np.maximum(room, LEAST_ALONG)
         most += max(along[-self._sits] - most[-self._sits], 0.0)  # at rest the hand may be under the table
         along -= smooth_ceiling(np.maximum(along - most, 0.0), GIVING_WAY)
-        return rest.lap_wrists(body, places, self._footprints, side, along)
+        return rest.lap_wrists(body, places, self._footprints, side, along, self._seat.ground)
 
     def _short_of_table(
         self, side: Side, postures: Array, wrists: Array, weights: Array

@@ -17,6 +17,7 @@ from ahmss_core.body.solve.legs import plant
 from ahmss_core.contracts.planning import Route, Task, TimeWarp
 from ahmss_core.contracts.track import hand_channel
 from ahmss_core.geometry import hands
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import HIGH, Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
@@ -89,7 +90,7 @@ def brace(
     rows = np.linspace(0, len(times) - 1, SAMPLES).round().astype(int)
     mixed = request.rest + (postures[rows] - request.rest) * strength[rows, None]
     mixed[:, POSITION] = poses.shifts[rows] * strength[rows, None]
-    joints = _standing(body, mixed, request.root.places[rows], footprints)
+    joints = _standing(task, mixed, request.root.places[rows], footprints)
     wrists, normals = _wrists(body, side, joints, choice)
     wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
     deepest = [int(strength[rows].argmax())]
@@ -137,12 +138,12 @@ def _steady_feet(task: Task, route: Route, warp: TimeWarp) -> Array | None:
     return footprints
 
 
-def _standing(body: Body, postures: Array, places: Array, footprints: Array) -> kinematics.Joints:
+def _standing(task: Task, postures: Array, places: Array, footprints: Array) -> kinematics.Joints:
     """Return the world's joints for postures whose position is a shift from pelvis places."""
-    postures = postures.copy()
+    body, postures = task.body, postures.copy()
     postures[:, POSITION] = places[:, :3] + turned(postures[:, POSITION], places[:, 3])
     postures[:, HEADING] = places[:, 3]
-    rows, feet = postures.tolist(), rest.flat_feet(body, footprints)
+    rows, feet = postures.tolist(), rest.flat_feet(body, footprints, Ground.of(task.world))
     for angles in rows:
         plant(body, angles, feet)
     return kinematics.forward(body, np.array(rows), fingers=False)
@@ -168,7 +169,7 @@ def _choose(task: Task, side: Side, route: Route, warp: TimeWarp, footprints: Ar
         return None
     postures, shifts = bent(body, route.rest, trunk_poses, seated=False)
     postures[:, POSITION] = shifts
-    joints = _standing(body, postures, places, footprints)
+    joints = _standing(task, postures, places, footprints)
     chests = joints.pose("spine3")[:, None]
     wrists = np.stack([_wrists(body, side, joints, each)[0] for each in choices], axis=1)
     fit = fit_arm(body, side, composed(inverted(chests), wrists).reshape(-1, 7), FINE_SWIVELS)

@@ -22,6 +22,7 @@ from ahmss_algorithms.postures.seated_rest import (
 )
 from ahmss_core.body import kinematics
 from ahmss_core.contracts.planning import Task
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.seats import seat_under
 from ahmss_core.math import rotations
@@ -103,7 +104,7 @@ def _seated_chest(task: Task) -> Array:
 def _over_thigh(task: Task, side: Side, place: Array, drop: float) -> Array:
     """Return the place, from a seated pelvis, of a wrist whose load just clears the thigh."""
     body = task.body
-    knee = body.offsets["pelvis"][2] - body.thigh - place[2]
+    knee = body.offsets["pelvis"][2] - body.thigh - place[2] + float(Ground.of(task.world).heights(place))
     top = max(knee * along for along in ALONG_THIGH) + body.radii["left_thigh"]
     aside = OUTWARD[side] * (body.offsets["left_hip"][1] + BEYOND_THIGH)
     return np.array([ALONG_THIGH[0] * body.thigh, aside, top + HOVER + drop])

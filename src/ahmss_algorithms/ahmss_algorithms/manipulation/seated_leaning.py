@@ -28,7 +28,7 @@ def lean_on_idle_arm(request: ReachRequest, poses: ReachPoses, strength: Array) 
         return {}
     room = rest.share_of_lap(body, seat, task.obstacles, NEAR_KNEE) - at_rest.share_of_lap
     along = at_rest.share_of_lap + max(room, 0.0) * smoothstep(request.trunk_poses[:, 0] / SLIDE_LEAN)
-    wrists = rest.lap_wrists(body, np.tile(place, (len(strength), 1)), footprints, side, along)
+    wrists = rest.lap_wrists(body, np.tile(place, (len(strength), 1)), footprints, side, along, seat.ground)
     leaning = at_place(poses.postures[deepest], place)
     fit = arm_clear_of(body, side, leaning, wrists[[deepest]], task.obstacles)
     poses.postures[:, arm_slots(side)] = fit.angles

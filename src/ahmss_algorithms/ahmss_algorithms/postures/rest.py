@@ -181,14 +181,16 @@ def carrying_wrist(body: Body, side: Side) -> Array:
     return np.array([CARRIED_AHEAD * body.height, CARRIED_OUTWARD * OUTWARD[side] * body.height, height])
 
 
-def lap_wrists(body: Body, places: Array, footprints: Array, side: Side, along: Array | float) -> Array:
+def lap_wrists(
+    body: Body, places: Array, footprints: Array, side: Side, along: Array | float, ground: float
+) -> Array:
     """Return the world poses (time, 7) of a wrist some share `along` its thigh, for pelvis places.
 
-    The footprints are (side, 3), or (side, time, 3) for feet that move.
+    The footprints are (side, 3), or (side, time, 3) for feet that move, on ground of some height.
     """
     hip = places[:, :3] + turned(body.offsets[f"{side}_hip"], places[:, 3])
     x, y, yaw = footprints[SIDES.index(side)].T
-    line = rotations.join(x, y, body.offsets["pelvis"][2] - body.leg) - hip
+    line = rotations.join(x, y, ground + body.offsets["pelvis"][2] - body.leg) - hip
     length = np.minimum(np.linalg.norm(line, axis=1), body.leg)
     fold = np.arccos(np.clip((body.thigh**2 + length**2 - body.shank**2) / (2 * body.thigh * length), -1, 1))
     slope = np.arctan2(-line[:, 2], (line[:, :2] * direction(yaw)).sum(axis=1)) - fold

@@ -123,7 +123,9 @@ def seated_rest(
         if len(wrists) == len(SIDES):
             return SeatedRest(posture, wrists, worktop)
     lap = rest.share_of_lap(body, seat, obstacles)
-    wrists = {side: rest.lap_wrists(body, place[None], footprints, side, lap)[0] for side in SIDES}
+    wrists = {
+        side: rest.lap_wrists(body, place[None], footprints, side, lap, seat.ground)[0] for side in SIDES
+    }
     return SeatedRest(rest.seated(lap), wrists, None, lap)
 
 

@@ -249,7 +249,7 @@ class SeatRoom:
         spheres = []
         for side, (x, y, yaw) in zip((1.0, -1.0), rest.footprints_at(body, self.seat.stance), strict=True):
             hip = place[:3] + turned((0.0, side * body.offsets["left_hip"][1], 0.0), place[3])
-            ankle = np.array([x, y, body.offsets["pelvis"][2] - body.leg])
+            ankle = np.array([x, y, self.seat.ground + body.offsets["pelvis"][2] - body.leg])
             knee = ankle + np.r_[0.1 * direction(yaw), 1.0] * body.shank
             toe = (*(ankle[:2] + 0.11 * body.height * direction(yaw)), ankle[2])
             for start, end, name in ((hip, knee, "thigh"), (knee, ankle, "shank"), (ankle, toe, "foot")):

@@ -112,7 +112,7 @@ class Shuffle:
         channels = {"posture": postures, "feet": feet}
         rows = np.r_[np.arange(0, len(times) - 1, FIT_EVERY), len(times) - 1]
         for index, side in enumerate(SIDES):
-            wrists = self._wrists(side, times, places, footprints[:, index])
+            wrists = self._wrists(side, times, places, footprints[:, index], ground)
             wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
             angles = arm_clear_of(body, side, postures[rows], wrists[rows], obstacles).angles
             angles = smoothed(interpolated(np.arange(len(times)), rows, angles), ELBOW_SECONDS * TABLE_RATE)
@@ -134,7 +134,7 @@ class Shuffle:
         first, last = self._outer.footprints, self._inner.footprints
         return first + (last - first) * shares, STYLE.foot_lift * np.sin(np.pi * swings).sum(axis=2)
 
-    def _wrists(self, side: Side, times: Array, places: Array, footprints: Array) -> Array:
+    def _wrists(self, side: Side, times: Array, places: Array, footprints: Array, ground: Ground) -> Array:
         """Return one wrist's world poses (time, 7), given its own foot's footprints (time, 3)."""
         body, outer, inner = self._body, self._outer, self._inner
         first, last = outer.rest.wrists[side], inner.rest.wrists[side]
@@ -142,7 +142,14 @@ class Shuffle:
             return between(first, last, minimum_jerk(times / self.seconds))
         late = smoothstep(times / self.seconds)
         along = outer.rest.share_of_lap * (1 - late) + inner.rest.share_of_lap * late
-        lap = rest.lap_wrists(body, places, np.stack([footprints] * 2), side, along)
+        lap = rest.lap_wrists(
+            body,
+            places,
+            np.stack([footprints] * 2),
+            side,
+            along,
+            float(ground.heights(inner.footprints).mean()),
+        )
         if not inner.rest.worktop:
             return lap
         edge = flat_hands(body, side, inner.place, inner.rest.worktop, np.array([STYLE.on_edge]))[0]

@@ -43,6 +43,16 @@ def _moves(thing: Thing) -> bool:
     return bool(thing.drive) or any(not grip.part for grips in thing.grips.values() for grip in grips)
 
 
+@lru_cache(maxsize=4096)
+def _walkable(thing: Thing) -> tuple[bool, ...]:
+    """Tell which of an object's solids are walked on, if it stands still on the floor and they are low."""
+    return tuple(
+        shape.walkable and not shape.part and shape.pose.position[2] <= HIGHEST_COVERING
+        for shape in thing.shapes
+        if shape.solid
+    )
+
+
 def _poses(world: World, thing: Thing) -> tuple[Pose, ...]:
     """Return the world pose of an object, and then that of each part."""
     return tuple(world.pose(thing.id, part) for part in ("", *thing.parts))
@@ -104,7 +114,7 @@ class Obstacles:
     @classmethod
     def underfoot(cls, world: World) -> "Obstacles":
         """Return the solids that are walked on, and so are part of the `Ground`."""
-        every = cls.of(world, world.things)
+        every = cls.of(world, [id for id in world.things if any(_walkable(world.scene.things[id]))])
         return every.selected(every._are_underfoot(world))
 
     def _are_underfoot(self, world: World) -> NDArray[np.bool_]:
@@ -114,9 +124,7 @@ class Obstacles:
             stays = not any(
                 _moves(things[each]) or world.things[each].parent_part for each in world.with_carriers(id)
             )
-            low[self.owners == id] &= [
-                stays and shape.walkable and not shape.part for shape in things[id].shapes if shape.solid
-            ]
+            low[self.owners == id] &= stays and _walkable(things[id])
         return low
 
     @classmethod

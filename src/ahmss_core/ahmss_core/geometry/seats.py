@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_core.body.model import Body
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import HIGH, HIGHEST_COVERING, LOW, Obstacles
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
@@ -17,6 +18,7 @@ KNEE_SAG = 0.006  # metres; a shank is seldom quite upright
 MOST_SLOPE = 0.8  # the sine of a thigh's angle to the level
 THIGH_GIVES, LEAST_DEPTH = 0.008, 0.02  # metres: into the seat's front edge, and of the hips behind it
 KNEE_OVERHANG, FEET_BEHIND_KNEES = 0.105, 0.017  # shares of stature
+FEET_AHEAD = 0.2  # metres from a seat's front edge to about the middle of the feet
 BEHIND_HIPS = 1.25  # radii of the pelvis, to the seat's back edge
 LARGEST_MOVABLE = 0.75  # metres across; a sofa stays put
 
@@ -27,6 +29,8 @@ class Seat(NamedTuple):
     pelvis: Vec
     stance: Place
     """The person stands here before sitting, and the feet stay here."""
+    ground: float = 0.0
+    """The ground under the feet is this many metres high."""
 
 
 def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
@@ -35,7 +39,8 @@ def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
     pose = world.pose(thing, top.part) @ top.pose
     pelvis = next(capsule for capsule in body.capsules if capsule.name == "pelvis")
     above_seat = pelvis.radius - pelvis.start[2] - FLESH_GIVES
-    knee_height = body.offsets["pelvis"][2] - body.thigh
+    ground = float(Ground.of(world).heights(pose.apply((top.size[0] / 2 + FEET_AHEAD, 0.0, 0.0))))
+    knee_height = ground + body.offsets["pelvis"][2] - body.thigh
     most_fall = MOST_SLOPE * body.thigh
     fall = clamp(pose.position[2] + above_seat - knee_height, -most_fall, most_fall)
     thigh_span = sqrt(body.thigh**2 - fall**2)
@@ -47,7 +52,7 @@ def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
         depth = min(depth, max(slack * thigh_span / drop, LEAST_DEPTH))
     hips = top.size[0] / 2 - depth
     x, y, _ = pose.apply((hips + thigh_span - FEET_BEHIND_KNEES * body.height, 0.0, 0.0))
-    return Seat(pose.apply((hips, 0.0, above_seat)), Place(x, y, heading_of(pose.rotation)))
+    return Seat(pose.apply((hips, 0.0, above_seat)), Place(x, y, heading_of(pose.rotation)), ground)
 
 
 def seat_under(world: World, human: str) -> Seat | None:

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry import hands
+from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Effects
 from ahmss_core.scene.member_ref import MemberRef
+from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import Hold, World
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Pose
@@ -85,4 +87,8 @@ def _gap_to_surface(world: World, thing: str, bearer: str, name: str) -> float:
     x, y, _ = top.inverse().apply(origin)
     lowest = solids[:, LOW][:, 2].min(initial=origin[2])
     highest = solids[:, HIGH][:, 2].max(initial=origin[2])
+    if bearer == FLOOR:  # it may stand on a rug, if only with a corner
+        lowest -= Ground.of(world).heights(
+            origin, within=abs(solids[:, HIGH] - solids[:, LOW]).max(initial=0.0)
+        )
     return float(max(surface.overhang(x, y), lowest - top.position[2], top.position[2] - highest))

@@ -10,6 +10,7 @@ from ahmss_core.body.model import Body
 from ahmss_core.formats.consistency.overlaps import TOLERANCE, SolidIndex, mesh_slack
 from ahmss_core.formats.consistency.resting import CONTACT, is_portable
 from ahmss_core.geometry.ground import Ground
+from ahmss_core.geometry.obstacles import HIGH, HIGHEST_COVERING
 from ahmss_core.geometry.seats import seat_under
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.world import World
@@ -66,10 +67,12 @@ class BodySpheres(NamedTuple):
 def object_around(world: World, id: str, spheres: BodySpheres, index: SolidIndex) -> str:
     """Return the object that a person is deepest inside, other than their own seat, or ""."""
     near, depths = index.near(spheres.bounds, without=[world.people[id].support]), {"": 0.0}
+    coverings = np.isin(near.owners, Ground.of(world).coverings.owners)
+    near = near.selected(~coverings | (near.solids[:, HIGH][:, 2] > HIGHEST_COVERING))
     usual = np.where(spheres.centres[:, 2] < FOOT_HEIGHT, CONTACT, BODY_TOLERANCE)
     for owner in dict.fromkeys(near.owners.tolist()):
         thing = world.scene.things[owner]
-        # A foot may sink into a rug, but not into the bottom of a crate.
+        # A foot may sink a little into what is fixed, but not into the bottom of a crate.
         allowed = (TOLERANCE if is_portable(thing) else usual) + mesh_slack(thing)
         distances = near.selected(near.owners == owner).distance(spheres.centres)
         depths[owner] = float((spheres.radii - distances - allowed)[spheres.firm].max())
@@ -81,12 +84,12 @@ def _at_rest(world: World, id: str) -> Array:
     body, person = world.scene.humans[id].body, world.people[id]
     posture, seat = person.posture.copy(), seat_under(world, id)
     if seat is None:
-        posture[2] = body.offsets["pelvis"][2] + Ground.of(world).heights(posture, body.leg / 2)
+        posture[2] = body.offsets["pelvis"][2] + Ground.of(world).heights(posture)
         lean = asin(ANKLES_BEHIND_HIPS * body.height / body.leg)
         return _with_limbs(posture, lean, lean, HANGING_ARM)
     posture[POSITION], posture[HEADING] = seat.pelvis, seat.stance.heading
     shank = asin(ANKLES_BEHIND_KNEES * body.height / body.shank)
-    return _with_limbs(posture, _seated_thigh(body, seat.pelvis[2]), shank, ARM_ON_LAP)
+    return _with_limbs(posture, _seated_thigh(body, seat.pelvis[2] - seat.ground), shank, ARM_ON_LAP)
 
 
 def _seated_thigh(body: Body, hip_height: float) -> float:
