@@ -103,7 +103,9 @@ class DrawSeat(GaitAlgorithm):
         lean = float(drawing.trunk_poses[int(task.fade == "out"), 0])
         seconds = (task.seconds or 0.0) * (1.0 + STOOP_SLOWING * lean)
         claims: tuple[BodyPart, ...] = (hand, "legs") if task.fade == "none" else (hand,)
-        return Requirement(claims, seconds, ground_pose=GroundPose(drawing.stance), must_be_afoot=True)
+        return Requirement(
+            claims, seconds, ground_pose=GroundPose(drawing.stance), must_be_afoot=True, cost=drawing.cost
+        )
 
     def route(self, alternatives: Alternatives) -> Route:
         task, body, now, room = self.task, self.task.body, self.task.world.time, self._room

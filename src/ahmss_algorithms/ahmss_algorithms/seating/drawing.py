@@ -63,6 +63,8 @@ LANE_STEP = 0.05
 ADVANCE = 0.06  # by which the last place may be ahead of the first; the feet stay for so little
 # These costs are in units of strain, for each radian or metre.
 LEAN_COST, RETREAT_COST, CROWDING_COST = 3.5, 1.5, 40.0
+LEFT_HAND_COST = 0.7
+SQUEEZE_METRES = 2.0  # that a side of the seat counts as further, if it has no room to walk freely
 WAY_IN_COST = 2.5  # of the walk from the last place round to the front of the seat
 WALK_COST = 2.0  # of the square root of the way there, so that someone who has come stays
 
@@ -74,6 +76,7 @@ class Drawing(NamedTuple):
     trunk_poses: Array
     wrists: Array
     grip: Grip
+    cost: float
 
     @property
     def stance(self) -> Place:
@@ -110,6 +113,7 @@ def plan_drawing(task: Task, room: SeatRoom, grip: str) -> Drawing:
         np.array([reach.trunk_poses[stoops[end][lane, at, option]] for end, at in ends]),
         wrists[:, option],
         grips[option],
+        round(float(total.min()), 6) + LEFT_HAND_COST * (task.side == "left"),
     )
 
 
@@ -134,7 +138,8 @@ def _way_in_cost(room: SeatRoom, floor: FloorMap, places: Array) -> Array:
     front, ways = np.array(room.stance_after(room.distance_out)[:2]), []
     for aside in (SIDE_OF_SEAT, -SIDE_OF_SEAT):
         spot = middle + turned((0.0, aside), room.seat.stance.heading)
-        onward = arc_lengths(floor.route(spot, front))[-1] if floor.reaches(spot) else 4 * SIDE_OF_SEAT
+        onward = arc_lengths(floor.route(spot, front))[-1] if floor.reaches(spot) else SQUEEZE_METRES
+        onward += SQUEEZE_METRES * (room.obstacles.distance(np.r_[spot, room.seat.pelvis[2]]) < floor.margin)
         round_the_back = np.maximum(SIDE_OF_SEAT - LANES[:, :1] * np.sign(aside), 0.0)
         ways.append(np.linalg.norm(places[..., :2] - spot, axis=-1) / 2 + round_the_back + onward)
     return WAY_IN_COST * np.min(ways, axis=0)

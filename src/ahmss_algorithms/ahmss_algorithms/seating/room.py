@@ -34,6 +34,8 @@ class RoomStyle(NamedTuple):
     least_gap: float = 0.0
     easy_gap: float = 0.07
     """The body has this much room as it sits or rises: at least, and once the seat has been moved."""
+    turning_gap: float = 0.14
+    """With this much, the hands clear a table as the person turns to go."""
     easy_way: float = 0.04
     """A seat is moved this much further than gives the narrowest way in."""
     behind_calves: float = 0.035
@@ -48,7 +50,7 @@ class RoomStyle(NamedTuple):
     near_table: float = 0.8
     """A seat belongs to a table whose edge is within this distance of its middle."""
     beside: float = 0.45
-    """It does so from further off if its place at the table has something, such as a chair, this far aside."""
+    """It does so from further off if something, such as a chair, is this far beside its place."""
     nearby: float = 2.2
 
 
@@ -120,9 +122,11 @@ class SeatRoom:
 
     def stance_after(self, distance: float) -> Place:
         """Return where to stand before the moved seat: as usual, or nearer to it where room is short."""
-        offsets = distance - np.arange(0.0, self._slack + 1e-9, STEP / 2)
-        gaps = np.minimum(self._gaps(offsets), STYLE.easy_gap / 2)
-        return self._ahead_of_stance(offsets[gaps.round(6).argmax()])
+        nearer = np.arange(0.0, self._slack + 1e-9, STEP / 2)
+        # The last of the slack is used only for room that is needed, and the rest for room to turn.
+        wanted = np.where(nearer > self._slack - STYLE.behind_calves, STYLE.easy_gap / 2, STYLE.turning_gap)
+        gaps = np.minimum(self._gaps(distance - nearer), wanted)
+        return self._ahead_of_stance(distance - nearer[gaps.round(6).argmax()])
 
     def refuse_unless_roomy(self, action: str, place: Place) -> None:
         """Raise ActionFailed unless there is room to sit or rise. The feet are as for `place`."""

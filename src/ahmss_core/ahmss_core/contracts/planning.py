@@ -134,6 +134,8 @@ class Requirement:
     """This other action of the object is to be done first, with the arguments that the two share."""
     improvised: bool = False
     """If true, it follows input as that comes, so it cannot be played ahead to validate it."""
+    cost: float = 0.0
+    """An algorithm that chooses its own place says here how hard that is. The easier hand is preferred."""
 
 
 class TriedStance(NamedTuple):

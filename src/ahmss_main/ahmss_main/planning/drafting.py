@@ -157,7 +157,7 @@ class Drafter:
                 raise ActionFailed(
                     "condition", f"{action.name} needs {action.object} in a hand. Take it first"
                 )
-        drafts = [[self.draft(each, hand) for hand in _hands(world, human, each)] for each in actions]
+        drafts = [self._by_each_hand(each) for each in actions]
         assignments = [
             assignment if busy else _with_free_legs_taken(assignment) for assignment in product(*drafts)
         ]
@@ -165,6 +165,20 @@ class Drafter:
         if all(clashes):
             raise ActionFailed("conflict", clashes[0])
         return [assignment for assignment, reason in zip(assignments, clashes, strict=True) if not reason]
+
+    def _by_each_hand(self, action: Action) -> list[ActionDraft]:
+        """Return a draft for each hand that has room to do an action, the easiest first."""
+        drafts, failures = [], []
+        for hand in _hands(self.world, self.human, action):
+            try:
+                drafts.append(self.draft(action, hand))
+            except ActionFailed as failure:
+                if failure.code != "no_room":
+                    raise
+                failures.append(failure)
+        if not drafts:
+            raise failures[0]
+        return sorted(drafts, key=lambda each: max(phase.requirement.cost for phase in each.phases))
 
     def _task(self, world: World, action: Action, phase: Phase, side: Side | None) -> Task:
         seconds = action.fill(phase.seconds)
