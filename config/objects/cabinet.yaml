@@ -35,10 +35,11 @@ surfaces:
   lower: {at: [0, 0, shelf_height / 2 + 0.05], size: *room, spot: *spot}
 enclosure: {box: [depth - 0.02, width - 0.02, height - 0.1], at: [0, 0, height / 2 + 0.03], needs: $self.open > 0.79}
 grips:
-  handle:  # the bar or, once the door is ajar, its edge from either side
+  handle:  # the bar or, once the door is ajar, its edge: from either side, or end on
     - {part: bar, at: [0, 0, 0], axis: [0, 0, 1], fingers: [-1, 0.4 * hinge, 0], palm: [0, -1, -0.3], radius: 0.014, spin: 30, pivot: 40}
     - &edge {part: door, at: [-0.011, -hinge * (width - 0.014), pull_z], axis: [0, 0, 1], fingers: [-1, 0, 0], palm: [0, -1, 0], radius: 0.018, pivot: 40}
     - {<<: *edge, fingers: [1, 0, 0], palm: [0, 1, 0]}
+    - {<<: *edge, style: pinch, fingers: [0, hinge, 0], palm: [-hinge, 0, 0], radius: 0.011, spin: 30}
 stances:
   - {at: [front + 0.5, 0], heading: 180}
 

@@ -1,16 +1,16 @@
 """These measures check that a filled vessel stays upright, and meets the mouth."""
 
 from collections.abc import Iterator
+from math import degrees
 
 import numpy as np
 
 from ahmss.quality.chunk import PhaseSpan, RigidTrack, RunChunk
 from ahmss.quality.metric import Metric
+from ahmss_core.geometry.spilling import EMPTY, MOST_TILT
 from ahmss_core.math import rotations
 from ahmss_core.runs.recording import STOPPING
 from ahmss_core.scene.model import Vessel
-
-EMPTY = 0.01  # of a full vessel
 
 
 def _vessels(chunk: RunChunk) -> Iterator[tuple[str, Vessel, RigidTrack, list[PhaseSpan]]]:
@@ -45,7 +45,7 @@ def rim_to_mouth(chunk: RunChunk) -> list[Metric]:
 
 def tilt(chunk: RunChunk) -> list[Metric]:
     """Measure how far a filled vessel tilts, except while someone drinks from it or is stopping that."""
-    metric = Metric("filled_tilt", 15.0, "deg")
+    metric = Metric("filled_tilt", round(degrees(MOST_TILT), 6), "deg")
     for id, vessel, rim, drinking in _vessels(chunk):
         counted = chunk.owns(chunk.frames) & (chunk.recording.values(id, vessel.content) > EMPTY)
         for span in drinking:

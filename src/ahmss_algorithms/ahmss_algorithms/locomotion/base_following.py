@@ -66,12 +66,14 @@ def follow_base_path(
     between[:, 3:] /= np.linalg.norm(between[:, 3:], axis=1, keepdims=True)
 
     if stance.is_solved:
-        evaluator = evaluator.with_poses(interpolated(halves, numbers, stance.trunk_poses))
+        evaluator = evaluator.with_poses(interpolated(halves, numbers, stance.trunk_poses), stance.stride)
 
     tried = []
     for lag in LAGS:
         late = move._replace(times=move.times + lag, first=move.first + lag, last=move.last + lag)
-        steps, penetration = planner.plan_steps(late, start, around, full)
+        steps, penetration = np.zeros((0, 6)), 0.0
+        if np.ptp(places, axis=0).any():
+            steps, penetration = planner.plan_steps(late, start, around, full)
         times = time_grid(min(steps[:, LIFT].min(initial=0.0) - WEIGHT_SHIFT, 0.0), passes[-1] + 0.1)
         pelvis = pelvis_path(planner.body, planner.style, start, as_footsteps(planner.body, steps), times)
         pelvises = interpolated(at, times, pelvis)

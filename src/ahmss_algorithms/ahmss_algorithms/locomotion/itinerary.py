@@ -12,11 +12,12 @@ from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.base_following import follow_base_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, ClearedSteps, Pin, StepPlanner
 from ahmss_algorithms.locomotion.body_spheres import BodySpheres
+from ahmss_algorithms.locomotion.last_steps import ending_on
 from ahmss_algorithms.locomotion.sidling import Sidler, followed_by
 from ahmss_algorithms.locomotion.step_rows import LANDING, LIFT, as_footsteps, delayed, footprints_after
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
-from ahmss_algorithms.manipulation.in_place import first_contact, lead_seconds, time_warp_for
+from ahmss_algorithms.manipulation.in_place import along_base_path, lead_seconds, time_warp_for
 from ahmss_algorithms.manipulation.loads import load_spheres
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.navigation.destinations import Destination
@@ -27,6 +28,7 @@ from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, avoid_traff
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
+from ahmss_algorithms.postures.trunk_poses import footprints_in_stride
 from ahmss_core.contracts.planning import (
     BaseConstraint,
     Footsteps,
@@ -34,16 +36,18 @@ from ahmss_core.contracts.planning import (
     StateCurves,
     Task,
     TimeWarp,
-    TrunkPoses,
 )
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.traffic import GIRTH, DynamicObstacle, meeting
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, time_grid
-from ahmss_core.math.planar import direction
+from ahmss_core.math.planar import direction, wrapped
+from ahmss_core.spatial import Place
 
 RETREAT = 0.2  # metres to back off from something before setting out; twice that with a load
 SHORTEST_SIDLE = 0.15  # metres
+ALREADY_THERE = 0.04, 0.04, 0.2  # metres and radians from its footprint, within which a foot takes no step
+LEAST_STRIDE = 0.1
 NEARLY_THERE = 0.02  # metres that the pelvis has left to go, since it arrives after the feet
 UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
 SLOWEST_STROLL = 0.52  # m/s, while another action goes on
@@ -289,7 +293,16 @@ class Itinerary:
     def _stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
         """Walk to a visit's stance, and stay or follow its base path until it is over."""
         constraint, stance = visit.constraint, visit.stance
-        self._go(Destination(stance.places[0, :2], stance.places[0, 2]), passed)
+        wanted = footprints_in_stride(self._task.body, Place(*stance.places[0]), stance.stride)
+        misses = wanted - self._footprints
+        misses[:, 2] = wrapped(misses[:, 2])
+        if passed or not stance.is_solved or (np.abs(misses) > ALREADY_THERE).any():
+            start, known, free = self._footprints, len(self._steps), self._free
+            self._go(Destination(stance.places[0, :2], stance.places[0, 2]), passed)
+            if abs(stance.stride) > LEAST_STRIDE:
+                steps = ending_on(start, self._steps[known:], wanted, free + WEIGHT_SHIFT)
+                self._steps, self._footprints = self._steps[:known], start
+                self._take(steps, 0.0)
         lean, _, _, squat = stance.trunk_poses[0]
         times, pelvis = self.pelvis()
         short = np.abs((self.place - pelvis)[:, :2] @ direction(self.place[2])) > NEARLY_THERE
@@ -328,7 +341,7 @@ class Itinerary:
 
     def _follow(self, visit: Visit, unstretched: TimeWarp) -> TimeWarp:
         """Take the steps along a visit's base path, and return its time warp stretched to suit them."""
-        wrist_constraint, contact = visit.constraint.wrist_constraints[0], first_contact(visit.constraint)
+        wrist_constraint = visit.constraint.wrist_constraints[0]
         following = follow_base_path(
             self._planner, visit, self._footprints, self._world, self._obstacles, self._full
         )
@@ -342,14 +355,8 @@ class Itinerary:
             dict(zip(change.names, change.values[-1].tolist(), strict=True))
         )
         self._obstacles = Obstacles.of(self._world).without(*self._task.ignored)
-        before, after = [0.0, contact - 1e-6], np.array([0.3, 1.2])
-        scene_times = np.r_[
-            [unstretched.scene_time(each) for each in before], change.times, change.times[-1] + after
-        ]
-        held = np.pad(following.trunk_poses, ((1, 1), (0, 0)), mode="edge")
-        trunk_poses = TrunkPoses.from_rows(np.pad(held, ((1, 1), (0, 0))))
-        return TimeWarp(
-            np.r_[before, nominal, nominal[-1] + after], scene_times, visit.stance.options, trunk_poses
+        return along_base_path(
+            visit.constraint, visit.stance, unstretched, change.times, following.trunk_poses
         )
 
     def _soonest(self, steps: Array) -> float:

@@ -20,6 +20,7 @@ LONG_WAY = (0.2, 0.2, 0.36)  # metres along x, y and z. A step is no help to a h
 GRID = ((0.06, 0.13, 0.19, 0.25), (-0.08, 0.0, 0.08, 0.16, 0.24), (-85, -68, -50, -30, -10, 10, 30, 50))
 LEAST_GAP, EASY_GAP = 0.03, 0.13  # metres between the body and things
 CRAMPED_COST = 3.0  # at LEAST_GAP; it falls to nothing at EASY_GAP
+SWING_WEIGHT = 3.0  # of the room for the hand to rise and drop, which only the two ends have to pay for
 MOVING = 0.6  # the hand counts as moving on hops longer than this share of its longest
 # What a move between waypoints costs, per square of metres forward, back and sideways, and of radians.
 FORWARD, BACKWARD, SIDEWAYS, TURNING = 14.0, 22.0, 70.0, 12.0
@@ -81,6 +82,8 @@ def base_paths(
         arm = evaluator.arm_gap(constraint.side, at, pose, elbow, wrists[option, waypoint], obstacles)
         if waypoint in (0, len(moments) - 1):
             gap = np.minimum(gap, evaluator.elbow_room(at, obstacles) + LEAST_GAP)
+            swing = evaluator.swing_terms(at, wrists[option, waypoint]) ** 2
+            costs[option, waypoint, place] += SWING_WEIGHT * swing.sum(axis=1)
         cramped = CRAMPED_COST * (np.maximum(EASY_GAP - gap, 0.0) / (EASY_GAP - LEAST_GAP)) ** 2
         costs[option, waypoint, place] += cramped + IMPOSSIBLE * ((gap < LEAST_GAP) | (arm < ARM_GAP))
 

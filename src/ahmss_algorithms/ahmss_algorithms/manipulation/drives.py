@@ -25,6 +25,7 @@ DrivenStates = dict[StateName, Annotated[float, Field(ge=0, le=1)]]
 ShortBy = Annotated[float, Field(ge=0, le=1)]
 """This is how far short of its value a driven state may stop, where something is in the way of the rest."""
 
+HAND_ROOM = 0.05  # of a state's range, by which a part that stops short also leaves room for the hand on it
 WAYPOINTS = 7  # moments of a drive at which the wrist is constrained
 
 
@@ -74,8 +75,9 @@ def within_room(task: Task, drive: DrivenStates, short_by: float) -> DrivenState
         return drive
     reached = {key: start + (drive[key] - start) * hit.free for key, start in starts.items()}
     key = max(drive, key=lambda each: abs(drive[each] - reached[each]))
-    if abs(drive[key] - reached[key]) <= short_by:
-        return reached
+    if (spare := short_by - abs(drive[key] - reached[key])) >= 0.0:
+        share = max(hit.free - min(spare, HAND_ROOM) / abs(drive[key] - starts[key]), 0.0)
+        return {key: start + (drive[key] - start) * share for key, start in starts.items()}
     way_out = f"Move {hit.obstacle}" if key.startswith(f"{hit.moved}.") else f"Take {hit.moved} away"
     reason = f"{hit.moved} would hit {hit.obstacle} as {key} goes past {reached[key]:.2f}. {way_out} first"
     raise ActionFailed("no_room", reason, in_the_way=hit.obstacle)

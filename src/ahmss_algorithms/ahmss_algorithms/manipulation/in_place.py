@@ -1,10 +1,11 @@
 """This module times a reach from its stance, and meets base constraints without a step."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.base_path import is_long
+from ahmss_algorithms.manipulation.base_path import is_long, waypoint_indices
 from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
@@ -84,6 +85,26 @@ def time_warp_for(constraint: BaseConstraint, stance: Stance, contact: float) ->
         each.side: each.wrists[stance.options[each.key], 0, :3] for each in constraint.wrist_constraints
     }
     return TimeWarp(np.cumsum(action_hops), scene_times, stance.options, trunk_poses, wrists)
+
+
+def along_base_path(
+    constraint: BaseConstraint, stance: Stance, start: TimeWarp, passes: Array, trunk_poses: Array
+) -> TimeWarp:
+    """Return a time warp that sets off as `start` does, and passes the waypoints at times in trunk poses."""
+    wrist_constraint, contact = constraint.wrist_constraints[0], first_contact(constraint) - 1e-6
+    nominal = wrist_constraint.times[waypoint_indices(wrist_constraint)]
+    # The way back is as from a stance in the last pose.
+    back = time_warp_for(constraint, replace(stance, trunk_poses=trunk_poses[-1:]), 0.0)
+    last, over, faded = back.action_times[-3:]
+    leaving = [back.scene_time(each) - back.scene_time(last) + last - nominal[-1] for each in (over, faded)]
+    rows = np.vstack([np.zeros(4), trunk_poses[0], trunk_poses, back.trunk_poses.rows[-2:]])
+    return TimeWarp(
+        np.r_[0.0, contact, nominal, over, faded],
+        np.r_[start.scene_time(0.0), start.scene_time(contact), passes, passes[-1] + leaving],
+        stance.options,
+        TrunkPoses.from_rows(rows),
+        {wrist_constraint.side: wrist_constraint.wrists[stance.options[wrist_constraint.key], 0, :3]},
+    )
 
 
 def _must_come_down(task: Task, side: Side, obstacles: Obstacles) -> bool:

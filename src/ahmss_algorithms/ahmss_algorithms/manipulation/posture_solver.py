@@ -1,4 +1,4 @@
-"""Solves a reach's key postures for the whole body: where it stands, its trunk pose, and the elbow.
+"""Solves a reach's key postures for the whole body: its place, its feet, its trunk and the elbow.
 
 It minimizes strain and effort, with stiff penalties for what a body cannot do: a hand out of reach, a joint
 past its range, a squat out of balance, or any part in a thing or in another part. A reach has one key posture
@@ -26,29 +26,36 @@ from ahmss_algorithms.postures.trunk_poses import (
 )
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
 from ahmss_core.math.planar import composed, inverted, seen_from, turned, wrapped
 from ahmss_core.skeleton import OUTWARD
 
-# A key posture is eight numbers.
-PLACE, TRUNK, SWIVEL = slice(0, 3), slice(3, 7), 7
-UNITS = np.array([0.1, 0.1, 0.3, 0.3, 0.2, 0.3, 0.1, 0.4])
-# The bounds of lean, side bend, twist, squat and swivel, on both feet and while stepping.
-STILL_BOUNDS = np.array([(0.0, -0.3, -0.7, -0.07, 0.0), (1.95, 0.3, 0.7, 0.52, 1.25)])
-STEPPING_BOUNDS = np.array([(0.0, -0.25, -0.4, 0.0, 0.0), (1.15, 0.25, 0.4, 0.16, 1.25)])
-SEATED_BOUNDS = np.array([(0.0, -0.45, -0.55, 0.0, 0.0), (1.0, 0.45, 0.55, 0.0, 1.25)])
+# The parts of a key posture. Its stride is as in `footprints_in_stride`, with the acting side's foot back.
+PLACE, STRIDE, TRUNK, SWIVEL = slice(0, 3), 3, slice(4, 8), 8
+FEET, SIZE = slice(0, 4), 9
+UNITS = np.array([0.1, 0.1, 0.3, 0.6, 0.3, 0.2, 0.3, 0.1, 0.4])
+# The bounds of stride, lean, side bend, twist, squat and swivel, on both feet and while stepping.
+STILL_BOUNDS = np.array([(0.0, 0.0, -0.3, -0.7, -0.07, 0.0), (1.0, 1.95, 0.3, 0.7, 0.52, 1.25)])
+STEPPING_BOUNDS = np.array([(0.0, 0.0, -0.25, -0.4, 0.0, 0.0), (0.0, 1.15, 0.25, 0.4, 0.16, 1.25)])
+SEATED_BOUNDS = np.array([(0.0, 0.0, -0.45, -0.55, 0.0, 0.0), (0.0, 1.0, 0.45, 0.55, 0.0, 1.25)])
 STEPPING_RESERVE = 0.05  # the share of the arm's length that is left for the pelvis to sway and lag
+COLLAR_GIVES = 0.04  # the share that the collar adds to a single reach straight ahead of the chest
 ROUNDS = (8, 8, 6, 5, 4, 4, 3, 3, 3, 3, 3, 3)  # how many guesses are still worked on in each
 
 
 class SolverStyle(NamedTuple):
     """Holds the weights of the posture solver. Each is the amount that costs one unit of strain."""
 
-    violation_unit: float = 0.004
+    violation_unit: float = 0.0028
     """A penalty is this stiff, in metres."""
     slack: float = 0.008
     """It sets in this many metres before the limit, so that it is balanced within the limit."""
     metres_per_radian: float = 0.25
     """This converts a joint's excess, or a lack of balance, to a violation."""
+    stride_from: float = 0.35
+    stride_over: float = 0.6
+    stride_unit: float = 0.6
+    """People set their feet apart from this lean on, and wholly by this many radians more."""
     easy_gap: float = 0.09
     easy_gap_unit: float = 0.12
     """Each of the body's spheres likes to have this much room."""
@@ -57,16 +64,23 @@ class SolverStyle(NamedTuple):
 SOLVER = SolverStyle()
 
 
+def liked_stride(trunk_poses: Array) -> Array:
+    """Return the stride that people take for each trunk pose. A squat counts as lean does."""
+    return smoothstep(
+        (trunk_poses[..., 0] + np.maximum(trunk_poses[..., 3], 0.0) - SOLVER.stride_from) / SOLVER.stride_over
+    )
+
+
 class Guesses(NamedTuple):
     """Holds problems for the solver, with a row for each."""
 
     postures: Array
-    """These are key postures (guess, moment, 8)."""
+    """These are key postures (guess, moment, SIZE)."""
     wrists: Array
     """These are the wrist's world poses (guess, moment, 7)."""
     options: Array
     pinned: Array
-    """Where this is true, the place may not change."""
+    """Where this is true, the feet stay where they are."""
 
     def picked(self, rows: Array | slice) -> "Guesses":
         return Guesses(*(each[rows] for each in self))
@@ -110,11 +124,14 @@ class PostureSolver:
         self._mode: ReachMode = "following" if stepping else "seated" if self._seated else "standing"
 
     def solve(self, guesses: Guesses, ties: Array) -> Solutions:
-        """Improve the most promising of some guesses. `ties` (8,) are as in `Chains`."""
+        """Improve the most promising of some guesses. `ties` are as in `Chains`."""
         bounds = SEATED_BOUNDS if self._seated else STEPPING_BOUNDS if self._stepping else STILL_BOUNDS
         leeway = np.where(guesses.pinned, 0.0, np.inf)[:, None, None]
         lower, upper = guesses.postures - leeway, guesses.postures + leeway
-        lower[..., PLACE.stop :], upper[..., PLACE.stop :] = bounds
+        lower[..., FEET.stop :], upper[..., FEET.stop :] = bounds[:, 1:]
+        lower[..., STRIDE], upper[..., STRIDE] = (
+            each[..., STRIDE].clip(*bounds[:, 0]) for each in (lower, upper)
+        )
         chains = Chains(
             lambda rows, postures: self.residuals(postures, guesses.wrists[rows]),
             np.tile(ties, (len(lower), 1)),
@@ -142,10 +159,10 @@ class PostureSolver:
         return np.concatenate([costs, stiff], axis=-1)
 
     def measure(self, postures: Array, wrists: Array, moments: Array | None = None) -> Measures:
-        """Measure key postures (guess, moment, n, 8) for wrists (guess, moment, 7), at any moments."""
+        """Measure key postures (guess, moment, n, SIZE) for wrists (guess, moment, 7), at any moments."""
         body, side, shape = self._body, self._side, postures.shape[:-1]
-        rows, targets = postures.reshape(-1, 8), np.repeat(wrists.reshape(-1, 7), shape[-1], axis=0)
-        trunks, pelvises = self._posed(rows[:, TRUNK]), self._evaluator.lifted(rows[:, PLACE])
+        rows, targets = postures.reshape(-1, SIZE), np.repeat(wrists.reshape(-1, 7), shape[-1], axis=0)
+        trunks, pelvises = self._posed(rows), self._evaluator.lifted(rows[:, PLACE])
         local = seen_from(pelvises, targets)
         in_chest = composed(inverted(trunks.chests), local)
         arm = arm_terms(body, side, in_chest, rows[:, SWIVEL])
@@ -161,10 +178,19 @@ class PostureSolver:
             for leg in (0, 1)
             for bone, name in enumerate(("thigh", "shank"))
         ]
+        ahead = smoothstep(in_chest[:, 0] / body.arm) * (shape[1] == 1)
+        reserve = STEPPING_RESERVE * self._stepping - COLLAR_GIVES * ahead
         joints = np.column_stack(
             [
-                arm.out_of_reach + np.array([STEPPING_RESERVE * body.arm * self._stepping, 0.0]),
-                SOLVER.metres_per_radian * np.column_stack([arm.past_range, imbalance(trunks.poses)]),
+                arm.out_of_reach + body.arm * np.outer(reserve, (1.0, 0.0)),
+                SOLVER.metres_per_radian
+                * np.column_stack(
+                    [
+                        arm.past_range,
+                        imbalance(trunks.poses),
+                        trunks.legs_past_range - SOLVER.slack / SOLVER.metres_per_radian,
+                    ]
+                ),
                 arm.in_trunk,
                 arm_radii + ARM_GAP - from_limbs(down_arm, legs),
                 trunks.thighs_in_trunk,
@@ -181,7 +207,11 @@ class PostureSolver:
         hands = local[:, :3] + rotations.rotate(local[:, 3:], (0.0, 0.0, -0.1))
         askew = wrapped(np.arctan2(hands[:, 1], hands[:, 0]) - OUTWARD[side] * STYLE.facing_offset)
         facing = askew / STYLE.facing_unit * (not self._seated) / (2.0 if shape[1] > 1 else 1.0)
-        costs = np.column_stack([effort_terms(trunks.poses, self._mode), arm.strain, facing])
+        narrow = (
+            rows[:, STRIDE] - liked_stride(trunks.poses) * (self._mode == "standing")
+        ) / SOLVER.stride_unit
+        swing = self._evaluator.swing_terms(pelvises, targets) * (not self._seated)
+        costs = np.column_stack([effort_terms(trunks.poses, self._mode), arm.strain, facing, swing, narrow])
         if (load := self._evaluator.other_load) is not None:
             too_near = np.maximum(STYLE.load_room - rotations.length(in_chest[:, :3] - load), 0.0)
             costs = np.column_stack([costs, too_near / STYLE.load_room_unit])
@@ -203,11 +233,12 @@ class PostureSolver:
             )
         return gaps
 
-    def _posed(self, trunk_poses: Array) -> TrunkPoseTable:
-        """Return a table with a row for each trunk pose. Many of them are the same, and are posed once."""
-        _, first, same = np.unique(trunk_poses @ np.sqrt([2, 3, 5, 7]), True, True)
+    def _posed(self, postures: Array) -> TrunkPoseTable:
+        """Return a table with a row for each key posture. Those with one trunk and stride are posed once."""
+        _, first, same = np.unique(postures[:, STRIDE : TRUNK.stop] @ np.sqrt([2, 3, 5, 7, 11]), True, True)
+        trunk_poses, strides = postures[first, TRUNK], -OUTWARD[self._side] * postures[first, STRIDE]
         table = posed_trunks(
-            self._body, self._side, self._mode, self._evaluator.other_hand, trunk_poses[first]
+            self._body, self._side, self._mode, self._evaluator.other_hand, trunk_poses, strides
         )
         return TrunkPoseTable(*(each if each is table.radii else each[same] for each in table))
 

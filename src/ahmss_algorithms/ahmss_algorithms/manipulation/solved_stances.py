@@ -10,12 +10,15 @@ from ahmss_algorithms.manipulation.base_path import driven, is_long, move_cost, 
 from ahmss_algorithms.manipulation.posture_solver import (
     PLACE,
     ROUNDS,
+    SIZE,
+    STRIDE,
     SWIVEL,
     TRUNK,
     Guesses,
     Measures,
     PostureSolver,
     Solutions,
+    liked_stride,
 )
 from ahmss_algorithms.manipulation.stance_candidates import around, distinct_wrists
 from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
@@ -27,6 +30,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated
 from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.scene.world import World
+from ahmss_core.skeleton import OUTWARD
 
 Footwork = Literal["still", "stepping"]
 CanStand = Callable[[Array], NDArray[np.bool_]]
@@ -42,10 +46,10 @@ ALIKE = 0.2  # metres within which two guesses with one option are not both wort
 LONGEST_HOP = 0.34  # metres of the hand's way from one key posture to the next
 RIGID = 1e5
 # What the square of each variable's change costs from one moment to the next.
-ONE_POSTURE = np.array([*[RIGID] * 7, 1.0])
+ONE_POSTURE = np.array([*[RIGID] * 8, 1.0])
 TIES: dict[Footwork, Array] = {
-    "still": np.array([RIGID, RIGID, RIGID, 8.0, 20.0, 12.0, 60.0, 1.0]),
-    "stepping": np.array([60.0, 60.0, 25.0, 15.0, 30.0, 20.0, 150.0, 1.0]),
+    "still": np.array([RIGID, RIGID, RIGID, RIGID, 8.0, 20.0, 12.0, 60.0, 1.0]),
+    "stepping": np.array([60.0, 60.0, 25.0, RIGID, 15.0, 30.0, 20.0, 150.0, 1.0]),
 }
 
 
@@ -87,10 +91,18 @@ class StanceSolver:
             places, trunk_poses = rows[:, PLACE], rows[:, TRUNK]
             if self._footwork == "still":
                 places[:] = places.mean(axis=0)
+            stride = -OUTWARD[self._evaluator.side] * float(rows[:, STRIDE].mean())
             if self._is_long:
                 cost = 2.0 * (cost + move_cost(places) / len(places))
             stances.append(
-                Stance(cost, places, trunk_poses, {self._constraint.key: int(option)}, is_solved=True)
+                Stance(
+                    cost,
+                    places,
+                    trunk_poses,
+                    {self._constraint.key: int(option)},
+                    is_solved=True,
+                    stride=stride,
+                )
             )
         return [each for each in stances if each.cost < IMPOSSIBLE]
 
@@ -121,9 +133,12 @@ class StanceSolver:
         prior = evaluator.option_costs(self._constraint, places[:, 0], each_option)
         usable = (prior < IMPOSSIBLE) & (can_stand(places[:, 0]) | pinned.ravel())
         each_option, places = each_option[usable], places[usable]
-        postures = np.empty((*places.shape[:2], SWIVEL + 1))
+        postures = np.empty((*places.shape[:2], SIZE))
         postures[..., PLACE], postures[..., SWIVEL] = places, FIRST_SWIVEL
         postures[..., TRUNK] = self._trunk_poses(places, wrists[each_option])
+        strides = liked_stride(postures[..., TRUNK]).mean(axis=1) * (self._footwork == "still")
+        now = -OUTWARD[evaluator.side] * evaluator.stride
+        postures[..., STRIDE] = np.where(pinned.ravel()[usable], now, strides)[:, None]
         guesses = Guesses(postures, wrists[each_option], each_option, pinned.ravel()[usable])
         return self._most_promising(guesses, prior[usable]) if usable.any() else guesses
 

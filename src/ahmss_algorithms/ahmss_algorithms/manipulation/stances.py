@@ -28,14 +28,15 @@ from ahmss_algorithms.postures.trunk_poses import (
     from_limbs,
     leg_limbs,
     posed_trunks,
+    stride_of,
     trunk_pose_table,
 )
 from ahmss_core.contracts.planning import BaseConstraint, Task, WristConstraint
-from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import smoothstep
 from ahmss_core.math.planar import direction, seen_from, turned, wrapped
 from ahmss_core.skeleton import OTHER, OUTWARD, Side
 
@@ -47,6 +48,7 @@ SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
 BODY_GAP, ARM_GAP = 0.03, 0.01  # metres that a stance must leave between things and the body, or the arm
 PENETRATION_COST = 400.0  # in strain, of each metre of penetration or reach error
 HANGING = np.array([0.02, 0.16, -0.09])  # a hand at rest, from the pelvis, as shares of stature
+SWINGING = np.array([(0.1, 0.14, -0.02), (0.13, 0.14, 0.03)])  # and on its way up from there
 FINE_GRAIN = 1e-4  # metres within which two wrist poses share one arm fit
 GRAINS = np.array([1, 1, 1, 2, 2, 2, 2])  # scales a grain to a position, and then to a quaternion
 # Of shoulder, elbow and wrist: points down the arm, too close together for a door to fit between.
@@ -74,6 +76,8 @@ class StanceStyle(NamedTuple):
     """They like this share of stature between the pelvis and things."""
     hand_room: float = 0.07
     """A hand wants this much room as it drops to the hip."""
+    swing_fade: float = 0.4
+    """That room counts in full further ahead too, for a wrist that is this much higher."""
     load_room: float = 0.22
     load_room_unit: float = 0.04
     """A working wrist wants to be this far from what the other hand carries."""
@@ -119,6 +123,8 @@ class Stance:
     """This gives the chosen option of each wrist constraint, by its key."""
     is_solved: bool = False
     """If true, the trunk poses were solved for these very places, and are in no table."""
+    stride: float = 0.0
+    """The feet are as `footprints_in_stride` has them."""
 
 
 class ReachEvaluator:
@@ -129,13 +135,14 @@ class ReachEvaluator:
 
     def __init__(self, task: Task, constraint: BaseConstraint, mode: ReachMode, obstacles: Obstacles) -> None:
         self.body, self.constraint, self.mode = task.body, constraint, mode
-        self._people = task.world.people.keys()
         self.swivels = SWIVELS
         self.side = side = constraint.wrist_constraints[0].side
         busy = any(wrist_constraint.side != side for wrist_constraint in constraint.wrist_constraints)
         held = task.person.holds.get(OTHER[side])
         self.other_hand: OtherHand = "busy" if busy else "full" if held else "free"
         self.table = trunk_pose_table(task.body, side, mode, self.other_hand)
+        self.stride = stride_of(task.body, rest.footprints_of(task.body, task.person))
+        """The person's feet are in this stride now."""
         self.arm_radii = np.array([task.body.radii[f"left_{name}"] for name in ARM_PARTS])
         self.other_load = carrying_spheres(task.body, OTHER[side])[-1, :3] if held and not busy else None
         self.obstacles = obstacles.near(constraint.wrist_constraints[0].wrists[..., :3], 2.2)
@@ -153,10 +160,10 @@ class ReachEvaluator:
         """Return the pelvis places (..., 4) over floor places (..., 3)."""
         return np.insert(places, 2, self.pelvis_height + self._ground.heights(places), axis=-1)
 
-    def with_poses(self, trunk_poses: Array) -> Self:
+    def with_poses(self, trunk_poses: Array, stride: float) -> Self:
         """Return an evaluator whose table has other trunk poses."""
         other = copy(self)
-        other.table = posed_trunks(self.body, self.side, self.mode, self.other_hand, trunk_poses)
+        other.table = posed_trunks(self.body, self.side, self.mode, self.other_hand, trunk_poses, stride)
         return other
 
     def option_costs(self, wrist_constraint: WristConstraint, spots: Array, options: Array) -> Array:
@@ -242,6 +249,13 @@ class ReachEvaluator:
         elbows = shoulder + self.body.upper_arm * directions
         gaps = obstacles.distance(pelvises[:, None, :3] + turned(elbows, pelvises[:, None, 3]), 0.2)
         return gaps.min(axis=1, initial=1.0) - self.body.radii["left_upper_arm"]
+
+    def swing_terms(self, pelvises: Array, wrists: Array) -> Array:
+        """Return terms whose squares cost a top that a hand would meet between hanging and a higher wrist."""
+        ahead = turned(self.body.height * SWINGING * (1.0, OUTWARD[self.side], 1.0), pelvises[:, None, 3])
+        points = pelvises[:, None, :3] + ahead
+        crowding = np.maximum(1.0 - self.obstacles.distance(points, STYLE.hand_room) / STYLE.hand_room, 0.0)
+        return np.minimum(crowding, 2.0) * smoothstep((wrists[:, 2:3] - points[..., 2]) / STYLE.swing_fade)
 
     def candidates(self) -> tuple[Array, Indices]:
         """Return pelvis places with room to stand, and the first constraint's option that each is for."""
@@ -354,36 +368,6 @@ class ReachEvaluator:
         )
         return (gaps_at(times, points, 0.15) - self.table.radii[upper]).min(axis=-1)
 
-    def refusal(self) -> ActionFailed:
-        """Return the error that says why no place will do: too high, too far, or too cramped."""
-        body, wrist_constraint = self.body, self.constraint.wrist_constraints[0]
-        name, target = wrist_constraint.key.split()[0], wrist_constraint.wrists[:, 0, :3].mean(axis=0)
-        if name in self._people:
-            name = f"the spot before {name}"
-        radii = np.arange(0.05, 4.0, 0.05)
-        spots = target[:2] + radii[:, None, None] * direction(np.linspace(0.0, 2 * np.pi, 32))
-        room = self._room(np.insert(spots.reshape(-1, 2), 2, self.pelvis_height, axis=1)).reshape(
-            spots.shape[:2]
-        )
-        nearest = radii[room.max(axis=1) > body.radii["pelvis"]].min(initial=radii[-1])
-        shoulders = self.shoulders(self.side)
-        arm, rise = FARTHEST * body.arm, target[2] - self.pelvis_height - shoulders[:, 2]
-        if rise.min() > 0.75 * arm:
-            highest = target[2] - rise.min() + 0.75 * arm
-            cause = f"is {target[2]:.2f} m up; reach is {highest:.2f} m. Lower it"
-        else:
-            reach = (shoulders[:, 0] + np.sqrt(np.maximum(arm**2 - rise**2, 0.0)))[np.abs(rise) < arm].max(
-                initial=0.0
-            )
-            cause = (
-                f"is {nearest:.2f} m from the nearest place to stand; reach is {reach:.2f} m. Move it nearer"
-            )
-            if nearest < 0.8 * reach or not reach:
-                cause = (
-                    f"is {target[2]:.2f} m up, where no posture gets a hand onto it. Clear the room around it"
-                )
-        return ActionFailed("out_of_reach", f"{name} {cause}")
-
     def shoulders(self, side: Side) -> Array:
         """Return a shoulder's place (pose, 3) in each trunk pose, from the unbent pelvis."""
         chests = self.table.chests
@@ -423,6 +407,9 @@ class ReachEvaluator:
         askew = wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[self.side] * STYLE.facing_offset)
         cramped = np.maximum(STYLE.turning_room * self.body.height - self._room(pelvises), 0.0)
         brushing = sum(self._brushing_cost(each, pelvises) for each in self.constraint.wrist_constraints)
+        brushing += (self.swing_terms(pelvises, self.constraint.wrist_constraints[0].wrists[:1, 0]) ** 2).sum(
+            axis=1
+        )
         return (askew / STYLE.facing_unit) ** 2 + (cramped / STYLE.turning_room_unit) ** 2 + brushing
 
     def _brushing_cost(self, wrist_constraint: WristConstraint, pelvises: Array) -> Array:

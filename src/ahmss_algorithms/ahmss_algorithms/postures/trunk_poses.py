@@ -9,9 +9,11 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import carrying_spheres
+from ahmss_algorithms.postures.feet_apart import footprints_apart
 from ahmss_core.body import kinematics
 from ahmss_core.body.goals import FootGoal
 from ahmss_core.body.model import Body
@@ -78,9 +80,15 @@ TIPTOE_LEAN, TIPTOE_RADIANS = (
     10.0,
 )  # the most lean on tiptoe, and what each leg's length of rise counts as
 SPINE_LEAN = np.radians(75)  # at which its lowest joint is at the end of its range
-FLESH_GIVES = 0.016  # metres
+FLESH_GIVES = 0.018  # metres
+STRIDE_SPREAD, STRIDE_STAGGER = 0.058, 0.07  # shares of stature by which each foot moves, in a full stride
 GRID_LEANS = np.radians([0.0, 20.0, 40.0, 60.0, 85.0, 115.0])
 GRID_SQUATS = np.array([-0.07, 0.0, 0.015, 0.05, 0.11, 0.19, 0.29, 0.4, 0.52])
+HIP_AND_KNEE_SLOTS = [
+    SLOT[f"{side}_{name}"].start + axis
+    for side in SIDES
+    for name, axis in (("hip", 0), ("hip", 1), ("knee", 1))
+]
 LEG_JOINTS = np.array([[INDEX[f"{side}_{name}"] for name in LEG] for side in SIDES])
 
 
@@ -161,11 +169,13 @@ class TrunkPoseTable(NamedTuple):
     radii: Array
     bones: Array
     """These are the legs' joints, as `leg_bones` gives them."""
+    legs_past_range: Array
+    """This is positive where a hip or a knee would have to go past its range, in radians."""
     thighs_in_trunk: Array
     """This is positive where the belly is in the way of the pose, in metres."""
 
 
-def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
+def _on_legs(body: Body, postures: Array, *, seated: bool, stride: float = 0.0) -> Array:
     """Return postures with their legs set, from ones whose position is a shift from the unbent pelvis."""
     postures = postures.copy()
     if seated:
@@ -174,7 +184,7 @@ def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
             postures[:, SLOT[f"{side}_hip"]] = rotations.join(0.1 * OUTWARD[side], -1.35 - tilt, 0.0)
             postures[:, SLOT[f"{side}_knee"]] = (0.0, 1.5, 0.0)
         return postures
-    feet, height = _feet(body), rest.standing(body)[2]
+    feet, height = _feet(body, stride), rest.standing(body)[2]
     postures[:, 2] += height
     rows = postures.tolist()
     for angles in rows:
@@ -184,8 +194,21 @@ def _on_legs(body: Body, postures: Array, *, seated: bool) -> Array:
 
 
 @lru_cache(maxsize=256)
-def _feet(body: Body) -> tuple[FootGoal, ...]:
-    return rest.flat_feet(body, rest.footprints_at(body, Place(0.0, 0.0, 0.0)))
+def _feet(body: Body, stride: float) -> tuple[FootGoal, ...]:
+    return rest.flat_feet(body, footprints_in_stride(body, Place(0.0, 0.0, 0.0), stride))
+
+
+def footprints_in_stride(body: Body, place: Place, stride: float) -> Array:
+    """Return footprints (2, 3) that are at ease for a stride of 0, and have the left foot ahead for 1."""
+    return footprints_apart(
+        body, place, STRIDE_SPREAD * body.height * abs(stride), STRIDE_STAGGER * body.height * stride
+    )
+
+
+def stride_of(body: Body, footprints: Array) -> float:
+    """Return the stride that some footprints (2, 3) come nearest to."""
+    ahead, _ = turned(footprints[0, :2] - footprints[1, :2], -footprints[:, 2].mean())
+    return float(np.clip(ahead / (2 * STRIDE_STAGGER * body.height), -1.0, 1.0))
 
 
 def stock_poses(side: Side, mode: ReachMode) -> Array:
@@ -206,28 +229,43 @@ class _Bending(NamedTuple):
     """These are the legs and the middles of the hanging hands, HALFWAY into the pose."""
     early_heads: Array
     """These are the head's places ON_THE_WAY. To end below a shelf, it must get past it."""
+    past_range: Array
+    """The hips and the knees are this many radians past the ends of their ranges at worst."""
 
 
 @lru_cache(maxsize=256)
-def _bending_grid(body: Body) -> _Bending:
+def _bending_grid(body: Body, stride: float) -> _Bending:
     """Return the points for each of GRID_LEANS with each of GRID_SQUATS."""
     poses = np.array([(lean, 0.0, 0.0, squat) for lean, squat in product(GRID_LEANS, GRID_SQUATS)])
     postures, shifts = bent(body, rest.standing(body), np.r_[poses, HALFWAY * poses], seated=False)
     postures[:, POSITION] = shifts
-    joints = kinematics.forward(body, _on_legs(body, postures, seated=False), fingers=False)
+    postures = _on_legs(body, postures, seated=False, stride=stride)
+    joints, slots = kinematics.forward(body, postures, fingers=False), HIP_AND_KNEE_SLOTS
+    folded = np.abs(postures) > 0.5  # a straight knee is at the end of its range, and at ease
+    past_range = np.where(folded, np.maximum(body.lower - postures, postures - body.upper), -0.5)[
+        : len(poses), slots
+    ].max(axis=1)
     legs, early_legs = np.split(joints.positions[:, LEG_JOINTS], 2)
     hands = np.stack([_hanging_hand(body, joints, side) for side in SIDES], axis=1)
-    return _Bending(legs, early_legs, hands[len(poses) :], _heads_on_the_way(body, poses).swapaxes(0, 1))
+    return _Bending(
+        legs, early_legs, hands[len(poses) :], _heads_on_the_way(body, poses).swapaxes(0, 1), past_range
+    )
 
 
-def _bending(body: Body, trunk_poses: Array, joints: kinematics.Joints) -> _Bending:
-    """Return the points in some trunk poses by bilinear interpolation, moved aside as their joints are."""
+def _bending(body: Body, trunk_poses: Array, strides: Array, joints: kinematics.Joints) -> _Bending:
+    """Return the points in some trunk poses by linear interpolation, moved aside as their joints are."""
     by_lean, by_squat = (
         interpolated(values, knots, np.eye(len(knots)))
         for values, knots in ((trunk_poses[:, 0], GRID_LEANS), (trunk_poses[:, 3], GRID_SQUATS))
     )
     weights = (by_lean[:, :, None] * by_squat[:, None]).reshape(len(trunk_poses), -1)
-    found = _Bending(*(np.tensordot(weights, each, 1) for each in _bending_grid(body)))
+    grid = _bending_grid(body, 0.0)
+    if strides.any():  # they all have one sign
+        grid = _Bending(
+            *map(np.concatenate, zip(grid, _bending_grid(body, float(np.sign(strides.sum()))), strict=True))
+        )
+        weights = np.hstack([weights * (1.0 - np.abs(strides[:, None])), weights * np.abs(strides[:, None])])
+    found = _Bending(*(np.tensordot(weights, each, 1) for each in grid))
     found.legs[:, :, 0] = joints.positions[:, LEG_JOINTS[:, 0]]
     found.legs[:, :, 1, 1] += joints.positions[:, :1, 1] / 2  # the knees go half as far as the hips
     found.early_hands[..., 1] += HALFWAY * joints.point("spine3")[:, 1:2]
@@ -301,11 +339,16 @@ def trunk_pose_table(body: Body, side: Side, mode: ReachMode, other_hand: OtherH
 
 
 def posed_trunks(
-    body: Body, side: Side, mode: ReachMode, other_hand: OtherHand, trunk_poses: Array
+    body: Body,
+    side: Side,
+    mode: ReachMode,
+    other_hand: OtherHand,
+    trunk_poses: Array,
+    strides: ArrayLike = 0.0,
 ) -> TrunkPoseTable:
     """Return a table of any trunk poses for one acting hand, with the body's collision spheres in each."""
     joints = _joints(body, trunk_poses, seated=mode == "seated")
-    bones = _bones(joints)
+    bones, past_range = _bones(joints), np.full(len(trunk_poses), -1.0)
     radius, other, height = body.radii, OTHER[side], body.height
     spheres = [
         (joints.point("spine3", (0.0, 0.0, 0.02 * height)), radius["chest"]),
@@ -313,7 +356,9 @@ def posed_trunks(
         *((joints.point(f"{each}_shoulder"), radius["left_upper_arm"] + 0.01) for each in SIDES),
     ]
     if mode != "seated":
-        legs, on_the_way, early_hands, early_heads = _bending(body, trunk_poses, joints)
+        legs, on_the_way, early_hands, early_heads, past_range = _bending(
+            body, trunk_poses, np.broadcast_to(strides, len(trunk_poses)), joints
+        )
         if mode in ("standing", "squared"):
             spheres += [(head, radius["head"]) for head in early_heads.swapaxes(0, 1)]
         bones, thigh, shank = legs[:, :, :3], radius["left_thigh"], radius["left_shank"]
@@ -333,7 +378,7 @@ def posed_trunks(
             spheres += [(joints.point(f"{other}_elbow"), 0.025 * height)]
             # On its way down and up again, the free hand must not pass through a table.
             low, middle = _hanging_hand(body, joints, other), early_hands[:, SIDES.index(other)]
-            upright = _bending_grid(body).early_hands[
+            upright = _bending_grid(body, 0.0).early_hands[
                 np.flatnonzero(GRID_SQUATS == 0.0)[0], SIDES.index(other)
             ]
             hands = (low, (low + middle) / 2, middle, (middle + upright) / 2)
@@ -351,6 +396,7 @@ def posed_trunks(
         chests=joints.pose("spine3"),
         probes=np.stack([centre for centre, _ in spheres], axis=1),
         bones=bones,
+        legs_past_range=past_range,
         thighs_in_trunk=_thighs_in_trunk(body, joints, bones),
         radii=np.array([size for _, size in spheres]),
     )

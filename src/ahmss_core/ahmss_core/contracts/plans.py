@@ -160,7 +160,7 @@ class Validity:
     forecast: Forecast
     """How the body will move."""
     blemish: float = 0.0
-    """The metres by which a reach takes the body too deep into itself, or a hand too far off its grip."""
+    """The share of a limit by which a reach has the body too deep in itself, or a hand off its grip."""
 
     def is_outdated(self, world: World, ignored: Collection[str]) -> bool:
         """Tell whether someone else has changed an object near the way since, or taken it from there."""

@@ -150,10 +150,13 @@ class CollisionChecker:
                 found.append(Collision(frames[frame].time, id, "", owners[others[solid]], depth))
 
         # What is held, worked or stood on is touched on purpose, and is met with little relative speed.
+        held = {
+            each.time: {hold.object for hold in each.people[self._human].holds.values()} for each in frames
+        }
         return [
             each
             for each in found
-            if not (each.obstacle in moving or each.obstacle == FLOOR)
+            if not (each.obstacle in held[each.time] or each.obstacle == FLOOR)
             or each.depth > self._limit(each.mover, each.obstacle) - BULGE
         ]
 

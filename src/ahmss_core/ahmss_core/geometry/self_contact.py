@@ -12,12 +12,14 @@ from ahmss_core.math.planar import between_segments
 from ahmss_core.skeleton import PARENT, POSTURE_SIZE
 
 
-def self_penetration(body: Body, postures: Array) -> float:
-    """Return the greatest depth, in metres, by which one part of the body is in another in any posture."""
+def self_penetration(body: Body, postures: Array) -> Array:
+    """Return the greatest depth, in metres, by which one part of the body is in another in each posture."""
     capsules, (first, second, built_in) = Capsules.of(body, postures), _pairs(body)
     low, high = (np.ascontiguousarray(capsules.bounds[..., ends].T) for ends in (LOW, HIGH))
     pairs, frames = np.nonzero(((high[:, first] > low[:, second]) & (high[:, second] > low[:, first])).all(0))
-    return float((_depths(capsules, frames, first[pairs], second[pairs]) - built_in[pairs]).max(initial=0.0))
+    deepest = np.zeros(len(postures))
+    np.maximum.at(deepest, frames, _depths(capsules, frames, first[pairs], second[pairs]) - built_in[pairs])
+    return deepest
 
 
 def _depths(capsules: Capsules, frames: Indices | int, first: Indices, second: Indices) -> Array:

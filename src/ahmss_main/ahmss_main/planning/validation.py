@@ -17,7 +17,7 @@ from ahmss_main.animation.animator import Animator, PosedPerson, with_poses
 from ahmss_main.animation.control import AlgorithmControl, Instance
 from ahmss_main.animation.mixer import SETTLE_SECONDS
 from ahmss_main.animation.playback import Playback
-from ahmss_main.planning.blemishes import blemish
+from ahmss_main.planning.blemishes import BlemishMeter
 
 FINE_RATE = 60  # Hz, at which a close call is looked at
 COARSE_STEP = 6  # fine frames from one look to the next elsewhere
@@ -58,21 +58,19 @@ def validate(
     if any(each.improvised for each in moving):
         return Validity(world, frozenset(), Forecast.of([world], playback.human))
     control, frames = AlgorithmControl(LocalHost.named), [world]
+    reaches = any(each.wrist is not None for each in phases)  # nothing else has another way to be done
+    meter = BlemishMeter(world, playback.human, [each.action for each in moving]) if reaches else None
     try:
         copy = playback.copy_onto(control)
         copy.expect(phases, control)
-        frames += _Preview(copy, control, checker).play(
+        frames += _Preview(copy, control, checker, meter).play(
             world, max(each.stop for each in moving) + SETTLE_SECONDS
         )
     except ActionFailed as failure:
         if failure.code != "algorithm":  # the real run will meet a fault too, and knows how to carry on
             raise
-    reaches = any(each.wrist is not None for each in phases)
-    forecast, excess = (
-        Forecast.of(frames, playback.human),
-        blemish(frames, playback.human) if reaches else 0.0,
-    )
-    return Validity(world, frozenset(checker.moved), forecast, excess)
+    excess = meter.excess if meter else 0.0
+    return Validity(world, frozenset(checker.moved), Forecast.of(frames, playback.human), excess)
 
 
 def refusal(collision: Collision, playback: Playback) -> ActionFailed:
@@ -90,8 +88,14 @@ def _give_up(human: str, instance: Instance, fault: Fault) -> None:
 class _Preview:
     """Runs a playback through its events, and samples the motion between them."""
 
-    def __init__(self, playback: Playback, control: AlgorithmControl, checker: CollisionChecker) -> None:
-        self._playback, self._control, self._checker = playback, control, checker
+    def __init__(
+        self,
+        playback: Playback,
+        control: AlgorithmControl,
+        checker: CollisionChecker,
+        meter: BlemishMeter | None,
+    ) -> None:
+        self._playback, self._control, self._checker, self._meter = playback, control, checker, meter
         self._animator = Animator(control, _give_up)
         self._played: list[World] = []
 
@@ -139,11 +143,16 @@ class _Preview:
         times = [world.time, *(tick / FINE_RATE for tick in inside if tick % COARSE_STEP == 0), until]
         frames = self._frames(world, times)
         collision, close_calls = self._checker.check(frames)
+        if self._meter and not collision:
+            close_calls |= self._meter.observe(frames)
         if close_calls:
             fine = np.array(inside) / FINE_RATE
             nearest = np.take(times, np.abs(fine[:, None] - times).argmin(axis=1))
             if closer := np.setdiff1d(fine[np.isin(nearest, list(close_calls))], times).tolist():
-                collision, _ = self._checker.check(self._frames(world, closer), sparse=False)
+                between = self._frames(world, closer)
+                collision, _ = self._checker.check(between, sparse=False)
+                if self._meter:
+                    self._meter.observe(between)
         if collision:
             raise refusal(collision, self._playback)
         self._played += frames
