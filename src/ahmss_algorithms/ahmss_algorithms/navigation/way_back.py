@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.manipulation.stances import Stance
@@ -14,7 +15,13 @@ from ahmss_core.math.arrays import Array
 
 MOST_KEPT = 14
 LONGEST_WAY_BACK = 1.1  # metres round the thing that was moved
+MOST_WEDGED = 0.17  # metres by which a move may take the open floor further from where the person ends
 WAY_BACK_COST = 3.6  # in strain, of each of those metres
+
+
+def _from_roomy(floor: FloorMap, spot: Array) -> float:
+    """Return how far a spot is from where the body can walk and turn."""
+    return float(shapely.distance(floor.without_narrows().free, shapely.Point(spot)))
 
 
 class WayBack:
@@ -41,7 +48,8 @@ class WayBack:
             floor = next((each for each in floors if each.reaches(last)), None)
             if floor is None:
                 floors.append(floor := FloorMap(after, self._task.body, last))
-            if not floor.reaches(last):
+            wedged = _from_roomy(floor, last) - _from_roomy(self._floor, last)
+            if not floor.reaches(last) or wedged > MOST_WEDGED:
                 continue
             if floor.clearance(middle) < floor.margin / 2:  # no way through has been opened
                 if floor.clearance(start) < floor.margin / 2 or not self._shuts_out(floor, last, start[:2]):

@@ -67,7 +67,10 @@ TWISTS: dict[ReachMode, list[tuple[float, float]]] = {
 LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT = 2.2, 20.0, 30.0  # nobody bends at all without a reason
 TO_THE_FLOOR = list(product([(86, 0.51), (100, 0.5), (112, 0.4)], [(0, 20), (0, 38), (12, 38)]))
 HEAD = (0.03, 0.0, 0.035)  # its middle from its joint, as shares of stature
-ON_THE_WAY = np.array([0.3, 0.45, 0.6, 0.8])  # shares of a trunk pose, at which the head is also tested
+ON_THE_WAY = np.array(
+    [0.3, 0.42, 0.53, 0.64, 0.75, 0.87]
+)  # shares of a trunk pose, at which the head is also tested
+HEAD_SLACK = 0.01  # metres, as the gaze nods it meanwhile
 FOLLOWING_EFFORT = 2.0  # a trunk pose costs this many times as much on a base path
 ARMS_HANG = 0.72  # the share of a lean by which the shoulders let the arms swing forward
 HIPS_BACK, HIPS_ASIDE = 0.075, 0.06  # shares of stature, for the sine of the lean and of the side bend
@@ -360,7 +363,14 @@ def posed_trunks(
             body, trunk_poses, np.broadcast_to(strides, len(trunk_poses)), joints
         )
         if mode in ("standing", "squared"):
-            spheres += [(head, radius["head"]) for head in early_heads.swapaxes(0, 1)]
+            spheres += [(head, radius["head"] + HEAD_SLACK) for head in early_heads.swapaxes(0, 1)]
+            # The shoulders follow the head down, as they lie beside it in the end.
+            beside = [joints.point(f"{each}_shoulder") - spheres[1][0] for each in SIDES]
+            spheres += [
+                (head + each, radius["left_upper_arm"])
+                for head in early_heads.swapaxes(0, 1)[2::2]
+                for each in beside
+            ]
         bones, thigh, shank = legs[:, :, :3], radius["left_thigh"], radius["left_shank"]
         for leg in range(len(SIDES)):
             hip, knee, ankle, ball = legs[:, leg].swapaxes(0, 1)
