@@ -21,7 +21,11 @@ WAY_BACK_COST = 3.6  # in strain, of each of those metres
 
 def _from_roomy(floor: FloorMap, spot: Array) -> float:
     """Return how far a spot is from where the body can walk and turn."""
-    return float(shapely.distance(floor.without_narrows().free, shapely.Point(spot)))
+    return (
+        0.0
+        if floor.clearance(spot) > floor.margin
+        else float(shapely.distance(floor.free, shapely.Point(spot)))
+    )
 
 
 class WayBack:

@@ -26,6 +26,8 @@ from ahmss_core.errors import ActionFailed
 from ahmss_core.scene import needs
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.references import fill_in
+from ahmss_main.animation.animator import MOMENT
+from ahmss_main.animation.mixer import SETTLE_SECONDS
 from ahmss_main.animation.playback import Playback
 from ahmss_main.commands.motions import Motions
 from ahmss_main.planning.drafting import (
@@ -37,7 +39,7 @@ from ahmss_main.planning.drafting import (
 )
 from ahmss_main.planning.right_of_way import RightOfWay
 from ahmss_main.planning.timeline import Slot, end_to_end, lay_out
-from ahmss_main.planning.validation import checker_for, validate
+from ahmss_main.planning.validation import Collided, checker_for, validate
 from ahmss_main.planning.ways import WaySearch
 
 # These are remedies, as in `Intent.tried`. The others are the text of a condition, or an action's name.
@@ -333,5 +335,12 @@ class LinePlanner:
             checker = checker_for(
                 self._world, self._human, [*self._playback.planned, *phases], context.robots, forecasts
             )
-            validity = validate(self._playback, phases, self._world, checker)
+            try:
+                validity = validate(self._playback, phases, self._world, checker)
+            except Collided as collided:
+                # Actions flow into each other where there is room. Elsewhere the last one ends first.
+                fading = [each.stop for each in self._playback.moving if each.phase.fade == "out"]
+                if fading and collided.time < max(fading) + SETTLE_SECONDS:
+                    return Blocked("", max(fading) + MOMENT, negotiation=negotiation)
+                raise
         return Plan(actions, phases, route, negotiation, validity=validity)

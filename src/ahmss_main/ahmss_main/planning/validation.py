@@ -25,6 +25,14 @@ BATCH_SECONDS = 6.0
 STATE_TOLERANCE = 0.02  # of a state's range
 
 
+class Collided(ActionFailed):
+    """A plan would take something through something else, first at some scene `time`."""
+
+    def __init__(self, reason: str, collision: Collision) -> None:
+        super().__init__("no_room", reason, in_the_way=collision.obstacle)
+        self.time = collision.time
+
+
 def on_the_move(world: World, human: str, robots: Sequence[DynamicObstacle]) -> set[str]:
     """Return the objects that will not stay where they are, or that a person is to ignore."""
     others = (person for id, person in world.people.items() if id != human)
@@ -78,7 +86,7 @@ def refusal(collision: Collision, playback: Playback) -> ActionFailed:
     latest = max(playback.moving, key=lambda each: each.start, default=None)
     purpose = f" to {latest.action.name}" if latest else ""
     reason = f"there is no room{purpose}: it would take {collision}. {collision.way_out}"
-    return ActionFailed("no_room", reason, in_the_way=collision.obstacle)
+    return Collided(reason, collision)
 
 
 def _give_up(human: str, instance: Instance, fault: Fault) -> None:
