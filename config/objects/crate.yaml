@@ -5,6 +5,14 @@ parameters:
 let:
   side: width / 2 - 0.004
   slot: height - 0.063  # the middle of a handhold
+  low: max(height / 4, 0.075)  # the heights of flat hands
+  high: min(height - 0.06, 0.3)
+  near: min(0.11, depth / 2, width / 2)
+  rim: depth / 2 - 0.012
+  top: height - 0.012
+  hands: min(width - 0.11, 0.3)
+  close: min(hands, 0.18)
+  aside: max((width - close) / 2 - 0.05, 0.01)
 
 shapes:
   bottom: {box: [depth, width, 0.012], at: [0, 0, 0.006], color: &blue "#2f6fae"}
@@ -13,10 +21,28 @@ shapes:
   beside: {box: [depth / 2 - 0.075, 0.008, 0.09], at: [depth / 4 + 0.0375, side, slot], mirror: xy, color: *blue}
   above: {box: [depth, 0.008, 0.018], at: [0, side, height - 0.009], mirror: y, color: "#255a8e"}
 
+surfaces:
+  top: {at: [0, 0, height], size: [depth, width]}
+
 grips:
-  ends:
-    - &ends {at: [0, 0, slot], apart: width - 0.04, fingers: [1, 0, -0.65], palm: [0, 1, 0], radius: 0.024}
-    - {<<: *ends, fingers: [-1, 0, -0.65], palm: [0, -1, 0]}
+  ends:  # each from either side; the earlier are preferred
+    - &holds {at: [0, 0, slot + 0.008], apart: width - 0.04, fingers: [1, 0, -0.65], palm: [0, 1, 0], radius: 0.024, pivot: 55}
+    - {<<: *holds, fingers: [-1, 0, -0.65], palm: [0, -1, 0]}
+    # Between flat hands, by the near lower corners: for what is high, far or tall.
+    - &low {style: flat, at: [near - depth / 2, 0, low], apart: width, fingers: [1, 0, -0.3], palm: [0, 1, 0], pivot: 55}
+    - {<<: *low, at: [depth / 2 - near, 0, low], fingers: [-1, 0, -0.3], palm: [0, -1, 0]}
+    # The same on its long sides, for someone who comes to it end on: near the top, and low.
+    - &sides {<<: *low, at: [0, 0, high], apart: depth, fingers: [0, 1, -0.65], palm: [-1, 0, 0]}
+    - {<<: *sides, fingers: [0, -1, -0.65], palm: [1, 0, 0]}
+    - {<<: *sides, at: [0, near - width / 2, low], fingers: [0, 1, -0.3]}
+    - {<<: *sides, at: [0, width / 2 - near, low], fingers: [0, -1, -0.3], palm: [1, 0, 0]}
+    # By the near rim, where there is no room beside it: in the middle, or to one side of a corner.
+    - &rim {at: [-rim, 0, top], apart: hands, axis: [0, 1, 0], fingers: [1, 0, -0.4], palm: [0, 0.25, -1], radius: 0.024, pivot: 50}
+    - &far_rim {<<: *rim, at: [rim, 0, top], fingers: [-1, 0, -0.4], palm: [0, -0.25, -1]}
+    - {<<: *rim, at: [-rim, aside, top], apart: close}
+    - {<<: *rim, at: [-rim, -aside, top], apart: close}
+    - {<<: *far_rim, at: [rim, aside, top], apart: close}
+    - {<<: *far_rim, at: [rim, -aside, top], apart: close}
 
 while_held:
   name: carry
@@ -36,15 +62,25 @@ affordances:
         hand: both
         seconds: 0.85
         fade: in
-        human: {algorithm: both_hands, with: {grip: $self.ends}}
-        weights: &weights {left_arm: 39, right_arm: 39, spine: 39, pelvis: 39}
+        human: {algorithm: both_hands, with: &up {grip: $self.ends, steps: yes}}
+        weights: &weights {left_arm: 999, right_arm: 999, spine: 99, pelvis: 99}
         then: {take: $self.ends}
-      - {name: lift, hand: both, seconds: 0.9, human: {algorithm: heave, with: {grip: $self.ends}}, weights: *weights}
+      - {name: lift, hand: both, seconds: 0.9, human: {algorithm: heave, with: *up}, weights: *weights}
+      - {name: step_back, alongside: yes, hand: both, seconds: 0.9, human: {algorithm: step_with_load, with: *up}}
+      - &shift
+        name: shift
+        seconds: 0.6
+        lets_go: yes
+        human: {algorithm: regrip, with: *up}
+        weights: {left_arm: 999, right_arm: 999}
+        then: {take: $self.ends}
+      - &follow {<<: *shift, name: follow, hand: other, human: {algorithm: regrip, with: {<<: *up, second: yes}}}
 
   put_down:
     help: Carry it to a table or a shelf, and set it there.
-    parameters:
+    parameters: &where
       onto: {kind: object, offers: [top]}
+      at: {kind: spot, optional: yes, help: "X,Y in the world"}
     hand: carrying
     when: {$self.held: the person is not holding $self. Use `pick_up $self` first}
     provides: [not $self.held]
@@ -53,7 +89,19 @@ affordances:
       - name: lower
         hand: both
         seconds: 1.15
-        human: {algorithm: heave, with: &onto {grip: $self.ends, on: $onto.top}}
+        human:
+          algorithm: heave
+          with: &onto {grip: $self.ends, on: $onto.top, spot: $at, regrip: change_grip, steps: yes}
         weights: *weights
         then: {leave_on: $onto.top}
+      - {name: step_in, alongside: yes, hand: both, seconds: 1.15, human: {algorithm: step_with_load, with: *onto}}
       - {name: release, hand: both, seconds: 1.0, fade: out, human: {algorithm: both_hands, with: *onto}, weights: *weights}
+
+  change_grip:
+    help: Hitch it to the grip that suits setting it down somewhere. `put_down` does this by itself.
+    parameters: *where
+    hand: carrying
+    when: {$self.held: the person is not holding $self. Use `pick_up $self` first}
+    phases:
+      - {<<: *shift, human: {algorithm: regrip, with: *onto}}
+      - {<<: *follow, human: {algorithm: regrip, with: {<<: *onto, second: yes}}}

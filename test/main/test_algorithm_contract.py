@@ -20,6 +20,8 @@ OBJECTS = {
     "desk_chair": {"type": "chair", "at": [0, -30]},
     "gap": {"type": "gap", "at": [1.5, 18]},
     "crate": {"type": "crate", "at": [0.5, -18]},
+    "bench": {"type": "table", "at": [0.8, -36], "size": [0.6, 1.2, 1.1]},
+    "box": {"type": "crate"},
     "cart": {"type": "cart", "at": [1, -24]},
     "stand": {"type": "table", "at": [1, 12], "heading": 180},
     "tv": {"type": "tv_by_table.yaml", "rests_on": "stand", "at": [0.8, 12]},
@@ -33,6 +35,7 @@ PEOPLE = {
     "eve": {"at": [0, 18], "script": ["pass_through gap"]},
     "ida": {"at": [0, 24], "script": ["steer seconds=0.1 while wave 3,24 seconds=1.5"]},
     "joe": {"at": [0, -18], "script": ["pick_up crate"]},
+    "kim": {"at": [-0.4, -36], "body": "woman_p5", "holding": "box", "script": ["put_down box onto=bench"]},
     "max": {"at": [0, -24], "script": ["push cart to=2,-24"]},
     "una": {"at": [0, -12], "script": ["track"]},
 }

@@ -61,7 +61,9 @@ def test_a_thing_is_set_down_on_the_floor_and_taken_up_again(tmp_path, kind):
     left = next(frame for frame in run.frames if not frame.carried())
     assert left.pose("it").position[2] == pytest.approx(0, abs=0.01) and not left.things["it"].parent
     assert run.frames[-1].carried() == {"it"}
-    assert kind == "cup" or run.actions[0].phases[0].name == "lower", "a load needs no step first"
+    steps = run.postures("ann")[run.times <= run.actions[0].end, 1]
+    assert kind == "cup" or np.abs(steps).max() < 0.15, "the feet only step apart"
+    assert kind == "cup" or 0.25 < left.pose("it").position[0] < 0.45, "it goes just before them"
 
 
 def test_a_cart_goes_round_things_and_people_with_its_load(tmp_path):

@@ -1,30 +1,31 @@
 """This module models what two hands carry, as a box around the middle of their grip, with x ahead."""
 
-from itertools import product
-from math import atan2, dist, radians
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product, takewhile
+from math import atan2, dist
 from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.placement import CORNERS, Bounds
-from ahmss_algorithms.postures import rest
-from ahmss_core.body import kinematics
+from ahmss_algorithms.manipulation.load_carry import Carry, easiest_carry, upright_chest
+from ahmss_algorithms.manipulation.placement import Bounds
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Extent, Task
+from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry import hands
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import flat
-from ahmss_core.scene.model import Grip
+from ahmss_core.math.planar import composed, flat, turned
+from ahmss_core.scene.model import Grip, Thing
 from ahmss_core.scene.world import World
-from ahmss_core.skeleton import SIDES
-from ahmss_core.spatial import Pose, about_y, about_z
+from ahmss_core.skeleton import SIDES, Side
+from ahmss_core.spatial import Place, Pose, about_y, about_z, dot
 
-TILT, MOST_TILT = radians(9), radians(26)  # by which a load tips back toward the chest
-BELLY_GAP = 0.045  # metres
-HANDS_HIGH = 0.59  # a share of stature
-OVER_TABLES = 0.82  # metres from the floor to the load's underside
 BALL = 0.05  # metres; the radius of the spheres that stand for a load
+DECIMALS = 5  # of a load's corners, so that it is the same wherever it is
+LATER_GRIP = 1.0  # in strain, for each place down the file's list of grips
+ROOM_TO_REGRIP = 0.02  # metres
 
 
 class Load(NamedTuple):
@@ -37,23 +38,50 @@ class Load(NamedTuple):
     @classmethod
     def of(cls, world: World, thing: str, grip: Grip) -> "Load":
         """Return the load of an object, together with whatever rides on it."""
-        return cls(grip, *Bounds.of(world, thing, world.pose(thing, grip.part) @ middle_of(grip)))
+        return cls(
+            grip, *np.round(Bounds.of(world, thing, world.pose(thing, grip.part) @ middle_of(grip)), DECIMALS)
+        )
 
     @classmethod
-    def carried_by(cls, world: World, human: str) -> "Load | None":
-        """Return what a person carries in both hands, or None."""
-        hold, body = world.people[human].holds.get("right"), world.scene.humans[human].body
+    def by_side(cls, world: World, thing: str, grips: Sequence[Grip]) -> list[list["Load"]]:
+        """Return the load for each of some grips, gathered by the side from which they are taken."""
+        sides: dict[tuple[object, ...], list[Load]] = {}
+        for grip in grips:
+            if not grip.apart:
+                raise ActionFailed(
+                    "algorithm",
+                    f"a grip of {thing} is for one hand. Give it `apart`, the distance between two",
+                )
+            leftward = hands.leftward(grip)
+            side = grip.part, *np.round([*leftward, dot(leftward, grip.at)], 3).tolist()
+            sides.setdefault(side, []).append(cls.of(world, thing, grip))
+        return list(sides.values())
+
+    @classmethod
+    def carried_by(cls, world: World, human: str, side: Side | None = None) -> "Load | None":
+        """Return what a person carries in both hands, or None. Its grip is the one that a hand has."""
+        holds, body = world.people[human].holds, world.scene.humans[human].body
+        side = side or ("right" if "right" in holds else "left")
+        hold = holds.get(side)
         grips = world.scene.things[hold.object].grips[hold.grip] if hold and hold.carried else ()
         if not (hold and grips and grips[0].apart):
             return None
-        wrist = hold.T_wrist_part.inverse().position
-        grip = min(grips, key=lambda each: dist(hands.wrist_on(body, each, "right").position, wrist))
+        wrist = hold.T_wrist_part.inverse()
+
+        def miss(grip: Grip) -> float:
+            contact = hands.contact_point(body, grip, side)
+            return dist(hands.wrist_on(body, grip, side).apply(contact), wrist.apply(contact))
+
+        grip = min(grips, key=miss)
         return cls.of(world, hold.object, grip)
+
+    @property
+    def size(self) -> Array:
+        return self.high - self.low
 
     def wrists(self, body: Body) -> Array:
         """Return the wrists' poses (side, 7), from the grip's middle."""
-        inward = middle_of(self.grip).inverse()
-        return np.array([flat(inward @ hands.wrist_on(body, self.grip, side)) for side in SIDES])
+        return _wrists(body, self.grip)
 
     def points(self, spacing: float = 0.06, inset: float = 0.0) -> Array:
         """Return points (n, 3) on the four upright sides of the box, about `spacing` metres apart."""
@@ -64,36 +92,59 @@ class Load(NamedTuple):
         grid = np.array(list(product(*axes)))
         return grid[((grid[:, :2] == low[:2]) | (grid[:, :2] == high[:2])).any(axis=1)]
 
-    def distance(self, points: Array) -> Array:
-        """Return the signed distance to the box from points in its own frame. It is negative inside."""
-        outside = np.abs(points - (self.low + self.high) / 2) - (self.high - self.low) / 2
-        return np.linalg.norm(np.maximum(outside, 0.0), axis=-1) + np.minimum(outside.max(axis=-1), 0.0)
+    def carry(self, body: Body) -> Carry:
+        return easiest_carry(body, tuple(self.wrists(body)[0]), self.grip.pivot, (*self.low, *self.high))
 
     def on_chest(self, body: Body) -> Pose:
         """Return the pose in which the grip's middle is carried, from spine3."""
-        high = max(HANDS_HIGH * body.height, OVER_TABLES - self.low[2])
-        # The higher the hands, the further it tips back toward the chest, which spares the wrists.
-        turn = about_y(-min(TILT + (high - HANDS_HIGH * body.height) / body.forearm / 2, MOST_TILT))
-        box = rotations.rotate(turn, (self.low + self.high) / 2 + CORNERS * (self.high - self.low))
-        ahead = body.radii["waist"] + BELLY_GAP - box[:, 0].min()
-        return Pose((float(ahead), 0.0, float(high - upright_chest(body)[2])), turn)
+        (ahead, high, pitch, _, _), (x, _, z) = self.carry(body), upright_chest(body).tolist()
+        return Pose((ahead - x, 0.0, high - z), about_y(0.0 if self.grip.pivot else -pitch))
+
+    def carrying_wrists(self, body: Body) -> Array:
+        """Return the wrists' poses (side, 7) from the grip's middle, as they have pivoted to carry it."""
+        return self.pivoted_wrists(body, np.array(self.carry(body).pitch if self.grip.pivot else 0.0))
+
+    def pivoted_wrists(self, body: Body, pitches: Array) -> Array:
+        """Return the wrists' poses (..., side, 7) from the grip's middle, turned up by some pitches."""
+        turns = np.concatenate([np.zeros((*pitches.shape, 3)), rotations.about_y(-pitches)], axis=-1)
+        return composed(turns[..., None, :], self.wrists(body))
+
+    def faces_as(self, other: Grip) -> bool:
+        """Tell whether another grip is taken from the same direction."""
+        return dist(hands.leftward(self.grip), hands.leftward(other)) < 1e-3
+
+    def cost_among(self, body: Body, grips: Sequence[Grip]) -> float:
+        """Return the cost of carrying it by this grip. Of those that face one way, earlier is cheaper."""
+        earlier = takewhile(lambda each: each != self.grip, grips)
+        return self.carry(body).cost + LATER_GRIP * sum(map(self.faces_as, earlier))
+
+    def has_room(self, task: Task, place: Place, thing: str) -> bool:
+        """Tell whether the person could stand at a place with it, and move their hands about on it."""
+        spheres, obstacles = self.spheres(task.body), task.obstacles.without(*task.world.with_riders(thing))
+        centres = turned(spheres[:, :3], place.heading) + np.array([place.x, place.y, 0.0])
+        return bool((obstacles.distance(centres) > spheres[:, 3] + ROOM_TO_REGRIP).all())
 
     def spheres(self, body: Body) -> Array:
         """Return spheres (n, 4) for the carried load and the hands: a place over the floor, and a radius."""
         position, turn = self.on_chest(body)
-        points = np.vstack([self.points(0.12, BALL), self.wrists(body)[:, :3]])
+        points = np.vstack([self.points(0.12, BALL), self.carrying_wrists(body)[:, :3]])
         centres = upright_chest(body) + position + rotations.rotate(turn, points)
         return np.insert(centres, 3, BALL, axis=1)
+
+
+@lru_cache(maxsize=1024)
+def _wrists(body: Body, grip: Grip) -> Array:
+    return np.array([flat(middle_of(grip).inverse() @ hands.wrist_on(body, grip, side)) for side in SIDES])
+
+
+def is_load(thing: Thing) -> bool:
+    """Tell whether a thing is carried, and in both hands."""
+    return bool(thing.while_held) and any(each.apart for grips in thing.grips.values() for each in grips)
 
 
 def middle_of(grip: Grip) -> Pose:
     """Return the pose of a grip's middle in its part, with x along the fingers in plan view."""
     return Pose(grip.at, about_z(atan2(grip.fingers[1], grip.fingers[0])))
-
-
-def upright_chest(body: Body) -> Array:
-    """Return the position of spine3 for someone who stands at the origin."""
-    return kinematics.forward(body, rest.standing(body), fingers=False).point("spine3")
 
 
 def load_spheres(task: Task) -> Array | None:

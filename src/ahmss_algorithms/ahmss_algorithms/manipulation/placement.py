@@ -41,6 +41,7 @@ MOST_TESTED = 40  # of the spots nearest to one edge
 NEARNESS_WEIGHT = 0.2  # of distance from the person against distance from an edge, in choosing them
 FLOOR_DISTANCES, SQUAT_ROOM = np.array([0.28, 0.55, 0.8]), 0.4  # shares of stature
 FLOOR_BEARINGS = np.radians((-20, 20, -60, 60, -110, 110, 180))
+NO_SPOT_ON_THE_FLOOR = "there is no free spot on the floor here. Walk to where there is room"
 
 
 class Bounds(NamedTuple):
@@ -93,19 +94,22 @@ class RestingPlace:
         """Return the world's x and y of places (..., 2) in the surface's frame."""
         return self.top.position[:2] + turned(local, self.heading)
 
-    def gaps(self, spots: Array, *, to_bearer: bool = True) -> Array:
+    def gaps(self, spots: Array, bounds: Bounds | None = None, *, to_bearer: bool = True) -> Array:
         """Return how far the thing would be from its neighbours at each spot, and from the bearer's sides."""
         owners, outlines = self.neighbours
         kept = outlines if to_bearer else outlines[owners != self.bearer]
         return np.nan_to_num(
-            shapely.distance(shapely.geometrycollections(kept), self.bounds.footprints(spots)), nan=np.inf
+            shapely.distance(shapely.geometrycollections(kept), (bounds or self.bounds).footprints(spots)),
+            nan=np.inf,
         )
 
     def bears(self, spots: Array) -> NDArray[np.bool_]:
         """Tell at which spots the thing would stand firm, with its middle well within what it rests on."""
         if self.bearer == FLOOR:
             return np.ones(len(spots), dtype=bool)
-        contact = shapely.convex_hull(shapely.intersection(self.bounds.footprints(spots), self._solid))
+        contact = shapely.convex_hull(
+            shapely.intersection(self.bounds.footprints(spots), self._solid, grid_size=SNAP)
+        )
         middle = (self.bounds.low + self.bounds.high)[:2] / 2
         middles = shapely.points(spots[:, :2] + turned(middle, spots[:, 2]))
         margin = min(STEADY, self.bounds.size[:2].min() / 4)
@@ -125,9 +129,9 @@ class RestingPlace:
         over = shapely.intersects(self.bounds.footprints(spots)[:, None], coverings.outlines(-np.inf, np.inf))
         return np.where(over, coverings.solids[:, HIGH][:, 2], 0.0).max(axis=1, initial=self.height)
 
-    def refusal_at(self, spots: Array) -> ActionFailed:
-        """Return why the thing fits at none of some spots, which differ only in their heading."""
-        x, y = spots[0, :2].tolist()
+    def refusal_at(self, at: tuple[float, float], spots: Array) -> ActionFailed:
+        """Return why the thing fits at none of some spots, which are all the ways to have it `at` one."""
+        x, y = at
         where = f"{self.thing} cannot stand at {x:g},{y:g}"
         if not (borne := self.bears(spots)).any():
             (left, near, _), (right, far, _) = self._corners.min(axis=0), self._corners.max(axis=0)
@@ -145,6 +149,8 @@ class RestingPlace:
 
     def refusal(self) -> ActionFailed:
         """Return why the thing fits nowhere on the surface: what is on it, or its own size or shape."""
+        if self.bearer == FLOOR:
+            return ActionFailed("no_room", NO_SPOT_ON_THE_FLOOR)
         depth, width, height = self.bounds.size.tolist()
         full = f"there is no free spot on {self.bearer} for {self.thing}"
         size = f"{depth:.2f} by {width:.2f} m and {height:.2f} m high"
@@ -211,7 +217,7 @@ def spots_for_one_hand(
     if at is not None:
         spots = np.array([(*at, place.heading)])
         if not place.fits(each_turn(spots[0])).any():
-            raise place.refusal_at(each_turn(spots[0]))
+            raise place.refusal_at(at, each_turn(spots[0]))
     elif place.bearer == FLOOR:
         spots = _with_room_to_squat(task)
     else:
@@ -229,7 +235,7 @@ def _with_room_to_squat(task: Task) -> Array:
     room = obstacles.distance(column, height).min(axis=1)
     spots = spots[room > (SQUAT_ROOM * height if room.max() > SQUAT_ROOM * height else ARM_ROOM)]
     if not len(spots):
-        raise ActionFailed("no_room", "there is no free spot on the floor here. Walk to where there is room")
+        raise ActionFailed("no_room", NO_SPOT_ON_THE_FLOOR)
     return spots[: SPOTS // 2] + np.array([0.0, 0.0, heading])
 
 

@@ -10,21 +10,27 @@ from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation import drives
 from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.lifting.stances import LoadStance
+from ahmss_algorithms.manipulation.lifting.tracks import LEAVING, reach_track
 from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_algorithms.manipulation.targets import grips_named
-from ahmss_algorithms.navigation.two_hand_stance import TwoHandStance, find_two_hand_stance, wrists_on
+from ahmss_algorithms.navigation.two_hand_stance import (
+    TwoHandStance,
+    find_two_hand_stance,
+    refuse_unless_still,
+    wrists_on,
+)
+from ahmss_algorithms.plugins.heave import Heave, HeaveSettings
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import GroundPose, PhaseTiming, Requirement, Task, TimeWarp, TrunkPoses
 from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed
-from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import minimum_jerk, smoothstep, time_grid
 from ahmss_core.scene.member_ref import MemberRef
-from ahmss_core.scene.references import GripName, SurfaceName
 from ahmss_core.skeleton import OTHER, OUTWARD, SIDES, SLOT, Side
 from ahmss_core.spatial import Place
 
@@ -35,12 +41,9 @@ OFF_THE_RIM = 0.035  # metres that a hand lifts off in a regrip
 LEFT_ARM = np.r_[arm_slots("left"), SLOT["left_collar"], SLOT["left_fingers"]]
 
 
-class BothHandsSettings(FileModel):
-    """Holds the settings of a `both_hands` phase."""
+class BothHandsSettings(HeaveSettings):
+    """Holds the settings of a `both_hands` phase. Those of `heave` say where a load has just been put."""
 
-    grip: GripName
-    on: SurfaceName | None = None
-    """This is where the thing has just been put."""
     room: Annotated[float, Field(ge=0, le=1)] = 0.0
     """This many metres are kept between the pelvis and the thing, as for the legs behind a cart."""
     drive: drives.DrivenStates = Field(default={})
@@ -55,8 +58,20 @@ class BothHandsSettings(FileModel):
         return self
 
 
+class _LoadReach(Heave):
+    """Reaches for a load, or lets go of it, from the stance of the lift."""
+
+    Settings = BothHandsSettings
+
+    def plan(self, timing: PhaseTiming) -> MotionTrack:
+        return reach_track(self.task, timing, self._stance_taken(timing))
+
+    def _seconds(self, stance: LoadStance, usual: float) -> float:
+        return max(usual, stance.least_seconds(stance.reach) / (LEAVING if self.task.fade == "out" else 1.0))
+
+
 class BothHands(HumanAlgorithm):
-    """Plans a reach for each hand from a two-hand stance, and merges the two tracks.
+    """Plans a reach for each hand from a two-hand stance, and merges the two tracks. A load has its own way.
 
     With a `drive`, a phase that touches is one stroke, and one that neither touches nor fades is a regrip.
     """
@@ -67,6 +82,8 @@ class BothHands(HumanAlgorithm):
         super().__init__(task)
         self._settings = settings = BothHandsSettings.model_validate(task.settings)
         self._first, self._last, self._outcome = self._stroke() if settings.drive else (0.0, 0.0, {})
+        lifted = task.world.scene.things[settings.handling.thing].while_held and not settings.drive
+        self._at_load = _LoadReach(task) if lifted else None
 
     @cached_property
     def _stance(self) -> TwoHandStance:
@@ -74,19 +91,21 @@ class BothHands(HumanAlgorithm):
         # A wheel's grip is given for its state at zero, and the hands work to either side of that.
         level = task.world.with_values(dict.fromkeys(settings.drive, 0.0))
         spins = [0.0, self._last, -self._last][: 3 if settings.drive else 1]
-        return find_two_hand_stance(
-            task, level, settings.grip, on=settings.on, spins=spins, room=settings.room
-        )
+        return find_two_hand_stance(task, level, settings.grip, spins=spins, room=settings.room)
 
     def require(self) -> Requirement:
+        if self._at_load:
+            return self._at_load.require()
         seconds = float(drives.contact_times(replace(self.task, fade="in"))[0])
         seconds *= self._stance.slowing if self.task.fade != "none" else 1.0
         place = GroundPose(self._stance.place)
         return Requirement(("left hand", "right hand"), seconds, (), place, self._outcome, must_be_afoot=True)
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
+        if self._at_load:
+            return self._at_load.plan(timing)
         stance = self._stance if timing.time_warp or self.task.fade == "in" else self._moved_with_body(timing)
-        stance.refuse_unless_met(replace(timing, end=timing.start))
+        refuse_unless_still(replace(timing, end=timing.start), stance.place, stance.thing)
         shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
         targets = {side: self._hand_target(stance, side, shares) for side in SIDES}
         world = stance.world.with_values({name: self.task.world.value(name) for name in self._settings.drive})

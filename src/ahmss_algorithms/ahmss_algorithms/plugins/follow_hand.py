@@ -1,11 +1,14 @@
 """This plug-in moves a carried object with the hand that holds it."""
 
+from math import atan2
+
+from ahmss_algorithms.manipulation.loads import Load, middle_of
 from ahmss_algorithms.manipulation.targets import carried
 from ahmss_core.body.goals import Change
 from ahmss_core.contracts.algorithm import ObjectAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
 from ahmss_core.file_model import FileModel
-from ahmss_core.spatial import Place, Pose, heading_of
+from ahmss_core.spatial import Place, Pose, about_y, conjugate, heading_of, rotate
 
 
 class FollowHandSettings(FileModel):
@@ -22,13 +25,23 @@ class FollowHand(ObjectAlgorithm):
 
     def plan(self, timing: PhaseTiming) -> None:
         hold, grip = carried(self.task)
+        load = Load.carried_by(self.task.world, self.task.human, self.task.side)
         T_world_object, T_world_part = (self.task.world.pose(hold.object, part) for part in ("", grip.part))
         self._level = FollowHandSettings.model_validate(self.task.settings).level
         self._height = T_world_object.position[2]
         self._T_wrist_object = hold.T_wrist_part @ T_world_part.inverse() @ T_world_object
+        self._T_object_pivot = (
+            T_world_object.inverse() @ T_world_part @ middle_of(load.grip)
+            if load and load.grip.pivot
+            else None
+        )
 
     def step(self, time: float, wrist: Pose) -> Change:
         pose = wrist @ self._T_wrist_object
+        if self._T_object_pivot:  # it hangs level between hands that turn on it
+            middle = pose @ self._T_object_pivot
+            ahead, _, up = rotate(conjugate(middle.rotation), (0.0, 0.0, 1.0))
+            pose = middle @ Pose(rotation=about_y(atan2(ahead, up))) @ self._T_object_pivot.inverse()
         if self._level:
             pose = Place(*pose.position[:2], heading_of(pose.rotation)).pose(self._height)
         return Change({}, pose)

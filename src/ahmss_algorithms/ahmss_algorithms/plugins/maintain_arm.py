@@ -6,7 +6,7 @@ import numpy as np
 
 from ahmss_algorithms.manipulation import targets
 from ahmss_algorithms.manipulation.carrying import USUAL_DROP, resting_wrist, wrist_over_table
-from ahmss_algorithms.manipulation.loads import Load, middle_of
+from ahmss_algorithms.manipulation.loads import Load
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots, arm_to, fit_arm
 from ahmss_algorithms.postures.seated_rest import arm_clear_of, at_place, between, place_of, settling
@@ -19,8 +19,8 @@ from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import LOW
 from ahmss_core.geometry.seats import seat_under
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import flat, seen_from
-from ahmss_core.skeleton import OUTWARD, SLOT, Side
+from ahmss_core.math.planar import composed, flat, seen_from
+from ahmss_core.skeleton import OUTWARD, SIDES, SLOT, Side
 from ahmss_core.spatial import Pose, Quat, about_y, about_z, clamp, heading_of, multiply
 
 CHEST: Anchor = "chest"
@@ -34,20 +34,19 @@ class MaintainArm(HumanAlgorithm):
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         task, body, side = self.task, self.task.body, targets.acting_side(self.task)
         posture = rest.standing(body).copy()
-        posture[SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, targets.carried(task)[1])
-        load, anchor = Load.carried_by(task.world, task.human), CHEST
+        load, anchor, swivel = Load.carried_by(task.world, task.human, side), CHEST, rest.CARRYING_SWIVEL
+        posture[SLOT[f"{side}_fingers"]] = hands.closed_fingers(
+            body, load.grip if load else targets.carried(task)[1]
+        )
         if load:
-            wrist = flat(
-                load.on_chest(body) @ middle_of(load.grip).inverse() @ hands.wrist_on(body, load.grip, side)
-            )
+            wrist = composed(flat(load.on_chest(body)), load.carrying_wrists(body)[SIDES.index(side)])
+            swivel = load.carry(body).swivel
         elif resting := self._resting(side, timing):
             (wrist, posture[arm_slots(side)]), anchor = resting, "world"
         else:
             wrist = flat(self._one_handed(side, timing))
         if anchor == CHEST:
-            posture[arm_slots(side)] = fit_arm(
-                body, side, wrist[None], np.array([rest.CARRYING_SWIVEL])
-            ).angles[0]
+            posture[arm_slots(side)] = fit_arm(body, side, wrist[None], np.array([swivel])).angles[0]
 
         times = np.zeros(0)
         if task.person.posed and not load:

@@ -11,10 +11,11 @@ from typing import ClassVar
 import numpy as np
 
 from ahmss_algorithms.locomotion.algorithm import GaitAlgorithm
-from ahmss_algorithms.locomotion.balance import pelvis_path
+from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
+from ahmss_algorithms.locomotion.last_steps import ending_on
 from ahmss_algorithms.locomotion.sidling import ended_after, upper_body_offsets, with_swung_forearms
 from ahmss_algorithms.locomotion.step_rows import as_footsteps, as_rows
 from ahmss_algorithms.locomotion.stopping import cut_short
@@ -55,7 +56,7 @@ from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.curves import TABLE_RATE, interpolated, smoothed
+from ahmss_core.math.curves import TABLE_RATE, interpolated, smoothed, time_grid
 from ahmss_core.scene.model import FLOOR
 
 TRIES = 8  # plans that are validated, at most, in search of one that keeps clear of everything
@@ -155,10 +156,30 @@ class Walk(GaitAlgorithm):
             raise does_not_fit(task, pelvis[:, :2])
 
         route = self._walking_route(times, pelvis, itinerary.footsteps, itinerary.end)
+        for ground in (each.ground_pose for each in alternatives[choice]):
+            route = (
+                self._ending_on(route, np.array(ground.footprints)) if ground and ground.footprints else route
+            )
         time_warps = tuple(itinerary.time_warps[constraint] for constraint in alternatives[choice])
         changes, extent = tuple(itinerary.changes), load_extent(task)
         route = replace(route, sidling=itinerary.sidling)
         return replace(route, choice=choice, time_warps=time_warps, changes=changes, extent=extent)
+
+    def _ending_on(self, route: Route, footprints: Array) -> Route:
+        """Return a route whose last steps land on some footprints (2, 3), rather than at ease."""
+        body, now, start = (
+            self.task.body,
+            self.task.world.time,
+            rest.footprints_of(self.task.body, self.task.person),
+        )
+        steps = as_footsteps(body, ending_on(start, as_rows(route.footsteps), footprints, now + WEIGHT_SHIFT))
+        end = (
+            max(route.end, float(steps.landing_times.max(initial=0.0)) + SETTLING)
+            if steps.sides
+            else route.end
+        )
+        times = time_grid(now, end + COASTING)
+        return self._walking_route(times, self._pelvis(route, start, steps, times), steps, end)
 
     def _walking_route(self, times: Array, pelvis: Array, steps: Footsteps, end: float) -> Route:
         """Return the route for a pelvis path (time, 3) and its footsteps. It has no time warps yet."""

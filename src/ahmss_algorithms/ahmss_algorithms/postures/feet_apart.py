@@ -11,6 +11,7 @@ from ahmss_core.math.planar import turned
 from ahmss_core.spatial import Place
 
 TOE_OUT_GAIN = 3.0  # radians for each stature of spread, so that the knees part with the feet
+TRAILING_SHARE = 0.7  # of how far a foot is behind, since its heel rises to make up the rest
 LEFT_AND_RIGHT = np.array([1.0, -1.0])
 
 
@@ -29,7 +30,8 @@ def drop_over(body: Body, ankles: Array) -> Array:
     """Return how much lower than at ease the pelvis is, with ankles (..., 2, 2) at an x and y from it."""
 
     def drop(spots: Array) -> Array:
-        squares = spots[..., 0] ** 2 + (np.abs(spots[..., 1]) - body.offsets["left_hip"][1]) ** 2
+        ahead = np.maximum(spots[..., 0], TRAILING_SHARE * -spots[..., 0])
+        squares = ahead**2 + (np.abs(spots[..., 1]) - body.offsets["left_hip"][1]) ** 2
         return body.leg - np.sqrt(np.maximum(body.leg**2 - squares.max(axis=-1), 0.0))
 
     at_ease = np.array([(rest.PELVIS_AHEAD, rest.STANCE_HALF_WIDTH)]) * body.height

@@ -1,0 +1,59 @@
+"""This module finds how a load is held halfway through a change of grip, with a hand on each grip."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.manipulation.load_carry import PIVOTS
+from ahmss_algorithms.manipulation.loads import Load, middle_of
+from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, IMPOSSIBLE, fit_arm
+from ahmss_core.body.model import Body
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import composed, flat
+from ahmss_core.skeleton import SIDES
+from ahmss_core.spatial import Pose, lerp, nlerp
+
+REGRIP_COST = 2.5  # in strain
+# Metres ahead of and above the midpoint between the two ways to carry it, and the strain that each one costs.
+SHIFTS, SHIFT_COST = np.array(list(product((0.0, 0.06, 0.12), (0.0,), (0.0, 0.06)))), 20.0
+
+
+class Halfway(NamedTuple):
+    """Holds the old grip's middle from spine3, and the wrists' poses (side, 7) from there on either grip."""
+
+    load: Array
+    on_old: Array
+    on_new: Array
+    strain: float
+
+
+def between_middles(old: Load, new: Load) -> Pose:
+    """Return the pose of the new grip's middle from the old one's."""
+    return middle_of(old.grip).inverse() @ middle_of(new.grip)
+
+
+def halfway(body: Body, old: Load, new: Load) -> Halfway:
+    """Return the way to hold the load that is easiest for the worst of the four arms and grips."""
+    to_new = between_middles(old, new)
+    first, last = old.on_chest(body), new.on_chest(body) @ to_new.inverse()
+    middle = Pose(lerp(first.position, last.position, 0.5), nlerp(first.rotation, last.rotation, 0.5))
+    loads = flat(middle) + np.pad(SHIFTS, ((0, 0), (0, 4)))
+    on_old, on_new = (each.pivoted_wrists(body, each.grip.pivot * PIVOTS) for each in (old, new))
+    wrists = np.array([on_old, composed(flat(to_new), on_new)])
+    on_chest = composed(loads[:, None, None, None], wrists)  # (shift, grip, pitch, side, 7)
+    strains = [
+        fit_arm(body, side, on_chest[..., number, :].reshape(-1, 7), FINE_SWIVELS[3::2]).strain
+        for number, side in enumerate(SIDES)
+    ]
+    strain = np.max(strains, axis=0).reshape(on_chest.shape[:3])
+    best = (strain.min(axis=2).max(axis=1) + SHIFT_COST * np.linalg.norm(SHIFTS, axis=1)).argmin()
+    on_old, on_new = wrists[(0, 1), strain[best].argmin(axis=1)]
+    return Halfway(loads[best], on_old, on_new, float(strain[best].min(axis=1).max()))
+
+
+def regrip_cost(body: Body, old: Load, new: Load) -> float:
+    """Return the cost of a change of grip. It is infinite if no way to hold the load suits both."""
+    if old.grip == new.grip:
+        return 0.0
+    return REGRIP_COST if max(halfway(body, old, new).strain, new.carry(body).cost) < IMPOSSIBLE else np.inf

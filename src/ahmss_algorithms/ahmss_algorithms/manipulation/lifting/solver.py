@@ -1,0 +1,253 @@
+"""This module solves the whole body's stance at a load: the feet, the pelvis, the spine and the arms.
+
+It is a least-squares problem. It minimizes strain, with stiff penalties for what a body cannot do.
+"""
+
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.manipulation.least_squares import Chains, minimize
+from ahmss_algorithms.manipulation.lifting import postures as keyed
+from ahmss_algorithms.manipulation.lifting.postures import (
+    AHEAD,
+    ARM,
+    COLLAR,
+    DOWN,
+    FEET,
+    FLEXION,
+    KEY_SIZE,
+    LOAD,
+    PITCH,
+    PLACE,
+    SPREAD,
+    STAGGER,
+    STYLE,
+    SWIVEL,
+    TILT,
+    TRUNK,
+    UNITS,
+)
+from ahmss_algorithms.manipulation.lifting.site import Site
+from ahmss_algorithms.postures.arm_fit import FREE, arm_slots
+from ahmss_algorithms.postures.feet_apart import footprints_apart
+from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+from ahmss_core.skeleton import INDEX, SPINE
+from ahmss_core.spatial import Place
+
+# First guesses: a lean in radians, a squat in leg lengths, a swivel, and statures further back.
+LEANS, SQUATS, SWIVELS, BACKS = (0.0, 0.35, 0.75, 1.15, 1.5), (0.02, 0.16, 0.3, 0.42), (0.3, 0.9), (0.0, 0.06)
+GUESSES = np.array([each for each in product(LEANS, SQUATS, SWIVELS, BACKS) if each[1] < 0.05 + each[0] / 2])
+# Soft penalties find the right kind of posture, where stiff ones would allow only small steps.
+ROUNDS = (10.0, 4), (3.0, 3), (1.0, 5)  # the softness, and how many rounds have it
+SHIN_AT_LANDING = np.array(
+    [(0.03, 0.08), (0.05, 0.14), (0.07, 0.2), (0.08, 0.25), (0.08, 0.3)]
+)  # from the heel's floor, in statures
+LAST_TRY = 0.4, 6  # if no grip is feasible, but one nearly is
+STANCE = np.r_[TRUNK, SWIVEL, PITCH, FEET]  # what is solved for
+
+
+class SolverStyle(NamedTuple):
+    """Holds the weights of the solver. Lengths are metres, and a `_unit` costs one unit of strain."""
+
+    violation_unit: float = 0.004
+    slack: float = 0.004
+    """A penalty is this stiff, and sets in this far before the limit."""
+    guess_softness: float = 5.5
+    """A guess is judged more softly, since it is still to be adjusted."""
+    tolerance: float = 0.006
+    """A violation of this much is let pass, since each limit has a margin."""
+    near_miss: float = 0.025
+
+    slight_lean: float = 0.35
+    spread_with_bend: float = 0.045
+    spread_unit: float = 0.01
+    stagger_units: tuple[float, float] = 0.07, 0.035
+    most_spread: float = 0.095
+    most_stagger: float = 0.09
+    longest_step: float = 0.34
+    """The feet part with each radian of lean past a slight one. The other figures are shares of stature.
+
+    A stagger costs less where a step is taken anyway.
+    """
+    tucked_unit: float = 0.025
+    """The head is this far in under a shelf."""
+
+
+SOLVER = SolverStyle()
+
+
+class Terms(NamedTuple):
+    """Holds a row for each key posture. A violation is in metres, and negative where there is none."""
+
+    strain: Array
+    """The squares of these add up to the cost."""
+    joints: Array
+    """These violations are of reach, of joint ranges, of balance, and of the body by itself."""
+    gaps: Array
+    """These are of the gaps to things and to the load."""
+
+    @property
+    def violations(self) -> Array:
+        return np.hstack([self.joints, self.gaps])
+
+
+class Solved(NamedTuple):
+    """Holds a key posture for each grip of a site, and its cost, which is infinite if not feasible."""
+
+    keys: Array
+    costs: Array
+
+
+def holding(site: Site, keys: Array, grips: Array, *, legs: bool = True) -> tuple[Array, Array]:
+    """Return the postures of keys with the hands on the load, and how far each is out of reach."""
+    postures = keyed.posed(site.body, keys, legs=legs)
+    return postures, keyed.put_hands_on(site.body, postures, site.left_wrists(keys, grips), keys[:, SWIVEL])
+
+
+def measure_holding(site: Site, keys: Array, grips: Array, knee_room: Array | float = 0.0) -> Terms:
+    """Measure key postures with the hands on the load, each by one of the site's grips.
+
+    The left leg keeps `knee_room` further from the load.
+    """
+    (postures, short), probes = holding(site, keys, grips), keyed.probes_of(site.body)
+    strain, joints, spheres = keyed.measure(site.body, keys, postures, laden=True)
+    from_things = np.where(probes.is_hand, STYLE.hand_gap - SOLVER.slack, STYLE.body_gap) - site.gaps(spheres)
+    from_load = np.where(probes.is_arm, -STYLE.arm_give, STYLE.body_gap) - site.gaps_to_load(
+        spheres, keys, grips
+    )
+    from_load[:, np.isin(probes.joints, (INDEX["left_hip"], INDEX["left_knee"]))] += np.reshape(
+        knee_room, (-1, 1)
+    )
+    tucked = site.tucked_under(spheres[:, probes.crown], probes.radii[probes.crown]) / SOLVER.tucked_unit
+    return Terms(
+        np.column_stack([strain, tucked]),
+        np.column_stack([short, joints]),
+        np.hstack([from_things, from_load[:, ~probes.is_hand]]),
+    )
+
+
+@lru_cache(maxsize=64)
+def solve_stances(site: Site, wanted: tuple[int, ...], feet: tuple[float, ...] | None = None) -> Solved:
+    """Return the best key posture for each of a site's grips that is `wanted`. The FEET may be given."""
+    bounds = np.tile(key_bounds(site.body)[:, None], (1, len(site.loads), 1))
+    bounds[..., PLACE], bounds[..., PITCH] = site.standing_range.T, np.outer((-1.0, 1.0), site.grips.pivots)
+    bounds[..., LOAD[:2]] = site.grips.at_rest[:, :2]
+    bounds[1, site.is_stepped_to, STAGGER] = SOLVER.longest_step * site.body.height / 2
+    if feet is not None:
+        bounds[..., FEET] = feet
+    solved = Solved(np.zeros((len(site.loads), KEY_SIZE)), np.full(len(site.loads), np.inf))
+    if not len(grips := np.intersect1d(wanted, np.flatnonzero(~np.isnan(bounds[0, :, PLACE])))):
+        return solved
+    lower, upper = bounds[:, grips, None]
+
+    def measure(keys: Array, grips: Array) -> Terms:
+        terms, height = measure_holding(site, keys, grips), site.body.height
+        apart = (keys[:, SPREAD] - _usual_spread(site.body, keys)) / (SOLVER.spread_unit * height)
+        stagger = keys[:, STAGGER] / (np.where(site.is_stepped_to[grips], *SOLVER.stagger_units) * height)
+        strain = np.hstack([terms.strain, np.column_stack([apart, stagger]) * (feet is None)])
+        # The rear foot stays where it is, and the load is carried with the other beside it.
+        too_near = keys[:, PLACE] - keys[:, STAGGER] - site.laden_limits[grips]
+        return Terms(
+            strain,
+            np.column_stack(
+                [terms.joints, np.where(site.is_stepped_to[grips] & (feet is None), too_near, -1.0)]
+            ),
+            np.hstack([terms.gaps, _landing(site, keys)]),
+        )
+
+    guesses = _guesses(site, grips, upper[..., PLACE]).clip(lower, upper)
+    terms = measure(guesses.reshape(-1, KEY_SIZE), grips.repeat(len(GUESSES)))
+    costs = (np.hstack([terms.strain, penalties(terms.violations, SOLVER.guess_softness)]) ** 2).sum(axis=1)
+    keys = guesses[np.arange(len(grips)), costs.reshape(len(grips), -1).argmin(axis=1), None]
+    for softness, rounds in (*ROUNDS, LAST_TRY):
+        if softness == LAST_TRY[0]:
+            worst = measure(keys[:, 0], grips).violations.max(axis=1)
+            if not SOLVER.tolerance <= worst.min() < SOLVER.near_miss:
+                break
+
+        def residuals(rows: Array, values: Array, softness: float = softness) -> Array:
+            terms = measure(filled(keys[rows], STANCE, values), grips[rows].repeat(values.shape[2]))
+            return np.hstack([terms.strain, penalties(terms.violations, softness)]).reshape(
+                *values.shape[:3], -1
+            )
+
+        untied = np.zeros((len(grips), len(STANCE)))
+        chains = Chains(residuals, untied, lower[..., STANCE], upper[..., STANCE], UNITS[STANCE])
+        rows, values = minimize(chains, keys[..., STANCE], (len(grips),) * rounds)
+        keys[rows, 0] = filled(keys[rows], STANCE, values[:, :, None])
+    terms = measure(keys[:, 0], grips)
+    feasible = terms.violations.max(axis=1) < SOLVER.tolerance
+    solved.keys[grips], solved.costs[grips] = (
+        keys[:, 0],
+        np.where(feasible, (terms.strain**2).sum(axis=1), np.inf),
+    )
+    return solved
+
+
+def fits(site: Site, grip: int, key: Array) -> bool:
+    """Tell whether a key posture that was solved for another site will do at this one, with no step."""
+    gaps = np.hstack([measure_holding(site, key[None], np.array([grip])).gaps, _landing(site, key[None])])
+    furthest, nearest = site.standing_range[grip, 0], site.laden_limits[grip]
+    return bool(gaps.max() < SOLVER.tolerance and furthest <= key[PLACE] <= nearest + SOLVER.slack)
+
+
+def key_bounds(body: Body) -> Array:
+    """Return the least and the greatest key posture."""
+    bounds, slots = np.tile((-np.inf, np.inf), (KEY_SIZE, 1)), arm_slots("left")[FREE]
+    bounds[AHEAD], bounds[DOWN] = np.array([(-0.45, 0.3), (-0.06, 0.55)]) * body.leg
+    bounds[TILT], bounds[SWIVEL], bounds[COLLAR] = (-0.05, 1.3), (-0.1, 1.4), (-0.2, 0.33)
+    bounds[FLEXION] = -0.15, 0.95 * sum(body.ranges[joint][1][1] for joint in SPINE)
+    bounds[SPREAD], bounds[STAGGER] = np.outer((SOLVER.most_spread, SOLVER.most_stagger), (0.0, body.height))
+    bounds[ARM] = np.column_stack([body.lower[slots], body.upper[slots]])
+    return bounds.T
+
+
+def penalties(violations: Array, softness: float) -> Array:
+    return np.maximum(violations + SOLVER.slack, 0.0) / (softness * SOLVER.violation_unit)
+
+
+def filled(keys: Array, free: Array, values: Array) -> Array:
+    """Return rows of keys, from some (problem, link, KEY_SIZE) and values (problem, link, n, free)."""
+    rows = np.repeat(keys[:, :, None], values.shape[2], axis=2)
+    rows[..., free] = values
+    return rows.reshape(-1, KEY_SIZE)
+
+
+def _landing(site: Site, keys: Array) -> Array:
+    """Return the violations of the room that the shins need, over the toes, as the feet step into place."""
+    body = site.body
+    toes = footprints_apart(body, Place(0.0, 0.0, 0.0), keys[:, SPREAD], keys[:, STAGGER])[:, :, None]
+    x, z = SHIN_AT_LANDING.T * body.height
+    shins = rotations.join(keys[:, PLACE, None, None] + toes[..., 0] + x, toes[..., 1], z).reshape(
+        len(keys), -1, 3
+    )
+    return body.radii["left_shank"] - site.obstacles.distance(site.in_world(shins), 0.1)
+
+
+def _usual_spread(body: Body, keys: Array) -> Array:
+    lean = np.maximum(keys[..., TILT] + keys[..., FLEXION] - SOLVER.slight_lean, 0.0)
+    return SOLVER.spread_with_bend * body.height * (lean + keys[..., DOWN] / body.leg)
+
+
+def _guesses(site: Site, grips: Array, nearest: Array) -> Array:
+    """Return key postures (grip, guess, KEY_SIZE) for some grips, given each one's nearest place."""
+    body, (lean, squat, swivel, back) = site.body, GUESSES.T
+    keys = np.tile(keyed.upright_key(body), (len(grips), len(GUESSES), 1))
+    keys[..., TILT], keys[..., FLEXION], keys[..., DOWN] = 0.55 * lean, 0.45 * lean, squat * body.leg
+    keys[..., AHEAD] = -0.06 * body.height * (np.sin(lean) + squat)
+    keys[..., SPREAD], keys[..., SWIVEL], keys[..., PLACE] = (
+        _usual_spread(body, keys),
+        swivel,
+        nearest - back * body.height,
+    )
+    short_of_rear_foot = keys[..., PLACE] - site.laden_limits[grips, None]
+    keys[..., STAGGER] = short_of_rear_foot * site.is_stepped_to[grips, None]
+    # The hands point about the way that the forearms do: the further down, the more the trunk leans.
+    own = np.array([np.arctan2(z, np.hypot(x, y)) for x, y, z in (each.grip.fingers for each in site.loads)])
+    keys[..., PITCH] = -0.7 * lean - own[grips, None]
+    return keys

@@ -1,0 +1,217 @@
+"""Chooses how a two-handed load is taken up or set down: the slot, the side, the grip and the feet.
+
+The ways are tried in the order of what they are known to cost, and the first that can be solved is taken.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from heapq import heapify, heappop, heappush
+from itertools import islice
+from math import dist
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_algorithms.manipulation.lifting import packing
+from ahmss_algorithms.manipulation.lifting.postures import PLACE
+from ahmss_algorithms.manipulation.lifting.refusals import refusal
+from ahmss_algorithms.manipulation.lifting.regripping import regrip_cost
+from ahmss_algorithms.manipulation.lifting.site import Site
+from ahmss_algorithms.manipulation.lifting.stances import NEAR_MISS, LoadStance, stances_at
+from ahmss_algorithms.manipulation.loads import Load, is_load, middle_of
+from ahmss_algorithms.manipulation.placement import NO_SPOT_ON_THE_FLOOR, Bounds, RestingPlace
+from ahmss_algorithms.manipulation.targets import grips_named, look_up
+from ahmss_algorithms.navigation.floor_map import FloorMap
+from ahmss_algorithms.navigation.path import arc_lengths
+from ahmss_algorithms.postures import rest
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import turned
+from ahmss_core.scene.member_ref import MemberRef
+from ahmss_core.scene.model import FLOOR
+from ahmss_core.scene.world import World
+from ahmss_core.spatial import Place, heading_of, wrap
+
+# These costs are in units of strain.
+PER_METRE, PER_RADIAN = 1.2, 0.4  # of walking and turning
+STANDING_OFF = 14.0  # for each metre that something keeps the person from the load
+NO_WAY = 1e3
+
+USUAL_DISTANCE = 0.16  # from the pelvis to the load's near side, as a share of stature
+IN_LINE, AT_HAND = 0.06, 1.5  # metres or radians from a site's line, and metres from the site
+MOST_LOOKED_AT, MOST_SOLVED, MOST_MOVED = 80, 8, 7  # ways, and then stances
+ALIKE = 0.2  # metres between two slots, of which only one is tried
+
+
+class Handling(NamedTuple):
+    """Says what is to be done with a load: it is taken up by a `grip`, or set down `on` a surface."""
+
+    grip: str
+    on: str | None = None
+    spot: tuple[float, float] | None = None
+    may_regrip: bool = False
+    may_step: bool = False
+
+    @property
+    def thing(self) -> str:
+        return MemberRef.parse(self.grip).object
+
+
+class Way(NamedTuple):
+    """Holds a site, what each of its grips is known to cost, and any stance that is to be copied."""
+
+    site: Site
+    costs: Array
+    like: LoadStance | None = None
+
+
+def find_load_stance(world: World, human: str, handling: Handling) -> LoadStance:
+    """Return the stance that the person has walked to, or else the cheapest that is found."""
+    found = _search(_Moment(world), human, handling)
+    if isinstance(found, ActionFailed):
+        raise found
+    return found
+
+
+class _Moment:
+    """Stands for a world in a cache. Each phase of an action asks, some of them with a later time."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self._key = world, (id(world.people), id(world.things))
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Moment) and self._key == other._key
+
+
+@lru_cache(maxsize=4)
+def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | ActionFailed:
+    world, lowers = moment.world, bool(handling.on)
+    body = world.scene.humans[human].body
+    footprints = rest.footprints_of(body, world.people[human])
+    here, obstacles = (
+        rest.place_over(body, footprints),
+        Obstacles.of(world).without(*world.with_riders(handling.thing)),
+    )
+    ways = list(
+        _to_set_down(world, human, handling, here, obstacles)
+        if lowers
+        else _to_take_up(world, human, handling, obstacles)
+    )
+    ways.sort(key=lambda way: round(way.costs.min(), 6))
+    for way in [each for each in ways if _is_in_line(each.site.place, here)][: packing.ROWS + 1]:
+        for stance in stances_at(*way, lowers=lowers):
+            if stance.is_taken(footprints) and stance.excess < NEAR_MISS:
+                return stance
+    failed: list[Way] = []
+    ranked = islice(
+        _cheapest_first(ways, FloorMap(Obstacles.of(world), body, np.array(here)), here, failed),
+        MOST_LOOKED_AT if ways[0].like else MOST_SOLVED,
+    )
+    tried = []
+    for stance in islice((each for way in ranked for each in stances_at(*way, lowers=lowers)), MOST_MOVED):
+        if stance.excess <= 0.0:
+            return stance
+        tried.append(stance)
+    nearest = min(tried, key=lambda each: each.excess, default=None)
+    if nearest and nearest.excess < NEAR_MISS:
+        return nearest
+    if ways[0].like:
+        return ActionFailed("no_room", NO_SPOT_ON_THE_FLOOR)
+    return refusal(world, handling.thing, handling.on, [(each.site, each.costs) for each in failed])
+
+
+def _cheapest_first(ways: list[Way], floor: FloorMap, here: Place, failed: list[Way]) -> Iterator[Way]:
+    """Yield ways by their cost with the walk there. All that have been looked at are added to `failed`.
+
+    A way is queued as if nothing were around it, and again with its true cost when it comes to the front.
+    """
+    queue, looked_at, solved = [], set[int](), list[Site]()
+    usual = [USUAL_DISTANCE * site.body.height + site.loads[0].size[0] / 2 for site, _, _ in ways]
+    for index, (site, costs, _) in enumerate(ways):
+        x, y, heading = site.behind(usual[index])
+        walking = PER_METRE * dist((x, y), here[:2]) + PER_RADIAN * abs(wrap(heading - here.heading))
+        queue.append((round(costs.min() + walking, 6), index))
+    heapify(queue)
+    while queue:
+        cost, index = heappop(queue)
+        site, costs, _ = way = ways[index]
+        if index in looked_at:
+            if way.like or not any(_are_alike(site, each) for each in solved):
+                solved.append(site)
+                failed.append(way)
+                yield way
+        elif len(looked_at) < MOST_LOOKED_AT:
+            looked_at.add(index)
+            if not (usable := np.isfinite(costs + site.standing_range[:, 1])).any():
+                failed.append(way)
+                continue
+            nearest = -site.standing_range[usable, 1].max()
+            spot, more = np.array(site.behind(nearest)[:2]), costs[usable].min() - costs.min()
+            around = NO_WAY  # if there is no way to any, the walk says why
+            if floor.reaches(spot):
+                around = arc_lengths(floor.route(np.array(here), spot))[-1] - dist(spot, here[:2])
+            more += PER_METRE * around + STANDING_OFF * max(nearest - usual[index], 0.0)
+            heappush(queue, (round(cost + more, 6), index))
+
+
+def _to_take_up(world: World, human: str, handling: Handling, obstacles: Obstacles) -> Iterator[Way]:
+    """Yield a way for each side from which the load has grips."""
+    body, thing, grips = world.scene.humans[human].body, handling.thing, grips_named(world, handling.grip)
+    stack = [id for id in sorted(world.with_riders(thing) - {thing}) if is_load(world.scene.things[id])]
+    if top := max(stack, key=lambda id: world.pose(id).position[2], default=""):
+        raise ActionFailed("condition", f"{top} is stacked on {thing}. Take it off first")
+    for loads in Load.by_side(world, thing, grips):
+        grip, low, high = loads[0]
+        frame = world.pose(thing, grip.part) @ middle_of(grip)
+        x, y, bottom = frame.apply(((low[0] + high[0]) / 2, 0.0, low[2]))
+        site = Site.of(
+            body, loads, Place(x, y, heading_of(frame.rotation)), bottom, obstacles, handling.may_step
+        )
+        yield Way(site, np.array([each.cost_among(body, grips) for each in loads]))
+
+
+def _to_set_down(
+    world: World, human: str, handling: Handling, here: Place, obstacles: Obstacles
+) -> Iterator[Way]:
+    """Yield a way for each slot of the surface."""
+    assert handling.on
+    body, thing, held = world.scene.humans[human].body, handling.thing, Load.carried_by(world, human)
+    if held is None:
+        raise ActionFailed("condition", f"the person is not carrying {thing} in both hands")
+    grips = grips_named(world, handling.grip) if handling.may_regrip else ()
+    sides = Load.by_side(world, thing, grips)
+    loads = next((each for each in sides if any(load.grip == held.grip for load in each)), [held])
+    costs = np.array([regrip_cost(body, held, each) + each.cost_among(body, grips) for each in loads])
+    middle = np.array([(held.low + held.high)[0] / 2, 0.0, 0.0])
+    bounds = Bounds(held.low - middle, held.high - middle)
+    place, like = RestingPlace(world, thing, bounds, *look_up(world, handling.on, "surfaces")), None
+    if handling.spot:
+        origin = (world.pose(thing, held.grip.part) @ middle_of(held.grip)).inverse() @ world.pose(thing)
+        slots = packing.slots_at(place, handling.spot, origin.position - middle)
+    elif place.bearer == FLOOR:
+        # The slots are laid out from the person, at the distance that suits them, so one needs no walk.
+        alone = Site.of(body, loads, Place(0.0, 0.0, 0.0), 0.0, Obstacles.of(world, []), may_step=False)
+        like = next((each for each in stances_at(alone, costs, lowers=True) if each.excess < NEAR_MISS), None)
+        if like is None:
+            raise refusal(world, thing, handling.on, [(alone, costs)])
+        slots = packing.slots_around(place, here, -like.key[PLACE], body.height)
+    else:
+        slots = packing.slots_on(place)
+    if not slots:
+        raise place.refusal()
+    for cost, spot, bottom in slots:
+        yield Way(Site.of(body, loads, spot, bottom, obstacles, handling.may_step), costs + cost, like)
+
+
+def _are_alike(one: Site, other: Site) -> bool:
+    same_grips = one.loads[0].grip == other.loads[0].grip
+    return same_grips and dist((*one.place, one.bottom), (*other.place, other.bottom)) < ALIKE
+
+
+def _is_in_line(site: Place, here: Place) -> bool:
+    ahead, aside = turned(np.subtract(site[:2], here[:2]), -site.heading).tolist()
+    return max(abs(aside), abs(wrap(site.heading - here.heading))) < IN_LINE and 0.0 < ahead < AT_HAND
