@@ -30,6 +30,7 @@ FLUSH = 0.004  # within which a solid is level with a surface
 COVER = 0.0201  # what rises no more above a surface, as a rug does, is part of it
 TOUCHING = 0.003  # the least that is left between a thing and its neighbours
 STEADY = 0.008  # by which a thing's middle lies within what bears it
+SNAP = 1e-5  # outlines are cut on this grid, since edges that all but coincide would defeat that
 NEARBY = 0.6
 FINGER_ROOMS = (0.055, 0.025)  # round a thing for one hand: with ease, and on a crowded surface
 SPACING, FROM_EDGE, LEAST_FROM_EDGE = 0.1, 0.1, 0.015  # of the spots for such a thing, on a large surface
