@@ -30,7 +30,6 @@ FLUSH = 0.004  # within which a solid is level with a surface
 COVER = 0.0201  # what rises no more above a surface, as a rug does, is part of it
 TOUCHING = 0.003  # the least that is left between a thing and its neighbours
 STEADY = 0.008  # by which a thing's middle lies within what bears it
-SNAP = 1e-5  # outlines are cut on this grid, since edges that all but coincide would defeat that
 NEARBY = 0.6
 FINGER_ROOMS = (0.055, 0.025)  # round a thing for one hand: with ease, and on a crowded surface
 SPACING, FROM_EDGE, LEAST_FROM_EDGE = 0.1, 0.1, 0.015  # of the spots for such a thing, on a large surface
@@ -109,7 +108,7 @@ class RestingPlace:
         if self.bearer == FLOOR:
             return np.ones(len(spots), dtype=bool)
         contact = shapely.convex_hull(
-            shapely.intersection(self.bounds.footprints(spots), self._solid, grid_size=SNAP)
+            shapely.intersection(self.bounds.footprints(spots), self._solid, grid_size=GRID)
         )
         middle = (self.bounds.low + self.bounds.high)[:2] / 2
         middles = shapely.points(spots[:, :2] + turned(middle, spots[:, 2]))
@@ -197,7 +196,8 @@ class RestingPlace:
     def _solid(self) -> shapely.Geometry:
         """This is the part of the surface that has something solid just under it."""
         level = self._obstacles.outlines(self.height - FLUSH, self.height + FLUSH)
-        return shapely.intersection(shapely.union_all(level), shapely.Polygon(self._corners), grid_size=GRID)
+        solid = shapely.union_all(level[shapely.area(level) > 0.0], grid_size=GRID).buffer(0.0)
+        return shapely.intersection(solid, shapely.Polygon(self._corners[:, :2]), grid_size=GRID).buffer(0.0)
 
 
 class HandSpots(NamedTuple):
