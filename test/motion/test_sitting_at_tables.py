@@ -194,3 +194,19 @@ def test_someone_takes_the_place_between_two_who_sit_at_a_table(tmp_path):
     )
     assert_sound(run)
     assert run.postures("ann")[-1, 0] < EDGE + 0.25
+
+
+def test_three_come_to_one_side_of_a_table_at_once(tmp_path):
+    places = {"ann": 0.0, "bob": 0.62, "cat": -0.62}
+    objects = {f"{name}s": chair(0.55, y) for name, y in places.items()} | {"table": TABLE}
+    humans = {name: comes(f"sit {name}s", at=(2.2, 2 * y)) for name, y in places.items()}
+    run = run_in(tmp_path, objects, rate=10, **humans)
+    assert_sound(run)
+    assert all(run.postures(name)[-1, 0] < EDGE + 0.25 for name in places)
+
+
+def test_the_rate_only_samples_where_a_chair_goes(tmp_path):
+    objects = {"table": TABLE, "chair": chair(0.65)}
+    slow, fast = (run_in(tmp_path, objects, rate=rate, ann=seated("stand_up")) for rate in (5, 10))
+    assert path_of(slow.frames[:20]) == pytest.approx(path_of(fast.frames[:40:2]), abs=1e-9)
+    assert np.ptp(path_of(slow.frames[:20])[:, 0]) > 0.25

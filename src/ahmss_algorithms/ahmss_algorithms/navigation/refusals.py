@@ -124,7 +124,8 @@ def _part_in_the_way(task: Task, name: str, find: FindSpot) -> ActionFailed | No
     jointed = [
         id
         for id in dict.fromkeys(task.obstacles.owners.tolist())
-        if id != name and any(part.joint != "stretch" for part in things[id].parts.values())
+        if id not in (name, *task.neighbours)
+        and any(part.joint != "stretch" for part in things[id].parts.values())
     ]
     if not jointed:
         return None

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+import shapely
 
 from ahmss_algorithms.locomotion.algorithm import GaitAlgorithm
 from ahmss_algorithms.locomotion.balance import pelvis_path, setting_off
@@ -19,11 +20,12 @@ from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.seated_rest import arm_clear_of
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_algorithms.postures.trunk_poses import bent
-from ahmss_algorithms.seating.drawing import Drawing, plan_drawing
+from ahmss_algorithms.seating.drawing import STRIDE_ROOM, Drawing, plan_drawing
 from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_core.contracts.planning import (
     Alternatives,
     BodyPart,
+    Extent,
     Footsteps,
     GroundPose,
     PhaseTiming,
@@ -40,7 +42,7 @@ from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.curves import TABLE_RATE, minimum_jerk, smoothed, smoothstep, time_grid
+from ahmss_core.math.curves import TABLE_RATE, minimum_jerk, smooth_ceiling, smoothed, smoothstep, time_grid
 from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import GripName, SurfaceName
@@ -52,6 +54,7 @@ LEAST_RETREAT = 0.07  # metres; the feet stay for less
 BACKING_SPEED, GET_GOING = 0.6, 0.35  # m/s, and seconds either way over which that changes
 COMING_TO_REST = 0.35  # seconds after the last step
 ELBOW_SECONDS = 0.2  # either way, over which the arm's angles are smoothed
+WAITING_SECONDS = 0.2  # either way, over which the seat slows for a foot
 CLOSING = 0.18  # the share of a reach in which the fingers close or open
 OFF_THE_GRIP, LIFTING = 0.05, 0.35  # metres by which the hand lifts off, and in what share of a reach
 STOOP_SLOWING = 0.45  # the share by which each radian of lean lengthens a reach
@@ -129,10 +132,23 @@ class DrawSeat(GaitAlgorithm):
             body, self.ground, start, steps, times, pelvis_path(body, self.style, start, steps, times)
         )
         time_warps = tuple(TimeWarp.starting_at(now) for _ in alternatives[0])
-        return Route(root=root, rest=standing, end=end, footsteps=steps, time_warps=time_warps)
+        return Route(
+            root=root,
+            rest=standing,
+            end=end,
+            footsteps=steps,
+            time_warps=time_warps,
+            extent=self._extent(last),
+        )
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         return self._pull(timing) if self.task.fade == "none" else self._fade(timing)
+
+    def _extent(self, place: Array) -> Extent:
+        """Return how far the drawn seat reaches from a place, so that others keep clear of it."""
+        outlines = self._room.solids_after(self._room.distance_out).outlines(-np.inf, np.inf)
+        ahead, aside = turned(shapely.get_coordinates(outlines) - place[:2], -place[2]).T
+        return Extent(max(ahead.max(), 0.0), np.abs(aside).max()) if self._room.distance_out else Extent()
 
     def _fade(self, timing: PhaseTiming) -> MotionTrack:
         """Return the hand's way onto the grip, or off it where the seat has got to."""
@@ -155,7 +171,7 @@ class DrawSeat(GaitAlgorithm):
         task, body, root = self.task, self.task.body, timing.route.root
         room, drawing = self._room, self._drawing
         side, shares = acting_side(task), self._progress(root, room)[:, None]
-        trunk_poses, wrists = (each[0] + (each[1] - each[0]) * shares for each in drawing[1:3])
+        trunk_poses = drawing.trunk_poses[0] + np.diff(drawing.trunk_poses, axis=0) * shares
         offsets, shifts = bent(body, np.zeros_like(timing.route.rest), trunk_poses, seated=False)
         offsets[:, POSITION] = turned(shifts, root.headings)
         request = GaitRequest(
@@ -170,11 +186,22 @@ class DrawSeat(GaitAlgorithm):
         around = Surroundings(task.world, task.obstacles.without(room.thing))
         walk = self.gait_track(request, around, timing.start, timing.end)
 
+        if drawing.is_behind:
+            shares = self._behind_the_feet(shares, walk.channels["feet"].reshape(len(shares), 2, -1))
+        wrists = drawing.wrists[0] + np.diff(drawing.wrists, axis=0) * shares
         postures = walk.channels["posture"].copy()
         angles = arm_clear_of(body, side, postures, wrists, room.obstacles).angles
         postures[:, arm_slots(side)] = smoothed(angles, ELBOW_SECONDS * TABLE_RATE)
         postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(body, drawing.grip)
         return replace(walk, channels={**walk.channels, "posture": postures, **hand_channel(side, wrists)})
+
+    def _behind_the_feet(self, shares: Array, feet: Array) -> Array:
+        """Return the seat's shares of its way, held back until the foot that leaves last has made room."""
+        distance = -self._room.distance_out
+        backed = ((feet[0, :, :2] - feet[..., :2]) @ self._room.ahead).min(axis=1, keepdims=True)
+        most = 1.0 + (backed - backed[-1] + STRIDE_ROOM) / distance
+        early = smooth_ceiling(np.maximum(shares - most, 0.0), round(WAITING_SECONDS * TABLE_RATE))
+        return shares - early * smoothstep(4 * np.minimum(shares, 1.0 - shares))
 
     @staticmethod
     def _progress(root: RootTrajectory, room: SeatRoom) -> Array:

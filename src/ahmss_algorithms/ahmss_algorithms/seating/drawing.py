@@ -76,6 +76,8 @@ class Drawing(NamedTuple):
     trunk_poses: Array
     wrists: Array
     grip: Grip
+    is_behind: bool
+    """If true, the seat comes toward the legs, rather than past them."""
     cost: float
 
     @property
@@ -113,6 +115,7 @@ def plan_drawing(task: Task, room: SeatRoom, grip: str) -> Drawing:
         np.array([reach.trunk_poses[stoops[end][lane, at, option]] for end, at in ends]),
         wrists[:, option],
         grips[option],
+        bool(abs(LANES[lane, 0]) < SIDE_OF_SEAT),
         round(float(total.min()), 6) + LEFT_HAND_COST * (task.side == "left"),
     )
 

@@ -9,7 +9,6 @@ import numpy as np
 from ahmss_core.body.model import Body
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import HIGH, HIGHEST_COVERING, LOW, Obstacles
-from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place, Pose, Vec, add, clamp, heading_of, rotate
 
@@ -64,9 +63,10 @@ def seat_under(world: World, human: str) -> Seat | None:
 
 
 def can_be_moved(world: World, thing: str, grip: str) -> bool:
-    """Tell whether a seat is small, stands loose on the floor, and has a grip on one of its shapes."""
+    """Tell whether a seat is small, stands loose on the ground, and has a grip on one of its shapes."""
     state, (held, *_) = world.things[thing], world.scene.things[thing].grips[grip]
-    if state.parent == FLOOR or world.pose(thing).position[2] > HIGHEST_COVERING:
+    is_mounted = state.parent and state.parent not in Obstacles.underfoot(world).owners
+    if is_mounted or world.pose(thing).position[2] > HIGHEST_COVERING:
         return False
     own = Obstacles.of(world.with_thing(thing, replace(state, pose=Pose(), parent="")), [thing])
     across = (own.solids[:, HIGH].max(axis=0, initial=0.0) - own.solids[:, LOW].min(axis=0, initial=0.0))[:2]

@@ -118,7 +118,8 @@ class Scheduler:
     def _act_on(self, outcome: Outcome, agent: Agent, executions: list[Execution], world: World) -> None:
         now = world.time
         if isinstance(outcome, Refused):
-            outcome = self._turns.wait_for_obstacle(agent, outcome, now) or outcome
+            waiting = self._turns.wait_for_obstacle(agent, outcome, now)
+            outcome = waiting or self._turns.wait_for_next_seat(agent, outcome, world) or outcome
         if isinstance(outcome, Plan):
             self._commit(outcome, agent, executions, now)
         elif isinstance(outcome, Prerequisite):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import dist
 
 import numpy as np
@@ -12,11 +13,13 @@ from ahmss_core.runs.recording import YIELDING
 from ahmss_core.scene import needs
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.world import World
+from ahmss_core.spatial import Vec
 from ahmss_main.agents.agenda import POLL_SECONDS, Agenda
 from ahmss_main.agents.agent import Agent
 from ahmss_main.execution.action_execution import Execution, Role
 from ahmss_main.execution.locks import ObjectLocks, needs_lock
 from ahmss_main.execution.step_progress import StepProgress
+from ahmss_main.planning.right_of_way import COURTESY
 from ahmss_main.planning.wait_graph import WaitGraph
 
 
@@ -105,6 +108,24 @@ class TurnTaking:
             moves_it = any(each.object == refused.in_the_way and needs_lock(each) for each in actions)
             if moves_it and other is not agent and other.agenda.waits_for != agent.id:
                 return Blocked(id, now + PATIENCE.obstacle_retry_seconds, patient=True)
+        return None
+
+    def wait_for_next_seat(self, agent: Agent, refused: Refused, world: World) -> Blocked | None:
+        """Wait instead of failing for want of room at a seat, while someone is busy with the next one."""
+
+        def seats_of(someone: Agent) -> list[Vec]:
+            things = (world.scene.things.get(each.action.object) for each in someone.agenda.executions)
+            return [
+                world.pose(each.id).position
+                for each in things
+                if each and each.while_supporting and each.shapes
+            ]
+
+        own = seats_of(agent) if refused.code in ("no_room", "no_route") else []
+        for id, other in self.agents.items():
+            near = any(dist(*pair) < COURTESY.next_seat for pair in product(own, seats_of(other)))
+            if near and other is not agent and other.agenda.under_way:
+                return Blocked(id, world.time + PATIENCE.obstacle_retry_seconds, patient=True)
         return None
 
     def has_lost_patience(self, execution: Execution, blocked: Blocked, now: float) -> bool:
