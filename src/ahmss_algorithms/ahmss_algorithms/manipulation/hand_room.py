@@ -1,22 +1,27 @@
 """Measures whether the real hand has room in each option of a wrist constraint."""
 
 from functools import lru_cache
+from math import atan2
 
 import numpy as np
 
+from ahmss_algorithms.manipulation.placement import Bounds
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Task, WristConstraint
+from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import Obstacles, Snapshots
 from ahmss_core.geometry.penetration import MAX_DEPTH
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.skeleton import PARENT, POSTURE_SIZE, SLOT, Side
+from ahmss_core.spatial import Pose, about_z
 
 TOUCHING = 0.004  # metres of depth that cost nothing
 DEPTH_UNIT = 0.005  # metres more that cost one unit of strain
+CARRYING_ROOM, CORNER_ROOM = 0.06, 0.02  # metres around a carrying hand, and around the corners of its load
 NEARBY = 0.25  # metres from the wrist to the furthest fingertip, at most
 
 
@@ -39,6 +44,21 @@ def hand_depths(task: Task, constraint: WristConstraint, obstacles: Obstacles) -
         snapshots = Snapshots([task.world.with_values(state) for state in constraint.states], moved)
         gaps = np.minimum(gaps, snapshots.distance(np.arange(len(points)), points, 2 * MAX_DEPTH))
     return np.asarray((radii - gaps).max(axis=(0, 2)))
+
+
+def held_spheres(task: Task, thing: str, side: Side) -> Array:
+    """Return spheres (n, 4), from the wrist in level axes, that must be free to carry a thing."""
+    spheres = np.array([(0.0, 0.0, 0.0, CARRYING_ROOM), (0.08, 0.0, -0.03, CARRYING_ROOM)])
+    grip = next(
+        (each[0] for each in task.world.scene.things[thing].grips.values() if not each[0].apart), None
+    )
+    if grip is None:
+        return spheres
+    wrist = hands.wrist_on(task.body, grip, side)
+    level = Pose(wrist.position, about_z(atan2(grip.fingers[1], grip.fingers[0])))
+    low, high = Bounds.of(task.world, thing, task.world.pose(thing, grip.part) @ level)
+    corners = [(x, y, low[2], CORNER_ROOM) for x in (low[0], high[0]) for y in (low[1], high[1])]
+    return np.vstack([spheres, corners])
 
 
 def hand_points(body: Body, constraint: WristConstraint) -> tuple[Array, Array]:

@@ -5,13 +5,13 @@ past its range, a squat out of balance, or any part in a thing or in another par
 for each of some moments, and `ties` say how alike those of neighbouring moments must be.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_algorithms.manipulation.least_squares import Chains, minimize
 from ahmss_algorithms.manipulation.stances import ARM_GAP, ARM_POINTS, BODY_GAP, STYLE, ReachEvaluator
-from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_terms, shoulder_in_chest
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_algorithms.postures.trunk_poses import (
@@ -197,7 +197,7 @@ class PostureSolver:
             ]
         )
 
-        upright, upright_radii = self._upright_spheres()
+        upright, upright_radii = self._upright_spheres
         centres = np.concatenate([trunks.probes, down_arm, np.tile(upright, (len(rows), 1, 1))], axis=1)
         wanted = np.r_[trunks.radii + BODY_GAP, arm_radii + ARM_GAP, upright_radii]
         spheres = (pelvises[:, None, :3] + turned(centres, pelvises[:, None, 3])).reshape(*shape, -1, 3)
@@ -242,6 +242,7 @@ class PostureSolver:
         )
         return TrunkPoseTable(*(each if each is table.radii else each[same] for each in table))
 
+    @cached_property
     def _upright_spheres(self) -> tuple[Array, Array]:
         """Return the centres, and the radii with their gaps, of what must be clear when upright."""
         table = self._evaluator.table
@@ -249,8 +250,5 @@ class PostureSolver:
             return np.zeros((0, 3)), np.zeros(0)
         _, distinct = np.unique(table.probes[0].round(2), axis=0, return_index=True)
         centres, radii = table.probes[0, distinct], table.radii[distinct] + BODY_GAP / 2
-        if self._evaluator.carries:
-            wrist = table.chests[0, :3] + rest.carrying_wrist(self._body, self._side)
-            held = wrist + np.array([(0.0, 0.0, 0.0), (0.08, 0.0, -0.03)])
-            centres, radii = np.r_[centres, held], np.r_[radii, [STYLE.carrying_room] * 2]
-        return centres, radii
+        held = self._evaluator.held
+        return np.r_[centres, held[:, :3]], np.r_[radii, held[:, 3]]

@@ -132,7 +132,7 @@ class _Inquiry:
         way = (pelvises[0, :3] - self._target) * (1.0, 1.0, 0.0)
         distance, still = (
             float(np.linalg.norm(way)),
-            self._obstacles.without(self._name.partition(".")[0] if self._evaluator.carries else ""),
+            self._obstacles.without(self._name.partition(".")[0] if len(self._evaluator.held) else ""),
         )
         metres = self._least_move(lambda share: self.is_feasible(still, 0.8 * share * way), 0.8 * distance)
         if metres is None:

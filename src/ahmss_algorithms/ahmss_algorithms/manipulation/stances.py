@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss_algorithms.manipulation.hand_room import hand_costs
+from ahmss_algorithms.manipulation.hand_room import hand_costs, held_spheres
 from ahmss_algorithms.manipulation.stance_candidates import PASSING, STANDING, around, distinct_wrists
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import (
@@ -81,8 +81,6 @@ class StanceStyle(NamedTuple):
     load_room: float = 0.22
     load_room_unit: float = 0.04
     """A working wrist wants to be this far from what the other hand carries."""
-    carrying_room: float = 0.06
-    """What is picked up must have this much room once the person is upright."""
 
     # Reaching while walking.
     walking_dip: float = 0.02
@@ -149,9 +147,11 @@ class ReachEvaluator:
         self._hand_costs = {
             each: hand_costs(task, each, self.obstacles) for each in constraint.wrist_constraints
         }
-        self.carries = (
-            mode == "standing" and task.world.scene.things[constraint.object].while_held is not None
-        )
+        self.held = np.zeros((0, 4))
+        """These spheres, from the unbent pelvis, must be free to hold the object once upright again."""
+        if mode == "standing" and task.world.scene.things[constraint.object].while_held:
+            self.held = held_spheres(task, constraint.object, side)
+            self.held[:, :3] += self.table.chests[0, :3] + rest.carrying_wrist(task.body, side)
         self._ground = Ground.of(task.world)
         self._walking = mode in ("passing", "following")
         self.pelvis_height = rest.standing(task.body)[2] - STYLE.walking_dip * task.body.leg * self._walking
@@ -385,11 +385,10 @@ class ReachEvaluator:
         )
         if self.mode == "standing":
             clear[clear] = self.body_gap(pelvises[clear], 0, self.obstacles) > BODY_GAP / 2
-        if self.carries:  # there must be room to hold the thing, once upright again
-            wrist = self.table.chests[0, :3] + rest.carrying_wrist(self.body, self.side)
-            held = turned(wrist + np.array([(0.0, 0.0, 0.0), (0.08, 0.0, -0.03)]), pelvises[:, None, 3])
-            gaps = self.obstacles.without(self.constraint.object).distance(pelvises[:, None, :3] + held, 0.1)
-            clear &= gaps.min(axis=1) > STYLE.carrying_room
+        if len(self.held):
+            centres = pelvises[:, None, :3] + turned(self.held[:, :3], pelvises[:, None, 3])
+            gaps = self.obstacles.without(self.constraint.object).distance(centres, 0.1)
+            clear &= (gaps > self.held[:, 3]).all(axis=1)
         if self.mode == "passing":
             for run in STYLE.passing_run:
                 along = _advanced(pelvises[clear], run)
