@@ -25,6 +25,7 @@ CARRYING_ROOM, CORNER_ROOM = 0.06, 0.02  # metres around a carrying hand, and ar
 NEARBY = 0.25  # metres from the wrist to the furthest fingertip, at most
 
 
+@lru_cache(maxsize=4)  # each kind of search asks
 def hand_costs(task: Task, constraint: WristConstraint, obstacles: Obstacles) -> Array:
     """Return each option's cost, in units of strain. A hand that is too deep in something is IMPOSSIBLE."""
     depths = hand_depths(task, constraint, obstacles)

@@ -22,13 +22,13 @@ from ahmss_algorithms.manipulation.posture_solver import (
 )
 from ahmss_algorithms.manipulation.stance_candidates import around, distinct_wrists
 from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
-from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
+from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE, arm_terms
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated
-from ahmss_core.math.planar import turned, wrapped
+from ahmss_core.math.planar import composed, inverted, seen_from, wrapped
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OUTWARD
 
@@ -42,6 +42,7 @@ EASY_REACH = 0.85  # as a share of the arm's length
 OVERREACH_COST = 200.0  # of each metre beyond it, in guessing a trunk pose
 FIRST_SWIVEL = 0.45  # radians
 FOLLOWED = 0.6  # the share of the hand's way that the body goes, in a first guess at stepping
+SHORTLIST = 70  # guesses that are held against the obstacles
 ALIKE = 0.2  # metres within which two guesses with one option are not both worth solving
 LONGEST_HOP = 0.34  # metres of the hand's way from one key posture to the next
 RIGID = 1e5
@@ -135,23 +136,31 @@ class StanceSolver:
         each_option, places = each_option[usable], places[usable]
         postures = np.empty((*places.shape[:2], SIZE))
         postures[..., PLACE], postures[..., SWIVEL] = places, FIRST_SWIVEL
-        postures[..., TRUNK] = self._trunk_poses(places, wrists[each_option])
+        postures[..., TRUNK], rough = self._trunk_poses(places, wrists[each_option])
         strides = liked_stride(postures[..., TRUNK]).mean(axis=1) * (self._footwork == "still")
         now = -OUTWARD[evaluator.side] * evaluator.stride
         postures[..., STRIDE] = np.where(pinned.ravel()[usable], now, strides)[:, None]
         guesses = Guesses(postures, wrists[each_option], each_option, pinned.ravel()[usable])
-        return self._most_promising(guesses, prior[usable]) if usable.any() else guesses
-
-    def _trunk_poses(self, places: Array, wrists: Array) -> Array:
-        """Return the table's easiest trunk poses that bring the shoulder near enough to the wrists."""
-        evaluator = self._evaluator
-        pelvises = evaluator.lifted(places)
-        hands = turned(wrists[..., :3] - pelvises[..., :3], -pelvises[..., 3])
-        beyond = rotations.length(hands[..., None, :] - evaluator.shoulders(evaluator.side))
-        costs = evaluator.table.effort + OVERREACH_COST * np.maximum(
-            beyond - EASY_REACH * evaluator.body.arm, 0
+        shortlist = np.argsort(np.where(guesses.pinned, rough / 2, rough) + prior[usable], kind="stable")[
+            :SHORTLIST
+        ]
+        return (
+            self._most_promising(guesses.picked(shortlist), prior[usable][shortlist])
+            if usable.any()
+            else guesses
         )
-        return evaluator.table.poses[costs.argmin(axis=-1)]
+
+    def _trunk_poses(self, places: Array, wrists: Array) -> tuple[Array, Array]:
+        """Return the table's easiest trunk poses that bring the shoulder near, and each guess's cost."""
+        evaluator, table = self._evaluator, self._evaluator.table
+        local = seen_from(evaluator.lifted(places), wrists)
+        apart = rotations.length(local[..., None, :3] - evaluator.shoulders(evaluator.side))
+        costs = table.effort + OVERREACH_COST * np.maximum(apart - EASY_REACH * evaluator.body.arm, 0.0)
+        poses = costs.argmin(axis=-1)
+        in_chest = composed(inverted(table.chests[poses]), local).reshape(-1, 7)
+        arms = arm_terms(evaluator.body, evaluator.side, in_chest, np.full(len(in_chest), FIRST_SWIVEL))
+        strain = (arms.strain**2).sum(axis=1).reshape(poses.shape)
+        return table.poses[poses], (costs.min(axis=-1) + strain).mean(axis=1)
 
     def _most_promising(self, guesses: Guesses, prior: Array) -> Guesses:
         """Return some unlike guesses with small residuals at the first, the middle and the last moment."""

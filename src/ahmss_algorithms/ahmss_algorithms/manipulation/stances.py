@@ -144,9 +144,7 @@ class ReachEvaluator:
         self.arm_radii = np.array([task.body.radii[f"left_{name}"] for name in ARM_PARTS])
         self.other_load = carrying_spheres(task.body, OTHER[side])[-1, :3] if held and not busy else None
         self.obstacles = obstacles.near(constraint.wrist_constraints[0].wrists[..., :3], 2.2)
-        self._hand_costs = {
-            each: hand_costs(task, each, self.obstacles) for each in constraint.wrist_constraints
-        }
+        self._hand_costs = {each: hand_costs(task, each, obstacles) for each in constraint.wrist_constraints}
         self.held = np.zeros((0, 4))
         """These spheres, from the unbent pelvis, must be free to hold the object once upright again."""
         if mode == "standing" and task.world.scene.things[constraint.object].while_held:
@@ -304,9 +302,8 @@ class ReachEvaluator:
             chosen.append((wrist_constraint, options, elbow, wrists[:, 0]))
             rows = np.argsort(cost.min(axis=1) + bias, kind="stable")[:SHORTLIST]
 
-        ranked = np.argsort(cost + bias[:, None], axis=None, kind="stable")[
-            : np.count_nonzero(cost < IMPOSSIBLE)
-        ]
+        able = np.flatnonzero(cost < IMPOSSIBLE)
+        ranked = able[np.argsort((cost + bias[:, None]).take(able), kind="stable")]
         found: dict[int, Stance] = {}
         for batch in range(0, len(ranked), TRIES):
             place, pose = np.unravel_index(ranked[batch : batch + TRIES], cost.shape)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, takewhile, zip_longest
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from ahmss_algorithms.manipulation.base_path import base_paths, is_long
 from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
 from ahmss_algorithms.manipulation.reach_refusal import explain
 from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
-from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
+from ahmss_algorithms.manipulation.stances import FINE_GRAIN, ReachEvaluator, Stance
 from ahmss_algorithms.navigation.destinations import Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, run_through
@@ -29,10 +29,12 @@ from ahmss_core.math.planar import wrapped
 PER_METRE, PER_RADIAN = 1.2, 0.6
 ROUTES_TRIED = 6
 BEFORE_NEXT_SEARCH = 6  # plans that are offered
+BATCHES = 250, 1200  # the table's places are tried in the order of a lower bound, up to these at a time
 MOST_PAIRS = 10_000  # of a place and an option; a refusal would otherwise take seconds
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 FAR_SIDE = 3.0  # metres further to walk
 EASY, EASY_WAY = 9.0, 14.0  # costs of a stance and of a base path, above which a better one is solved for
+IDEAL = 2.2  # the cost of a stance and of all but the straight walk to it
 WITHOUT_A_STEP = 0.3  # the share of stature that a hand may travel, for a person to try standing still first
 PASSES_TRIED, STOP_COST = 5, 6.0  # plans; and the strain that a needless stop counts as
 DETOUR_WEIGHT = 1.5  # of a metre round things, against one in a straight line
@@ -50,7 +52,14 @@ class Visit(NamedTuple):
     @property
     def is_easy(self) -> bool:
         """Whether it is good enough to try before any further search."""
-        return self.stance.cost < (EASY if len(self.stance.places) == 1 else EASY_WAY)
+        return self.stance.is_solved or self.stance.cost < (
+            EASY if len(self.stance.places) == 1 else EASY_WAY
+        )
+
+    def is_ideal(self, start: Array) -> bool:
+        """Return whether it is so easy, and so directly got to, that the other hand need not be tried."""
+        straight = PER_METRE * float(np.linalg.norm(self.stance.places[0, :2] - start[:2]))
+        return len(self.stance.places) == 1 and self.cost - straight < IDEAL
 
 
 Found = tuple[ReachEvaluator, list[Stance]]
@@ -106,9 +115,19 @@ class VisitPlanner:
 
     def _from_table(self, evaluator: ReachEvaluator, start: Array, goal: Destination | None) -> Found:
         pelvises, options = evaluator.candidates()
-        near = self._floor.reaches(pelvises)
-        bias = self._rough_cost(start, pelvises[near][:, [0, 1, 3]], goal)
-        return evaluator, evaluator.stances(pelvises[near], options[near], bias)
+        bias = self._rough_cost(start, pelvises[:, [0, 1, 3]], goal)
+        wrists = evaluator.constraint.wrist_constraints[0].wrists[options, 0]
+        least = evaluator.easiest(pelvises, wrists, FINE_GRAIN)[1] if len(pelvises) else bias
+        least += evaluator.option_costs(evaluator.constraint.wrist_constraints[0], pelvises, options)
+        ranked = np.argsort(least + bias, kind="stable")[: np.count_nonzero(least < IMPOSSIBLE)]
+        stances: list[Stance] = []
+        for rows in np.split(ranked, BATCHES):
+            near = rows[self._floor.reaches(pelvises[rows])]
+            stances += evaluator.stances(pelvises[near], options[near], bias[near])
+            # What is left is no easier than this, and the solver is better at what is hard.
+            if len(stances) >= ROUTES_TRIED or (stances and least[rows].min() > EASY):
+                break
+        return evaluator, stances
 
     def _any_option(self, evaluator: ReachEvaluator) -> Found:
         """Try some of the table's places with every option, and not only the one that each was made for."""
@@ -252,11 +271,15 @@ def plans(
     for may_pass in (True, False) if passable else (False,):
         unmet: list[tuple[BaseConstraint, Array]] = []
         pool: list[RankedPlan] = []
-        for found in zip_longest(
-            *(ways(choice, may_pass) for choice in range(len(alternatives))), fillvalue=[]
-        ):
-            pool = sorted(chain(pool, *found), key=lambda each: each[0])
-            some = some or bool(pool)
+        searches = [ways(choice, may_pass) for choice in range(len(alternatives))]
+        while searches:  # each alternative's first kind of search, then each one's second, and so on
+            for search in list(searches):
+                if (found := next(search, None)) is None:
+                    searches.remove(search)
+                    continue
+                pool, some = sorted(pool + found, key=lambda each: each[0]), some or bool(found)
+                if pool and not goal and all(visit.is_ideal(start) for visit in pool[0][2]):
+                    yield pool.pop(0)
             if pool and all(visit.is_easy for visit in pool[0][2]) and not may_pass:
                 yield from pool[:BEFORE_NEXT_SEARCH]
                 del pool[:BEFORE_NEXT_SEARCH]

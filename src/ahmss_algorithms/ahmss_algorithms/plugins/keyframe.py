@@ -1,6 +1,6 @@
 """This plug-in takes a hand and the body through keys, by spherical cubic interpolation."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Self
 
 import numpy as np
@@ -19,10 +19,12 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep, time_grid
 from ahmss_core.math.planar import composed, flat
 from ahmss_core.scene.member_ref import MemberRef
-from ahmss_core.skeleton import mirrored
+from ahmss_core.scene.world import World
+from ahmss_core.skeleton import Side, mirrored
 from ahmss_motions.clip import JointAngles, as_posture
 from ahmss_motions.interpolation import cubic, postures_between, squad
 
+TARGET_FIELDS = set(targets.Target.model_fields)
 OPENING_RATE = 6  # fingers that let go open this many times as fast as the phase passes
 
 
@@ -150,4 +152,16 @@ class Keyframe(HumanAlgorithm):
 
     def _key_wrists(self) -> Array:
         """Return the wrist's poses (option, key, 7), measured from the keys' anchor."""
-        return np.stack([targets.wrists_for(self.task, key) for key in self._settings.keys], axis=1)
+        task = self.task
+        aims = [
+            targets.Target.model_construct(**key.model_dump(include=TARGET_FIELDS))
+            for key in self._settings.keys
+        ]
+        return np.stack(
+            [_wrists_for(task.world, task.human, task.object, task.side, each) for each in aims], axis=1
+        )
+
+
+@lru_cache(maxsize=8)  # each phase of an action asks, and then its plan
+def _wrists_for(world: World, human: str, thing: str, side: Side | None, target: targets.Target) -> Array:
+    return targets.wrists_for(Task(world, human, thing, side=side), target)
