@@ -24,9 +24,11 @@ frames:  # a way through that starts near the handle, and ends clear of the open
   way_in: {at: [0, "-hinge * max(width / 2 - 0.29, 0.02)", 0]}
   way_out: {at: [width - 0.2, "-hinge * min(0.62 - width / 2, width - 0.58)", 0]}
 grips:
-  handle:
+  handle:  # on either side or, once the door is ajar, its edge
     - {part: handle, at: [-0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [1, 0, 0], palm: [0, 0.18, -1], radius: 0.016, spin: 45}
     - {part: handle, at: [0.088, hinge * 0.075, 0], axis: [0, 1, 0], fingers: [-1, 0, 0], palm: [0, -0.18, -1], radius: 0.016, spin: 45}
+    - &edge {part: leaf, at: [-0.02, -hinge * (width - 0.022), 1.2], axis: [0, 0, 1], fingers: [1, 0, 0], palm: [0, 1, 0], radius: 0.027}
+    - {<<: *edge, fingers: [-1, 0, 0], palm: [0, -1, 0]}
 stances:
   - {at: [-0.6, -hinge * 0.15], heading: 0}
   - {at: [0.65, -hinge * (width / 2 + 0.05)], heading: 180}

@@ -59,7 +59,8 @@ class HandFitter:
         pelvises = self._evaluator.lifted(interpolated(predicted, walking.times, walking.pelvis))
         strains = self._evaluator.strain(self._wrist_constraint.side, pelvises, wrists)[0].min(axis=-1)
         grips = np.linalg.norm(wrists[:, 0, :2] - pelvises[0, :2], axis=1)
-        handy = np.argsort(np.minimum(strains, 15.0).sum(axis=1) + 100.0 * grips)[:OPTIONS_TRIED]
+        prior = self._evaluator.option_costs(self._wrist_constraint, pelvises[0], np.arange(len(wrists)))
+        handy = np.argsort(np.minimum(strains, 15.0).sum(axis=1) + 100.0 * grips + prior)[:OPTIONS_TRIED]
         costs = self._costs_by_shift(walking, wrists[handy], predicted)
         fits = (
             self._checked(walking, option, self._timed(option, predicted, own))

@@ -15,6 +15,7 @@ from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.contracts.planning import StateCurves
 from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothed, time_grid
 from ahmss_core.scene.world import World
@@ -22,6 +23,7 @@ from ahmss_core.skeleton import Side
 
 SAMPLES = 4  # samples from one waypoint to the next
 HAND_SPEED = 0.95  # m/s at most
+TRUNK_SPEED = 0.3  # m/s at most of the shoulder, as the trunk pose changes
 # Seconds by which the feet may follow the hand, or go before it. Whoever pushes lets the arm go first.
 LAGS = (0.0, 0.22, -0.15, -0.3)
 
@@ -55,6 +57,9 @@ def follow_base_path(
         2 * np.pi * round((rest.place_over(planner.body, start).heading - places[0, 2]) / (2 * np.pi))
     )
     least = np.linalg.norm(np.diff(wrists[:, :3], axis=0), axis=1) / (HAND_SPEED * planner.pace)
+    if stance.is_solved:
+        shoulders = evaluator.with_poses(stance.trunk_poses, stance.stride).shoulders(evaluator.side)
+        least = np.maximum(least, rotations.length(np.diff(shoulders, axis=0)) / (TRUNK_SPEED * planner.pace))
     move, passes = move_through_waypoints(places, least, planner.pace)
     change = driven(wrist_constraint, world, passes)
     around = Surroundings(world, obstacles, [change])

@@ -46,10 +46,8 @@ class BraceStyle(NamedTuple):
     from_work: float = 0.25
     arm_room: float = 0.045
     """The hand keeps this far from the working one, and the arm from things."""
-    arrival: tuple[float, float] = (0.12, 0.92)
-    """The hand sets off and arrives at these strengths of the reach."""
     take_over: float = 0.3
-    """It is wholly on its path by this strength."""
+    """The hand is wholly on its path by this strength of the reach."""
     hand_room: float = 0.025
     bow_cost: float = 0.04
     """On the way it wants this much room, and each metre of bow counts as this many of penetration."""
@@ -97,25 +95,24 @@ def brace(
     in_chest = composed(inverted(joints.pose("spine3")[deepest]), wrists[deepest])
     postures[:, arm_slots(side)] = fit_arm(body, side, in_chest, FINE_SWIVELS).angles
 
-    there = smoothstep((strength - BRACE.arrival[0]) / (BRACE.arrival[1] - BRACE.arrival[0]))
     hanging = joints.pose(f"{side}_wrist")
     hanging[:, 3:] = rotations.without_flips(hanging[:, 3:])
     hanging, wrists, normals = (interpolated(times, times[rows], each) for each in (hanging, wrists, normals))
-    turns = rotations.slerp(rotations.unit(hanging[:, 3:]), rotations.unit(wrists[:, 3:]), there)
-    straight = hanging[:, :3] + there[:, None] * (wrists[:, :3] - hanging[:, :3])
+    turns = rotations.slerp(rotations.unit(hanging[:, 3:]), rotations.unit(wrists[:, 3:]), strength)
+    straight = hanging[:, :3] + strength[:, None] * (wrists[:, :3] - hanging[:, :3])
     outward, back = (
         np.pad(direction(request.root.headings + each), ((0, 0), (0, 1)))
         for each in (OUTWARD[side] * np.pi / 2, np.pi)
     )
     bows = np.einsum("ba,atx->btx", BOWS, np.array([normals, outward, back]))
-    paths = straight + 4.0 * (there * (1.0 - there))[:, None] * bows
+    paths = straight + 4.0 * (strength * (1.0 - strength))[:, None] * bows
 
     spheres = _relaxed_hand(body, side)
     points = (paths[:, :, None] + spheres[:, :3] @ rotations.to_matrix(turns).swapaxes(1, 2)).swapaxes(0, 1)
     hip, knee, ankle = (interpolated(times, times[rows], joints.point(f"{side}_{name}")) for name in LEG[:3])
     leg = [Limb(hip, knee, body.radii["left_thigh"]), Limb(knee, ankle, body.radii["left_shank"])]
     gaps = np.minimum(request.surroundings.gaps(times, points, 0.05), from_limbs(points, leg)) - spheres[:, 3]
-    depths = np.maximum(BRACE.hand_room * (1.0 - there[:, None, None]) - gaps, 0.0).max(axis=(0, 2))
+    depths = np.maximum(BRACE.hand_room * (1.0 - strength[:, None, None]) - gaps, 0.0).max(axis=(0, 2))
     best = (depths + BRACE.bow_cost * np.linalg.norm(BOWS, axis=1)).argmin()
     weight = smoothstep(strength / BRACE.take_over)
     return hand_channel(side, np.hstack([paths[best], rotations.without_flips(turns)]), weight, 0.3)

@@ -45,11 +45,12 @@ FOLLOWED = 0.6  # the share of the hand's way that the body goes, in a first gue
 SHORTLIST = 70  # guesses that are held against the obstacles
 ALIKE = 0.2  # metres within which two guesses with one option are not both worth solving
 LONGEST_HOP = 0.34  # metres of the hand's way from one key posture to the next
+TOLERANCE = 0.003  # metres of violation, which the limits' own margins cover
 RIGID = 1e5
 # What the square of each variable's change costs from one moment to the next.
 ONE_POSTURE = np.array([*[RIGID] * 8, 1.0])
 TIES: dict[Footwork, Array] = {
-    "still": np.array([RIGID, RIGID, RIGID, RIGID, 8.0, 20.0, 12.0, 60.0, 1.0]),
+    "still": np.array([RIGID, RIGID, RIGID, RIGID, 20.0, 40.0, 25.0, 200.0, 1.0]),
     "stepping": np.array([60.0, 60.0, 25.0, RIGID, 15.0, 30.0, 20.0, 150.0, 1.0]),
 }
 
@@ -82,7 +83,7 @@ class StanceSolver:
     def stances(self, start: Array, can_stand: CanStand, options: list[int] | None = None) -> list[Stance]:
         """Return the feasible stances that were found for some options. One may be at the place `start`."""
         found, costs, violations = self.solve(self.guesses(self.wrists, start, can_stand, options))
-        usable = (violations <= 0.0) & can_stand(found.postures[:, 0, PLACE])
+        usable = (violations <= TOLERANCE) & can_stand(found.postures[:, 0, PLACE])
         costs += self._evaluator.option_costs(self._constraint, found.postures[:, 0, PLACE], found.options)
         stances = []
         for postures, option, cost in zip(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.manipulation.base_path import base_paths, is_long
+from ahmss_algorithms.manipulation.hand_room import hand_costs
 from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
 from ahmss_algorithms.manipulation.reach_refusal import explain
 from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
@@ -88,7 +89,9 @@ class VisitPlanner:
         )
         searches: list[Callable[[], Found]]
         if long:
-            options = self._handy(constraint, start)
+            roomy = hand_costs(task, first, self._obstacles) < IMPOSSIBLE
+            if not (options := [each for each in self._handy(constraint, start) if roomy[each]]):
+                return
             still = partial(self._solved, evaluator, "still", start, options)
             stepping = partial(self._solved, evaluator, "stepping", start, options)
             walking = partial(self._base_paths, constraint, start, options)
@@ -125,7 +128,7 @@ class VisitPlanner:
             near = rows[self._floor.reaches(pelvises[rows])]
             stances += evaluator.stances(pelvises[near], options[near], bias[near])
             # What is left is no easier than this, and the solver is better at what is hard.
-            if len(stances) >= ROUTES_TRIED or (stances and least[rows].min() > EASY):
+            if len(stances) >= ROUTES_TRIED or (stances and least[rows].min(initial=np.inf) > EASY):
                 break
         return evaluator, stances
 
