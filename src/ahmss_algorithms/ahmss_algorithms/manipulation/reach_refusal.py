@@ -93,6 +93,10 @@ class _Inquiry:
         """Return the failure that names the objects which keep the best posture from being feasible."""
         solver = self._solver(self._obstacles)
         solutions = solver.solve(solver.guesses(solver.wrists, self._start, self._can_stand))
+        if self._moved and solutions.violations.min(initial=1.0) <= 0.0:
+            thing, human = self._evaluator.constraint.object, self._task.human
+            reason = f"moving {thing} would leave {human} shut out, or wedged in behind it"
+            return ActionFailed("no_room", f"{reason}. Do it from its other side, or make room beside it")
         blamed, world = list[str](), self._task.world
         if len(solutions.costs):
             measures = solver.measure(solutions)

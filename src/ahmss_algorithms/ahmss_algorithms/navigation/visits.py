@@ -19,7 +19,7 @@ from ahmss_algorithms.navigation.path import arc_lengths, run_through
 from ahmss_algorithms.navigation.refusals import blocked
 from ahmss_algorithms.navigation.way_back import WayBack
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
-from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task
+from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task, WristConstraint
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
@@ -177,8 +177,7 @@ class VisitPlanner:
 
     def _handy(self, constraint: BaseConstraint, start: Array) -> list[int]:
         """Return the first wrist constraint's options, but for those on the far side of a wall."""
-        wrists = constraint.wrist_constraints[0].wrists[:, 0]
-        spots = (wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, 0.25)))[:, :2]
+        spots = _spots_behind(constraint.wrist_constraints[0])
         lengths = np.full(len(spots), np.inf)
         for index in np.flatnonzero(self._floor.reaches(spots)):
             lengths[index] = arc_lengths(self._floor.route(start, spots[index]))[-1]
@@ -196,11 +195,16 @@ class VisitPlanner:
         )
         if constraint.rejected:  # the first way's own failure is the one that is reported
             return ActionFailed("no_room", f"there is no other way to get at {constraint.object}")
-        if len(constraint.wrist_constraints) > 1:
+        first = constraint.wrist_constraints[0]
+        if (
+            is_long(first) and self._floor.reaches(_spots_behind(first)).any()
+        ):  # it is not the way there that binds
+            anywhere = []
+        elif len(constraint.wrist_constraints) > 1:
             pelvises, options = evaluator.candidates()
             anywhere = evaluator.stances(pelvises, options)
         else:
-            footwork: Footwork = "stepping" if is_long(constraint.wrist_constraints[0]) else "still"
+            footwork: Footwork = "stepping" if is_long(first) else "still"
             solver = StanceSolver(evaluator, world, footwork, evaluator.obstacles)
             anywhere = solver.stances(start, lambda places: ~self._floor.reaches(places))
         cause = explain(self._task, evaluator, start, self._floor.reaches)
@@ -233,6 +237,12 @@ class VisitPlanner:
         hops = [(start[:2], way_in), *([(way_out, goal.spot)] if goal else [])]
         around = sum(arc_lengths(self._floor.route(a, b))[-1] - np.linalg.norm(b - a) for a, b in hops)
         return float(self._rough_cost(start, place[None], goal)[0] + DETOUR_WEIGHT * PER_METRE * around)
+
+
+def _spots_behind(constraint: WristConstraint) -> Array:
+    """Return the spot (option, 2) under the elbow, as each option of a wrist constraint first has it."""
+    wrists = constraint.wrists[:, 0]
+    return (wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, 0.25)))[:, :2]
 
 
 def plans(
