@@ -20,7 +20,7 @@ from ahmss_core.math.planar import direction, turned
 from ahmss_core.spatial import Place
 
 AT_REST_WITHIN = 1.5  # seconds; those who stop later are steered round, as they are while they walk
-TALKING_DISTANCES = (1.1, 1.4)  # metres, in the order tried
+TALKING_DISTANCES = (1.1, 1.4, 0.85, 1.8)  # metres, in the order tried
 ASIDE_ROOM, FURTHEST_ASIDE = 0.3, 9.0  # metres to spare beside someone's way, and to go at most
 KEEPS_HEADING_WITHIN = 1.1  # metres; someone who steps no further aside does not turn
 STEPS_BACK = 0.15, 0.25, 0.4  # metres
@@ -132,7 +132,7 @@ def goal_at_person(task: Task, floor: FloorMap, human: str) -> Destination | Non
         spots = bound + distance * AROUND
         lines = np.insert(np.linspace(spots, bound, 12, axis=1), 2, 0.9 * task.body.height, axis=-1)
         if (
-            spot := _handiest(task, floor, spots[task.obstacles.distance(lines, 0.1).min(axis=1) > 0.06])
+            spot := _handiest(task, floor, spots[floor.things.distance(lines, 0.1).min(axis=1) > 0.06])
         ) is not None:
             return Destination(spot, float(np.arctan2(*(bound - spot)[::-1])))
     return None

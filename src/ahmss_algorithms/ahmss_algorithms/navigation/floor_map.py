@@ -47,7 +47,9 @@ class FloorMap:
         """Map what can be got to from `start`. Obstacles that are `people` get a wide berth."""
         self.margin = walking_margin(body)
         self.least_margin = narrowest_way(body) / 2
-        self._obstacles, self._start, self._people = obstacles, start[:2], people
+        is_person = np.isin(obstacles.owners, list(people))
+        self.things, self._people = obstacles.selected(~is_person), obstacles.selected(is_person)
+        self._start = start[:2]
         self.solid = covered(obstacles, ANKLE_DEEP, body.height + HEADROOM)
         shapely.prepare(self.solid)
         self._regions = regions_outside(self.solid.buffer(self.margin, quad_segs=2))
@@ -148,9 +150,8 @@ class FloorMap:
     @cached_property
     def _narrow(self) -> FreeSpace:
         grown = self.solid.buffer(self.least_margin, quad_segs=3)
-        people = self._obstacles.selected(np.isin(self._obstacles.owners, list(self._people)))
-        if len(people.owners):
-            grown |= covered(people, 0.0, np.inf).buffer(self.margin, quad_segs=2)
+        if len(self._people.owners):
+            grown |= covered(self._people, 0.0, np.inf).buffer(self.margin, quad_segs=2)
         return FreeSpace(self.solid, regions_outside(grown), self._start, 0.95 * self.least_margin)
 
     @cached_property

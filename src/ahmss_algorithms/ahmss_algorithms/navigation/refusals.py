@@ -22,6 +22,7 @@ KNEE = 0.3  # as a share of stature; what is lower binds only the legs
 # Metres that a way which is sure to do has beyond the narrowest, the chest's depth, and a load's width.
 LEG_ROOM, CHEST_ROOM, LOAD_ROOM = 0.015, 0.2, 0.2
 CRACK = 0.05  # metres; what is narrower is no gap
+AT_THE_GOAL = 1.5  # metres
 HALVINGS = 4  # of the search for the widest way
 
 
@@ -137,10 +138,13 @@ def _part_in_the_way(task: Task, name: str, find: FindSpot) -> ActionFailed | No
         return None
     parts = Obstacles.of_parts(world, jointed, moving=True)
     parts, way = parts.selected(parts.solids[:, LOW][:, 2] < task.body.height), floor.route(start, spot)
-    while id := _first_met(parts, way, floor.least_margin - CRACK):
+    # A part that is not on the way may still hide the goal, or take the room at it.
+    while id := _first_met(parts, way, floor.least_margin - CRACK) or _first_met(
+        parts, way[[-1, -1]], AT_THE_GOAL
+    ):
         rest, parts = rest + parts.selected(parts.owners == id), parts.without(id)
         floor, longest = FloorMap(rest, task.body, start), arc_lengths(way)[-1] + MODEST_DETOUR
-        if not floor.reaches(spot) or arc_lengths(way := floor.route(start, spot))[-1] > longest:
+        if (spot := find(floor)) is None or arc_lengths(way := floor.route(start, spot))[-1] > longest:
             break
     else:
         return None
@@ -199,6 +203,8 @@ def _enclosed(task: Task, name: str, find: FindSpot, otherwise: ActionFailed | N
         smaller = min(own, theirs, key=lambda each: shapely.area(regions[each]))
         edge, inside = shapely.get_exterior_ring(regions[smaller]), task.human if smaller == own else "it"
     around = shapely.dwithin(obstacles.outlines(-np.inf, np.inf), edge, floor.least_margin + CRACK)
+    if otherwise and name in obstacles.owners[around]:  # it is reached from this side, as a door is
+        return otherwise
     things = listed([id for id in dict.fromkeys(obstacles.owners[around].tolist()) if id != name])
     return ActionFailed(
         "no_route",

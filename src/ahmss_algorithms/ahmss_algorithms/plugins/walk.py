@@ -271,5 +271,7 @@ class Walk(GaitAlgorithm):
         goal = find(floor)
         if goal is None:
             name = exact.object if exact else to if isinstance(to, str) else "{:g},{:g}".format(*to or ())
-            raise blocked(task, name, lambda floor: found.spot if (found := find(floor)) else None)
+            unseen = ActionFailed("no_room", f"there is no room to stand near {name} and in sight. Make some")
+            otherwise = unseen if isinstance(to, str) and not exact else None
+            raise blocked(task, name, lambda floor: found.spot if (found := find(floor)) else None, otherwise)
         return goal if settings.heading is None else Destination(goal.spot, radians(settings.heading))
