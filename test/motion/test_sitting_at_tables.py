@@ -210,3 +210,10 @@ def test_the_rate_only_samples_where_a_chair_goes(tmp_path):
     slow, fast = (run_in(tmp_path, objects, rate=rate, ann=seated("stand_up")) for rate in (5, 10))
     assert path_of(slow.frames[:20]) == pytest.approx(path_of(fast.frames[:40:2]), abs=1e-9)
     assert np.ptp(path_of(slow.frames[:20])[:, 0]) > 0.25
+
+
+def test_a_short_person_changes_hands_above_the_table(tmp_path):
+    objects = {"table": TABLE, "chair": chair(0.77), "cup": {"type": "cup"}}
+    run = run_in(tmp_path, objects, ann=seated("change_hands cup", holding="cup", body=SMALL))
+    assert_sound(run)
+    assert run.frames[-1].people["ann"].hand_carrying("cup") == "left"

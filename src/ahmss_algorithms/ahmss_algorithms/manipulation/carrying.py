@@ -16,6 +16,7 @@ from ahmss_algorithms.postures.seated_rest import (
     along_hands,
     arm_clear_of,
     at_place,
+    place_of,
     seated_rest,
     table_at,
     worktop_before,
@@ -63,6 +64,17 @@ def wrist_over_table(task: Task, side: Side, places: Array, drop: float) -> Arra
                 lift, worktop.height + OVER_TABLE + drop - (place + np.r_[_seated_chest(task) + usual, 0])[2]
             )
     return usual + lift * np.array([FORWARD, 0.0, 1.0])
+
+
+def rise_over_table(task: Task, height: float) -> float:
+    """Return the metres that take what is at a height from spine3 above the table that a person sits at."""
+    seat = seat_under(task.world, task.human)
+    worktop = seat and table_at(task.body, task.world, place_of(seat), task.person.support)
+    if not (seat and worktop):
+        return 0.0
+    return max(
+        worktop.height + OVER_TABLE / 2 - (seat.pelvis[2] + float(_seated_chest(task)[2]) + height), 0.0
+    )
 
 
 def resting_wrist(task: Task, side: Side, place: Array, turn: Array | None, drop: float) -> Array | None:

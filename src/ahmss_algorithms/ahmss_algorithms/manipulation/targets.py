@@ -10,6 +10,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from ahmss_algorithms.manipulation.carrying import rise_over_table
 from ahmss_algorithms.manipulation.grip_options import GripOption, grip_options, pivots
 from ahmss_algorithms.manipulation.placement import (
     ARM_ROOM,
@@ -222,7 +223,7 @@ def _anchors(task: Task, target: Target) -> Array:
     if target.anchor == "world":
         return flat(task.world.frame(*look_up(task.world, target.name, "frames")))[None]
     if target.anchor == "chest":
-        return flat(Pose())[None]
+        return flat(Pose((0.0, 0.0, rise_over_table(task, target.offset[2]))))[None]
     face = [name for name, point in task.body.landmarks.items() if point.joint == "head"]
     if target.name not in face:
         raise ActionFailed("algorithm", unknown_name("landmark", target.name, face))
