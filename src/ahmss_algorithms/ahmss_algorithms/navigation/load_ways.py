@@ -3,7 +3,7 @@
 The ways are tried in the order of what they are known to cost, and the first that can be solved is taken.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from itertools import islice
@@ -36,11 +36,13 @@ from ahmss_core.spatial import Place, heading_of, wrap
 # These costs are in units of strain.
 PER_METRE, PER_RADIAN = 1.2, 0.4  # of walking and turning
 STANDING_OFF = 14.0  # for each metre that something keeps the person from the load
+STRENUOUS = 24.0  # a stance that costs more is taken only for want of another
+LAST_RESORT = 10.0  # more than the best grip of its side
 NO_WAY = 1e3
 
 USUAL_DISTANCE = 0.16  # from the pelvis to the load's near side, as a share of stature
 IN_LINE, AT_HAND = 0.06, 1.5  # metres or radians from a site's line, and metres from the site
-MOST_LOOKED_AT, MOST_SOLVED, MOST_MOVED = 80, 8, 7  # ways, and then stances
+MOST_LOOKED_AT, MOST_SOLVED, MOST_MOVED = 80, 6, 6  # ways, and then stances
 ALIKE = 0.2  # metres between two slots, of which only one is tried
 
 
@@ -64,6 +66,27 @@ class Way(NamedTuple):
     site: Site
     costs: Array
     like: LoadStance | None = None
+
+    def by_effort(self) -> Iterator["Way"]:
+        """Yield the way with its handy grips and, as another, with those that are a last resort."""
+        is_handy = self.costs < self.costs.min() + LAST_RESORT
+        for kept in (is_handy, ~is_handy & np.isfinite(self.costs) & (self.like is None)):
+            if kept.any():
+                yield self._replace(costs=np.where(kept, self.costs, np.inf))
+
+    def is_at_hand(self, here: Place) -> bool:
+        """Tell whether someone at a place is square to the site, and no nearer than a stance could be."""
+        site = self.site.place
+        ahead, aside = turned(np.subtract(site[:2], here[:2]), -site.heading).tolist()
+        if max(abs(aside), abs(wrap(site.heading - here.heading))) > IN_LINE or not 0.0 < ahead < AT_HAND:
+            return False
+        return bool((np.isfinite(self.costs) & (self.site.standing_range[:, 1] > -ahead - IN_LINE)).any())
+
+    def is_like(self, other: "Way") -> bool:
+        """Tell whether it has the same grips as another, at much the same spot."""
+        (one, costs, _), (two, others, _) = self, other
+        same_grips = one.loads[0].grip == two.loads[0].grip and costs.argmin() == others.argmin()
+        return bool(same_grips and dist((*one.place, one.bottom), (*two.place, two.bottom)) < ALIKE)
 
 
 def find_load_stance(world: World, human: str, handling: Handling) -> LoadStance:
@@ -92,17 +115,17 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
     world, lowers = moment.world, bool(handling.on)
     body = world.scene.humans[human].body
     footprints = rest.footprints_of(body, world.people[human])
-    here, obstacles = (
-        rest.place_over(body, footprints),
-        Obstacles.of(world).without(*world.with_riders(handling.thing)),
-    )
-    ways = list(
+    here = rest.place_over(body, footprints)
+    obstacles = Obstacles.of(world).without(*world.with_riders(handling.thing))
+    found = (
         _to_set_down(world, human, handling, here, obstacles)
         if lowers
         else _to_take_up(world, human, handling, obstacles)
     )
-    ways.sort(key=lambda way: round(way.costs.min(), 6))
-    for way in [each for each in ways if _is_in_line(each.site.place, here)][: packing.ROWS + 1]:
+    ways = sorted(
+        (each for way in found for each in way.by_effort()), key=lambda way: round(way.costs.min(), 6)
+    )
+    for way in islice((each for each in ways if each.is_at_hand(here)), MOST_SOLVED):
         for stance in stances_at(*way, lowers=lowers):
             if stance.is_taken(footprints) and stance.excess < NEAR_MISS:
                 return stance
@@ -112,7 +135,9 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
         MOST_LOOKED_AT if ways[0].like else MOST_SOLVED,
     )
     tried = []
-    for stance in islice((each for way in ranked for each in stances_at(*way, lowers=lowers)), MOST_MOVED):
+    for stance in islice(
+        _easy_first(each for way in ranked for each in stances_at(*way, lowers=lowers)), MOST_MOVED
+    ):
         if stance.excess <= 0.0:
             return stance
         tried.append(stance)
@@ -124,12 +149,23 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
     return refusal(world, handling.thing, handling.on, [(each.site, each.costs) for each in failed])
 
 
+def _easy_first(stances: Iterable[LoadStance]) -> Iterator[LoadStance]:
+    """Yield stances as they come, but keep the strenuous ones for last. The floor is always so."""
+    strenuous = []
+    for stance in stances:
+        if stance.strain < STRENUOUS or not stance.site.bottom:
+            yield stance
+        else:
+            strenuous.append(stance)
+    yield from sorted(strenuous, key=lambda each: round(each.strain, 6))
+
+
 def _cheapest_first(ways: list[Way], floor: FloorMap, here: Place, failed: list[Way]) -> Iterator[Way]:
     """Yield ways by their cost with the walk there. All that have been looked at are added to `failed`.
 
     A way is queued as if nothing were around it, and again with its true cost when it comes to the front.
     """
-    queue, looked_at, solved = [], set[int](), list[Site]()
+    queue, looked_at, solved = [], set[int](), list[Way]()
     usual = [USUAL_DISTANCE * site.body.height + site.loads[0].size[0] / 2 for site, _, _ in ways]
     for index, (site, costs, _) in enumerate(ways):
         x, y, heading = site.behind(usual[index])
@@ -140,8 +176,8 @@ def _cheapest_first(ways: list[Way], floor: FloorMap, here: Place, failed: list[
         cost, index = heappop(queue)
         site, costs, _ = way = ways[index]
         if index in looked_at:
-            if way.like or not any(_are_alike(site, each) for each in solved):
-                solved.append(site)
+            if way.like or not any(map(way.is_like, solved)):
+                solved.append(way)
                 failed.append(way)
                 yield way
         elif len(looked_at) < MOST_LOOKED_AT:
@@ -205,13 +241,3 @@ def _to_set_down(
         raise place.refusal()
     for cost, spot, bottom in slots:
         yield Way(Site.of(body, loads, spot, bottom, obstacles, handling.may_step), costs + cost, like)
-
-
-def _are_alike(one: Site, other: Site) -> bool:
-    same_grips = one.loads[0].grip == other.loads[0].grip
-    return same_grips and dist((*one.place, one.bottom), (*other.place, other.bottom)) < ALIKE
-
-
-def _is_in_line(site: Place, here: Place) -> bool:
-    ahead, aside = turned(np.subtract(site[:2], here[:2]), -site.heading).tolist()
-    return max(abs(aside), abs(wrap(site.heading - here.heading))) < IN_LINE and 0.0 < ahead < AT_HAND

@@ -8,6 +8,7 @@ from math import pi
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ahmss_algorithms.manipulation.loads import is_load
 from ahmss_algorithms.manipulation.placement import Bounds, RestingPlace
@@ -23,6 +24,7 @@ TURNS = np.array([0, 1, -1, 2, -2, 3, -3, 4]) * pi / 4
 FURTHER_PLACES = 0.4, 0.8  # statures that a person goes to find room on the floor
 GRAIN = np.array([0.01, 0.01, pi / 400])  # metres and radians
 ROWS = 2  # that may be reached from one edge
+STANDING_BEYOND, UP_THE_LEGS = np.array([0.1, 0.25, 0.4, 0.55]), (0.1, 0.5, 0.9)  # metres, at the far edge
 LONGEST_ROW = 40  # slots
 
 
@@ -35,11 +37,9 @@ class PackingStyle(NamedTuple):
     """A load keeps this far from the edges, from the one behind it, and from those beside it."""
     spacing: float = 0.08
     """Slots off the columns are this far apart."""
-    standing_off: float = 0.3
-    """The far edge can be worked from if there is this much room to stand, this far from it."""
 
     off_column: float = 3.0
-    """This counts only if more loads may come."""
+    """This counts only if there are other loads."""
     further_row: float = 3.0
     overhang: float = 5.0
     cramped: float = 4.0
@@ -114,54 +114,69 @@ def loads_on(place: RestingPlace) -> list[str]:
 
 
 def _in_rows(place: RestingPlace) -> list[Slot]:
-    """Return the slots in the first rows from each edge of a surface."""
+    """Return the slots in the first rows from each edge of a surface. A load on another is centred on it."""
     world, (deep, wide, _) = place.world, place.bounds.size.tolist()
-    sizes = [place.surface.size[:: -1 if quarter % 2 else 1] for quarter in range(4)]
-    lattices = [
-        (_spread(depth, deep, STYLE.between_rows), _spread(width, wide, STYLE.hand_room))
-        for depth, width in sizes
-    ]
-    capacities = [
-        len(rows) * len(columns) * min(depth / deep, 1.0) * min(width / wide, 1.0)
-        for (rows, columns), (depth, width) in zip(lattices, sizes, strict=True)
-    ]
-    is_stack, later = is_load(world.scene.things[place.bearer]), _still_to_come(world, place)
+    lattices = [_Lattice.of(place, quarter) for quarter in range(4)]
     there = np.array([_along(world, id) for id in loads_on(place)])
-    slots = []
-    for quarter, ((depth, width), (rows, columns)) in enumerate(zip(sizes, lattices, strict=True)):
-        heading = place.heading + quarter * pi / 2
-        spare = max((width - wide) / 2 - STYLE.from_edge, 0.0)
-        between = np.linspace(-spare, spare, min(2 * int(spare / STYLE.spacing) + 3, LONGEST_ROW))
-        # A load on another is centred on it. Elsewhere it may at need stand out over the edge.
-        ahead = [(0.0, 0.0)] if is_stack else [(x, STYLE.further_row * n) for n, x in enumerate(rows[:ROWS])]
-        ahead += [(deep / 4 - depth / 2, STYLE.overhang)] * (not is_stack)
-        aside = (
-            [(0.0, 0.0)]
-            if is_stack
-            else [*product(columns, [0.0]), *product(between, [STYLE.off_column * (later > 0)])]
+    needed = 1 + len(there) + _still_to_come(world, place)
+    wanted, slots = min(max(each.capacity for each in lattices), needed), []
+    for lattice in lattices:
+        x, y, costs = (
+            np.zeros((3, 1))
+            if is_load(world.scene.things[place.bearer])
+            else lattice.slots(deep, wide, needed > 1)
         )
-        x, y, costs = np.array([(x, y, one + other) for (x, one), (y, other) in product(ahead, aside)]).T
         spots = np.insert(
-            place.in_world(turned(np.column_stack([x, y]), quarter * pi / 2)), 2, heading, axis=1
+            place.in_world(turned(np.column_stack([x, y]), lattice.turn)),
+            2,
+            place.heading + lattice.turn,
+            axis=1,
         )
-        costs += STYLE.lost_capacity * max(
-            1.0 - capacities[quarter] / min(max(capacities), 1 + len(there) + later), 0.0
-        )
-        costs += (
-            STYLE.askew
-            * (np.sin(there - heading - pi / 2 * (wide > deep)) ** 2).sum().clip(max=1.0)
-            * (abs(wide - deep) > 0.01)
-        )
-        if len(rows) > 1 and later >= len(columns) - len(there):
-            behind = spots + np.r_[(rows[1] - rows[0]) * direction(heading), 0.0]
-            beyond = spots[:, :2] + (depth / 2 - x + STYLE.standing_off)[:, None] * direction(heading)
-            hips = np.insert(beyond, 2, 1.0, axis=1)[:, None] * np.array(
-                [(1, 1, 0.1), (1, 1, 0.5), (1, 1, 0.9)]
-            )
-            is_shut = Obstacles.of(world).distance(hips).min(axis=1) < STYLE.standing_off / 2
-            costs += STYLE.blocking * ((x < rows[1]) & is_shut & place.fits(behind))
+        costs += STYLE.lost_capacity * max(1.0 - lattice.capacity / wanted, 0.0)
+        across = np.sin(there - spots[0, 2] - pi / 2 * (wide > deep)) ** 2
+        costs += STYLE.askew * across.max(initial=0.0) * (abs(wide - deep) > STYLE.from_edge)
+        if len(lattice.rows) > 1 and needed > len(lattice.columns):
+            costs += STYLE.blocking * _blocks(place, spots, lattice.rows[1] - x, lattice.depth / 2 - x)
         slots += _free(place, spots, costs)
     return slots
+
+
+class _Lattice(NamedTuple):
+    """Holds the rows and columns of a surface, for someone who faces it at a `turn` from its own heading."""
+
+    turn: float
+    depth: float
+    width: float
+    rows: Array
+    columns: Array
+    capacity: float
+
+    @classmethod
+    def of(cls, place: RestingPlace, quarter: int) -> "_Lattice":
+        (depth, width), (deep, wide, _) = place.surface.size[:: -1 if quarter % 2 else 1], place.bounds.size
+        rows, columns = _spread(depth, deep, STYLE.between_rows), _spread(width, wide, STYLE.hand_room)
+        capacity = len(rows) * len(columns) * min(depth / deep, 1.0) * min(width / wide, 1.0)
+        return cls(quarter * pi / 2, depth, width, rows, columns, capacity)
+
+    def slots(self, deep: float, wide: float, is_shared: bool) -> Array:
+        """Return the x, y and cost (3, n) of slots. At need they are off the columns, or over the edge."""
+        spare = max((self.width - wide) / 2 - STYLE.from_edge, 0.0)
+        between = np.linspace(-spare, spare, min(2 * int(spare / STYLE.spacing) + 3, LONGEST_ROW))
+        ahead = [(x, STYLE.further_row * n) for n, x in enumerate(self.rows[:ROWS])]
+        ahead += [(deep / 4 - self.depth / 2, STYLE.overhang)]
+        aside = [*product(self.columns, [0.0]), *product(between, [STYLE.off_column * is_shared])]
+        return np.array([(x, y, one + other) for (x, one), (y, other) in product(ahead, aside)]).T
+
+
+def _blocks(place: RestingPlace, spots: Array, to_next_row: Array, to_far_edge: Array) -> NDArray[np.bool_]:
+    """Tell which spots would shut off a free one in the next row, since nobody can stand at the far edge."""
+    ahead = np.r_[direction(spots[0, 2]), 0.0]
+    beyond = (spots * (1, 1, 0))[:, None] + (to_far_edge[:, None] + STANDING_BEYOND)[..., None] * ahead
+    legs = beyond[:, :, None] + np.outer(UP_THE_LEGS, (0, 0, 1))
+    is_shut = (
+        Obstacles.of(place.world).without(place.bearer).distance(legs).min(axis=(1, 2)) < STYLE.hand_room
+    )
+    return (to_next_row > 0.0) & is_shut & place.fits(spots + np.outer(to_next_row, ahead))
 
 
 def _spread(length: float, size: float, gap: float) -> Array:

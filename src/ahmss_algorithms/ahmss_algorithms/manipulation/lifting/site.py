@@ -24,6 +24,7 @@ DISTANCES = np.arange(0.12, 0.8, 0.01)  # from the pelvis to the load's middle, 
 UP_THE_BODY, HANDS_RISE = np.linspace(0.03, 1.0, 21), (0.46, 0.55)  # likewise, as are the next
 STANDING_ROOM, BEFORE_EDGE, BEFORE_LOAD = 0.118, 0.155, 0.09  # from the pelvis
 OVER_THE_TOP = 0.4  # of what is before the load, above its underside
+LONGEST_REACH = 0.5  # from the nearest place to a grip
 AROUND = 1.2  # from the load, within which things matter
 CARRIED_GAP = 0.03  # metres between things and the load, as it is carried there or away
 WORTH_A_STEP = 0.12  # metres that a step must gain
@@ -261,7 +262,7 @@ class Site:
             clear = self.lane_gaps(poses, grips).min(axis=1) > CARRIED_GAP
             # It is drawn out from between its neighbours too, so that the person can turn with it.
             beside = self.lane_gaps(poses, grips, self._neighbours).min(axis=1, initial=FAR) > CARRIED_GAP
-            if clear.any():
+            if clear.any() and at_rest[grip, 0] - stretch[0] < LONGEST_REACH * height:
                 limits[grip] = stretch[-1], stretch[0], stretch[(clear * 1 + (clear & beside)).argmax()]
         return limits
 

@@ -24,7 +24,6 @@ from ahmss_core.spatial import Place
 
 ON_THE_SPOT = 0.012  # metres from a footprint
 NEAR_MISS = 0.015  # metres of excess with which a motion is worth validating, if there is no better
-LAST_RESORT = 12.0  # a grip that costs this much more than the best is solved for only if no other will do
 LEAN_SLOWING, SQUAT_SLOWING = 0.4, 1.1  # shares by which times grow, for a radian of lean and a leg of squat
 MOST_ACCELERATIONS = 8.0, 12.0  # m/s², of the head and of a wrist
 TIMES = np.linspace(0.0, 1.0, 31)  # shares of a motion's time, at which those are measured
@@ -38,6 +37,8 @@ class LoadStance(NamedTuple):
     key: tuple[float, ...]
     lowers: bool
     """If true, the person comes with the load. Otherwise they leave with it."""
+    strain: float = 0.0
+    """This is the cost of the posture."""
 
     @property
     def load(self) -> Load:
@@ -119,10 +120,7 @@ def stances_at(
     if like:
         yield from [like._replace(site=site)] * fits(site, like.grip, np.array(like.key))
         return
-    is_handy = costs < costs.min() + LAST_RESORT
-    for tier in (is_handy, ~is_handy & np.isfinite(costs)):
-        if tier.any():
-            solved = solve_stances(site, tuple(np.flatnonzero(tier).tolist()))
-            totals = costs + solved.costs
-            for grip in np.argsort(totals, kind="stable")[: np.isfinite(totals).sum()].tolist():
-                yield LoadStance(site, grip, tuple(solved.keys[grip].tolist()), lowers)
+    solved = solve_stances(site, tuple(np.flatnonzero(np.isfinite(costs)).tolist()))
+    totals = costs + solved.costs
+    for grip in np.argsort(totals, kind="stable")[: np.isfinite(totals).sum()].tolist():
+        yield LoadStance(site, grip, tuple(solved.keys[grip].tolist()), lowers, solved.costs[grip])

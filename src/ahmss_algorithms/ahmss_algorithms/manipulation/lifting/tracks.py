@@ -28,7 +28,7 @@ LEAST_NEARNESS = 1e-3
 
 def lift_track(task: Task, timing: PhaseTiming, stance: LoadStance) -> MotionTrack:
     """Return the track that takes a load from its resting place to the chest, or back."""
-    (site, grip, _, lowers), up = stance, stance.progress(len(time_grid(timing.start, timing.end)))
+    (site, grip, _, lowers, _), up = stance, stance.progress(len(time_grid(timing.start, timing.end)))
     keys, load = stance.lift.at(up), site.loads[grip]
     postures, _ = holding(site, keys, np.full(len(keys), grip), legs=False)
     for side in SIDES:
@@ -43,7 +43,7 @@ def lift_track(task: Task, timing: PhaseTiming, stance: LoadStance) -> MotionTra
 
 def reach_track(task: Task, timing: PhaseTiming, stance: LoadStance) -> MotionTrack:
     """Return the track that brings empty hands to a resting load or, in a fade out, away from it."""
-    (site, grip, _, _), body = stance, task.body
+    (site, grip, *_), body = stance, task.body
     shares = np.linspace(0.0, 1.0, len(time_grid(timing.start, timing.end)))
     leaving = {"in": 1.0 - shares, "out": np.minimum(shares / LEAVING, 1.0), "none": 0.0 * shares}[task.fade]
     nearness = np.maximum(1.0 - minimum_jerk(leaving), LEAST_NEARNESS)
