@@ -187,7 +187,7 @@ def _spots_on_tops(body: Body, side: Side, place: Array, obstacles: Obstacles) -
     spots = np.array([(x, y, z) for x, y in place[:2] + turned(grid, place[3]) for z in levels]).reshape(
         -1, 3
     )
-    palm = spots[:, None] + turned([(0.0, 0.0, 0.0), (0.07, 0.03, 0.0), (0.07, -0.03, 0.0)], place[3])
+    palm = spots[:, None] + turned([(-0.03, 0.0, 0.0), (0.07, 0.03, 0.0), (0.07, -0.03, 0.0)], place[3])
     borne = np.abs(obstacles.distance(palm, 0.1)).max(axis=1, initial=0.0) < 0.002
     clear = obstacles.distance(palm + np.array([0.0, 0.0, 0.08]), 0.1).min(axis=1, initial=1.0) > 0.075
     return list(spots[borne & clear])

@@ -56,6 +56,13 @@ class _Inquiry:
         self._name = f"the spot before {name}" if name in task.world.people else name
         self._target = self._constraint.wrists[:, 0, :3].mean(axis=0)
         self._moved = {state.partition(".")[0] for each in self._constraint.states for state in each}
+        thing, world = self._name.partition(".")[0], task.world
+        self._bearers = {
+            id
+            for id in set(self._obstacles.owners.tolist()) & world.things.keys()
+            if thing in world.with_riders(id)
+        }
+        """These are the object itself, and all that it rests or is mounted on."""
         self._footwork: Footwork = "stepping" if is_long(self._constraint) else "still"
 
     def hand_has_no_room(self) -> ActionFailed | None:
@@ -78,7 +85,12 @@ class _Inquiry:
         if self.is_feasible(nothing):
             return None
         way = np.array([0.0, 0.0, EASY_HEIGHT * self._task.body.height - height])
-        metres = self._least_move(lambda share: self.is_feasible(nothing, share * way), abs(way[2]))
+        # What bears it goes up or down with it, and may be in the arm's way there.
+        bearers = self._obstacles.selected(np.isin(self._obstacles.owners, list(self._bearers - self._moved)))
+        metres = self._least_move(
+            lambda share: self.is_feasible(bearers.shifted(self._bearers, share * way), share * way),
+            abs(way[2]),
+        )
         if metres is None:
             reason = f"{self._name} asks for a turn of the wrist that no posture gives"
             return ActionFailed(
@@ -92,26 +104,28 @@ class _Inquiry:
     def is_obstructed(self) -> ActionFailed:
         """Return the failure that names the objects which keep the best posture from being feasible."""
         solver = self._solver(self._obstacles)
-        solutions = solver.solve(solver.guesses(solver.wrists, self._start, self._can_stand))
-        if self._moved and solutions.violations.min(initial=1.0) <= 0.0:
+        guesses = solver.guesses(solver.wrists, self._start, self._can_stand)
+        is_shut_out = guesses.pinned.all()  # there is no place to stand anywhere near
+        solutions = solver.solve(
+            solver.guesses(solver.wrists, self._start, _anywhere) if is_shut_out else guesses
+        )
+        if self._moved and not is_shut_out and solutions.violations.min(initial=1.0) <= 0.0:
             thing, human = self._evaluator.constraint.object, self._task.human
             reason = f"moving {thing} would leave {human} shut out, or wedged in behind it"
             return ActionFailed("no_room", f"{reason}. Do it from its other side, or make room beside it")
-        blamed, world = list[str](), self._task.world
+        blamed = list[str]()
         if len(solutions.costs):
             measures = solver.measure(solutions)
             worst = np.argsort(-measures.room[0], axis=None)[:12]
             spheres = measures.spheres[0].reshape(-1, 3)[worst]
             blamed = list(dict.fromkeys(self._obstacles.nearest(each)[0] for each in spheres))
         blamed = blamed or [self._obstacles.nearest(self._target)[0]]
-        thing = self._name.partition(".")[0]
-        bearers = {id for id in blamed if thing in world.with_riders(id)} if thing in world.things else set()
         short = (
             f", by {solutions.violations[0] * 100:.0f} cm"
             if len(solutions.costs) and solutions.violations[0] > 0.005
             else ""
         )
-        for id in [each for each in blamed if each not in bearers][:MOST_BLAMED]:
+        for id in [each for each in blamed if each not in self._bearers][:MOST_BLAMED]:
             if self.is_feasible(self._obstacles.without(id)):
                 reason = f"{id} leaves too little room to get at {self._name}{short}. Move {id} away"
                 return ActionFailed("no_room", reason, in_the_way=id)
@@ -155,7 +169,7 @@ class _Inquiry:
             constraint = replace(constraint, wrists=wrists, states=({},) * len(constraint.states))
         base = replace(self._evaluator.constraint, wrist_constraints=(constraint,))
         evaluator = ReachEvaluator(self._task, base, "standing", obstacles)
-        can_stand = self._can_stand if len(obstacles.owners) == len(self._obstacles.owners) else _anywhere
+        can_stand = self._can_stand if obstacles is self._obstacles else _anywhere
         footworks: set[Footwork] = {"still", self._footwork}
         return any(
             StanceSolver(evaluator, self._task.world, each, obstacles).stances(self._start, can_stand)

@@ -43,6 +43,7 @@ OVERREACH_COST = 200.0  # of each metre beyond it, in guessing a trunk pose
 FIRST_SWIVEL = 0.45  # radians
 FOLLOWED = 0.6  # the share of the hand's way that the body goes, in a first guess at stepping
 SHORTLIST = 70  # guesses that are held against the obstacles
+RUNNER_UP_COST = 3.0  # for each better guess with the same option
 ALIKE = 0.2  # metres within which two guesses with one option are not both worth solving
 LONGEST_HOP = 0.34  # metres of the hand's way from one key posture to the next
 TOLERANCE = 0.003  # metres of violation, which the limits' own margins cover
@@ -142,14 +143,14 @@ class StanceSolver:
         now = -OUTWARD[evaluator.side] * evaluator.stride
         postures[..., STRIDE] = np.where(pinned.ravel()[usable], now, strides)[:, None]
         guesses = Guesses(postures, wrists[each_option], each_option, pinned.ravel()[usable])
-        shortlist = np.argsort(np.where(guesses.pinned, rough / 2, rough) + prior[usable], kind="stable")[
-            :SHORTLIST
-        ]
-        return (
-            self._most_promising(guesses.picked(shortlist), prior[usable][shortlist])
-            if usable.any()
-            else guesses
-        )
+        if not usable.any():
+            return guesses
+        rough = np.where(guesses.pinned, rough / 2, rough) + prior[usable]
+        # The obstacles may rule out the easiest option wholly, so every option gets a few guesses.
+        by_option = np.lexsort((rough, each_option))
+        rough[by_option] += RUNNER_UP_COST * (np.arange(len(rough)) - each_option.searchsorted(each_option))
+        shortlist = np.argsort(rough, kind="stable")[:SHORTLIST]
+        return self._most_promising(guesses.picked(shortlist), prior[usable][shortlist])
 
     def _trunk_poses(self, places: Array, wrists: Array) -> tuple[Array, Array]:
         """Return the table's easiest trunk poses that bring the shoulder near, and each guess's cost."""

@@ -169,6 +169,13 @@ class Obstacles:
         """Return the solids that a mask or an array of indices picks."""
         return Obstacles(self.owners[keep], self.solids[keep])
 
+    def shifted(self, things: Collection[str], by: Array) -> "Obstacles":
+        """Return the solids with those of some objects moved by a vector."""
+        solids, rows = self.solids.copy(), np.isin(self.owners, list(things))
+        solids[rows, : CENTRE.stop] += np.tile(by, 3)
+        solids[rows, ALONG] += solids[rows, AXES].reshape(-1, 3, 3) @ by
+        return Obstacles(self.owners, solids)
+
     def without(self, *things: str) -> "Obstacles":
         keep = (self.owners != np.array(things, dtype=str)[:, None]).all(axis=0)
         return self.selected(keep)
