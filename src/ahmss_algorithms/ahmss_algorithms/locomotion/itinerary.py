@@ -1,20 +1,17 @@
 """Lays the moves and stops of one walk out in time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_algorithms.locomotion.balance import WEIGHT_SHIFT, pelvis_path
 from ahmss_algorithms.locomotion.base_following import follow_base_path
 from ahmss_algorithms.locomotion.body_clearance import HARMLESS, ClearedSteps, Pin, StepPlanner
-from ahmss_algorithms.locomotion.body_spheres import BodySpheres
 from ahmss_algorithms.locomotion.last_steps import ending_on
-from ahmss_algorithms.locomotion.sidling import Sidler, followed_by
+from ahmss_algorithms.locomotion.sidling import followed_by
 from ahmss_algorithms.locomotion.step_rows import LANDING, LIFT, as_footsteps, delayed, footprints_after
+from ahmss_algorithms.locomotion.stretches import Stretch, Stretches
 from ahmss_algorithms.locomotion.style import GaitStyle
 from ahmss_algorithms.manipulation.base_path import waypoint_indices
 from ahmss_algorithms.manipulation.in_place import along_base_path, lead_seconds, time_warp_for
@@ -22,9 +19,6 @@ from ahmss_algorithms.manipulation.loads import load_spheres
 from ahmss_algorithms.manipulation.stances import PENETRATION_COST
 from ahmss_algorithms.navigation.destinations import Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
-from ahmss_algorithms.navigation.path import arc_lengths, path_through
-from ahmss_algorithms.navigation.path_timing import Move, SlowZone, walk_along
-from ahmss_algorithms.navigation.space_time_planner import EASY_GAP, avoid_traffic
 from ahmss_algorithms.navigation.visits import Visit
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
@@ -38,51 +32,19 @@ from ahmss_core.contracts.planning import (
     TimeWarp,
 )
 from ahmss_core.geometry.obstacles import Obstacles
-from ahmss_core.geometry.traffic import GIRTH, DynamicObstacle, meeting
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, time_grid
 from ahmss_core.math.planar import direction, wrapped
 from ahmss_core.spatial import Place
 
-RETREAT = 0.2  # metres to back off from something before setting out; twice that with a load
-SHORTEST_SIDLE = 0.15  # metres
 ALREADY_THERE = 0.04, 0.04, 0.2  # metres and radians from its footprint, within which a foot takes no step
 LEAST_STRIDE = 0.1
 NEARLY_THERE = 0.02  # metres that the pelvis has left to go, since it arrives after the feet
-UNDER_WAY = 0.3  # metres walked before an action that needs no place joins in
-SLOWEST_STROLL = 0.52  # m/s, while another action goes on
 SETTLING = 0.02  # seconds from the last landing to the end of the walk
 COASTING = 1.2  # seconds more for which the pelvis's path is given
-SLOW_BEFORE = 0.55  # metres before a visit that is passed, in which its speed limit holds
-SLOW_AFTER = 0.65  # and after it
 LEAN_SECONDS = 0.6  # to take up a trunk pose after stopping, for each radian of lean
 SQUAT_SECONDS = 1.5  # and for each unit of squat
 RISE_SECONDS = 0.45  # or to rise, where the squat is negative
-
-
-class Stretch(NamedTuple):
-    """Holds one move of a walk, with the times on it at which other actions are served."""
-
-    move: Move
-    passes: list[float]
-    """Each visit is passed at one of these times."""
-    joins: list[float | None]
-    """The body is under way for each other action at this time, or None if it never is."""
-
-
-class Way(NamedTuple):
-    """Holds a path that begins `retreat` metres behind the person, and the distances along it that matter."""
-
-    path: Array
-    retreat: float
-    zones: list[SlowZone]
-    passes: list[float]
-    joins: list[float | None]
-
-    def stretch(self, move: Move) -> Stretch:
-        when = partial(np.interp, xp=arc_lengths(move.places) - self.retreat, fp=move.times)
-        passes = [float(when(each)) for each in self.passes]
-        return Stretch(move, passes, [each and float(when(each)) for each in self.joins])
 
 
 class Itinerary:
@@ -175,7 +137,19 @@ class Itinerary:
         around: Surroundings,
     ) -> tuple[ClearedSteps, Stretch, float]:
         """Return the steps to a goal, their stretch, and the scene time of its time zero."""
-        tried = []
+        stretches, tried = (
+            Stretches(
+                self._task,
+                self._floor,
+                self._obstacles,
+                self.place,
+                self._free,
+                self._speed,
+                self._full,
+                self._planner.load,
+            ),
+            [],
+        )
 
         def steps_for(stretch: Stretch) -> ClearedSteps:
             pins = [
@@ -184,7 +158,7 @@ class Itinerary:
             ]
             return self._planner.plan_steps(stretch.move, self._footprints, around, self._full, pins)
 
-        for stretch in self._stretches(goal, passed, meanwhile):
+        for stretch in stretches.to(goal, passed, meanwhile):
             tried.append((steps_for(stretch), stretch))
             if tried[-1][0].penetration < HARMLESS:
                 break
@@ -195,100 +169,12 @@ class Itinerary:
             shift = max(
                 shift, visit.constraint.earliest + lead_seconds(visit.constraint, visit.stance) + 0.1 - time
             )
-        for detour in self._detours(stretch, shift) if len(steps) else ():
+        for detour in stretches.detours(stretch, shift) if len(steps) else ():
             if (cleared := steps_for(detour)).penetration <= max(penetration, HARMLESS):
                 (steps, penetration), stretch = cleared, detour
                 shift = max(shift, self._soonest(steps))
                 break
         return ClearedSteps(steps, penetration), stretch, shift
-
-    def _detours(self, stretch: Stretch, zero: float) -> Iterator[Stretch]:
-        """Yield detours if a dynamic obstacle comes near: one that may go wide, then one on the path."""
-        task, move = self._task, stretch.move
-        own = DynamicObstacle(
-            task.human, move.times[::6] + zero, move.places[::6, :2], GIRTH * task.body.height
-        )
-        if all(meeting(own, each, zero, EASY_GAP / 2) is None for each in task.traffic):
-            return
-        for floor in (self._floor, None):
-            if not (detour := avoid_traffic(move, zero, own.radius, floor, task.traffic, stretch.passes)):
-                return
-            yield Stretch(
-                detour.move,
-                [*map(detour.when, stretch.passes)],
-                [each and detour.when(each) for each in stretch.joins],
-            )
-
-    def _stretches(
-        self, goal: Destination, passed: Sequence[Visit], meanwhile: Sequence[BaseConstraint]
-    ) -> Iterator[Stretch]:
-        """Yield ways to make one move, the plainest first: turning either way, backing off, and sidling."""
-        task, floor, here = self._task, self._floor, self.place
-        way = self._way(floor, 0.0, goal, passed, meanwhile)
-        squeezes = floor.squeezes(way.path)
-        if not squeezes:
-            yield from self._walks(way, goal)
-            retreat = RETREAT if self._planner.load is None else 2 * RETREAT
-            start, room = here[:2] - retreat * direction(here[2]), floor.clearance(here)
-            helps = floor.clearance(start) > room and (room < floor.margin or self._planner.load is not None)
-            if helps and floor.reaches(start):
-                yield from self._walks(self._way(floor, retreat, goal, passed, meanwhile), goal)
-        if arc_lengths(way.path)[-1] > SHORTEST_SIDLE:
-            spheres = BodySpheres.of(task.body, self._full, self._planner.load)
-            sidler = Sidler(task.body, spheres, self._obstacles, floor, way.path)
-            yield from map(
-                way.stretch, sidler.moves(here[2], goal.heading, self._speed, task.pace, way.zones)
-            )
-        if (
-            squeezes
-            and (wide := floor.for_half_width(floor.margin)).reaches(np.array([here[:2], goal.spot])).all()
-        ):
-            yield from self._walks(self._way(wide, 0.0, goal, passed, meanwhile), goal)
-
-    def _way(
-        self,
-        floor: FloorMap,
-        retreat: float,
-        goal: Destination,
-        passed: Sequence[Visit],
-        meanwhile: Sequence[BaseConstraint],
-    ) -> Way:
-        """Return the way to a goal, from some metres behind where the person stands."""
-        start = self.place - (*retreat * direction(self.place[2]), 0.0)
-        path, distances = path_through(
-            floor, start, [visit.stance.places[0] for visit in passed], goal.spot, goal.heading
-        )
-        length, joins = arc_lengths(path)[-1], []
-        zones = [
-            SlowZone(at - SLOW_BEFORE, at + SLOW_AFTER, visit.constraint.max_speed)
-            for at, visit in zip(distances, passed, strict=True)
-        ]
-        for constraint in meanwhile:
-            joins.append(max(UNDER_WAY, (constraint.earliest - self._free - 0.7) * 0.8 * self._speed))
-            speed = min(
-                max((length - joins[-1] - UNDER_WAY) / constraint.seconds, SLOWEST_STROLL),
-                constraint.max_speed,
-            )
-            zones.append(SlowZone(joins[-1] - 0.15, joins[-1] + speed * constraint.seconds + 0.15, speed))
-        return Way(path, retreat, zones, distances, [each if length > 2 * each else None for each in joins])
-
-    def _walks(self, way: Way, goal: Destination) -> Iterator[Stretch]:
-        """Yield the stretches that walk a way, turning either way round at its ends."""
-        heading, seen = self.place[2], set()
-        for other_way in product((False, True), (False, True)):
-            move = walk_along(
-                way.path,
-                heading,
-                goal.heading,
-                self._speed,
-                self._task.pace,
-                way.zones,
-                other_way,
-                way.retreat,
-            )
-            if len(move.times) not in seen:
-                seen.add(len(move.times))
-                yield way.stretch(move)
 
     def _stop_for(self, visit: Visit, passed: Sequence[Visit]) -> None:
         """Walk to a visit's stance, and stay or follow its base path until it is over."""

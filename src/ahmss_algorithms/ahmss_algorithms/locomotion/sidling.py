@@ -12,7 +12,7 @@ import numpy as np
 
 from ahmss_algorithms.locomotion.body_spheres import ELBOW, BodySpheres
 from ahmss_algorithms.navigation.floor_map import FloorMap
-from ahmss_algorithms.navigation.path import resampled
+from ahmss_algorithms.navigation.path import arc_lengths, resampled
 from ahmss_algorithms.navigation.path_timing import (
     GET_GOING,
     TURN_COST,
@@ -43,6 +43,7 @@ LEAST_GAP, EASY_GAP = 0.022, 0.08  # metres from things
 TOUCHING_COST, CROWDING_COST, SHIFT_COST = 60.0, 3.5, 1.5
 BACKWARD_COST, TRAILING_COST = 0.06, 0.01  # likewise, going backward, and a full hand that does not lead
 CRAMPED_TURN_COST = 1.0  # seconds for each radian that is turned where the body does not fit every way round
+REACHING_COST, REACHING_WITHIN = 50.0, 0.6  # likewise for a radian, within these metres of a reach
 CAREFUL_SPEED = 0.85  # m/s in a narrow place
 MOST_TWIST, MOST_SWING, MOST_GLANCE = np.radians((28, 75, 55))
 NOTICEABLE, STOPPING = 0.2, 1.2  # radians of the upper body; seconds that it takes to stop
@@ -110,16 +111,28 @@ class Sidler:
         self._room_at_ends = np.minimum(on_legs, plain)[[0, -1]]
 
     def moves(
-        self, start: float, end: float | None, speed: float, pace: float, zones: Sequence[SlowZone]
+        self,
+        start: float,
+        end: float | None,
+        speed: float,
+        pace: float,
+        zones: Sequence[SlowZone],
+        passes: Sequence[float],
     ) -> Iterator[Move]:
-        """Yield moves from one heading to another or to any, each more wary than the last."""
+        """Yield moves from one heading to another or to any, each more wary than the last.
+
+        The body faces its way at the `passes`, the distances along the path at which a hand reaches out.
+        """
+        apart = np.abs(arc_lengths(self._points)[:, None] - np.array(passes)).min(axis=1, initial=np.inf)
+        habits = self._trailing + BACKWARD_COST * (np.cos(TURNS) < -0.1)
+        habits = habits + REACHING_COST * np.outer(apart < REACHING_WITHIN, np.abs(TURNS))[:, None]
         count = len(self._points)
         point = np.r_[[0] * ON_THE_SPOT, :count, [count - 1] * ON_THE_SPOT]
         for care in CARES:
             careful = widened(self._tight, care.lead)[point[1:]]
             speeds = speed_limits(self._points, speed, pace, zones)[point[:-1].clip(max=count - 2)]
             speeds = np.where(careful, np.minimum(speeds, CAREFUL_SPEED * pace), speeds)
-            shift, turn = self._cheapest(point, care, speeds, pace, start, end)
+            shift, turn = self._cheapest(point, care, habits, speeds, pace, start, end)
             places = np.column_stack([self._spots[point, shift], self._bearings[point] + TURNS[turn]])
             places[0, 2], places[-1, 2] = start, places[-1, 2] if end is None else end
             places[:, 2] = np.unwrap(places[:, 2])
@@ -143,14 +156,17 @@ class Sidler:
         return gaps
 
     def _cheapest(
-        self, point: Array, care: Care, speeds: Array, pace: float, start: float, end: float | None
+        self,
+        point: Array,
+        care: Care,
+        habits: Array,
+        speeds: Array,
+        pace: float,
+        start: float,
+        end: float | None,
     ) -> Array:
         """Return the indices of the shift and of the turn (2, n) for each of some points of the path."""
-        costs = (
-            widened(_crowding(self._room, care.gap), care.lead)
-            + self._trailing
-            + BACKWARD_COST * (np.cos(TURNS) < -0.1)
-        )
+        costs = widened(_crowding(self._room, care.gap), care.lead) + habits
         # At either end, only what is tighter than standing there counts.
         first, last = TOUCHING_COST * np.maximum(LEAST_GAP - self._room_at_ends, 0.0)
         middle, headings = len(SHIFTS) // 2, self._bearings[point, None] + TURNS
