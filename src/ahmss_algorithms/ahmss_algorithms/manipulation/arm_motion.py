@@ -18,17 +18,14 @@ from ahmss_algorithms.manipulation.targets import acting_side
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import PhaseTiming, Task
 from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.errors import ActionFailed
-from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, minimum_jerk, smoothstep, time_grid
 from ahmss_core.math.planar import turned
-from ahmss_core.scene.model import Grip
 from ahmss_core.skeleton import OTHER, SLOT
 
 
@@ -54,15 +51,8 @@ class FadeStyle(NamedTuple):
 
 FADE = FadeStyle()
 KEY_POSTURES = KeyPostureGenerator()
-FINGER_OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])  # taken off the closed fingers' six values
 # These are shares of stature: from the wrist to where the eyes look, and from the pelvis up to the chest.
 GAZE_PAST_WRIST, CHEST_HEIGHT = 0.06, 0.19
-
-
-def ready_fingers(body: Body, grip: Grip) -> Array:
-    """Return the fingers opened just wide enough to take a grip."""
-    closed = hands.closed_fingers(body, grip)
-    return closed if grip.style == "press" else np.maximum(closed - FINGER_OPENING, 0.0)
 
 
 def plan_reach(

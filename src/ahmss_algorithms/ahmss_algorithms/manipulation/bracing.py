@@ -9,8 +9,9 @@ from ahmss_algorithms.manipulation.hand_room import hand_spheres
 from ahmss_algorithms.manipulation.pose_generator import ReachPoses, ReachRequest
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, IMPOSSIBLE, arm_slots, fit_arm
+from ahmss_algorithms.postures.leg_capsules import Limb, from_limbs
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_algorithms.postures.trunk_poses import Limb, bent, from_limbs
+from ahmss_algorithms.postures.trunk_poses import bent
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.body.solve.legs import plant

@@ -6,7 +6,7 @@ import numpy as np
 
 from ahmss_algorithms.manipulation.targets import acting_side
 from ahmss_algorithms.postures.arm_fit import arm_to, shoulder_in_chest
-from ahmss_algorithms.postures.trunk_poses import Limb, from_limbs, leg_bones, leg_limbs
+from ahmss_algorithms.postures.leg_capsules import Limb, from_limbs, leg_bones, leg_limbs
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Task

@@ -7,6 +7,7 @@ import numpy as np
 
 from ahmss_algorithms.manipulation.base_path import is_long, waypoint_indices
 from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
+from ahmss_algorithms.manipulation.table_stances import TableSearch
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.trunk_poses import ReachMode
@@ -119,10 +120,10 @@ def _must_come_down(task: Task, side: Side, obstacles: Obstacles) -> bool:
 
 def _stances_at(evaluator: ReachEvaluator, pelvis: Array) -> list[Stance]:
     """Return the best stance at one place, if any. Someone seated lifts an elbow that would be in a table."""
-    found = evaluator.stances(pelvis[None])
+    found = TableSearch(evaluator).stances(pelvis[None])
     while not found and evaluator.mode == "seated" and len(evaluator.swivels) > 1:
         evaluator.swivels = evaluator.swivels[1:]
-        found = evaluator.stances(pelvis[None])
+        found = TableSearch(evaluator).stances(pelvis[None])
     return found
 
 

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.trunk_poses import trunk_pose_table
+from ahmss_algorithms.postures.trunk_tables import trunk_pose_table
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.math.arrays import Array

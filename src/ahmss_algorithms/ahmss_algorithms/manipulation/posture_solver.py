@@ -13,17 +13,10 @@ import numpy as np
 from ahmss_algorithms.manipulation.least_squares import Chains, minimize
 from ahmss_algorithms.manipulation.stances import ARM_GAP, ARM_POINTS, BODY_GAP, STYLE, ReachEvaluator
 from ahmss_algorithms.postures.arm_fit import arm_terms, shoulder_in_chest
+from ahmss_algorithms.postures.leg_capsules import Limb, from_limbs
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_algorithms.postures.trunk_poses import (
-    EFFORT_OFFSET,
-    Limb,
-    ReachMode,
-    TrunkPoseTable,
-    effort_terms,
-    from_limbs,
-    imbalance,
-    posed_trunks,
-)
+from ahmss_algorithms.postures.trunk_poses import EFFORT_OFFSET, ReachMode, effort_terms, imbalance
+from ahmss_algorithms.postures.trunk_tables import TrunkPoseTable, posed_trunks
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep

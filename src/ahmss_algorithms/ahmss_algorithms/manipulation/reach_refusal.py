@@ -8,8 +8,9 @@ import numpy as np
 
 from ahmss_algorithms.manipulation.base_path import is_long
 from ahmss_algorithms.manipulation.hand_room import hand_depths
-from ahmss_algorithms.manipulation.solved_stances import CanStand, Footwork, StanceSolver
-from ahmss_algorithms.manipulation.stances import BODY_GAP, ReachEvaluator
+from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
+from ahmss_algorithms.manipulation.stances import BODY_GAP, CanStand, ReachEvaluator
+from ahmss_algorithms.manipulation.table_stances import TableSearch
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
@@ -170,6 +171,10 @@ class _Inquiry:
         base = replace(self._evaluator.constraint, wrist_constraints=(constraint,))
         evaluator = ReachEvaluator(self._task, base, "standing", obstacles)
         can_stand = self._can_stand if obstacles is self._obstacles else _anywhere
+        if self._footwork == "still" and TableSearch(evaluator).best(
+            can_stand, lambda places: np.zeros(len(places))
+        ):
+            return True
         footworks: set[Footwork] = {"still", self._footwork}
         return any(
             StanceSolver(evaluator, self._task.world, each, obstacles).stances(self._start, can_stand)

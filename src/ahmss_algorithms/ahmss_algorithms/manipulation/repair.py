@@ -8,7 +8,7 @@ from ahmss_algorithms.manipulation.hand_path import HandPath
 from ahmss_algorithms.manipulation.pose_generator import ReachPoses, ReachRequest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.hanging_arms import give_way
-from ahmss_algorithms.postures.trunk_poses import leg_bones
+from ahmss_algorithms.postures.leg_capsules import leg_bones
 from ahmss_core.body import kinematics
 from ahmss_core.contracts.planning import RootTrajectory
 from ahmss_core.geometry.obstacles import Obstacles

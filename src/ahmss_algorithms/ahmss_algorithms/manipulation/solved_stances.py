@@ -1,10 +1,8 @@
 """Finds stances that no table has, by giving first guesses from the tables to the posture solver."""
 
-from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ahmss_algorithms.manipulation.base_path import driven, is_long, move_cost, waypoint_indices
 from ahmss_algorithms.manipulation.posture_solver import (
@@ -21,7 +19,7 @@ from ahmss_algorithms.manipulation.posture_solver import (
     liked_stride,
 )
 from ahmss_algorithms.manipulation.stance_candidates import around, distinct_wrists
-from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
+from ahmss_algorithms.manipulation.stances import CanStand, ReachEvaluator, Stance
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE, arm_terms
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.geometry.obstacles import Obstacles
@@ -33,8 +31,6 @@ from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OUTWARD
 
 Footwork = Literal["still", "stepping"]
-CanStand = Callable[[Array], NDArray[np.bool_]]
-"""It tells which of some floor places (n, 3) the person can get to."""
 
 # Where the wrist may be from the pelvis in a first guess, as in `stance_candidates`.
 GRID = ((0.15, 0.25, 0.35, 0.46), (0.03, 0.15), (-50, -15, 20, 55))

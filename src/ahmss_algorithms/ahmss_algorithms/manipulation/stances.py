@@ -1,4 +1,4 @@
-"""This module finds where a person can stand to meet wrist constraints, and in which trunk pose.
+"""Measures how well a person could meet wrist constraints from some places, in some trunk poses.
 
 A pelvis place is x, y, z and heading. A `pose` is an index into the table of trunk poses.
 """
@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ahmss_algorithms.manipulation.hand_room import hand_costs, held_spheres
-from ahmss_algorithms.manipulation.stance_candidates import PASSING, STANDING, around, distinct_wrists
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import (
     FARTHEST,
@@ -22,33 +21,28 @@ from ahmss_algorithms.postures.arm_fit import (
     fit_arm,
     shoulder_in_chest,
 )
-from ahmss_algorithms.postures.trunk_poses import (
-    OtherHand,
-    ReachMode,
-    from_limbs,
-    leg_limbs,
-    posed_trunks,
-    stride_of,
-    trunk_pose_table,
-)
+from ahmss_algorithms.postures.leg_capsules import from_limbs, leg_limbs
+from ahmss_algorithms.postures.trunk_poses import ReachMode, stride_of
+from ahmss_algorithms.postures.trunk_tables import OtherHand, posed_trunks, trunk_pose_table
 from ahmss_core.contracts.planning import BaseConstraint, Task, WristConstraint
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep
-from ahmss_core.math.planar import direction, seen_from, turned, wrapped
+from ahmss_core.math.planar import seen_from, turned
 from ahmss_core.skeleton import OTHER, OUTWARD, Side
 
 Indices = NDArray[np.intp]
+CanStand = Callable[[Array], NDArray[np.bool_]]
+"""This tells which of some places, whose rows begin with x and y, the person can get to."""
 Gaps = Callable[[Array, Array, float], Array]
 """This is the signature of `Surroundings.gaps`."""
 
 SWIVELS = np.radians([5.0, 25.0, 45.0, 68.0])
 BODY_GAP, ARM_GAP = 0.03, 0.01  # metres that a stance must leave between things and the body, or the arm
 PENETRATION_COST = 400.0  # in strain, of each metre of penetration or reach error
-HANGING = np.array([0.02, 0.16, -0.09])  # a hand at rest, from the pelvis, as shares of stature
-SWINGING = np.array([(0.1, 0.14, -0.02), (0.13, 0.14, 0.03)])  # and on its way up from there
+SWINGING = np.array([(0.1, 0.14, -0.02), (0.13, 0.14, 0.03)])  # a rising hand, in statures from the pelvis
 FINE_GRAIN = 1e-4  # metres within which two wrist poses share one arm fit
 GRAINS = np.array([1, 1, 1, 2, 2, 2, 2])  # scales a grain to a position, and then to a quaternion
 # Of shoulder, elbow and wrist: points down the arm, too close together for a door to fit between.
@@ -56,9 +50,6 @@ ARM_POINTS = np.array(
     [(0.7, 0.3, 0.0), (0.35, 0.65, 0.0), *((0.0, 1.0 - share, share) for share in np.linspace(0.0, 1.0, 6))]
 )
 ARM_PARTS = ("upper_arm",) * 3 + ("forearm",) * 4 + ("palm",)
-SHORTLIST = 60  # places that go on to the next wrist constraint
-TRIES = 400  # pairs of place and trunk pose that are tested for collisions at once
-ENOUGH = 20  # stances after which the search stops
 
 
 class StanceStyle(NamedTuple):
@@ -255,83 +246,6 @@ class ReachEvaluator:
         crowding = np.maximum(1.0 - self.obstacles.distance(points, STYLE.hand_room) / STYLE.hand_room, 0.0)
         return np.minimum(crowding, 2.0) * smoothstep((wrists[:, 2:3] - points[..., 2]) / STYLE.swing_fade)
 
-    def candidates(self) -> tuple[Array, Indices]:
-        """Return pelvis places with room to stand, and the first constraint's option that each is for."""
-        grid = PASSING if self.mode == "passing" else STANDING
-        places = around(self.constraint.wrist_constraints[0].wrists[:, 0], self.side, grid, self.body.height)
-        options = np.repeat(np.arange(len(places)), places.shape[1])
-        pelvises = self.lifted(places.reshape(-1, 3))
-        usable = self.option_costs(self.constraint.wrist_constraints[0], pelvises, options) < IMPOSSIBLE
-        usable[usable] = self._room(pelvises[usable]) > self.body.radii["pelvis"]
-        return pelvises[usable], options[usable]
-
-    def stances(
-        self, pelvises: Array, first_options: Indices | None = None, bias: Array | None = None
-    ) -> list[Stance]:
-        """Return the best collision-free stance at each place that has one, the cheapest first.
-
-        `first_options` fixes the first wrist constraint's option at each place. `bias` is added to each
-        place's cost for ranking only. The search stops once it has ENOUGH.
-        """
-        if not len(pelvises):
-            return []
-        cost = np.tile(self.table.effort, (len(pelvises), 1)) + self._standing_cost(pelvises)[:, None]
-        bias = np.zeros(len(pelvises)) if bias is None else bias
-        chosen: list[tuple[WristConstraint, Indices, Array, Array]] = []
-        rows = np.arange(len(pelvises))
-        for wrist_constraint in self.constraint.wrist_constraints:
-            wrists = distinct_wrists(wrist_constraint)
-            own = first_options is not None and wrist_constraint is self.constraint.wrist_constraints[0]
-            seen = wrists[first_options][:, None] if own else wrists[None]
-            strain, elbows = self.strain(wrist_constraint.side, pelvises[rows, None, None], seen)
-            if self.mode == "passing":  # the body goes on a little while the hand is still
-                ahead = _advanced(pelvises[rows], STYLE.passing_drift)
-                strain = np.maximum(strain, self.strain(wrist_constraint.side, ahead[:, None, None], seen)[0])
-            each = first_options[:, None] if own and first_options is not None else np.arange(len(wrists))
-            strain = (
-                strain.max(axis=2)
-                + self.option_costs(wrist_constraint, pelvises[rows, None], each)[..., None]
-            )
-            options, elbow = np.zeros(cost.shape, dtype=np.intp), np.zeros((*cost.shape, 3))
-            best = strain.argmin(axis=1)
-            options[rows] = first_options[:, None] if own and first_options is not None else best
-            elbow[rows] = np.take_along_axis(elbows[:, :, 0], best[:, None, :, None], axis=1)[:, 0]
-            added = np.full(cost.shape, IMPOSSIBLE)
-            added[rows] = strain.min(axis=1)
-            cost += added
-            chosen.append((wrist_constraint, options, elbow, wrists[:, 0]))
-            rows = np.argsort(cost.min(axis=1) + bias, kind="stable")[:SHORTLIST]
-
-        able = np.flatnonzero(cost < IMPOSSIBLE)
-        ranked = able[np.argsort((cost + bias[:, None]).take(able), kind="stable")]
-        found: dict[int, Stance] = {}
-        for batch in range(0, len(ranked), TRIES):
-            place, pose = np.unravel_index(ranked[batch : batch + TRIES], cost.shape)
-            clear = self._has_room(pelvises[place], pose)
-            for wrist_constraint, options, elbow, wrists in chosen:
-                at = wrists[options[place, pose]]
-                clear &= (
-                    self.arm_gap(
-                        wrist_constraint.side, pelvises[place], pose, elbow[place, pose], at, self.obstacles
-                    )
-                    > ARM_GAP
-                )
-            for place_index, pose_index in zip(place[clear].tolist(), pose[clear].tolist(), strict=True):
-                if place_index not in found:
-                    picked = {
-                        wrist_constraint.key: int(options[place_index, pose_index])
-                        for wrist_constraint, options, _, _ in chosen
-                    }
-                    found[place_index] = Stance(
-                        cost[place_index, pose_index],
-                        pelvises[[place_index]][:, [0, 1, 3]],
-                        self.table.poses[[pose_index]],
-                        picked,
-                    )
-            if len(found) >= min(ENOUGH, len(pelvises)):
-                break
-        return list(found.values())
-
     def validate(self, times: Array, pelvises: Array, wrists: Array, gaps_at: Gaps) -> tuple[Array, Array]:
         """Return the cost and the penetration (time, ..., pose), with the pelvis where the steps put it.
 
@@ -369,62 +283,3 @@ class ReachEvaluator:
         """Return a shoulder's place (pose, 3) in each trunk pose, from the unbent pelvis."""
         chests = self.table.chests
         return chests[:, :3] + rotations.rotate(chests[:, 3:], shoulder_in_chest(self.body, side))
-
-    def _room(self, pelvises: Array) -> Array:
-        """Return the distance from things to a column through the legs and hips, at each place."""
-        column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
-        return self.obstacles.distance(column, 0.3).min(axis=1)
-
-    def _has_room(self, pelvises: Array, poses: Indices) -> NDArray[np.bool_]:
-        """Return whether the body fits at each place, in its trunk pose and on its way in and out."""
-        clear = (self.body_gap(pelvises, poses, self.obstacles) > BODY_GAP) & (
-            self.table.thighs_in_trunk[poses] < 0
-        )
-        if self.mode == "standing":
-            clear[clear] = self.body_gap(pelvises[clear], 0, self.obstacles) > BODY_GAP / 2
-        if len(self.held):
-            centres = pelvises[:, None, :3] + turned(self.held[:, :3], pelvises[:, None, 3])
-            gaps = self.obstacles.without(self.constraint.object).distance(centres, 0.1)
-            clear &= (gaps > self.held[:, 3]).all(axis=1)
-        if self.mode == "passing":
-            for run in STYLE.passing_run:
-                along = _advanced(pelvises[clear], run)
-                column = along[:, None, :3] * np.array([[1, 1, 0.15], [1, 1, 0.45], [1, 1, 0.8], [1, 1, 1.3]])
-                clear[clear] = (
-                    self.obstacles.distance(column, 0.4).min(axis=1) > STYLE.passing_room * self.body.height
-                )
-        return clear
-
-    def _standing_cost(self, pelvises: Array) -> Array:
-        """Return what it costs at each place not to face the work, or to lack room to turn away again."""
-        if self.mode != "standing":
-            return np.zeros(len(pelvises))
-        x, y = _to_nearest_hand(self.constraint.wrist_constraints[0], pelvises).T
-        askew = wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[self.side] * STYLE.facing_offset)
-        cramped = np.maximum(STYLE.turning_room * self.body.height - self._room(pelvises), 0.0)
-        brushing = sum(self._brushing_cost(each, pelvises) for each in self.constraint.wrist_constraints)
-        brushing += (self.swing_terms(pelvises, self.constraint.wrist_constraints[0].wrists[:1, 0]) ** 2).sum(
-            axis=1
-        )
-        return (askew / STYLE.facing_unit) ** 2 + (cramped / STYLE.turning_room_unit) ** 2 + brushing
-
-    def _brushing_cost(self, wrist_constraint: WristConstraint, pelvises: Array) -> Array:
-        """Return the cost of a hand that would still be over the table as it drops to the hip."""
-        late = turned(self.body.height * HANGING * (1.0, OUTWARD[wrist_constraint.side], 1.0), pelvises[:, 3])
-        late[:, :2] += 0.25 * (_to_nearest_hand(wrist_constraint, pelvises) - late[:, :2])
-        gaps = self.obstacles.distance(pelvises[:, :3] + late, STYLE.hand_room)
-        return (2.0 * np.clip(1.0 - gaps / STYLE.hand_room, 0.0, 1.0)) ** 2
-
-
-def _advanced(pelvises: Array, metres: float) -> Array:
-    """Return pelvis places (n, 4) moved along their headings."""
-    return pelvises + np.pad(direction(pelvises[:, 3]), ((0, 0), (0, 2))) * metres
-
-
-def _to_nearest_hand(wrist_constraint: WristConstraint, pelvises: Array) -> Array:
-    """Return the level offset from each pelvis to the middle of the hand, in the nearest option."""
-    middles = wrist_constraint.wrists[:, 0, :3] + rotations.rotate(
-        wrist_constraint.wrists[:, 0, 3:], (0.0, 0.0, -0.1)
-    )
-    offsets = middles[:, :2] - pelvises[:, None, :2]
-    return offsets[np.arange(len(pelvises)), np.linalg.norm(offsets, axis=-1).argmin(axis=1)]

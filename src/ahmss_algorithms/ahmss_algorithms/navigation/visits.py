@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_algorithms.manipulation.base_path import base_paths, is_long
 from ahmss_algorithms.manipulation.hand_room import hand_costs
-from ahmss_algorithms.manipulation.in_place import LEFT_HAND_COST
 from ahmss_algorithms.manipulation.reach_refusal import explain
 from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
-from ahmss_algorithms.manipulation.stances import FINE_GRAIN, ReachEvaluator, Stance
+from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
+from ahmss_algorithms.manipulation.table_stances import EASY, TableSearch
 from ahmss_algorithms.navigation.destinations import Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, run_through
 from ahmss_algorithms.navigation.refusals import blocked
 from ahmss_algorithms.navigation.way_back import WayBack
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE
-from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task, WristConstraint
+from ahmss_core.contracts.planning import BaseConstraint, Task, WristConstraint
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
@@ -29,15 +28,11 @@ from ahmss_core.math.planar import wrapped
 # Walking and turning, in the units of strain.
 PER_METRE, PER_RADIAN = 1.2, 0.6
 ROUTES_TRIED = 6
-BEFORE_NEXT_SEARCH = 6  # plans that are offered
-BATCHES = 250, 1200  # the table's places are tried in the order of a lower bound, up to these at a time
-MOST_PAIRS = 10_000  # of a place and an option; a refusal would otherwise take seconds
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 FAR_SIDE = 3.0  # metres further to walk
-EASY, EASY_WAY = 9.0, 14.0  # costs of a stance and of a base path, above which a better one is solved for
+EASY_WAY = 14.0  # the cost of a base path, above which a better one is solved for
 IDEAL = 2.2  # the cost of a stance and of all but the straight walk to it
 WITHOUT_A_STEP = 0.3  # the share of stature that a hand may travel, for a person to try standing still first
-PASSES_TRIED, STOP_COST = 5, 6.0  # plans; and the strain that a needless stop counts as
 DETOUR_WEIGHT = 1.5  # of a metre round things, against one in a straight line
 
 
@@ -65,7 +60,6 @@ class Visit(NamedTuple):
 
 Found = tuple[ReachEvaluator, list[Stance]]
 """A search gives its stances, and the evaluator that they are to be validated with."""
-RankedPlan = tuple[float, int, list[Visit]]
 
 
 class VisitPlanner:
@@ -117,27 +111,12 @@ class VisitPlanner:
             yield self._ranked(used, stances, start, goal, passing=passing) if stances else []
 
     def _from_table(self, evaluator: ReachEvaluator, start: Array, goal: Destination | None) -> Found:
-        pelvises, options = evaluator.candidates()
-        bias = self._rough_cost(start, pelvises[:, [0, 1, 3]], goal)
-        wrists = evaluator.constraint.wrist_constraints[0].wrists[options, 0]
-        least = evaluator.easiest(pelvises, wrists, FINE_GRAIN)[1] if len(pelvises) else bias
-        least += evaluator.option_costs(evaluator.constraint.wrist_constraints[0], pelvises, options)
-        ranked = np.argsort(least + bias, kind="stable")[: np.count_nonzero(least < IMPOSSIBLE)]
-        stances: list[Stance] = []
-        for rows in np.split(ranked, BATCHES):
-            near = rows[self._floor.reaches(pelvises[rows])]
-            stances += evaluator.stances(pelvises[near], options[near], bias[near])
-            # What is left is no easier than this, and the solver is better at what is hard.
-            if len(stances) >= ROUTES_TRIED or (stances and least[rows].min(initial=np.inf) > EASY):
-                break
-        return evaluator, stances
+        return evaluator, TableSearch(evaluator).best(
+            self._floor.reaches, partial(self._rough_cost, start, goal=goal)
+        )
 
     def _any_option(self, evaluator: ReachEvaluator) -> Found:
-        """Try some of the table's places with every option, and not only the one that each was made for."""
-        pelvises, _ = evaluator.candidates()
-        pelvises = pelvises[self._floor.reaches(pelvises)]
-        pairs = len(pelvises) * len(evaluator.constraint.wrist_constraints[0].wrists)
-        return evaluator, evaluator.stances(pelvises[:: max(pairs // MOST_PAIRS | 1, 3)])
+        return evaluator, TableSearch(evaluator).with_any_option(self._floor.reaches)
 
     def _base_paths(self, constraint: BaseConstraint, start: Array, options: list[int]) -> Found:
         evaluator = ReachEvaluator(self._task, constraint, "following", self._obstacles)
@@ -201,8 +180,7 @@ class VisitPlanner:
         ):  # it is not the way there that binds
             anywhere = []
         elif len(constraint.wrist_constraints) > 1:
-            pelvises, options = evaluator.candidates()
-            anywhere = evaluator.stances(pelvises, options)
+            anywhere = TableSearch(evaluator).with_any_option(lambda places: ~self._floor.reaches(places))
         else:
             footwork: Footwork = "stepping" if is_long(first) else "still"
             solver = StanceSolver(evaluator, world, footwork, evaluator.obstacles)
@@ -243,59 +221,3 @@ def _spots_behind(constraint: WristConstraint) -> Array:
     """Return the spot (option, 2) under the elbow, as each option of a wrist constraint first has it."""
     wrists = constraint.wrists[:, 0]
     return (wrists[:, :3] + rotations.rotate(wrists[:, 3:], (0.0, 0.0, 0.25)))[:, :2]
-
-
-def plans(
-    planner: VisitPlanner, alternatives: Alternatives, start: Array, goal: Destination | None
-) -> Iterator[RankedPlan]:
-    """Yield the cost, alternative and visits of each plan, best first. Raise if there are none.
-
-    Whatever can be done in passing, with either hand, comes before any plan that stops for it.
-    """
-
-    def completed(
-        visits: list[Visit], constraints: list[BaseConstraint], may_pass: bool
-    ) -> list[Visit] | None:
-        for constraint in constraints:
-            here, passing = visits[-1].stance.places[-1], may_pass and constraint.max_speed > 0
-            found = next(filter(None, planner.searches(constraint, here, goal, passing=passing)), None)
-            if not found:
-                unmet.append((constraint, here))
-                return None
-            visits = [*visits, found[0]]
-        return visits
-
-    def ways(choice: int, may_pass: bool) -> Iterator[list[RankedPlan]]:
-        """Yield an alternative's plans from each kind of search for its first constraint."""
-        extra = LEFT_HAND_COST * choice + STOP_COST * (passable and not may_pass)
-        placed = [constraint for constraint in alternatives[choice] if constraint.wrist_constraints]
-        if not placed:
-            yield [(extra, choice, [])]
-            return
-        for firsts in planner.searches(placed[0], start, goal, passing=may_pass and placed[0].max_speed > 0):
-            whole = takewhile(bool, (completed([each], placed[1:], may_pass) for each in firsts))
-            yield [
-                (extra + sum(visit.cost for visit in visits), choice, visits) for visits in whole if visits
-            ]
-        unmet.append((placed[0], start))
-
-    some = False
-    passable = goal is not None and any(each.max_speed and each.wrist_constraints for each in alternatives[0])
-    for may_pass in (True, False) if passable else (False,):
-        unmet: list[tuple[BaseConstraint, Array]] = []
-        pool: list[RankedPlan] = []
-        searches = [ways(choice, may_pass) for choice in range(len(alternatives))]
-        while searches:  # each alternative's first kind of search, then each one's second, and so on
-            for search in list(searches):
-                if (found := next(search, None)) is None:
-                    searches.remove(search)
-                    continue
-                pool, some = sorted(pool + found, key=lambda each: each[0]), some or bool(found)
-                if pool and not goal and all(visit.is_ideal(start) for visit in pool[0][2]):
-                    yield pool.pop(0)
-            if pool and all(visit.is_easy for visit in pool[0][2]) and not may_pass:
-                yield from pool[:BEFORE_NEXT_SEARCH]
-                del pool[:BEFORE_NEXT_SEARCH]
-        yield from pool[: PASSES_TRIED if may_pass else None]
-    if not some:
-        raise planner.refusal(*unmet[0])

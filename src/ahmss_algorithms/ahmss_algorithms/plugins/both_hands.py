@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation import drives
-from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import plan_reach
+from ahmss_algorithms.manipulation.grip_options import ready_fingers
 from ahmss_algorithms.manipulation.lifting.stances import LoadStance
 from ahmss_algorithms.manipulation.lifting.tracks import LEAVING, reach_track
 from ahmss_algorithms.manipulation.pose_generator import HandTarget

@@ -11,7 +11,8 @@ from ahmss_algorithms.locomotion.balance import pelvis_path, setting_off
 from ahmss_algorithms.locomotion.footsteps import footsteps_along
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.terrain import over_ground
-from ahmss_algorithms.manipulation.arm_motion import plan_reach, ready_fingers
+from ahmss_algorithms.manipulation.arm_motion import plan_reach
+from ahmss_algorithms.manipulation.grip_options import ready_fingers
 from ahmss_algorithms.manipulation.pose_generator import HandTarget
 from ahmss_algorithms.manipulation.targets import acting_side
 from ahmss_algorithms.navigation.path_timing import eased

@@ -38,7 +38,8 @@ from ahmss_algorithms.navigation.destinations import (
 )
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.refusals import blocked, check_room, does_not_fit, narrowest_gap
-from ahmss_algorithms.navigation.visits import VisitPlanner, plans
+from ahmss_algorithms.navigation.visit_plans import plans
+from ahmss_algorithms.navigation.visits import VisitPlanner
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.contracts.planning import (

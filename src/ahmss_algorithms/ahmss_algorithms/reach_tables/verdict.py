@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.trunk_poses import bent, trunk_pose_table
+from ahmss_algorithms.postures.trunk_poses import bent
+from ahmss_algorithms.postures.trunk_tables import trunk_pose_table
 from ahmss_algorithms.reach_tables.arm import columns, for_side
 from ahmss_algorithms.reach_tables.arms import NEAR, Arms
 from ahmss_algorithms.reach_tables.pruning import AT_EASE

@@ -16,7 +16,8 @@ from ahmss_algorithms.postures.arm_fit import (
     fit_arm,
     shoulder_in_chest,
 )
-from ahmss_algorithms.postures.trunk_poses import bent, leg_bones
+from ahmss_algorithms.postures.leg_capsules import leg_bones
+from ahmss_algorithms.postures.trunk_poses import bent
 from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_core.body import kinematics
 from ahmss_core.contracts.planning import Task
