@@ -10,6 +10,8 @@ from ahmss_core.scene.affordance import Affordance
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OTHER, Side
 
+HIGHEST_SURFACE = 0.85  # on which a thing is left unasked, as a share of stature
+
 
 class FreeHand(Behavior):
     def prepare(self, world: World, human: str, action: Action) -> Action | None:
@@ -52,11 +54,14 @@ def _nearest(world: World, human: str, thing: str, affordance: Affordance) -> di
     shaped = {id for id, each in world.scene.things.items() if each.shapes}
     things = sorted(shaped - carried, key=lambda id: (dist(world.pose(id).position, here), id))
     bounds = Bounds.of(world, thing, world.pose(thing))
+    highest = HIGHEST_SURFACE * world.scene.humans[human].body.height
 
     def serves(id: str, names: tuple[str, ...]) -> bool:
         other = world.scene.things[id]
         places = (RestingPlace(world, thing, bounds, id, name) for name in names if name in other.surfaces)
-        return all(map(other.offers, names)) and all(each.has_room for each in places)
+        return all(map(other.offers, names)) and all(
+            each.height < highest and each.has_room for each in places
+        )
 
     return {
         key: next((id for id in things if each.offers and serves(id, each.offers)), "")

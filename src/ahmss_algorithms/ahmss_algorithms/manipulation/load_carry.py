@@ -19,7 +19,7 @@ from ahmss_core.math.planar import composed, direction, inverted
 HEIGHTS, TILTS = np.arange(0.5, 0.74, 0.015), np.radians(np.arange(0.0, 31.0, 3.0))
 PIVOTS = np.linspace(-1.0, 1.0, 11)
 FURTHER_OUT = 0.0, 0.05, 0.11  # metres, for hands that are at the load's near side
-DOWN_THE_FOREARM = np.array([0.0, 0.2, 0.4, 0.6])
+DOWN_THE_FOREARM = np.linspace(0.0, 0.7, 6)
 
 
 class CarryStyle(NamedTuple):
@@ -29,7 +29,7 @@ class CarryStyle(NamedTuple):
     belly_gap: float = 0.04
     thigh_swing: float = radians(32)
     """A load keeps these metres from the trunk, and from a thigh that swings this far forward."""
-    pressing_unit: float = 0.006
+    pressing_unit: float = 0.005
     """A forearm presses this many metres into the load or the waist."""
     lever_unit: float = 0.17
     """This share of stature is between the load's middle and the pelvis."""

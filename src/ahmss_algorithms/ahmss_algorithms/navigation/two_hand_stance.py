@@ -109,7 +109,8 @@ def _refusal(
         ):
             x, y, _ = stance.place
             other, gap = others.nearest(np.linspace((x, y, 0.05), (x, y, task.body.height), 40))
-            cause = f"{other} is {max(gap, 0.0):.2f} m from {x:.2f},{y:.2f}, where the person would stand"
+            near = f"{gap:.2f} m from " if gap > GAP else ""
+            cause = f"{other} is {near}where the person would stand, at {x:z.2f},{y:z.2f}"
             return ActionFailed("out_of_reach", f"{reason}: {cause}. Move {other}", in_the_way=other)
     height = world.pose(thing, grips[0].part).apply(grips[0].at)[2]
     advice = f"Bring it nearer to {ELBOW * task.body.height:.2f} m"

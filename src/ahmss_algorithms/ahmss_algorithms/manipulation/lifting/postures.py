@@ -31,7 +31,7 @@ from ahmss_core.body.solve.legs import plant
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import between_segments, capped, composed, inverted
-from ahmss_core.skeleton import INDEX, LEG, SIDES, SLOT, SPINE, sided
+from ahmss_core.skeleton import INDEX, LEG, POSTURE_SIZE, SIDES, SLOT, SPINE, sided
 from ahmss_core.spatial import Place
 
 # Lengths are metres and angles are radians. In turn they are: the pelvis from where it is upright, and its
@@ -238,12 +238,11 @@ def measure(body: Body, keys: Array, postures: Array, *, laden: bool) -> Measure
         / (STYLE.shoulder_lever_unit * height),
     ]
     bearers, ends, apart = _pairs(body)
-    segments = np.moveaxis(_points(joints, bearers, ends).reshape(len(keys), -1, 4, 3), 2, 0)
     violations = [
         STYLE.metres_per_radian * (past_end + MARGIN[FREE] / 2),
         STYLE.metres_per_radian * past_leg_end[:, _limited_leg_angles()],
         np.maximum(least - over_feet, over_feet - most) - leeway,
-        apart + STYLE.limb_gap - between_segments(*segments),
+        apart + STYLE.limb_gap - _apart(joints, bearers, ends),
     ]
     probes = probes_of(body)
     spheres = _points(joints, probes.joints, probes.offsets)
@@ -290,20 +289,26 @@ def _masses(body: Body) -> tuple[NDArray[np.intp], Array, Array]:
 
 @lru_cache(maxsize=256)
 def _pairs(body: Body) -> tuple[NDArray[np.intp], Array, Array]:
-    """Return the joints and offsets of the four ends of each pair of capsules, and the sum of their radii."""
+    """Return the joints and offsets of the four ends of each pair of capsules, and how near they may be."""
     capsules = {each.name: each for each in body.capsules}
     pairs = [
         (capsules[first.replace("~", f"{side}_")], capsules[f"{side}_{second}"])
         for side in SIDES
         for first, second in TOUCHING_PAIRS
     ]
+    bearers = np.array([INDEX[each.joint] for pair in pairs for each in pair]).repeat(2)
+    ends = np.array([end for pair in pairs for each in pair for end in (each.start, each.end)])
+    # In a stout body some overlap in the zero posture already, to make one smooth shape.
+    at_zero = _apart(kinematics.forward(body, np.zeros((1, POSTURE_SIZE)), fingers=False), bearers, ends)[0]
+    touching = np.minimum([first.radius + second.radius for first, second in pairs], at_zero)
     return (
-        np.array([INDEX[each.joint] for pair in pairs for each in pair]).repeat(2),
-        np.array([end for pair in pairs for each in pair for end in (each.start, each.end)]),
-        np.array(
-            [
-                first.radius + second.radius - STYLE.belly_give * (first.name == "waist")
-                for first, second in pairs
-            ]
-        ),
+        bearers,
+        ends,
+        touching - STYLE.belly_give * np.array([first.name == "waist" for first, _ in pairs]),
     )
+
+
+def _apart(joints: kinematics.Joints, bearers: NDArray[np.intp], ends: Array) -> Array:
+    """Return the distances (n, pair) between the axes of pairs of capsules."""
+    points = _points(joints, bearers, ends)
+    return between_segments(*np.moveaxis(points.reshape(len(points), -1, 4, 3), 2, 0))

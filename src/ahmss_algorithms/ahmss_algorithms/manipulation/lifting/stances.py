@@ -8,7 +8,7 @@ import numpy as np
 from ahmss_algorithms.manipulation.lifting import postures as keyed
 from ahmss_algorithms.manipulation.lifting.chains import Motion
 from ahmss_algorithms.manipulation.lifting.motions import solve_lift, solve_reach
-from ahmss_algorithms.manipulation.lifting.postures import DOWN, FLEXION, PLACE, SPREAD, STAGGER, TILT
+from ahmss_algorithms.manipulation.lifting.postures import DOWN, FLEXION, LOAD_Z, PLACE, SPREAD, STAGGER, TILT
 from ahmss_algorithms.manipulation.lifting.site import Site
 from ahmss_algorithms.manipulation.lifting.solver import fits, solve_stances
 from ahmss_algorithms.manipulation.loads import Load
@@ -118,7 +118,9 @@ def stances_at(
     If it is to be `like` one at another site, there is just that, or none.
     """
     if like:
-        yield from [like._replace(site=site)] * fits(site, like.grip, np.array(like.key))
+        key = np.array(like.key)
+        key[LOAD_Z] += site.bottom - like.site.bottom  # as on a rug
+        yield from [like._replace(site=site, key=tuple(key.tolist()))] * fits(site, like.grip, key)
         return
     solved = solve_stances(site, tuple(np.flatnonzero(np.isfinite(costs)).tolist()))
     totals = costs + solved.costs
