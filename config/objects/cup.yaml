@@ -14,7 +14,7 @@ frames:
   rim: {at: [0, 0, 0.115]}
 grips:
   # The palm is turned partly down. One hold then serves both a low table and the mouth.
-  side: {at: [0, 0, 0.03], axis: [0, 0, 1], radius: 0.034, fingers: [1, 0, -0.1], palm: [0, 1, -0.78], spin: 180, pivot: 35}
+  side: {at: [0, 0, 0.04], axis: [0, 0, 1], radius: 0.034, fingers: [1, 0, -0.1], palm: [0, 1, -0.78], spin: 180, pivot: 35}
 vessel: {content: level, rim: rim, rim_radius: 0.034, drink: drink, at_mouth: sip}
 
 while_held:

@@ -18,7 +18,9 @@ def test_what_is_too_high_can_be_taken_once_it_is_lowered_as_advised(tmp_path):
         return {"stand": table([1.3, 0], (0.3, 0.8, height)), "cup": {"type": "cup", "rests_on": "stand"}}
 
     by = float(re.search(r"Lower it by ([\d.]+) m", reason(tmp_path, "pick_up cup", cup_at(2.2)))[1])
-    assert 0.3 < by < 0.8
+    assert faults(
+        play(tmp_path, ["pick_up cup"], cup_at(2.2 - by + 0.3), rate=10)
+    )  # it asks for little too much
     assert faults(play(tmp_path, ["pick_up cup"], cup_at(2.2 - by), rate=30)) == []
 
 
