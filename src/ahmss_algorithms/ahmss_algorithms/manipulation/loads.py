@@ -25,6 +25,7 @@ from ahmss_core.spatial import Place, Pose, about_y, about_z, dot
 BALL = 0.05  # metres; the radius of the spheres that stand for a load
 DECIMALS = 5  # of a load's corners, so that it is the same wherever it is
 LATER_GRIP = 1.0  # in strain, for each place down the file's list of grips
+FLAT_HANDS = 1.5  # in strain, since a face takes more force to hold than a handle
 ROOM_TO_REGRIP = 0.02  # metres
 
 
@@ -116,7 +117,8 @@ class Load(NamedTuple):
     def cost_among(self, body: Body, grips: Sequence[Grip]) -> float:
         """Return the cost of carrying it by this grip. Of those that face one way, earlier is cheaper."""
         earlier = takewhile(lambda each: each != self.grip, grips)
-        return self.carry(body).cost + LATER_GRIP * sum(map(self.faces_as, earlier))
+        later = LATER_GRIP * sum(map(self.faces_as, earlier))
+        return self.carry(body).cost + later + FLAT_HANDS * (self.grip.style == "flat")
 
     def has_room(self, task: Task, place: Place, thing: str) -> bool:
         """Tell whether the person could stand at a place with it, and move their hands about on it."""

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import ClassVar
 
 from ahmss_algorithms.manipulation import drives
-from ahmss_algorithms.manipulation.lifting.regripping import REGRIP_COST
 from ahmss_algorithms.manipulation.lifting.stances import LoadStance
 from ahmss_algorithms.manipulation.lifting.tracks import lift_track
 from ahmss_algorithms.manipulation.loads import Load
@@ -19,6 +18,7 @@ from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.file_model import FileModel
 from ahmss_core.scene.references import GripName, SurfaceName
 
+HARDER_CARRY = 3.0  # in strain; a grip that is so much harder to carry by is taken only on arrival
 STEPPING_SECONDS = 1.6  # the least that a lift takes if a step goes with it
 
 
@@ -80,7 +80,7 @@ class Heave(HumanAlgorithm):
     def _regrips_before_walking(self, stance: LoadStance) -> bool:
         """Tell whether the new grip is good to walk with, and there is room to change to it here."""
         task, old, new = self.task, stance.site.loads[self._grip_in_use(stance)], stance.load
-        is_easy = new.carry(task.body).cost < old.carry(task.body).cost + REGRIP_COST
+        is_easy = new.carry(task.body).cost < old.carry(task.body).cost + HARDER_CARRY
         return is_easy and new.has_room(task, task.person.place, self._settings.handling.thing)
 
     def _seconds(self, stance: LoadStance, usual: float) -> float:

@@ -76,6 +76,8 @@ class LiftStyle(NamedTuple):
     """The load is this share of stature ahead of the pelvis, and of the shoulders."""
     raised_unit: float = 0.07
     """The hands bear it this share of stature above the chest."""
+    lunge_unit: float = 0.04
+    """The pelvis is this share of stature ahead of the middle of the feet."""
     tight_strain: float = 1.3
     """An arm's joint has this many units at the very end of its range."""
 
@@ -92,6 +94,7 @@ class LiftStyle(NamedTuple):
     belly_give: float = 0.014
     arm_give: float = 0.005
     """A limb may press this far into the waist, and an arm into the load."""
+    leg_margin: float = radians(3)
     metres_per_radian: float = 0.25
     """This converts a joint's excess to a violation."""
 
@@ -229,6 +232,7 @@ def measure(body: Body, keys: Array, postures: Array, *, laden: bool) -> Measure
         (over_feet - best) / (STYLE.balance_unit * height + leeway),
         (arm - EASY[FREE]) / RANGE[FREE],
         tight,
+        np.maximum(keys[:, AHEAD], 0.0) / (STYLE.lunge_unit * height),
         laden
         * np.maximum(keys[:, LOAD_Z] - joints.point("spine3")[:, 2], 0.0)
         / (STYLE.raised_unit * height),
@@ -240,7 +244,7 @@ def measure(body: Body, keys: Array, postures: Array, *, laden: bool) -> Measure
     bearers, ends, apart = _pairs(body)
     violations = [
         STYLE.metres_per_radian * (past_end + MARGIN[FREE] / 2),
-        STYLE.metres_per_radian * past_leg_end[:, _limited_leg_angles()],
+        STYLE.metres_per_radian * (past_leg_end[:, _limited_leg_angles()] + STYLE.leg_margin),
         np.maximum(least - over_feet, over_feet - most) - leeway,
         apart + STYLE.limb_gap - _apart(joints, bearers, ends),
     ]

@@ -14,7 +14,7 @@ from ahmss_core.math.planar import composed, flat
 from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Pose, lerp, nlerp
 
-REGRIP_COST = 2.5  # in strain
+REGRIP_COST = 1.5  # in strain
 # Metres ahead of and above the midpoint between the two ways to carry it, and the strain that each one costs.
 SHIFTS, SHIFT_COST = np.array(list(product((0.0, 0.06, 0.12), (0.0,), (0.0, 0.06)))), 20.0
 

@@ -24,6 +24,7 @@ from ahmss_core.spatial import Place
 
 ON_THE_SPOT = 0.012  # metres from a footprint
 NEAR_MISS = 0.015  # metres of excess with which a motion is worth validating, if there is no better
+STEP_COST = 2.0  # in strain
 LEAN_SLOWING, SQUAT_SLOWING = 0.4, 1.1  # shares by which times grow, for a radian of lean and a leg of squat
 MOST_ACCELERATIONS = 8.0, 12.0  # m/s², of the head and of a wrist
 TIMES = np.linspace(0.0, 1.0, 31)  # shares of a motion's time, at which those are measured
@@ -124,5 +125,6 @@ def stances_at(
         return
     solved = solve_stances(site, tuple(np.flatnonzero(np.isfinite(costs)).tolist()))
     totals = costs + solved.costs
+    totals += STEP_COST * np.array([site.needs_step(*each) for each in enumerate(solved.keys[:, PLACE])])
     for grip in np.argsort(totals, kind="stable")[: np.isfinite(totals).sum()].tolist():
         yield LoadStance(site, grip, tuple(solved.keys[grip].tolist()), lowers, solved.costs[grip])
