@@ -11,7 +11,7 @@ from ahmss_core.math.planar import turned
 from ahmss_core.spatial import Place
 
 TOE_OUT_GAIN = 3.0  # radians for each stature of spread, so that the knees part with the feet
-TRAILING_SHARE = 0.7  # of how far a foot is behind, since its heel rises to make up the rest
+TRAILING_SHARE = 0.8  # of how far a foot is behind, since its heel rises to make up the rest
 LEFT_AND_RIGHT = np.array([1.0, -1.0])
 
 

@@ -25,14 +25,14 @@ from ahmss_algorithms.postures.arm_fit import (
 )
 from ahmss_algorithms.postures.feet_apart import drop_over, footprints_apart
 from ahmss_core.body import kinematics
-from ahmss_core.body.model import Body
+from ahmss_core.body.model import Body, Capsule
 from ahmss_core.body.solve import gaze
 from ahmss_core.body.solve.legs import plant
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import between_segments, capped, composed, inverted
 from ahmss_core.skeleton import INDEX, LEG, POSTURE_SIZE, SIDES, SLOT, SPINE, sided
-from ahmss_core.spatial import Place
+from ahmss_core.spatial import ORIGIN, Place
 
 # Lengths are metres and angles are radians. In turn they are: the pelvis from where it is upright, and its
 # tilt; the spine's flexion, the collars' forward swing and the elbows' swivel; the load's place, and the
@@ -47,11 +47,12 @@ SPINE_SHARES = np.array([0.38, 0.34, 0.28])
 MIRROR = np.tile([-1.0, 1.0, -1.0], 3)  # takes the left arm's angles to the right's
 LEG_SLOTS = np.r_[tuple(SLOT[name] for side in SIDES for name in sided(side, LEG))]
 FINGERTIPS = (0.012, 0.108), (-0.016, 0.092), (0.04, 0.06)  # across and down the hand, as shares of stature
+HAND = 0.095, 0.014  # its length and half thickness, likewise
 EYES_UP = 0.37  # from the pelvis, as a share of stature
 TOUCHING_PAIRS = [
     *((part, "thigh") for part in ("waist", "chest")),
-    *((f"~{arm}", part) for arm in ("upper_arm", "forearm", "palm") for part in ("thigh", "shank")),
-    *((part, arm) for arm in ("forearm", "palm") for part in ("pelvis", "waist", "chest")),
+    *((f"~{arm}", part) for arm in ("upper_arm", "forearm", "hand") for part in ("thigh", "shank")),
+    *((part, arm) for arm in ("forearm", "hand") for part in ("pelvis", "waist", "chest")),
     ("waist", "upper_arm"),
 ]
 
@@ -295,6 +296,9 @@ def _masses(body: Body) -> tuple[NDArray[np.intp], Array, Array]:
 def _pairs(body: Body) -> tuple[NDArray[np.intp], Array, Array]:
     """Return the joints and offsets of the four ends of each pair of capsules, and how near they may be."""
     capsules = {each.name: each for each in body.capsules}
+    for side in SIDES:  # one capsule stands for the whole open hand
+        end, radius = (0.0, 0.0, -HAND[0] * body.height), HAND[1] * body.height
+        capsules[f"{side}_hand"] = Capsule(f"{side}_hand", f"{side}_wrist", ORIGIN, end, radius)
     pairs = [
         (capsules[first.replace("~", f"{side}_")], capsules[f"{side}_{second}"])
         for side in SIDES
