@@ -201,7 +201,8 @@ def test_a_spot_that_is_taken_on_the_way_is_not_used(tmp_path):
     ann = {"at": [1.2, 0], "holding": "first", "script": ["put_down first onto=stand", "walk to=1,3"]}
     bob = {"at": [-9, 0], "holding": "second", "script": ["put_down second onto=stand"]}
     run = play(tmp_path, objects, ann=ann, bob=bob)
-    assert [each.status for each in run.actions if each.action == "put_down"] == ["done", "failed"]
+    assert [each.status for each in run.actions if each.action == "put_down"] == ["done", "done"]
+    assert run.frames[-1].things["second"].parent == "first", "it is stacked instead"
 
 
 def test_two_cups_are_not_left_on_one_spot(tmp_path):
