@@ -1,6 +1,7 @@
 """What bars the only way is opened, or else the refusal names it, and its advice works."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playing import WHO, faults, play, table, wall
@@ -77,6 +78,17 @@ def test_a_load_or_a_cart_needs_a_wider_gap(tmp_path, command, things, person):
     width, needed = figures(through(0.45))
     assert width == 0.45
     assert faults(through(needed)) == []
+
+
+def test_a_bend_that_a_cart_cannot_take_is_refused_with_a_width_that_will_do(tmp_path):
+    def round_a_bend(width):
+        out = width / 2 + 0.05
+        corners = [[3, -out], [-out, -out], [-out, 5], [out, 5], [out, out], [3, out], [3, -out]]
+        things = {f"wall{index}": wall(*ends) for index, ends in enumerate(pairwise(corners))}
+        things["cart"] = {"type": "cart", "at": [1.5, 0], "heading": 180}
+        return play(tmp_path, ["push cart to=0,4"], things, 30, at=[2.55, 0], heading=180)
+
+    assert faults(round_a_bend(*figures(round_a_bend(0.85)))) == []
 
 
 def test_walls_with_no_gap_are_named(tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from ahmss_algorithms.navigation.among_people import BERTH, LONGEST_DETOUR, posts
-from ahmss_algorithms.navigation.cart_planner import CUSHION, HOP, plan_cart_path
+from ahmss_algorithms.navigation.cart_planner import CUSHION, HOP, LEAST_GAP, TIGHTEST, plan_cart_path
 from ahmss_algorithms.navigation.floor_map import FloorMap, walking_margin
 from ahmss_algorithms.navigation.outlines import merged
 from ahmss_algorithms.navigation.path import arc_lengths
@@ -21,6 +21,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothstep
 from ahmss_core.math.planar import direction, turned
 
+MOST_CELLS, MOST_CELLS_AMONG_PEOPLE = 6000, 1500  # of a search, which bound the time that a refusal takes
 BESIDE = 0.3  # metres from the cart to an object that it is pushed to
 PERSON_RADIUS = 0.4  # metres, of someone whom the cart is pushed to
 
@@ -46,6 +47,7 @@ class CartWays:
         self._discs = np.array(
             [(0.0, 0.0, margin), (back / 2, 0.0, margin), *((x, 0.0, radius) for x in along)]
         )
+        self._sweep = ceil(10 * (np.hypot(TIGHTEST + half, front) - TIGHTEST + margin + 2 * CUSHION)) / 10
         self._half_width = max(half, margin)
         # Main holds one disc round person and cart against other people, who are given a berth for that.
         self._berth = max(float(np.hypot(front / 2 + CUSHION, half)) - radius, 0.0) + BERTH
@@ -73,7 +75,8 @@ class CartWays:
             among = self._floor_among(self._things + others)
             floors = [among] * (self._distance(among) < shortest + LONGEST_DETOUR) + floors
         for floor in floors:
-            if (way := plan_cart_path(floor, self._here, self._discs, self._remaining)) is not None:
+            most = MOST_CELLS if floor is self._floor else MOST_CELLS_AMONG_PEOPLE
+            if (way := plan_cart_path(floor, self._here, self._discs, self._remaining, most)) is not None:
                 way = way if isinstance(self._to, str) else self._onto_the_spot(floor, way)
                 yield interpolated(np.arange(0, len(way) - 0.99, 0.25), np.arange(len(way)), way)
 
@@ -87,9 +90,15 @@ class CartWays:
         name = to if isinstance(to, str) else "{:g},{:g}".format(*to)
         if (spot := self._end_on(floor := FloorMap(task.obstacles, task.body, self._here))) is None:
             return blocked(task, name, self._end_on)
-        if gap := narrowest_gap(task, floor.route(self._here, spot), 2 * self._discs[:, 2].max() + CUSHION):
+        width = 2 * self._discs[:, 2].max()
+        gap = narrowest_gap(task, floor.route(self._here, spot), width + CUSHION)
+        if gap and gap.width < width + 2 * LEAST_GAP:
             return gap.refusal(cart, name)
-        return ActionFailed("no_route", f"there is no way to {name} with room for {cart} to turn. Clear one")
+        return ActionFailed(
+            "no_route",
+            f"there is no way to {name} with room for {cart} to turn. "
+            f"Make each bend {self._sweep:.2f} m wide",
+        )
 
     def _floor_among(self, obstacles: Obstacles) -> FloorMap:
         return FloorMap(obstacles, self._task.body, self._here).for_half_width(self._half_width)
