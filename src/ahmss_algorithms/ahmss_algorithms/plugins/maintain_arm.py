@@ -5,7 +5,8 @@ from math import asin, radians
 import numpy as np
 
 from ahmss_algorithms.manipulation import targets
-from ahmss_algorithms.manipulation.carrying import USUAL_DROP, resting_wrist, wrist_over_table
+from ahmss_algorithms.manipulation.carrying import resting_wrist, wrist_over_table
+from ahmss_algorithms.manipulation.load_drop import drop_of_held
 from ahmss_algorithms.manipulation.loads import Load
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots, arm_to, fit_arm
@@ -16,7 +17,6 @@ from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
 from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.geometry import hands
-from ahmss_core.geometry.obstacles import LOW
 from ahmss_core.geometry.seats import seat_under
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, flat, seen_from
@@ -61,7 +61,7 @@ class MaintainArm(HumanAlgorithm):
         if seat is None or timing.route:
             return None
         place = place_of(seat)
-        wrist = resting_wrist(task, side, place, np.array(self._upright(side)), self._drop())
+        wrist = resting_wrist(task, side, place, np.array(self._upright(side)), drop_of_held(task))
         if wrist is None:
             return None
         posture = at_place(rest.seated(), place)
@@ -73,7 +73,9 @@ class MaintainArm(HumanAlgorithm):
         places = [place_of(seat)] if seat else []
         if timing.route and timing.route.support.is_seated:
             places.append(timing.route.root.places[-1])
-        x, y, z = wrist_over_table(task, side, np.array(places), self._drop() if places else 0.0).tolist()
+        x, y, z = wrist_over_table(
+            task, side, np.array(places), drop_of_held(task) if places else 0.0
+        ).tolist()
         # A forearm that points well up takes a little of the load's tilt with it, to spare the wrist.
         elbow = arm_to(body, side, np.array([x, y, z]), np.array(rest.CARRYING_SWIVEL))[2]
         tilt = clamp(asin((z - elbow[2]) / body.forearm) - EASY_RISE, 0.0, MOST_TILT)
@@ -84,11 +86,6 @@ class MaintainArm(HumanAlgorithm):
         return multiply(
             about_z(-OUTWARD[side] * rest.CARRYING_TURN), targets.upright_wrist(self.task).rotation
         )
-
-    def _drop(self) -> float:
-        """Return how far the underside of the load, or of the hand, is below the wrist."""
-        wrist = np.r_[0.0, 0.0, 0.0, targets.upright_wrist(self.task).rotation]
-        return -float(targets.left_behind(self.task, wrist).solids[:, LOW][:, 2].min(initial=-USUAL_DROP))
 
     def _wrist_now(self, side: Side, anchor: Anchor) -> Array:
         joints = kinematics.forward(self.task.body, self.task.person.posture, fingers=False)

@@ -1,0 +1,26 @@
+"""This module measures how far a thing in one hand hangs below the wrist, so that it can rest on a table."""
+
+import numpy as np
+
+from ahmss_algorithms.manipulation.carrying import USUAL_DROP
+from ahmss_algorithms.manipulation.targets import left_behind, upright_wrist
+from ahmss_core.contracts.planning import Task
+from ahmss_core.geometry.obstacles import LOW, Obstacles
+from ahmss_core.math.arrays import Array
+
+
+def drop_of_held(task: Task) -> float:
+    """Return the metres from the wrist down to the underside of its upright load, or of the hand."""
+    return _below(0.0, left_behind(task, np.r_[0.0, 0.0, 0.0, upright_wrist(task).rotation]))
+
+
+def drop_of(task: Task, thing: str, wrist: Array) -> float:
+    """Return the same for a thing that may yet be taken, by a wrist at a world pose."""
+    if task.side in task.person.holds:
+        return drop_of_held(task)
+    is_with_other_hand = thing in task.world.carried()
+    return USUAL_DROP if is_with_other_hand else _below(wrist[2], Obstacles.of(task.world, [thing]))
+
+
+def _below(height: float, load: Obstacles) -> float:
+    return float((height - load.solids[:, LOW][:, 2]).max(initial=USUAL_DROP))
