@@ -1,5 +1,7 @@
 """This module measures how far a thing in one hand hangs below the wrist, so that it can rest on a table."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ahmss_algorithms.manipulation.carrying import USUAL_DROP
@@ -16,10 +18,11 @@ def drop_of_held(task: Task) -> float:
 
 def drop_of(task: Task, thing: str, wrist: Array) -> float:
     """Return the same for a thing that may yet be taken, by a wrist at a world pose."""
-    if task.side in task.person.holds:
-        return drop_of_held(task)
-    is_with_other_hand = thing in task.world.carried()
-    return USUAL_DROP if is_with_other_hand else _below(wrist[2], Obstacles.of(task.world, [thing]))
+    if side := task.person.hand_carrying(thing):  # either hand holds it alike
+        return drop_of_held(replace(task, side=side))
+    return (
+        USUAL_DROP if thing in task.world.carried() else _below(wrist[2], Obstacles.of(task.world, [thing]))
+    )
 
 
 def _below(height: float, load: Obstacles) -> float:
