@@ -89,10 +89,20 @@ def test_a_chair_on_a_rug_is_left_and_sat_on(tmp_path):
 
 
 def test_what_is_put_on_the_floor_stands_on_the_rug_there(tmp_path):
-    things = {"cup": {"type": "cup"}} | covering(tmp_path, [0, 0], 4, 0.035)
-    run = play(tmp_path, ["put_down cup onto=floor"], things, 30, holding="cup", body="woman_p5")
+    bare, run = (
+        play(
+            tmp_path,
+            ["put_down cup onto=floor"],
+            {"cup": {"type": "cup"}} | more,
+            30,
+            holding="cup",
+            body="woman_p5",
+        )
+        for more in ({}, covering(tmp_path, [0, 0], 4, 0.035))
+    )
+    on_the_floor = bare.frames[-1].pose("cup").position[2]
     assert faults(run) == []
-    assert run.frames[-1].pose("cup").position[2] == pytest.approx(0.035, abs=2e-3)
+    assert run.frames[-1].pose("cup").position[2] == pytest.approx(0.035 + on_the_floor, abs=1e-3)
 
 
 def test_a_low_shape_that_is_not_walkable_is_gone_round(tmp_path):
