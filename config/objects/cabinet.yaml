@@ -58,7 +58,7 @@ affordances:
         seconds: 1.0
         fade: in
         human: {algorithm: keyframe, with: {keys: [{grip: $self.handle}]}}
-        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 0.15}
+        weights: &weights {arm: 19, spine: 19, pelvis: 9, other_arm: 0.15}
       - &grasp {name: grasp, seconds: 0.15, human: {algorithm: grasp, with: {grip: $self.handle}}, weights: *weights}
       - &swing
         name: swing

@@ -36,7 +36,7 @@ affordances:
         seconds: 1.0
         fade: in
         human: {algorithm: keyframe, with: {keys: [{grip: $self.side}]}}
-        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 1}
+        weights: &weights {arm: 19, spine: 19, pelvis: 9, other_arm: 1}
       - name: grasp
         seconds: 0.14
         human: &closed {algorithm: grasp, with: {grip: $self.side}}

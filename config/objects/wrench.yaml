@@ -30,7 +30,7 @@ affordances:
         seconds: 1.1
         fade: in
         human: {algorithm: keyframe, with: {keys: [{grip: $self.shank}]}}
-        weights: &weights {arm: 19, spine: 9, pelvis: 3, other_arm: 1}
+        weights: &weights {arm: 19, spine: 19, pelvis: 9, other_arm: 1}
       - name: grasp
         seconds: 0.22
         human: &closed {algorithm: grasp, with: {grip: $self.shank}}

@@ -77,7 +77,11 @@ def test_fitted_angles_put_the_wrist_and_the_elbow_where_they_are_said_to_be(wor
 @pytest.mark.parametrize("seed", range(5))
 def test_lower_bounds_find_the_arc_that_trying_all_of_them_finds(seed):
     generator = np.random.default_rng(seed)
-    slopes, gentle, evaluated = generator.normal(0.0, 1.0, (9, 5, 3)), arcs.GENTLE_ARCS[0], []
+    slopes, gentle, evaluated = (
+        generator.normal(0.0, 1.0, (9, arcs.ARCS.shape[1], 3)),
+        arcs.GENTLE_ARCS[0],
+        [],
+    )
 
     def evaluate(some, samples):
         shortfalls = np.maximum(0.1 + some @ slopes, 0.0)[

@@ -100,8 +100,8 @@ def test_a_stance_that_validation_rejects_gives_way_to_another(tmp_path, monkeyp
     monkeypatch.setattr(planner, "validate", rejecting_once)
     other = play(tmp_path, ["pick_up cup"], objects, 10)
     assert other.actions[0].status == "done"
-    wrists = (run.frames[-1].pose("cup").position for run in (usual, other))
-    assert np.linalg.norm(np.subtract(*wrists)) > 0.05
+    ways = [(run.actions[0].hand, *np.round(run.frames[-1].people[WHO].place, 2)) for run in (usual, other)]
+    assert ways[0] != ways[1]
 
 
 def test_the_distance_between_segments_is_the_least_between_their_points():

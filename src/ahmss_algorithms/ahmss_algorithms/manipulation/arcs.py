@@ -1,7 +1,8 @@
 """This module lists the arcs by which a hand's path may bow, and finds the cheapest by branch and bound.
 
-An arc is five numbers, which apply in full halfway along the path: metres up, back toward the body,
-outward and off the palm, and then radians of the elbow's swivel.
+An arc is seven numbers. Five apply in full halfway along the path: metres up, back toward the body, outward
+and off the palm, and radians of the elbow's swivel. The last two are metres up and back a quarter of the way
+from rest, which take a hand past an edge that it hangs beside.
 """
 
 from collections.abc import Callable
@@ -13,7 +14,8 @@ import numpy as np
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.rotations import length
 
-GENTLE_ARCS = np.array([(0.02, 0.02, 0.04, 0.035, 0.0), (0.06, 0.0, 0.0, 0.0, 0.0)])  # empty hand, full hand
+# These are for an empty hand, and for a full one.
+GENTLE_ARCS = np.array([(0.02, 0.02, 0.04, 0.035, 0.0, 0.0, 0.0), (0.06, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)])
 _SMALL = product((0.0, 0.04, 0.1), (0.0, 0.05, 0.11), (0.0, 0.04, 0.08), (0.0, 0.04), [0.0])
 _LARGE = product(
     (-0.04, 0.06, 0.16, 0.26),
@@ -22,8 +24,10 @@ _LARGE = product(
     [0.03],
     (-0.5, 0.0, 0.5),
 )
-ARCS = np.unique([*GENTLE_ARCS, *_SMALL, *_LARGE], axis=0)
-ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15])  # of each unit by which an arc departs from the gentle one
+_EARLY = product((0.0, 0.06), [0.0], (0.0, 0.05), [0.03], [0.0], (0.07, 0.14, 0.21), (0.0, 0.07, 0.13))
+ARCS = np.unique([*GENTLE_ARCS, *((*each, 0.0, 0.0) for each in (*_SMALL, *_LARGE)), *_EARLY], axis=0)
+# Each unit by which an arc departs from the gentle one costs this much.
+ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15, 0.8, 1.0])
 SHORTFALL_COST = 5.0  # of each metre of missing clearance
 FIRST_BATCH = 20  # arcs that are tried before any of the rest
 NEARLY_AS_GOOD = 0.06  # a batch is skipped unless it could save this much

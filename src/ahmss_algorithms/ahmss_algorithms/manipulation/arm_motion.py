@@ -18,7 +18,7 @@ from ahmss_algorithms.manipulation.targets import acting_side
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_core.contracts.planning import PhaseTiming, Task
+from ahmss_core.contracts.planning import PhaseTiming, Route, Task, TimeWarp
 from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
@@ -26,7 +26,7 @@ from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, minimum_jerk, smoothstep, time_grid
 from ahmss_core.math.planar import turned
-from ahmss_core.skeleton import OTHER, SLOT
+from ahmss_core.skeleton import OTHER, OUTWARD, SIDES, SLOT
 
 
 class FadeStyle(NamedTuple):
@@ -50,6 +50,7 @@ class FadeStyle(NamedTuple):
 
 
 FADE = FadeStyle()
+PAST_STRIDING_THIGH = 0.35  # radians by which the idle arm hangs wider, in a full stride
 KEY_POSTURES = KeyPostureGenerator()
 # These are shares of stature: from the wrist to where the eyes look, and from the pelvis up to the chest.
 GAZE_PAST_WRIST, CHEST_HEIGHT = 0.06, 0.19
@@ -70,7 +71,15 @@ def plan_reach(
     surroundings = Surroundings(task.world, obstacles, changes)
     trunk_poses = interpolated(times, time_warp.scene_times, time_warp.trunk_poses.rows)
     request = ReachRequest(
-        task, side, target, route.root.at(times), trunk_poses, route.rest, seated, surroundings
+        task,
+        side,
+        target,
+        route.root.at(times),
+        trunk_poses,
+        route.rest,
+        seated,
+        surroundings,
+        _steady_feet(task, route, time_warp),
     )
 
     nearness, strength = _fade(request)
@@ -100,6 +109,21 @@ def plan_reach(
     return MotionTrack(timing.start, timing.end, times, channels, {side: target.anchor})
 
 
+def _steady_feet(task: Task, route: Route, warp: TimeWarp) -> Array | None:
+    """Return the footprints (2, 3) from which an action is done, or None unless it is done standing still."""
+    if len(warp.scene_times) == 1 or route.support.is_seated:
+        return None
+    steps, footprints = route.footsteps, rest.footprints_of(task.body, task.person)
+    for side, lift, landing, ankle, yaw in zip(
+        steps.sides, steps.lift_times, steps.landing_times, steps.ankles, steps.yaws, strict=True
+    ):
+        if landing <= warp.contact:
+            footprints[SIDES.index(side)] = *ankle[:2], yaw
+        elif lift < warp.scene_times[-3]:
+            return None
+    return footprints
+
+
 def _fade(request: ReachRequest) -> tuple[Array, Array]:
     """Return the nearness at each time, and the strength: the same eased by minimum jerk, or by a clip."""
     shares, fade = np.linspace(0.0, 1.0, len(request.times)), request.task.fade
@@ -114,6 +138,8 @@ def _animated(request: ReachRequest, poses: ReachPoses, strength: Array, walk_en
     target, times = request.target, request.times
     postures = poses.postures + (target.style.sway if target.style else 0.0)
     postures[:, SLOT[f"{request.side}_fingers"]] = target.fingers
+    idle = OTHER[request.side]
+    postures[:, SLOT[f"{idle}_shoulder"].start] += OUTWARD[idle] * PAST_STRIDING_THIGH * abs(request.stride)
     postures += rest.breath(request.task.human, times)[:, None] * rest.BREATH
     shifts = poses.shifts * strength[:, None] ** FADE.shift_power
     stepping = 1.0 - smoothstep((times - walk_end + FADE.tiptoe_lead) / FADE.tiptoe_seconds)

@@ -24,7 +24,7 @@ from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothstep
 from ahmss_core.math.planar import composed, direction, inverted, turned
-from ahmss_core.skeleton import HEADING, LEG, OTHER, OUTWARD, POSITION, SIDES, Side
+from ahmss_core.skeleton import HEADING, LEG, OTHER, OUTWARD, POSITION, Side
 
 
 class BraceStyle(NamedTuple):
@@ -77,11 +77,7 @@ def brace(
     Every phase of an action makes the same choice.
     """
     task, side = request.task, OTHER[request.side]
-    if (
-        route.is_fallback
-        or len(warp.scene_times) == 1
-        or (footprints := _steady_feet(task, route, warp)) is None
-    ):
+    if route.is_fallback or (footprints := request.footprints) is None:
         return {}
     if (choice := _choose(task, side, route, warp, footprints)) is None:
         return {}
@@ -106,7 +102,9 @@ def brace(
         for each in (OUTWARD[side] * np.pi / 2, np.pi)
     )
     bows = np.einsum("ba,atx->btx", BOWS, np.array([normals, outward, back]))
-    paths = straight + 4.0 * (strength * (1.0 - strength))[:, None] * bows
+    # An edge has to be passed early on, and the thigh halfway.
+    shape = strength * (1.0 - strength) * (4.0 if choice.spot is None else 6.75 * (1.0 - strength))
+    paths = straight + shape[:, None] * bows
 
     spheres = _relaxed_hand(body, side)
     points = (paths[:, :, None] + spheres[:, :3] @ rotations.to_matrix(turns).swapaxes(1, 2)).swapaxes(0, 1)
@@ -121,19 +119,6 @@ def brace(
 
 def _relaxed_hand(body: Body, side: Side) -> Array:
     return hand_spheres(body, side, tuple(hands.SHAPES["relaxed"].tolist()))
-
-
-def _steady_feet(task: Task, route: Route, warp: TimeWarp) -> Array | None:
-    """Return the footprints (2, 3) from which an action is done, or None if it is done on the move."""
-    steps, footprints = route.footsteps, rest.footprints_of(task.body, task.person)
-    for side, lift, landing, ankle, yaw in zip(
-        steps.sides, steps.lift_times, steps.landing_times, steps.ankles, steps.yaws, strict=True
-    ):
-        if landing <= warp.contact:
-            footprints[SIDES.index(side)] = *ankle[:2], yaw
-        elif lift < warp.scene_times[-3]:
-            return None
-    return footprints
 
 
 def _standing(task: Task, postures: Array, places: Array, footprints: Array) -> kinematics.Joints:

@@ -45,6 +45,7 @@ class ReachFrames(NamedTuple):
     """This is the elbow's swivel at the target, in radians."""
     other_wrist: Array | None
     """These (time, 3) are the other wrist's positions, if that hand is at work too."""
+    stride: float = 0.0
 
 
 class HandLoad(NamedTuple):
@@ -108,7 +109,7 @@ class ArmClearance:
             [*[body.radii["left_upper_arm"]] * 2, *[body.radii["left_forearm"]] * 3, *radii]
         )
         self._swing = THIGH_SWING * min(float(np.ptp(self._places[:, :2], axis=0).max()), LONGEST_SWING)
-        bones = leg_bones(body, self._postures, seated=frames.seated)
+        bones = leg_bones(body, self._postures, seated=frames.seated, stride=frames.stride)
         self._trunk, self._legs = self._trunk_limbs(bones), leg_limbs(body, side, bones)
         self._other_arm = [] if frames.other_wrist is None else [self._other_limb(frames.other_wrist[rows])]
 

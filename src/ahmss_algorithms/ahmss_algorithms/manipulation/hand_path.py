@@ -35,6 +35,8 @@ class HandPathStyle(NamedTuple):
     off_thigh: float = 0.045
     over_lap: float = 0.07
     """An empty hand starts this far wide of where it rests, and this far above it when seated."""
+    off_striding_thigh: float = 0.025
+    """It starts this much wider still where the feet are in a full stride."""
     resting_swivel: float = radians(10)
     sweep: float = 0.5
     """An empty hand's path bows away from the shoulder by this share, from a chord toward a circle."""
@@ -88,7 +90,8 @@ class HandPath:
         joints = kinematics.forward(body, frames.postures, fingers=False)
         self._chests = joints.pose("spine3")
         if load is None:  # the thigh may be on the move
-            home = joints.point(f"{side}_wrist", (0.0, STYLE.off_thigh * OUTWARD[side], 0.012))
+            wide = STYLE.off_thigh + STYLE.off_striding_thigh * abs(frames.stride)
+            home = joints.point(f"{side}_wrist", (0.0, wide * OUTWARD[side], 0.012))
             home[:, 2] += STYLE.over_lap * frames.seated
         else:
             home = self._chests[:, :3] + load.home
@@ -104,6 +107,9 @@ class HandPath:
         self._angles = resting + (fit.angles[0] - resting) * frames.nearness[:, None]
         self._wrist_turns = rotations.from_swing_twist(self._angles[:, 6:])
         self._bows = 4.0 * frames.nearness * (1.0 - frames.nearness)
+        self._early_bows = (
+            256 / 27 * frames.nearness * (1.0 - frames.nearness) ** 3
+        )  # which is 1 at a quarter
         back = (home[contact] - target[:3] + rotations.rotate(target[3:], (0.0, 0.0, 0.3))) * (1.0, 1.0, 0.0)
         off_palm = rotations.rotate(target[3:], (0.0, OUTWARD[side], 0.0))
         self._axes = np.array([(0, 0, 1), back / np.linalg.norm(back), (0, OUTWARD[side], 0), off_palm])
@@ -208,7 +214,8 @@ class HandPath:
 
     def _positions(self, arcs: Array, rows: Array) -> Array:
         """Return the wrist's positions (row, arc, 3) on some arcs."""
-        return self._straight[rows, None] + (arcs[:, :4] @ self._axes) * self._bows[rows, None, None]
+        bowed = self._straight[rows, None] + (arcs[:, :4] @ self._axes) * self._bows[rows, None, None]
+        return bowed + (arcs[:, 5:] @ self._axes[:2]) * self._early_bows[rows, None, None]
 
     def _arms(self, arcs: Array, rows: Array) -> ArmSamples:
         """Return the arm on some arcs at some rows, by analytic inverse kinematics."""

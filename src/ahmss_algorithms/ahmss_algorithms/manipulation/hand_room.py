@@ -22,21 +22,25 @@ from ahmss_core.spatial import Pose, about_z
 TOUCHING = 0.004  # metres of depth that cost nothing
 DEPTH_UNIT = 0.005  # metres more that cost one unit of strain
 CARRYING_ROOM, CORNER_ROOM = 0.06, 0.02  # metres around a carrying hand, and around the corners of its load
+PALM_SPHERES = 3  # a hand's first, at the wrist and the knuckles
 NEARBY = 0.25  # metres from the wrist to the furthest fingertip, at most
 
 
 @lru_cache(maxsize=4)  # each kind of search asks
 def hand_costs(task: Task, constraint: WristConstraint, obstacles: Obstacles) -> Array:
-    """Return each option's cost, in units of strain. A hand that is too deep in something is IMPOSSIBLE."""
-    depths = hand_depths(task, constraint, obstacles)
+    """Return each option's cost, in units of strain. One with the hand too deep in something is IMPOSSIBLE.
+
+    Where that would rule out all, only the palm counts, since the track may yet shape the fingers otherwise.
+    """
+    depths, of_palm = hand_depths(task, constraint, obstacles)
     costs = (np.maximum(depths - max(depths.min(), TOUCHING), 0.0) / DEPTH_UNIT) ** 2
-    return costs + IMPOSSIBLE * (depths > MAX_DEPTH)
+    return costs + IMPOSSIBLE * ((depths if depths.min() <= MAX_DEPTH else of_palm) > MAX_DEPTH)
 
 
-def hand_depths(task: Task, constraint: WristConstraint, obstacles: Obstacles) -> Array:
-    """Return the metres by which the hand is in things or the floor at worst, for each option."""
+def hand_depths(task: Task, constraint: WristConstraint, obstacles: Obstacles) -> tuple[Array, Array]:
+    """Return each option's metres in things or the floor at worst: of the whole hand, and of the palm."""
     if constraint.fingers is None:
-        return np.zeros(len(constraint.wrists))
+        return np.zeros(len(constraint.wrists)), np.zeros(len(constraint.wrists))
     points, radii = hand_points(task.body, constraint)
     moved = sorted({MemberRef.parse(name).object for state in constraint.states for name in state})
     still = obstacles.without(*moved).near(constraint.wrists[..., :3], NEARBY)
@@ -44,7 +48,8 @@ def hand_depths(task: Task, constraint: WristConstraint, obstacles: Obstacles) -
     if moved:
         snapshots = Snapshots([task.world.with_values(state) for state in constraint.states], moved)
         gaps = np.minimum(gaps, snapshots.distance(np.arange(len(points)), points, 2 * MAX_DEPTH))
-    return np.asarray((radii - gaps).max(axis=(0, 2)))
+    depths = (radii - gaps).max(axis=0)
+    return depths.max(axis=1), depths[:, :PALM_SPHERES].max(axis=1)
 
 
 def held_spheres(task: Task, thing: str, side: Side) -> Array:
@@ -83,7 +88,7 @@ def hand_spheres(body: Body, side: Side, fingers: tuple[float, ...]) -> Array:
     posture, wrist = np.zeros(POSTURE_SIZE), f"{side}_wrist"
     posture[SLOT[f"{side}_fingers"]] = fingers
     joints, in_hand = kinematics.forward(body, posture), {wrist}
-    spheres = [np.array([0.0, 0.0, 0.0, body.radii["left_forearm"]])]
+    spheres = [np.array([0.0, 0.0, 0.0, body.radii["left_palm"]])]
     for capsule in body.capsules:
         if capsule.joint == wrist or PARENT.get(capsule.joint) in in_hand:
             in_hand.add(capsule.joint)

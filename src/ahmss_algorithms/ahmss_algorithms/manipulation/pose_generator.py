@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_algorithms.postures.trunk_poses import bent
+from ahmss_algorithms.postures.trunk_poses import bent, stride_of
 from ahmss_core.body.goals import Anchor
 from ahmss_core.contracts.planning import RootTrajectory, Task
 from ahmss_core.geometry.obstacles import Obstacles
@@ -62,11 +62,18 @@ class ReachRequest:
     """This is the posture that the reach starts from."""
     seated: bool
     surroundings: Surroundings
+    footprints: Array | None = None
+    """These (2, 3) are where the feet stay while the hand is at work. They are None on the move."""
 
     @property
     def times(self) -> Array:
         """The scene time of each row, in seconds."""
         return self.root.times
+
+    @property
+    def stride(self) -> float:
+        """The stride that the feet are in, to a tenth."""
+        return 0.0 if self.footprints is None else round(stride_of(self.task.body, self.footprints), 1)
 
     def trunk_postures(self, rows: Array) -> tuple[Array, Array]:
         """Return the rest posture in the trunk poses of some rows, and the pelvis's shifts (row, 3)."""

@@ -68,7 +68,7 @@ class _Inquiry:
 
     def hand_has_no_room(self) -> ActionFailed | None:
         def depth(obstacles: Obstacles) -> float:
-            return float(hand_depths(self._task, self._constraint, obstacles).min())
+            return float(hand_depths(self._task, self._constraint, obstacles)[1].min())
 
         if (least := depth(self._obstacles)) <= MAX_DEPTH:
             return None

@@ -82,7 +82,7 @@ def bow_hand_path(
 
     nearness = strength**LOAD_LEAD if target.carries else strength
     frames = ReachFrames(
-        times, nearness, places, postures, targets, request.seated, poses.swivel, other_wrist
+        times, nearness, places, postures, targets, request.seated, poses.swivel, other_wrist, request.stride
     )
     wrists, angles = HandPath(task.body, side, frames, origin, load).around(obstacles)
     wrists = wrists - chests if target.anchor == "chest" else placed(places, wrists)
@@ -102,7 +102,7 @@ def spare_idle_arm(request: ReachRequest, poses: ReachPoses, strength: Array) ->
     mixed = request.rest + (poses.postures - request.rest) * strength[:, None]
     mixed[:, POSITION], mixed[:, arm_slots(other)] = poses.shifts * strength[:, None], angles
     rows = np.linspace(0, len(mixed) - 1, 7).round().astype(int)
-    knees = leg_bones(body, mixed[rows], seated=False)[:, SIDES.index(other), 1]
+    knees = leg_bones(body, mixed[rows], seated=False, stride=request.stride)[:, SIDES.index(other), 1]
     knees = places[:, :3] + turned(interpolated(times, times[rows], knees), places[:, 3])
     mixed[:, POSITION] = places[:, :3] + turned(mixed[:, POSITION], places[:, 3])
     mixed[:, HEADING] = places[:, 3]

@@ -44,10 +44,10 @@ def _feet(body: Body, stride: float) -> tuple[FootGoal, ...]:
     return rest.flat_feet(body, footprints_in_stride(body, Place(0.0, 0.0, 0.0), stride))
 
 
-def leg_bones(body: Body, postures: Array, *, seated: bool) -> Array:
+def leg_bones(body: Body, postures: Array, *, seated: bool, stride: float = 0.0) -> Array:
     """Return hip, knee and ankle (posture, side, 3, 3), for postures placed from the unbent pelvis."""
     still = np.ptp(postures[:, 2]) < 0.03  # the legs hardly move
-    some = on_legs(body, postures[[len(postures) // 2]] if still else postures, seated=seated)
+    some = on_legs(body, postures[[len(postures) // 2]] if still else postures, seated=seated, stride=stride)
     return bones_of(kinematics.forward(body, some, fingers=False)).repeat(
         len(postures) if still else 1, axis=0
     )

@@ -9,7 +9,6 @@ from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Effects
 from ahmss_core.scene.member_ref import MemberRef
-from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import Hold, World
 from ahmss_core.skeleton import Side
 from ahmss_core.spatial import Pose
@@ -87,8 +86,7 @@ def _gap_to_surface(world: World, thing: str, bearer: str, name: str) -> float:
     x, y, _ = top.inverse().apply(origin)
     lowest = solids[:, LOW][:, 2].min(initial=origin[2])
     highest = solids[:, HIGH][:, 2].max(initial=origin[2])
-    if bearer == FLOOR:  # it may stand on a rug, if only with a corner
-        lowest -= Ground.of(world).heights(
-            origin, within=abs(solids[:, HIGH] - solids[:, LOW]).max(initial=0.0)
-        )
+    if not world.scene.things[bearer].shapes:  # on bare ground it may be on a rug, if only with a corner
+        extent = abs(solids[:, HIGH] - solids[:, LOW]).max(initial=0.0)
+        lowest -= Ground.of(world).heights(origin, within=extent)
     return float(max(surface.overhang(x, y), lowest - top.position[2], top.position[2] - highest))

@@ -11,7 +11,7 @@ from ahmss_core.errors import ActionFailed
 from ahmss_core.spatial import Place
 
 MOST_WAYS = 4
-FULL_WAYS = 1  # of those, before the rest are planned as fallbacks
+FULL_WAYS = 2  # of those, before the rest are planned as fallbacks
 
 
 class WaySearch:
