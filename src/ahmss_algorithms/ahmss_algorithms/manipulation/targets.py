@@ -223,7 +223,8 @@ def _anchors(task: Task, target: Target) -> Array:
     if target.anchor == "world":
         return flat(task.world.frame(*look_up(task.world, target.name, "frames")))[None]
     if target.anchor == "chest":
-        return flat(Pose((0.0, 0.0, rise_over_table(task, target.offset[2]))))[None]
+        rise = rise_over_table(task, target.offset[2])
+        return flat(Pose((rise, 0.0, rise)))[None]  # as far ahead, to keep the elbows off the trunk
     face = [name for name, point in task.body.landmarks.items() if point.joint == "head"]
     if target.name not in face:
         raise ActionFailed("algorithm", unknown_name("landmark", target.name, face))
