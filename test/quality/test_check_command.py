@@ -3,6 +3,8 @@ import json
 from typer.testing import CliRunner
 
 from ahmss.cli.app import app
+from ahmss.quality.feet import FOOT_JOINTS
+from ahmss.quality.posture import ACCELERATION_LIMITS
 from ahmss_algorithms.plugins.gesture import Gesture
 
 
@@ -38,7 +40,8 @@ def test_a_failed_action_exits_1_with_its_reason(tmp_path):
     ]
 
 
-def test_a_broken_limit_exits_1(tmp_path):
+def test_a_broken_limit_exits_1(tmp_path, monkeypatch):
+    monkeypatch.setitem(ACCELERATION_LIMITS, "foot_acceleration", (10.0, FOOT_JOINTS))
     result = check(tmp_path, '"walk to=-6,0 speed=2"')
     assert result.exit_code == 1
     assert "FAIL  foot_acceleration" in result.output
