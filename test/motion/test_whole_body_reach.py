@@ -1,5 +1,9 @@
 """Reaches at the sizes of real furniture, which need the whole body, another grip, or another way."""
 
+from pathlib import Path
+
+import chore_layouts
+import chores
 import numpy as np
 import pytest
 from playing import WHO, during, faults, play, table, wall
@@ -129,3 +133,10 @@ def test_least_squares_balances_ties_against_residuals_within_bounds():
     )
     rows, values = minimize(chains, np.zeros((2, 2, 1)), (2,) * 30)
     assert values[rows.argsort(), :, 0] == pytest.approx(np.array([[1.0, 2.0], [0.5, 1.0]]), abs=0.1)
+
+
+@pytest.mark.parametrize("chore", [("wrench_from_a_drawer", 14), ("wrench_under_a_bench", 14)])
+def test_a_chore_is_done_within_every_limit(chore):
+    """In the first a sidle ends with a full hand swung aside, and in the second a hip is at its limit."""
+    trial = chores.play(Path(chore_layouts.__file__), chore)
+    assert trial.miss == "" and len(trial.planning) >= 2

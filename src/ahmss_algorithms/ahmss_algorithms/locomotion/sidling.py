@@ -79,6 +79,7 @@ CARES = (
     Care(1, 0.04, 0.6),
     Care(5, 0.07, 0.55),
 )  # in the order tried
+SWUNG_BACK = 0.002  # radians of a forearm
 
 
 class Sidler:
@@ -212,6 +213,11 @@ def followed_by(sidling: Sidling, move: Move, zero: float, now: float) -> Sidlin
     later = times > since
     angles = move.upper_body * smoothstep((times - since) / GET_GOING)[:, None]
     return Sidling(np.r_[sidling.times, times[later]], np.vstack([sidling.angles, angles[later]]))
+
+
+def swung_back_by(sidling: Sidling) -> float:
+    """Return when a carrying forearm is back in its place. Its goal would jump if the walk ended sooner."""
+    return float(sidling.times[np.abs(sidling.angles[:, 1]) > SWUNG_BACK].max(initial=0.0))
 
 
 def ended_after(sidling: Sidling, time: float) -> tuple[float, Sidling]:

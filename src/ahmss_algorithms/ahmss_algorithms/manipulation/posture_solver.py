@@ -181,7 +181,7 @@ class PostureSolver:
                     [
                         arm.past_range,
                         imbalance(trunks.poses),
-                        trunks.legs_past_range - SOLVER.slack / SOLVER.metres_per_radian,
+                        trunks.legs_past_range,
                     ]
                 ),
                 arm.in_trunk,

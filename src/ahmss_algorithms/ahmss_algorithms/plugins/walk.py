@@ -16,7 +16,12 @@ from ahmss_algorithms.locomotion.body_clearance import HARMLESS
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.itinerary import COASTING, SETTLING, Itinerary
 from ahmss_algorithms.locomotion.last_steps import ending_on
-from ahmss_algorithms.locomotion.sidling import ended_after, upper_body_offsets, with_swung_forearms
+from ahmss_algorithms.locomotion.sidling import (
+    ended_after,
+    swung_back_by,
+    upper_body_offsets,
+    with_swung_forearms,
+)
 from ahmss_algorithms.locomotion.step_rows import as_footsteps, as_rows
 from ahmss_algorithms.locomotion.stopping import cut_short
 from ahmss_algorithms.locomotion.terrain import over_ground
@@ -163,7 +168,9 @@ class Walk(GaitAlgorithm):
             )
         time_warps = tuple(itinerary.time_warps[constraint] for constraint in alternatives[choice])
         changes, extent = tuple(itinerary.changes), load_extent(task)
-        route = replace(route, sidling=itinerary.sidling)
+        route = replace(
+            route, sidling=itinerary.sidling, end=max(route.end, swung_back_by(itinerary.sidling))
+        )
         return replace(route, choice=choice, time_warps=time_warps, changes=changes, extent=extent)
 
     def _ending_on(self, route: Route, footprints: Array) -> Route:
@@ -202,7 +209,7 @@ class Walk(GaitAlgorithm):
         start = rest.footprints_of(body, self.task.person)
         time, sidling = ended_after(route.sidling, time)
         steps = as_footsteps(body, cut_short(body, start, as_rows(route.footsteps), time))
-        end = max(time, steps.landing_times.max(initial=0.0) + SETTLING)
+        end = max(time, steps.landing_times.max(initial=0.0) + SETTLING, swung_back_by(sidling))
         times = np.arange(route.root.times[0], end + COASTING, route.root.times[1] - route.root.times[0])
         root, steps = over_ground(
             body, self.ground, start, steps, times, self._pelvis(route, start, steps, times)
