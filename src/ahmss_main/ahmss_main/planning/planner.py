@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import dist
@@ -24,7 +23,6 @@ from ahmss_core.contracts.plans import (
 )
 from ahmss_core.errors import ActionFailed
 from ahmss_core.scene import needs
-from ahmss_core.scene.actions import Action
 from ahmss_core.scene.references import fill_in
 from ahmss_main.animation.animator import MOMENT
 from ahmss_main.animation.mixer import SETTLE_SECONDS
@@ -34,17 +32,13 @@ from ahmss_main.planning.drafting import (
     ActionDraft,
     Drafter,
     HandAssignment,
-    body_part_conflict,
-    refuse_too_few_hands,
 )
+from ahmss_main.planning.prerequisites import APPROACHES, Prerequisites
 from ahmss_main.planning.right_of_way import RightOfWay
 from ahmss_main.planning.timeline import Slot, end_to_end, lay_out
 from ahmss_main.planning.validation import Collided, checker_for, validate
 from ahmss_main.planning.ways import WaySearch
 
-# These are remedies, as in `Intent.tried`. The others are the text of a condition, or an action's name.
-APPROACHES = "approach", "approach again"
-PART_FIRST = "part first"
 LEFT_BEHIND = 0.3  # metres from a place that was approached, which show that its object has moved on
 
 
@@ -87,12 +81,13 @@ class LinePlanner:
         self._actions = [each.action for each in context.intents]
         self._playback, self._hosts = request.playbacks.get(context.human), hosts
         self._drafter = Drafter(context.world, context.human, motions, hosts)
+        self._prerequisites = Prerequisites(context, self._drafter)
         self._right_of_way = RightOfWay(context)
         self._ways = WaySearch()
 
     def plan(self) -> Plan | Prerequisite | Blocked:
         """Return the line's own plan, a plan that only gets the person into place, or what comes before."""
-        if first := self._get_ready():
+        if first := self._prerequisites.before_drafting():
             return first
         for action in self._actions:
             if blocked := self._right_of_way.check_carriers(action, self._world.time):
@@ -101,7 +96,9 @@ class LinePlanner:
         try:
             return self._plan_when_ready(assignments := self.hand_assignments())
         except ActionFailed as failure:
-            if failure.code == "no_room" and (first := self._make_room_first(is_drafted=bool(assignments))):
+            if failure.code == "no_room" and (
+                first := self._prerequisites.to_make_room(is_drafted=bool(assignments))
+            ):
                 return first
             raise
 
@@ -109,9 +106,11 @@ class LinePlanner:
         preferred = assignments[0]
         for index, draft in enumerate(preferred):
             must_be_afoot = any(each.requirement.must_be_afoot for each in draft.phases)
-            if must_be_afoot and (first := self._provide(index, needs.approach_action(self._world))):
+            if must_be_afoot and (
+                first := self._prerequisites.provider(index, needs.approach_action(self._world))
+            ):
                 return first
-            if first := self._asked_for_first(index, draft):
+            if first := self._prerequisites.asked_for(index, draft):
                 return first
         with_legs = next((index for index, each in enumerate(preferred) if "legs" in each.claims), None)
         for index in range(len(preferred)) if with_legs is None else [with_legs]:
@@ -133,57 +132,6 @@ class LinePlanner:
     def hand_assignments(self) -> list[HandAssignment]:
         """Return each way to share out the hands, the preferred one first."""
         return self._drafter.assignments(self._actions, self._context.agents[self._human].busy_parts)
-
-    def _get_ready(self) -> Prerequisite | None:
-        """Test the conditions, and return the first thing to do before the line can be drafted."""
-        world, human = self._world, self._human
-        for intent in self._intents:
-            if not intent.is_favour and (reason := needs.objection(world, human, intent.action)):
-                raise ActionFailed("condition", reason)
-        for index, intent in enumerate(self._intents):
-            action = behaviors().prepare(world, human, intent.action)
-            if action and (remedy := f"{action.name} {action.object}") not in intent.tried:
-                self._refuse_clashes()
-                return Prerequisite(action, index, remedy)
-        refuse_too_few_hands(world, human, self._actions)
-        for index, action in enumerate(self._actions):
-            if first := self._provide(index, action):
-                self._refuse_clashes()
-                # If the line itself asks for it, it goes into that action's own record.
-                names = [(each.name, each.object) for each in self._actions]
-                wanted = first.action.name, first.action.object
-                return first._replace(is_in_line=names.index(wanted)) if wanted in names else first
-        return None
-
-    def _provide(self, index: int, action: Action) -> Prerequisite | None:
-        """Return the action that provides what `action` lacks, on behalf of an intent."""
-        need, tried = needs.unmet_need(self._world, self._human, action), self._intents[index].tried
-        if not need:
-            return None
-        if need in tried:
-            raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
-        provider = needs.provider(self._world, self._human, need, action)
-        return Prerequisite(provider, index, need, (tried | {need}) - set(APPROACHES))
-
-    def _asked_for_first(self, index: int, draft: ActionDraft) -> Prerequisite | None:
-        """Return the action of the object that a phase wants done first, unless that has been tried."""
-        action, things = draft.action, self._world.scene.things
-        name = next((each.requirement.first for each in draft.phases if each.requirement.first), None)
-        if name not in things[action.object].affordances or name in self._intents[index].tried:
-            return None
-        first = Action.with_defaults(self._world.scene, action.object, name)
-        arguments = {key: action.arguments.get(key, value) for key, value in first.arguments.items()}
-        return Prerequisite(replace(first, arguments=arguments), index, name)
-
-    def _refuse_clashes(self) -> None:
-        """Refuse before anyone moves. An action that cannot be drafted yet is looked at in its turn."""
-        drafts = []
-        for action in self._actions:
-            if len(self._actions) > 1 and action.affordance.hand == "none":
-                with suppress(ActionFailed):
-                    drafts.append(self._drafter.draft(action, None))
-        if reason := body_part_conflict(drafts):
-            raise ActionFailed("conflict", reason)
 
     def _get_into_place(self, index: int, draft: ActionDraft) -> Plan | Blocked | None:
         """Plan the way to an exact place that an intent asks for, unless the person has been taken there."""
@@ -232,7 +180,7 @@ class LinePlanner:
             return self._finish(
                 None, alternatives[route.choice], _ClearRoute(route, self._context.negotiation)
             )
-        if first := self._provide(0, needs.approach_action(self._world)):
+        if first := self._prerequisites.provider(0, needs.approach_action(self._world)):
             return first
         return self._plan_along_route(self._approach(0), alternatives, constraints)
 
@@ -244,33 +192,6 @@ class LinePlanner:
         if isinstance(routed, Blocked):
             return routed
         return self._finish(legs, alternatives[routed.route.choice], routed)
-
-    def _make_room_first(self, *, is_drafted: bool) -> Prerequisite | None:
-        """Return what an affordance says to do first where there is no room for it.
-
-        Doing it in parts is no help to an action that cannot be drafted, as if its part would hit something.
-        """
-        for index, (action, tried, *_) in enumerate(self._intents):
-            if action.affordance.if_cramped and PART_FIRST not in tried and is_drafted:
-                part = replace(action, arguments={**action.arguments, **action.affordance.if_cramped})
-                return Prerequisite(part, index, PART_FIRST, tried | {PART_FIRST})
-            name = action.affordance.failing_that
-            # Someone else may take the room that has been made, so it is made once more.
-            if name and (remedy := next((each for each in (name, f"{name} again") if each not in tried), "")):
-                other = Action.with_defaults(self._world.scene, action.object, name, action.hand)
-                if self._applies(other):
-                    return Prerequisite(other, index, remedy)
-        return None
-
-    def _applies(self, action: Action) -> bool:
-        """Tell whether a remedy has anything to do. If it cannot be done, it says why in its turn."""
-        try:
-            draft = self._drafter.draft(
-                action, None if action.affordance.hand == "none" else action.hand or "right"
-            )
-        except ActionFailed:
-            return True
-        return draft.seconds > 0.0
 
     def _approach(self, index: int) -> Slot:
         return Slot(index, self._drafter.draft(needs.approach_action(self._world), None), is_approach=True)

@@ -1,0 +1,109 @@
+"""Finds what a person must do before a line: meet a need, free a hand, or make room."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ahmss_core.contracts.behavior import behaviors
+from ahmss_core.contracts.plans import (
+    PlanningContext,
+    Prerequisite,
+)
+from ahmss_core.errors import ActionFailed
+from ahmss_core.scene import needs
+from ahmss_core.scene.actions import Action
+from ahmss_main.planning.drafting import (
+    ActionDraft,
+    Drafter,
+    body_part_conflict,
+    refuse_too_few_hands,
+)
+
+# These are remedies, as in `Intent.tried`. The others are the text of a condition, or an action's name.
+APPROACHES = "approach", "approach again"
+PART_FIRST = "part first"
+
+
+class Prerequisites:
+    """Answers for the intents of one line. A remedy that an intent has `tried` is not offered again."""
+
+    def __init__(self, context: PlanningContext, drafter: Drafter) -> None:
+        self._world, self._human, self._intents = context.world, context.human, context.intents
+        self._actions, self._drafter = [each.action for each in context.intents], drafter
+
+    def before_drafting(self) -> Prerequisite | None:
+        """Test the conditions, and return the first thing to do before the line can be drafted."""
+        world, human = self._world, self._human
+        for intent in self._intents:
+            if not intent.is_favour and (reason := needs.objection(world, human, intent.action)):
+                raise ActionFailed("condition", reason)
+        for index, intent in enumerate(self._intents):
+            action = behaviors().prepare(world, human, intent.action)
+            if action and (remedy := f"{action.name} {action.object}") not in intent.tried:
+                self._refuse_clashes()
+                return Prerequisite(action, index, remedy)
+        refuse_too_few_hands(world, human, self._actions)
+        for index, action in enumerate(self._actions):
+            if first := self.provider(index, action):
+                self._refuse_clashes()
+                # If the line itself asks for it, it goes into that action's own record.
+                names = [(each.name, each.object) for each in self._actions]
+                wanted = first.action.name, first.action.object
+                return first._replace(is_in_line=names.index(wanted)) if wanted in names else first
+        return None
+
+    def provider(self, index: int, action: Action) -> Prerequisite | None:
+        """Return the action that provides what `action` lacks, on behalf of an intent."""
+        need, tried = needs.unmet_need(self._world, self._human, action), self._intents[index].tried
+        if not need:
+            return None
+        if need in tried:
+            raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
+        provider = needs.provider(self._world, self._human, need, action)
+        return Prerequisite(provider, index, need, (tried | {need}) - set(APPROACHES))
+
+    def asked_for(self, index: int, draft: ActionDraft) -> Prerequisite | None:
+        """Return the action of the object that a phase wants done first, unless that has been tried."""
+        action, things = draft.action, self._world.scene.things
+        name = next((each.requirement.first for each in draft.phases if each.requirement.first), None)
+        if name not in things[action.object].affordances or name in self._intents[index].tried:
+            return None
+        first = Action.with_defaults(self._world.scene, action.object, name)
+        arguments = {key: action.arguments.get(key, value) for key, value in first.arguments.items()}
+        return Prerequisite(replace(first, arguments=arguments), index, name)
+
+    def _refuse_clashes(self) -> None:
+        """Refuse before anyone moves. An action that cannot be drafted yet is looked at in its turn."""
+        drafts = []
+        for action in self._actions:
+            if len(self._actions) > 1 and action.affordance.hand == "none":
+                with suppress(ActionFailed):
+                    drafts.append(self._drafter.draft(action, None))
+        if reason := body_part_conflict(drafts):
+            raise ActionFailed("conflict", reason)
+
+    def to_make_room(self, *, is_drafted: bool) -> Prerequisite | None:
+        """Return what an affordance says to do first where there is no room for it.
+
+        Doing it in parts is no help to an action that cannot be drafted, as if its part would hit something.
+        """
+        for index, (action, tried, *_) in enumerate(self._intents):
+            if action.affordance.if_cramped and PART_FIRST not in tried and is_drafted:
+                part = replace(action, arguments={**action.arguments, **action.affordance.if_cramped})
+                return Prerequisite(part, index, PART_FIRST, tried | {PART_FIRST})
+            name = action.affordance.failing_that
+            # Someone else may take the room that has been made, so it is made once more.
+            if name and (remedy := next((each for each in (name, f"{name} again") if each not in tried), "")):
+                other = Action.with_defaults(self._world.scene, action.object, name, action.hand)
+                if self._applies(other):
+                    return Prerequisite(other, index, remedy)
+        return None
+
+    def _applies(self, action: Action) -> bool:
+        """Tell whether a remedy has anything to do. If it cannot be done, it says why in its turn."""
+        try:
+            draft = self._drafter.draft(
+                action, None if action.affordance.hand == "none" else action.hand or "right"
+            )
+        except ActionFailed:
+            return True
+        return draft.seconds > 0.0
