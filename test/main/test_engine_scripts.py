@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scenes import DESK, DESK_SPOT, at_desk, finish, scene
+from scenes import DESK, DESK_SPOT, at_desk, finish, scene, write
 
 import ahmss
 
@@ -102,10 +102,11 @@ def test_a_hand_that_is_asked_for_gets_the_cup_first(tmp_path, line):
     assert list(dict.fromkeys(hands))[:2] == ["right", "left"]
 
 
-def test_full_hands_with_nowhere_to_put_anything_fail_at_once(tmp_path):
+def test_full_hands_that_may_not_put_anything_down_fail_at_once(tmp_path):
+    write(tmp_path / "kept.yaml", "{format: 1, extends: cup, affordances: {put_down: {frees_hand: no}}}")
     objects = {
-        "cup": {"type": "cup"},
-        "mug": {"type": "cup", "rests_on": "stool.seat"},
+        "cup": {"type": "kept.yaml"},
+        "mug": {"type": "kept.yaml", "rests_on": "stool.seat"},
         "stool": {"type": "stool", "at": [0.7, 0.2], "seat_height": 0.7},
     }
     objects["tv"] = {"type": "tv", "at": [3, 0]}

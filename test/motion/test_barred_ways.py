@@ -49,6 +49,13 @@ def test_a_load_is_set_down_to_open_a_door_and_taken_up_again(tmp_path):
     assert run.frames[-1].people[WHO].hand_carrying("box")
 
 
+def test_a_load_goes_on_the_floor_if_the_only_table_is_behind_the_door(tmp_path):
+    things = ROOM | WEST | DOOR | {"bench": table([4, 0]), "box": {"type": "crate"}}
+    run = play(tmp_path, ["put_down box onto=bench"], things, 30, at=[-1, 0], holding="box")
+    assert faults(run) == []
+    assert run.frames[-1].things["box"].parent == "bench"
+
+
 @pytest.mark.parametrize(
     ("command", "body", "height"),
     [("walk to=3,1", "man_p95", 2.5), ("walk to=3,1", "man_p95", 0.4), ("pick_up cup", "woman_p5", 2.5)],

@@ -73,3 +73,8 @@ def test_a_full_tray_names_what_to_take_off_and_is_passed_over_to_free_a_hand(tm
     assert run.actions[1].status == "done" and run.frames[-1].things["it"].parent == "table"
     del objects["c0"]
     assert play(tmp_path, script[:1], objects, rate=5, holding="it").actions[0].status == "done"
+
+
+def test_a_thing_is_not_put_on_itself(tmp_path):
+    run = play(tmp_path, ["put_down box onto=box"], {"box": {"type": "crate"}}, 10, holding="box")
+    assert run.actions[0].reason.startswith("box cannot be put on itself")

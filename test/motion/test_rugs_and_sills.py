@@ -88,6 +88,12 @@ def test_a_chair_on_a_rug_is_left_and_sat_on(tmp_path):
     assert faults(play(tmp_path, ["walk to=2,1", "sit chair"], things, 30, seated_on="chair")) == []
 
 
+def test_a_chair_is_shuffled_in_from_a_mat_that_ends_at_the_table(tmp_path):
+    things = {"desk": table([0, 0]), "chair": {"type": "chair", "at": [0.55, 0], "heading": 180}}
+    things |= covering(tmp_path, [0.9, 0], 1.2, 0.02)
+    assert faults(play(tmp_path, ["sit chair"], things, 30, at=[2, -1], body="man_p50")) == []
+
+
 def test_what_is_put_on_the_floor_stands_on_the_rug_there(tmp_path):
     bare, run = (
         play(

@@ -4,9 +4,13 @@ from dataclasses import replace
 from math import dist
 
 from ahmss_algorithms.manipulation.placement import Bounds, RestingPlace
+from ahmss_algorithms.navigation.destinations import goal_at_object
+from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_core.contracts.behavior import Behavior
+from ahmss_core.contracts.planning import Task
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Affordance
+from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import OTHER, Side
 
@@ -48,23 +52,33 @@ def _way_to_free(world: World, human: str, thing: str, *, changing_hands: bool) 
 
 
 def _nearest(world: World, human: str, thing: str, affordance: Affordance) -> dict[str, str]:
-    """Return the nearest object that can serve each parameter that must be given, or "" if none can."""
+    """Return for each required parameter the nearest object that can serve and be walked to, or else ""."""
     here, carried = world.people[human].posture[:3], world.carried()
-    # Nothing is left on bare ground unasked, where it would be in the way.
     shaped = {id for id, each in world.scene.things.items() if each.shapes}
     things = sorted(shaped - carried, key=lambda id: (dist(world.pose(id).position, here), id))
+    things.append(FLOOR)  # as the last resort, since a thing is in the way there
     bounds = Bounds.of(world, thing, world.pose(thing))
     highest = HIGHEST_SURFACE * world.scene.humans[human].body.height
 
+    task = Task(world, human, thing)
+    floor = FloorMap(task.obstacles, task.body, here)
+
+    def can_get_to(id: str) -> bool:
+        return (
+            id == FLOOR or world.people[human].support != FLOOR or goal_at_object(task, floor, id) is not None
+        )
+
     def serves(id: str, names: tuple[str, ...]) -> bool:
         other = world.scene.things[id]
+        if id == FLOOR:
+            return all(map(other.offers, names))
         places = (RestingPlace(world, thing, bounds, id, name) for name in names if name in other.surfaces)
         return all(map(other.offers, names)) and all(
             each.height < highest and each.has_room for each in places
         )
 
     return {
-        key: next((id for id in things if each.offers and serves(id, each.offers)), "")
+        key: next((id for id in things if each.offers and serves(id, each.offers) and can_get_to(id)), "")
         for key, each in affordance.parameters.items()
         if each.required
     }

@@ -79,6 +79,10 @@ class RestingPlace:
 
     def __init__(self, world: World, thing: str, bounds: Bounds, bearer: str, name: str) -> None:
         self.world, self.thing, self.bounds, self.bearer = world, thing, bounds, bearer
+        if bearer in world.with_riders(thing):
+            raise ActionFailed(
+                "condition", f"{thing} cannot be put on itself or its load. Name another surface"
+            )
         self.surface = world.scene.things[bearer].surfaces[name]
         self.top = world.pose(bearer, self.surface.part) @ self.surface.pose
         self.height, self.heading = self.top.position[2], heading_of(self.top.rotation)
@@ -138,8 +142,9 @@ class RestingPlace:
             beyond = self.surface.overhang(*self.top.inverse().apply((x, y, self.height))[:2])
             cause = f"that is {beyond:.2f} m off {self.bearer}" if beyond > 0 else "too little would bear it"
             spans = f"x from {left:.2f} to {right:.2f} and y from {near:.2f} to {far:.2f}"
+            inside = f"{self.bounds.size[:2].max() / 2:.2f} m inside the edges of"
             return ActionFailed(
-                "no_room", f"{where}: {cause}. Name a spot on {self.bearer}, which has {spans}"
+                "no_room", f"{where}: {cause}. Name a spot {inside} {self.bearer}, which has {spans}"
             )
         owners, outlines = self.neighbours
         gaps = shapely.distance(self.bounds.footprints(spots[borne])[:, None], outlines)

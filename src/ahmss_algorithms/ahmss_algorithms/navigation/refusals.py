@@ -46,7 +46,7 @@ class Gap(NamedTuple):
 
 def check_room(task: Task, spot: tuple[float, float], where: str, apart_from: str = "") -> None:
     """Raise if something leaves no room to stand at a spot. `where` words the spot for the message."""
-    column, least = np.linspace((*spot, 0.05), (*spot, task.body.height), 40), narrowest_way(task.body) / 2
+    column, least = np.linspace((*spot, 0.0), (*spot, task.body.height), 40), narrowest_way(task.body) / 2
     thing, gap = task.obstacles.near(column, least).without(apart_from).nearest(column)
     if gap < least:
         near = f"is {gap:.2f} m from" if gap > 0.005 else "covers"

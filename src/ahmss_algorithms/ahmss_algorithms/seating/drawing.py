@@ -50,6 +50,8 @@ STOOPS = np.array(
         (86, 0.16),
         (62, 0.2),
         (76, 0.24),
+        (42, 0.24),
+        (50, 0.36),
     ]
 )
 SWIVELS = np.radians((10.0, 40.0))
@@ -184,6 +186,8 @@ class _Reach:
             spheres += [(hip + (knee - hip) * share, radii["left_thigh"]) for share in ALONG_LIMB[1:]]
             spheres += [(knee + (ankle - knee) * share, radii["left_shank"]) for share in ALONG_LIMB[1:]]
         other = OTHER[side]
+        shoulder, elbow = (joints.point(f"{other}_{name}") for name in ("shoulder", "elbow"))
+        spheres += [(shoulder + (elbow - shoulder) * share, radii["left_upper_arm"]) for share in ALONG_LIMB]
         if other in task.person.holds:
             spheres += [(self._chests[:, :3] + each[:3], each[3]) for each in carrying_spheres(body, other)]
         else:
@@ -225,7 +229,7 @@ class _Reach:
             able = np.flatnonzero(fit.strain < IMPOSSIBLE)
             place, stoop, option, chests = place[able], stoop[able], option[able], chests[able]
             elbows = chests[:, :3] + rotations.rotate(chests[:, 3:], fit.elbow[able])
-            arm = self._arm_gaps(pelvises[place], stoop, elbows, ends[able, :3])
+            arm = self._arm_gaps(pelvises[place], stoop, shoulders[stoop], elbows, ends[able, :3])
             crowding = np.maximum(EASY_GAP - np.minimum(gaps[place, stoop], arm + BODY_GAP), 0.0)
             costs[place, option, stoop] = np.where(
                 arm > 0.0,
@@ -235,9 +239,15 @@ class _Reach:
         costs = costs.reshape(*places.shape[:-1], *costs.shape[1:])
         return costs.min(axis=-1), costs.argmin(axis=-1)
 
-    def _arm_gaps(self, pelvises: Array, stoops: NDArray[np.intp], elbows: Array, wrists: Array) -> Array:
-        """Return the clearance of forearms, which are measured from their places, from things and legs."""
-        points, radii = elbows[:, None] + (wrists - elbows)[:, None] * ALONG_LIMB, self._body.radii
+    def _arm_gaps(
+        self, pelvises: Array, stoops: NDArray[np.intp], shoulders: Array, elbows: Array, wrists: Array
+    ) -> Array:
+        """Return the clearance of arms, which are measured from their places, from things and legs."""
+        limbs = (
+            start[:, None] + (end - start)[:, None] * ALONG_LIMB
+            for start, end in ((shoulders, elbows), (elbows, wrists))
+        )
+        points, radii = np.concatenate(list(limbs), axis=1), self._body.radii
         gaps = self._obstacles.distance(pelvises[:, None, :3] + turned(points, pelvises[:, None, 3]), 0.15)
         bones = self._bones[stoops, None]
         to_legs = from_segment(points[:, :, None, None], bones[..., :2, :], bones[..., 1:, :])

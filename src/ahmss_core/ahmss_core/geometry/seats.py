@@ -39,7 +39,8 @@ def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
     pelvis = next(capsule for capsule in body.capsules if capsule.name == "pelvis")
     above_seat = pelvis.radius - pelvis.start[2] - FLESH_GIVES
     ground = float(Ground.of(world).heights(pose.apply((top.size[0] / 2 + FEET_AHEAD, 0.0, 0.0))))
-    knee_height = ground + body.offsets["pelvis"][2] - body.thigh
+    # A rug is left out, since the feet may slip off its edge and the place must stay as the seat slides.
+    knee_height = body.offsets["pelvis"][2] - body.thigh
     most_fall = MOST_SLOPE * body.thigh
     fall = clamp(pose.position[2] + above_seat - knee_height, -most_fall, most_fall)
     thigh_span = sqrt(body.thigh**2 - fall**2)

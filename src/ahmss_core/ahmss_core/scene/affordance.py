@@ -92,7 +92,7 @@ class Phase(FileModel):
     touch: Member | None = None
     """The hand is on this grip throughout."""
     lets_go: bool = False
-    """If true, the hand first leaves what both carry to the other. It must `take` a grip again."""
+    """If true, the hand lets go of a load while the other hand holds it. It must `take` a grip again."""
     human: AlgorithmUse | None = None
     object: AlgorithmUse | None = None
     weights: dict[Annotated[str, AfterValidator(_weighable)], Weight] = Field(default={})
@@ -235,6 +235,10 @@ class Affordance(FileModel):
                 raise ValueError(
                     f"{unknown_name('earlier phase', phase.back_to, earlier)} It needs `unless` too"
                 )
+            if phase.alongside and not index:
+                raise ValueError("`alongside` has no effect on the first phase")
+            if phase.lets_go and not carrying:
+                raise ValueError("`lets_go` is for a phase in which the object is carried already")
             if phase.unless and not index:
                 raise ValueError("the first phase cannot be left out. Use `done_when`")
             if self.hand == "none" and (phase.touch or effects.take or phase.hand != "acting"):

@@ -18,7 +18,7 @@ from ahmss_main.animation.running import LEGS, NEVER
 from ahmss_main.execution.action_execution import ActionState, Execution, Role
 from ahmss_main.execution.locks import ObjectLocks
 from ahmss_main.execution.reservations import ReservationTable
-from ahmss_main.planning.planner import APPROACHES
+from ahmss_main.planning.prerequisites import APPROACHES
 from ahmss_main.planning.traffic import ARM_REACH, CARRYING_REACH
 
 TOO_LATE = 0.7  # seconds before a hand moves something, when the legs are already set to go along

@@ -84,7 +84,7 @@ class Prerequisites:
     def to_make_room(self, *, is_drafted: bool) -> Prerequisite | None:
         """Return what an affordance says to do first where there is no room for it.
 
-        Doing it in parts is no help to an action that cannot be drafted, as if its part would hit something.
+        Doing it in parts is no help to an action that cannot be drafted, such as one with a blocked sweep.
         """
         for index, (action, tried, *_) in enumerate(self._intents):
             if action.affordance.if_cramped and PART_FIRST not in tried and is_drafted:

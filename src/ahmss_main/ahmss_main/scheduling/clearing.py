@@ -29,14 +29,17 @@ def clear_the_way(world: World, execution: Execution, refused: Refused) -> list[
             if (again := _taking_up_again(world, human)) is None:
                 return []
             # The person will be elsewhere, so all other remedies may be tried afresh.
-            execution.tried = frozenset(
-                {remedy, *(each for each in execution.tried if each.startswith(CLEARED))}
-            )
+            execution.tried = clearings_tried(execution) | {remedy}
             return [
                 Execution(each, execution.record, Role.IMPLIED, tried=execution.tried)
                 for each in (action, *again)
             ]
     return []
+
+
+def clearings_tried(execution: Execution) -> frozenset[str]:
+    """Return the clearings that were tried. A prerequisite inherits them, or they could recur for ever."""
+    return frozenset(each for each in execution.tried if each.startswith(CLEARED))
 
 
 def _taking_up_again(world: World, human: str) -> list[Action] | None:

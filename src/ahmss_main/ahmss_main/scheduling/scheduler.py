@@ -16,7 +16,7 @@ from ahmss_main.execution.locks import ObjectLocks
 from ahmss_main.execution.reservations import ReservationTable
 from ahmss_main.execution.step_progress import StepProgress
 from ahmss_main.planning.planner import PlanRequest, plan
-from ahmss_main.scheduling.clearing import clear_the_way
+from ahmss_main.scheduling.clearing import clear_the_way, clearings_tried
 from ahmss_main.scheduling.standstills import Standstills
 from ahmss_main.scheduling.turn_taking import PATIENCE, TurnTaking
 
@@ -152,7 +152,9 @@ class Scheduler:
             each.make_pending()
         served = executions[first.serves]
         served.tried |= {first.remedy}
-        implied = Execution(first.action, served.record, Role.IMPLIED, tried=first.tried)
+        implied = Execution(
+            first.action, served.record, Role.IMPLIED, tried=first.tried | clearings_tried(served)
+        )
         agent.agenda.stack.append([implied if first.is_in_line is None else executions[first.is_in_line]])
 
     def _wait(self, blocked: Blocked, agent: Agent, executions: list[Execution], now: float) -> None:
