@@ -17,6 +17,8 @@ grips:
     - &under_the_rim {at: [-0.165, 0, seat_height - 0.02], axis: [0, 1, 0], radius: 0.036, fingers: [0.2, 0, -1], palm: [1, 0, 0.2], spin: 20}
     - {<<: *under_the_rim, at: [-0.082, 0.143, seat_height - 0.02], axis: [0.87, 0.5, 0], fingers: [0.1, -0.17, -1], palm: [0.5, -0.87, 0.2]}
     - {<<: *under_the_rim, at: [-0.082, -0.143, seat_height - 0.02], axis: [-0.87, 0.5, 0], fingers: [0.1, 0.17, -1], palm: [0.5, 0.87, 0.2]}
+    # Under a table there is no room to come at it from above.
+    - {<<: *under_the_rim, at: [-0.188, 0, seat_height - 0.01], style: pinch, radius: 0.02, fingers: [1, 0, -0.5], palm: [0, -0.15, -1], spin: 45}
 stances:
   - {at: [0.54, 0], heading: 180}
 

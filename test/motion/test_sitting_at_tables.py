@@ -217,3 +217,10 @@ def test_a_short_person_changes_hands_above_the_table(tmp_path):
     run = run_in(tmp_path, objects, ann=seated("change_hands cup", holding="cup", body=SMALL))
     assert_sound(run)
     assert run.frames[-1].people["ann"].hand_carrying("cup") == "left"
+
+
+def test_a_stool_that_is_pushed_under_the_table_is_drawn_out_by_its_rim(tmp_path):
+    objects = {"table": TABLE, "stool": {"type": "stool", "at": [0.4, 0], "heading": 180}}
+    run = run_in(tmp_path, objects, ann={"at": [2, -1], "script": ["sit stool"]})
+    assert_sound(run)
+    assert run.frames[-1].people["ann"].support == "stool"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ahmss_algorithms.manipulation.targets import acting_side, grip_wrists, grips_named
+from ahmss_algorithms.manipulation.targets import acting_side, grip_wrists, options_of
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths
 from ahmss_algorithms.postures import rest
@@ -22,7 +22,6 @@ from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_core.body import kinematics
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
-from ahmss_core.geometry import hands
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
@@ -66,6 +65,7 @@ LANE_STEP = 0.05
 ADVANCE = 0.06  # by which the last place may be ahead of the first; the feet stay for so little
 # These costs are in units of strain, for each radian or metre.
 LEAN_COST, RETREAT_COST, CROWDING_COST = 3.5, 1.5, 40.0
+SQUAT_COST = 16.0  # for each leg's length, since the person has to step back in it
 LEFT_HAND_COST = 0.7
 SQUEEZE_METRES = 2.0  # that a side of the seat counts as further, if it has no room to walk freely
 WAY_IN_COST = 2.5  # of the walk from the last place round to the front of the seat
@@ -91,7 +91,7 @@ class Drawing(NamedTuple):
 def plan_drawing(task: Task, room: SeatRoom, grip: str) -> Drawing:
     """Return the easiest way to draw the seat out, by a search of places, stoops and grips at both ends."""
     distance, first = room.distance_out, grip_wrists(task, grip, [{}])[:, 0]
-    grips = [each for each in grips_named(task.world, grip) for _ in hands.spins(each.spin)]
+    grips = [each.grip for each in options_of(task, grip)]
     wrists = np.array([first, first + np.r_[distance * room.ahead, np.zeros(5)]])
     behind = np.array([BEHIND_GRIP, BEHIND_GRIP - distance]) - grips[0].at[0]
     places = np.array([_in_lanes(task, room, each) for each in behind])
@@ -233,7 +233,9 @@ class _Reach:
             crowding = np.maximum(EASY_GAP - np.minimum(gaps[place, stoop], arm + BODY_GAP), 0.0)
             costs[place, option, stoop] = np.where(
                 arm > 0.0,
-                fit.strain[able] + LEAN_COST * self.trunk_poses[stoop, 0] + CROWDING_COST * crowding,
+                fit.strain[able]
+                + self.trunk_poses[stoop] @ (LEAN_COST, 0.0, 0.0, SQUAT_COST)
+                + CROWDING_COST * crowding,
                 np.inf,
             )
         costs = costs.reshape(*places.shape[:-1], *costs.shape[1:])
