@@ -25,6 +25,8 @@ from ahmss_core.spatial import Pose, conjugate, rotate, scale
 SUITED = (0.08, 0.28, 0.42, 0.5, 0.76, 0.95), (60.0, 45.0, 22.0, 0.0, 0.0, -40.0)
 FINGER_OPENING = np.array([0.0, 0.6, 0.3, 0.3, 0.3, 0.3])  # taken off the closed fingers' six values
 SETTLES_FROM = 0.9  # the strength of a reach, below which a carried thing slips toward the level grip
+# Nothing has to settle afterwards on a fixture's grip, so the hand follows the forearm more readily.
+SUITED_TO_FIXTURES = (0.28, 0.45, 0.58, 0.66, 0.76, 0.95), (55.0, 40.0, 22.0, 0.0, 0.0, -40.0)
 LEAST_PIVOT = np.radians(15)  # below which the level grip serves as well
 
 
@@ -46,22 +48,24 @@ class GripOption(NamedTuple):
         return Slip(hands.contact_point(body, self.grip, side), scale(axis, self.pivot))
 
 
-def pivots(task: Task, grip: Grip, height: float) -> list[float]:
+def pivots(task: Task, grip: Grip, height: float, *, is_portable: bool = True) -> list[float]:
     """Return the pivots to choose from, for a grip that is some metres above the floor."""
-    suited = float(
-        np.clip(np.radians(np.interp(height / task.body.height, *SUITED)), -grip.pivot, grip.pivot)
-    )
+    table = SUITED if is_portable else SUITED_TO_FIXTURES
+    suited = float(np.clip(np.radians(np.interp(height / task.body.height, *table)), -grip.pivot, grip.pivot))
     return [0.0, suited] if abs(suited) >= LEAST_PIVOT and task.person.support == FLOOR else [0.0]
 
 
 def grip_options(task: Task, thing: str, grips: tuple[Grip, ...]) -> list[GripOption]:
     """Return the options of an object's alternative grips. They are the same wherever its parts are."""
     states = (part.state for part in task.world.scene.things[thing].parts.values())
+    is_portable = task.world.scene.things[thing].while_held is not None
     at_rest = task.world.with_values({f"{thing}.{state}": 0.0 for state in states})
     return [
         GripOption(grip, spin, pivot)
         for grip in grips
-        for pivot in pivots(task, grip, at_rest.pose(thing, grip.part).apply(grip.at)[2])
+        for pivot in pivots(
+            task, grip, at_rest.pose(thing, grip.part).apply(grip.at)[2], is_portable=is_portable
+        )
         for spin in hands.spins(grip.spin)
     ]
 

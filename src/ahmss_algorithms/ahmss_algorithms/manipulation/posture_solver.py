@@ -29,7 +29,7 @@ FEET, SIZE = slice(0, 4), 9
 UNITS = np.array([0.1, 0.1, 0.3, 0.6, 0.3, 0.2, 0.3, 0.1, 0.4])
 # The bounds of stride, lean, side bend, twist, squat and swivel, on both feet and while stepping.
 STILL_BOUNDS = np.array([(0.0, 0.0, -0.3, -0.7, -0.07, 0.0), (1.0, 1.95, 0.3, 0.7, 0.52, 1.25)])
-STEPPING_BOUNDS = np.array([(0.0, 0.0, -0.25, -0.4, 0.0, 0.0), (0.0, 1.15, 0.25, 0.4, 0.16, 1.25)])
+STEPPING_BOUNDS = np.array([(0.0, 0.0, -0.25, -0.4, 0.0, 0.0), (0.0, 1.15, 0.25, 0.4, 0.07, 1.25)])
 SEATED_BOUNDS = np.array([(0.0, 0.0, -0.45, -0.55, 0.0, 0.0), (0.0, 1.0, 0.45, 0.55, 0.0, 1.25)])
 STEPPING_RESERVE = 0.05  # the share of the arm's length that is left for the pelvis to sway and lag
 COLLAR_GIVES = 0.03  # the share that the collar adds to a single reach straight ahead of the chest
