@@ -12,7 +12,7 @@ OBJECTS = {
     "table": table([0.62, -0.55], (0.5, 0.5, 0.6)),
     "cup": {"type": "cup", "rests_on": "table", "at": [0.5, -0.42]},
 }
-STOCK_WEIGHTS = "{arm: 19, spine: 9, pelvis: 3, other_arm: 1}"
+STOCK_WEIGHTS = "{arm: 19, spine: 19, pelvis: 9, other_arm: 1}"
 
 
 def take_seated(folder, weights=STOCK_WEIGHTS):
