@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -72,11 +73,13 @@ def assert_close(actual, expected, where=""):
         assert actual == expected, where
 
 
-def assert_ends_quietly(*processes: Process) -> None:
+def assert_ends_quietly(*processes: Process, after_a_crash: bool = False) -> None:
+    """Those who outlive a killed node may have to give up on leaving DDS in good order."""
+    statuses = (0, -signal.SIGALRM) if after_a_crash else (0,)
     for process in processes:
         assert process.running, process.log
         process.interrupt()
     for process in processes:
-        assert process.wait(timeout=60) == 0, process.log
+        assert process.wait(timeout=60) in statuses, process.log
         assert "Traceback" not in process.log
         assert not process.has_descendants

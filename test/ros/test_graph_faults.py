@@ -1,5 +1,6 @@
 """Dead nodes and wrong requests fail with a reason, and take nothing else down."""
 
+import signal
 from dataclasses import replace
 
 import numpy as np
@@ -48,7 +49,11 @@ def test_a_dead_node_fails_its_action_and_serves_again_once_back(graph, tmp_path
     assert again["record"]["status"] == "done"
     assert np.allclose(again["posture"][:2], (x, y), atol=0.15)
     assert again["statuses"] == ["failed", "failed", "done"], "the new server has the earlier records too"
-    assert_ends_quietly(main_node, server_node, walk_node, other_nodes)
+    assert_ends_quietly(main_node, server_node, walk_node, other_nodes, after_a_crash=True)
+
+
+def test_a_process_that_hangs_on_its_way_out_is_ended(graph):
+    assert Script(graph, "hang_at_exit").process.wait(timeout=240) == -signal.SIGALRM
 
 
 def test_an_algorithm_that_starts_late_is_used_without_a_restart(graph, tmp_path):

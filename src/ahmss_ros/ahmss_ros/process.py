@@ -20,6 +20,7 @@ from ahmss_ros.network import OUR_RANGE, RANGE, confined, discovery_range
 from ahmss_ros.settings import NodeSettings
 
 LONGEST_WAIT = 0.5
+LONGEST_EXIT = 30  # seconds
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _signals_received: list[int] = []
 Settings = TypeVar("Settings", bound=NodeSettings)
@@ -31,7 +32,10 @@ class Interrupted(BaseException):
 
 @contextmanager
 def ros_running() -> Iterator[None]:
-    """Run a block with ROS started. End quietly on Ctrl-C or SIGTERM, and with status 2 on an InputError."""
+    """Run a process's last block with ROS started.
+
+    End quietly on Ctrl-C or SIGTERM, and with status 2 on an InputError.
+    """
     # rclpy's own handlers end the context from another thread, under whichever call is running.
     # Ours only take note, and so a second signal, which `ros2 launch` may send, does no harm.
     for number in ENDING_SIGNALS:
@@ -48,6 +52,8 @@ def ros_running() -> Iterator[None]:
     except Interrupted:
         pass
     finally:
+        # DDS may wait for ever on a killed peer, with Python's lock held. Only the kernel can end that.
+        signal.alarm(LONGEST_EXIT)
         rclpy.try_shutdown()
         for number in ENDING_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
