@@ -47,7 +47,7 @@ affordances:
         weights: *weights
       - &release
         name: release
-        seconds: 0.9
+        seconds: 1.1
         fade: out
         human: {algorithm: grasp, with: {grip: $self.lever, let_go: yes}}
         weights: *weights

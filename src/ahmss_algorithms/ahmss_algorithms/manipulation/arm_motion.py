@@ -37,8 +37,7 @@ class FadeStyle(NamedTuple):
     shift_power: float = 0.5
     """Over 0, this exponent makes the back bend before the knees do."""
     take_over: float = 0.45
-    take_over_resuming: float = 0.33
-    """The hand is wholly on its path by this nearness, from rest and from an action that is fading out."""
+    """The hand is wholly on its path by this nearness."""
     firm_from: float = 0.6
     """From this nearness on, the hand's goal grows firm."""
     tiptoe_lead: float = 0.1
@@ -90,9 +89,7 @@ def plan_reach(
     if task.fade != "none" and target.anchor != "head":
         wrists, angles = repair.bow_hand_path(request, poses, strength, route.root, other_wrist, obstacles)
         poses.postures[:, arm_slots(side)] = angles
-        weight = smoothstep(
-            nearness / (FADE.take_over_resuming if repair.is_resuming(request) else FADE.take_over)
-        )
+        weight = smoothstep(nearness / FADE.take_over)
         firmness = smoothstep((nearness - FADE.firm_from) / (1.0 - FADE.firm_from))
     braced = {}
     if not seated and target.anchor == "world" and other_wrist is None:

@@ -28,7 +28,7 @@ DETOUR_SHARES = (1.0, 0.6, 0.3)  # of a detour, in the order in which they are t
 LEAST_SHIFT = 0.01  # metres that the pelvis must move before the idle arm needs repair
 
 
-def is_resuming(request: ReachRequest) -> bool:
+def _is_resuming(request: ReachRequest) -> bool:
     """Return whether the hand sets off while it is still on its way back from something else."""
     task, slot = request.task, SLOT[f"{request.side}_shoulder"]
     if task.fade != "in" or request.times[0] > task.world.time:
@@ -65,7 +65,7 @@ def bow_hand_path(
         targets = seen_from(whole_root.at(held_times).places, target.wrists)
 
     origin = None
-    if is_resuming(request):
+    if _is_resuming(request):
         wrist = kinematics.forward(task.body, task.person.posture, fingers=False).point(f"{side}_wrist")
         origin = turned(wrist - places[0, :3], -places[0, 3])
     load, seated_at = None, whole_root.places[-1] if request.seated else None

@@ -113,6 +113,10 @@ class Playback:
         running = Running(
             action.object, phase, side, layer, weights, instance, planned=planned, stop=planned.stop
         )
+        if phase.fade == "in" and side:  # a hand on its way back brakes, rather than be snatched up again
+            for each in self.running:
+                if (each.phase.fade, each.side, each.layer) == ("out", side, ACTING):
+                    each.fade_out(planned.start)
         self._add(running)
         if phase.lets_go:
             world = world.without_holds(self.human, phase.sides(side))
