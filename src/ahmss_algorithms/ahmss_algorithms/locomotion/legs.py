@@ -18,6 +18,7 @@ ROUNDS = 3
 MOST_SWERVE = 0.14  # metres in one round
 EVERY = 2  # rows of the table from one sample to the next
 DOWN_THE_SHANK = np.array([0.0, 0.22, 0.44, 0.66, 0.88])
+ON_SHANK, ON_FOOT = slice(0, 5), slice(5, 8)  # of a leg's spheres
 SWING_GAP = 0.012  # metres that a swinging leg keeps from things
 BETWEEN_LEGS = 0.008  # metres that it keeps from the other leg
 SWERVE_SECONDS = 0.13  # either way, over which a swerve is spread
@@ -77,7 +78,7 @@ def swerve(
         both = knees_over(body, postures, feet)
         left, right = (_spheres(body, both[:, index], foot) for index, foot in enumerate(feet))
         outward = direction(postures[:, HEADING] + np.pi / 2)
-        overlap = _overlap(left, right, outward, radii)
+        overlap = _overlap(body, left, right, outward)
         moved = False
         for foot, spheres, sign, share in zip(feet, (left, right), (1.0, -1.0), free, strict=True):
             rows = np.flatnonzero(foot.swing)[::EVERY]
@@ -92,9 +93,19 @@ def swerve(
             break
 
 
-def _overlap(left: Array, right: Array, outward: Array, radii: Array) -> Array:
-    """Return how far the legs' spheres (time, sphere, 3) must part, along a leftward direction (time, 2)."""
-    (x, y, z), (c, s) = np.ascontiguousarray(np.array([left.T, right.T]).swapaxes(0, 1)), outward.T
+def _overlap(body: Body, left: Array, right: Array, outward: Array) -> Array:
+    """Return how far the legs' spheres (time, sphere, 3) must part, along a leftward direction (time, 2).
+
+    Each foot is held against the other foot, and against the other shank at its own height, since it could
+    slip between that shank's spheres.
+    """
+    radii, spheres = _radii(body), []
+    for own, other in ((left, right), (right, left)):
+        knee, down = own[:, :1], own[:, ON_SHANK.stop - 1, None] - own[:, :1]
+        shares = ((other[:, ON_FOOT] - knee) * down).sum(axis=-1) / (down**2).sum(axis=-1)
+        spheres.append(np.concatenate([own, knee + down * shares.clip(0.0, 1.0)[..., None]], axis=1).T)
+    radii = np.r_[radii, [body.radii["left_shank"]] * len(radii[ON_FOOT])]
+    (x, y, z), (c, s) = np.ascontiguousarray(np.array(spheres).swapaxes(0, 1)), outward.T
     ahead, aside, up = (each[0, :, None] - each[1] for each in (x * s - y * c, x * c + y * s, z))
     spare = (radii[:, None] + radii + BETWEEN_LEGS)[..., None] ** 2 - ahead**2 - up**2
     return ((np.sqrt(np.abs(spare)) - aside) * (spare > 0)).max(axis=(0, 1), initial=0.0)
@@ -104,7 +115,12 @@ def _spheres(body: Body, knee: Array, foot: FootPath) -> Array:
     """Return one leg's sphere centres (time, 8, 3): down the shank, then heel, instep and toes."""
     ball, spheres = foot.goals[:, :3], np.empty((8, len(knee), 3))
     spheres[:5] = knee + (foot.ankle - knee) * DOWN_THE_SHANK[:, None, None]
-    spheres[5] = foot.ankle + 0.15 * (foot.ankle - ball) - (0.0, 0.0, 0.02 * body.height)
-    spheres[6], spheres[7] = 0.7 * ball + 0.3 * foot.ankle, ball
+    sole = next(each for each in body.capsules if each.name == "left_foot")
+    (ahead, _, up), pitch = np.linspace(sole.start, sole.end, 3)[:2].T[..., None], foot.goals[:, 4]
+    c, s = np.cos(pitch), np.sin(pitch)
+    spheres[5:7] = foot.ankle + turned(
+        rotations.join(c * ahead + s * up, 0.0, c * up - s * ahead), foot.goals[:, 3]
+    )
+    spheres[7] = ball
     spheres[7, :, :2] += 0.024 * body.height * direction(foot.goals[:, 3])
     return spheres.swapaxes(0, 1)
