@@ -9,6 +9,7 @@ import pytest
 from playing import WHO, during, faults, play, table, wall
 
 from ahmss_algorithms.manipulation.least_squares import Chains, minimize
+from ahmss_core.geometry.penetration import Capsules
 from ahmss_core.geometry.self_contact import self_penetration
 from ahmss_core.math import rotations
 from ahmss_core.math.planar import between_segments, from_segment, turned
@@ -121,7 +122,7 @@ def test_a_body_is_in_itself_only_where_its_parts_cross(tmp_path):
     body = play(tmp_path, ["wait seconds=0.1"], rate=10).scene.humans[WHO].body
     postures = np.zeros((2, POSTURE_SIZE))
     postures[1, SLOT["left_hip"]] = (-0.3, 0, 0)
-    at_ease, crossed = self_penetration(body, postures)
+    at_ease, crossed = self_penetration(body, Capsules.of(body, postures))
     assert at_ease == pytest.approx(0, abs=1e-9) and crossed > 0.05
 
 

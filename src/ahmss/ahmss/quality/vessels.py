@@ -7,7 +7,7 @@ import numpy as np
 
 from ahmss.quality.chunk import PhaseSpan, RigidTrack, RunChunk
 from ahmss.quality.metric import Metric
-from ahmss_core.geometry.spilling import EMPTY, MOST_TILT
+from ahmss_core.geometry.spilling import EMPTY, MOST_TILT, tilts_of
 from ahmss_core.math import rotations
 from ahmss_core.runs.recording import STOPPING
 from ahmss_core.scene.model import Vessel
@@ -54,8 +54,7 @@ def tilt(chunk: RunChunk) -> list[Metric]:
                 if phase.name == STOPPING and phase.start >= span.start:
                     counted[(chunk.times >= phase.start) & (chunk.times <= phase.end)] = False
         if counted.any():
-            x, y, z = rotations.rotate(rim.rotations[counted], (0.0, 0.0, 1.0)).T
-            tilts = np.arctan2(np.hypot(x, y), z)
+            tilts = tilts_of(rim.rotations[counted])
             frame = chunk.frames[counted][tilts.argmax()]
             metric.observe(chunk.reading(tilts.max(), frame, chunk.carrier(id, frame), f"{id} is tilted"))
     return [metric]

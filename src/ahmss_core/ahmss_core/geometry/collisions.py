@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.geometry.obstacles import CENTRE, HALVES, HIGH, LOW, Obstacles, solids_in
+from ahmss_core.geometry.obstacles import CENTRE, FAR, HALVES, HIGH, LOW, Obstacles, solids_in
 from ahmss_core.geometry.penetration import MAX_DEPTH, Capsules, capsule_overlaps, solid_overlaps
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated
@@ -88,12 +88,15 @@ class CollisionChecker:
         riders = self._start.with_riders(thing)
         self._things = [id for id in self._things if id not in riders]
 
-    def check(self, frames: Sequence[World], *, sparse: bool = True) -> Findings:
-        """Look at frames in the order of time. If they are `sparse`, also say where to look between them."""
+    def check(self, frames: Sequence[World], capsules: Capsules, *, sparse: bool) -> Findings:
+        """Look at frames in the order of time, with the person's capsules in each.
+
+        If they are `sparse`, also say where to look between them.
+        """
         for id, state in frames[-1].things.items():
             if id not in self.moved and state is not self._start.things[id]:
                 self.moved |= self._start.with_riders(id)
-        found = self._overlaps(frames, sparse=sparse)
+        found = self._overlaps(frames, capsules, sparse=sparse)
         if deep := [each for each in found if each.depth > self._limit(each.mover, each.obstacle)]:
             allowed = self._allowances()
             deep = [each for each in deep if each.depth > allowed.get(each.pair, 0.0)]
@@ -112,7 +115,8 @@ class CollisionChecker:
     def _allowances(self) -> dict[tuple[str, str, str], float]:
         """Return how deep each pair may go that overlaps from the start."""
         start, allowed = self._start, {}
-        for each in sorted(self._overlaps([start], sparse=False), key=lambda each: each.depth):
+        overlaps = self._overlaps([start], Capsules.in_frames([start], self._human), sparse=False)
+        for each in sorted(overlaps, key=lambda each: each.depth):
             can_draw_back = each.mover == self._human or each.mover in start.carried()
             moves_along = each.obstacle in self.moved  # as a part does with what is mounted on it
             # Anything else is stuck if it is deep, like a drawer with a post through it.
@@ -120,10 +124,9 @@ class CollisionChecker:
             allowed[each.pair] = depth + DEEPER
         return allowed
 
-    def _overlaps(self, frames: Sequence[World], *, sparse: bool) -> list[Collision]:
+    def _overlaps(self, frames: Sequence[World], capsules: Capsules, *, sparse: bool) -> list[Collision]:
         """Return each overlap that is too deep, or might be so just before or after its frame."""
         start, body = self._start, self._start.scene.humans[self._human].body
-        capsules = Capsules.of(body, np.array([frame.people[self._human].posture for frame in frames]))
         moving = {id: solids_in(frames, start.scene.things[id]) for id in self._things if id in self.moved}
         bounds = np.concatenate(
             [capsules.bounds, *(each[..., : HIGH.stop] for each in moving.values())], axis=1
@@ -144,10 +147,14 @@ class CollisionChecker:
                 found.append(Collision(frames[frame].time, self._human, part, owners[solid], depth))
         for id, own in moving.items():
             others = np.flatnonzero(np.array(owners) != id)
-            limit = min((self._limit(id, owner) for owner in set(owners) - {id}), default=MAX_DEPTH)
-            least = limit - sparse * _margins(own[..., CENTRE])
-            for frame, _, solid, depth in solid_overlaps(own, solids[:, others], least).rows:
-                found.append(Collision(frames[frame].time, id, "", owners[others[solid]], depth))
+            limits = {owner: self._limit(id, owner) for owner in set(owners) - {id}}
+            margins = sparse * _margins(own[..., CENTRE])
+            least = min(limits.values()) - margins
+            if sparse:  # a solid that stands still meets nothing new
+                least[~_changes(own).any(axis=-1)] = FAR
+            for frame, shape, solid, depth in solid_overlaps(own, solids[:, others], least).rows:
+                if depth > limits[owner := owners[others[solid]]] - margins[frame, shape]:
+                    found.append(Collision(frames[frame].time, id, "", owner, depth))
 
         # What is held, worked or stood on is touched on purpose, and is met with little relative speed.
         held = {
@@ -179,6 +186,12 @@ def _margins(points: Array) -> Array:
     """Return how far each point (frame, point, 3) may stray before it is nearer to another frame."""
     steps = np.linalg.norm(np.diff(points, axis=0, prepend=points[:1], append=points[-1:]), axis=-1)
     return np.maximum(steps[:-1], steps[1:]) / 2 + BULGE
+
+
+def _changes(rows: Array) -> Array:
+    """Tell which numbers (frame, ...) differ from those of the frame before or the frame after."""
+    steps = np.diff(rows, axis=0, prepend=rows[:1], append=rows[-1:]) != 0.0
+    return np.asarray(steps[:-1] | steps[1:])
 
 
 def _body_part(capsule: str) -> str:

@@ -3,7 +3,7 @@
 Depths are in metres, and a negative one is a gap. Solids are the rows that `obstacles` describes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,6 +49,11 @@ class Capsules(NamedTuple):
         positions, turns = kinematics.forward(body, postures)
         starts, ends = positions[:, joints] + rotations.rotate(turns[:, joints], offsets[:, None])
         return cls(starts, ends, radii)
+
+    @classmethod
+    def in_frames(cls, frames: Sequence[World], human: str) -> "Capsules":
+        postures = np.array([frame.people[human].posture for frame in frames])
+        return cls.of(frames[0].scene.humans[human].body, postures)
 
     @property
     def bounds(self) -> Array:

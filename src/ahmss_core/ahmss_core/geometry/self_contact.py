@@ -12,12 +12,12 @@ from ahmss_core.math.planar import between_segments
 from ahmss_core.skeleton import PARENT, POSTURE_SIZE
 
 
-def self_penetration(body: Body, postures: Array) -> Array:
-    """Return the greatest depth, in metres, by which one part of the body is in another in each posture."""
-    capsules, (first, second, built_in) = Capsules.of(body, postures), _pairs(body)
-    low, high = (np.ascontiguousarray(capsules.bounds[..., ends].T) for ends in (LOW, HIGH))
+def self_penetration(body: Body, capsules: Capsules) -> Array:
+    """Return the greatest depth, in metres, by which one part of the body is in another in each frame."""
+    (first, second, built_in), bounds = _pairs(body), capsules.bounds
+    low, high = (np.ascontiguousarray(bounds[..., ends].T) for ends in (LOW, HIGH))
     pairs, frames = np.nonzero(((high[:, first] > low[:, second]) & (high[:, second] > low[:, first])).all(0))
-    deepest = np.zeros(len(postures))
+    deepest = np.zeros(len(bounds))
     np.maximum.at(deepest, frames, _depths(capsules, frames, first[pairs], second[pairs]) - built_in[pairs])
     return deepest
 

@@ -2,5 +2,16 @@
 
 from math import radians
 
+import numpy as np
+
+from ahmss_core.math import rotations
+from ahmss_core.math.arrays import Array
+
 EMPTY = 0.01  # of a full vessel
 MOST_TILT = radians(15)
+
+
+def tilts_of(rims: Array) -> Array:
+    """Return the radians by which rims are off level, from their rotations (..., 4)."""
+    x, y, z = rotations.split(rotations.rotate(rims, (0.0, 0.0, 1.0)))
+    return np.arctan2(np.hypot(x, y), z)

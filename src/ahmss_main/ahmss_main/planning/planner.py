@@ -34,9 +34,10 @@ from ahmss_main.planning.drafting import (
     HandAssignment,
 )
 from ahmss_main.planning.prerequisites import APPROACHES, Prerequisites
+from ahmss_main.planning.preview import Collided
 from ahmss_main.planning.right_of_way import RightOfWay
 from ahmss_main.planning.timeline import Slot, end_to_end, lay_out
-from ahmss_main.planning.validation import Collided, checker_for, validate
+from ahmss_main.planning.validation import checker_for, validate
 from ahmss_main.planning.ways import WaySearch
 
 LEFT_BEHIND = 0.3  # metres from a place that was approached, which show that its object has moved on

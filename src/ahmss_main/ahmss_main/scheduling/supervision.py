@@ -8,9 +8,11 @@ import numpy as np
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.aiming import aim_point
 from ahmss_core.geometry.collisions import Collision, CollisionChecker
+from ahmss_core.geometry.penetration import Capsules
 from ahmss_core.scene.world import World
 from ahmss_main.agents.agent import Agent
-from ahmss_main.planning.validation import checker_for, on_the_move, refusal, validate
+from ahmss_main.planning.preview import Collided
+from ahmss_main.planning.validation import checker_for, on_the_move, validate
 from ahmss_main.scheduling.scheduler import Scheduler
 
 FORESIGHT_SECONDS = 0.5
@@ -64,14 +66,15 @@ def foresee_aims(scheduler: Scheduler, agent: Agent, world: World) -> World | No
 def watch_gesture(scheduler: Scheduler, agent: Agent, world: World, foreseen: World) -> ActionFailed | None:
     """Return why a gesture must stop, if it goes through something in a frame that is foreseen."""
     collision = _collision_in(scheduler, agent, world, foreseen)
-    return collision and refusal(collision, agent.playback)
+    return collision and Collided(collision, agent.playback)
 
 
 def _collision_in(scheduler: Scheduler, agent: Agent, world: World, frame: World) -> Collision | None:
     """Check one frame of a person. What they overlapped when their plan was made does not count."""
     assert agent.validity
     start = world.with_person(agent.id, agent.validity.world.people[agent.id])
-    return _checker(scheduler, agent, start).check([frame], sparse=False).collision
+    capsules = Capsules.in_frames([frame], agent.id)
+    return _checker(scheduler, agent, start).check([frame], capsules, sparse=False).collision
 
 
 def _checker(scheduler: Scheduler, agent: Agent, world: World) -> CollisionChecker:

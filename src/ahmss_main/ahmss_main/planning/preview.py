@@ -1,0 +1,180 @@
+"""Plays a copy of a person's playback ahead of time, and hands its frames to a checker and a meter."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, floor
+from typing import NamedTuple
+
+import numpy as np
+
+from ahmss_core.body.goals import Fault
+from ahmss_core.contracts.host import LocalHost
+from ahmss_core.contracts.plans import PlannedPhase
+from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.collisions import Collision, CollisionChecker, Findings
+from ahmss_core.geometry.penetration import Capsules
+from ahmss_core.scene.world import World
+from ahmss_main.animation.animator import Animator, PosedPerson, with_poses
+from ahmss_main.animation.control import AlgorithmControl, Instance
+from ahmss_main.animation.mixer import SETTLE_SECONDS
+from ahmss_main.animation.playback import Playback
+from ahmss_main.planning.blemishes import BlemishMeter
+
+FINE_RATE = 60  # Hz, at which a close call is looked at
+COARSE_STEP = 6  # fine frames from one look to the next elsewhere
+BATCH_SECONDS = 6.0  # of frames that are checked at once, since each check costs far more than each frame
+STATE_TOLERANCE = 0.02  # of a state's range
+
+
+class Collided(ActionFailed):
+    """A plan would take something through something else, first at some scene `time`."""
+
+    def __init__(self, collision: Collision, playback: Playback) -> None:
+        """The action is named too, since it may be one that had to come first."""
+        latest = max(playback.moving, key=lambda each: each.start, default=None)
+        purpose = f" to {latest.action.name}" if latest else ""
+        reason = f"there is no room{purpose}: it would take {collision}. {collision.way_out}"
+        super().__init__("no_room", reason, in_the_way=collision.obstacle)
+        self.time = collision.time
+
+
+class _Span(NamedTuple):
+    """Holds the coarse frames of a time in which the mix stays the same, and the playback as it is then."""
+
+    playback: Playback
+    frames: list[World]
+
+
+class _KeepingControl(AlgorithmControl):
+    """Never stops an instance, so that a span can be looked at again after its phases are over."""
+
+    def stop(self, instance: Instance) -> None:
+        pass
+
+
+def _give_up(human: str, instance: Instance, fault: Fault) -> None:
+    raise ActionFailed("algorithm", fault.reason)
+
+
+def _fine_ticks(start: float, end: float) -> range:
+    return range(floor(start * FINE_RATE) + 1, ceil(end * FINE_RATE))
+
+
+class Preview:
+    """Runs a copy of a playback through its events, in hosts of its own in this process."""
+
+    def __init__(
+        self,
+        playback: Playback,
+        phases: Sequence[PlannedPhase],
+        checker: CollisionChecker,
+        meter: BlemishMeter | None,
+    ) -> None:
+        """`phases` are played besides those that the playback has already."""
+        self._control = control = _KeepingControl(LocalHost.named)
+        self._playback, self._animator = playback.copy_onto(control), Animator(control, _give_up)
+        self._playback.expect(phases, control)
+        self._checker, self._meter = checker, meter
+        self._unchecked: list[_Span] = []
+        self._played: list[World] = []
+
+    def play(self, world: World, end: float) -> list[World]:
+        """Play until a time and return the coarse frames, or raise Collided."""
+        playback = self._playback
+        try:
+            while world.time < end:
+                if playback.outgoing or playback.next_event <= world.time:
+                    world = self._change_mix(world)
+                until = min(playback.next_event, end)
+                if not playback.moving:  # once the body has settled, it only waits
+                    world = replace(self._sample(world, min(until, world.time + SETTLE_SECONDS)), time=until)
+                while world.time < until:
+                    world = self._sample(world, min(until, world.time + BATCH_SECONDS))
+        finally:  # a collision comes before any later failure
+            self._check()
+        return self._played
+
+    def _change_mix(self, world: World) -> World:
+        playback, control, now = self._playback, self._control, world.time
+        if not playback.outgoing:
+            posed = self._animator.begin_transition(world, playback, now)
+            world, playback.wrists = self._frame(world, now, posed), posed.wrists
+        while playback.next_event <= now:
+            for each in list(playback.running):
+                if each.planned and not each.ended and each.planned.end <= now:
+                    world = self._hand_off(each.planned, playback.end(each, world))
+                if each.stop <= now:
+                    playback.stop(each, control)
+            for planned in playback.due_to_start(now):
+                world = playback.start(planned, world, control)
+        playback.sustain(world, control)
+        self._animator.finish_transition(world, playback)
+        return world
+
+    def _hand_off(self, ended: PlannedPhase, world: World) -> World:
+        """Let go of what a partner has taken by the end of a phase. It is theirs to keep clear."""
+        partner = ended.action.affordance.partner
+        if not (partner and partner.during == ended.phase.name):
+            return world
+        self._check()
+        self._checker.ignore(ended.action.object)
+        return world.without_holds(self._playback.human, ended.phase.sides(ended.side))
+
+    def _sample(self, world: World, until: float) -> World:
+        """Make the coarse frames of a span, and return its last."""
+        inside = (tick / FINE_RATE for tick in _fine_ticks(world.time, until) if tick % COARSE_STEP == 0)
+        frames = self._frames(self._playback, world, [world.time, *inside, until])
+        self._unchecked.append(_Span(self._playback.copy(), frames))
+        if until - self._unchecked[0].frames[0].time >= BATCH_SECONDS:
+            self._check()
+        return frames[-1]
+
+    def _check(self) -> None:
+        """Look at the spans that are waiting, and then more closely wherever something is a close call."""
+        spans, self._unchecked = self._unchecked, []
+        coarse = [frame for span in spans for frame in span.frames]
+        collision, close_calls = self._look_at(coarse, sparse=True)
+        if close_calls and not collision:
+            fine = [frame for span in spans for frame in self._frames_around(span, close_calls)]
+            collision, _ = self._look_at(fine, sparse=False)
+        if collision:
+            span = next(each for each in spans if collision.time <= each.frames[-1].time)
+            raise Collided(collision, span.playback)
+        self._played += coarse
+
+    def _look_at(self, frames: list[World], *, sparse: bool) -> Findings:
+        if not frames:
+            return Findings(None, set())
+        capsules = Capsules.in_frames(frames, self._playback.human)
+        collision, close_calls = self._checker.check(frames, capsules, sparse=sparse)
+        if self._meter and not collision:
+            close_calls |= self._meter.observe(frames, capsules)
+        return Findings(collision, close_calls)
+
+    def _frames_around(self, span: _Span, close_calls: set[float]) -> list[World]:
+        """Return the fine frames of a span whose nearest coarse frame is a close call."""
+        times = np.array([frame.time for frame in span.frames])
+        fine = np.array(_fine_ticks(times[0], times[-1])) / FINE_RATE
+        nearest = times[np.abs(fine[:, None] - times).argmin(axis=1)]
+        closer = np.setdiff1d(fine[np.isin(nearest, list(close_calls))], times)
+        return self._frames(span.playback, span.frames[0], closer.tolist())
+
+    def _frames(self, playback: Playback, world: World, times: list[float]) -> list[World]:
+        pose = self._animator.pose
+        poses = pose(world, [(playback, time) for time in times])
+        if any(each.action.aim for each in playback.moving):  # it aims from where the body is by then
+            worlds = [world.with_person(playback.human, each.person) for each in poses]
+            poses = [pose(each, [(playback, time)])[0] for each, time in zip(worlds, times, strict=True)]
+        return [self._frame(world, time, posed) for time, posed in zip(times, poses, strict=True)]
+
+    def _frame(self, world: World, time: float, posed: PosedPerson) -> World:
+        frame = with_poses(world, time, {self._playback.human: posed})
+        for link in world.scene.links:
+            for wanted in (change.values.get(link.state) for _, change in posed.changes):
+                if wanted is not None and abs(wanted - frame.value(link.state)) > STATE_TOLERANCE:
+                    raise ActionFailed(
+                        "condition",
+                        f"{link.state} follows {link.source}, which is {frame.value(link.source):.2g}, and "
+                        f"cannot be changed by itself. Change {link.source}, or leave out the link",
+                    )
+        return frame
