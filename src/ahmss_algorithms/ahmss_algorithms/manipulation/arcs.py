@@ -29,10 +29,10 @@ ARCS = np.unique([*GENTLE_ARCS, *((*each, 0.0, 0.0) for each in (*_SMALL, *_LARG
 # Each unit by which an arc departs from the gentle one costs this much.
 ARC_COST = np.array([1.0, 1.4, 1.0, 1.0, 0.15, 0.8, 1.0])
 SHORTFALL_COST = 5.0  # of each metre of missing clearance
-FIRST_BATCH = 20  # arcs that are tried before any of the rest
-NEARLY_AS_GOOD = 0.06  # a batch is skipped unless it could save this much
+BATCH = 12  # arcs that are evaluated in full at once: the gentlest at first, and those that are left at last
 CANDIDATES = 4  # arcs that are evaluated in full after each tightening of the lower bounds
-LAST_FEW = 16  # arcs that are evaluated in full at once, when no more are left
+# An arc is not looked at unless it could save this much, and this share of the best one's cost besides.
+LEAST_SAVING, LEAST_SHARE_SAVED = 0.1, 0.25
 
 
 class ArcCosts(NamedTuple):
@@ -56,40 +56,36 @@ def cheapest_arc(
     prior_cost: Callable[[Array], Array],
     evaluate: Callable[[Array, slice], ArcCosts],
 ) -> Array:
-    """Return the arc that costs least, by branch and bound, starting from the gentle one.
+    """Return an arc that costs nearly the least, by branch and bound, starting from the gentle one.
 
-    `prior_cost` costs arcs (n, 5) with no collision test, and `evaluate` tests them at a run of samples.
+    `prior_cost` costs arcs (n, 7) with no collision test, and `evaluate` tests them at a run of samples.
     Testing just the sample where other arcs failed gives a lower bound, which rules most arcs out.
     """
     departures = length((ARCS - gentle) * ARC_COST)
+    lower_bounds = priors = departures + prior_cost(ARCS)
     best, least = gentle, (gentle_costs.costs() + prior_cost(gentle[None]))[0]
     samples, _, points = gentle_costs.shortfalls.shape
     halves = 2 * np.arange(samples) // samples  # the half of the path that each sample lies in
-    for batch in np.split(np.argsort(departures, kind="stable"), (1, FIRST_BATCH))[1:]:
-        if least < departures[batch[0]] + NEARLY_AS_GOOD:
-            break
-        arcs = ARCS[batch]
-        priors = departures[batch] + prior_cost(arcs)
-        seen = ArcCosts(np.zeros((2, len(arcs), points)), np.zeros(len(arcs)))
-        lower_bounds, left = priors, np.flatnonzero(priors < least)
-        unexplained = gentle_costs.shortfalls
-        while len(left):
-            if len(left) > LAST_FEW:
-                worst = int(length(unexplained).sum(axis=1).argmax())
-                at_worst = evaluate(arcs[left], slice(worst // 2, (worst + 3) // 2))
-                half = seen.shortfalls[halves[worst]]
-                half[left] = np.maximum(half[left], at_worst.shortfalls.max(axis=0))
-                seen.joint_costs[left] = np.maximum(seen.joint_costs[left], at_worst.joint_costs)
-                lower_bounds = priors + seen.costs()
-                left = left[np.argsort(lower_bounds[left], kind="stable")][
-                    : np.sum(lower_bounds[left] < least)
-                ]
-            candidates, left = np.split(left, [CANDIDATES if len(left) > LAST_FEW else LAST_FEW])
-            if len(candidates):
-                full = evaluate(arcs[candidates], slice(0, None))
-                costs = priors[candidates] + full.costs()
-                if costs.min() < least:
-                    best, least = arcs[candidates[costs.argmin()]], costs.min()
-                unexplained = np.maximum(full.shortfalls - seen.shortfalls[halves[:, None], candidates], 0.0)
-            left = left[lower_bounds[left] < least]
+    seen = ArcCosts(np.zeros((2, len(ARCS), points)), np.zeros(len(ARCS)))
+
+    def promising(arcs: Array) -> Array:
+        return arcs[lower_bounds[arcs] < (1.0 - LEAST_SHARE_SAVED) * least - LEAST_SAVING]
+
+    left, count = promising(np.argsort(departures, kind="stable")[1:]), BATCH
+    while len(left):
+        candidates, full = left[:count], evaluate(ARCS[left[:count]], slice(0, None))
+        costs = priors[candidates] + full.costs()
+        if costs.min() < least:
+            best, least = ARCS[candidates[costs.argmin()]], costs.min()
+        left = promising(left[count:])
+        if len(left) > BATCH:
+            unexplained = np.maximum(full.shortfalls - seen.shortfalls[halves[:, None], candidates], 0.0)
+            worst = int(length(unexplained).sum(axis=1).argmax())
+            at_worst = evaluate(ARCS[left], slice(worst // 2, (worst + 3) // 2))
+            half = seen.shortfalls[halves[worst]]
+            half[left] = np.maximum(half[left], at_worst.shortfalls.max(axis=0))
+            seen.joint_costs[left] = np.maximum(seen.joint_costs[left], at_worst.joint_costs)
+            lower_bounds = priors + seen.costs()
+            left = promising(left[np.argsort(lower_bounds[left], kind="stable")])
+        count = CANDIDATES if len(left) > BATCH else BATCH
     return best

@@ -23,6 +23,7 @@ CUP_SIZED = 0.06  # metres from the grip, within which CARRIED stands for a load
 THIGH_SWING, LONGEST_SWING = 0.08, 0.7  # metres of room from the thigh per metre walked, up to this walk
 AGAINST_CHEST = 0.03  # metres of clearance from the trunk that the upper arm is excused
 OTHER_ARM_RADIUS, OUTLIER_RADIUS = 0.04, 0.02  # metres
+ARM, HAND = slice(0, 6), slice(6, None)  # of the points that are measured; the wrist is the arm's last
 FOREARM_POINTS = np.array([(1.0 - share, share) for share in (0.0, 0.25, 0.5, 0.75)])  # of elbow and wrist
 # Points of a carried thing about as big as a cup, from its grip and in level axes, as shares of stature.
 CARRIED = np.array([(-0.012, 0.0, -0.01), (0.0, 0.0, 0.04), (0.014, 0.0, -0.01), (0.016, 0.0, 0.04)])
@@ -123,7 +124,11 @@ class ArmClearance:
         points[:, :, 5:] = wrists[:, :, None] + self._hand[samples, None] @ axes
         places = self._places[samples, None, None]
         world = with_midpoints(places[..., :3] + turned(points, places[..., 3]))
-        things = obstacles.distance(world, GAP + 0.05)
+        # Point by point, and the thin apart from the thick, so that few things are near each run of them.
+        things = np.empty(world.shape[:-1])
+        for part in (ARM, HAND):
+            gaps = obstacles.distance(world[:, :, part].transpose(2, 0, 1, 3), GAP + self._radii[part].max())
+            things[:, :, part] = gaps.transpose(1, 2, 0)
         own = self._from_own_body(points, samples)
         if self._carries:  # a wrist at the end of its range would let the load dip
             rise = ((wrists - elbows) * axes[..., 0, :]).sum(axis=-1)

@@ -10,15 +10,16 @@ from ahmss_algorithms.manipulation.stances import ReachEvaluator, Stance
 from ahmss_algorithms.manipulation.table_stances import TableSearch
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
-from ahmss_algorithms.postures.trunk_poses import ReachMode
 from ahmss_core.body import kinematics
 from ahmss_core.contracts.planning import Alternatives, BaseConstraint, Task, TimeWarp, TrunkPoses
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import Side
 
 LEFT_HAND_COST = 0.35  # of each later way to share out the hands
+OUT_OF_REACH = 0.75  # the share of stature from the pelvis, beyond which no lean brings the wrist
 MOST_LEAN = 0.65  # radians; for more, a standing person sees whether a step would help
 LAST_FADE_SECONDS = 0.5  # seconds of an action's own time that its last fade still takes
 RAISED, EDGE_ROOM = 0.15, 0.1  # metres above hanging at which a hand is raised, and that it needs to drop
@@ -118,13 +119,25 @@ def _must_come_down(task: Task, side: Side, obstacles: Obstacles) -> bool:
     return bool(raised and obstacles.distance(np.linspace(now, down, 5), 0.3).min() < EDGE_ROOM)
 
 
-def _stances_at(evaluator: ReachEvaluator, pelvis: Array) -> list[Stance]:
-    """Return the best stance at one place, if any. Someone seated lifts an elbow that would be in a table."""
+def _stance_at(
+    task: Task, constraint: BaseConstraint, pelvis: Array, obstacles: Obstacles, *, seated: bool
+) -> Stance | None:
+    """Return the best stance at one place, or None if a person would rather move."""
+    first, most = constraint.wrist_constraints[0], MOST_STRAIN[seated] * len(constraint.wrist_constraints)
+    if (
+        is_long(first)
+        or rotations.length(first.wrists[:, 0, :2] - pelvis[:2]).min() > OUT_OF_REACH * task.body.height
+    ):
+        return None
+    evaluator = ReachEvaluator(
+        task, constraint, "seated" if seated else "standing", obstacles
+    ).with_effort_below(most)
     found = TableSearch(evaluator).stances(pelvis[None])
-    while not found and evaluator.mode == "seated" and len(evaluator.swivels) > 1:
+    while not found and seated and len(evaluator.swivels) > 1:  # an elbow that would be in a table is lifted
         evaluator.swivels = evaluator.swivels[1:]
         found = TableSearch(evaluator).stances(pelvis[None])
-    return found
+    is_easy = found and found[0].cost <= most and (seated or found[0].trunk_poses[0, 0] <= MOST_LEAN)
+    return found[0] if is_easy else None
 
 
 def meet_in_place(
@@ -142,23 +155,15 @@ def meet_in_place(
                 time_warps.append(TimeWarp.starting_at(constraint.earliest))
                 continue
             obstacles = obstacles or Obstacles.of(task.world)
-            mode: ReachMode = "seated" if seated else "standing"
-            long = is_long(constraint.wrist_constraints[0])
-            stances = [] if long else _stances_at(ReachEvaluator(task, constraint, mode, obstacles), pelvis)
-            awkward = stances and not seated and stances[0].trunk_poses[0, 0] > MOST_LEAN
-            if (
-                not stances
-                or awkward
-                or stances[0].cost > MOST_STRAIN[seated] * len(constraint.wrist_constraints)
-            ):
+            if (stance := _stance_at(task, constraint, pelvis, obstacles, seated=seated)) is None:
                 missed = constraint.object
                 break
-            cost += stances[0].cost
+            cost += stance.cost
             if not seated and any(
                 _must_come_down(task, each.side, obstacles) for each in constraint.wrist_constraints
             ):
-                free = max(free, task.world.time + LAST_FADE_SECONDS + lead_seconds(constraint, stances[0]))
-            time_warps.append(time_warp_for(constraint, stances[0], free))
+                free = max(free, task.world.time + LAST_FADE_SECONDS + lead_seconds(constraint, stance))
+            time_warps.append(time_warp_for(constraint, stance, free))
             free = time_warps[-1].scene_time(constraint.seconds) + BETWEEN_ACTIONS
         else:
             found.append((cost, choice, tuple(time_warps)))

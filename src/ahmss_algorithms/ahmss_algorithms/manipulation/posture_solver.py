@@ -233,7 +233,7 @@ class PostureSolver:
         table = posed_trunks(
             self._body, self._side, self._mode, self._evaluator.other_hand, trunk_poses, strides
         )
-        return TrunkPoseTable(*(each if each is table.radii else each[same] for each in table))
+        return table.picked(same)
 
     @cached_property
     def _upright_spheres(self) -> tuple[Array, Array]:

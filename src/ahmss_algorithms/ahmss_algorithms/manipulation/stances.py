@@ -155,6 +155,12 @@ class ReachEvaluator:
         other.table = posed_trunks(self.body, self.side, self.mode, self.other_hand, trunk_poses, stride)
         return other
 
+    def with_effort_below(self, most: float) -> Self:
+        """Return an evaluator that leaves out the trunk poses which cost so much by themselves."""
+        other = copy(self)
+        other.table = self.table.picked(self.table.effort < most)
+        return other
+
     def option_costs(self, wrist_constraint: WristConstraint, spots: Array, options: Array) -> Array:
         """Return what each option costs from its spot (..., 2), before the arm is fitted."""
         costs = np.zeros(np.broadcast_shapes(spots.shape[:-1], options.shape))

@@ -1,6 +1,7 @@
 """Finds stances on a grid of places around the hand, in the trunk poses of a table."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +28,23 @@ from ahmss_core.skeleton import OUTWARD
 
 HANGING = np.array([0.02, 0.16, -0.09])  # a hand at rest, from the pelvis, as shares of stature
 SHORTLIST = 60  # places that go on to the next wrist constraint
-TRIES = 400  # pairs of place and trunk pose that are tested for collisions at once
-ENOUGH = 20  # stances after which the search stops
+FIRST_TRIES = 80  # pairs of place and trunk pose that are tested for collisions at once; it doubles
+ENOUGH = 12  # stances after which the search stops
 BATCHES = 250, 1200  # places are tried in the order of a lower bound, up to these at a time
 FEW = 6  # stances, with fewer of which the next batch is tried
+GENTLE = 6.0  # the effort of a trunk pose, up to which the table is searched first
 EASY = 9.0  # the cost of a stance, above which the posture solver does better
 MOST_PAIRS = 10_000  # of a place and an option; a refusal would otherwise take seconds
+
+
+class _Arms(NamedTuple):
+    """Holds the best option of a wrist constraint, and its elbow, for each place and trunk pose."""
+
+    constraint: WristConstraint
+    options: Indices
+    elbows: Array
+    wrists: Array
+    """These are the first pose of each option."""
 
 
 class TableSearch:
@@ -43,15 +55,26 @@ class TableSearch:
 
     def best(self, can_stand: CanStand, walk_cost: Callable[[Array], Array]) -> list[Stance]:
         """Return the best few stances on the grid. Both functions are of floor places (n, 3)."""
-        evaluator, (pelvises, options) = self._evaluator, self._candidates()
+        pelvises, options = self._candidates()
         if not len(pelvises):
             return []
-        first, bias = evaluator.constraint.wrist_constraints[0], walk_cost(pelvises[:, [0, 1, 3]])
+        bias = walk_cost(pelvises[:, [0, 1, 3]])
+        gentle = TableSearch(self._evaluator.with_effort_below(GENTLE))
+        stances = gentle._best_among(pelvises, options, bias, can_stand, GENTLE)
+        if any(each.cost < GENTLE for each in stances):  # so no deeper bend could do better
+            return stances
+        return self._best_among(pelvises, options, bias, can_stand, IMPOSSIBLE)
+
+    def _best_among(
+        self, pelvises: Array, options: Indices, bias: Array, can_stand: CanStand, most: float
+    ) -> list[Stance]:
+        """Return the best few stances at the places whose cost could be less than `most`."""
+        evaluator, first = self._evaluator, self._evaluator.constraint.wrist_constraints[0]
         _, least, _ = evaluator.easiest(pelvises, first.wrists[options, 0], FINE_GRAIN)
         least += evaluator.option_costs(first, pelvises, options)
-        ranked = np.argsort(least + bias, kind="stable")[: np.count_nonzero(least < IMPOSSIBLE)]
+        ranked = np.argsort(least + bias, kind="stable")
         stances: list[Stance] = []
-        for rows in np.split(ranked, BATCHES):
+        for rows in np.split(ranked[least[ranked] < most], BATCHES):
             near = rows[can_stand(pelvises[rows])]
             stances += self.stances(pelvises[near], options[near], bias[near])
             if len(stances) >= FEW or (stances and least[rows].min(initial=np.inf) > EASY):
@@ -96,7 +119,7 @@ class TableSearch:
             return []
         cost = np.tile(evaluator.table.effort, (len(pelvises), 1)) + self._standing_cost(pelvises)[:, None]
         bias = np.zeros(len(pelvises)) if bias is None else bias
-        chosen: list[tuple[WristConstraint, Indices, Array, Array]] = []
+        chosen: list[_Arms] = []
         rows = np.arange(len(pelvises))
         for wrist_constraint in evaluator.constraint.wrist_constraints:
             wrists = distinct_wrists(wrist_constraint)
@@ -120,43 +143,42 @@ class TableSearch:
             added = np.full(cost.shape, IMPOSSIBLE)
             added[rows] = strain.min(axis=1)
             cost += added
-            chosen.append((wrist_constraint, options, elbow, wrists[:, 0]))
+            chosen.append(_Arms(wrist_constraint, options, elbow, wrists[:, 0]))
             rows = np.argsort(cost.min(axis=1) + bias, kind="stable")[:SHORTLIST]
 
         able = np.flatnonzero(cost < IMPOSSIBLE)
         ranked = able[np.argsort((cost + bias[:, None]).take(able), kind="stable")]
-        found: dict[int, Stance] = {}
-        for batch in range(0, len(ranked), TRIES):
-            place, pose = np.unravel_index(ranked[batch : batch + TRIES], cost.shape)
-            clear = self._has_room(pelvises[place], pose)
-            for wrist_constraint, options, elbow, wrists in chosen:
-                at = wrists[options[place, pose]]
-                clear &= (
-                    evaluator.arm_gap(
-                        wrist_constraint.side,
-                        pelvises[place],
-                        pose,
-                        elbow[place, pose],
-                        at,
-                        evaluator.obstacles,
-                    )
-                    > ARM_GAP
-                )
-            for place_index, pose_index in zip(place[clear].tolist(), pose[clear].tolist(), strict=True):
-                if place_index not in found:
-                    picked = {
-                        wrist_constraint.key: int(options[place_index, pose_index])
-                        for wrist_constraint, options, _, _ in chosen
-                    }
-                    found[place_index] = Stance(
-                        cost[place_index, pose_index],
-                        pelvises[[place_index]][:, [0, 1, 3]],
-                        evaluator.table.poses[[pose_index]],
-                        picked,
-                    )
-            if len(found) >= min(ENOUGH, len(pelvises)):
-                break
-        return list(found.values())
+        places, poses = np.unravel_index(ranked, cost.shape)
+        found: list[Stance] = []
+        count = FIRST_TRIES
+        while len(places) and len(found) < ENOUGH:
+            tried = np.unique(places[:count])
+            settled = tried[~self._can_come_and_go(pelvises[tried])].tolist()
+            some = np.flatnonzero(~np.isin(places[:count], settled))
+            some = some[self._fit(pelvises, places[some], poses[some], chosen)]
+            for place, pose in zip(places[some].tolist(), poses[some].tolist(), strict=True):
+                if place not in settled:
+                    settled.append(place)
+                    picked = {each.constraint.key: int(each.options[place, pose]) for each in chosen}
+                    spot, trunk_pose = pelvises[[place]][:, [0, 1, 3]], evaluator.table.poses[[pose]]
+                    found.append(Stance(cost[place, pose], spot, trunk_pose, picked))
+            left = count + np.flatnonzero(~np.isin(places[count:], settled))
+            places, poses, count = places[left], poses[left], 2 * count
+        return found
+
+    def _fit(self, pelvises: Array, places: Indices, poses: Indices, arms: list[_Arms]) -> NDArray[np.bool_]:
+        """Return whether the body and the arms keep clear, for each pair of a place and a trunk pose."""
+        evaluator = self._evaluator
+        clear = evaluator.body_gap(pelvises[places], poses, evaluator.obstacles) > BODY_GAP
+        clear &= evaluator.table.thighs_in_trunk[poses] < 0
+        for constraint, options, elbows, wrists in arms:
+            place, pose = places[clear], poses[clear]
+            at = wrists[options[place, pose]]
+            gaps = evaluator.arm_gap(
+                constraint.side, pelvises[place], pose, elbows[place, pose], at, evaluator.obstacles
+            )
+            clear[clear] = gaps > ARM_GAP
+        return clear
 
     def _room(self, pelvises: Array) -> Array:
         """Return the distance from things to a column through the legs and hips, at each place."""
@@ -164,14 +186,11 @@ class TableSearch:
         column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
         return evaluator.obstacles.distance(column, 0.3).min(axis=1)
 
-    def _has_room(self, pelvises: Array, poses: Indices) -> NDArray[np.bool_]:
-        """Return whether the body fits at each place, in its trunk pose and on its way in and out."""
-        evaluator = self._evaluator
-        clear = (evaluator.body_gap(pelvises, poses, evaluator.obstacles) > BODY_GAP) & (
-            evaluator.table.thighs_in_trunk[poses] < 0
-        )
+    def _can_come_and_go(self, pelvises: Array) -> NDArray[np.bool_]:
+        """Return whether the upright body, with what it is to take, fits at each place and going past."""
+        evaluator, clear = self._evaluator, np.ones(len(pelvises), dtype=bool)
         if evaluator.mode == "standing":
-            clear[clear] = evaluator.body_gap(pelvises[clear], 0, evaluator.obstacles) > BODY_GAP / 2
+            clear = evaluator.body_gap(pelvises, 0, evaluator.obstacles) > BODY_GAP / 2
         if len(evaluator.held):
             centres = pelvises[:, None, :3] + turned(evaluator.held[:, :3], pelvises[:, None, 3])
             gaps = evaluator.obstacles.without(evaluator.constraint.object).distance(centres, 0.1)

@@ -31,7 +31,8 @@ ROUTES_TRIED = 6
 DIFFERENT = 0.09  # metres or radians between two places that are both worth a try
 FAR_SIDE = 3.0  # metres further to walk
 EASY_WAY = 14.0  # the cost of a base path, above which a better one is solved for
-IDEAL = 2.2  # the cost of a stance and of all but the straight walk to it
+# People use their preferred hand while the stance, and all but the straight walk to it, cost less than these.
+COMFORTABLE, DIRECT = 5.5, 1.5
 WITHOUT_A_STEP = 0.3  # the share of stature that a hand may travel, for a person to try standing still first
 DETOUR_WEIGHT = 1.5  # of a metre round things, against one in a straight line
 
@@ -55,7 +56,11 @@ class Visit(NamedTuple):
     def is_ideal(self, start: Array) -> bool:
         """Return whether it is so easy, and so directly got to, that the other hand need not be tried."""
         straight = PER_METRE * float(np.linalg.norm(self.stance.places[0, :2] - start[:2]))
-        return len(self.stance.places) == 1 and self.cost - straight < IDEAL
+        # What takes a solved stance is low, high or far, which is as hard for either hand.
+        is_even = self.stance.is_solved and not np.ptp(self.stance.places, axis=0).any()
+        return (
+            is_even or self.stance.cost < COMFORTABLE
+        ) and self.cost - self.stance.cost - straight < DIRECT
 
 
 Found = tuple[ReachEvaluator, list[Stance]]

@@ -71,6 +71,10 @@ class TrunkPoseTable(NamedTuple):
     thighs_in_trunk: Array
     """This is positive where the belly is in the way of the pose, in metres."""
 
+    def picked(self, rows: Array) -> "TrunkPoseTable":
+        """Return the table of the poses that a mask or an array of indices picks."""
+        return TrunkPoseTable(*(each if each is self.radii else each[rows] for each in self))
+
 
 class _Bending(NamedTuple):
     """Holds points of a standing body that depend on little but its lean and squat, for some poses."""
