@@ -75,7 +75,7 @@ def test_fitted_angles_put_the_wrist_and_the_elbow_where_they_are_said_to_be(wor
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_lower_bounds_find_the_arc_that_trying_all_of_them_finds(seed):
+def test_lower_bounds_find_an_arc_that_no_other_beats_by_the_least_saving(seed):
     generator = np.random.default_rng(seed)
     slopes, gentle, evaluated = (
         generator.normal(0.0, 1.0, (9, arcs.ARCS.shape[1], 3)),
@@ -97,5 +97,6 @@ def test_lower_bounds_find_the_arc_that_trying_all_of_them_finds(seed):
     found = arcs.cheapest_arc(gentle, evaluate(gentle[None], whole), prior_cost, evaluate)
     departures = np.linalg.norm((arcs.ARCS - gentle) * arcs.ARC_COST, axis=1)
     costs = evaluate(arcs.ARCS, whole).costs() + prior_cost(arcs.ARCS) + departures
-    assert found.tolist() == arcs.ARCS[costs.argmin()].tolist()
+    (cost,) = costs[(found == arcs.ARCS).all(axis=1)]
+    assert costs.min() >= (1 - arcs.LEAST_SHARE_SAVED) * cost - arcs.LEAST_SAVING
     assert sum(evaluated[:-1]) < evaluated[-1]

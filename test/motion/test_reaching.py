@@ -117,3 +117,21 @@ def test_what_cannot_be_done_fails_before_the_person_moves(tmp_path, command, ob
     assert re.search(cause, record.reason), record.reason
     for joint in ("pelvis", "left_foot", "right_foot"):
         assert np.ptp(run.joints(WHO).point(joint), axis=0).max() < 1e-3
+
+
+def test_a_returning_hand_brakes_before_it_sets_off_again(tmp_path):
+    objects = {
+        "sink": {"type": "sink", "at": [2, 0], "heading": 180},
+        "tap": {"type": "tap", "rests_on": "sink"},
+    }
+    run = play(
+        tmp_path,
+        ["turn_on tap hand=right", "turn_off tap hand=right"],
+        objects,
+        rate=30,
+        height=1.84,
+        at=[0, 0.5],
+    )
+    wrist = run.joints(WHO).point("right_wrist")[during(run, "turn_off", "reach")]
+    assert faults(run) == []
+    assert np.linalg.norm(np.diff(wrist, 2, axis=0), axis=1).max() * run.rate**2 < 18

@@ -6,7 +6,9 @@ import pytest
 from playing import WHO, faults, pelvis_speed, play, table, wall
 from shared_data import SHARED, needs_shared
 
-from ahmss_core.skeleton import HEADING
+from ahmss_core.geometry.penetration import Capsules
+from ahmss_core.geometry.self_contact import self_penetration
+from ahmss_core.skeleton import HEADING, SLOT
 from ahmss_core.spatial import wrap
 
 GAIT_JUDGE = SHARED / "tools" / "gait.py"
@@ -99,3 +101,19 @@ def test_a_straight_walk_lies_within_the_captured_bands(tmp_path, speed, height,
     (path,) = play(tmp_path, [f"walk to=9,0 speed={speed}"], height=height).save(tmp_path / "walk.bvh")
     verdict = subprocess.run([sys.executable, GAIT_JUDGE, path], capture_output=True, text=True).stdout
     assert int(verdict.splitlines()[-1].split()[1]) >= least, verdict
+
+
+@pytest.mark.parametrize("height", [1.56, 1.9])
+def test_the_legs_do_not_touch_in_tight_bends(tmp_path, height):
+    stools = {f"stool{n}": {"type": "stool", "at": [1.2 * n, 0]} for n in range(1, 4)}
+    script = [
+        "walk to=1.8,0.9",
+        "walk to=3,-0.9 heading=180",
+        "walk to=1.2,-0.8",
+        "walk to=1.2,0.8 heading=0",
+    ]
+    run = play(tmp_path, script, stools, rate=30, height=height)
+    body = run.scene.humans[WHO].body
+    arms_up = run.postures(WHO).copy()
+    arms_up[:, SLOT["left_shoulder"].start], arms_up[:, SLOT["right_shoulder"].start] = 1.0, -1.0
+    assert self_penetration(body, Capsules.of(body, arms_up)).max() < 0.003

@@ -11,7 +11,6 @@ from ahmss_core.contracts.planning import StateCurves, WristConstraint
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned
-from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import heading_of
 
@@ -66,15 +65,14 @@ def base_paths(
     """
     constraint = evaluator.constraint.wrist_constraints[0]
     moments = waypoint_indices(constraint)
-    moving = sorted({MemberRef.parse(reference).object for state in constraint.states for reference in state})
-    still = evaluator.obstacles.without(*moving)
+    still = evaluator.obstacles.without(*constraint.moved)
     wrists = constraint.wrists[options][:, moments]
     places = around(wrists, constraint.side, GRID, evaluator.body.height)  # (option, waypoint, place, 3)
     pelvises = evaluator.lifted(places)
     poses, costs, elbows = evaluator.easiest(pelvises, wrists[:, :, None], GRAIN)
 
     for waypoint, moment in enumerate(moments):
-        obstacles = still + Obstacles.of(world.with_values(constraint.states[moment]), moving)
+        obstacles = still + Obstacles.of(world.with_values(constraint.states[moment]), constraint.moved)
         option, place = np.nonzero(costs[:, waypoint] < IMPOSSIBLE)
         at, pose = pelvises[option, waypoint, place], poses[option, waypoint, place]
         gap = evaluator.body_gap(at, pose, obstacles, EASY_GAP)

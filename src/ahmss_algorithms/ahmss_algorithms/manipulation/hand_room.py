@@ -15,7 +15,6 @@ from ahmss_core.geometry.obstacles import Obstacles, Snapshots
 from ahmss_core.geometry.penetration import MAX_DEPTH
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.skeleton import PARENT, POSTURE_SIZE, SLOT, Side
 from ahmss_core.spatial import Pose, about_z
 
@@ -42,7 +41,7 @@ def hand_depths(task: Task, constraint: WristConstraint, obstacles: Obstacles) -
     if constraint.fingers is None:
         return np.zeros(len(constraint.wrists)), np.zeros(len(constraint.wrists))
     points, radii = hand_points(task.body, constraint)
-    moved = sorted({MemberRef.parse(name).object for state in constraint.states for name in state})
+    moved = constraint.moved
     still = obstacles.without(*moved).near(constraint.wrists[..., :3], NEARBY)
     gaps = np.minimum(still.distance(points, 2 * MAX_DEPTH), points[..., 2])
     if moved:

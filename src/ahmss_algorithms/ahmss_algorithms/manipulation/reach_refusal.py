@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 
 from ahmss_algorithms.manipulation.base_path import is_long
-from ahmss_algorithms.manipulation.hand_room import hand_depths
+from ahmss_algorithms.manipulation.hand_room import NEARBY, hand_depths
 from ahmss_algorithms.manipulation.solved_stances import Footwork, StanceSolver
 from ahmss_algorithms.manipulation.stances import BODY_GAP, CanStand, ReachEvaluator
 from ahmss_algorithms.manipulation.table_stances import TableSearch
@@ -17,6 +17,7 @@ from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.penetration import MAX_DEPTH
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import direction
 
 STEP = 0.05  # metres to which advice is rounded up
 HALVINGS = 4
@@ -32,7 +33,7 @@ def explain(task: Task, evaluator: ReachEvaluator, start: Array, can_stand: CanS
             task, ReachEvaluator(task, alone, "standing", evaluator.obstacles), start, can_stand
         )
         if len(evaluator.constraint.wrist_constraints) == 1 or not inquiry.is_feasible(evaluator.obstacles):
-            return inquiry.hand_has_no_room() or inquiry.is_out_of_range() or inquiry.is_obstructed()
+            return inquiry.blame_hand_room() or inquiry.blame_height() or inquiry.blame_obstacles()
     first, second = (each.key.split()[0] for each in evaluator.constraint.wrist_constraints[:2])
     apart = rotations.length(
         np.diff([each.wrists[0, 0, :3] for each in evaluator.constraint.wrist_constraints[:2]], axis=0)
@@ -56,23 +57,25 @@ class _Inquiry:
         name = self._constraint.key.split()[0]
         self._name = f"the spot before {name}" if name in task.world.people else name
         self._target = self._constraint.wrists[:, 0, :3].mean(axis=0)
-        self._moved = {state.partition(".")[0] for each in self._constraint.states for state in each}
-        thing, world = self._name.partition(".")[0], task.world
+        self._moved = set(self._constraint.moved)
+        self._thing, world = name.partition(".")[0], task.world
         self._bearers = {
             id
             for id in set(self._obstacles.owners.tolist()) & world.things.keys()
-            if thing in world.with_riders(id)
+            if self._thing in world.with_riders(id)
         }
         """These are the object itself, and all that it rests or is mounted on."""
         self._footwork: Footwork = "stepping" if is_long(self._constraint) else "still"
 
-    def hand_has_no_room(self) -> ActionFailed | None:
+    def blame_hand_room(self) -> ActionFailed | None:
+        """Return a failure if the hand itself has no room on the grip."""
+
         def depth(obstacles: Obstacles) -> float:
             return float(hand_depths(self._task, self._constraint, obstacles)[1].min())
 
         if (least := depth(self._obstacles)) <= MAX_DEPTH:
             return None
-        near = self._obstacles.near(self._constraint.wrists[..., :3], 0.25)
+        near = self._obstacles.near(self._constraint.wrists[..., :3], NEARBY)
         others = sorted(set(near.owners.tolist()) - self._moved, key=lambda id: depth(near.without(id)))
         if others and depth(near.without(others[0])) <= MAX_DEPTH:
             reason = f"a hand on {self._name} would be {least * 100:.0f} cm into {others[0]}"
@@ -80,7 +83,7 @@ class _Inquiry:
         reason = f"a hand on {self._name} would be {least * 100:.0f} cm into something, however it is turned"
         return ActionFailed("no_room", f"{reason}. Give the grip more room")
 
-    def is_out_of_range(self) -> ActionFailed | None:
+    def blame_height(self) -> ActionFailed | None:
         """Return a failure if the grip could not be taken at its height even in an empty room."""
         nothing, height = self._obstacles.selected(np.zeros(0, dtype=int)), float(self._target[2])
         if self.is_feasible(nothing):
@@ -102,14 +105,12 @@ class _Inquiry:
         reason = f"{self._name} is {height:.2f} m up; {bound} {limit:.2f} m. {verb} it by {metres:.2f} m"
         return ActionFailed("out_of_reach", reason)
 
-    def is_obstructed(self) -> ActionFailed:
+    def blame_obstacles(self) -> ActionFailed:
         """Return the failure that names the objects which keep the best posture from being feasible."""
-        solver = self._solver(self._obstacles)
-        guesses = solver.guesses(solver.wrists, self._start, self._can_stand)
+        solver = StanceSolver(self._evaluator, self._task.world, self._footwork)
+        guesses = solver.guesses(self._start, self._can_stand)
         is_shut_out = guesses.pinned.all()  # there is no place to stand anywhere near
-        solutions = solver.solve(
-            solver.guesses(solver.wrists, self._start, _anywhere) if is_shut_out else guesses
-        )
+        solutions = solver.solve(solver.guesses(self._start, _anywhere) if is_shut_out else guesses)
         if self._moved and not is_shut_out and solutions.violations.min(initial=1.0) <= 0.0:
             thing, human = self._evaluator.constraint.object, self._task.human
             reason = f"moving {thing} would leave {human} shut out, or wedged in behind it"
@@ -139,9 +140,7 @@ class _Inquiry:
     def _nearer(self, blamed: str) -> ActionFailed | None:
         """Return advice to move the target toward the nearest place to stand, if that would do."""
         bearings, radii = np.linspace(0.0, 2 * np.pi, 32, endpoint=False), np.arange(0.1, 4.0, STEP)
-        spots = self._target[:2] + radii[:, None, None] * np.column_stack(
-            [np.cos(bearings), np.sin(bearings)]
-        )
+        spots = self._target[:2] + radii[:, None, None] * direction(bearings)
         facing = np.broadcast_to(bearings[:, None] + np.pi, (*spots.shape[:2], 1))
         pelvises = self._evaluator.lifted(np.concatenate([spots, facing], axis=-1).reshape(-1, 3))
         pelvises = pelvises[self._evaluator.body_gap(pelvises, 0, self._obstacles) > BODY_GAP / 2]
@@ -151,7 +150,7 @@ class _Inquiry:
         way = (pelvises[0, :3] - self._target) * (1.0, 1.0, 0.0)
         distance, still = (
             float(np.linalg.norm(way)),
-            self._obstacles.without(self._name.partition(".")[0] if len(self._evaluator.held) else ""),
+            self._obstacles.without(self._thing if len(self._evaluator.held) else ""),
         )
         metres = self._least_move(lambda share: self.is_feasible(still, 0.8 * share * way), 0.8 * distance)
         if metres is None:
@@ -177,12 +176,9 @@ class _Inquiry:
             return True
         footworks: set[Footwork] = {"still", self._footwork}
         return any(
-            StanceSolver(evaluator, self._task.world, each, obstacles).stances(self._start, can_stand)
+            StanceSolver(evaluator, self._task.world, each).stances(self._start, can_stand)
             for each in sorted(footworks)
         )
-
-    def _solver(self, obstacles: Obstacles) -> StanceSolver:
-        return StanceSolver(self._evaluator, self._task.world, self._footwork, obstacles)
 
     @staticmethod
     def _least_move(suffices: Callable[[float], bool], whole: float) -> float | None:

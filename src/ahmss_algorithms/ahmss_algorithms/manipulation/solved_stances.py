@@ -22,7 +22,6 @@ from ahmss_algorithms.manipulation.stance_candidates import around, distinct_wri
 from ahmss_algorithms.manipulation.stances import CanStand, ReachEvaluator, Stance
 from ahmss_algorithms.postures.arm_fit import IMPOSSIBLE, arm_terms
 from ahmss_algorithms.postures.surroundings import Surroundings
-from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated
@@ -55,14 +54,12 @@ TIES: dict[Footwork, Array] = {
 class StanceSolver:
     """Solves for the stances that meet an evaluator's only wrist constraint with one kind of footwork."""
 
-    def __init__(
-        self, evaluator: ReachEvaluator, world: World, footwork: Footwork, obstacles: Obstacles
-    ) -> None:
+    def __init__(self, evaluator: ReachEvaluator, world: World, footwork: Footwork) -> None:
         self._evaluator, self._footwork = evaluator, footwork
         self._constraint = constraint = evaluator.constraint.wrist_constraints[0]
         self._is_long, changes = is_long(constraint), []
         self._waypoints = np.zeros(1)  # the moments at which a stance has its places
-        self.wrists = distinct_wrists(constraint)
+        self._wrists = distinct_wrists(constraint)
         """These are the poses (option, moment, 7) for which key postures are solved."""
         if self._is_long:
             waypoints = constraint.wrists[:, waypoint_indices(constraint)]
@@ -71,15 +68,15 @@ class StanceSolver:
             every = max(
                 each for each in (1, 2, 3) if each == 1 or (hops % each == 0 and each * hop < LONGEST_HOP)
             )
-            self.wrists, self._waypoints = waypoints[:, ::every], np.arange(hops + 1) / every
+            self._wrists, self._waypoints = waypoints[:, ::every], np.arange(hops + 1) / every
             changes = [driven(constraint, world, self._waypoints)]
         self._solver = PostureSolver(
-            evaluator, Surroundings(world, obstacles, changes), stepping=footwork == "stepping"
+            evaluator, Surroundings(world, evaluator.obstacles, changes), stepping=footwork == "stepping"
         )
 
     def stances(self, start: Array, can_stand: CanStand, options: list[int] | None = None) -> list[Stance]:
         """Return the feasible stances that were found for some options. One may be at the place `start`."""
-        found, costs, violations = self.solve(self.guesses(self.wrists, start, can_stand, options))
+        found, costs, violations = self.solve(self.guesses(start, can_stand, options))
         usable = (violations <= TOLERANCE) & can_stand(found.postures[:, 0, PLACE])
         costs += self._evaluator.option_costs(self._constraint, found.postures[:, 0, PLACE], found.options)
         stances = []
@@ -114,11 +111,9 @@ class StanceSolver:
     def measure(self, solutions: Solutions) -> Measures:
         return self._solver.measure(solutions.found.postures[:, :, None], solutions.found.wrists)
 
-    def guesses(
-        self, wrists: Array, start: Array, can_stand: CanStand, options: list[int] | None = None
-    ) -> Guesses:
-        """Return the few most promising first guesses for wrist poses (option, moment, 7)."""
-        evaluator, middle = self._evaluator, wrists.shape[1] // 2
+    def guesses(self, start: Array, can_stand: CanStand, options: list[int] | None = None) -> Guesses:
+        """Return the few most promising first guesses."""
+        evaluator, wrists, middle = self._evaluator, self._wrists, self._wrists.shape[1] // 2
         options = list(range(len(wrists))) if options is None else options
         grid = around(wrists[options], evaluator.side, GRID, evaluator.body.height).swapaxes(1, 2)
         way = grid - grid[:, :, [middle]]

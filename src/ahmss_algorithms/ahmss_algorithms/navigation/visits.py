@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ahmss_algorithms.manipulation.base_path import base_paths, is_long
 from ahmss_algorithms.manipulation.hand_room import hand_costs
@@ -130,7 +131,7 @@ class VisitPlanner:
     def _solved(
         self, evaluator: ReachEvaluator, footwork: Footwork, start: Array, options: list[int] | None = None
     ) -> Found:
-        solver = StanceSolver(evaluator, self._task.world, footwork, evaluator.obstacles)
+        solver = StanceSolver(evaluator, self._task.world, footwork)
         return evaluator, solver.stances(start, self._floor.reaches, options)
 
     def _ranked(
@@ -173,33 +174,33 @@ class VisitPlanner:
 
     def refusal(self, constraint: BaseConstraint, start: Array) -> ActionFailed:
         """Return the failure that explains why no search found a stance."""
-        evaluator, world = (
-            ReachEvaluator(self._task, constraint, "standing", self._obstacles),
-            self._task.world,
-        )
         if constraint.rejected:  # the first way's own failure is the one that is reported
             return ActionFailed("no_room", f"there is no other way to get at {constraint.object}")
-        first = constraint.wrist_constraints[0]
-        if (
-            is_long(first) and self._floor.reaches(_spots_behind(first)).any()
-        ):  # it is not the way there that binds
-            anywhere = []
-        elif len(constraint.wrist_constraints) > 1:
-            anywhere = TableSearch(evaluator).with_any_option(lambda places: ~self._floor.reaches(places))
-        else:
-            footwork: Footwork = "stepping" if is_long(first) else "still"
-            solver = StanceSolver(evaluator, world, footwork, evaluator.obstacles)
-            anywhere = solver.stances(start, lambda places: ~self._floor.reaches(places))
+        evaluator = ReachEvaluator(self._task, constraint, "standing", self._obstacles)
         cause = explain(self._task, evaluator, start, self._floor.reaches)
-        if not anywhere:
+        places = np.array([each.places[0] for each in self._stances_out_of_bounds(evaluator, start)])
+        if not len(places):
             return cause
-        places = np.array([each.places[0] for each in anywhere])
         return blocked(
             self._task,
             constraint.object,
             lambda floor: next(iter(places[floor.reaches(places)]), None),
             cause,
         )
+
+    def _stances_out_of_bounds(self, evaluator: ReachEvaluator, start: Array) -> list[Stance]:
+        """Return stances that would do, but that the floor has no way to."""
+
+        def is_cut_off(places: Array) -> NDArray[np.bool_]:
+            return ~self._floor.reaches(places)
+
+        first, *others = evaluator.constraint.wrist_constraints
+        if is_long(first) and self._floor.reaches(_spots_behind(first)).any():  # so the way is not what binds
+            return []
+        if others:
+            return TableSearch(evaluator).with_any_option(is_cut_off)
+        footwork: Footwork = "stepping" if is_long(first) else "still"
+        return StanceSolver(evaluator, self._task.world, footwork).stances(start, is_cut_off)
 
     @staticmethod
     def _rough_cost(start: Array, places: Array, goal: Destination | None) -> Array:

@@ -100,6 +100,11 @@ class WristConstraint:
     fingers: Array | None = None
     """Given the fingers' channels (option, shape, 6), an option with no room for the hand is avoided."""
 
+    @property
+    def moved(self) -> list[str]:
+        """The objects whose states it changes."""
+        return sorted({MemberRef.parse(name).object for state in self.states for name in state})
+
 
 class GroundPose(NamedTuple):
     """Says where a person stands: the place in plan view, and the height and object of the ground there."""
