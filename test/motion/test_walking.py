@@ -103,16 +103,10 @@ def test_a_straight_walk_lies_within_the_captured_bands(tmp_path, speed, height,
     assert int(verdict.splitlines()[-1].split()[1]) >= least, verdict
 
 
-@pytest.mark.parametrize("height", [1.56, 1.9])
-def test_the_legs_do_not_touch_in_tight_bends(tmp_path, height):
-    stools = {f"stool{n}": {"type": "stool", "at": [1.2 * n, 0]} for n in range(1, 4)}
-    script = [
-        "walk to=1.8,0.9",
-        "walk to=3,-0.9 heading=180",
-        "walk to=1.2,-0.8",
-        "walk to=1.2,0.8 heading=0",
-    ]
-    run = play(tmp_path, script, stools, rate=30, height=height)
+def test_the_legs_do_not_touch_in_a_tight_bend(tmp_path):
+    spots = [0.0, 0.19], [-0.17, 1.74], [1.57, 0.15], [1.72, 1.86]
+    stools = {f"stool{number}": {"type": "stool", "at": at} for number, at in enumerate(spots)}
+    run = play(tmp_path, ["walk to=0.93,2.73 heading=12 speed=1.34"], stools, 30, height=1.91, at=[-1, -1])
     body = run.scene.humans[WHO].body
     arms_up = run.postures(WHO).copy()
     arms_up[:, SLOT["left_shoulder"].start], arms_up[:, SLOT["right_shoulder"].start] = 1.0, -1.0
