@@ -1,12 +1,14 @@
 """This module runs the prompt, while the room goes on in real time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import TextIO, cast
 
 from platformdirs import user_data_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
-from prompt_toolkit.patch_stdout import patch_stdout
+from prompt_toolkit.patch_stdout import StdoutProxy
 
 from ahmss.shell.completion import ShellCompleter
 from ahmss.shell.lines import handle_line
@@ -21,21 +23,24 @@ def run_prompt(session: Session) -> int:
         history=_history(), completer=ShellCompleter(session), complete_while_typing=False
     )
     answers: PromptSession[str] = PromptSession(complete_while_typing=False)
+    proxy = StdoutProxy()
 
     def ask(question: str, choices: Sequence[str]) -> str:
         completer = WordCompleter([each for each in choices if each.isprintable()], WORD=True)
         try:
-            return answers.prompt(printable(question), completer=completer).strip()
+            with _printing_above_prompt(proxy):
+                return answers.prompt(printable(question), completer=completer).strip()
         except (EOFError, KeyboardInterrupt):
             raise _Abandoned from None
 
     session.ask = ask
     _greet(session)
-    with patch_stdout(), session.clock:
+    with proxy, session.clock:
         while not (session.over or session.clock.lost):
             try:
                 try:
-                    typed = lines.prompt(lambda: printable(f"{session.actor or 'ahmss'}> "))
+                    with _printing_above_prompt(proxy):
+                        typed = lines.prompt(lambda: printable(f"{session.actor or 'ahmss'}> "))
                 except EOFError:
                     typed = "quit"
                 for line in typed.splitlines():  # several, if they were pasted
@@ -48,6 +53,13 @@ def run_prompt(session: Session) -> int:
             except AhmssError as error:
                 say(f"error: {error}", error=True)
     return 1 if session.clock.lost else 0
+
+
+@contextmanager
+def _printing_above_prompt(proxy: StdoutProxy) -> Iterator[None]:
+    """Print through the proxy only at a prompt. It writes late, so an answer could overwrite the next one."""
+    with redirect_stdout(cast(TextIO, proxy)), redirect_stderr(cast(TextIO, proxy)):
+        yield
 
 
 class _Abandoned(Exception):
