@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.manipulation.lifting import packing
-from ahmss_algorithms.manipulation.lifting.postures import PLACE
+from ahmss_algorithms.manipulation.lifting.keys import PLACE
 from ahmss_algorithms.manipulation.lifting.refusals import refusal
 from ahmss_algorithms.manipulation.lifting.regripping import regrip_cost
 from ahmss_algorithms.manipulation.lifting.site import Site

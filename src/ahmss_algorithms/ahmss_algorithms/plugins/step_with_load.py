@@ -8,7 +8,7 @@ from ahmss_algorithms.locomotion.algorithm import GaitAlgorithm
 from ahmss_algorithms.locomotion.generator import GaitRequest
 from ahmss_algorithms.locomotion.step_rows import as_footsteps
 from ahmss_algorithms.locomotion.terrain import over_ground
-from ahmss_algorithms.manipulation.lifting import postures as keyed
+from ahmss_algorithms.manipulation.lifting.keys import PLACE, upright_on_feet
 from ahmss_algorithms.manipulation.lifting.motions import MOTION
 from ahmss_algorithms.manipulation.loads import load_extent
 from ahmss_algorithms.plugins.heave import Heave
@@ -39,7 +39,7 @@ class StepWithLoad(Heave, GaitAlgorithm):
         x, y, yaw = stance.footprints(carrying=not stance.lowers)[LEFT]
         step = LEFT, lift, landing, x, y, start[LEFT, 2] + wrapped(yaw - start[LEFT, 2])
         sway = -SWAY * body.height * np.sin(np.pi * ups) ** 2
-        pelvis = stance.site.in_world(rotations.join(stance.lift.at(ups)[:, keyed.PLACE], sway, 0.0))
+        pelvis = stance.site.in_world(rotations.join(stance.lift.at(ups)[:, PLACE], sway, 0.0))
         pelvis[:, 2] = rest.place_over(body, start).heading
         root, steps = over_ground(
             body, self.ground, start, as_footsteps(body, np.array([step])), times, pelvis
@@ -66,7 +66,7 @@ class StepWithLoad(Heave, GaitAlgorithm):
         )
         around = Surroundings(task.world, task.obstacles.without(self._settings.handling.thing))
         track = self.gait_track(request, around, timing.start, timing.end)
-        postures = keyed.upright_on_feet(task.body, stance.lift.at(stance.progress(len(root.times))))
+        postures = upright_on_feet(task.body, stance.lift.at(stance.progress(len(root.times))))
         postures[:, 2] -= rest.standing(task.body)[2]
         postures[:, :2] = 0.0
         postures[:, POSITION] += root.positions

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.manipulation.least_squares import Chains, minimize
-from ahmss_algorithms.manipulation.lifting.postures import KEY_SIZE, UNITS
-from ahmss_algorithms.manipulation.lifting.solver import SOLVER, Terms, filled, penalties
+from ahmss_algorithms.manipulation.lifting.keys import KEY_SIZE, UNITS
+from ahmss_algorithms.manipulation.lifting.solver import SOLVER, filled, penalties
+from ahmss_algorithms.manipulation.lifting.strain import Terms
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothed
 

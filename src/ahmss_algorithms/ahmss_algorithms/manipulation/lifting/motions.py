@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.lifting import postures as keyed
 from ahmss_algorithms.manipulation.lifting.chains import KNOTS, Motion, MotionProblem
-from ahmss_algorithms.manipulation.lifting.postures import (
+from ahmss_algorithms.manipulation.lifting.key_kinematics import KeyBody
+from ahmss_algorithms.manipulation.lifting.keys import (
     AHEAD,
     ARM,
     DOWN,
@@ -21,21 +21,21 @@ from ahmss_algorithms.manipulation.lifting.postures import (
     PITCH,
     PLACE,
     STAGGER,
-    STYLE,
     SWIVEL,
     TILT,
     TRUNK,
     UNITS,
+    key_bounds,
+    posed,
+    upright_key,
 )
 from ahmss_algorithms.manipulation.lifting.site import Site
 from ahmss_algorithms.manipulation.lifting.solver import (
-    Terms,
     holding,
-    key_bounds,
     measure_holding,
 )
+from ahmss_algorithms.manipulation.lifting.strain import STYLE, Terms, measure, probes_of
 from ahmss_algorithms.manipulation.placement import FLUSH
-from ahmss_algorithms.postures.arm_fit import FREE, arm_slots
 from ahmss_core.body import kinematics
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import smoothstep
@@ -90,7 +90,7 @@ MOTION = MotionStyle()
 @lru_cache(maxsize=64)
 def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
     """Return the way from a stance's key posture to standing upright with the load."""
-    start, end, pivot = np.array(stance), keyed.upright_key(site.body), site.grips.pivots[grip]
+    start, end, pivot = np.array(stance), upright_key(site.body), site.grips.pivots[grip]
     end[FEET], end[SWIVEL] = start[FEET], site.loads[grip].carry(site.body).swivel
     if site.needs_step(grip, start[PLACE]):
         end[PLACE], end[STAGGER] = start[PLACE] - start[STAGGER], 0.0
@@ -109,7 +109,7 @@ def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
         keys[:, PITCH] = keys[:, PITCH] if pivot else end[PITCH] * smoothstep(shares)
         guesses.append(keys)
     if aloft[1] > MOTION.long_lift and not slid:  # the arms stay long until the body is nearly upright
-        shoulders = _joints(site, guesses[0]).point("left_shoulder")[:, 2]
+        shoulders = KeyBody(site.body, guesses[0]).shoulder[:, 2]
         risen = shoulders - shoulders[0]
         for keys in guesses[: 2 * len(LOAD_BOWS)]:
             keys[:, LOAD_Z] += risen + (aloft[1] - risen[-1]) * KNOTS**MOTION.arm_lag - aloft[1] * KNOTS
@@ -119,7 +119,7 @@ def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
         to_go = (keys[:, STAGGER] - end[STAGGER]) / max(start[STAGGER] - end[STAGGER], 1e-6)
         return MOTION.swinging_knee * np.sqrt(np.maximum(4.0 * to_go * (1.0 - to_go), 0.0))
 
-    def measure(keys: Array) -> Terms:
+    def measure_lift(keys: Array) -> Terms:
         grips = np.full(len(keys), grip)
         strain, joints, gaps = measure_holding(site, keys, grips, knee_room(keys))
         return Terms(
@@ -129,7 +129,7 @@ def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
     bounds = np.tile(key_bounds(site.body)[:, None], (1, len(KNOTS), 1))
     bounds[..., PITCH] = np.array([[-pivot], [pivot]]) if pivot else np.outer(TILTS, ~sliding)
     bounds[:, sliding, LOAD_Z] = start[LOAD_Z]
-    return MotionProblem(np.r_[TRUNK, SWIVEL, LOAD], bounds, measure, held_until=slid).solve(
+    return MotionProblem(np.r_[TRUNK, SWIVEL, LOAD], bounds, measure_lift, held_until=slid).solve(
         np.array(guesses)
     )
 
@@ -137,35 +137,33 @@ def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
 @lru_cache(maxsize=64)
 def solve_reach(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
     """Return the way from a stance's key posture to standing at ease, with the load left where it is."""
-    body, start, end = site.body, np.array(stance), keyed.upright_key(site.body)
-    start[ARM] = holding(site, start[None], np.array([grip]), legs=False)[0][0, arm_slots("left")][FREE]
+    body, start, end = site.body, np.array(stance), upright_key(site.body)
+    start[ARM] = holding(site, start[None], np.array([grip])).arm[0]
     end[np.r_[LOAD, FEET]], end[SWIVEL] = start[np.r_[LOAD, FEET]], 0.0
-    plain, probes = _straightening(start, end, WINDOWS[0, 2]), keyed.probes_of(body)
+    plain, probes = _straightening(start, end, WINDOWS[0, 2]), probes_of(body)
     hands, bows = probes.is_hand, (4.0 * KNOTS * (1.0 - KNOTS))[:, None]
 
     # Beside the plain turn of each joint, the guesses take the wrist along paths of their own.
-    wrists = _joints(site, plain).pose("left_wrist")
+    wrists = kinematics.forward(body, posed(body, plain), fingers=False).pose("left_wrist")
     first, last, paths = wrists[0, :3], wrists[-1, :3], []
     for (level, rise, _), bow in product(WINDOWS[:-1], HAND_BOWS):
         progress = np.column_stack([_ramp(KNOTS, level), KNOTS**2, _ramp(KNOTS, rise)])
         paths.append(np.hstack([first + (last - first) * progress + bows * (0.0, *bow), wrists[:, 3:]]))
     keys = np.tile(plain, (len(paths), 1))
-    postures = keyed.posed(body, keys, legs=False)
-    keyed.put_hands_on(body, postures, np.vstack(paths), keys[:, SWIVEL])
-    moves = (postures[:, arm_slots("left")][:, FREE] - keys[:, ARM]).reshape(len(paths), len(KNOTS), -1)
+    moves = (KeyBody(body, keys, np.vstack(paths)).arm - keys[:, ARM]).reshape(len(paths), len(KNOTS), -1)
     moves -= moves[:, :1] + (moves[:, -1:] - moves[:, :1]) * KNOTS[:, None] ** MOTION.arm_lag
     guesses = np.tile(plain, (len(paths) + 1, 1, 1))
     guesses[1:, :, ARM[:REACHING_JOINTS]] += moves[..., :REACHING_JOINTS]
     wanted = np.where(hands, MOTION.reaching_gap, STYLE.body_gap)
 
-    def measure(keys: Array) -> Terms:
-        strain, joints, spheres = keyed.measure(body, keys, keyed.posed(body, keys), laden=False)
+    def measure_reach(keys: Array) -> Terms:
+        strain, joints, spheres = measure(KeyBody(body, keys), laden=False)
         gaps = np.minimum(site.gaps(spheres), site.gaps_to_load(spheres, keys, np.full(len(keys), grip)))
         over_lane = site.gaps_over_lane(spheres[:, hands]) - probes.radii[hands]
         return Terms(strain, joints, np.hstack([wanted - gaps, MOTION.reaching_gap - over_lane]))
 
     units = np.where(np.isin(np.arange(KEY_SIZE), TRUNK), UNITS / MOTION.steady_trunk, UNITS)
-    return MotionProblem(np.r_[TRUNK, ARM], key_bounds(body), measure, units).solve(guesses)
+    return MotionProblem(np.r_[TRUNK, ARM], key_bounds(body), measure_reach, units).solve(guesses)
 
 
 def _straightening(start: Array, end: Array, knees: Array) -> Array:
@@ -185,10 +183,6 @@ def _ramp(shares: Array, window: Array) -> Array:
     first, last = window.tolist()
     within = np.clip((shares - first) / (last - first), 0.0, 1.0)
     return within**1.6 if first else 1.0 - (1.0 - within) ** 1.6 if last < 1.0 else within
-
-
-def _joints(site: Site, keys: Array) -> kinematics.Joints:
-    return kinematics.forward(site.body, keyed.posed(site.body, keys, legs=False), fingers=False)
 
 
 def _slide(site: Site, grip: int, start: Array, end: Array) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ahmss_algorithms.manipulation.lifting.postures import LOAD, STYLE, load_poses, probes_of
+from ahmss_algorithms.manipulation.lifting.keys import LOAD, load_poses
+from ahmss_algorithms.manipulation.lifting.strain import STYLE, probes_of
 from ahmss_algorithms.manipulation.load_carry import box_distances
 from ahmss_algorithms.manipulation.loads import Load
 from ahmss_algorithms.manipulation.placement import FLUSH
@@ -17,7 +18,6 @@ from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, turned
-from ahmss_core.skeleton import INDEX
 from ahmss_core.spatial import Place
 
 DISTANCES = np.arange(0.12, 0.8, 0.01)  # from the pelvis to the load's middle, as shares of stature
@@ -276,4 +276,4 @@ class Site:
 
     @property
     def _left_hand(self) -> Array:
-        return probes_of(self.body).joints == INDEX["left_wrist"]
+        return probes_of(self.body).joints == "left_wrist"

@@ -10,11 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ahmss_algorithms.manipulation.least_squares import Chains, minimize
-from ahmss_algorithms.manipulation.lifting import postures as keyed
-from ahmss_algorithms.manipulation.lifting.postures import (
+from ahmss_algorithms.manipulation.lifting.key_kinematics import KeyBody
+from ahmss_algorithms.manipulation.lifting.keys import (
     AHEAD,
-    ARM,
-    COLLAR,
     DOWN,
     FEET,
     FLEXION,
@@ -24,19 +22,19 @@ from ahmss_algorithms.manipulation.lifting.postures import (
     PLACE,
     SPREAD,
     STAGGER,
-    STYLE,
     SWIVEL,
     TILT,
     TRUNK,
     UNITS,
+    key_bounds,
+    upright_key,
 )
 from ahmss_algorithms.manipulation.lifting.site import Site
-from ahmss_algorithms.postures.arm_fit import FREE, arm_slots
+from ahmss_algorithms.manipulation.lifting.strain import STYLE, Terms, measure, probes_of
 from ahmss_algorithms.postures.feet_apart import footprints_apart
 from ahmss_core.body.model import Body
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.skeleton import INDEX, SPINE
 from ahmss_core.spatial import Place
 
 # First guesses: a lean in radians, a squat in leg lengths, a swivel, and statures further back.
@@ -67,8 +65,6 @@ class SolverStyle(NamedTuple):
     spread_with_bend: float = 0.045
     spread_unit: float = 0.01
     stagger_units: tuple[float, float] = 0.07, 0.035
-    most_spread: float = 0.095
-    most_stagger: float = 0.09
     longest_step: float = 0.34
     """The feet part with each radian of lean past a slight one. The other figures are shares of stature.
 
@@ -81,21 +77,6 @@ class SolverStyle(NamedTuple):
 SOLVER = SolverStyle()
 
 
-class Terms(NamedTuple):
-    """Holds a row for each key posture. A violation is in metres, and negative where there is none."""
-
-    strain: Array
-    """The squares of these add up to the cost."""
-    joints: Array
-    """These violations are of reach, of joint ranges, of balance, and of the body by itself."""
-    gaps: Array
-    """These are of the gaps to things and to the load."""
-
-    @property
-    def violations(self) -> Array:
-        return np.hstack([self.joints, self.gaps])
-
-
 class Solved(NamedTuple):
     """Holds a key posture for each grip of a site, and its cost, which is infinite if not feasible."""
 
@@ -103,10 +84,9 @@ class Solved(NamedTuple):
     costs: Array
 
 
-def holding(site: Site, keys: Array, grips: Array, *, legs: bool = True) -> tuple[Array, Array]:
-    """Return the postures of keys with the hands on the load, and how far each is out of reach."""
-    postures = keyed.posed(site.body, keys, legs=legs)
-    return postures, keyed.put_hands_on(site.body, postures, site.left_wrists(keys, grips), keys[:, SWIVEL])
+def holding(site: Site, keys: Array, grips: Array) -> KeyBody:
+    """Pose the body in key postures with the hands on the load, each by one of the site's grips."""
+    return KeyBody(site.body, keys, site.left_wrists(keys, grips))
 
 
 def measure_holding(site: Site, keys: Array, grips: Array, knee_room: Array | float = 0.0) -> Terms:
@@ -114,19 +94,17 @@ def measure_holding(site: Site, keys: Array, grips: Array, knee_room: Array | fl
 
     The left leg keeps `knee_room` further from the load.
     """
-    (postures, short), probes = holding(site, keys, grips), keyed.probes_of(site.body)
-    strain, joints, spheres = keyed.measure(site.body, keys, postures, laden=True)
+    posed, probes = holding(site, keys, grips), probes_of(site.body)
+    strain, joints, spheres = measure(posed, laden=True)
     from_things = np.where(probes.is_hand, STYLE.hand_gap - SOLVER.slack, STYLE.body_gap) - site.gaps(spheres)
     from_load = np.where(probes.is_arm, -STYLE.arm_give, STYLE.body_gap) - site.gaps_to_load(
         spheres, keys, grips
     )
-    from_load[:, np.isin(probes.joints, (INDEX["left_hip"], INDEX["left_knee"]))] += np.reshape(
-        knee_room, (-1, 1)
-    )
+    from_load[:, probes.is_left_leg] += np.reshape(knee_room, (-1, 1))
     tucked = site.tucked_under(spheres[:, probes.crown], probes.radii[probes.crown]) / SOLVER.tucked_unit
     return Terms(
         np.column_stack([strain, tucked]),
-        np.column_stack([short, joints]),
+        np.column_stack([posed.out_of_reach, joints]),
         np.hstack([from_things, from_load[:, ~probes.is_hand]]),
     )
 
@@ -145,7 +123,7 @@ def solve_stances(site: Site, wanted: tuple[int, ...], feet: tuple[float, ...] |
         return solved
     lower, upper = bounds[:, grips, None]
 
-    def measure(keys: Array, grips: Array) -> Terms:
+    def measure_stance(keys: Array, grips: Array) -> Terms:
         terms, height = measure_holding(site, keys, grips), site.body.height
         apart = (keys[:, SPREAD] - _usual_spread(site.body, keys)) / (SOLVER.spread_unit * height)
         stagger = keys[:, STAGGER] / (np.where(site.is_stepped_to[grips], *SOLVER.stagger_units) * height)
@@ -161,17 +139,17 @@ def solve_stances(site: Site, wanted: tuple[int, ...], feet: tuple[float, ...] |
         )
 
     guesses = _guesses(site, grips, upper[..., PLACE]).clip(lower, upper)
-    terms = measure(guesses.reshape(-1, KEY_SIZE), grips.repeat(len(GUESSES)))
+    terms = measure_stance(guesses.reshape(-1, KEY_SIZE), grips.repeat(len(GUESSES)))
     costs = (np.hstack([terms.strain, penalties(terms.violations, SOLVER.guess_softness)]) ** 2).sum(axis=1)
     keys = guesses[np.arange(len(grips)), costs.reshape(len(grips), -1).argmin(axis=1), None]
     for softness, rounds in (*ROUNDS, LAST_TRY):
         if softness == LAST_TRY[0]:
-            worst = measure(keys[:, 0], grips).violations.max(axis=1)
+            worst = measure_stance(keys[:, 0], grips).violations.max(axis=1)
             if not SOLVER.tolerance <= worst.min() < SOLVER.near_miss:
                 break
 
         def residuals(rows: Array, values: Array, softness: float = softness) -> Array:
-            terms = measure(filled(keys[rows], STANCE, values), grips[rows].repeat(values.shape[2]))
+            terms = measure_stance(filled(keys[rows], STANCE, values), grips[rows].repeat(values.shape[2]))
             return np.hstack([terms.strain, penalties(terms.violations, softness)]).reshape(
                 *values.shape[:3], -1
             )
@@ -180,7 +158,7 @@ def solve_stances(site: Site, wanted: tuple[int, ...], feet: tuple[float, ...] |
         chains = Chains(residuals, untied, lower[..., STANCE], upper[..., STANCE], UNITS[STANCE])
         rows, values = minimize(chains, keys[..., STANCE], (len(grips),) * rounds)
         keys[rows, 0] = filled(keys[rows], STANCE, values[:, :, None])
-    terms = measure(keys[:, 0], grips)
+    terms = measure_stance(keys[:, 0], grips)
     feasible = terms.violations.max(axis=1) < SOLVER.tolerance
     solved.keys[grips], solved.costs[grips] = (
         keys[:, 0],
@@ -194,17 +172,6 @@ def fits(site: Site, grip: int, key: Array) -> bool:
     gaps = np.hstack([measure_holding(site, key[None], np.array([grip])).gaps, _landing(site, key[None])])
     furthest, nearest = site.standing_range[grip, 0], site.laden_limits[grip]
     return bool(gaps.max() < SOLVER.tolerance and furthest <= key[PLACE] <= nearest + SOLVER.slack)
-
-
-def key_bounds(body: Body) -> Array:
-    """Return the least and the greatest key posture."""
-    bounds, slots = np.tile((-np.inf, np.inf), (KEY_SIZE, 1)), arm_slots("left")[FREE]
-    bounds[AHEAD], bounds[DOWN] = np.array([(-0.45, 0.3), (-0.06, 0.55)]) * body.leg
-    bounds[TILT], bounds[SWIVEL], bounds[COLLAR] = (-0.05, 1.3), (-0.1, 1.4), (-0.2, 0.33)
-    bounds[FLEXION] = -0.15, 0.95 * sum(body.ranges[joint][1][1] for joint in SPINE)
-    bounds[SPREAD], bounds[STAGGER] = np.outer((SOLVER.most_spread, SOLVER.most_stagger), (0.0, body.height))
-    bounds[ARM] = np.column_stack([body.lower[slots], body.upper[slots]])
-    return bounds.T
 
 
 def penalties(violations: Array, softness: float) -> Array:
@@ -237,7 +204,7 @@ def _usual_spread(body: Body, keys: Array) -> Array:
 def _guesses(site: Site, grips: Array, nearest: Array) -> Array:
     """Return key postures (grip, guess, KEY_SIZE) for some grips, given each one's nearest place."""
     body, (lean, squat, swivel, back) = site.body, GUESSES.T
-    keys = np.tile(keyed.upright_key(body), (len(grips), len(GUESSES), 1))
+    keys = np.tile(upright_key(body), (len(grips), len(GUESSES), 1))
     keys[..., TILT], keys[..., FLEXION], keys[..., DOWN] = 0.55 * lean, 0.45 * lean, squat * body.leg
     keys[..., AHEAD] = -0.06 * body.height * (np.sin(lean) + squat)
     keys[..., SPREAD], keys[..., SWIVEL], keys[..., PLACE] = (

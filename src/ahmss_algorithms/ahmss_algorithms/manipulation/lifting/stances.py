@@ -5,10 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.lifting import postures as keyed
 from ahmss_algorithms.manipulation.lifting.chains import Motion
+from ahmss_algorithms.manipulation.lifting.keys import (
+    DOWN,
+    FLEXION,
+    LOAD_Z,
+    PLACE,
+    SPREAD,
+    STAGGER,
+    TILT,
+    load_poses,
+    posed,
+)
 from ahmss_algorithms.manipulation.lifting.motions import solve_lift, solve_reach
-from ahmss_algorithms.manipulation.lifting.postures import DOWN, FLEXION, LOAD_Z, PLACE, SPREAD, STAGGER, TILT
 from ahmss_algorithms.manipulation.lifting.site import Site
 from ahmss_algorithms.manipulation.lifting.solver import fits, solve_stances
 from ahmss_algorithms.manipulation.loads import Load
@@ -103,10 +112,8 @@ class LoadStance(NamedTuple):
     def least_seconds(self, motion: Motion) -> float:
         """Return the time in which one of its motions can be made without haste."""
         keys = motion.at(minimum_jerk(TIMES))
-        joints = kinematics.forward(
-            self.site.body, keyed.posed(self.site.body, keys, legs=False), fingers=False
-        )
-        paths = np.array([joints.point("head"), joints.point("left_wrist") + keyed.load_poses(keys)[:, :3]])
+        joints = kinematics.forward(self.site.body, posed(self.site.body, keys), fingers=False)
+        paths = np.array([joints.point("head"), joints.point("left_wrist") + load_poses(keys)[:, :3]])
         peaks = rotations.length(np.diff(paths, 2, axis=1)).max(axis=1) / TIMES[1] ** 2
         return float(np.sqrt((peaks / MOST_ACCELERATIONS).max()))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.lifting import postures as keyed
+from ahmss_algorithms.manipulation.lifting.keys import ARM, load_poses, posed, upright_on_feet
 from ahmss_algorithms.manipulation.lifting.site import Site
 from ahmss_algorithms.manipulation.lifting.solver import holding
 from ahmss_algorithms.manipulation.lifting.stances import LoadStance
@@ -30,14 +30,15 @@ def lift_track(task: Task, timing: PhaseTiming, stance: LoadStance) -> MotionTra
     """Return the track that takes a load from its resting place to the chest, or back."""
     (site, grip, _, lowers, _), up = stance, stance.progress(len(time_grid(timing.start, timing.end)))
     keys, load = stance.lift.at(up), site.loads[grip]
-    postures, _ = holding(site, keys, np.full(len(keys), grip), legs=False)
+    keys[:, ARM] = holding(site, keys, np.full(len(keys), grip)).arm
+    postures = posed(site.body, keys)
     for side in SIDES:
         postures[:, SLOT[f"{side}_fingers"]] = hands.closed_fingers(site.body, load.grip)
-    wrists = composed(keyed.load_poses(keys), load.wrists(site.body)[:, None])
+    wrists = composed(load_poses(keys), load.wrists(site.body)[:, None])
     weight = smoothstep((1.0 - up) / HAND_OVER)
     shares = np.linspace(0.0, 1.0, len(up))
     gaze = smoothstep(shares / LOOKING if lowers else 1.0 - shares / LOOKING)
-    shifts = (postures - keyed.upright_on_feet(site.body, keys))[:, POSITION]
+    shifts = (postures - upright_on_feet(site.body, keys))[:, POSITION]
     return _track(task, timing, site, postures, shifts, np.ones(len(up)), wrists, weight, gaze)
 
 
@@ -48,7 +49,7 @@ def reach_track(task: Task, timing: PhaseTiming, stance: LoadStance) -> MotionTr
     leaving = {"in": 1.0 - shares, "out": np.minimum(shares / LEAVING, 1.0), "none": 0.0 * shares}[task.fade]
     nearness = np.maximum(1.0 - minimum_jerk(leaving), LEAST_NEARNESS)
     keys, at_ease = stance.reach.at(1.0 - nearness), rest.standing(body)
-    postures = keyed.posed(body, keys, legs=False)
+    postures = posed(body, keys)
     joints = kinematics.forward(body, postures, fingers=False)
     wrists = np.array([joints.pose(f"{side}_wrist") for side in SIDES])
     fingers = at_ease[SLOT["left_fingers"]]
@@ -59,7 +60,7 @@ def reach_track(task: Task, timing: PhaseTiming, stance: LoadStance) -> MotionTr
     for side in SIDES:
         postures[:, SLOT[f"{side}_fingers"]] = fingers
     # The mixer scales what departs from rest by the strength, so that is undone here.
-    shifts = (postures - keyed.upright_on_feet(body, keys))[:, POSITION] / nearness[:, None]
+    shifts = (postures - upright_on_feet(body, keys))[:, POSITION] / nearness[:, None]
     postures = at_ease + (postures - at_ease) / nearness[:, None]
     weight = smoothstep(1.0 - (1.0 - nearness) / HOMING)
     gaze = smoothstep(2.0 * nearness) if task.fade == "in" else smoothstep(2.0 * nearness - 1.0)
