@@ -1,5 +1,6 @@
 """This module chooses how two hands carry a load: how high, how far out, and how they are turned."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import product
 from math import radians
@@ -13,7 +14,7 @@ from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import composed, direction, inverted
+from ahmss_core.math.planar import composed, direction
 
 # The ways to carry that are compared. Heights are shares of stature, and PIVOTS are shares of a grip's pivot.
 HEIGHTS, TILTS = np.arange(0.5, 0.74, 0.015), np.radians(np.arange(0.0, 31.0, 3.0))
@@ -78,7 +79,7 @@ def easiest_carry(body: Body, wrist: tuple[float, ...], pivot: float, corners: t
         np.hstack([middles - upright_chest(body), rotations.about_y(-each)]) for each in (tilts, pitches)
     )
     wrists = composed(hands, np.array(wrist))
-    pressing = partial(_pressing, body, low, high, loads, wrists)
+    pressing = partial(_pressing, body, low, high, loads[:, :3], tilts, wrists)
     fit = fit_arm(body, "left", wrists, FINE_SWIVELS[3::2], pressing)
 
     box = middles[:, None] + rotations.rotate(
@@ -100,11 +101,11 @@ def easiest_carry(body: Body, wrist: tuple[float, ...], pivot: float, corners: t
     return Carry(*map(float, (middles[best, 0], heights[best], pitches[best], fit.swivel[best], costs[best])))
 
 
-def box_distances(points: Array, low: Array, high: Array) -> Array:
-    """Return the signed distances from points (..., 3) to the box between two corners."""
-    outside = np.maximum(low - points, points - high)
-    deepest = np.maximum(np.maximum(outside[..., 0], outside[..., 1]), outside[..., 2])
-    return rotations.length(np.maximum(outside, 0.0)) + np.minimum(deepest, 0.0)
+def box_distances(points: Sequence[Array], low: Array, high: Array) -> Array:
+    """Return the signed distances from points to the box between two corners. The axes come first in each."""
+    x, y, z = (np.maximum(a - each, each - b) for each, a, b in zip(points, low, high, strict=True))
+    squares = sum(np.maximum(each, 0.0) ** 2 for each in (x, y, z))
+    return np.asarray(np.sqrt(squares) + np.minimum(np.maximum(np.maximum(x, y), z), 0.0))
 
 
 @lru_cache(maxsize=256)
@@ -125,18 +126,17 @@ def _nearest(body: Body, low: Array, high: Array, heights: Array, tilts: Array) 
     return np.asarray(aheads.max(axis=1))
 
 
-def _pressing(body: Body, low: Array, high: Array, loads: Array, wrists: Array, elbows: Array) -> Array:
+def _pressing(
+    body: Body, low: Array, high: Array, middles: Array, tilts: Array, wrists: Array, elbows: Array
+) -> Array:
     """Return the cost of elbows (way, n, 3) whose forearm would cut the load's corner, or the waist."""
-    points = elbows[:, :, None] + (wrists[:, None, :3] - elbows)[:, :, None] * DOWN_THE_FOREARM[:, None]
-    inward, waist = (
-        inverted(loads)[:, None, None],
-        next(each for each in body.capsules if each.name == "waist"),
-    )
-    from_load = box_distances(inward[..., :3] + rotations.rotate(inward[..., 3:], points), low, high)
-    from_waist = (
-        np.hypot(points[..., 0], np.maximum(np.abs(points[..., 1]) - waist.end[1], 0.0)) - waist.radius
-    )
-    gaps = np.minimum(from_load, from_waist).min(axis=2)
+    wrists, elbows = wrists.T[:3, None, None], np.ascontiguousarray(elbows.T)[:, None]
+    x, y, z = elbows + (wrists - elbows) * DOWN_THE_FOREARM[:, None, None]
+    ahead, up, c, s = x - middles[:, 0], z - middles[:, 2], np.cos(tilts), np.sin(tilts)
+    from_load = box_distances((c * ahead + s * up, y, c * up - s * ahead), low, high)
+    waist = next(each for each in body.capsules if each.name == "waist")
+    from_waist = np.sqrt(x**2 + np.maximum(np.abs(y) - waist.end[1], 0.0) ** 2) - waist.radius
+    gaps = np.minimum(from_load, from_waist).min(axis=0).T
     return (np.maximum(body.radii["left_forearm"] - gaps, 0.0) / STYLE.pressing_unit) ** 2
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product, takewhile
+from itertools import takewhile
 from math import atan2, dist
 from typing import NamedTuple
 
 import numpy as np
 
 from ahmss_algorithms.manipulation.load_carry import Carry, easiest_carry, upright_chest
-from ahmss_algorithms.manipulation.placement import Bounds
+from ahmss_algorithms.manipulation.placement import Bounds, corners_of
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Extent, Task
 from ahmss_core.errors import ActionFailed
@@ -20,7 +20,7 @@ from ahmss_core.math.planar import composed, flat, turned
 from ahmss_core.scene.model import Grip, Thing
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import SIDES, Side
-from ahmss_core.spatial import Place, Pose, about_y, about_z, dot
+from ahmss_core.spatial import Place, Pose, Vec, about_y, about_z, dot
 
 BALL = 0.05  # metres; the radius of the spheres that stand for a load
 DECIMALS = 5  # of a load's corners, so that it is the same wherever it is
@@ -33,20 +33,24 @@ class Load(NamedTuple):
     """Is the bounding box of what two hands carry. Its corners are in metres from the grip's middle."""
 
     grip: Grip
-    low: Array
-    high: Array
+    corners: tuple[float, ...]
+    """These are the least x, y and z, and then the greatest."""
 
     @classmethod
     def of(cls, world: World, thing: str, grip: Grip) -> "Load":
         """Return the load of an object, together with whatever rides on it."""
-        return cls(
-            grip, *np.round(Bounds.of(world, thing, world.pose(thing, grip.part) @ middle_of(grip)), DECIMALS)
-        )
+        return cls._around(corners_of(world, thing), world.pose(thing, grip.part), grip)
+
+    @classmethod
+    def _around(cls, points: Array, T_world_part: Pose, grip: Grip) -> "Load":
+        corners = np.round(Bounds.around(points, T_world_part @ middle_of(grip)), DECIMALS)
+        return cls(grip, tuple(corners.ravel().tolist()))
 
     @classmethod
     def by_side(cls, world: World, thing: str, grips: Sequence[Grip]) -> list[list["Load"]]:
         """Return the load for each of some grips, gathered by the side from which they are taken."""
         sides: dict[tuple[object, ...], list[Load]] = {}
+        points = corners_of(world, thing)
         for grip in grips:
             if not grip.apart:
                 raise ActionFailed(
@@ -54,8 +58,8 @@ class Load(NamedTuple):
                     f"a grip of {thing} is for one hand. Give it `apart`, the distance between two",
                 )
             leftward = hands.leftward(grip)
-            side = grip.part, *np.round([*leftward, dot(leftward, grip.at)], 3).tolist()
-            sides.setdefault(side, []).append(cls.of(world, thing, grip))
+            side = grip.part, *(round(each, 3) for each in (*leftward, dot(leftward, grip.at)))
+            sides.setdefault(side, []).append(cls._around(points, world.pose(thing, grip.part), grip))
         return list(sides.values())
 
     @classmethod
@@ -71,10 +75,18 @@ class Load(NamedTuple):
 
         def miss(grip: Grip) -> float:
             contact = hands.contact_point(body, grip, side)
-            return dist(hands.wrist_on(body, grip, side).apply(contact), wrist.apply(contact))
+            return dist(_touched(body, grip, side), wrist.apply(contact))
 
         grip = min(grips, key=miss)
         return cls.of(world, hold.object, grip)
+
+    @property
+    def low(self) -> Array:
+        return np.array(self.corners[:3])
+
+    @property
+    def high(self) -> Array:
+        return np.array(self.corners[3:])
 
     @property
     def size(self) -> Array:
@@ -90,11 +102,11 @@ class Load(NamedTuple):
         axes = [
             np.linspace(a, b, max(round((b - a) / spacing), 1) + 1) for a, b in zip(low, high, strict=True)
         ]
-        grid = np.array(list(product(*axes)))
+        grid = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3)
         return grid[((grid[:, :2] == low[:2]) | (grid[:, :2] == high[:2])).any(axis=1)]
 
     def carry(self, body: Body) -> Carry:
-        return easiest_carry(body, tuple(self.wrists(body)[0]), self.grip.pivot, (*self.low, *self.high))
+        return easiest_carry(body, tuple(self.wrists(body)[0]), self.grip.pivot, self.corners)
 
     def on_chest(self, body: Body) -> Pose:
         """Return the pose in which the grip's middle is carried, from spine3."""
@@ -137,6 +149,12 @@ class Load(NamedTuple):
 @lru_cache(maxsize=1024)
 def _wrists(body: Body, grip: Grip) -> Array:
     return np.array([flat(middle_of(grip).inverse() @ hands.wrist_on(body, grip, side)) for side in SIDES])
+
+
+@lru_cache(maxsize=1024)
+def _touched(body: Body, grip: Grip, side: Side) -> Vec:
+    """Return the point of a grip's part that one hand has."""
+    return hands.wrist_on(body, grip, side).apply(hands.contact_point(body, grip, side))
 
 
 def is_load(thing: Thing) -> bool:

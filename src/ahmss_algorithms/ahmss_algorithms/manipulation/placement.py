@@ -15,7 +15,7 @@ from ahmss_algorithms.manipulation.carrying import handy_spot, under_resting_han
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.ground import Ground
-from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
+from ahmss_core.geometry.obstacles import AXES, CENTRE, HALVES, HIGH, LOW, Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction, turned
@@ -23,7 +23,7 @@ from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, heading_of
 
-CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 ROUND_THE_BASE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 # These are metres.
 FLUSH = 0.004  # within which a solid is level with a surface
@@ -44,6 +44,15 @@ FLOOR_BEARINGS = np.radians((-20, 20, -60, 60, -110, 110, 180))
 NO_SPOT_ON_THE_FLOOR = "there is no free spot on the floor here. Walk to where there is room"
 
 
+def corners_of(world: World, thing: str) -> Array:
+    """Return the corners (n, 3) in the world of the solids of a thing, and of all that rides on it."""
+    solids = Obstacles.of(world, sorted(world.with_riders(thing))).solids
+    corners = solids[:, None, CENTRE] + (solids[:, None, HALVES] * CORNERS) @ solids[:, AXES].reshape(
+        -1, 3, 3
+    )
+    return np.asarray(corners.reshape(-1, 3))
+
+
 class Bounds(NamedTuple):
     """Is the box round a thing and all that rides on it, as its least and greatest corner in some frame."""
 
@@ -53,16 +62,17 @@ class Bounds(NamedTuple):
     @classmethod
     def of(cls, world: World, thing: str, frame: Pose) -> "Bounds":
         """Return the box in a frame that is given in the world."""
-        inward = frame.inverse()
-        poses = [
-            (inward @ world.pose(id, shape.part) @ shape.pose, shape.size)
-            for id in sorted(world.with_riders(thing))
-            for shape in world.scene.things[id].shapes
-            if shape.solid
-        ]
-        corners = [pose.position + rotations.rotate(pose.rotation, CORNERS * size) for pose, size in poses]
-        points = np.vstack(corners or [np.zeros(3)])
-        return cls(points.min(axis=0), points.max(axis=0))
+        return cls.around(corners_of(world, thing), frame)
+
+    @classmethod
+    def around(cls, points: Array, frame: Pose) -> "Bounds":
+        """Return the box round some points (n, 3) of the world, in a frame."""
+        local = (
+            (points - frame.position) @ rotations.to_matrix(frame.rotation)
+            if len(points)
+            else np.zeros((1, 3))
+        )
+        return cls(local.min(axis=0), local.max(axis=0))
 
     @property
     def size(self) -> Array:
@@ -111,13 +121,14 @@ class RestingPlace:
         """Tell at which spots the thing would stand firm, with its middle well within what it rests on."""
         if self.bearer == FLOOR:
             return np.ones(len(spots), dtype=bool)
-        contact = shapely.convex_hull(
-            shapely.intersection(self.bounds.footprints(spots), self._solid, grid_size=GRID)
-        )
         middle = (self.bounds.low + self.bounds.high)[:2] / 2
         middles = shapely.points(spots[:, :2] + turned(middle, spots[:, 2]))
         margin = min(STEADY, self.bounds.size[:2].min() / 4)
-        return np.asarray(shapely.covers(shapely.buffer(contact, -margin), middles))
+        borne = np.asarray(shapely.covers(shapely.buffer(self._solid, -margin), middles))
+        # Any other may yet bridge a gap, as a crate does on the rim of another.
+        contact = shapely.intersection(self.bounds.footprints(spots[~borne]), self._solid, grid_size=GRID)
+        borne[~borne] = shapely.covers(shapely.buffer(shapely.convex_hull(contact), -margin), middles[~borne])
+        return borne
 
     def fits(self, spots: Array) -> NDArray[np.bool_]:
         """Tell at which spots the thing would be borne, and touch nothing else."""

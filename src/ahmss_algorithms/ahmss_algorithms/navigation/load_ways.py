@@ -201,7 +201,7 @@ def _to_take_up(world: World, human: str, handling: Handling, obstacles: Obstacl
     if top := max(stack, key=lambda id: world.pose(id).position[2], default=""):
         raise ActionFailed("condition", f"{top} is stacked on {thing}. Take it off first")
     for loads in Load.by_side(world, thing, grips):
-        grip, low, high = loads[0]
+        grip, low, high = loads[0].grip, loads[0].low, loads[0].high
         frame = world.pose(thing, grip.part) @ middle_of(grip)
         x, y, bottom = frame.apply(((low[0] + high[0]) / 2, 0.0, low[2]))
         site = Site.of(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ahmss_algorithms.manipulation import drives
-from ahmss_algorithms.manipulation.lifting.regripping import between_middles, halfway, regrip_cost
+from ahmss_algorithms.manipulation.lifting.regripping import REGRIP_COST, between_middles, can_regrip, halfway
 from ahmss_algorithms.manipulation.loads import Load
 from ahmss_algorithms.manipulation.targets import acting_side, grips_named
 from ahmss_algorithms.navigation.load_ways import find_load_stance
@@ -94,13 +94,14 @@ class Regrip(HumanAlgorithm):
             return Load.carried_by(task.world, task.human) or stance.load, stance.load
         grips, old = grips_named(task.world, handling.grip), stance.load
         place = rest.place_over(task.body, stance.footprints(carrying=True))
-        loads = [Load.of(task.world, handling.thing, each) for each in grips if old.faces_as(each)]
-        loads = [
-            each for each in loads if each.grip == old.grip or each.has_room(task, place, handling.thing)
-        ]
-        return old, min(
-            loads, key=lambda each: regrip_cost(task.body, old, each) + each.cost_among(task.body, grips)
-        )
+        sides = Load.by_side(task.world, handling.thing, [each for each in grips if old.faces_as(each)])
+        costs = {each: each.cost_among(task.body, grips) for side in sides for each in side}
+        for new in sorted(costs, key=costs.__getitem__):
+            gain = old.cost_among(task.body, grips) - costs[new]
+            is_worth_it = gain > REGRIP_COST and can_regrip(task.body, old, new)
+            if is_worth_it and new.has_room(task, place, handling.thing):
+                return old, new
+        return old, old
 
 
 def _about_contact(body: Body, grip: Grip, side: Side, first: Array, last: Array, shares: Array) -> Array:

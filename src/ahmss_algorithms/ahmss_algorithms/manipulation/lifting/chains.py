@@ -1,14 +1,12 @@
 """This module improves a guessed motion, as a chain of key postures whose variables are their departures."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.least_squares import Chains, minimize
+from ahmss_algorithms.manipulation.lifting.descent import GUESS_SOFTNESS, SLACK, Descent, penalties
 from ahmss_algorithms.manipulation.lifting.keys import KEY_SIZE, UNITS
-from ahmss_algorithms.manipulation.lifting.solver import SOLVER, filled, penalties
 from ahmss_algorithms.manipulation.lifting.strain import Terms
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import interpolated, smoothed
@@ -17,8 +15,19 @@ KNOTS = np.linspace(0.0, 1.0, 10)  # shares of a motion, from the load's resting
 INNER = slice(1, -1)
 FINE = np.linspace(0.0, 1.0, 28)  # at which it is tested
 PER_KNOT = 16  # samples of the curve through them
-# The penalties' softness, and how many guesses are kept in each round. The stiff rounds may be repeated.
-SOFT, STIFF, MOST_REPEATS = (4.0, (2, 1)), (1.0, (1, 1)), 4
+EVEN = np.linspace(0.0, 1.0, PER_KNOT * (len(KNOTS) - 1) + 1)
+SOFTNESS, MOST_ROUNDS = 3.0, 5  # of the penalties in a first round, and the stiff rounds that may follow
+MOST_GUESSES = 2  # that are improved
+
+
+def _rounding() -> Array:
+    """Return the weight of each knot in the curve through them (EVEN, knot)."""
+    margins = (PER_KNOT, PER_KNOT), (0, 0)
+    lines = np.pad(interpolated(EVEN, KNOTS, np.eye(len(KNOTS))), margins, "reflect", reflect_type="odd")
+    return smoothed(lines, PER_KNOT)[PER_KNOT:-PER_KNOT]
+
+
+ROUNDING = _rounding()
 
 
 class ChainStyle(NamedTuple):
@@ -48,10 +57,7 @@ class Motion(NamedTuple):
 
     def at(self, shares: Array) -> Array:
         """Return key postures at shares of the way, on a curve that rounds the knots and keeps the ends."""
-        even = np.linspace(0.0, 1.0, PER_KNOT * (len(KNOTS) - 1) + 1)
-        margins = (PER_KNOT, PER_KNOT), (0, 0)
-        lines = np.pad(interpolated(even, KNOTS, self.keys), margins, "reflect", reflect_type="odd")
-        return interpolated(shares, even, smoothed(lines, PER_KNOT)[PER_KNOT:-PER_KNOT])
+        return interpolated(shares, EVEN, ROUNDING) @ self.keys
 
 
 class MotionProblem(NamedTuple):
@@ -67,61 +73,61 @@ class MotionProblem(NamedTuple):
 
     def solve(self, guesses: Array) -> Motion:
         """Improve the best of some guesses (guess, knot, KEY_SIZE). They share their ends, plainest first."""
-        terms = self.measure(guesses.reshape(-1, KEY_SIZE))
-        strain, violations = (
-            each.reshape(*guesses.shape[:2], -1) for each in (terms.strain, terms.violations)
+        terms = self.measure(np.vstack([guesses[0, [0, -1]], *guesses[:, INNER]]))
+        violations, counts = terms.violations, (terms.joints.shape[1], terms.gaps.shape[1])
+        allowed, between_knots = (self._allowances(violations[:2], shares) for shares in (KNOTS[INNER], FINE))
+        tolerances = np.repeat([STYLE.joint_tolerance, STYLE.gap_tolerance], counts)
+        stiff = penalties(violations[2:].reshape(len(guesses), *allowed.shape) - allowed, GUESS_SOFTNESS)
+        strain = STYLE.strain_share * terms.strain[2:].reshape(len(guesses), -1)
+        costs = (
+            (stiff**2).sum(axis=(1, 2))
+            + (strain**2).sum(axis=1)
+            + STYLE.later_guess * np.arange(len(guesses))
         )
-        allowed, between_knots = (self._allowances(violations[0], shares) for shares in (KNOTS, FINE))
-        costs = (penalties(violations - allowed, SOLVER.guess_softness) ** 2).sum(axis=(1, 2))
-        costs += ((STYLE.strain_share * strain) ** 2).sum(axis=(1, 2)) + STYLE.later_guess * np.arange(
-            len(costs)
-        )
-        guesses = guesses[np.argsort(costs, kind="stable")[: SOFT[1][0]]]
-        guesses, keys = self._improved(guesses, guesses, allowed, *SOFT)
-
-        counts = terms.joints.shape[1], terms.gaps.shape[1]
-        tolerances, motions = np.repeat([STYLE.joint_tolerance, STYLE.gap_tolerance], counts), []
-        for _ in range(MOST_REPEATS):
-            guesses, keys = self._improved(guesses, keys, allowed, *STIFF)
-            left = self.measure(Motion(keys[0]).at(FINE)).violations - between_knots
-            motions.append(Motion(keys[0], float((left - tolerances).max())))
-            if not 0.0 < motions[-1].excess < STYLE.worth_repair:
-                break
-            # The curve cuts corners, so the knots on either side of a violation are asked for that much more.
-            nearby = np.abs(KNOTS[:, None] - FINE) < KNOTS[1]
-            allowed -= (np.maximum(left - tolerances / 2, 0.0) * nearby[..., None]).max(axis=1)
+        motions = []
+        for guess in guesses[np.argsort(costs, kind="stable")[:MOST_GUESSES]]:
+            for motion in self._improvements(guess, allowed, between_knots, tolerances):
+                if motion.excess <= 0.0:
+                    return motion
+                motions.append(motion)
         return min(motions, key=lambda each: each.excess)
 
+    def _improvements(
+        self, guess: Array, allowed: Array, between_knots: Array, tolerances: Array
+    ) -> Iterator[Motion]:
+        """Yield a motion after each round on one guess, for as long as there is hope."""
+
+        def measure(keys: Array) -> Terms:
+            strain, joints, gaps = self.measure(keys)
+            return Terms(STYLE.strain_share * strain, joints, gaps)
+
+        bounds = np.broadcast_to(self.bounds.reshape(2, -1, KEY_SIZE), (2, *guess.shape))[:, INNER]
+        descent = Descent(measure, guess[None, INNER], self.free, bounds, self._prior())
+        descent.allowed, nearby = allowed, np.abs(KNOTS[INNER, None] - FINE) < KNOTS[1]
+        descent.advance(descent.propose(SOFTNESS), SOFTNESS)
+        for number in range(MOST_ROUNDS):
+            moves = descent.propose(1.0)
+            keys = np.vstack([guess[0], *descent.moved(moves), guess[-1]])
+            left = self.measure(Motion(keys).at(FINE)).violations - between_knots
+            excess = float((left - tolerances).max())
+            yield Motion(keys, excess)
+            if number and excess > STYLE.worth_repair:
+                return
+            descent.advance(moves, 1.0)
+            if number:  # the curve cuts corners, so the knots beside a violation are asked for that much more
+                descent.allowed = descent.allowed - (
+                    np.maximum(left - tolerances / 2, 0.0) * nearby[..., None]
+                ).max(axis=1)
+
+    def _prior(self) -> Array:
+        """Return the cost of departures from a guess, and of their changes from knot to knot."""
+        hops = np.diff(np.eye(len(KNOTS))[:, INNER], axis=0)
+        along = np.eye(hops.shape[1]) + STYLE.tie * hops.T @ hops
+        return np.kron(along, np.diag((UNITS / self.units)[self.free] ** 2))
+
     def _allowances(self, violations: Array, shares: Array) -> Array:
-        """Return the violations that are excused at shares of the way, from those (knot, n) of any guess."""
-        first, last = np.maximum(violations[[0, -1]] + SOLVER.slack, 0.0)
+        """Return the violations that are excused at shares of the way, from those (2, n) at its ends."""
+        first, last = np.maximum(violations + SLACK, 0.0)
         last = last.clip(max=STYLE.gap_tolerance / 2)  # the stance was solved for its gaps, but this was not
         from_first, from_last = np.maximum(shares[:, None] - self.held_until, 0.0), 1.0 - shares[:, None]
         return np.maximum(first - STYLE.easing * from_first, last - STYLE.easing * from_last).clip(min=0.0)
-
-    def _improved(
-        self, guesses: Array, keys: Array, allowed: Array, softness: float, kept: tuple[int, ...]
-    ) -> tuple[Array, Array]:
-        """Return the guesses that are kept, and for each its keys after some more rounds."""
-        is_end, free = np.isin(KNOTS, (0.0, 1.0))[:, None], self.free
-        lower, upper = (np.where(is_end, 0.0, each - guesses)[..., free] for each in self.bounds)
-        ties = np.tile(STYLE.tie / self.units[free] ** 2, (len(guesses), 1))
-        chains = Chains(partial(self._residuals, guesses, allowed, softness), ties, lower, upper, UNITS[free])
-        rows, departures = minimize(chains, (keys - guesses)[..., free], kept)
-        keys = guesses[rows]
-        keys[..., free] += departures
-        return guesses[rows], keys
-
-    def _residuals(
-        self, guesses: Array, allowed: Array, softness: float, rows: Array, values: Array
-    ) -> Array:
-        departures, base = values[:, INNER], guesses[rows, INNER]
-        terms = self.measure(filled(base, self.free, base[:, :, None, self.free] + departures))
-        strain, violations = (
-            each.reshape(*departures.shape[:3], -1) for each in (terms.strain, terms.violations)
-        )
-        stiff = penalties(violations - allowed[INNER, None], softness)
-        whole = np.concatenate(
-            [STYLE.strain_share * strain, stiff, departures / self.units[self.free]], axis=-1
-        )
-        return np.pad(whole, ((0, 0), (1, 1), (0, 0), (0, 0)))

@@ -119,7 +119,7 @@ def _in_rows(place: RestingPlace) -> list[Slot]:
     lattices = [_Lattice.of(place, quarter) for quarter in range(4)]
     there = np.array([_along(world, id) for id in loads_on(place)])
     needed = 1 + len(there) + _still_to_come(world, place)
-    wanted, slots = min(max(each.capacity for each in lattices), needed), []
+    wanted, found = min(max(each.capacity for each in lattices), needed), []
     for lattice in lattices:
         x, y, costs = (
             np.zeros((3, 1))
@@ -137,8 +137,8 @@ def _in_rows(place: RestingPlace) -> list[Slot]:
         costs += STYLE.askew * across.max(initial=0.0) * (abs(wide - deep) > STYLE.from_edge)
         if len(lattice.rows) > 1 and needed > len(lattice.columns):
             costs += STYLE.blocking * _blocks(place, spots, lattice.rows[1] - x, lattice.depth / 2 - x)
-        slots += _free(place, spots, costs)
-    return slots
+        found.append((spots, costs))
+    return _free(place, *map(np.concatenate, zip(*found, strict=True)))
 
 
 class _Lattice(NamedTuple):
@@ -173,10 +173,11 @@ def _blocks(place: RestingPlace, spots: Array, to_next_row: Array, to_far_edge: 
     ahead = np.r_[direction(spots[0, 2]), 0.0]
     beyond = (spots * (1, 1, 0))[:, None] + (to_far_edge[:, None] + STANDING_BEYOND)[..., None] * ahead
     legs = beyond[:, :, None] + np.outer(UP_THE_LEGS, (0, 0, 1))
-    is_shut = (
-        Obstacles.of(place.world).without(place.bearer).distance(legs).min(axis=(1, 2)) < STYLE.hand_room
-    )
-    return (to_next_row > 0.0) & is_shut & place.fits(spots + np.outer(to_next_row, ahead))
+    others = Obstacles.of(place.world).without(place.bearer)
+    blocks = (to_next_row > 0.0) & (others.distance(legs, STYLE.hand_room).min(axis=(1, 2)) < STYLE.hand_room)
+    if blocks.any():
+        blocks[blocks] = place.fits((spots + np.outer(to_next_row, ahead))[blocks])
+    return np.asarray(blocks)
 
 
 def _spread(length: float, size: float, gap: float) -> Array:

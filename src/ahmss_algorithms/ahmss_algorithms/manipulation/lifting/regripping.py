@@ -1,5 +1,6 @@
 """This module finds how a load is held halfway through a change of grip, with a hand on each grip."""
 
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ def between_middles(old: Load, new: Load) -> Pose:
     return middle_of(old.grip).inverse() @ middle_of(new.grip)
 
 
+@lru_cache(maxsize=256)
 def halfway(body: Body, old: Load, new: Load) -> Halfway:
     """Return the way to hold the load that is easiest for the worst of the four arms and grips."""
     to_new = between_middles(old, new)
@@ -52,8 +54,11 @@ def halfway(body: Body, old: Load, new: Load) -> Halfway:
     return Halfway(loads[best], on_old, on_new, float(strain[best].min(axis=1).max()))
 
 
+def can_regrip(body: Body, old: Load, new: Load) -> bool:
+    """Tell whether some way to hold the load suits both grips."""
+    return max(halfway(body, old, new).strain, new.carry(body).cost) < IMPOSSIBLE
+
+
 def regrip_cost(body: Body, old: Load, new: Load) -> float:
-    """Return the cost of a change of grip. It is infinite if no way to hold the load suits both."""
-    if old.grip == new.grip:
-        return 0.0
-    return REGRIP_COST if max(halfway(body, old, new).strain, new.carry(body).cost) < IMPOSSIBLE else np.inf
+    """Return the cost of a change of grip, which is infinite if it cannot be made."""
+    return 0.0 if old.grip == new.grip else REGRIP_COST if can_regrip(body, old, new) else np.inf

@@ -14,7 +14,7 @@ from ahmss_algorithms.manipulation.load_carry import box_distances
 from ahmss_algorithms.manipulation.loads import Load
 from ahmss_algorithms.manipulation.placement import FLUSH
 from ahmss_core.body.model import Body
-from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
+from ahmss_core.geometry.obstacles import ALONG, AXES, CENTRE, HALVES, HIGH, LOW, Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, turned
@@ -28,7 +28,7 @@ LONGEST_REACH = 0.5  # from the nearest place to a grip
 AROUND = 1.2  # from the load, within which things matter
 CARRIED_GAP = 0.03  # metres between things and the load, as it is carried there or away
 WORTH_A_STEP = 0.12  # metres that a step must gain
-BESIDE, FAR = 0.2, 10.0  # metres
+BESIDE, NEAR, FAR = 0.2, 0.2, 10.0  # metres
 DECIMALS = 5  # a site is rounded, so that it is recognized once the person has walked there
 
 
@@ -74,6 +74,17 @@ class Site:
         column = np.array([(*self.place[:2], 0.0), (*self.place[:2], self.body.height)])
         return self.room.near(column, AROUND * self.body.height)
 
+    @cached_property
+    def _local_obstacles(self) -> Obstacles:
+        """These are the same in the site's frame."""
+        solids, (x, y, heading) = self.obstacles.solids.copy(), self.place
+        centres = turned(solids[:, CENTRE] - (x, y, 0.0), -heading)
+        axes = turned(solids[:, AXES].reshape(-1, 3, 3), -heading)
+        extents = np.einsum("sij,si->sj", np.abs(axes), solids[:, HALVES])
+        solids[:, LOW], solids[:, HIGH], solids[:, CENTRE] = centres - extents, centres + extents, centres
+        solids[:, AXES], solids[:, ALONG] = axes.reshape(-1, 9), np.einsum("sij,sj->si", axes, centres)
+        return Obstacles(self.obstacles.owners, solids)
+
     def __hash__(self) -> int:
         return hash(self._key)
 
@@ -82,8 +93,7 @@ class Site:
 
     @cached_property
     def _key(self) -> tuple[object, ...]:
-        grips = tuple((grip, *low, *high) for grip, low, high in self.loads)
-        return self.body, grips, self.place, self.bottom, self.may_step, self.obstacles.solids.tobytes()
+        return self.body, self.loads, self.place, self.bottom, self.may_step, self.obstacles.solids.tobytes()
 
     @cached_property
     def grips(self) -> Grips:
@@ -114,20 +124,23 @@ class Site:
         """Return the left wrist's poses (n, 7) for key postures, with the index of a grip for each."""
         return composed(load_poses(keys), self.grips.wrists[grips])
 
+    def distances(self, points: Array) -> Array:
+        """Return how far points (..., 3) in the site's frame are from things, up to NEAR."""
+        return np.minimum(self._local_obstacles.distance(points, NEAR), NEAR)
+
     def gaps(self, spheres: Array) -> Array:
         """Return how far the probes (n, probe, 3) are from things. A hand also keeps off the floor."""
         probes = probes_of(self.body)
         # Probe by probe, so that points that come together are near the same things.
-        gaps = self.obstacles.distance(self.in_world(spheres).swapaxes(0, 1), 0.16).T
+        gaps = self.distances(spheres.swapaxes(0, 1)).T
         return np.where(probes.is_hand, np.minimum(gaps, spheres[..., 2]), gaps) - probes.radii
 
     def gaps_to_load(self, spheres: Array, keys: Array, grips: Array) -> Array:
         """Return how far the probes (n, probe, 3) are from the load's box, where some keys have it."""
-        x, z, tilt = self._tilted(keys[:, LOAD], grips).T[..., None]
-        x, z, c, s = spheres[..., 0] - x, spheres[..., 2] - z, np.cos(tilt), np.sin(tilt)
-        local = rotations.join(c * x + s * z, spheres[..., 1], c * z - s * x)
-        lows, highs = self.grips.lows[grips, None], self.grips.highs[grips, None]
-        return box_distances(local, lows, highs) - probes_of(self.body).radii
+        (x, y, z), (load_x, load_z, tilt) = spheres.T, self._tilted(keys[:, LOAD], grips).T
+        x, z, c, s = x - load_x, z - load_z, np.cos(tilt), np.sin(tilt)
+        lows, highs = self.grips.lows[grips].T, self.grips.highs[grips].T
+        return box_distances((c * x + s * z, y, c * z - s * x), lows, highs).T - probes_of(self.body).radii
 
     def lane_gaps(self, poses: Array, grips: Array, views: Array | None = None) -> Array:
         """Return how far the load, at an x, z and pitch (n, 3), is from each rectangle of the `lane`.
@@ -179,7 +192,7 @@ class Site:
 
         The load must pass over each or else under it, so each reaches down or up without end.
         """
-        _, low, high = self.loads[0]
+        low, high = self.loads[0].low, self.loads[0].high
         strip = shapely.box(
             -DISTANCES[-1] * self.body.height, low[1] - aside, high[0] - low[0], high[1] + aside
         )
@@ -191,10 +204,7 @@ class Site:
 
     @cached_property
     def _outlines(self) -> Array:
-        def in_frame(spots: Array) -> Array:
-            return turned(spots - self.place[:2], -self.place.heading)
-
-        return np.asarray(shapely.transform(self.obstacles.outlines(-np.inf, np.inf), in_frame))
+        return self._local_obstacles.outlines(-np.inf, np.inf)
 
     @cached_property
     def hand_gaps(self) -> Array:

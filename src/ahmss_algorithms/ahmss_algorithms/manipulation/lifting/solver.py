@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.least_squares import Chains, minimize
+from ahmss_algorithms.manipulation.lifting.descent import GUESS_SOFTNESS, SLACK, Descent, penalties
 from ahmss_algorithms.manipulation.lifting.key_kinematics import KeyBody
 from ahmss_algorithms.manipulation.lifting.keys import (
     AHEAD,
@@ -25,7 +25,6 @@ from ahmss_algorithms.manipulation.lifting.keys import (
     SWIVEL,
     TILT,
     TRUNK,
-    UNITS,
     key_bounds,
     upright_key,
 )
@@ -41,25 +40,23 @@ from ahmss_core.spatial import Place
 LEANS, SQUATS, SWIVELS, BACKS = (0.0, 0.35, 0.75, 1.15, 1.5), (0.02, 0.16, 0.3, 0.42), (0.3, 0.9), (0.0, 0.06)
 GUESSES = np.array([each for each in product(LEANS, SQUATS, SWIVELS, BACKS) if each[1] < 0.05 + each[0] / 2])
 # Soft penalties find the right kind of posture, where stiff ones would allow only small steps.
-ROUNDS = (10.0, 4), (3.0, 3), (1.0, 5)  # the softness, and how many rounds have it
+SOFT_ROUNDS, MOST_STIFF_ROUNDS = (8.0, 2.5), 5
+LAST_TRY = 0.4, 3  # the softness and the rounds, if no grip is feasible but one nearly is
+SETTLED = 0.04  # the share of its cost by which a round must still change a stance
 SHIN_AT_LANDING = np.array(
     [(0.03, 0.08), (0.05, 0.14), (0.07, 0.2), (0.08, 0.25), (0.08, 0.3)]
 )  # from the heel's floor, in statures
-LAST_TRY = 0.4, 6  # if no grip is feasible, but one nearly is
 STANCE = np.r_[TRUNK, SWIVEL, PITCH, FEET]  # what is solved for
 
 
 class SolverStyle(NamedTuple):
     """Holds the weights of the solver. Lengths are metres, and a `_unit` costs one unit of strain."""
 
-    violation_unit: float = 0.004
-    slack: float = 0.004
-    """A penalty is this stiff, and sets in this far before the limit."""
-    guess_softness: float = 5.5
-    """A guess is judged more softly, since it is still to be adjusted."""
     tolerance: float = 0.006
     """A violation of this much is let pass, since each limit has a margin."""
     near_miss: float = 0.025
+    outdone: float = 5.0
+    """A stance with this much more strain than a feasible one is not worth more rounds."""
 
     slight_lean: float = 0.35
     spread_with_bend: float = 0.045
@@ -96,7 +93,7 @@ def measure_holding(site: Site, keys: Array, grips: Array, knee_room: Array | fl
     """
     posed, probes = holding(site, keys, grips), probes_of(site.body)
     strain, joints, spheres = measure(posed, laden=True)
-    from_things = np.where(probes.is_hand, STYLE.hand_gap - SOLVER.slack, STYLE.body_gap) - site.gaps(spheres)
+    from_things = np.where(probes.is_hand, STYLE.hand_gap - SLACK, STYLE.body_gap) - site.gaps(spheres)
     from_load = np.where(probes.is_arm, -STYLE.arm_give, STYLE.body_gap) - site.gaps_to_load(
         spheres, keys, grips
     )
@@ -119,11 +116,12 @@ def solve_stances(site: Site, wanted: tuple[int, ...], feet: tuple[float, ...] |
     if feet is not None:
         bounds[..., FEET] = feet
     solved = Solved(np.zeros((len(site.loads), KEY_SIZE)), np.full(len(site.loads), np.inf))
-    if not len(grips := np.intersect1d(wanted, np.flatnonzero(~np.isnan(bounds[0, :, PLACE])))):
+    if not len(solvable := np.intersect1d(wanted, np.flatnonzero(~np.isnan(bounds[0, :, PLACE])))):
         return solved
-    lower, upper = bounds[:, grips, None]
+    bounds = bounds[:, solvable, None]
 
-    def measure_stance(keys: Array, grips: Array) -> Terms:
+    def measure_stance(keys: Array) -> Terms:
+        grips = solvable.repeat(len(keys) // len(solvable))
         terms, height = measure_holding(site, keys, grips), site.body.height
         apart = (keys[:, SPREAD] - _usual_spread(site.body, keys)) / (SOLVER.spread_unit * height)
         stagger = keys[:, STAGGER] / (np.where(site.is_stepped_to[grips], *SOLVER.stagger_units) * height)
@@ -138,51 +136,37 @@ def solve_stances(site: Site, wanted: tuple[int, ...], feet: tuple[float, ...] |
             np.hstack([terms.gaps, _landing(site, keys)]),
         )
 
-    guesses = _guesses(site, grips, upper[..., PLACE]).clip(lower, upper)
-    terms = measure_stance(guesses.reshape(-1, KEY_SIZE), grips.repeat(len(GUESSES)))
-    costs = (np.hstack([terms.strain, penalties(terms.violations, SOLVER.guess_softness)]) ** 2).sum(axis=1)
-    keys = guesses[np.arange(len(grips)), costs.reshape(len(grips), -1).argmin(axis=1), None]
-    for softness, rounds in (*ROUNDS, LAST_TRY):
-        if softness == LAST_TRY[0]:
-            worst = measure_stance(keys[:, 0], grips).violations.max(axis=1)
-            if not SOLVER.tolerance <= worst.min() < SOLVER.near_miss:
-                break
-
-        def residuals(rows: Array, values: Array, softness: float = softness) -> Array:
-            terms = measure_stance(filled(keys[rows], STANCE, values), grips[rows].repeat(values.shape[2]))
-            return np.hstack([terms.strain, penalties(terms.violations, softness)]).reshape(
-                *values.shape[:3], -1
-            )
-
-        untied = np.zeros((len(grips), len(STANCE)))
-        chains = Chains(residuals, untied, lower[..., STANCE], upper[..., STANCE], UNITS[STANCE])
-        rows, values = minimize(chains, keys[..., STANCE], (len(grips),) * rounds)
-        keys[rows, 0] = filled(keys[rows], STANCE, values[:, :, None])
-    terms = measure_stance(keys[:, 0], grips)
-    feasible = terms.violations.max(axis=1) < SOLVER.tolerance
-    solved.keys[grips], solved.costs[grips] = (
-        keys[:, 0],
-        np.where(feasible, (terms.strain**2).sum(axis=1), np.inf),
-    )
+    guesses = _guesses(site, solvable, bounds[1, ..., PLACE]).clip(*bounds)
+    terms = measure_stance(guesses.reshape(-1, KEY_SIZE))
+    costs = (terms.strain**2).sum(axis=1) + (penalties(terms.violations, GUESS_SOFTNESS) ** 2).sum(axis=1)
+    best = guesses[np.arange(len(solvable)), costs.reshape(len(solvable), -1).argmin(axis=1), None]
+    descent = Descent(measure_stance, best, STANCE, bounds, np.zeros((len(STANCE),) * 2))
+    _settle(descent)
+    solved.keys[solvable] = descent.keys[:, 0]
+    solved.costs[solvable] = np.where(descent.worst < SOLVER.tolerance, descent.strains, np.inf)
     return solved
+
+
+def _settle(descent: Descent) -> None:
+    """Run rounds with ever stiffer penalties, until each stance has settled or is plainly worse."""
+    for softness in SOFT_ROUNDS:
+        descent.advance(descent.propose(softness), softness)
+    for _ in range(MOST_STIFF_ROUNDS):
+        changes, feasible = descent.advance(descent.propose(1.0), 1.0), descent.worst < SOLVER.tolerance
+        is_outdone = descent.strains > descent.strains[feasible].min(initial=np.inf) + SOLVER.outdone
+        if ((changes < SETTLED) | is_outdone | (feasible & (changes < 5 * SETTLED))).all():
+            break
+    softness, rounds = LAST_TRY
+    for _ in range(rounds):
+        if SOLVER.tolerance <= descent.worst.min() < SOLVER.near_miss:
+            descent.advance(descent.propose(softness), softness)
 
 
 def fits(site: Site, grip: int, key: Array) -> bool:
     """Tell whether a key posture that was solved for another site will do at this one, with no step."""
     gaps = np.hstack([measure_holding(site, key[None], np.array([grip])).gaps, _landing(site, key[None])])
     furthest, nearest = site.standing_range[grip, 0], site.laden_limits[grip]
-    return bool(gaps.max() < SOLVER.tolerance and furthest <= key[PLACE] <= nearest + SOLVER.slack)
-
-
-def penalties(violations: Array, softness: float) -> Array:
-    return np.maximum(violations + SOLVER.slack, 0.0) / (softness * SOLVER.violation_unit)
-
-
-def filled(keys: Array, free: Array, values: Array) -> Array:
-    """Return rows of keys, from some (problem, link, KEY_SIZE) and values (problem, link, n, free)."""
-    rows = np.repeat(keys[:, :, None], values.shape[2], axis=2)
-    rows[..., free] = values
-    return rows.reshape(-1, KEY_SIZE)
+    return bool(gaps.max() < SOLVER.tolerance and furthest <= key[PLACE] <= nearest + SLACK)
 
 
 def _landing(site: Site, keys: Array) -> Array:
@@ -193,7 +177,7 @@ def _landing(site: Site, keys: Array) -> Array:
     shins = rotations.join(keys[:, PLACE, None, None] + toes[..., 0] + x, toes[..., 1], z).reshape(
         len(keys), -1, 3
     )
-    return body.radii["left_shank"] - site.obstacles.distance(site.in_world(shins), 0.1)
+    return body.radii["left_shank"] - site.distances(shins)
 
 
 def _usual_spread(body: Body, keys: Array) -> Array:

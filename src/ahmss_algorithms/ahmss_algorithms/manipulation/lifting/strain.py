@@ -33,9 +33,12 @@ FINGERTIPS = (0.012, 0.108), (-0.016, 0.092), (0.04, 0.06)  # across and down th
 HAND = 0.095, 0.014  # its length and half thickness, likewise
 LIMITED = ("hip", 0), ("hip", 1), ("ankle", 0), ("ankle", 2)  # the joints and axes of `Legs.angles`
 LEG_SLOTS = np.array([SLOT[f"{side}_{joint}"].start + axis for joint, axis in LIMITED for side in SIDES])
-TOUCHING_PAIRS = [
+# These pairs of capsules may come to touch. The second of each, and one with a ~, has a side.
+WITH_LEGS = [
     *((part, "thigh") for part in ("waist", "chest")),
     *((f"~{arm}", part) for arm in ("upper_arm", "forearm", "hand") for part in ("thigh", "shank")),
+]
+WITH_TRUNK = [
     *((part, arm) for arm in ("forearm", "hand") for part in ("pelvis", "waist", "chest")),
     ("waist", "upper_arm"),
 ]
@@ -98,11 +101,8 @@ class Probes(NamedTuple):
     is_hand: NDArray[np.bool_]
     is_arm: NDArray[np.bool_]
     is_left_leg: NDArray[np.bool_]
-
-    @property
-    def crown(self) -> int:
-        """This is the index of the sphere at the top of the head."""
-        return int(np.flatnonzero(self.joints == "head")[-1])
+    crown: int
+    """This is the index of the sphere at the top of the head."""
 
 
 class Terms(NamedTuple):
@@ -132,9 +132,8 @@ def probes_of(body: Body) -> Probes:
         rows += [(f"{side}_wrist", each, body.radii["left_index1"]) for each in tips]
     joints, offsets, radii = map(np.array, zip(*rows, strict=True))
     kinds = "wrist", ("shoulder", "elbow"), ("left_hip", "left_knee")
-    return Probes(
-        joints, offsets, radii, *(np.array([each.endswith(kind) for each in joints]) for kind in kinds)
-    )
+    is_hand, is_arm, is_left_leg = (np.array([each.endswith(kind) for each in joints]) for kind in kinds)
+    return Probes(joints, offsets, radii, is_hand, is_arm, is_left_leg, np.flatnonzero(joints == "head")[-1])
 
 
 def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
@@ -144,9 +143,9 @@ def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
     """
     body, keys, height, legs, arm = posed.body, posed.keys.T, posed.body.height, posed.legs, posed.arm.T
     lean, squat = keys[TILT] + keys[FLEXION], keys[DOWN] / body.leg
-    (weights, apart), count = _measured_points(body), len(probes_of(body).radii)
+    (weights, ends, apart), count = _measured_points(body), len(probes_of(body).radii)
     points = posed.points(weights)
-    spheres, ends, centre = points[:, :count], points[:, count:-1], points[:, -1, 0]
+    spheres, centre = points[:, :count], points[:, -1, 0]
 
     past_end = _past_range(body, LEFT_ARM, arm)
     tight = np.maximum(past_end + TIGHT[FREE, None], 0.0) / np.maximum(TIGHT[FREE, None], 1.0e-2)
@@ -180,7 +179,7 @@ def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
         STYLE.metres_per_radian * (past_leg_end + STYLE.leg_margin),
         legs.short - STYLE.sinking,
         np.maximum(least - over_feet, over_feet - most) - leeway,
-        (apart + STYLE.limb_gap - between_segments(*np.split(ends, 4, axis=1))).T,
+        (apart + STYLE.limb_gap - between_segments(*(points.T.take(each, axis=1).T for each in ends))).T,
     ]
     return np.vstack(strain).T, np.vstack(violations).T, spheres
 
@@ -190,10 +189,10 @@ def _past_range(body: Body, slots: Array, angles: Array) -> Array:
 
 
 @lru_cache(maxsize=256)
-def _measured_points(body: Body) -> tuple[Array, Array]:
-    """Return the weights of the points that are measured, and how near the axes of each pair may be.
+def _measured_points(body: Body) -> tuple[Array, Array, Array]:
+    """Return the points' weights, which points (4, pair) end pairs of capsules, and how near those may be.
 
-    The points are the probes, the four ends of the pairs of capsules, and the centre of mass.
+    The points are the probes, those ends, and the centre of mass.
     """
     capsules = {each.name: each for each in body.capsules}
     for side in SIDES:  # one capsule stands for the whole open hand
@@ -202,7 +201,7 @@ def _measured_points(body: Body) -> tuple[Array, Array]:
     pairs = [
         (capsules[first.replace("~", f"{side}_")], capsules[f"{side}_{second}"])
         for side in SIDES
-        for first, second in TOUCHING_PAIRS
+        for first, second in WITH_LEGS + WITH_TRUNK * (side == "left")  # the other arm mirrors that
     ]
     ends = [
         Point(each.joint, getattr(each, end))
@@ -219,7 +218,12 @@ def _measured_points(body: Body) -> tuple[Array, Array]:
     apart -= STYLE.belly_give * np.array([first.name == "waist" for first, _ in pairs])
 
     probes, parts = probes_of(body), body.segments.values()
-    spheres = list(map(Point, probes.joints, probes.offsets))
+    points = list(dict.fromkeys(ends))
+    indices = len(probes.radii) + np.array([points.index(each) for each in ends]).reshape(4, -1)
     shares = np.array([each.mass for each in parts]) / body.mass
     centre = shares @ point_weights([Point(each.joint, each.centre) for each in parts])
-    return np.vstack([point_weights(spheres + ends), centre]), apart
+    return (
+        np.vstack([point_weights([*map(Point, probes.joints, probes.offsets), *points]), centre]),
+        indices,
+        apart,
+    )
