@@ -8,8 +8,13 @@ import numpy as np
 import pytest
 from playing import WHO, during, faults, play, table, wall
 
+from ahmss_algorithms.manipulation.lifting import keys
+from ahmss_algorithms.manipulation.lifting.key_kinematics import BONES, KeyBody, point_weights
 from ahmss_algorithms.postures import rest
 from ahmss_core.body import kinematics
+from ahmss_core.body.model import Point
+from ahmss_core.body.solve.legs import plant
+from ahmss_core.math import rotations
 from ahmss_core.spatial import heading_of
 
 SMALL, LARGE = "woman_p5", "man_p95"
@@ -64,6 +69,8 @@ def test_a_box_between_others_is_drawn_out_by_its_rim(tmp_path):
     objects = {f"box{n}": crate(1, 0.43 * n) for n in (0, 1, 2)} | {"back": wall([1.23, -2], [1.23, 3])}
     run = play(tmp_path, ["pick_up box1"], objects, rate=30)
     assert faults(run) == [] and phases(run, "pick_up")[-2:] == ["shift", "follow"]
+    ahead = rotations.rotate(run.poses("box1")[1], (1.0, 0.0, 0.0))
+    assert ahead[:, 2].min() < -0.15 and abs(ahead[-1, 2]) < 0.01, "it sags from its rim, and is then level"
 
 
 def test_a_pallet_is_filled_square_from_its_corners_and_then_gets_a_second_layer(tmp_path):
@@ -95,9 +102,74 @@ def test_the_lower_box_of_a_stack_stays_until_the_upper_is_off(tmp_path):
 
 def test_a_small_box_is_not_stood_in_the_mouth_of_a_large_one(tmp_path):
     objects = {"large": crate(0.8, 0, size=[0.5, 0.6, 0.3]), "small": crate(size=[0.2, 0.2, 0.2])}
-    assert "too little would bear it" in reason(
+    assert "its rim would not bear small" in reason(
         tmp_path, "put_down small onto=large", objects, holding="small"
     )
+
+
+@pytest.mark.parametrize("where", ["", " at=0.8,0"])
+def test_a_cup_is_refused_at_a_crate_because_that_is_open(tmp_path, where):
+    objects = {"box": crate(0.8, 0), "cup": {"type": "cup"}}
+    said = reason(tmp_path, f"put_down cup onto=box{where}", objects, holding="cup")
+    assert said.startswith("box is open at the top") and said.endswith("Name another surface")
+
+
+def test_a_very_stout_person_lifts_a_box_off_the_floor(tmp_path):
+    (tmp_path / "stout.yaml").write_text("{format: 1, height: 1.75, mass: 130}")
+    run = play(tmp_path, ["pick_up box"], {"box": crate(0.8, 0)}, rate=30, body="stout.yaml")
+    assert faults(run) == []
+
+
+def test_a_carton_with_no_handholds_is_carried_from_below(tmp_path):
+    flat = {"style": "flat", "apart": "width"}
+    below = flat | {"at": [-0.04, 0, 0], "fingers": [1, 0, 0], "palm": [0, 1, 1], "pivot": 12}
+    sides = flat | {"at": [0, 0, 0.11], "fingers": [1, 0, -0.5], "palm": [0, 1, 0], "pivot": 55}
+    carton = {"format": 1, "extends": "crate", "grips": {"ends": [below, sides]}}
+    (tmp_path / "carton.yaml").write_text(json.dumps(carton))
+    objects = {
+        "box": {"type": "carton.yaml", "at": [0.8, 0], "size": [0.4, 0.55, 0.22]},
+        "desk": table([0, 2]),
+    }
+    run = play(tmp_path, ["pick_up box", "put_down box onto=desk"], objects, rate=30)
+    assert faults(run) == []
+    walking = during(run, "put_down", "walk")
+    wrists = kinematics.forward(run.scene.humans[WHO].body, run.postures(WHO)[walking]).point("left_wrist")
+    assert (wrists[:, 2] < run.poses("box")[0][walking, 2] + 0.01).all()
+
+
+def test_the_solvers_kinematics_follow_the_real_body(tmp_path):
+    body = play(tmp_path, [], rate=1).scene.humans[WHO].body
+    rows = np.tile(keys.upright_key(body), (40, 1))
+    varied = [
+        keys.AHEAD,
+        keys.DOWN,
+        keys.TILT,
+        keys.FLEXION,
+        keys.COLLAR,
+        keys.SPREAD,
+        keys.STAGGER,
+        *keys.ARM,
+    ]
+    ends = np.array(
+        [
+            (-0.2, 0.0),
+            (0.0, 0.3),
+            (0.0, 0.8),
+            (0.0, 1.0),
+            (0.0, 0.3),
+            (0.0, 0.12),
+            (0.0, 0.1),
+            *[(-0.3, 0.3)] * 7,
+        ]
+    )
+    rows[:, varied] += np.random.default_rng(0).uniform(*ends.T, (len(rows), len(varied)))
+    quick, postures = KeyBody(body, rows), keys.posed(body, rows).tolist()
+    for posture, footprints in zip(postures, quick.footprints, strict=True):
+        plant(body, posture, rest.flat_feet(body, footprints))
+    joints = kinematics.forward(body, np.array(postures))
+    points = [Point(name, (0.02, 0.0, -0.05)) for name in BONES if name not in ("neck", "head")]  # which look
+    real = np.stack([joints.point(*each) for each in points], axis=1)
+    assert np.abs(quick.points(point_weights(points)) - real).max() < 0.01
 
 
 def test_a_refusal_names_what_is_in_the_way(tmp_path):

@@ -7,20 +7,24 @@ from math import radians
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, fit_arm
+from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, fit_arm, shoulder_in_chest
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, direction
+from ahmss_core.skeleton import Side
 
 # The ways to carry that are compared. Heights are shares of stature, and PIVOTS are shares of a grip's pivot.
 HEIGHTS, TILTS = np.arange(0.5, 0.74, 0.015), np.radians(np.arange(0.0, 31.0, 3.0))
 PIVOTS = np.linspace(-1.0, 1.0, 11)
 FURTHER_OUT = 0.0, 0.05, 0.11  # metres, for hands that are at the load's near side
-DOWN_THE_FOREARM = np.linspace(0.0, 0.7, 6)
+SAGS = np.radians([12.0, 16.0, 20.0])  # of a load that hangs from its near edge
+AT_THE_EDGE = 0.8  # the share of the way from its middle, past which it does
+DOWN_THE_FOREARM, UP_THE_ARM = np.linspace(0.0, 0.7, 5), np.array([0.25, 0.5])  # from the elbow
 
 
 class CarryStyle(NamedTuple):
@@ -32,17 +36,23 @@ class CarryStyle(NamedTuple):
     """A load keeps these metres from the trunk, and from a thigh that swings this far forward."""
     pressing_unit: float = 0.005
     """A forearm presses this many metres into the load or the waist."""
+    held_out_unit: float = 0.025
+    """The load is held this many metres further out than it need be."""
     lever_unit: float = 0.17
     """This share of stature is between the load's middle and the pelvis."""
 
     over_tables: float = 0.82
     height_unit: float = 0.14
-    under_chin: float = 0.8
+    under_chin: float = 0.84
+    chin_unit: float = 0.04
     """Its underside is best so many metres up, and its top below this share of stature."""
-    hanging_hands: float = 0.59
+    hanging_hands: tuple[float, float] = 0.59, 0.53
     lifting_hands: tuple[float, float] = 0.63, 0.7
     hands_unit: float = 0.04
-    """The hands are best at these shares of stature if the load's middle is below them, or else above."""
+    """The hands are best at these shares of stature if the load's middle is below them, or else above.
+
+    The lower of the first two is for a load that hangs from its edge.
+    """
     over_counters: float = 1.13
     """Within that range they are this many metres up."""
 
@@ -60,7 +70,7 @@ class Carry(NamedTuple):
     ahead: float
     high: float
     pitch: float
-    """The hands are turned up this far. The load tilts back with them, unless its grip has a pivot."""
+    """The hands are turned up this far. They turn on the load by its grip's pivot, and then tilt it."""
     swivel: float
     cost: float
 
@@ -69,36 +79,61 @@ class Carry(NamedTuple):
 def easiest_carry(body: Body, wrist: tuple[float, ...], pivot: float, corners: tuple[float, ...]) -> Carry:
     """Return the cheapest way to carry. The left wrist and two corners are from the grip's middle."""
     (low, high), height = np.reshape(corners, (2, 3)), body.height
+    toward_edge, toward_side, _ = (low + high) / (high - low).clip(min=STYLE.belly_gap)
     outs = FURTHER_OUT[: 1 if -low[0] > FURTHER_OUT[1] else None]
-    heights, pitches, further = np.array(
-        list(product(HEIGHTS * height, pivot * PIVOTS if pivot else TILTS, outs))
-    ).T
-    tilts = pitches * (not pivot)
+    hangs = bool(pivot and toward_edge > AT_THE_EDGE)
+    turns = -pivot - SAGS if hangs else pivot * PIVOTS if pivot else TILTS
+    heights, pitches, further = (each.ravel() for each in np.meshgrid(HEIGHTS * height, turns, outs))
+    tilts = tilt_of(pitches, pivot)
     middles = rotations.join(_nearest(body, low, high, heights, tilts) + further, 0.0, heights)
     loads, hands = (
         np.hstack([middles - upright_chest(body), rotations.about_y(-each)]) for each in (tilts, pitches)
     )
     wrists = composed(hands, np.array(wrist))
-    pressing = partial(_pressing, body, low, high, loads[:, :3], tilts, wrists)
+    pressing = partial(arm_pressing, body, "left", corners, loads, wrists)
     fit = fit_arm(body, "left", wrists, FINE_SWIVELS[3::2], pressing)
 
     box = middles[:, None] + rotations.rotate(
         loads[:, None, 3:], np.array(list(product(*zip(low, high, strict=True))))
     )
     from_below = np.clip(STYLE.over_counters, *np.multiply(STYLE.lifting_hands, height))
-    best_height = from_below if low[2] + high[2] > 0.0 else STYLE.hanging_hands * height
+    best_height = from_below if low[2] + high[2] > 0.0 else STYLE.hanging_hands[hangs] * height
     terms = [
         tilts / STYLE.tilt_unit,
-        np.maximum(STYLE.over_tables - box[..., 2].min(axis=1), 0.0) / STYLE.height_unit,
-        np.maximum(box[..., 2].max(axis=1) - STYLE.under_chin * height, 0.0) / STYLE.height_unit,
+        further / STYLE.held_out_unit,
+        np.maximum(STYLE.over_tables - box[..., 2].min(axis=1), 0.0) * (not hangs) / STYLE.height_unit,
+        np.maximum(box[..., 2].max(axis=1) - STYLE.under_chin * height, 0.0) / STYLE.chin_unit,
         box[..., 0].mean(axis=1) / (STYLE.lever_unit * height),
         (heights - best_height) / (STYLE.hands_unit * height),
     ]
     costs = fit.strain + pressing(fit.elbow[:, None])[:, 0] + np.square(terms).sum(axis=0)
-    toward_edge, toward_side, _ = np.abs(low + high) / (high - low).clip(min=STYLE.belly_gap)
-    costs += STYLE.by_the_edge * toward_edge**4 + STYLE.by_one_side * toward_side
+    costs += STYLE.by_the_edge * toward_edge**4 + STYLE.by_one_side * abs(toward_side)
     best = costs.argmin()
     return Carry(*map(float, (middles[best, 0], heights[best], pitches[best], fit.swivel[best], costs[best])))
+
+
+def tilt_of(pitches: ArrayLike, pivot: ArrayLike) -> Array:
+    """Return how far a load tilts back for some pitches of the hands. Within its grip's pivot it is level."""
+    return np.asarray(pitches - np.minimum(np.maximum(pitches, np.negative(pivot)), pivot))
+
+
+def arm_pressing(
+    body: Body, side: Side, corners: tuple[float, ...], loads: Array, wrists: Array, elbows: Array
+) -> Array:
+    """Return the cost of elbows (n, swivel, 3) whose arm would cut the load's corner, or the waist.
+
+    The load's and the wrist's poses (n, 7) are from spine3, as the elbows are.
+    """
+    elbows, shoulder = np.ascontiguousarray(elbows.T)[:, None], shoulder_in_chest(body, side)
+    forearm = elbows + (wrists.T[:3, None, None] - elbows) * DOWN_THE_FOREARM[:, None, None]
+    upper_arm = elbows + (shoulder[:, None, None, None] - elbows) * UP_THE_ARM[:, None, None]
+    x, y, z = np.concatenate([forearm, upper_arm], axis=1) - loads.T[:3, None, None]
+    c, _, s = rotations.rotate(loads[:, 3:], (1.0, 0.0, 0.0)).T
+    gaps = box_distances((c * x + s * z, y, c * z - s * x), *np.reshape(corners, (2, 3)))
+    (x, y, _), waist = forearm, next(each for each in body.capsules if each.name == "waist")
+    from_waist = np.sqrt(x**2 + np.maximum(np.abs(y) - waist.end[1], 0.0) ** 2) - waist.radius
+    least = np.minimum(gaps.min(axis=0), from_waist.min(axis=0)).T
+    return (np.maximum(body.radii["left_forearm"] - least, 0.0) / STYLE.pressing_unit) ** 2
 
 
 def box_distances(points: Sequence[Array], low: Array, high: Array) -> Array:
@@ -124,20 +159,6 @@ def _nearest(body: Body, low: Array, high: Array, heights: Array, tilts: Array) 
     beyond = np.maximum(np.maximum(low[2] - along, along - high[2]), 0.0)
     aheads -= np.where(beyond < reach, reach - np.sqrt(np.abs(reach**2 - beyond**2)), np.inf) / c
     return np.asarray(aheads.max(axis=1))
-
-
-def _pressing(
-    body: Body, low: Array, high: Array, middles: Array, tilts: Array, wrists: Array, elbows: Array
-) -> Array:
-    """Return the cost of elbows (way, n, 3) whose forearm would cut the load's corner, or the waist."""
-    wrists, elbows = wrists.T[:3, None, None], np.ascontiguousarray(elbows.T)[:, None]
-    x, y, z = elbows + (wrists - elbows) * DOWN_THE_FOREARM[:, None, None]
-    ahead, up, c, s = x - middles[:, 0], z - middles[:, 2], np.cos(tilts), np.sin(tilts)
-    from_load = box_distances((c * ahead + s * up, y, c * up - s * ahead), low, high)
-    waist = next(each for each in body.capsules if each.name == "waist")
-    from_waist = np.sqrt(x**2 + np.maximum(np.abs(y) - waist.end[1], 0.0) ** 2) - waist.radius
-    gaps = np.minimum(from_load, from_waist).min(axis=0).T
-    return (np.maximum(body.radii["left_forearm"] - gaps, 0.0) / STYLE.pressing_unit) ** 2
 
 
 @lru_cache(maxsize=256)

@@ -8,25 +8,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.load_carry import Carry, easiest_carry, upright_chest
+from ahmss_algorithms.manipulation.load_carry import Carry, easiest_carry, tilt_of, upright_chest
 from ahmss_algorithms.manipulation.placement import Bounds, corners_of
+from ahmss_algorithms.postures.arm_fit import arm_to
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Extent, Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry import hands
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import composed, flat, turned
+from ahmss_core.math.planar import composed, flat
 from ahmss_core.scene.model import Grip, Thing
 from ahmss_core.scene.world import World
 from ahmss_core.skeleton import SIDES, Side
-from ahmss_core.spatial import Place, Pose, Vec, about_y, about_z, dot
+from ahmss_core.spatial import Pose, Vec, about_y, about_z, dot, unit
 
-BALL = 0.05  # metres; the radius of the spheres that stand for a load
+BALL, BALL_SPACING = 0.05, 0.12  # metres; the radius and spacing of the spheres that stand for a load
 DECIMALS = 5  # of a load's corners, so that it is the same wherever it is
 LATER_GRIP = 1.0  # in strain, for each place down the file's list of grips
 FLAT_HANDS = 1.5  # in strain, since a face takes more force to hold than a handle
-ROOM_TO_REGRIP = 0.02  # metres
+HANDY_VOLUME = 0.04  # cubic metres
+PALM_UP = 0.5  # the sine of a palm's slope, past which it bears the load
 
 
 class Load(NamedTuple):
@@ -108,14 +110,20 @@ class Load(NamedTuple):
     def carry(self, body: Body) -> Carry:
         return easiest_carry(body, tuple(self.wrists(body)[0]), self.grip.pivot, self.corners)
 
+    def hangs(self, body: Body) -> bool:
+        """Tell whether it is held by its near edge, and so sags as it is carried."""
+        return self.carry(body).pitch < -self.grip.pivot
+
     def on_chest(self, body: Body) -> Pose:
         """Return the pose in which the grip's middle is carried, from spine3."""
         (ahead, high, pitch, _, _), (x, _, z) = self.carry(body), upright_chest(body).tolist()
-        return Pose((ahead - x, 0.0, high - z), about_y(0.0 if self.grip.pivot else -pitch))
+        return Pose((ahead - x, 0.0, high - z), about_y(-float(tilt_of(pitch, self.grip.pivot))))
 
     def carrying_wrists(self, body: Body) -> Array:
         """Return the wrists' poses (side, 7) from the grip's middle, as they have pivoted to carry it."""
-        return self.pivoted_wrists(body, np.array(self.carry(body).pitch if self.grip.pivot else 0.0))
+        return self.pivoted_wrists(
+            body, np.clip([self.carry(body).pitch], -self.grip.pivot, self.grip.pivot)
+        )[0]
 
     def pivoted_wrists(self, body: Body, pitches: Array) -> Array:
         """Return the wrists' poses (..., side, 7) from the grip's middle, turned up by some pitches."""
@@ -130,20 +138,22 @@ class Load(NamedTuple):
         """Return the cost of carrying it by this grip. Of those that face one way, earlier is cheaper."""
         earlier = takewhile(lambda each: each != self.grip, grips)
         later = LATER_GRIP * sum(map(self.faces_as, earlier))
-        return self.carry(body).cost + later + FLAT_HANDS * (self.grip.style == "flat")
+        return self.carry(body).cost + later + self._squeeze
 
-    def has_room(self, task: Task, place: Place, thing: str) -> bool:
-        """Tell whether the person could stand at a place with it, and move their hands about on it."""
-        spheres, obstacles = self.spheres(task.body), task.obstacles.without(*task.world.with_riders(thing))
-        centres = turned(spheres[:, :3], place.heading) + np.array([place.x, place.y, 0.0])
-        return bool((obstacles.distance(centres) > spheres[:, 3] + ROOM_TO_REGRIP).all())
+    @property
+    def is_held_from_below(self) -> bool:
+        return unit(self.grip.palm)[2] > PALM_UP
+
+    @property
+    def _squeeze(self) -> float:
+        """This is the cost of holding it between flat hands, which grows with its bulk."""
+        if self.grip.style != "flat" or self.is_held_from_below:
+            return 0.0
+        return FLAT_HANDS * max(float(self.size.prod()) / HANDY_VOLUME, 1.0)
 
     def spheres(self, body: Body) -> Array:
-        """Return spheres (n, 4) for the carried load and the hands: a place over the floor, and a radius."""
-        position, turn = self.on_chest(body)
-        points = np.vstack([self.points(0.12, BALL), self.carrying_wrists(body)[:, :3]])
-        centres = upright_chest(body) + position + rotations.rotate(turn, points)
-        return np.insert(centres, 3, BALL, axis=1)
+        """Return spheres (n, 4) for the load, wrists and elbows: a place over the floor, and a radius."""
+        return _spheres(body, self)
 
 
 @lru_cache(maxsize=1024)
@@ -155,6 +165,15 @@ def _wrists(body: Body, grip: Grip) -> Array:
 def _touched(body: Body, grip: Grip, side: Side) -> Vec:
     """Return the point of a grip's part that one hand has."""
     return hands.wrist_on(body, grip, side).apply(hands.contact_point(body, grip, side))
+
+
+@lru_cache(maxsize=256)
+def _spheres(body: Body, load: Load) -> Array:
+    position, turn = load.on_chest(body)
+    points = np.vstack([load.points(BALL_SPACING, BALL), load.carrying_wrists(body)[:, :3]])
+    centres, swivel = position + rotations.rotate(turn, points), np.array(load.carry(body).swivel)
+    elbows = [arm_to(body, side, wrist, swivel)[2] for side, wrist in zip(SIDES, centres[-2:], strict=True)]
+    return np.insert(upright_chest(body) + np.vstack([centres, elbows]), 3, BALL, axis=1)
 
 
 def is_load(thing: Thing) -> bool:

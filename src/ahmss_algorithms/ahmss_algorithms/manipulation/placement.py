@@ -4,21 +4,19 @@ A spot is the x, y and heading of the thing's frame in the world. Its footprint 
 """
 
 from functools import cached_property
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ahmss_algorithms.manipulation.carrying import handy_spot, under_resting_hands
-from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import AXES, CENTRE, HALVES, HIGH, LOW, Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
-from ahmss_core.math.planar import direction, turned
+from ahmss_core.math.planar import turned
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, heading_of
@@ -31,16 +29,9 @@ COVER = 0.0201  # what rises no more above a surface, as a rug does, is part of 
 TOUCHING = 0.003  # the least that is left between a thing and its neighbours
 STEADY = 0.008  # by which a thing's middle lies within what bears it
 NEARBY = 0.6
-FINGER_ROOMS = (0.055, 0.025)  # round a thing for one hand: with ease, and on a crowded surface
-SPACING, FROM_EDGE, LEAST_FROM_EDGE = 0.1, 0.1, 0.015  # of the spots for such a thing, on a large surface
-ARM_ROOM = 0.26
+SURVEY_SPACING = 0.05
 GRID = 1e-7  # to which outlines are rounded, since edges that almost coincide defeat floats
 
-SPOTS = 6  # the most that are offered to one hand
-MOST_TESTED = 40  # of the spots nearest to one edge
-NEARNESS_WEIGHT = 0.2  # of distance from the person against distance from an edge, in choosing them
-FLOOR_DISTANCES, SQUAT_ROOM = np.array([0.28, 0.55, 0.8]), 0.4  # shares of stature
-FLOOR_BEARINGS = np.radians((-20, 20, -60, 60, -110, 110, 180))
 NO_SPOT_ON_THE_FLOOR = "there is no free spot on the floor here. Walk to where there is room"
 
 
@@ -149,6 +140,8 @@ class RestingPlace:
         x, y = at
         where = f"{self.thing} cannot stand at {x:g},{y:g}"
         if not (borne := self.bears(spots)).any():
+            if self._is_open and not self.has_room:
+                return self.refusal()
             (left, near, _), (right, far, _) = self._corners.min(axis=0), self._corners.max(axis=0)
             beyond = self.surface.overhang(*self.top.inverse().apply((x, y, self.height))[:2])
             cause = f"that is {beyond:.2f} m off {self.bearer}" if beyond > 0 else "too little would bear it"
@@ -175,6 +168,11 @@ class RestingPlace:
         loose = sorted(id for id in on_it - {self.bearer} if self.world.scene.things[id].while_held)
         spots = self._survey[self.bears(self._survey)]
         fixed = shapely.geometrycollections(outlines[~np.isin(owners, loose)])
+        if not len(spots) and self._is_open:
+            reason = (
+                f"{self.bearer} is open at the top, and its rim would not bear {self.thing}, which is {size}"
+            )
+            return ActionFailed("no_room", f"{reason}. Nothing is put inside. Name another surface")
         if not len(spots):
             cause = f"which is {size}: too little would bear it. Name another surface"
         elif loose and not shapely.intersects(fixed, self.bounds.footprints(spots)).all():
@@ -194,10 +192,15 @@ class RestingPlace:
     def has_room(self) -> bool:
         return bool(self.fits(self._survey).any())
 
+    @property
+    def _is_open(self) -> bool:
+        """Tell whether the surface is only a rim, with nothing solid under its middle."""
+        return not (self._solid.is_empty or shapely.intersects_xy(self._solid, *self.top.position[:2]))
+
     @cached_property
     def _survey(self) -> Array:
         """These spots cover the surface, with the thing along either of its sides."""
-        spots = self.grid(self.bounds.size[:2].min() / 2, max(SPACING / 2, max(self.surface.size) / 20))
+        spots = self.grid(self.bounds.size[:2].min() / 2, max(SURVEY_SPACING, max(self.surface.size) / 20))
         return np.vstack([spots, spots + np.array([0.0, 0.0, np.pi / 2])])
 
     @cached_property
@@ -214,89 +217,3 @@ class RestingPlace:
         level = self._obstacles.outlines(self.height - FLUSH, self.height + FLUSH)
         solid = shapely.union_all(level[shapely.area(level) > 0.0], grid_size=GRID).buffer(0.0)
         return shapely.intersection(solid, shapely.Polygon(self._corners[:, :2]), grid_size=GRID).buffer(0.0)
-
-
-class HandSpots(NamedTuple):
-    """Holds the poses (n, 7) at which one hand may stand a thing, and the turns (n, turn) that fit each."""
-
-    poses: Array
-    fitting: NDArray[np.bool_]
-
-
-def spots_for_one_hand(
-    task: Task, place: RestingPlace, at: tuple[float, float] | None, turns: Array
-) -> HandSpots:
-    """Return a few spots to choose from, or just the one `at`. The thing may stand at `turns` from each."""
-
-    def each_turn(spot: Array) -> Array:
-        return spot + np.outer(turns, (0.0, 0.0, 1.0))
-
-    if at is not None:
-        spots = np.array([(*at, place.heading)])
-        if not place.fits(each_turn(spots[0])).any():
-            raise place.refusal_at(at, each_turn(spots[0]))
-    elif place.bearer == FLOOR:
-        spots = _with_room_to_squat(task)
-    else:
-        spots = _near_the_edges(task, place, turns)
-    poses = np.column_stack([spots[:, :2], place.heights(spots), rotations.about_z(spots[:, 2])])
-    return HandSpots(poses, np.array([place.fits(each_turn(spot)) for spot in spots]))
-
-
-def _with_room_to_squat(task: Task) -> Array:
-    """Return the first few spots on the floor: the nearest, from ahead of the person to behind."""
-    (x, y, heading), height = task.person.place, task.body.height
-    around = (x, y) + height * FLOOR_DISTANCES[:, None, None] * direction(heading + FLOOR_BEARINGS)
-    spots, obstacles = np.insert(around.reshape(-1, 2), 2, 0.0, axis=1), Obstacles.of(task.world)
-    column = spots[:, None] + np.linspace((0.0, 0.0, 0.02), (0.0, 0.0, 0.6 * height), 8)
-    room = obstacles.distance(column, height).min(axis=1)
-    spots = spots[room > (SQUAT_ROOM * height if room.max() > SQUAT_ROOM * height else ARM_ROOM)]
-    if not len(spots):
-        raise ActionFailed("no_room", NO_SPOT_ON_THE_FLOOR)
-    return spots[: SPOTS // 2] + np.array([0.0, 0.0, heading])
-
-
-def _near_the_edges(task: Task, place: RestingPlace, turns: Array) -> Array:
-    """Return a few spots with room for the fingers: near the person, and near each edge.
-
-    A small surface, such as a tray, is used right up to its edges, which leaves its middle for later things.
-    """
-    half = place.bounds.size[:2].min() / 2
-    insets = np.maximum(np.minimum(np.array(place.surface.size) / 8, FROM_EDGE), half + LEAST_FROM_EDGE)
-    for finger_room, spacing in zip(FINGER_ROOMS, (SPACING, SPACING / 3), strict=True):
-        spots = place.grid(insets, max(spacing, max(place.surface.size) / 100))
-        if picks := _picks(task, place, spots, turns, finger_room):
-            return spots[picks]
-    raise place.refusal()
-
-
-def _picks(task: Task, place: RestingPlace, spots: Array, turns: Array, finger_room: float) -> list[int]:
-    """Return the indices of the usable spots that are nearest to the person, and to each edge."""
-    owners, outlines = place.neighbours
-    half, points = place.bounds.size[:2].min() / 2, shapely.points(spots[:, :2])
-    wanted = half + np.where(owners == place.bearer, TOUCHING, finger_room)
-    free = np.ones(len(spots), dtype=bool)
-    free[shapely.STRtree(points).query(outlines, "dwithin", wanted)[1]] = False
-    free[free] = place.bears(spots[free])
-    # The bearer's own posts and sides would be in the arm's way, and so would the thing where a hand rests.
-    above = np.insert(spots[:, :2], 2, place.height + ARM_ROOM, axis=1)
-    open_ = Obstacles.of(task.world, [place.bearer]).distance(above, ARM_ROOM) > ARM_ROOM - 0.01
-    open_ &= ~under_resting_hands(task, spots[:, :2], half)
-    usable = np.flatnonzero(free & (open_ | ~(free & open_).any()))
-
-    def has_room(index: int) -> bool:
-        tried = spots[index] + np.outer(turns, (0.0, 0.0, 1.0))
-        return bool((place.fits(tried) & (place.gaps(tried, to_bearer=False) > finger_room / 2)).any())
-
-    handy = handy_spot(task)
-    away = np.linalg.norm(spots[usable, :2] - (task.person.posture[:2] if handy is None else handy), axis=1)
-    local = turned(spots[usable, :2], -place.heading)
-    rankings = [
-        (away, 2 if handy is None else SPOTS - 1),
-        *((NEARNESS_WEIGHT * away + sign * along, 1) for along in local.T for sign in (1, -1)),
-    ]
-    picks: list[int] = []
-    for costs, count in rankings:
-        ranked = usable[np.argsort(costs, kind="stable")[:MOST_TESTED]].tolist()
-        picks += islice(filter(has_room, ranked), count)
-    return list(dict.fromkeys(picks))[:SPOTS]

@@ -12,13 +12,8 @@ from pydantic import Field, model_validator
 
 from ahmss_algorithms.manipulation.carrying import rise_over_table
 from ahmss_algorithms.manipulation.grip_options import GripOption, grip_options, pivots
-from ahmss_algorithms.manipulation.placement import (
-    ARM_ROOM,
-    Bounds,
-    HandSpots,
-    RestingPlace,
-    spots_for_one_hand,
-)
+from ahmss_algorithms.manipulation.hand_spots import ARM_ROOM, HandSpots, spots_for_one_hand
+from ahmss_algorithms.manipulation.placement import Bounds, RestingPlace
 from ahmss_core.body.goals import Anchor
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed, unknown_name

@@ -3,12 +3,13 @@
 from math import atan2
 
 from ahmss_algorithms.manipulation.loads import Load, middle_of
-from ahmss_algorithms.manipulation.targets import carried
+from ahmss_algorithms.manipulation.targets import acting_side, carried
 from ahmss_core.body.goals import Change
 from ahmss_core.contracts.algorithm import ObjectAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
 from ahmss_core.file_model import FileModel
-from ahmss_core.spatial import Place, Pose, about_y, conjugate, heading_of, rotate
+from ahmss_core.geometry import hands
+from ahmss_core.spatial import Place, Pose, about_y, clamp, conjugate, heading_of, rotate
 
 
 class FollowHandSettings(FileModel):
@@ -30,18 +31,24 @@ class FollowHand(ObjectAlgorithm):
         self._level = FollowHandSettings.model_validate(self.task.settings).level
         self._height = T_world_object.position[2]
         self._T_wrist_object = hold.T_wrist_part @ T_world_part.inverse() @ T_world_object
-        self._T_object_pivot = (
-            T_world_object.inverse() @ T_world_part @ middle_of(load.grip)
-            if load and load.grip.pivot
-            else None
-        )
+        self._pivot = load.grip.pivot if load else 0.0
+        if load and self._pivot:
+            self._T_object_pivot = T_world_object.inverse() @ T_world_part @ middle_of(load.grip)
+            wrist = hands.wrist_on(self.task.body, load.grip, acting_side(self.task))
+            self._T_wrist_grip = wrist.inverse() @ middle_of(load.grip)
 
     def step(self, time: float, wrist: Pose) -> Change:
         pose = wrist @ self._T_wrist_object
-        if self._T_object_pivot:  # it hangs level between hands that turn on it
-            middle = pose @ self._T_object_pivot
-            ahead, _, up = rotate(conjugate(middle.rotation), (0.0, 0.0, 1.0))
-            pose = middle @ Pose(rotation=about_y(atan2(ahead, up))) @ self._T_object_pivot.inverse()
+        if self._pivot:  # it hangs level between hands that turn on it, until they can turn no further
+            middle, pitch = pose @ self._T_object_pivot, _pitch(wrist @ self._T_wrist_grip)
+            turn = _pitch(middle) - pitch + clamp(pitch, -self._pivot, self._pivot)
+            pose = middle @ Pose(rotation=about_y(turn)) @ self._T_object_pivot.inverse()
         if self._level:
             pose = Place(*pose.position[:2], heading_of(pose.rotation)).pose(self._height)
         return Change({}, pose)
+
+
+def _pitch(pose: Pose) -> float:
+    """Return how far a frame's x axis is turned up, in radians."""
+    ahead, _, up = rotate(conjugate(pose.rotation), (0.0, 0.0, 1.0))
+    return atan2(ahead, up)

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import ClassVar
 
 from ahmss_algorithms.manipulation import drives
+from ahmss_algorithms.manipulation.lifting.regripping import has_room_to_regrip
 from ahmss_algorithms.manipulation.lifting.stances import LoadStance
 from ahmss_algorithms.manipulation.lifting.tracks import lift_track
 from ahmss_algorithms.manipulation.loads import Load
-from ahmss_algorithms.navigation.load_ways import Handling, find_load_stance
+from ahmss_algorithms.navigation.load_search import Handling, find_load_stance
 from ahmss_algorithms.navigation.two_hand_stance import refuse_unless_still
 from ahmss_algorithms.postures import rest
 from ahmss_core.body.goals import Proposal
@@ -81,7 +82,8 @@ class Heave(HumanAlgorithm):
         """Tell whether the new grip is good to walk with, and there is room to change to it here."""
         task, old, new = self.task, stance.site.loads[self._grip_in_use(stance)], stance.load
         is_easy = new.carry(task.body).cost < old.carry(task.body).cost + HARDER_CARRY
-        return is_easy and new.has_room(task, task.person.place, self._settings.handling.thing)
+        is_easy &= not old.is_held_from_below
+        return is_easy and has_room_to_regrip(task.body, task.obstacles, task.person.place, old, new)
 
     def _seconds(self, stance: LoadStance, usual: float) -> float:
         return max(usual, STEPPING_SECONDS * stance.steps, stance.least_seconds(stance.lift))

@@ -1,12 +1,21 @@
 """This plug-in changes the grip on a load in mid-air: one hand moves at a time, as the load is hitched."""
 
+from functools import partial
+
 import numpy as np
 
 from ahmss_algorithms.manipulation import drives
-from ahmss_algorithms.manipulation.lifting.regripping import REGRIP_COST, between_middles, can_regrip, halfway
+from ahmss_algorithms.manipulation.lifting.regripping import (
+    REGRIP_COST,
+    between_middles,
+    can_regrip,
+    halfway,
+    has_room_to_regrip,
+)
+from ahmss_algorithms.manipulation.load_carry import arm_pressing
 from ahmss_algorithms.manipulation.loads import Load
 from ahmss_algorithms.manipulation.targets import acting_side, grips_named
-from ahmss_algorithms.navigation.load_ways import find_load_stance
+from ahmss_algorithms.navigation.load_search import find_load_stance
 from ahmss_algorithms.plugins.heave import HeaveSettings
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, arm_slots, fit_arm
@@ -23,7 +32,9 @@ from ahmss_core.scene.model import Grip
 from ahmss_core.skeleton import OUTWARD, SIDES, SLOT, Side
 from ahmss_core.spatial import Pose
 
-OFF_THE_LOAD = 0.04  # metres that a hand lifts off on its way
+OFF_THE_LOAD = 0.05  # metres that a hand lifts off on its way
+ROUND_THE_CORNER = 1.8  # the larger, the longer a hand stays outside while it goes between a side and the rim
+HITCH = 0.75  # the share of a phase in which the load moves, so that it is halfway while a hand changes
 OPENING = 0.3  # the share of the phase in which its fingers open, and in which they close again
 ARM_SMOOTHING = 0.2  # seconds
 
@@ -62,23 +73,29 @@ class Regrip(HumanAlgorithm):
         to_new, middle, progress = between_middles(old, new), halfway(body, old, new), minimum_jerk(shares)
         on_old = old.carrying_wrists(body), middle.on_old
         on_new = middle.on_new, composed(flat(to_new), new.carrying_wrists(body))
+        hitch = minimum_jerk((shares - (1.0 - HITCH) * second) / HITCH)
         if second:
-            load = _between(middle.load, flat(new.on_chest(body) @ to_new.inverse()), progress)
+            load = _between(middle.load, flat(new.on_chest(body) @ to_new.inverse()), hitch)
         else:
-            load = _between(flat(old.on_chest(body)), middle.load, progress)
+            load = _between(flat(old.on_chest(body)), middle.load, hitch)
         postures = rest.standing(body) + rest.breath(self.task.human, times)[:, None] * rest.BREATH
         channels = {"posture": postures}
         for number, side in enumerate(SIDES):
             own = progress if side == moving else np.full_like(shares, second)
             before, after = (on_old[second], on_new[second]) if side == moving else (on_old, on_new)[second]
             grip = (new if second else old).grip
-            wrists = _about_contact(body, grip, side, before[number], after[number], progress)
+            wrists = _about_contact(
+                body, grip, side, before[number], after[number], own if side == moving else hitch
+            )
             # It lifts off the way that its back faces, and goes round the load's corner.
             backs = rotations.rotate(wrists[:, 3:], (0.0, OUTWARD[side], 0.0))
             wrists[:, :3] += OFF_THE_LOAD * backs * np.sin(np.pi * own)
-            wrists[:, 1:2] += OUTWARD[side] * abs(after[number, 1] - before[number, 1]) * own * (1.0 - own)
+            wrists[:, 1:2] += (
+                OUTWARD[side] * ROUND_THE_CORNER * abs(after - before)[number, 1] * own * (1.0 - own)
+            )
             wrists = composed(load, wrists)
-            angles = fit_arm(body, side, wrists, FINE_SWIVELS).angles
+            pressing = partial(arm_pressing, body, side, old.corners, load, wrists)
+            angles = fit_arm(body, side, wrists, FINE_SWIVELS, pressing).angles
             postures[:, arm_slots(side)] = smoothed(angles, ARM_SMOOTHING * TABLE_RATE)
             closed = np.where(own < 0.5, *(hands.closed_fingers(body, each.grip) for each in (old, new)))
             opened = smoothstep(np.minimum(shares, 1.0 - shares) / OPENING) * (side == moving)
@@ -99,7 +116,7 @@ class Regrip(HumanAlgorithm):
         for new in sorted(costs, key=costs.__getitem__):
             gain = old.cost_among(task.body, grips) - costs[new]
             is_worth_it = gain > REGRIP_COST and can_regrip(task.body, old, new)
-            if is_worth_it and new.has_room(task, place, handling.thing):
+            if is_worth_it and has_room_to_regrip(task.body, stance.site.room, place, old, new):
                 return old, new
         return old, old
 

@@ -1,5 +1,6 @@
 """Lifts and sets down what two hands carry.
 
-`packing` ranks slots, `site` describes a load at rest, `solver` finds the stance there and `motions` the ways
-in and out, all in terms of `postures`. `stances` sums that up for the plug-ins, and `tracks` plays it.
+`keys` names the numbers of a key posture, `key_kinematics` poses a body by them, and `strain` measures it.
+`packing` ranks placements, and `site` describes a load at rest. With `descent`, `solver` finds the stance
+there, and `motions` and `chains` the reach and the lift. `stances` sums that up, and `tracks` plays it.
 """

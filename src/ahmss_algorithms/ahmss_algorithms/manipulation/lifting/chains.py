@@ -39,7 +39,7 @@ class ChainStyle(NamedTuple):
     """A departure's change by one unit from knot to knot costs this much."""
     later_guess: float = 2.0
     easing: float = 0.2
-    """A gap may be as small as it is at either end, plus this much for the whole way from there."""
+    """A gap may be as small as it is at either end, plus this much for the whole motion from there."""
     joint_tolerance: float = 0.007
     gap_tolerance: float = 0.024
     """A violation of this much is let pass on the way, since each limit has a margin."""
@@ -49,14 +49,14 @@ class ChainStyle(NamedTuple):
 STYLE = ChainStyle()
 
 
-class Motion(NamedTuple):
-    """Holds key postures at the KNOTS, and the metres by which the way is past its tolerances."""
+class KeyMotion(NamedTuple):
+    """Holds key postures at the KNOTS, and the metres by which the motion is past its tolerances."""
 
     keys: Array
     excess: float = 0.0
 
     def at(self, shares: Array) -> Array:
-        """Return key postures at shares of the way, on a curve that rounds the knots and keeps the ends."""
+        """Return key postures at shares of it, on a curve that rounds the knots and keeps the ends."""
         return interpolated(shares, EVEN, ROUNDING) @ self.keys
 
 
@@ -69,9 +69,9 @@ class MotionProblem(NamedTuple):
     units: Array = UNITS
     """A departure of this much costs one unit of strain."""
     held_until: float = 0.0
-    """The gaps of the first end will do until this share of the way."""
+    """The gaps of the first end will do until this share of the motion."""
 
-    def solve(self, guesses: Array) -> Motion:
+    def solve(self, guesses: Array) -> KeyMotion:
         """Improve the best of some guesses (guess, knot, KEY_SIZE). They share their ends, plainest first."""
         terms = self.measure(np.vstack([guesses[0, [0, -1]], *guesses[:, INNER]]))
         violations, counts = terms.violations, (terms.joints.shape[1], terms.gaps.shape[1])
@@ -94,7 +94,7 @@ class MotionProblem(NamedTuple):
 
     def _improvements(
         self, guess: Array, allowed: Array, between_knots: Array, tolerances: Array
-    ) -> Iterator[Motion]:
+    ) -> Iterator[KeyMotion]:
         """Yield a motion after each round on one guess, for as long as there is hope."""
 
         def measure(keys: Array) -> Terms:
@@ -108,9 +108,9 @@ class MotionProblem(NamedTuple):
         for number in range(MOST_ROUNDS):
             moves = descent.propose(1.0)
             keys = np.vstack([guess[0], *descent.moved(moves), guess[-1]])
-            left = self.measure(Motion(keys).at(FINE)).violations - between_knots
+            left = self.measure(KeyMotion(keys).at(FINE)).violations - between_knots
             excess = float((left - tolerances).max())
-            yield Motion(keys, excess)
+            yield KeyMotion(keys, excess)
             if number and excess > STYLE.worth_repair:
                 return
             descent.advance(moves, 1.0)
@@ -126,7 +126,7 @@ class MotionProblem(NamedTuple):
         return np.kron(along, np.diag((UNITS / self.units)[self.free] ** 2))
 
     def _allowances(self, violations: Array, shares: Array) -> Array:
-        """Return the violations that are excused at shares of the way, from those (2, n) at its ends."""
+        """Return the violations that are excused at shares of the motion, from those (2, n) at its ends."""
         first, last = np.maximum(violations + SLACK, 0.0)
         last = last.clip(max=STYLE.gap_tolerance / 2)  # the stance was solved for its gaps, but this was not
         from_first, from_last = np.maximum(shares[:, None] - self.held_until, 0.0), 1.0 - shares[:, None]

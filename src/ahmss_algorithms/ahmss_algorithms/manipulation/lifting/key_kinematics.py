@@ -39,6 +39,7 @@ CHEST = UP_THE_TRUNK.index("spine3")
 DOWN_THE_ARM = ("shoulder", "elbow", "wrist")
 BONES = (*UP_THE_TRUNK, *(f"{side}_{name}" for name in (*LEG, *DOWN_THE_ARM) for side in SIDES))
 EYES_UP = 0.37  # from the pelvis, as a share of stature
+STRAIGHTEST = 0.98  # of an arm's length; it covers the tolerance on a reach
 OUTWARD = LEFT_AND_RIGHT[:, None]
 
 
@@ -48,9 +49,7 @@ class Legs(NamedTuple):
     bones: Array
     """These (joint, 3, 3, side, key) are each bone's origin, x axis and z axis."""
     angles: Array
-    """These (4, side, key) are the hip's swings about x and y, and the ankle's roll and twist."""
-    heels: Array
-    """Each foot is pitched this far, with its ball on the floor."""
+    """These (6, side, key) are the hip's two swings, the ankle's roll and twist, the knee and the toes."""
     short: Array
     """Each leg is this many metres too short, though its heel is as high as it may go."""
 
@@ -59,7 +58,7 @@ class KeyBody:
     """Poses a body in some key postures. Given the left wrist's poses (n, 7), it solves the arms for them."""
 
     def __init__(self, body: Body, keys: Array, wrists: Array | None = None) -> None:
-        self.body, self.keys = body, keys
+        self.body, self.keys, self._wrists = body, keys, wrists
         self.footprints, self._height = footing(body, keys)
         bends = np.array([rest.standing(body)[SLOT[joint]][1] for joint in UP_THE_TRUNK])[:, None]
         bends = bends + np.vstack([keys[:, TILT], SPINE_SHARES[:, None] * keys[:, FLEXION], self._nods()])
@@ -75,7 +74,9 @@ class KeyBody:
         self._collar_axes = rotations.to_matrix(self._collar)
         self.shoulder = self.chest + rotations.to_matrix(turn) @ body.offsets["left_collar"]
         self.shoulder += self._collar_axes @ body.offsets["left_shoulder"]
-        self.arm, self.out_of_reach = (keys[:, ARM], None) if wrists is None else self._arm_to(wrists)
+        self.arm, self.out_of_reach = keys[:, ARM], np.zeros(len(keys))
+        if wrists is not None:
+            self.arm, self.out_of_reach = self._arm_to(wrists)
 
     def points(self, weights: Array) -> Array:
         """Return the points (n, point, 3) that some `point_weights` stand for."""
@@ -111,17 +112,14 @@ class KeyBody:
         thigh = line - body.shank * shank
         thigh /= np.abs(thigh)
 
-        bones = np.zeros((len(LEG), 3, 3, *yaws.shape))
-        slopes = np.array([thigh, shank])[:, None] * np.array([1j, 1.0])[:, None, None]
-        level = (slopes.imag - 1j * slopes.real * rolled.imag) * planes
-        bones[:2, 1:, 0], bones[:2, 1:, 1], bones[:2, 1:, 2] = (
-            level.real,
-            level.imag,
-            slopes.real * rolled.real,
-        )
-        slopes = np.array([(1j * pitched, pitched), np.full((2, *yaws.shape), 1.0) * [[[1j]], [[1.0]]]])
-        level = slopes.imag * facing
-        bones[2:, 1:, 0], bones[2:, 1:, 1], bones[2:, 1:, 2] = level.real, level.imag, slopes.real
+        # A bone's x and z axes lie in a plane, which has a heading and is rolled about that.
+        bones, flat = np.zeros((len(LEG), 3, 3, *yaws.shape)), np.ones_like(pitched)
+        slopes = np.array([thigh, shank, pitched, flat])[:, None] * np.array([1j, 1.0])[:, None, None]
+        rolls = np.array([rolled, rolled, flat, flat])[:, None]
+        level = (slopes.imag - 1j * slopes.real * rolls.imag) * np.array([planes, planes, facing, facing])[
+            :, None
+        ]
+        bones[:, 1:, 0], bones[:, 1:, 1], bones[:, 1:, 2] = level.real, level.imag, slopes.real * rolls.real
         bones[0, 0, 0], bones[0, 0, 1], bones[0, 0, 2] = self._trunk[0].imag, hips.imag, self._height
         bones[1, 0] = bones[0, 0] - body.thigh * bones[0, 2]
         bones[2, 0] = bones[1, 0] - body.shank * bones[1, 2]
@@ -131,7 +129,8 @@ class KeyBody:
         in_pelvis = (z + 1j * x) / self._ups[0]
         gain = np.arccos(in_pelvis.real.clip(-1.0, 1.0)) / np.maximum(np.hypot(in_pelvis.imag, y), 1e-9)
         ankle = (splay - 1j * np.angle(rolled)) / np.sqrt(shank * pitched)
-        return Legs(bones, np.array([-y * gain, in_pelvis.imag * gain, ankle.imag, ankle.real]), heels, short)
+        angles = [-y * gain, in_pelvis.imag * gain, ankle.imag, ankle.real, np.angle(shank / thigh), -heels]
+        return Legs(bones, np.array(angles), short)
 
     @cached_property
     def _left_arm(self) -> Array:
@@ -146,6 +145,8 @@ class KeyBody:
         bones[0, 0] = self.shoulder.T
         bones[1, 0] = bones[0, 0] - self.body.upper_arm * bones[0, 2]
         bones[2, 0] = bones[1, 0] - self.body.forearm * bones[1, 2]
+        if self._wrists is not None:  # or else falling short would seem to keep the forearm clear of the load
+            bones[1:, 0] += self._wrists[:, :3].T - bones[2, 0]
         return bones
 
     def _arm_to(self, wrists: Array) -> tuple[Array, Array]:
@@ -153,7 +154,7 @@ class KeyBody:
         body, longest = self.body, FARTHEST * self.body.arm
         lines = np.einsum("nij,ni->nj", self._collar_axes, wrists[:, :3] - self.shoulder)
         # An arm that falls short stays a little bent, where its angles still change gently.
-        targets = shoulder_in_chest(body, "left") + capped(lines, longest)
+        targets = shoulder_in_chest(body, "left") + capped(lines, STRAIGHTEST * body.arm)
         upper, bend, _ = arm_to(body, "left", targets, self.keys[:, SWIVEL])
         from_hand = rotations.multiply(rotations.conjugate(wrists[:, 3:]), self._collar)
         forearm = rotations.multiply(from_hand, rotations.multiply(upper, rotations.about_y(-bend)))
@@ -184,7 +185,7 @@ def point_weights(points: Sequence[Point]) -> Array:
 
 
 def _heel_rises(body: Body, hips: Array, heights: Array) -> tuple[Array, Array]:
-    """Return `Legs.heels` and `Legs.short`, for hips at an x + iy and a height from the balls of the feet."""
+    """Return the feet's pitches and `Legs.short`, for hips at an x + iy and a height from the toes."""
     line = np.hypot(heights, hips.imag) + 1j * hips.real
     length, slope, (ankle, knee) = np.abs(line), np.angle(line), _from_the_ball(body)
     # The foot is one side of a triangle: with a straight leg, or with the shank at the ankle's limit.
@@ -204,6 +205,5 @@ def _from_the_ball(body: Body) -> tuple[complex, complex]:
 
 def _angle_opposite(side: float, second: float, thirds: Array) -> Array:
     """Return a triangle's angle that is opposite one side, by the law of cosines."""
-    return np.asarray(
-        np.arccos(((second**2 - side**2 + thirds**2) / (2.0 * second * thirds)).clip(-1.0, 1.0))
-    )
+    cosines = (second**2 - side**2 + thirds**2) / (2.0 * second * thirds)
+    return np.asarray(np.arccos(cosines.clip(-1.0, 1.0)))

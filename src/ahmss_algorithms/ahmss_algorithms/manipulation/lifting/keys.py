@@ -43,7 +43,7 @@ def key_bounds(body: Body) -> Array:
     bounds[AHEAD], bounds[DOWN] = np.array([(-0.45, 0.3), (-0.06, 0.55)]) * body.leg
     bounds[TILT], bounds[SWIVEL], bounds[COLLAR] = (-0.05, 1.3), (-0.1, 1.4), (-0.2, 0.33)
     bounds[FLEXION] = -0.15, 0.95 * sum(body.ranges[joint][1][1] for joint in SPINE)
-    bounds[SPREAD], bounds[STAGGER] = np.array([(0.0, 0.095), (0.0, 0.09)]) * body.height
+    bounds[SPREAD], bounds[STAGGER] = np.array([(0.0, 0.15), (0.0, 0.09)]) * body.height
     bounds[ARM] = np.column_stack([body.lower[LEFT_ARM], body.upper[LEFT_ARM]])
     return bounds.T
 

@@ -1,4 +1,4 @@
-"""This module guesses the ways between a stance at a load and standing upright, and has the best improved."""
+"""This module guesses motions between a stance at a load and standing upright, and has the best improved."""
 
 from functools import lru_cache
 from itertools import product
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.lifting.chains import KNOTS, Motion, MotionProblem
+from ahmss_algorithms.manipulation.lifting.chains import KNOTS, KeyMotion, MotionProblem
 from ahmss_algorithms.manipulation.lifting.key_kinematics import KeyBody
 from ahmss_algorithms.manipulation.lifting.keys import (
     AHEAD,
@@ -35,6 +35,7 @@ from ahmss_algorithms.manipulation.lifting.solver import (
     measure_holding,
 )
 from ahmss_algorithms.manipulation.lifting.strain import STYLE, Terms, measure, probes_of
+from ahmss_algorithms.manipulation.load_carry import tilt_of
 from ahmss_algorithms.manipulation.placement import FLUSH
 from ahmss_core.body import kinematics
 from ahmss_core.math.arrays import Array
@@ -88,8 +89,8 @@ MOTION = MotionStyle()
 
 
 @lru_cache(maxsize=64)
-def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
-    """Return the way from a stance's key posture to standing upright with the load."""
+def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> KeyMotion:
+    """Return the motion from a stance's key posture to standing upright with the load."""
     start, end, pivot = np.array(stance), upright_key(site.body), site.grips.pivots[grip]
     end[FEET], end[SWIVEL] = start[FEET], site.loads[grip].carry(site.body).swivel
     if site.needs_step(grip, start[PLACE]):
@@ -106,7 +107,7 @@ def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
         keys[:, LOAD[:2]] = lift_off + aloft * np.column_stack([_ramp(shares, level), _ramp(shares, rise)])
         keys[:, LOAD[:2]] += np.outer(4.0 * shares * (1.0 - shares), bow)
         keys[sliding, LOAD_X] = np.linspace(start[LOAD_X], lift_off[0], sliding.sum())
-        keys[:, PITCH] = keys[:, PITCH] if pivot else end[PITCH] * smoothstep(shares)
+        keys[:, PITCH] = keys[:, PITCH].clip(-pivot, pivot) + tilt_of(end[PITCH], pivot) * smoothstep(shares)
         guesses.append(keys)
     if aloft[1] > MOTION.long_lift and not slid:  # the arms stay long until the body is nearly upright
         shoulders = KeyBody(site.body, guesses[0]).shoulder[:, 2]
@@ -126,8 +127,9 @@ def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
             strain, joints, np.hstack([gaps, MOTION.load_gap - site.lane_gaps(keys[:, LOAD], grips)])
         )
 
+    tilts = (min(end[PITCH] + pivot, 0.0), 0.0) if pivot else TILTS
     bounds = np.tile(key_bounds(site.body)[:, None], (1, len(KNOTS), 1))
-    bounds[..., PITCH] = np.array([[-pivot], [pivot]]) if pivot else np.outer(TILTS, ~sliding)
+    bounds[..., PITCH] = np.array([[-pivot], [pivot]]) + np.outer(tilts, ~sliding)
     bounds[:, sliding, LOAD_Z] = start[LOAD_Z]
     return MotionProblem(np.r_[TRUNK, SWIVEL, LOAD], bounds, measure_lift, held_until=slid).solve(
         np.array(guesses)
@@ -135,8 +137,8 @@ def solve_lift(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
 
 
 @lru_cache(maxsize=64)
-def solve_reach(site: Site, grip: int, stance: tuple[float, ...]) -> Motion:
-    """Return the way from a stance's key posture to standing at ease, with the load left where it is."""
+def solve_reach(site: Site, grip: int, stance: tuple[float, ...]) -> KeyMotion:
+    """Return the motion from a stance's key posture to standing at ease, with the load left where it is."""
     body, start, end = site.body, np.array(stance), upright_key(site.body)
     start[ARM] = holding(site, start[None], np.array([grip])).arm[0]
     end[np.r_[LOAD, FEET]], end[SWIVEL] = start[np.r_[LOAD, FEET]], 0.0

@@ -1,4 +1,4 @@
-"""This module ranks the slots where a two-handed load may be set down, so that later ones still fit.
+"""This module ranks the placements where a two-handed load may be set down, so that later ones still fit.
 
 Loads stand square to a surface, in rows and columns from its corners, with room for a hand between columns.
 """
@@ -25,18 +25,18 @@ FURTHER_PLACES = 0.4, 0.8  # statures that a person goes to find room on the flo
 GRAIN = np.array([0.01, 0.01, pi / 400])  # metres and radians
 ROWS = 2  # that may be reached from one edge
 STANDING_BEYOND, UP_THE_LEGS = np.array([0.1, 0.25, 0.4, 0.55]), (0.1, 0.5, 0.9)  # metres, at the far edge
-LONGEST_ROW = 40  # slots
+LONGEST_ROW = 40  # placements
 
 
 class PackingStyle(NamedTuple):
-    """Holds the numbers that rank slots. Lengths are metres, and costs are in units of strain."""
+    """Holds the numbers that rank placements. Lengths are metres, and costs are in units of strain."""
 
     from_edge: float = 0.02
     between_rows: float = 0.02
     hand_room: float = 0.09
     """A load keeps this far from the edges, from the one behind it, and from those beside it."""
     spacing: float = 0.08
-    """Slots off the columns are this far apart."""
+    """Placements off the columns are this far apart."""
 
     off_column: float = 3.0
     """This counts only if there are other loads."""
@@ -48,7 +48,7 @@ class PackingStyle(NamedTuple):
     lost_capacity: float = 30.0
     """This is for all of the capacity that the loads in the scene could need."""
     blocking: float = 10.0
-    """A slot would shut off the one behind it, which a later load will need."""
+    """A placement would shut off the one behind it, which a later load will need."""
     next_layer: float = 40.0
     turning: float = 0.6
     """This is for each radian that the person turns, on the floor."""
@@ -57,7 +57,7 @@ class PackingStyle(NamedTuple):
 STYLE = PackingStyle()
 
 
-class Slot(NamedTuple):
+class Placement(NamedTuple):
     """Says where the middle of a load's footprint goes, facing as the person does, and how high it rests."""
 
     cost: float
@@ -65,29 +65,29 @@ class Slot(NamedTuple):
     bottom: float
 
 
-def slots_on(place: RestingPlace) -> list[Slot]:
-    """Return the free slots of a surface, and those on top of the loads that stand on it."""
-    slots = _in_rows(place)
+def placements_on(place: RestingPlace) -> list[Placement]:
+    """Return the free placements of a surface, and those on top of the loads that stand on it."""
+    placements = _in_rows(place)
     for id in loads_on(place):
         if STACKED_ON in place.world.scene.things[id].surfaces:
             above = RestingPlace(place.world, place.thing, place.bounds, id, STACKED_ON)
-            slots += [each._replace(cost=each.cost + STYLE.next_layer) for each in slots_on(above)]
-    return slots
+            placements += [each._replace(cost=each.cost + STYLE.next_layer) for each in placements_on(above)]
+    return placements
 
 
-def slots_at(place: RestingPlace, at: tuple[float, float], origin: Array) -> list[Slot]:
-    """Return the slots that have the load's `origin` at a spot, or raise ActionFailed if there are none."""
+def placements_at(place: RestingPlace, at: tuple[float, float], origin: Array) -> list[Placement]:
+    """Return the placements that have the load's `origin` at a spot. Raise ActionFailed for none."""
     eighths = np.arange(8)
     headings = place.heading + eighths * pi / 4
     spots = np.column_stack([at - turned(origin[:2], headings), headings])
-    if not (slots := _free(place, spots, STYLE.askew * (eighths % 2))):
+    if not (placements := _free(place, spots, STYLE.askew * (eighths % 2))):
         raise place.refusal_at(at, spots)
-    return slots
+    return placements
 
 
-def slots_around(place: RestingPlace, here: Place, distance: float, stature: float) -> list[Slot]:
-    """Return slots on the floor at a distance from a place, and from some nearby, in eight directions."""
-    # The place is rounded, so that the slots are the same once the person has set their feet there.
+def placements_around(place: RestingPlace, here: Place, distance: float, stature: float) -> list[Placement]:
+    """Return placements on the floor at a distance from a place and from some nearby, in eight directions."""
+    # The place is rounded, so that they are the same once the person has set their feet there.
     x, y, heading = np.round(np.divide(here, GRAIN)) * GRAIN
     headings = heading + TURNS
     places = np.array([x, y]) + np.vstack(
@@ -113,8 +113,8 @@ def loads_on(place: RestingPlace) -> list[str]:
     ]
 
 
-def _in_rows(place: RestingPlace) -> list[Slot]:
-    """Return the slots in the first rows from each edge of a surface. A load on another is centred on it."""
+def _in_rows(place: RestingPlace) -> list[Placement]:
+    """Return the placements in the first rows from each edge. A load on another is centred on it."""
     world, (deep, wide, _) = place.world, place.bounds.size.tolist()
     lattices = [_Lattice.of(place, quarter) for quarter in range(4)]
     there = np.array([_along(world, id) for id in loads_on(place)])
@@ -124,7 +124,7 @@ def _in_rows(place: RestingPlace) -> list[Slot]:
         x, y, costs = (
             np.zeros((3, 1))
             if is_load(world.scene.things[place.bearer])
-            else lattice.slots(deep, wide, needed > 1)
+            else lattice.placements(deep, wide, needed > 1)
         )
         spots = np.insert(
             place.in_world(turned(np.column_stack([x, y]), lattice.turn)),
@@ -158,8 +158,8 @@ class _Lattice(NamedTuple):
         capacity = len(rows) * len(columns) * min(depth / deep, 1.0) * min(width / wide, 1.0)
         return cls(quarter * pi / 2, depth, width, rows, columns, capacity)
 
-    def slots(self, deep: float, wide: float, is_shared: bool) -> Array:
-        """Return the x, y and cost (3, n) of slots. At need they are off the columns, or over the edge."""
+    def placements(self, deep: float, wide: float, is_shared: bool) -> Array:
+        """Return the x, y and cost (3, n) of placements. Some are off the columns, or over the edge."""
         spare = max((self.width - wide) / 2 - STYLE.from_edge, 0.0)
         between = np.linspace(-spare, spare, min(2 * int(spare / STYLE.spacing) + 3, LONGEST_ROW))
         ahead = [(x, STYLE.further_row * n) for n, x in enumerate(self.rows[:ROWS])]
@@ -186,14 +186,14 @@ def _spread(length: float, size: float, gap: float) -> Array:
     return np.linspace(-spare / 2, spare / 2, min(int(spare / (size + gap)) + 1, LONGEST_ROW))
 
 
-def _free(place: RestingPlace, spots: Array, costs: Array) -> list[Slot]:
-    """Return the slots at those spots where the load fits. Those without room for a hand cost more."""
+def _free(place: RestingPlace, spots: Array, costs: Array) -> list[Placement]:
+    """Return the placements at those spots where the load fits. Those without room for a hand cost more."""
     fits = place.fits(spots)
     spots, beside = spots[fits], np.array([0.0, 0.9 * STYLE.hand_room, 0.0])
     with_hands = Bounds(place.bounds.low - beside, place.bounds.high + beside)
     costs = costs[fits] + STYLE.cramped * (place.gaps(spots, with_hands) <= 0.0)
     rows = zip(costs.tolist(), spots.tolist(), place.heights(spots).tolist(), strict=True)
-    return [Slot(cost, Place(*spot), bottom) for cost, spot, bottom in rows]
+    return [Placement(cost, Place(*spot), bottom) for cost, spot, bottom in rows]
 
 
 def _along(world: World, thing: str) -> float:

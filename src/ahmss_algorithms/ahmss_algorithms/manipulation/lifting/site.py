@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ahmss_algorithms.manipulation.lifting.keys import LOAD, load_poses
 from ahmss_algorithms.manipulation.lifting.strain import STYLE, probes_of
-from ahmss_algorithms.manipulation.load_carry import box_distances
+from ahmss_algorithms.manipulation.load_carry import box_distances, tilt_of
 from ahmss_algorithms.manipulation.loads import Load
 from ahmss_algorithms.manipulation.placement import FLUSH
 from ahmss_core.body.model import Body
@@ -183,8 +183,9 @@ class Site:
 
     @cached_property
     def _neighbours(self) -> Array:
-        """These are the side views of what stands beside the load, but not of a wall that goes on past."""
+        """These are the side views of what is beside or over the load, but not of a wall that goes past."""
         views = self._side_views(BESIDE)
+        views[:, 2] = -FAR
         return views[views[:, 0] > -self.loads[0].size[0]]
 
     def _side_views(self, aside: float) -> Array:
@@ -270,7 +271,7 @@ class Site:
             front = carried[grip, 0] + highs[grip, 0]
             poses[:, 0] += np.hypot(front, highs[grip, 1]) - front
             clear = self.lane_gaps(poses, grips).min(axis=1) > CARRIED_GAP
-            # It is drawn out from between its neighbours too, so that the person can turn with it.
+            # It is drawn out from among its neighbours too, so that the person can turn with it.
             beside = self.lane_gaps(poses, grips, self._neighbours).min(axis=1, initial=FAR) > CARRIED_GAP
             if clear.any() and at_rest[grip, 0] - stretch[0] < LONGEST_REACH * height:
                 limits[grip] = stretch[-1], stretch[0], stretch[(clear * 1 + (clear & beside)).argmax()]
@@ -281,8 +282,8 @@ class Site:
         return self.in_world(rotations.join(xs[:, None], 0.0, UP_THE_BODY * self.body.height))
 
     def _tilted(self, poses: Array, grips: Array) -> Array:
-        """Return the load's own x, z and tilt. Where the hands pivot on it, it stays level."""
-        return poses * rotations.join(1.0, 1.0, self.grips.pivots[grips] == 0.0)
+        """Return the load's own x, z and tilt, from those with the hands' pitch."""
+        return np.column_stack([poses[:, :2], tilt_of(poses[:, 2], self.grips.pivots[grips])])
 
     @property
     def _left_hand(self) -> Array:

@@ -41,11 +41,12 @@ LEANS, SQUATS, SWIVELS, BACKS = (0.0, 0.35, 0.75, 1.15, 1.5), (0.02, 0.16, 0.3, 
 GUESSES = np.array([each for each in product(LEANS, SQUATS, SWIVELS, BACKS) if each[1] < 0.05 + each[0] / 2])
 # Soft penalties find the right kind of posture, where stiff ones would allow only small steps.
 SOFT_ROUNDS, MOST_STIFF_ROUNDS = (8.0, 2.5), 5
-LAST_TRY = 0.4, 3  # the softness and the rounds, if no grip is feasible but one nearly is
+LAST_TRY = 0.3, 7  # the softness and the rounds, if no grip is feasible but one nearly is
 SETTLED = 0.04  # the share of its cost by which a round must still change a stance
 SHIN_AT_LANDING = np.array(
     [(0.03, 0.08), (0.05, 0.14), (0.07, 0.2), (0.08, 0.25), (0.08, 0.3)]
 )  # from the heel's floor, in statures
+LEVEL = 0.96  # the share of a grip's pivot that is used at rest, where the load must not tilt
 STANCE = np.r_[TRUNK, SWIVEL, PITCH, FEET]  # what is solved for
 
 
@@ -94,15 +95,12 @@ def measure_holding(site: Site, keys: Array, grips: Array, knee_room: Array | fl
     posed, probes = holding(site, keys, grips), probes_of(site.body)
     strain, joints, spheres = measure(posed, laden=True)
     from_things = np.where(probes.is_hand, STYLE.hand_gap - SLACK, STYLE.body_gap) - site.gaps(spheres)
-    from_load = np.where(probes.is_arm, -STYLE.arm_give, STYLE.body_gap) - site.gaps_to_load(
-        spheres, keys, grips
-    )
-    from_load[:, probes.is_left_leg] += np.reshape(knee_room, (-1, 1))
+    from_load = site.gaps_to_load(spheres, keys, grips) - np.reshape(knee_room, (-1, 1)) * probes.is_left_leg
     tucked = site.tucked_under(spheres[:, probes.crown], probes.radii[probes.crown]) / SOLVER.tucked_unit
     return Terms(
         np.column_stack([strain, tucked]),
-        np.column_stack([posed.out_of_reach, joints]),
-        np.hstack([from_things, from_load[:, ~probes.is_hand]]),
+        np.column_stack([posed.out_of_reach, joints, -STYLE.forearm_give - from_load[:, probes.is_forearm]]),
+        np.hstack([from_things, STYLE.body_gap - from_load[:, ~(probes.is_hand | probes.is_forearm)]]),
     )
 
 
@@ -110,7 +108,10 @@ def measure_holding(site: Site, keys: Array, grips: Array, knee_room: Array | fl
 def solve_stances(site: Site, wanted: tuple[int, ...], feet: tuple[float, ...] | None = None) -> Solved:
     """Return the best key posture for each of a site's grips that is `wanted`. The FEET may be given."""
     bounds = np.tile(key_bounds(site.body)[:, None], (1, len(site.loads), 1))
-    bounds[..., PLACE], bounds[..., PITCH] = site.standing_range.T, np.outer((-1.0, 1.0), site.grips.pivots)
+    bounds[..., PLACE], bounds[..., PITCH] = (
+        site.standing_range.T,
+        np.outer((-LEVEL, LEVEL), site.grips.pivots),
+    )
     bounds[..., LOAD[:2]] = site.grips.at_rest[:, :2]
     bounds[1, site.is_stepped_to, STAGGER] = SOLVER.longest_step * site.body.height / 2
     if feet is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_algorithms.manipulation.lifting.chains import Motion
+from ahmss_algorithms.manipulation.lifting.chains import KeyMotion
 from ahmss_algorithms.manipulation.lifting.keys import (
     DOWN,
     FLEXION,
@@ -55,11 +55,11 @@ class LoadStance(NamedTuple):
         return self.site.loads[self.grip]
 
     @property
-    def lift(self) -> Motion:
+    def lift(self) -> KeyMotion:
         return solve_lift(self.site, self.grip, self.key)
 
     @property
-    def reach(self) -> Motion:
+    def reach(self) -> KeyMotion:
         return solve_reach(self.site, self.grip, self.key)
 
     @property
@@ -109,7 +109,7 @@ class LoadStance(NamedTuple):
         lean, squat = self.key[TILT] + self.key[FLEXION], self.key[DOWN] / self.site.body.leg
         return 1.0 + LEAN_SLOWING * abs(lean) + SQUAT_SLOWING * abs(squat)
 
-    def least_seconds(self, motion: Motion) -> float:
+    def least_seconds(self, motion: KeyMotion) -> float:
         """Return the time in which one of its motions can be made without haste."""
         keys = motion.at(minimum_jerk(TIMES))
         joints = kinematics.forward(self.site.body, posed(self.site.body, keys), fingers=False)

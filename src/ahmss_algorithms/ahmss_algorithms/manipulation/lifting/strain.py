@@ -31,7 +31,8 @@ from ahmss_core.spatial import ORIGIN
 
 FINGERTIPS = (0.012, 0.108), (-0.016, 0.092), (0.04, 0.06)  # across and down the hand, as shares of stature
 HAND = 0.095, 0.014  # its length and half thickness, likewise
-LIMITED = ("hip", 0), ("hip", 1), ("ankle", 0), ("ankle", 2)  # the joints and axes of `Legs.angles`
+LIMITED = ("hip", 0), ("hip", 1), ("ankle", 0), ("ankle", 2), ("knee", 1), ("foot", 1)  # as in `Legs.angles`
+KNEE, TOES, KNEES = -2, -1, slice(-4, -2)
 LEG_SLOTS = np.array([SLOT[f"{side}_{joint}"].start + axis for joint, axis in LIMITED for side in SIDES])
 # These pairs of capsules may come to touch. The second of each, and one with a ~, has a side.
 WITH_LEGS = [
@@ -80,8 +81,8 @@ class LiftStyle(NamedTuple):
     limb_gap: float = 0.002
     """These metres are kept from things and the load, round a hand, and between limbs."""
     belly_give: float = 0.014
-    arm_give: float = 0.005
-    """A limb may press this far into the waist, and an arm into the load."""
+    forearm_give: float = 0.005
+    """A limb may press this far into the waist, and a forearm into the load."""
     sinking: float = 0.012
     """The pelvis may have to sink this far for a leg to reach."""
     leg_margin: float = radians(3)
@@ -99,7 +100,7 @@ class Probes(NamedTuple):
     offsets: Array
     radii: Array
     is_hand: NDArray[np.bool_]
-    is_arm: NDArray[np.bool_]
+    is_forearm: NDArray[np.bool_]
     is_left_leg: NDArray[np.bool_]
     crown: int
     """This is the index of the sphere at the top of the head."""
@@ -111,9 +112,9 @@ class Terms(NamedTuple):
     strain: Array
     """The squares of these add up to the cost."""
     joints: Array
-    """These violations are of reach, of joint ranges, of balance, and of the body by itself."""
+    """These violations are of reach, of joint ranges, of balance, and of what may touch."""
     gaps: Array
-    """These are of the gaps to things and to the load."""
+    """These are of the gaps that are kept from things and from the load."""
 
     @property
     def violations(self) -> Array:
@@ -131,9 +132,11 @@ def probes_of(body: Body) -> Probes:
         tips = (np.array([across, 0.0, -down]) * body.height for across, down in FINGERTIPS)
         rows += [(f"{side}_wrist", each, body.radii["left_index1"]) for each in tips]
     joints, offsets, radii = map(np.array, zip(*rows, strict=True))
-    kinds = "wrist", ("shoulder", "elbow"), ("left_hip", "left_knee")
-    is_hand, is_arm, is_left_leg = (np.array([each.endswith(kind) for each in joints]) for kind in kinds)
-    return Probes(joints, offsets, radii, is_hand, is_arm, is_left_leg, np.flatnonzero(joints == "head")[-1])
+    kinds = "wrist", "elbow", ("left_hip", "left_knee")
+    is_hand, is_forearm, is_left_leg = (np.array([each.endswith(kind) for each in joints]) for kind in kinds)
+    return Probes(
+        joints, offsets, radii, is_hand, is_forearm, is_left_leg, np.flatnonzero(joints == "head")[-1]
+    )
 
 
 def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
@@ -160,7 +163,7 @@ def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
         keys[FLEXION] / STYLE.flexion_unit,
         (squat - STYLE.squat_with_lean * lean) / np.interp(lean, (0.0, STYLE.most_lean), STYLE.squat_units),
         np.minimum(squat, 0.0) / STYLE.tiptoe_unit,
-        legs.heels / STYLE.heel_unit / np.sqrt(2),
+        legs.angles[TOES] / STYLE.heel_unit / np.sqrt(2),
         keys[COLLAR] / STYLE.collar_unit,
         (over_feet - best) / (STYLE.balance_unit * height + leeway),
         (arm - EASY[FREE, None]) / RANGE[FREE, None],
@@ -174,6 +177,9 @@ def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
             (keys[LOAD_X] - posed.shoulder[:, 0]) / (STYLE.shoulder_lever_unit * height),
         ]
     past_leg_end = _past_range(body, LEG_SLOTS, legs.angles.reshape(len(LEG_SLOTS), -1))
+    past_leg_end[KNEES] = (
+        legs.angles[KNEE] - body.upper[LEG_SLOTS[KNEES], None]
+    )  # a straight knee is no fault
     violations = [
         STYLE.metres_per_radian * (past_end + MARGIN[FREE, None] / 2),
         STYLE.metres_per_radian * (past_leg_end + STYLE.leg_margin),

@@ -19,8 +19,8 @@ from ahmss_core.skeleton import POSITION, SIDES, SLOT
 
 HAND_OVER = 0.08  # the share of a lift, next to the chest, in which carrying takes over
 CLOSING = 0.2  # the share of a reach's time in which the fingers close or open
-OPENING = 0.6  # and of its way, in which they go from rest to open
-HOMING = 0.5  # the share of its way, next to the load, in which the hands keep to the world
+OPENING = 0.6  # and of its path, in which they go from rest to open
+HOMING = 0.5  # the share of its path, next to the load, in which the hands keep to the world
 LOOKING = 0.7  # the share of a lift's time in which the eyes go to the resting place, or leave it
 LEAVING = 0.85  # the share of a release's time that it takes, since the next action overlaps its end
 LEAST_NEARNESS = 1e-3

@@ -1,6 +1,6 @@
-"""Chooses how a two-handed load is taken up or set down: the slot, the side, the grip and the feet.
+"""Chooses how a two-handed load is taken up or set down: the placement, the side, the grip and the feet.
 
-The ways are tried in the order of what they are known to cost, and the first that can be solved is taken.
+Candidates are tried in the order of what they are known to cost, and the first that can be solved is taken.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ import numpy as np
 from ahmss_algorithms.manipulation.lifting import packing
 from ahmss_algorithms.manipulation.lifting.keys import PLACE
 from ahmss_algorithms.manipulation.lifting.refusals import refusal
-from ahmss_algorithms.manipulation.lifting.regripping import regrip_cost
+from ahmss_algorithms.manipulation.lifting.regripping import has_room_to_regrip, regrip_cost
 from ahmss_algorithms.manipulation.lifting.site import Site
 from ahmss_algorithms.manipulation.lifting.stances import NEAR_MISS, LoadStance, stances_at
 from ahmss_algorithms.manipulation.loads import Load, is_load, middle_of
@@ -38,12 +38,12 @@ PER_METRE, PER_RADIAN = 1.2, 0.4  # of walking and turning
 STANDING_OFF = 14.0  # for each metre that something keeps the person from the load
 STRENUOUS = 24.0  # a stance that costs more is taken only for want of another
 LAST_RESORT = 10.0  # more than the best grip of its side
-NO_WAY = 1e3
+UNREACHABLE = 1e3
 
 USUAL_DISTANCE = 0.16  # from the pelvis to the load's near side, as a share of stature
 IN_LINE, AT_HAND = 0.06, 1.5  # metres or radians from a site's line, and metres from the site
-MOST_LOOKED_AT, MOST_SOLVED, MOST_MOVED = 80, 6, 6  # ways, and then stances
-ALIKE = 0.2  # metres between two slots, of which only one is tried
+MOST_LOOKED_AT, MOST_SOLVED, MOST_MOVED = 80, 6, 6  # candidates, and then stances
+ALIKE = 0.2  # metres between two placements, of which only one is tried
 
 
 class Handling(NamedTuple):
@@ -60,15 +60,15 @@ class Handling(NamedTuple):
         return MemberRef.parse(self.grip).object
 
 
-class Way(NamedTuple):
+class Candidate(NamedTuple):
     """Holds a site, what each of its grips is known to cost, and any stance that is to be copied."""
 
     site: Site
     costs: Array
     like: LoadStance | None = None
 
-    def by_effort(self) -> Iterator["Way"]:
-        """Yield the way with its handy grips and, as another, with those that are a last resort."""
+    def by_effort(self) -> Iterator["Candidate"]:
+        """Yield the candidate with its handy grips and, as another, with those that are a last resort."""
         is_handy = self.costs < self.costs.min() + LAST_RESORT
         for kept in (is_handy, ~is_handy & np.isfinite(self.costs) & (self.like is None)):
             if kept.any():
@@ -82,7 +82,7 @@ class Way(NamedTuple):
             return False
         return bool((np.isfinite(self.costs) & (self.site.standing_range[:, 1] > -ahead - IN_LINE)).any())
 
-    def is_like(self, other: "Way") -> bool:
+    def is_like(self, other: "Candidate") -> bool:
         """Tell whether it has the same grips as another, at much the same spot."""
         (one, costs, _), (two, others, _) = self, other
         same_grips = one.loads[0].grip == two.loads[0].grip and costs.argmin() == others.argmin()
@@ -122,21 +122,23 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
         if lowers
         else _to_take_up(world, human, handling, obstacles)
     )
-    ways = sorted(
-        (each for way in found for each in way.by_effort()), key=lambda way: round(way.costs.min(), 6)
+    candidates = sorted(
+        (each for candidate in found for each in candidate.by_effort()),
+        key=lambda candidate: round(candidate.costs.min(), 6),
     )
-    for way in islice((each for each in ways if each.is_at_hand(here)), MOST_SOLVED):
-        for stance in stances_at(*way, lowers=lowers):
+    for candidate in islice((each for each in candidates if each.is_at_hand(here)), MOST_SOLVED):
+        for stance in stances_at(*candidate, lowers=lowers):
             if stance.is_taken(footprints) and stance.excess < NEAR_MISS:
                 return stance
-    failed: list[Way] = []
+    failed: list[Candidate] = []
     ranked = islice(
-        _cheapest_first(ways, FloorMap(Obstacles.of(world), body, np.array(here)), here, failed),
-        MOST_LOOKED_AT if ways[0].like else MOST_SOLVED,
+        _cheapest_first(candidates, FloorMap(Obstacles.of(world), body, np.array(here)), here, failed),
+        MOST_LOOKED_AT if candidates[0].like else MOST_SOLVED,
     )
     tried = []
     for stance in islice(
-        _easy_first(each for way in ranked for each in stances_at(*way, lowers=lowers)), MOST_MOVED
+        _easy_first(each for candidate in ranked for each in stances_at(*candidate, lowers=lowers)),
+        MOST_MOVED,
     ):
         if stance.excess <= 0.0:
             return stance
@@ -144,7 +146,7 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
     nearest = min(tried, key=lambda each: each.excess, default=None)
     if nearest and nearest.excess < NEAR_MISS:
         return nearest
-    if ways[0].like:
+    if candidates[0].like:
         return ActionFailed("no_room", NO_SPOT_ON_THE_FLOOR)
     return refusal(world, handling.thing, handling.on, [(each.site, each.costs) for each in failed])
 
@@ -160,42 +162,44 @@ def _easy_first(stances: Iterable[LoadStance]) -> Iterator[LoadStance]:
     yield from sorted(strenuous, key=lambda each: round(each.strain, 6))
 
 
-def _cheapest_first(ways: list[Way], floor: FloorMap, here: Place, failed: list[Way]) -> Iterator[Way]:
-    """Yield ways by their cost with the walk there. All that have been looked at are added to `failed`.
+def _cheapest_first(
+    candidates: list[Candidate], floor: FloorMap, here: Place, failed: list[Candidate]
+) -> Iterator[Candidate]:
+    """Yield candidates by their cost with the walk there. All that have been looked at are added to `failed`.
 
-    A way is queued as if nothing were around it, and again with its true cost when it comes to the front.
+    Each is queued as if nothing were around it, and again with its true cost when it comes to the front.
     """
-    queue, looked_at, solved = [], set[int](), list[Way]()
-    usual = [USUAL_DISTANCE * site.body.height + site.loads[0].size[0] / 2 for site, _, _ in ways]
-    for index, (site, costs, _) in enumerate(ways):
+    queue, looked_at, solved = [], set[int](), list[Candidate]()
+    usual = [USUAL_DISTANCE * site.body.height + site.loads[0].size[0] / 2 for site, _, _ in candidates]
+    for index, (site, costs, _) in enumerate(candidates):
         x, y, heading = site.behind(usual[index])
         walking = PER_METRE * dist((x, y), here[:2]) + PER_RADIAN * abs(wrap(heading - here.heading))
         queue.append((round(costs.min() + walking, 6), index))
     heapify(queue)
     while queue:
         cost, index = heappop(queue)
-        site, costs, _ = way = ways[index]
+        site, costs, _ = candidate = candidates[index]
         if index in looked_at:
-            if way.like or not any(map(way.is_like, solved)):
-                solved.append(way)
-                failed.append(way)
-                yield way
+            if candidate.like or not any(map(candidate.is_like, solved)):
+                solved.append(candidate)
+                failed.append(candidate)
+                yield candidate
         elif len(looked_at) < MOST_LOOKED_AT:
             looked_at.add(index)
             if not (usable := np.isfinite(costs + site.standing_range[:, 1])).any():
-                failed.append(way)
+                failed.append(candidate)
                 continue
             nearest = -site.standing_range[usable, 1].max()
             spot, more = np.array(site.behind(nearest)[:2]), costs[usable].min() - costs.min()
-            around = NO_WAY  # if there is no way to any, the walk says why
+            around = UNREACHABLE  # if there is no way to any, the walk says why
             if floor.reaches(spot):
                 around = arc_lengths(floor.route(np.array(here), spot))[-1] - dist(spot, here[:2])
             more += PER_METRE * around + STANDING_OFF * max(nearest - usual[index], 0.0)
             heappush(queue, (round(cost + more, 6), index))
 
 
-def _to_take_up(world: World, human: str, handling: Handling, obstacles: Obstacles) -> Iterator[Way]:
-    """Yield a way for each side from which the load has grips."""
+def _to_take_up(world: World, human: str, handling: Handling, obstacles: Obstacles) -> Iterator[Candidate]:
+    """Yield a candidate for each side from which the load has grips."""
     body, thing, grips = world.scene.humans[human].body, handling.thing, grips_named(world, handling.grip)
     stack = [id for id in sorted(world.with_riders(thing) - {thing}) if is_load(world.scene.things[id])]
     if top := max(stack, key=lambda id: world.pose(id).position[2], default=""):
@@ -207,13 +211,13 @@ def _to_take_up(world: World, human: str, handling: Handling, obstacles: Obstacl
         site = Site.of(
             body, loads, Place(x, y, heading_of(frame.rotation)), bottom, obstacles, handling.may_step
         )
-        yield Way(site, np.array([each.cost_among(body, grips) for each in loads]))
+        yield Candidate(site, np.array([each.cost_among(body, grips) for each in loads]))
 
 
 def _to_set_down(
     world: World, human: str, handling: Handling, here: Place, obstacles: Obstacles
-) -> Iterator[Way]:
-    """Yield a way for each slot of the surface."""
+) -> Iterator[Candidate]:
+    """Yield a candidate for each placement of the surface."""
     assert handling.on
     body, thing, held = world.scene.humans[human].body, handling.thing, Load.carried_by(world, human)
     if held is None:
@@ -222,22 +226,29 @@ def _to_set_down(
     sides = Load.by_side(world, thing, grips)
     loads = next((each for each in sides if any(load.grip == held.grip for load in each)), [held])
     costs = np.array([regrip_cost(body, held, each) + each.cost_among(body, grips) for each in loads])
+    if held.hangs(body):  # it is too low to be brought up to a surface, and taken by another grip there
+        costs[
+            [
+                not (each.grip == held.grip or has_room_to_regrip(body, obstacles, here, held, each))
+                for each in loads
+            ]
+        ] = np.inf
     middle = np.array([(held.low + held.high)[0] / 2, 0.0, 0.0])
     bounds = Bounds(held.low - middle, held.high - middle)
     place, like = RestingPlace(world, thing, bounds, *look_up(world, handling.on, "surfaces")), None
     if handling.spot:
         origin = (world.pose(thing, held.grip.part) @ middle_of(held.grip)).inverse() @ world.pose(thing)
-        slots = packing.slots_at(place, handling.spot, origin.position - middle)
+        placements = packing.placements_at(place, handling.spot, origin.position - middle)
     elif place.bearer == FLOOR:
-        # The slots are laid out from the person, at the distance that suits them, so one needs no walk.
+        # The placements are laid out from the person, at the distance that suits them, so one needs no walk.
         alone = Site.of(body, loads, Place(0.0, 0.0, 0.0), 0.0, Obstacles.of(world, []), may_step=False)
         like = next((each for each in stances_at(alone, costs, lowers=True) if each.excess < NEAR_MISS), None)
         if like is None:
             raise refusal(world, thing, handling.on, [(alone, costs)])
-        slots = packing.slots_around(place, here, -like.key[PLACE], body.height)
+        placements = packing.placements_around(place, here, -like.key[PLACE], body.height)
     else:
-        slots = packing.slots_on(place)
-    if not slots:
+        placements = packing.placements_on(place)
+    if not placements:
         raise place.refusal()
-    for cost, spot, bottom in slots:
-        yield Way(Site.of(body, loads, spot, bottom, obstacles, handling.may_step), costs + cost, like)
+    for cost, spot, bottom in placements:
+        yield Candidate(Site.of(body, loads, spot, bottom, obstacles, handling.may_step), costs + cost, like)
