@@ -9,6 +9,7 @@ import numpy as np
 
 from ahmss_algorithms.locomotion.body_spheres import BodySpheres
 from ahmss_algorithms.locomotion.sidling import Sidler
+from ahmss_algorithms.locomotion.stepping_in import step_in
 from ahmss_algorithms.navigation.destinations import Destination
 from ahmss_algorithms.navigation.floor_map import FloorMap
 from ahmss_algorithms.navigation.path import arc_lengths, path_through
@@ -94,6 +95,8 @@ class Stretches(NamedTuple):
     ) -> Iterator[Stretch]:
         """Yield ways to make one move, the plainest first: turning either way, backing off, and sidling."""
         task, floor, here = self.task, self.floor, self.here
+        if not (passed or meanwhile) and (move := step_in(floor, here, goal, task.pace)):
+            yield Stretch(move, [], [])
         way = self._way(floor, 0.0, goal, passed, meanwhile)
         squeezes = floor.squeezes(way.path)
         if not squeezes:

@@ -1,6 +1,7 @@
 """Holds the part of the floor that a disc can get to, and finds the shortest ways within it."""
 
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import shapely
@@ -11,6 +12,7 @@ from ahmss_core.math.arrays import Array
 
 WORLD = shapely.box(-2e4, -2e4, 2e4, 2e4)
 FURTHEST_WAY_OUT = 2.0  # metres
+LONGEST_SLOT = 0.45  # metres to its further end, within which a slot is left by either
 
 
 def regions_outside(grown: shapely.Geometry) -> NDArray[np.object_]:
@@ -40,8 +42,23 @@ class FreeSpace:
 
     def route(self, start: Array, goal: Array) -> Array:
         """Return the corners (n, 2) of the shortest way between two spots that it `reaches`."""
-        ends = np.array([self._way_out(spot[:2], self.polygon) for spot in (start, goal)])
-        return np.array([start[:2], *self._graph.shortest_way(*ends), goal[:2]])
+        ways = (
+            np.array([start[:2], *self._graph.shortest_way(*ends), goal[:2]])
+            for ends in product(self._ways_out(start[:2]), self._ways_out(goal[:2]))
+        )
+        return min(ways, key=lambda each: shapely.linestrings(each).length)
+
+    def _ways_out(self, spot: Array) -> list[Array]:
+        """Return the nearest free spot and, from a slot that is open at both ends, that at the other end."""
+        nearest = self._way_out(spot, self.polygon)
+        if np.allclose(nearest, spot):
+            return [nearest]
+        other = shapely.get_coordinates(
+            shapely.shortest_line(shapely.points(2 * spot - nearest), self.polygon)
+        )[1]
+        line = shapely.linestrings([[spot, other]])
+        is_opposite = (other - spot) @ (nearest - spot) < 0.0 and line[0].length < LONGEST_SLOT
+        return [nearest, other] if is_opposite and self._passable(line)[0] else [nearest]
 
     def _passable(self, lines: NDArray[np.object_]) -> NDArray[np.bool_]:
         at_start = shapely.distance(self._solid, shapely.get_point(lines, 0))
