@@ -101,7 +101,8 @@ class Scheduler:
                 for each in over:
                     agenda.finish(each, now)
             elif due := [each for each in due if not self._turns.put_off(agent, each, world)]:
-                outcome = self._turns.lock(agent, due, world) or self._plan(agent, due, world)
+                held = self._turns.lock(agent, due, world) or self._turns.wait_for_room(agent, due, world)
+                outcome = held or self._plan(agent, due, world)
                 self._act_on(outcome, agent, due, world)
                 if isinstance(outcome, Plan):
                     return
@@ -119,7 +120,7 @@ class Scheduler:
         now = world.time
         if isinstance(outcome, Refused):
             waiting = self._turns.wait_for_obstacle(agent, outcome, now)
-            outcome = waiting or self._turns.wait_for_next_seat(agent, outcome, world) or outcome
+            outcome = waiting or self._turns.wait_for_room(agent, executions, world, outcome) or outcome
         if isinstance(outcome, Plan):
             self._commit(outcome, agent, executions, now)
         elif isinstance(outcome, Prerequisite):

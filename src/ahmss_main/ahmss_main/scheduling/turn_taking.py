@@ -13,13 +13,11 @@ from ahmss_core.runs.recording import YIELDING
 from ahmss_core.scene import needs
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.world import World
-from ahmss_core.spatial import Vec
 from ahmss_main.agents.agenda import POLL_SECONDS, Agenda
 from ahmss_main.agents.agent import Agent
 from ahmss_main.execution.action_execution import Execution, Role
 from ahmss_main.execution.locks import ObjectLocks, needs_lock
 from ahmss_main.execution.step_progress import StepProgress
-from ahmss_main.planning.right_of_way import COURTESY
 from ahmss_main.planning.wait_graph import WaitGraph
 
 
@@ -110,22 +108,24 @@ class TurnTaking:
                 return Blocked(id, now + PATIENCE.obstacle_retry_seconds, patient=True)
         return None
 
-    def wait_for_next_seat(self, agent: Agent, refused: Refused, world: World) -> Blocked | None:
-        """Wait instead of failing for want of room at a seat, while someone is busy with the next one."""
+    def wait_for_room(
+        self, agent: Agent, executions: Sequence[Execution], world: World, refused: Refused | None = None
+    ) -> Blocked | None:
+        """Wait for whoever has begun on an object close by, if their action or one of these `needs_room`.
 
-        def seats_of(someone: Agent) -> list[Vec]:
-            things = (world.scene.things.get(each.action.object) for each in someone.agenda.executions)
-            return [
-                world.pose(each.id).position
-                for each in things
-                if each and each.while_supporting and each.shapes
-            ]
-
-        own = seats_of(agent) if refused.code in ("no_room", "no_route") else []
-        for id, other in self.agents.items():
-            near = any(dist(*pair) < COURTESY.next_seat for pair in product(own, seats_of(other)))
-            if near and other is not agent and other.agenda.under_way:
-                return Blocked(id, world.time + PATIENCE.obstacle_retry_seconds, patient=True)
+        Any action of such an object waits likewise, instead of being `refused` for want of room.
+        """
+        is_cramped = refused and refused.code in ("no_room", "no_route")
+        own = [each.action for each in executions if _most_room(world, each.action)]
+        for other in self.agents.values() if own else ():
+            begun = (each.action for each in other.agenda.executions if _has_moved(each))
+            for action, theirs in product(own, (each for each in begun if _most_room(world, each))):
+                room = _most_room(world, action) if is_cramped else action.affordance.needs_room
+                spot, at_work = (world.pose(each.object).position[:2] for each in (action, theirs))
+                apart = min(dist(spot, at_work), dist(spot, world.people[other.id].place[:2]))
+                is_near = apart < max(room, theirs.affordance.needs_room)
+                if is_near and other is not agent and not self._waits.leads(other.id, agent.id):
+                    return Blocked(other.id, world.time + PATIENCE.obstacle_retry_seconds, patient=True)
         return None
 
     def has_lost_patience(self, execution: Execution, blocked: Blocked, now: float) -> bool:
@@ -180,8 +180,11 @@ class TurnTaking:
 
     def _is_called_by_partner(self, agent: Agent, execution: Execution, now: float) -> bool:
         """Tell whether a line that has not moved yet must pause for someone who has long waited."""
-        has_moved = any(each.name != YIELDING for each in execution.record.phases)
-        if has_moved or execution.role is not Role.REQUESTED or execution.action.affordance.partner:
+        if (
+            _has_moved(execution)
+            or execution.role is not Role.REQUESTED
+            or execution.action.affordance.partner
+        ):
             return False
         return any(
             each.action.partner == each.blocked_by == agent.id
@@ -194,6 +197,17 @@ class TurnTaking:
 
 def _leader(action: Action) -> str:
     return str(action.arguments[action.affordance.follows]) if action.affordance.follows else ""
+
+
+def _has_moved(execution: Execution) -> bool:
+    """Tell whether any motion has been planned for an action's line, be it only a prerequisite's."""
+    return any(each.name != YIELDING for each in execution.record.phases)
+
+
+def _most_room(world: World, action: Action) -> float:
+    """Return the most metres that any action of the same object needs."""
+    thing = world.scene.things.get(action.object)
+    return max((each.needs_room for each in thing.affordances.values()), default=0.0) if thing else 0.0
 
 
 def _counts_on(other: Agenda, action: Action) -> bool:
