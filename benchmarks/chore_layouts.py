@@ -188,6 +188,77 @@ def television_on_a_low_stand(draw: Draw) -> Layout:
     }
 
 
+@chore
+def desk_in_a_corner(draw: Draw) -> Layout:
+    half = draw(0.55, 0.75)
+    return _person("sit chair", "pick_up cup", "put_down cup onto=desk", "walk to=2,-1", at=[2, -0.8]), {
+        "desk": _at("table", 0, 0, size=[0.7, 2 * half, 0.73]),
+        "chair": _at("chair", draw(0.4, 0.6), draw(-0.05, 0.15), 180),
+        "back": _wall(-0.42, -2, -0.42, 2),
+        "side": _wall(-0.42, half + 0.07, 3, half + 0.07),
+        "cup": _on("cup", "desk", 0.1, draw(-0.35, 0.35)),
+    }
+
+
+@chore
+def chair_left_askew(draw: Draw) -> Layout:
+    return _person("sit chair", "pick_up cup", "walk to=2,1"), {
+        "table": _at("table", 0, 0, size=[0.9, 1.6, 0.75]),
+        "chair": _at("chair", draw(0.6, 0.85), draw(-0.3, 0.3), draw(150, 210)),
+        "cup": _on("cup", "table", 0.25, 0),
+    }
+
+
+@chore
+def chair_between_two_others(draw: Draw) -> Layout:
+    apart = draw(0.55, 0.7)
+    return _person("sit chair", "walk to=2,1"), {
+        "table": _at("table", 0, 0, size=[0.9, 2.2, 0.74]),
+        "chair": _at("chair", draw(0.5, 0.65), 0, 180),
+        "left": _at("chair", 0.55, -apart, 180),
+        "right": _at("chair", 0.55, apart, 180),
+    }
+
+
+@chore
+def cup_to_a_seat_before_a_wall(draw: Draw) -> Layout:
+    wall = draw(1.45, 1.8)
+    return _person("sit chair", "put_down cup onto=table", "walk to=1,-2.5", at=[1, 2.5], holding="cup"), {
+        "table": _at("table", 0, 0, size=[0.9, 1.4, 0.75]),
+        "chair": _at("chair", draw(0.5, 0.65), 0, 180),
+        "wall": _wall(wall, -3, wall, 3),
+        "cup": {"type": "cup"},
+    }
+
+
+@chore
+def stool_at_a_counter(draw: Draw) -> Layout:
+    return _person("sit stool", "pick_up cup", "put_down cup onto=counter", "walk to=2,1"), {
+        "counter": _at("table", 0, 0, size=[0.7, 1.6, draw(0.88, 0.93)]),
+        "stool": _at("stool", draw(0.4, 0.7), 0, 180, seat_height=draw(0.6, 0.66)),
+        "cup": _on("cup", "counter", 0.2, 0.1),
+    }
+
+
+@chore
+def table_at_the_edge_of_a_rug(draw: Draw) -> Layout:
+    return _person("sit chair", "walk to=2,1"), {
+        "table": _at("table", 0, 0, size=[0.9, 1.6, 0.74]),
+        "chair": _at("chair", 0.55, 0, 180),
+        "rug": _at(_block(2, 3, draw(0.005, 0.02)), draw(1.85, 2.2), 0),
+    }
+
+
+@chore
+def cup_on_a_side_table(draw: Draw) -> Layout:
+    side = 1 if draw(0, 1) < 0.5 else -1
+    return _person("sit chair", "pick_up cup", "put_down cup onto=table", "stand_up"), {
+        "chair": _at("chair", 0, 0, seat_height=draw(0.38, 0.46)),
+        "table": _at("table", 0.1, side * 0.5, size=[0.4, 0.4, draw(0.45, 0.6)]),
+        "cup": _on("cup", "table", 0.15, side * 0.45),
+    }
+
+
 def _turned(entry: Entry, degrees: float) -> Entry:
     """Return an entry, and the spots in its script, turned about the origin."""
     c, s = cos(radians(degrees)), sin(radians(degrees))

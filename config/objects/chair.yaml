@@ -20,8 +20,8 @@ grips:
     - &level {<<: *over_the_top, radius: 0.038, fingers: [0.92, 0, -0.39], palm: [-0.39, 0, -0.92]}
     - {<<: *level, at: [-0.236, 0.11, seat_height + 0.41]}
     - {<<: *level, at: [-0.236, -0.11, seat_height + 0.41]}
-    - &corner {at: [-0.236, 0.17, seat_height + 0.41], axis: [0.71, 0.71, 0], radius: 0.044, fingers: [0.65, -0.65, -0.39], palm: [-0.28, 0.28, -0.92]}
-    - {<<: *corner, at: [-0.236, -0.17, seat_height + 0.41], axis: [-0.71, 0.71, 0], fingers: [0.65, 0.65, -0.39], palm: [-0.28, -0.28, -0.92]}
+    - &corner {at: [-0.236, 0.17, seat_height + 0.414], axis: [0.71, 0.71, 0], radius: 0.044, fingers: [0.65, -0.65, -0.39], palm: [-0.28, 0.28, -0.92], spin: 20}
+    - {<<: *corner, at: [-0.236, -0.17, seat_height + 0.414], axis: [-0.71, 0.71, 0], fingers: [0.65, 0.65, -0.39], palm: [-0.28, -0.28, -0.92]}
 stances:
   - {at: [0.58, 0], heading: 180}
 
@@ -71,21 +71,23 @@ affordances:
   draw_out:
     help: Pull it back from a table, until there is room to sit down.
     hand: free
+    needs_room: 0.95
     when: {not $self.taken: someone else is using $self, not $self.supports: the person is sitting on $self}
     phases:
       - &reach
         name: reach
-        seconds: 0.85
+        seconds: 0.7
         fade: in
         human: &drawing {algorithm: draw_seat, with: {seat: $self.seat, moved_by: $self.back}}
         weights: {arm: 39, spine: 39, pelvis: 39, other_arm: 39}
       - name: pull
         touch: $self.back
         human: *drawing
-        object: {algorithm: follow_hand, with: {level: yes}}
-      - {<<: *reach, name: release, seconds: 0.7, fade: out}
+        object: {algorithm: follow_hand, with: {level: yes, slides: yes}}
+      - {<<: *reach, name: release, seconds: 0.6, fade: out}
   push_back:
     help: Push it back from a table while sitting on it, until there is room to rise.
+    needs_room: 0.95
     when: {$self.supports: the person is not sitting on $self}
     phases:
       - name: push_back

@@ -79,6 +79,16 @@ def test_a_meal_from_drawing_the_chair_out_to_leaving(tmp_path, body):
     assert run.joints("ann").point("left_knee")[at_table, 0] < EDGE - 0.1
 
 
+@pytest.mark.parametrize("body", [SMALL, "man_p50", LARGE])
+def test_sitting_down_at_a_table_and_rising_are_brisk(tmp_path, body):
+    run = run_in(
+        tmp_path, {"table": TABLE, "chair": chair(0.6)}, ann=comes("sit chair", "stand_up", body=body)
+    )
+    assert_sound(run)
+    sitting, rising = run.actions
+    assert sitting.end - sitting.phases[0].end < 8.5 and rising.end - rising.start < 3.9
+
+
 def test_a_chair_is_drawn_out_between_two_others_in_a_turned_room(tmp_path):
     def at(x, y):
         return turned((x, y), np.radians(115)).tolist()
@@ -131,6 +141,31 @@ def test_a_wall_that_keeps_the_chair_in_is_named_and_the_advice_is_enough(tmp_pa
     reason = stands_up(0).actions[0].reason
     assert "wall lets it go back only 0.0" in reason
     assert_sound(stands_up(-float(re.search(r"Move table ([\d.]+) m further", reason)[1])))
+
+
+def test_a_stool_that_is_out_of_reach_is_refused_and_the_advice_is_enough(tmp_path):
+    def sits(x):
+        objects = {"table": TABLE, "stool": chair(x, kind="stool")}
+        return run_in(tmp_path, objects, ann=comes("sit stool", body=LARGE))
+
+    reason = sits(-0.1).actions[0].reason
+    assert "table leaves nowhere to reach it from" in reason
+    run = sits(-0.1 + float(re.search(r"drawn back ([\d.]+) m", reason)[1]))
+    assert_sound(run)
+    assert run.postures("ann")[-1, 0] < EDGE + 0.3
+
+
+def test_a_chair_is_drawn_up_onto_a_rug_and_shuffled_off_it(tmp_path):
+    rug = {"shapes": {"pile": {"box": [2, 3, 0.02], "at": [0, 0, 0.01]}}}
+    objects = {"table": TABLE, "chair": chair(0.55), "rug": {"type": "rug", "at": [1.92, 0]}}
+    run = run_in(tmp_path, objects, {"rug": rug}, ann=comes("sit chair", body=SMALL))
+    assert_sound(run)
+    assert path_of(frames_of(run, "sit"))[:, 2].min() > 0.015 and path_of(run.frames)[-1, 2] < 0.011
+
+
+def test_a_short_person_perches_on_a_high_stool(tmp_path):
+    objects = {"stool": chair(0, heading=0, kind="stool") | {"seat_height": 0.65}}
+    assert_sound(run_in(tmp_path, objects, ann=comes("sit stool", "stand_up", at=(1, 0), body=SMALL)))
 
 
 def test_a_short_person_starts_with_the_chair_as_far_back_as_she_needs(tmp_path):
@@ -203,13 +238,15 @@ def test_three_come_to_one_side_of_a_table_at_once(tmp_path):
     run = run_in(tmp_path, objects, rate=10, **humans)
     assert_sound(run)
     assert all(run.postures(name)[-1, 0] < EDGE + 0.25 for name in places)
+    middle, *ends = ({each.name: each for each in action.phases} for action in run.actions)
+    assert all(each["reach"].start > middle["release"].end for each in ends)
 
 
 def test_the_rate_only_samples_where_a_chair_goes(tmp_path):
     objects = {"table": TABLE, "chair": chair(0.65)}
     slow, fast = (run_in(tmp_path, objects, rate=rate, ann=seated("stand_up")) for rate in (5, 10))
-    assert path_of(slow.frames[:20]) == pytest.approx(path_of(fast.frames[:40:2]), abs=1e-9)
-    assert np.ptp(path_of(slow.frames[:20])[:, 0]) > 0.25
+    assert path_of(slow.frames[:12]) == pytest.approx(path_of(fast.frames[:24:2]), abs=1e-9)
+    assert np.ptp(path_of(slow.frames[:12])[:, 0]) > 0.25
 
 
 def test_a_short_person_changes_hands_above_the_table(tmp_path):

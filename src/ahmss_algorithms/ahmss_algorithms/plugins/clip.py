@@ -10,7 +10,7 @@ from ahmss_algorithms.clips.on_grip import GripCapture, GripDrive, OnGrip, ToGri
 from ahmss_algorithms.clips.on_seat import OnSeat
 from ahmss_algorithms.clips.sitting import SeatCapture
 from ahmss_algorithms.manipulation import drives, targets
-from ahmss_algorithms.seating.room import SeatRoom
+from ahmss_algorithms.seating.room import room_for
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
 from ahmss_core.contracts.track import MotionTrack
@@ -66,7 +66,7 @@ def _choose_player(task: Task, settings: ClipSettings) -> Player:
     if seat and (
         seating := SeatCapture(task.body, excerpt, sits=bool(settings.onto)) if excerpt else settings.clip
     ):
-        room = SeatRoom(task, seat, settings.moved_by)
+        room = room_for(task, seat, settings.moved_by)
         return OnSeat(task, seating, room, task.seconds or seating.seconds / speed, sits=bool(settings.onto))
     if settings.grip and excerpt and task.fade != "none":
         return ToGrip(task, excerpt, settings.grip, speed)

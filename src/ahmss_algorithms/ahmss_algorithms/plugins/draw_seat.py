@@ -22,7 +22,7 @@ from ahmss_algorithms.postures.seated_rest import arm_clear_of
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_algorithms.postures.trunk_poses import bent
 from ahmss_algorithms.seating.drawing import STRIDE_ROOM, Drawing, plan_drawing
-from ahmss_algorithms.seating.room import SeatRoom
+from ahmss_algorithms.seating.room import SeatRoom, room_for
 from ahmss_core.contracts.planning import (
     Alternatives,
     BodyPart,
@@ -33,7 +33,6 @@ from ahmss_core.contracts.planning import (
     Requirement,
     RootTrajectory,
     Route,
-    Task,
     TimeWarp,
     TrunkPoses,
 )
@@ -41,24 +40,23 @@ from ahmss_core.contracts.track import MotionTrack, hand_channel
 from ahmss_core.errors import ActionFailed
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
+from ahmss_core.geometry.seats import with_seat_moved
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, minimum_jerk, smooth_ceiling, smoothed, smoothstep, time_grid
 from ahmss_core.math.planar import turned, wrapped
-from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.references import GripName, SurfaceName
-from ahmss_core.scene.world import World
-from ahmss_core.skeleton import OUTWARD, POSITION, SLOT, Side
+from ahmss_core.skeleton import OUTWARD, POSITION, SLOT
 
-LEAST_SECONDS, SECONDS_PER_METRE = 0.7, 1.1  # of the pull
+LEAST_SECONDS, SECONDS_PER_METRE = 0.55, 1.0  # of the pull
 LEAST_RETREAT = 0.07  # metres; the feet stay for less
-BACKING_SPEED, GET_GOING = 0.6, 0.35  # m/s, and seconds either way over which that changes
-COMING_TO_REST = 0.35  # seconds after the last step
+BACKING_SPEED, GET_GOING = 0.8, 0.3  # m/s, and seconds either way over which that changes
+COMING_TO_REST = 0.2  # seconds after the last step
 ELBOW_SECONDS = 0.2  # either way, over which the arm's angles are smoothed
 WAITING_SECONDS = 0.2  # either way, over which the seat slows for a foot
-CLOSING = 0.18  # the share of a reach in which the fingers close or open
-OFF_THE_GRIP, LIFTING = 0.05, 0.35  # metres by which the hand lifts off, and in what share of a reach
-STOOP_SLOWING = 0.45  # the share by which each radian of lean lengthens a reach
+CLOSING = 0.14  # the share of a reach in which the fingers close or open
+OFF_THE_GRIP, LIFTING = 0.06, 0.3  # metres by which the hand lifts off, and in what share of a reach
+STOOP_SLOWING = 0.4  # the share by which each radian of lean lengthens a reach
 
 
 class DrawSeatSettings(FileModel):
@@ -68,15 +66,7 @@ class DrawSeatSettings(FileModel):
     moved_by: GripName
 
 
-@lru_cache(maxsize=4)
-def _room_at(world: World, human: str, seat: str, grip: str) -> SeatRoom:
-    """Return the room round a seat. All the phases of a plan share this, and the next function's answer."""
-    return SeatRoom(Task(world, human, MemberRef.parse(seat).object), seat, grip)
-
-
-@lru_cache(maxsize=4)
-def _drawing_in(room: SeatRoom, side: Side, grip: str) -> Drawing:
-    return plan_drawing(replace(room.task, side=side), room, grip)
+_drawing_in = lru_cache(maxsize=4)(plan_drawing)  # for all the phases of a plan
 
 
 class DrawSeat(GaitAlgorithm):
@@ -93,7 +83,7 @@ class DrawSeat(GaitAlgorithm):
 
     @property
     def _room(self) -> SeatRoom:
-        return _room_at(self.task.world, self.task.human, self._settings.seat, self._settings.moved_by)
+        return room_for(self.task, self._settings.seat, self._settings.moved_by)
 
     @property
     def _drawing(self) -> Drawing:
@@ -158,12 +148,15 @@ class DrawSeat(GaitAlgorithm):
         ready, closed = ready_fingers(body, drawing.grip), hands.closed_fingers(body, drawing.grip)
         wrist, back_of_hand = drawing.wrists[end], (0.0, OUTWARD[acting_side(self.task)], 0.0)
         off = np.r_[OFF_THE_GRIP * rotations.rotate(wrist[3:], back_of_hand), np.zeros(4)]
-        wrists = wrist + off * smoothstep(away / LIFTING)
+        wrists = wrist + off * smoothstep((away - CLOSING * (1 - end)) / LIFTING)
         target = HandTarget(wrists, closed + (ready - closed) * smoothstep(away / CLOSING), gaze=1.0 - end)
         time_warp = TimeWarp(
             np.zeros(1), np.array([timing.start]), {}, TrunkPoses.from_rows(drawing.trunk_poses[[end]])
         )
-        task = replace(self.task, world=room.world_after(end * room.distance_out))
+        world = with_seat_moved(
+            self.task.world, room.thing, room.seat.stance.heading, end * room.distance_out
+        )
+        task = replace(self.task, world=world)
         return plan_reach(task, replace(timing, time_warp=time_warp), target)
 
     def _pull(self, timing: PhaseTiming) -> MotionTrack:
@@ -189,7 +182,7 @@ class DrawSeat(GaitAlgorithm):
 
         if drawing.is_behind:
             shares = self._behind_the_feet(shares, walk.channels["feet"].reshape(len(shares), 2, -1))
-        wrists = drawing.wrists[0] + np.diff(drawing.wrists, axis=0) * shares
+        wrists = drawing.wrists[0] + np.pad(room.shifts(shares[:, 0] * room.distance_out), ((0, 0), (0, 4)))
         postures = walk.channels["posture"].copy()
         angles = arm_clear_of(body, side, postures, wrists, room.obstacles).angles
         postures[:, arm_slots(side)] = smoothed(angles, ELBOW_SECONDS * TABLE_RATE)

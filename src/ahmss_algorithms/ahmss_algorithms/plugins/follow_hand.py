@@ -2,6 +2,8 @@
 
 from math import atan2
 
+import numpy as np
+
 from ahmss_algorithms.manipulation.loads import Load, middle_of
 from ahmss_algorithms.manipulation.targets import acting_side, carried
 from ahmss_core.body.goals import Change
@@ -9,6 +11,7 @@ from ahmss_core.contracts.algorithm import ObjectAlgorithm
 from ahmss_core.contracts.planning import PhaseTiming
 from ahmss_core.file_model import FileModel
 from ahmss_core.geometry import hands
+from ahmss_core.geometry.seats import Slide
 from ahmss_core.spatial import Place, Pose, about_y, clamp, conjugate, heading_of, rotate
 
 
@@ -17,6 +20,8 @@ class FollowHandSettings(FileModel):
 
     level: bool = False
     """If true, the object stays on its wheels, and follows only the hand's position and heading."""
+    slides: bool = False
+    """If true, an object that is kept `level` rises onto the rugs that it is moved over."""
 
 
 class FollowHand(ObjectAlgorithm):
@@ -28,8 +33,9 @@ class FollowHand(ObjectAlgorithm):
         hold, grip = carried(self.task)
         load = Load.carried_by(self.task.world, self.task.human, self.task.side)
         T_world_object, T_world_part = (self.task.world.pose(hold.object, part) for part in ("", grip.part))
-        self._level = FollowHandSettings.model_validate(self.task.settings).level
-        self._height = T_world_object.position[2]
+        settings = FollowHandSettings.model_validate(self.task.settings)
+        self._level, self._start = settings.level, T_world_object.position
+        self._slide = Slide(self.task.world, hold.object) if settings.slides else None
         self._T_wrist_object = hold.T_wrist_part @ T_world_part.inverse() @ T_world_object
         self._pivot = load.grip.pivot if load else 0.0
         if load and self._pivot:
@@ -44,7 +50,8 @@ class FollowHand(ObjectAlgorithm):
             turn = _pitch(middle) - pitch + clamp(pitch, -self._pivot, self._pivot)
             pose = middle @ Pose(rotation=about_y(turn)) @ self._T_object_pivot.inverse()
         if self._level:
-            pose = Place(*pose.position[:2], heading_of(pose.rotation)).pose(self._height)
+            rise = self._slide.rise(np.subtract(pose.position, self._start)[:2]) if self._slide else 0.0
+            pose = Place(*pose.position[:2], heading_of(pose.rotation)).pose(self._start[2] + float(rise))
         return Change({}, pose)
 
 

@@ -7,9 +7,11 @@ import numpy as np
 
 from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.postures import rest
-from ahmss_algorithms.postures.seated_rest import NO_EDGES, edge_goals, place_of, seated_rest
-from ahmss_algorithms.seating.room import SeatRoom
+from ahmss_algorithms.postures.seated_rest import NO_EDGES, edge_goals, seated_rest
+from ahmss_algorithms.seating.pulling_up import distance_in
+from ahmss_algorithms.seating.room import SeatRoom, room_for
 from ahmss_algorithms.seating.shuffling import Shuffle, Station
+from ahmss_core.body import kinematics
 from ahmss_core.body.goals import Proposal
 from ahmss_core.contracts.algorithm import HumanAlgorithm
 from ahmss_core.contracts.inputs import LiveInputs
@@ -28,6 +30,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import time_grid
 from ahmss_core.math.planar import wrapped
 from ahmss_core.scene.references import GripName, SurfaceName
+from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Place
 
 LEAST_STEP = 0.015  # metres; the feet are not drawn back for less
@@ -53,22 +56,29 @@ class ShuffleSeat(HumanAlgorithm):
 
     @cached_property
     def _room(self) -> SeatRoom:
-        return SeatRoom(self.task, self._settings.seat, self._settings.moved_by)
+        return room_for(self.task, self._settings.seat, self._settings.moved_by)
 
     @cached_property
-    def _ends(self) -> tuple[Station, Station]:
-        """These say how the person sits at the start and at the end."""
-        room, body = self._room, self.task.body
-        distance = room.distance_in if self._goes_in else room.distance_out
+    def _distance(self) -> float:
+        return distance_in(self._room) if self._goes_in else self._room.distance_out
+
+    @cached_property
+    def _footprints(self) -> tuple[Array, Array]:
+        """The feet are here at the start and at the end."""
+        room, body, distance = self._room, self.task.body, self._distance
         stance = room.seat_after(distance).stance if self._goes_in else room.stance_after(distance)
-        footprints = rest.footprints_at(body, Place(*stance[:2], self._heading))
-        return self._station(0.0, rest.footprints_of(body, self.task.person)), self._station(
-            distance, footprints
-        )
+        last = rest.footprints_at(body, Place(*stance[:2], self._heading))
+        return rest.footprints_of(body, self.task.person), last
 
     @cached_property
     def _shuffle(self) -> Shuffle:
-        return Shuffle(self.task.body, *self._ends[:: 1 if self._goes_in else -1])
+        outer, inner = [self._place(0.0), self._place(self._distance)][self._inward]
+        return Shuffle(self._room, outer, inner)
+
+    @property
+    def _inward(self) -> slice:
+        """This puts what is in the order of time into the order of a shuffle, and back."""
+        return slice(None, None, 1 if self._goes_in else -1)
 
     @property
     def _goes_in(self) -> bool:
@@ -82,15 +92,15 @@ class ShuffleSeat(HumanAlgorithm):
 
     @cached_property
     def _seconds(self) -> float:
-        room = self._room
-        moves = room.distance_in if self._goes_in else room.distance_out or self._draws_feet_back()
+        first, last = (each[:, :2].mean(axis=0) for each in self._footprints)
+        moves = self._distance or (not self._goes_in and (first - last) @ self._room.ahead > LEAST_STEP)
         return self._shuffle.seconds / self.task.pace if moves else 0.0
 
     def require(self) -> Requirement:
         return Requirement(("legs",), self._seconds)
 
     def route(self, alternatives: Alternatives) -> Route:
-        task, last = self.task, self._ends[1]
+        task, last = self.task, self._station(1)
         times = time_grid(task.world.time, task.world.time + self._seconds)
         choice, time_warps = meet_in_place(task, alternatives, last.place, times[-1], seated=True)
         return Route(
@@ -104,10 +114,17 @@ class ShuffleSeat(HumanAlgorithm):
 
     def plan(self, timing: PhaseTiming) -> MotionTrack:
         times = time_grid(timing.start, timing.end)
+        outer, inner = map(self._station, [0, 1][self._inward])
+        if not self._goes_in and inner.rest.worktop and self.task.person.posed:
+            # What stood on the table when the hands came to rest may have gone since.
+            joints = kinematics.forward(self.task.body, self.task.person.posture, fingers=False)
+            lying = {
+                side: joints.pose(f"{side}_wrist") for side in SIDES if side not in self.task.person.holds
+            }
+            inner = inner._replace(rest=inner.rest._replace(wrists=inner.rest.wrists | lying))
         channels = self._shuffle.channels(
-            self._own_times(len(times)), self._room.obstacles, Ground.of(self.task.world)
+            self._own_times(len(times)), outer, inner, self._room.obstacles, Ground.of(self.task.world)
         )
-        inner = self._ends[int(self._goes_in)]
         edges = (
             inner.rest.worktop.edge_places(self.task.body, inner.place) if inner.rest.worktop else NO_EDGES
         )
@@ -118,16 +135,16 @@ class ShuffleSeat(HumanAlgorithm):
         return proposal._replace(hands=(*proposal.hands, *edge_goals(track.constants["edges"])))
 
     def _own_times(self, count: int) -> Array:
-        return np.linspace(0.0, self._shuffle.seconds, count)[:: 1 if self._goes_in else -1]
+        return np.linspace(0.0, self._shuffle.seconds, count)[self._inward]
 
-    def _draws_feet_back(self) -> bool:
-        first, last = (each.footprints[:, :2].mean(axis=0) for each in self._ends)
-        return bool((first - last) @ self._room.ahead > LEAST_STEP)
+    def _place(self, distance: float) -> Array:
+        return np.r_[self._room.seat_after(distance).pelvis, self._heading]
 
-    def _station(self, distance: float, footprints: Array) -> Station:
-        room = self._room
+    def _station(self, end: int) -> Station:
+        """Return how the person sits at the start (0) or at the end (1)."""
+        room, task, distance, footprints = self._room, self.task, end * self._distance, self._footprints[end]
         seat, world = room.seat_after(distance), room.world_after(distance)
         at_rest = seated_rest(
-            self.task.body, world, seat, room.thing, footprints, self.task.obstacles.without(room.thing)
+            task.body, world, seat, room.thing, footprints, task.obstacles.without(room.thing)
         )
-        return Station(np.r_[place_of(seat)[:3], self._heading], footprints, at_rest)
+        return Station(self._place(distance), footprints, at_rest)

@@ -25,10 +25,8 @@ SKIN = 0.004  # metres under a surface, at which its solid is felt for
 SWIVELS = np.radians(np.arange(0.0, 86.0, 5.0))
 ALONG_FOREARM = np.linspace(0.0, 0.85, 6)[:, None]
 PRESSING_COST = 400.0  # in strain, of each metre by which a forearm is inside something
-OWN_PLACE, JUTTING_COST = (
-    0.27,
-    120.0,
-)  # metres to either side that are one's own, and the strain of each beyond
+OWN_PLACE = 0.27  # metres to either side that are one's own
+JUTTING_COST = 120.0  # in strain, of each metre by which an elbow is beyond that
 HAND_ROLL = 1.35  # radians from thumb up toward palm down
 EASE_SECONDS = 0.6  # in which a hand gets to where it rests
 # A wrist on a table is tried these metres past the edge and aside, with the fingers these degrees inward.
@@ -39,7 +37,7 @@ BETWEEN_HANDS = 0.035  # metres from the fingertips to the middle
 NO_EDGES = np.zeros((0, 4))
 # Shares of stature.
 TABLE_HEIGHTS = 0.07, 0.23  # above a seated pelvis, of what can be sat at
-AT_TABLE = 0.2  # from the pelvis to the furthest edge on which the hands rest
+AT_TABLE = 0.2  # from the pelvis to the furthest edge, on average, on which the hands rest
 BEFORE_SHOULDER = 0.09  # aside, where each hand meets the edge
 
 
@@ -107,7 +105,7 @@ def worktop_before(body: Body, world: World, place: Array, seat: str) -> Worktop
 def table_at(body: Body, world: World, place: Array, seat: str) -> Worktop | None:
     """Return the worktop before a seated person, if it is near enough to rest the hands on."""
     worktop = worktop_before(body, world, place, seat)
-    return worktop if worktop and worktop.edges.max() < AT_TABLE * body.height else None
+    return worktop if worktop and worktop.edges.mean() < AT_TABLE * body.height else None
 
 
 def seated_rest(

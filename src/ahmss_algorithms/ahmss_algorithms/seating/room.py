@@ -18,11 +18,12 @@ from ahmss_algorithms.postures.seated_rest import Worktop, place_of, worktop_bef
 from ahmss_core.body.model import Body
 from ahmss_core.contracts.planning import Task
 from ahmss_core.errors import ActionFailed
-from ahmss_core.geometry.obstacles import Obstacles, solids_in
+from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.penetration import solid_overlaps
-from ahmss_core.geometry.seats import Seat, can_be_moved, seat_for, with_seat_moved
+from ahmss_core.geometry.seats import Seat, Slide, can_be_moved, seat_for, with_seat_moved
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import direction, turned
+from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place
@@ -39,18 +40,11 @@ class RoomStyle(NamedTuple):
     easy_way: float = 0.04
     """A seat is moved this much further than gives the narrowest way in."""
     behind_calves: float = 0.035
-    belly_gap: float = 0.11
-    """Someone who has shuffled in has this much room between the waist and the table."""
-    knee_gap: float = 0.03
     seat_gap: float = 0.015
     hand_gap: float = 0.06
     """A seat that is moved stops this far from things, and backward leaves this much more for a hand."""
     least_move: float = 0.06
     furthest_move: float = 1.1
-    near_table: float = 0.8
-    """A seat belongs to a table whose edge is within this distance of its middle."""
-    beside: float = 0.45
-    """It does so from further off if something, such as a chair, is this far beside its place."""
     nearby: float = 2.2
 
 
@@ -82,6 +76,29 @@ def _rising_spheres(body: Body) -> Array:
     return np.vstack([left, left * (1.0, -1.0, 1.0, 1.0)])
 
 
+class _Layout:
+    """Stands for a world in a cache. It equals any other that differs only in its time."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self._parts = world, (id(world.scene), id(world.people), id(world.things))
+
+    def __hash__(self) -> int:
+        return hash(self._parts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Layout) and self._parts == other._parts
+
+
+def room_for(task: Task, surface: str, moved_by: str | None) -> "SeatRoom":
+    """Return the room round a seat, which all the phases of one plan share."""
+    return _room_in(_Layout(task.world), task.human, surface, moved_by)
+
+
+@lru_cache(maxsize=4)
+def _room_in(layout: _Layout, human: str, surface: str, moved_by: str | None) -> "SeatRoom":
+    return SeatRoom(Task(layout.world, human, MemberRef.parse(surface).object), surface, moved_by)
+
+
 class SeatRoom:
     """Answers for one person and one seat. `moved_by` is the seat's grip, if it may be moved."""
 
@@ -90,6 +107,9 @@ class SeatRoom:
         self.thing, self._surface = look_up(task.world, surface, "surfaces")
         self.seat = seat_for(task.body, task.world, self.thing, self._surface)
         self.ahead = direction(self.seat.stance.heading)
+        self.half_width = task.world.scene.things[self.thing].surfaces[self._surface].size[1] / 2
+        self._slide = Slide(task.world, self.thing)
+        self.middle = np.array(task.world.pose(self.thing).position[:2])
 
     @cached_property
     def obstacles(self) -> Obstacles:
@@ -107,6 +127,11 @@ class SeatRoom:
         return around.near(middle, STYLE.nearby)
 
     @cached_property
+    def floor(self) -> FloorMap:
+        """This maps what the person can get to, before the seat is moved."""
+        return FloorMap(self.task.obstacles, self.body, self.task.person.posture)
+
+    @cached_property
     def worktop(self) -> Worktop | None:
         return worktop_before(self.body, self.task.world, place_of(self.seat), self.thing)
 
@@ -114,11 +139,17 @@ class SeatRoom:
         """Return the world with the seat moved."""
         return with_seat_moved(self.task.world, self.thing, self.seat.stance.heading, distance)
 
+    def shifts(self, distances: Array) -> Array:
+        """Return how the seat is displaced (..., 3) when it has been moved by some distances."""
+        level = distances[..., None] * self.ahead
+        return np.concatenate([level, self._slide.rise(level)[..., None]], axis=-1)
+
     def seat_after(self, distance: float) -> Seat:
         return seat_for(self.body, self.world_after(distance), self.thing, self._surface)
 
     def solids_after(self, distance: float) -> Obstacles:
-        return Obstacles.of(self.world_after(distance), [self.thing])
+        solids = Obstacles.of(self.task.world, [self.thing])
+        return solids.shifted([self.thing], self.shifts(np.array(distance)))
 
     def stance_after(self, distance: float) -> Place:
         """Return where to stand before the moved seat: as usual, or nearer to it where room is short."""
@@ -142,33 +173,29 @@ class SeatRoom:
         wanted = STYLE.easy_gap if self.worktop else STYLE.least_gap
         if not self.is_movable or (self._has_room(0.0, wanted) and self._has_way(0.0)):
             return 0.0
-        return self._first_roomy(self._free_travel(-1.0)[0])
-
-    @cached_property
-    def distance_in(self) -> float:
-        """The seat moves this far to bring someone who sits on it up to the table, if there is one."""
-        body, worktop = self.body, self.worktop
-        if not (worktop and self.is_movable) or not self._belongs_to(float(worktop.edges.min())):
-            return 0.0
-        wanted = worktop.edges.min() - body.radii["waist"] - STYLE.belly_gap
-        distances = np.arange(0.0, min(wanted, self._free_travel(1.0)[0]) + 1e-9, STEP / 2)
-        legs = self._seated_legs()
-        centres = legs[:, :3] + np.pad(distances[:, None] * self.ahead, ((0, 0), (0, 1)))[:, None]
-        gaps = (self.obstacles.distance(centres, 0.15) - legs[:, 3]).min(axis=1, initial=1.0)
-        clear = distances[np.logical_and.accumulate(gaps > -STYLE.seat_gap / 2)]
-        furthest = clear.max(initial=0.0) - STYLE.knee_gap * (len(clear) < len(distances))
-        return float(furthest) if furthest >= STYLE.least_move else 0.0
+        return self._first_roomy(self.free_travel(-1.0)[0])
 
     @cached_property
     def is_movable(self) -> bool:
         world, grip = self.task.world, self._moved_by
         return bool(grip and can_be_moved(world, self.thing, look_up(world, grip, "grips")[1]))
 
-    def floor_after(self, distance: float) -> FloorMap:
-        """Return the map of what can be got to from before the moved seat."""
-        return FloorMap(
-            self.obstacles + self.solids_after(distance), self.body, np.array(self.stance_after(distance)[:2])
-        )
+    def free_travel(self, sign: float) -> tuple[float, str]:
+        """Return how far the seat can go one way, and what stops it."""
+        distances = np.arange(0.0, STYLE.furthest_move, STEP)
+        solids = self.solids_after(0.0)
+        per_metre = solids.shifted([self.thing], np.r_[sign * self.ahead, 0.0]).solids - solids.solids
+        own = solids.solids + distances[:, None, None] * per_metre
+        others = np.broadcast_to(self.obstacles.solids, (len(own), *self.obstacles.solids.shape))
+        already: dict[int, float] = {}
+        for frame, _, solid, depth in solid_overlaps(own, others, -STYLE.seat_gap).rows:
+            # What it stands close beside from the start, it may slide along.
+            if frame == 0:
+                already[solid] = max(depth, already.get(solid, depth))
+            elif depth > max(already.get(solid, -np.inf) + 1e-3, -STYLE.seat_gap):
+                travel = float(distances[frame - 1]) - STYLE.hand_gap * (sign < 0)
+                return max(travel, 0.0), str(self.obstacles.owners[solid])
+        return float(distances[-1]), ""
 
     def _ahead_of_stance(self, offset: float) -> Place:
         x, y = (self.seat.stance[:2] + offset * self.ahead).tolist()
@@ -198,7 +225,9 @@ class SeatRoom:
     def _first_roomy(self, travel: float) -> float:
         """Return the least move back, within some metres, that gives easy room, or else just enough."""
         distances = -np.arange(STYLE.least_move, travel + 1e-9, STEP)
-        roomy = self._gaps(distances) >= STYLE.easy_gap
+        nearer = max(int((self._slack - STYLE.behind_calves) / STEP), 0)
+        gaps = self._gaps(-STYLE.least_move - STEP * np.arange(len(distances) + nearer))
+        roomy = (gaps[: len(distances)] >= STYLE.easy_gap) & (gaps[nearer:] >= STYLE.turning_gap - STEP)
         first = int(roomy.argmax()) if roomy.any() else len(distances)
         for tries, distance in enumerate([*distances[first:-1:WAY_STEP].tolist(), *distances[-1:].tolist()]):
             if self._has_room(distance, STYLE.least_gap) and self._has_way(distance):
@@ -214,55 +243,13 @@ class SeatRoom:
         column = np.linspace((*spot, 0.05), (*spot, self.body.height), 30)
         if self.obstacles.distance(column, 1.0).min() > self.body.height / 2:
             return True
-        floor = self.floor_after(distance)
+        floor = FloorMap(self.obstacles + self.solids_after(distance), self.body, spot)
         outside = shapely.get_coordinates(shapely.shortest_line(floor.free, shapely.points(spot)))[0]
         return bool(floor.free.area > OPEN_FLOOR and floor.reaches(np.array([spot, outside])).all())
 
-    def _free_travel(self, sign: float) -> tuple[float, str]:
-        """Return how far the seat can go one way, and what stops it."""
-        distances = np.arange(0.0, STYLE.furthest_move, STEP)
-        worlds = [self.world_after(sign * each) for each in distances.tolist()]
-        own = solids_in(worlds, self.task.world.scene.things[self.thing])
-        others = np.broadcast_to(self.obstacles.solids, (len(worlds), *self.obstacles.solids.shape))
-        already: dict[int, float] = {}
-        for frame, _, solid, depth in solid_overlaps(own, others, -STYLE.seat_gap).rows:
-            # What it stands close beside from the start, it may slide along.
-            if frame == 0:
-                already[solid] = max(depth, already.get(solid, depth))
-            elif depth > max(already.get(solid, -np.inf) + 1e-3, -STYLE.seat_gap):
-                return max(float(distances[frame - 1]) - STYLE.hand_gap * (sign < 0), 0.0), str(
-                    self.obstacles.owners[solid]
-                )
-        return float(distances[-1]), ""
-
-    def _belongs_to(self, edge: float) -> bool:
-        """Return whether the seat is at a table whose edge is this far ahead of the pelvis."""
-        middle = np.array(self.task.world.pose(self.thing).position[:2])
-        away = edge + float((self.seat.pelvis[:2] - middle) @ self.ahead)
-        if away <= STYLE.near_table:
-            return True
-        beside = turned(
-            [(away - STYLE.beside / 2, side * STYLE.beside) for side in (1, -1)], self.seat.stance.heading
-        )
-        spots = np.insert(middle + beside, 2, self.seat.pelvis[2] - STYLE.beside / 4, axis=1)
-        return bool(self.obstacles.distance(spots).min() < STYLE.beside / 2)
-
-    def _seated_legs(self) -> Array:
-        """Return spheres (n, 4) in the world for the thighs, shanks and toes of someone on the seat."""
-        body, place = self.body, place_of(self.seat)
-        spheres = []
-        for side, (x, y, yaw) in zip((1.0, -1.0), rest.footprints_at(body, self.seat.stance), strict=True):
-            hip = place[:3] + turned((0.0, side * body.offsets["left_hip"][1], 0.0), place[3])
-            ankle = np.array([x, y, self.seat.ground + body.offsets["pelvis"][2] - body.leg])
-            knee = ankle + np.r_[0.1 * direction(yaw), 1.0] * body.shank
-            toe = (*(ankle[:2] + 0.11 * body.height * direction(yaw)), ankle[2])
-            for start, end, name in ((hip, knee, "thigh"), (knee, ankle, "shank"), (ankle, toe, "foot")):
-                spheres += [(*each, body.radii[f"left_{name}"]) for each in np.linspace(start, end, 6)]
-        return np.array(spheres)
-
     def _refusal(self, action: str) -> ActionFailed:
         """Return the failure that names what is in the way, and by how much."""
-        travel, behind = self._free_travel(-1.0) if self.is_movable else (0.0, "")
+        travel, behind = self.free_travel(-1.0) if self.is_movable else (0.0, "")
         spheres, radii = self._spheres(np.array([-self._slack]))[0], _rising_spheres(self.body)[:, 3]
         culprit = self.obstacles.nearest(spheres[(self.obstacles.distance(spheres) - radii).argmin()])[0]
         offsets = -np.arange(0.0, STYLE.nearby, STEP / 2)

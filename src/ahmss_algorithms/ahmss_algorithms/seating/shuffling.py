@@ -1,7 +1,7 @@
 """This module shuffles a seated person and their seat along the floor, in strokes.
 
-Going in, the feet step ahead and the hips slide after them. The hands start on the thighs, and pull on the
-table's edge for the last stroke. Going back is the same, played backward.
+Going in, the right foot steps ahead, the hips slide after it, and the left foot passes it. The hands start on
+the thighs, and pull on the table's edge for the last stroke. Going back is the same, played backward.
 """
 
 from math import ceil
@@ -12,7 +12,7 @@ import numpy as np
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.seated_rest import SeatedRest, arm_clear_of, between, flat_hands
-from ahmss_core.body.model import Body
+from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_core.contracts.track import feet_channel, hand_channel
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
@@ -27,24 +27,31 @@ from ahmss_motions.clip import as_posture
 class ShuffleStyle(NamedTuple):
     """Holds the numbers of a shuffle, in seconds and metres."""
 
-    longest_stroke: float = 0.15
-    """This is a share of stature."""
-    feet_lead: float = 0.75
-    """The feet go this share of a stroke ahead, so that the shanks swing evenly about upright."""
+    furthest_ahead: float = 0.11
+    furthest_behind: float = 0.13
+    """A foot goes these shares of stature from its usual place. Further ahead, the knee would sink."""
+    stroke_on_foot: float = 0.85
+    """The hips go this share of a stroke while the right foot is down."""
     step_seconds: float = 0.36
-    second_foot: float = 0.24
-    """The second foot lifts this long after the first."""
     foot_lift: float = 0.022
     hip_lift: float = 0.012
     """The hips press this much less deep into the seat."""
-    slide_seconds: float = 0.62
-    overlap: float = 0.12
-    """A foot lifts this long before the hips have stopped."""
+    slide_seconds: float = 0.4
+    seconds_per_metre: float = 1.3
+    """A slide takes this much longer for its length."""
+    slide_after: float = 0.24
+    """The hips set off this long after the right foot."""
+    left_lands: float = 0.57
+    """The left foot lands at this share of a slide, and the right one lifts again."""
+    both_down: float = 0.05
+    coming_to_rest: float = 0.35
+    hands_on: float = 0.55
+    """The hands get to the table's edge at this share of the last slide."""
     rock_seconds: float = 0.4
     """The trunk starts to rock forward this long before the hips slide."""
-    hand_seconds: float = 0.95
+    hand_seconds: float = 0.85
     """A hand takes this long between the lap and the table's edge."""
-    settle_seconds: float = 0.65
+    settle_seconds: float = 0.45
     """It takes this long between the edge and where it rests."""
     hand_lift: float = 0.025
     on_edge: tuple[float, float, float] = (-0.04, 0.17, 12.0)
@@ -71,48 +78,57 @@ class Station(NamedTuple):
 
 
 class Shuffle:
-    """Lays out the way from an `outer` station to an `inner` one. Times count from the outer end."""
+    """Lays out the way from an `outer` place of the pelvis to an `inner` one. Times count from the outer."""
 
-    def __init__(self, body: Body, outer: Station, inner: Station) -> None:
-        self._body, self._outer, self._inner = body, outer, inner
-        distance = float(np.linalg.norm((inner.place - outer.place)[:2]))
+    def __init__(self, room: SeatRoom, outer: Array, inner: Array) -> None:
+        self._room, self._outer, self._inner = room, outer, inner
+        self._body = body = room.body
+        distance = float(np.linalg.norm((inner - outer)[:2]))
         # Someone who is perched has less bend in the knees to make a stroke with.
-        longest = STYLE.longest_stroke * body.height * (1.0 - rest.thigh_slope(body, outer.place[2]) ** 2)
+        ahead = STYLE.furthest_ahead * body.height * (1.0 - rest.thigh_slope(body, outer[2]) ** 2)
+        behind = min(STYLE.furthest_behind * body.height, _heel_room(room))
+        longest = (ahead + behind) / STYLE.stroke_on_foot
         strokes = ceil(distance / longest - 1e-6)
-        self._to_table = bool(inner.rest.worktop and not outer.rest.worktop)
-        stepping = STYLE.second_foot + STYLE.step_seconds
-        lead = STYLE.hand_seconds - stepping if self._to_table and strokes == 1 else 0.0
-        self._steps = lead + np.arange(strokes + 1) * (stepping + STYLE.slide_seconds - STYLE.overlap)
-        self._slides = self._steps[:-1] + stepping
-        self._strides = np.diff(np.r_[0.0, (np.arange(strokes) + STYLE.feet_lead) / max(strokes, 1), 1.0])
-        self._arrival = float(self._steps[-1]) + STYLE.overlap
-        self.seconds = float(self._steps[-1]) + stepping + STYLE.overlap
+        self._sliding = STYLE.slide_seconds + STYLE.seconds_per_metre * distance / max(strokes, 1)
+        self._slides = STYLE.slide_after + np.arange(strokes) * (self._sliding + STYLE.both_down)
+        landings = (
+            self._slides + STYLE.left_lands * self._sliding if strokes else np.array([2 * STYLE.step_seconds])
+        )
+        self._lifts = landings - STYLE.step_seconds, np.r_[0.0, landings[:strokes] + STYLE.both_down]
+        # After each step, a foot has this share of the way left to go.
+        to_go = np.arange(strokes, 0, -1) / max(strokes, 1)
+        self._to_go = np.r_[to_go[1:], 0.0], np.r_[to_go - ahead / longest / max(strokes, 1), 0.0]
+        self.seconds = float(np.concatenate(self._lifts).max()) + STYLE.step_seconds + STYLE.coming_to_rest
 
     def places(self, times: Array) -> Array:
         """Return the pelvis's places (time, 4)."""
-        shares = minimum_jerk((times[:, None] - self._slides) / STYLE.slide_seconds).sum(axis=1)
+        shares = minimum_jerk((times[:, None] - self._slides) / self._sliding).sum(axis=1)
         shares /= max(len(self._slides), 1)
-        places = self._outer.place + (self._inner.place - self._outer.place) * shares[:, None]
-        places[:, 2] += STYLE.hip_lift * self._under_way(times)
+        places = self._outer + (self._inner - self._outer) * shares[:, None]
+        seated = np.array(self._room.seat.pelvis)
+        rises = self._room.shifts((places[:, :2] - seated[:2]) @ self._room.ahead)[:, 2]
+        places[:, 2] = seated[2] + rises + STYLE.hip_lift * self._under_way(times)
         return places
 
-    def channels(self, times: Array, obstacles: Obstacles, ground: Ground) -> dict[str, Array]:
+    def channels(
+        self, times: Array, outer: Station, inner: Station, obstacles: Obstacles, ground: Ground
+    ) -> dict[str, Array]:
         """Return the channels of a track, at times that are evenly spaced."""
-        body, outer, inner, places = self._body, self._outer, self._inner, self.places(times)
+        body, places = self._body, self.places(times)
         late = smoothstep(times / self.seconds)[:, None]
         postures = outer.rest.posture * (1 - late) + inner.rest.posture * late
         since = times[:, None] - self._slides + STYLE.rock_seconds
-        rocking = np.sin(np.pi * np.clip(since / (STYLE.rock_seconds + STYLE.slide_seconds), 0, 1)) ** 2
+        rocking = np.sin(np.pi * np.clip(since / (STYLE.rock_seconds + self._sliding), 0, 1)) ** 2
         postures += ROCK * rocking.sum(axis=1, keepdims=True)
         postures[:, POSITION], postures[:, HEADING] = places[:, :3], places[:, 3]
 
-        footprints, lifts = self._feet(times)
+        footprints, lifts = self._feet(times, outer.footprints, inner.footprints)
         feet = np.vstack([feet_channel(rest.flat_feet(body, each, ground)) for each in footprints])
         feet[..., 2] += lifts
         channels = {"posture": postures, "feet": feet}
         rows = np.r_[np.arange(0, len(times) - 1, FIT_EVERY), len(times) - 1]
         for index, side in enumerate(SIDES):
-            wrists = self._wrists(side, times, places, footprints[:, index], ground)
+            wrists = self._wrists(side, times, outer, inner, footprints[:, index], ground)
             wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
             angles = arm_clear_of(body, side, postures[rows], wrists[rows], obstacles).angles
             angles = smoothed(interpolated(np.arange(len(times)), rows, angles), ELBOW_SECONDS * TABLE_RATE)
@@ -125,18 +141,22 @@ class Shuffle:
         """Return a share that eases from 0 at either end to 1 between them."""
         return smoothstep(np.minimum(times, self.seconds - times) / STYLE.step_seconds)
 
-    def _feet(self, times: Array) -> tuple[Array, Array]:
+    def _feet(self, times: Array, first: Array, last: Array) -> tuple[Array, Array]:
         """Return the footprints (time, side, 3), and how far each foot is lifted (time, side)."""
-        lifts = self._steps + np.array([[STYLE.second_foot], [0.0]])
-        swings = np.clip((times[:, None, None] - lifts) / STYLE.step_seconds, 0.0, 1.0)
-        # A foot is off the floor before it goes anywhere.
-        shares = smoothstep(1.2 * swings - 0.1) @ self._strides[:, None]
-        first, last = self._outer.footprints, self._inner.footprints
-        return first + (last - first) * shares, STYLE.foot_lift * np.sin(np.pi * swings).sum(axis=2)
+        way, courses, heights = np.r_[(self._inner - self._outer)[:2], 0.0], [], []
+        for start, end, lifts, to_go in zip(first, last, self._lifts, self._to_go, strict=True):
+            swings = np.clip((times[:, None] - lifts) / STYLE.step_seconds, 0.0, 1.0)
+            strides = np.diff(np.vstack([start, end - np.outer(to_go, way)]), axis=0)
+            # A foot is off the floor before it goes anywhere.
+            courses.append(start + smoothstep(1.2 * swings - 0.1) @ strides)
+            heights.append(STYLE.foot_lift * np.sin(np.pi * swings).sum(axis=1))
+        return np.stack(courses, axis=1), np.stack(heights, axis=1)
 
-    def _wrists(self, side: Side, times: Array, places: Array, footprints: Array, ground: Ground) -> Array:
+    def _wrists(
+        self, side: Side, times: Array, outer: Station, inner: Station, footprints: Array, ground: Ground
+    ) -> Array:
         """Return one wrist's world poses (time, 7), given its own foot's footprints (time, 3)."""
-        body, outer, inner = self._body, self._outer, self._inner
+        body, places = self._body, self.places(times)
         first, last = outer.rest.wrists[side], inner.rest.wrists[side]
         if outer.rest.worktop:
             return between(first, last, minimum_jerk(times / self.seconds))
@@ -153,13 +173,23 @@ class Shuffle:
         if not inner.rest.worktop:
             return lap
         edge = flat_hands(body, side, inner.place, inner.rest.worktop, np.array([STYLE.on_edge]))[0]
-        going = (times - self._slides[-1]) / STYLE.hand_seconds + 1.0
+        touching = self._slides[-1] + STYLE.hands_on * self._sliding
+        going = 1.0 + (times - touching) / min(STYLE.hand_seconds, touching)
         fingers = rest.HAND_LENGTH * body.height + STYLE.on_edge[0] + STYLE.hand_lift
         wrists = _over_an_edge(lap, edge, going, turned((fingers, 0.0, 0.0), inner.place[3]))
-        settling = minimum_jerk((times - self._arrival) / STYLE.settle_seconds)
+        settling = minimum_jerk(1.0 + (times - self.seconds) / STYLE.settle_seconds)
         wrists = between(wrists, last, settling)
         wrists[:, 2] += STYLE.hand_lift * 4 * settling * (1 - settling)
         return wrists
+
+
+def _heel_room(room: SeatRoom) -> float:
+    """Return how far the heels can go back from the usual stance, before they meet the seat."""
+    backs, body = np.arange(0.0, 0.4, 0.02), room.body
+    ankles = rest.footprints_at(body, room.seat.stance)[:, :2] - backs[:, None, None] * room.ahead
+    points = np.insert(ankles, 2, room.seat.ground + body.radii["left_foot"], axis=2)
+    gaps = room.solids_after(0.0).distance(points).min(axis=1) + body.landmarks["left_heel"].offset[0]
+    return float(backs[np.logical_and.accumulate(gaps > 0.0)].max(initial=0.0))
 
 
 def _over_an_edge(lap: Array, top: Array, shares: Array, ahead: Array) -> Array:

@@ -9,17 +9,21 @@ import numpy as np
 from ahmss_core.body.model import Body
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import HIGH, HIGHEST_COVERING, LOW, Obstacles
+from ahmss_core.math.arrays import Array
+from ahmss_core.math.planar import direction, turned
 from ahmss_core.scene.world import World
-from ahmss_core.spatial import Place, Pose, Vec, add, clamp, heading_of, rotate
+from ahmss_core.spatial import Place, Pose, Vec, add, clamp, heading_of
 
 FLESH_GIVES = 0.004  # metres that a body sinks into a seat
 KNEE_SAG = 0.006  # metres; a shank is seldom quite upright
 MOST_SLOPE = 0.8  # the sine of a thigh's angle to the level
-THIGH_GIVES, LEAST_DEPTH = 0.008, 0.02  # metres: into the seat's front edge, and of the hips behind it
+THIGH_GIVES = 0.008  # metres into the seat's front edge
+MOST_PERCHED = 0.015  # metres of the hips before that edge, on a seat that is too high to get onto
 KNEE_OVERHANG, FEET_BEHIND_KNEES = 0.105, 0.017  # shares of stature
 FEET_AHEAD = 0.2  # metres from a seat's front edge to about the middle of the feet
 BEHIND_HIPS = 1.25  # radii of the pelvis, to the seat's back edge
 LARGEST_MOVABLE = 0.75  # metres across; a sofa stays put
+RAMP = np.linspace(0.0, 0.11, 12)  # metres from a rug, over which a seat's leg is lifted onto it
 
 
 class Seat(NamedTuple):
@@ -38,21 +42,24 @@ def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
     pose = world.pose(thing, top.part) @ top.pose
     pelvis = next(capsule for capsule in body.capsules if capsule.name == "pelvis")
     above_seat = pelvis.radius - pelvis.start[2] - FLESH_GIVES
-    ground = float(Ground.of(world).heights(pose.apply((top.size[0] / 2 + FEET_AHEAD, 0.0, 0.0))))
-    # A rug is left out, since the feet may slip off its edge and the place must stay as the seat slides.
+    ground = Ground.of(world)
+    under_feet = float(ground.heights(pose.apply((top.size[0] / 2 + FEET_AHEAD, 0.0, 0.0))))
+    # The place must stay the same as the seat slides. So among rugs, it is taken to be half on one.
+    base, rug = world.pose(thing).position[2], ground.coverings.solids[:, HIGH][:, 2].max(initial=0.0)
+    height = pose.position[2] + (rug / 2 - base if rug and base <= HIGHEST_COVERING else 0.0)
     knee_height = body.offsets["pelvis"][2] - body.thigh
     most_fall = MOST_SLOPE * body.thigh
-    fall = clamp(pose.position[2] + above_seat - knee_height, -most_fall, most_fall)
+    fall = clamp(height + above_seat - knee_height, -most_fall, most_fall)
     thigh_span = sqrt(body.thigh**2 - fall**2)
 
     # The hips go as far back as leaves the thighs on top of the front edge, and the calves before it.
     slack = above_seat + THIGH_GIVES - body.radii["left_thigh"] * body.thigh / thigh_span
     depth = min(thigh_span - KNEE_OVERHANG * body.height, top.size[0] - BEHIND_HIPS * pelvis.radius)
     if (drop := fall + KNEE_SAG) > 0.0:
-        depth = min(depth, max(slack * thigh_span / drop, LEAST_DEPTH))
+        depth = min(depth, max(slack * thigh_span / drop, -MOST_PERCHED))
     hips = top.size[0] / 2 - depth
     x, y, _ = pose.apply((hips + thigh_span - FEET_BEHIND_KNEES * body.height, 0.0, 0.0))
-    return Seat(pose.apply((hips, 0.0, above_seat)), Place(x, y, heading_of(pose.rotation)), ground)
+    return Seat(pose.apply((hips, 0.0, above_seat)), Place(x, y, heading_of(pose.rotation)), under_feet)
 
 
 def seat_under(world: World, human: str) -> Seat | None:
@@ -69,13 +76,52 @@ def can_be_moved(world: World, thing: str, grip: str) -> bool:
     is_mounted = state.parent and state.parent not in Obstacles.underfoot(world).owners
     if is_mounted or world.pose(thing).position[2] > HIGHEST_COVERING:
         return False
-    own = Obstacles.of(world.with_thing(thing, replace(state, pose=Pose(), parent="")), [thing])
-    across = (own.solids[:, HIGH].max(axis=0, initial=0.0) - own.solids[:, LOW].min(axis=0, initial=0.0))[:2]
-    return bool(across.max() < LARGEST_MOVABLE and own.distance(np.array(held.at)) < held.radius)
+    own = _at_origin(world, thing)
+    return bool(
+        np.ptp(_corners(own), axis=0).max() < LARGEST_MOVABLE
+        and own.distance(np.array(held.at)) < held.radius
+    )
+
+
+class Slide:
+    """Says how a seat rises and sinks as it slides over the edges of rugs. It stays level."""
+
+    def __init__(self, world: World, thing: str) -> None:
+        self._ground, pose = Ground.of(world), world.pose(thing)
+        self._corners = np.zeros((1, 2))
+        if not self._ground.is_level:
+            self._corners = (
+                turned(_corners(_at_origin(world, thing)), heading_of(pose.rotation)) + pose.position[:2]
+            )
+        self._start, self._height = self._borne_at(np.zeros(2)), pose.position[2]
+
+    def rise(self, shifts: Array) -> Array:
+        """Return the metres by which it is higher, after shifts (..., 2) over the floor."""
+        return np.maximum(self._borne_at(shifts) - self._start, min(-self._height, 0.0))
+
+    def _borne_at(self, shifts: Array) -> Array:
+        if self._ground.is_level:
+            return np.zeros(shifts.shape[:-1])
+        corners = self._corners + shifts[..., None, :]
+        return np.asarray(np.mean([self._ground.heights(corners, each) for each in RAMP], axis=(0, -1)))
 
 
 def with_seat_moved(world: World, thing: str, heading: float, distance: float) -> World:
     """Return the world with a seat some metres further along a heading."""
-    position, rotation = world.pose(thing)
-    shift = rotate(Place(0.0, 0.0, heading).pose().rotation, (distance, 0.0, 0.0))
-    return world.with_world_pose(thing, Pose(add(position, shift), rotation)) if distance else world
+    if not distance:
+        return world
+    (position, rotation), shift = world.pose(thing), distance * direction(heading)
+    moved = add(position, (shift.item(0), shift.item(1), float(Slide(world, thing).rise(shift))))
+    return world.with_world_pose(thing, Pose(moved, rotation))
+
+
+def _at_origin(world: World, thing: str) -> Obstacles:
+    return Obstacles.of(
+        world.with_thing(thing, replace(world.things[thing], pose=Pose(), parent="")), [thing]
+    )
+
+
+def _corners(own: Obstacles) -> Array:
+    """Return the corners (4, 2) of the box around some solids and the origin, in plan view."""
+    low, high = own.solids[:, LOW].min(axis=0, initial=0.0), own.solids[:, HIGH].max(axis=0, initial=0.0)
+    return np.array([(x, y) for x in (low[0], high[0]) for y in (low[1], high[1])])
