@@ -3,7 +3,10 @@
 import json
 import re
 from math import dist
+from pathlib import Path
 
+import chore_layouts
+import chores
 import numpy as np
 import pytest
 from playing import WHO, during, faults, play, table, wall
@@ -249,3 +252,8 @@ def test_a_load_whose_file_has_one_rigid_grip_and_no_steps_is_still_handled(tmp_
     (tmp_path / "old.yaml").write_text(json.dumps(old))
     objects = {"box": {"type": "old.yaml", "at": [0.8, 0]}, "desk": table([0, 1.5])}
     assert faults(play(tmp_path, ["pick_up box", "put_down box onto=desk"], objects, rate=30)) == []
+
+
+@pytest.mark.parametrize("seed", [12, 15])
+def test_a_box_from_a_corner_is_not_walked_into_a_table_for_want_of_room_to_change_grip(seed):
+    assert chores.play(Path(chore_layouts.__file__), ("box_out_of_a_corner", seed)).miss == ""

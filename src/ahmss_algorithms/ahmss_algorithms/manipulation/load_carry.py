@@ -24,7 +24,7 @@ PIVOTS = np.linspace(-1.0, 1.0, 11)
 FURTHER_OUT = 0.0, 0.05, 0.11  # metres, for hands that are at the load's near side
 SAGS = np.radians([12.0, 16.0, 20.0])  # of a load that hangs from its near edge
 AT_THE_EDGE = 0.8  # the share of the way from its middle, past which it does
-DOWN_THE_FOREARM, UP_THE_ARM = np.linspace(0.0, 0.7, 5), np.array([0.25, 0.5])  # from the elbow
+DOWN_THE_FOREARM, UP_THE_ARM = np.linspace(0.0, 0.88, 6), np.array([0.25, 0.5])  # from the elbow
 
 
 class CarryStyle(NamedTuple):
@@ -36,6 +36,8 @@ class CarryStyle(NamedTuple):
     """A load keeps these metres from the trunk, and from a thigh that swings this far forward."""
     pressing_unit: float = 0.005
     """A forearm presses this many metres into the load or the waist."""
+    wrist_give: float = 0.012
+    """Next to a flat hand it cannot help pressing this far."""
     held_out_unit: float = 0.025
     """The load is held this many metres further out than it need be."""
     lever_unit: float = 0.17
@@ -130,6 +132,7 @@ def arm_pressing(
     x, y, z = np.concatenate([forearm, upper_arm], axis=1) - loads.T[:3, None, None]
     c, _, s = rotations.rotate(loads[:, 3:], (1.0, 0.0, 0.0)).T
     gaps = box_distances((c * x + s * z, y, c * z - s * x), *np.reshape(corners, (2, 3)))
+    gaps[len(DOWN_THE_FOREARM) - 1] += STYLE.wrist_give
     (x, y, _), waist = forearm, next(each for each in body.capsules if each.name == "waist")
     from_waist = np.sqrt(x**2 + np.maximum(np.abs(y) - waist.end[1], 0.0) ** 2) - waist.radius
     least = np.minimum(gaps.min(axis=0), from_waist.min(axis=0)).T

@@ -110,10 +110,6 @@ class Load(NamedTuple):
     def carry(self, body: Body) -> Carry:
         return easiest_carry(body, tuple(self.wrists(body)[0]), self.grip.pivot, self.corners)
 
-    def hangs(self, body: Body) -> bool:
-        """Tell whether it is held by its near edge, and so sags as it is carried."""
-        return self.carry(body).pitch < -self.grip.pivot
-
     def on_chest(self, body: Body) -> Pose:
         """Return the pose in which the grip's middle is carried, from spine3."""
         (ahead, high, pitch, _, _), (x, _, z) = self.carry(body), upright_chest(body).tolist()

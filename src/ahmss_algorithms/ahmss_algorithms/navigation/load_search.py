@@ -15,7 +15,7 @@ import numpy as np
 from ahmss_algorithms.manipulation.lifting import packing
 from ahmss_algorithms.manipulation.lifting.keys import PLACE
 from ahmss_algorithms.manipulation.lifting.refusals import refusal
-from ahmss_algorithms.manipulation.lifting.regripping import has_room_to_regrip, regrip_cost
+from ahmss_algorithms.manipulation.lifting.regripping import gap_at, regrip_cost, regrips_before_walking
 from ahmss_algorithms.manipulation.lifting.site import Site
 from ahmss_algorithms.manipulation.lifting.stances import NEAR_MISS, LoadStance, stances_at
 from ahmss_algorithms.manipulation.loads import Load, is_load, middle_of
@@ -77,8 +77,10 @@ class Candidate(NamedTuple):
     def is_at_hand(self, here: Place) -> bool:
         """Tell whether someone at a place is square to the site, and no nearer than a stance could be."""
         site = self.site.place
+        if abs(wrap(site.heading - here.heading)) > IN_LINE:
+            return False
         ahead, aside = turned(np.subtract(site[:2], here[:2]), -site.heading).tolist()
-        if max(abs(aside), abs(wrap(site.heading - here.heading))) > IN_LINE or not 0.0 < ahead < AT_HAND:
+        if abs(aside) > IN_LINE or not 0.0 < ahead < AT_HAND:
             return False
         return bool((np.isfinite(self.costs) & (self.site.standing_range[:, 1] > -ahead - IN_LINE)).any())
 
@@ -135,11 +137,8 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
         _cheapest_first(candidates, FloorMap(Obstacles.of(world), body, np.array(here)), here, failed),
         MOST_LOOKED_AT if candidates[0].like else MOST_SOLVED,
     )
-    tried = []
-    for stance in islice(
-        _easy_first(each for candidate in ranked for each in stances_at(*candidate, lowers=lowers)),
-        MOST_MOVED,
-    ):
+    stances, tried = (each for candidate in ranked for each in stances_at(*candidate, lowers=lowers)), []
+    for stance in islice(_easy_first(stances, here, Load.carried_by(world, human)), MOST_MOVED):
         if stance.excess <= 0.0:
             return stance
         tried.append(stance)
@@ -151,15 +150,24 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
     return refusal(world, handling.thing, handling.on, [(each.site, each.costs) for each in failed])
 
 
-def _easy_first(stances: Iterable[LoadStance]) -> Iterator[LoadStance]:
-    """Yield stances as they come, but keep the strenuous ones for last. The floor is always so."""
-    strenuous = []
+def _easy_first(stances: Iterable[LoadStance], here: Place, held: Load | None) -> Iterator[LoadStance]:
+    """Yield stances as they come, but keep the awkward ones for last. The floor is always strenuous."""
+    awkward = []
     for stance in stances:
-        if stance.strain < STRENUOUS or not stance.site.bottom:
+        is_barred = held is not None and not _can_be_come_to(stance, here, held)
+        if not is_barred and (stance.strain < STRENUOUS or not stance.site.bottom):
             yield stance
         else:
-            strenuous.append(stance)
-    yield from sorted(strenuous, key=lambda each: round(each.strain, 6))
+            awkward.append((is_barred, round(stance.strain, 6), stance))
+    yield from (stance for *_, stance in sorted(awkward, key=lambda each: each[:2]))
+
+
+def _can_be_come_to(stance: LoadStance, here: Place, held: Load) -> bool:
+    """Tell whether the load is clear of things on arrival, where it may still be held by another grip."""
+    body, room = stance.site.body, stance.site.room
+    if held.grip == stance.load.grip or regrips_before_walking(body, room, here, held, stance.load):
+        return True
+    return gap_at(room, stance.ground_pose.place, held.spheres(body)[:, :3]) > 0.0
 
 
 def _cheapest_first(
@@ -226,13 +234,8 @@ def _to_set_down(
     sides = Load.by_side(world, thing, grips)
     loads = next((each for each in sides if any(load.grip == held.grip for load in each)), [held])
     costs = np.array([regrip_cost(body, held, each) + each.cost_among(body, grips) for each in loads])
-    if held.hangs(body):  # it is too low to be brought up to a surface, and taken by another grip there
-        costs[
-            [
-                not (each.grip == held.grip or has_room_to_regrip(body, obstacles, here, held, each))
-                for each in loads
-            ]
-        ] = np.inf
+    kept = [each.grip for each in loads].index(held.grip)  # is always tried, for want of room to change it
+    costs[kept] = min(costs[kept], costs.min() + 0.9 * LAST_RESORT)
     middle = np.array([(held.low + held.high)[0] / 2, 0.0, 0.0])
     bounds = Bounds(held.low - middle, held.high - middle)
     place, like = RestingPlace(world, thing, bounds, *look_up(world, handling.on, "surfaces")), None

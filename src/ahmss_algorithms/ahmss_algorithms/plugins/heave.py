@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from ahmss_algorithms.manipulation import drives
-from ahmss_algorithms.manipulation.lifting.regripping import has_room_to_regrip
+from ahmss_algorithms.manipulation.lifting.regripping import regrips_before_walking
 from ahmss_algorithms.manipulation.lifting.stances import LoadStance
 from ahmss_algorithms.manipulation.lifting.tracks import lift_track
 from ahmss_algorithms.manipulation.loads import Load
@@ -19,7 +19,6 @@ from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.file_model import FileModel
 from ahmss_core.scene.references import GripName, SurfaceName
 
-HARDER_CARRY = 3.0  # in strain; a grip that is so much harder to carry by is taken only on arrival
 STEPPING_SECONDS = 1.6  # the least that a lift takes if a step goes with it
 
 
@@ -79,11 +78,9 @@ class Heave(HumanAlgorithm):
         return proposal._replace(gaze=gaze and gaze._replace(weight=min(gaze.weight, 1.0)))
 
     def _regrips_before_walking(self, stance: LoadStance) -> bool:
-        """Tell whether the new grip is good to walk with, and there is room to change to it here."""
-        task, old, new = self.task, stance.site.loads[self._grip_in_use(stance)], stance.load
-        is_easy = new.carry(task.body).cost < old.carry(task.body).cost + HARDER_CARRY
-        is_easy &= not old.is_held_from_below
-        return is_easy and has_room_to_regrip(task.body, task.obstacles, task.person.place, old, new)
+        task, old = self.task, stance.site.loads[self._grip_in_use(stance)]
+        here = rest.place_over(task.body, self._footprints)
+        return regrips_before_walking(task.body, stance.site.room, here, old, stance.load)
 
     def _seconds(self, stance: LoadStance, usual: float) -> float:
         return max(usual, STEPPING_SECONDS * stance.steps, stance.least_seconds(stance.lift))

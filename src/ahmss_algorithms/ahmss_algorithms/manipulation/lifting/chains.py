@@ -43,7 +43,9 @@ class ChainStyle(NamedTuple):
     joint_tolerance: float = 0.007
     gap_tolerance: float = 0.024
     """A violation of this much is let pass on the way, since each limit has a margin."""
+    near_enough: float = 0.03
     worth_repair: float = 0.06
+    """A guess with less violation needs no soft round, and a motion with more excess is given up."""
 
 
 STYLE = ChainStyle()
@@ -104,7 +106,8 @@ class MotionProblem(NamedTuple):
         bounds = np.broadcast_to(self.bounds.reshape(2, -1, KEY_SIZE), (2, *guess.shape))[:, INNER]
         descent = Descent(measure, guess[None, INNER], self.free, bounds, self._prior())
         descent.allowed, nearby = allowed, np.abs(KNOTS[INNER, None] - FINE) < KNOTS[1]
-        descent.advance(descent.propose(SOFTNESS), SOFTNESS)
+        if descent.worst[0] > STYLE.near_enough:
+            descent.advance(descent.propose(SOFTNESS), SOFTNESS)
         for number in range(MOST_ROUNDS):
             moves = descent.propose(1.0)
             keys = np.vstack([guess[0], *descent.moved(moves), guess[-1]])

@@ -62,8 +62,8 @@ class Descent:
 
     @property
     def worst(self) -> Array:
-        """These are each problem's greatest violations, in metres."""
-        return np.asarray(self._model.violations[:, :, 0].max(axis=(1, 2)))
+        """These are each problem's greatest violations that are not excused, in metres."""
+        return np.asarray((self._model.violations[:, :, 0] - self.allowed).max(axis=(1, 2)))
 
     def moved(self, moves: Array) -> Array:
         keys = self._guesses.copy()

@@ -18,6 +18,7 @@ from ahmss_core.skeleton import SIDES
 from ahmss_core.spatial import Place, Pose, lerp, nlerp
 
 REGRIP_COST = 1.5  # in strain
+HARDER_CARRY = 3.0  # in strain; a grip that is so much harder to carry by is taken only on arrival
 MOST_PRESSING = 9.0  # in strain, of an arm on the load
 ROOM = 0.02  # metres that are kept from things
 # Metres ahead of and above the midpoint between the two ways to carry it, and the strain that each one costs.
@@ -68,13 +69,22 @@ def can_regrip(body: Body, old: Load, new: Load) -> bool:
     return max(halfway(body, old, new).strain, new.carry(body).cost) < IMPOSSIBLE
 
 
+def gap_at(obstacles: Obstacles, place: Place, centres: Array) -> float:
+    """Return how far a load's spheres (n, 3) are from things, for someone who stands at a place."""
+    return float(obstacles.distance(turned(centres, place.heading) + np.r_[place[:2], 0.0]).min()) - BALL
+
+
 def has_room_to_regrip(body: Body, obstacles: Obstacles, place: Place, old: Load, new: Load) -> bool:
     """Tell whether someone at a place has room for a load halfway to a new grip, and then by that."""
     load = halfway(body, old, new).load
     on_the_way = upright_chest(body) + load[:3] + rotations.rotate(load[3:], old.points(BALL_SPACING, BALL))
-    centres = turned(np.vstack([on_the_way, new.spheres(body)[:, :3]]), place.heading)
-    centres[:, :2] += place[:2]
-    return bool(obstacles.distance(centres).min() > BALL + ROOM)
+    return gap_at(obstacles, place, np.vstack([on_the_way, new.spheres(body)[:, :3]])) > ROOM
+
+
+def regrips_before_walking(body: Body, obstacles: Obstacles, here: Place, old: Load, new: Load) -> bool:
+    """Tell whether a new grip is good to walk with, and there is room to change to it here."""
+    is_easy = new.carry(body).cost < old.carry(body).cost + HARDER_CARRY and not old.is_held_from_below
+    return is_easy and has_room_to_regrip(body, obstacles, here, old, new)
 
 
 def regrip_cost(body: Body, old: Load, new: Load) -> float:
