@@ -259,6 +259,99 @@ def cup_on_a_side_table(draw: Draw) -> Layout:
     }
 
 
+def _box(draw: Draw) -> list[float]:
+    return [draw(0.25, 0.4), draw(0.35, 0.5), draw(0.2, 0.33)]
+
+
+@chore
+def box_from_shelf_to_shelf(draw: Draw) -> Layout:
+    levels = [draw(0.12, 0.3), draw(0.72, 0.85), draw(1.25, 1.35)]
+    return _person("pick_up box", "put_down box onto=shelf.middle"), {
+        "shelf": _at("shelf", 0, 0, size=[0.45, 1.0, 1.95], levels=levels),
+        "wall": _wall(-0.31, -2, -0.31, 2),
+        "box": _on("crate", "shelf.lower", 0.04, draw(-0.1, 0.1), size=[0.3, 0.4, draw(0.2, 0.28)]),
+    }
+
+
+@chore
+def box_out_of_a_corner(draw: Draw) -> Layout:
+    depth, width, _ = size = _box(draw)
+    return _person("pick_up box", "put_down box onto=table"), {
+        "back": _wall(-0.06, 0, -0.06, 3),
+        "side": _wall(0, -0.06, 3, -0.06),
+        "box": _at("crate", depth / 2 + draw(0.02, 0.15), width / 2 + draw(0.02, 0.15), size=size),
+        "table": _at("table", 2.2, 2.4),
+    }
+
+
+@chore
+def shopping_onto_a_counter(draw: Draw) -> Layout:
+    return _person("pick_up box", "put_down box onto=counter"), {
+        "counter": _at(_block(0.6, 1.8, 0.9), 0, 0),
+        "cupboards": {
+            "type": _block(0.33, 1.8, 0.7),
+            "attached_to": "counter",
+            "offset": [-0.13, 0, draw(1.38, 1.45)],
+        },
+        "wall": _wall(-0.37, -2, -0.37, 2),
+        "box": _at("crate", 1.6, -1.2, draw(-180, 180), size=_box(draw)),
+    }
+
+
+@chore
+def box_off_a_table_to_the_wall(draw: Draw) -> Layout:
+    return _person("pick_up box", "put_down box onto=floor at=-1.7,1.5"), {
+        "table": _at("table", 0, 0, size=[0.9, 1.6, 0.75]),
+        "wall": _wall(-2.08, -2, -2.08, 3),
+        "box": _on("crate", "table", draw(0, 0.15), draw(-0.3, 0.3), heading=draw(-30, 30), size=_box(draw)),
+    }
+
+
+@chore
+def unstack_two_boxes(draw: Draw) -> Layout:
+    size = _box(draw)
+    return _person(
+        "pick_up upper", "put_down upper onto=table", "pick_up lower", "put_down lower onto=table"
+    ), {
+        "wall": _wall(-0.3, -2, -0.3, 2),
+        "lower": _at("crate", 0, 0, size=size),
+        "upper": _on("crate", "lower", 0, 0, size=size, heading=0),
+        "table": _at("table", 1.5, 2.2, size=[0.8, 1.4, 0.74]),
+    }
+
+
+@chore
+def large_box_onto_a_bed(draw: Draw) -> Layout:
+    return _person("pick_up box", "put_down box onto=bed"), {
+        "bed": _at(_block(2.0, 1.4, draw(0.45, 0.6)), -1, 0),
+        "box": _at(
+            "crate", 1.4, -1.2, draw(-180, 180), size=[draw(0.4, 0.5), draw(0.55, 0.6), draw(0.35, 0.5)]
+        ),
+    }
+
+
+@chore
+def box_from_under_a_bench(draw: Draw) -> Layout:
+    return _person("pick_up box", "put_down box onto=bench"), {
+        "bench": _at("table", 0, 0, size=[0.7, 1.6, 0.9]),
+        "wall": _wall(-0.42, -2, -0.42, 2),
+        "box": _at("crate", draw(0.22, 0.4), draw(-0.2, 0.2), size=_box(draw)),
+    }
+
+
+@chore
+def small_box_in_an_aisle(draw: Draw) -> Layout:
+    aisle = draw(1.0, 1.25)
+    return _person("pick_up box", "put_down box onto=coffee", at=[0.2 + aisle / 2, 2.2], heading=-90), {
+        "shelf": _at("shelf", 0, 0, size=[0.4, 1.2, 1.9], levels=[0.3, draw(0.7, 0.9), 1.3]),
+        "opposite": _at(_block(0.4, 2.0, 1.9), 0.4 + aisle, 0),
+        "coffee": _at("table", 0.8, -2.6, size=[0.55, 1.0, 0.42]),
+        "box": _on(
+            "crate", "shelf.middle", 0.05, draw(-0.25, 0.25), size=[draw(0.2, 0.28), draw(0.25, 0.33), 0.2]
+        ),
+    }
+
+
 def _turned(entry: Entry, degrees: float) -> Entry:
     """Return an entry, and the spots in its script, turned about the origin."""
     c, s = cos(radians(degrees)), sin(radians(degrees))
