@@ -3,9 +3,8 @@ import json
 from typer.testing import CliRunner
 
 from ahmss.cli.app import app
-from ahmss.quality.feet import FOOT_JOINTS
-from ahmss.quality.posture import ACCELERATION_LIMITS
 from ahmss_algorithms.plugins.gesture import Gesture
+from ahmss_core.body.accelerations import ACCELERATION_LIMITS, FOOT_JOINTS
 
 
 def check(folder, script, *options):

@@ -1,6 +1,6 @@
 # left or right
 string side
-# world, chest or head
+# One of ahmss_core's Anchor, such as world, chest or head
 string anchor
 geometry_msgs/Pose pose
 float64 weight

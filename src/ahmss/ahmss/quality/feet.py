@@ -4,6 +4,7 @@ import numpy as np
 
 from ahmss.quality.chunk import Mask, RunChunk
 from ahmss.quality.metric import MeanMetric, Metric
+from ahmss_core.body.accelerations import FOOT_JOINTS
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import FLOOR
@@ -12,7 +13,6 @@ from ahmss_core.skeleton import SIDES
 ON_FLOOR = 0.005  # metres
 SLIDE_SECONDS = 0.5
 EDGE_BEARS = 0.04  # metres from the sole's centre line, within which the edge of a rug may be what bears it
-FOOT_JOINTS = [f"{side}_{joint}" for side in SIDES for joint in ("ankle", "foot")]
 TREADS = [f"{side}_{point}" for side in SIDES for point in ("heel", "ball")]
 SOLES = TREADS + [f"{side}_toe" for side in SIDES]
 

@@ -6,22 +6,16 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from ahmss.quality.chunk import STILL, RunChunk
-from ahmss.quality.feet import FOOT_JOINTS
 from ahmss.quality.metric import Metric
+from ahmss_core.body.accelerations import ACCELERATION_LIMITS, STEP
 from ahmss_core.skeleton import HAND_CHANNELS, JOINTS, SIDES
 
-STEP = 1 / 30  # seconds; the limits come from capture at this rate
 SPLINE_REACH = 24  # frames, beyond which one moves a cubic spline by under 1e-13 of its own change
 CHANNELS = [
     *(f"pelvis position {axis}" for axis in "xyz"),
     *(f"{joint} {axis}" for joint in JOINTS for axis in "xyz"),
     *(f"{side} hand's {channel}" for side in SIDES for channel in HAND_CHANNELS),
 ]
-ACCELERATION_LIMITS = {
-    "trunk_acceleration": (15.0, ["pelvis", "head"]),
-    "wrist_acceleration": (30.0, ["left_wrist", "right_wrist"]),
-    "foot_acceleration": (70.0, FOOT_JOINTS),
-}
 
 
 def joint_range(chunk: RunChunk) -> list[Metric]:

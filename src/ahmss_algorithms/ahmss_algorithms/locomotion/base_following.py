@@ -25,7 +25,7 @@ SAMPLES = 4  # samples from one waypoint to the next
 HAND_SPEED = 0.95  # m/s at most
 TRUNK_SPEED = 0.3  # m/s at most of the shoulder, as the trunk pose changes
 # Seconds by which the feet may follow the hand, or go before it. Whoever pushes lets the arm go first.
-LAGS = (0.0, 0.22, -0.15, -0.3)
+LAGS = (0.0, -0.15, 0.22)
 
 
 class BaseFollower(NamedTuple):

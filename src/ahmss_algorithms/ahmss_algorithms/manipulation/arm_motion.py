@@ -91,11 +91,12 @@ def plan_reach(
         poses.postures[:, arm_slots(side)] = angles
         weight = smoothstep(nearness / FADE.take_over)
         firmness = smoothstep((nearness - FADE.firm_from) / (1.0 - FADE.firm_from))
-    braced = {}
+    braced: dict[str, Array] = {}
+    anchors = {side: target.anchor}
     if not seated and target.anchor == "world" and other_wrist is None:
         poses.postures[:, arm_slots(OTHER[side])] = repair.spare_idle_arm(request, poses, strength)
         if OTHER[side] not in task.person.holds:
-            braced = brace(request, poses, strength, route, time_warp)
+            braced, anchors[OTHER[side]] = brace(request, poses, strength, route, time_warp)
     elif seated and target.anchor == "world" and other_wrist is None:
         braced = lean_on_idle_arm(request, poses, strength)
 
@@ -103,7 +104,7 @@ def plan_reach(
     shifts, gaze = turned(poses.shifts, request.root.headings), _gaze(request, nearness)
     channels = {"posture": poses.postures, "strength": strength, "shift": shifts, "gaze": gaze} | braced
     channels |= hand_channel(side, wrists, weight, firmness)
-    return MotionTrack(timing.start, timing.end, times, channels, {side: target.anchor})
+    return MotionTrack(timing.start, timing.end, times, channels, anchors)
 
 
 def _steady_feet(task: Task, route: Route, warp: TimeWarp) -> Array | None:

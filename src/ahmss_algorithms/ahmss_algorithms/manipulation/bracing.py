@@ -13,6 +13,7 @@ from ahmss_algorithms.postures.leg_capsules import Limb, from_limbs
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_algorithms.postures.trunk_poses import bent
 from ahmss_core.body import kinematics
+from ahmss_core.body.goals import Anchor
 from ahmss_core.body.model import Body
 from ahmss_core.body.solve.legs import plant
 from ahmss_core.contracts.planning import Route, Task, TimeWarp
@@ -48,7 +49,12 @@ class BraceStyle(NamedTuple):
     arm_room: float = 0.045
     """The hand keeps this far from the working one, and the arm from things."""
     take_over: float = 0.3
-    """The hand is wholly on its path by this strength of the reach."""
+    take_over_on_thigh: float = 0.9
+    """The hand is wholly on its path by this strength of the reach. A thigh may still be taking a step."""
+    flat_by: float = 0.85
+    """It has turned as it will rest by this strength, or the fingertips would dig in as it lands."""
+    firmness: float = 0.6
+    """The elbow helps the hand onto its goal by this share, but the trunk hardly does."""
     hand_room: float = 0.025
     bow_cost: float = 0.04
     """On the way it wants this much room, and each metre of bow counts as this many of penetration."""
@@ -71,31 +77,34 @@ class Brace(NamedTuple):
 
 def brace(
     request: ReachRequest, poses: ReachPoses, strength: Array, route: Route, warp: TimeWarp
-) -> dict[str, Array]:
-    """Return the free hand's channel if it braces, and set that arm in `poses`.
+) -> tuple[dict[str, Array], Anchor]:
+    """Return the free hand's channel, if it braces, and its anchor, and set that arm in `poses`.
 
     Every phase of an action makes the same choice.
     """
     task, side = request.task, OTHER[request.side]
     if route.is_fallback or (footprints := request.footprints) is None:
-        return {}
+        return {}, "world"
     if (choice := _choose(task, side, route, warp, footprints)) is None:
-        return {}
+        return {}, "world"
     body, times, postures = task.body, request.times, poses.postures
     rows = np.linspace(0, len(times) - 1, SAMPLES).round().astype(int)
     mixed = request.rest + (postures[rows] - request.rest) * strength[rows, None]
     mixed[:, POSITION] = poses.shifts[rows] * strength[rows, None]
     joints = _standing(task, mixed, request.root.places[rows], footprints)
     wrists, normals = _wrists(body, side, joints, choice)
-    wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
-    deepest = [int(strength[rows].argmax())]
-    in_chest = composed(inverted(joints.pose("spine3")[deepest]), wrists[deepest])
-    postures[:, arm_slots(side)] = fit_arm(body, side, in_chest, FINE_SWIVELS).angles
+    resting = strength[rows] == strength.max()
+    in_chest = composed(inverted(joints.pose("spine3")[resting]), wrists[resting])
+    angles = fit_arm(body, side, in_chest, FINE_SWIVELS).angles
+    postures[:, arm_slots(side)] = interpolated(times, times[rows[resting]], angles)
 
-    hanging = joints.pose(f"{side}_wrist")
-    hanging[:, 3:] = rotations.without_flips(hanging[:, 3:])
-    hanging, wrists, normals = (interpolated(times, times[rows], each) for each in (hanging, wrists, normals))
-    turns = rotations.slerp(rotations.unit(hanging[:, 3:]), rotations.unit(wrists[:, 3:]), strength)
+    hanging, thighs, wrists = (
+        _poses_between(times, times[rows], each)
+        for each in (joints.pose(f"{side}_wrist"), joints.pose(f"{side}_hip"), wrists)
+    )
+    normals = interpolated(times, times[rows], normals)
+    flatness = smoothstep(strength / BRACE.flat_by)
+    turns = rotations.slerp(hanging[:, 3:], wrists[:, 3:], flatness)
     straight = hanging[:, :3] + strength[:, None] * (wrists[:, :3] - hanging[:, :3])
     outward, back = (
         np.pad(direction(request.root.headings + each), ((0, 0), (0, 1)))
@@ -113,8 +122,18 @@ def brace(
     gaps = np.minimum(request.surroundings.gaps(times, points, 0.05), from_limbs(points, leg)) - spheres[:, 3]
     depths = np.maximum(BRACE.hand_room * (1.0 - strength[:, None, None]) - gaps, 0.0).max(axis=(0, 2))
     best = (depths + BRACE.bow_cost * np.linalg.norm(BOWS, axis=1)).argmin()
-    weight = smoothstep(strength / BRACE.take_over)
-    return hand_channel(side, np.hstack([paths[best], rotations.without_flips(turns)]), weight, 0.3)
+    weight = smoothstep(strength / (BRACE.take_over_on_thigh if choice.spot is None else BRACE.take_over))
+    path = np.hstack([paths[best], rotations.without_flips(turns)])
+    if choice.spot is not None:
+        return hand_channel(side, path, weight, BRACE.firmness), "world"
+    # A nearly straight knee is far from where it was expected if the pelvis is a little lower.
+    return hand_channel(side, composed(inverted(thighs), path), weight, BRACE.firmness), "thigh"
+
+
+def _poses_between(times: Array, known_times: Array, poses: Array) -> Array:
+    """Return poses (known time, 7) at other times, by normalized linear interpolation."""
+    rows = interpolated(times, known_times, np.hstack([poses[:, :3], rotations.without_flips(poses[:, 3:])]))
+    return np.hstack([rows[:, :3], rotations.unit(rows[:, 3:])])
 
 
 def _relaxed_hand(body: Body, side: Side) -> Array:

@@ -190,8 +190,9 @@ class PostureSolver:
             ]
         )
 
-        upright, upright_radii = self._upright_spheres
-        centres = np.concatenate([trunks.probes, down_arm, np.tile(upright, (len(rows), 1, 1))], axis=1)
+        (at_ease, in_stride), upright_radii = self._upright_spheres
+        upright = at_ease + (in_stride - at_ease) * rows[:, STRIDE, None, None]
+        centres = np.concatenate([trunks.probes, down_arm, upright], axis=1)
         wanted = np.r_[trunks.radii + BODY_GAP, arm_radii + ARM_GAP, upright_radii]
         spheres = (pelvises[:, None, :3] + turned(centres, pelvises[:, None, 3])).reshape(*shape, -1, 3)
         times = np.arange(shape[1], dtype=float) if moments is None else moments
@@ -237,11 +238,12 @@ class PostureSolver:
 
     @cached_property
     def _upright_spheres(self) -> tuple[Array, Array]:
-        """Return the centres, and the radii with their gaps, of what must be clear when upright."""
-        table = self._evaluator.table
+        """Return the centres, at ease and in a stride, of what must be clear when upright, and their gaps."""
         if self._stepping or self._seated:
-            return np.zeros((0, 3)), np.zeros(0)
+            return np.zeros((2, 0, 3)), np.zeros(0)
+        postures = np.zeros((2, SIZE))
+        postures[1, STRIDE] = 1.0
+        table, held = self._posed(postures), self._evaluator.held
         _, distinct = np.unique(table.probes[0].round(2), axis=0, return_index=True)
-        centres, radii = table.probes[0, distinct], table.radii[distinct] + BODY_GAP / 2
-        held = self._evaluator.held
-        return np.r_[centres, held[:, :3]], np.r_[radii, held[:, 3]]
+        centres = np.concatenate([table.probes[:, distinct], np.tile(held[:, :3], (2, 1, 1))], axis=1)
+        return centres, np.r_[table.radii[distinct] + BODY_GAP / 2, held[:, 3]]

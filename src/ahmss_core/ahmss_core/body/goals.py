@@ -10,8 +10,9 @@ from ahmss_core.spatial import ORIGIN, Pose, Vec, about, rotate, scale, sub
 # `chest` is upright, at spine3, and turns with the chest. `head` is the head joint's frame.
 # `posture` is the wrist's own as the blend has it, so it frees a hand from the goals before.
 # `carried` is for the algorithm with the legs. It moves the hand's `chest` goals by the pose, in that frame.
+# `thigh` is the one on the hand's own side, as the legs were solved.
 # `edge` draws no wrist. The pose is on the edge of a table, with x in over it, and the forearm keeps above.
-Anchor = Literal["world", "chest", "head", "posture", "carried", "edge"]
+Anchor = Literal["world", "chest", "head", "thigh", "posture", "carried", "edge"]
 
 
 class FootGoal(NamedTuple):

@@ -6,23 +6,37 @@ from itertools import groupby
 import numpy as np
 
 from ahmss_core.body import kinematics
+from ahmss_core.body.accelerations import ACCELERATION_LIMITS, FOOT_JOINTS, STEP
 from ahmss_core.geometry.grip_errors import GRIP_LIMITS, grip_errors
 from ahmss_core.geometry.penetration import MAX_DEPTH, Capsules
 from ahmss_core.geometry.self_contact import self_penetration
 from ahmss_core.geometry.spilling import EMPTY, MOST_TILT, tilts_of
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import widened
 from ahmss_core.math.planar import composed, flat, inverted
+from ahmss_core.math.rotations import length
 from ahmss_core.scene.actions import Action
 from ahmss_core.scene.world import World
-from ahmss_core.skeleton import SIDES
+from ahmss_core.skeleton import INDEX, SIDES
 from ahmss_core.spatial import NO_TURN
 
 TOLERATED = 0.93  # the share of a limit, which leaves some for what happens between the frames
 CLOSE_CALL = 0.55  # the share of a limit from which the frames around are looked at too
+NEARLY_A_STEP = 0.99 * STEP
+# No other way to reach would spare the feet.
+WATCHED = {
+    joint: limit
+    for limit, joints in ACCELERATION_LIMITS.values()
+    for joint in joints
+    if joint not in FOOT_JOINTS
+}
 
 
 class BlemishMeter:
-    """Keeps the worst flaw in one person's frames: the body in itself, a hand off its grip, or a spill."""
+    """Keeps the worst flaw in one person's frames.
+
+    That is the body in itself, a hand off its grip, a spill, or a jerk of the trunk or a wrist.
+    """
 
     def __init__(self, start: World, human: str, actions: Collection[Action]) -> None:
         self._human, self._body, self._held = human, start.scene.humans[human].body, start.people[human].holds
@@ -31,6 +45,7 @@ class BlemishMeter:
         tilted = {(each.object, each.name) for each in actions}
         self._vessels = {id: each for id, each in vessels.items() if (id, each.drink) not in tilted}
         self._worst = 0.0
+        self._positions: dict[float, Array] = {}  # of the WATCHED joints, by time
 
     @property
     def excess(self) -> float:
@@ -39,11 +54,40 @@ class BlemishMeter:
 
     def observe(self, frames: Sequence[World], capsules: Capsules) -> set[float]:
         """Measure some frames, and return the times of those that need a closer look."""
-        shares = np.maximum(self_penetration(self._body, capsules) / MAX_DEPTH, self._spills(frames))
+        depths = self_penetration(self._body, capsules) / MAX_DEPTH
+        shares = np.max([depths, self._spills(frames), self._accelerations(frames)], axis=0)
         self._worst = max(self._worst, float(shares.max()), self._off_grip(frames))
         if self.excess:
             return set()
         return {frame.time for frame, share in zip(frames, shares, strict=True) if share > CLOSE_CALL}
+
+    def _accelerations(self, frames: Sequence[World]) -> Array:
+        """Return the greatest acceleration at each frame or the next to it, as a share of its limit.
+
+        It is the second difference to the nearest frames, of all seen so far, that are a STEP or more away.
+        """
+        postures = np.array([frame.people[self._human].posture for frame in frames])
+        joints, new = (
+            kinematics.forward(self._body, postures, fingers=False),
+            [frame.time for frame in frames],
+        )
+        self._positions.update(zip(new, joints.positions[:, [INDEX[each] for each in WATCHED]], strict=True))
+        times = np.array(sorted(self._positions))
+        positions = np.array([self._positions[time] for time in times.tolist()])
+        before, after = (
+            times.searchsorted(times - NEARLY_A_STEP) - 1,
+            times.searchsorted(times + NEARLY_A_STEP),
+        )
+        inner = (before >= 0) & (after < len(times))
+        before, after = before[inner], after[inner]
+        arriving, leaving = (
+            (positions[each] - positions[inner]) / (times[each] - times[inner])[:, None, None]
+            for each in (before, after)
+        )
+        sizes = 2.0 * length(leaving - arriving) / (times[after] - times[before])[:, None]
+        shares = np.zeros(len(times))
+        shares[inner] = (sizes / list(WATCHED.values())).max(axis=1)
+        return widened(shares, 1)[times.searchsorted(new)]
 
     def _spills(self, frames: Sequence[World]) -> Array:
         """Return how far a filled vessel in a hand is tilted in each frame, as a share of the limit."""

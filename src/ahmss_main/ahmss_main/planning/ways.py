@@ -11,7 +11,6 @@ from ahmss_core.errors import ActionFailed
 from ahmss_core.spatial import Place
 
 MOST_WAYS = 4
-FULL_WAYS = 2  # of those, before the rest are planned as fallbacks
 
 
 class WaySearch:
@@ -19,16 +18,15 @@ class WaySearch:
 
     def __init__(self) -> None:
         self.tried: tuple[TriedStance, ...] = ()
-        self._routes = 0
 
     def note(self, route: Route) -> Route:
         """Remember where a route has the body at each contact, and return it as it is to be played."""
-        self._routes += 1
+        is_fallback = bool(self.tried)
         for time_warp in route.time_warps:
             if time_warp.options:
                 x, y, heading = route.root.at(np.array([time_warp.contact])).ground_places[0].tolist()
                 self.tried += (TriedStance(Place(x, y, heading), time_warp.options),)
-        return replace(route, is_fallback=self._routes > FULL_WAYS)
+        return replace(route, is_fallback=is_fallback)
 
     def first_sound(
         self, attempt: Callable[[], Plan | Prerequisite | Blocked]

@@ -10,7 +10,7 @@ from math import acos, atan2, cos, hypot, radians, sin, sqrt
 from ahmss_core.body.goals import NO_SLIP, HandGoal, Slip
 from ahmss_core.body.model import Body
 from ahmss_core.body.solve.edges import lifted_over
-from ahmss_core.body.solve.trunk import BarePose, Pull, SpineChain, descend, set_within_limits
+from ahmss_core.body.solve.trunk import BarePose, Pull, SpineChain, descend, pelvis_frame, set_within_limits
 from ahmss_core.skeleton import ARM, SIDES, Side, sided
 from ahmss_core.spatial import (
     NO_TURN,
@@ -93,6 +93,8 @@ class ArmSolver:
                 pose = Pose(chest, about_z(heading_of(turn))) @ pose
             elif anchor == "head":
                 pose = chain.head(body, angles) @ pose
+            elif anchor == "thigh":
+                pose = Pose(*descend(body, angles, pelvis_frame(angles), [f"{side}_hip"])) @ pose
             elif anchor == "posture":
                 pose = Pose(*self._blended_wrist()) @ pose
             if weight == 1.0:
