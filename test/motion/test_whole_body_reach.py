@@ -141,3 +141,22 @@ def test_a_chore_is_done_within_every_limit(chore):
     """In the first a sidle ends with a full hand swung aside, and in the second a hip is at its limit."""
     trial = chores.play(Path(chore_layouts.__file__), chore)
     assert trial.miss == "" and len(trial.planning) >= 2
+
+
+@pytest.mark.parametrize(
+    "trial",
+    [("wardrobe_in_a_corner", 103), ("cup_in_the_middle_of_a_table", 103)],
+    ids=["a jerk of the head", "a thigh in a low table on standing up"],
+)
+def test_a_way_with_a_flaw_is_not_the_one_played(trial):
+    assert chores.play(Path(chore_layouts.__file__), trial).miss == ""
+
+
+def test_the_free_hand_lies_on_the_thigh_in_a_low_reach(tmp_path):
+    chest = {"type": "drawer", "at": [1.6, 0], "heading": 180, "size": [0.4, 0.45, 0.5]}
+    run = play(tmp_path, ["open chest hand=right"], {"chest": chest}, rate=30, body="man_p95")
+    joints, sliding = run.joints(WHO), during(run, "open", "slide")
+    wrist, hip, knee = (joints.point(f"left_{name}")[sliding] for name in ("wrist", "hip", "knee"))
+    assert faults(run) == []
+    assert np.ptp(from_segment(wrist, hip, knee)) < 0.005
+    assert from_segment(wrist, hip, knee).max() < run.scene.humans[WHO].body.radii["left_thigh"] + 0.08

@@ -1,7 +1,7 @@
 """Measures the flaws of a previewed motion that are a reason to try another way, though not to refuse it."""
 
 from collections.abc import Collection, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from ahmss_core.spatial import NO_TURN
 
 TOLERATED = 0.93  # the share of a limit, which leaves some for what happens between the frames
 CLOSE_CALL = 0.55  # the share of a limit from which the frames around are looked at too
+CLOSE_JERK = 0.45  # likewise for an acceleration, of which sparse frames may show only half
 NEARLY_A_STEP = 0.99 * STEP
 # No other way to reach would spare the feet.
 WATCHED = {
@@ -54,12 +55,12 @@ class BlemishMeter:
 
     def observe(self, frames: Sequence[World], capsules: Capsules) -> set[float]:
         """Measure some frames, and return the times of those that need a closer look."""
-        depths = self_penetration(self._body, capsules) / MAX_DEPTH
-        shares = np.max([depths, self._spills(frames), self._accelerations(frames)], axis=0)
-        self._worst = max(self._worst, float(shares.max()), self._off_grip(frames))
+        shares = np.maximum(self_penetration(self._body, capsules) / MAX_DEPTH, self._spills(frames))
+        jerks = self._accelerations(frames)
+        self._worst = max(self._worst, float(np.maximum(shares, jerks).max()), self._off_grip(frames))
         if self.excess:
             return set()
-        return {frame.time for frame, share in zip(frames, shares, strict=True) if share > CLOSE_CALL}
+        return {frame.time for frame in compress(frames, (shares > CLOSE_CALL) | (jerks > CLOSE_JERK))}
 
     def _accelerations(self, frames: Sequence[World]) -> Array:
         """Return the greatest acceleration at each frame or the next to it, as a share of its limit.
