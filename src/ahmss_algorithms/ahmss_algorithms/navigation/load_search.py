@@ -16,7 +16,7 @@ from ahmss_algorithms.manipulation.lifting import packing
 from ahmss_algorithms.manipulation.lifting.keys import PLACE
 from ahmss_algorithms.manipulation.lifting.refusals import refusal
 from ahmss_algorithms.manipulation.lifting.regripping import gap_at, regrip_cost, regrips_before_walking
-from ahmss_algorithms.manipulation.lifting.site import Site
+from ahmss_algorithms.manipulation.lifting.site import CARRIED_GAP, Site
 from ahmss_algorithms.manipulation.lifting.stances import NEAR_MISS, LoadStance, stances_at
 from ahmss_algorithms.manipulation.loads import Load, is_load, middle_of
 from ahmss_algorithms.manipulation.placement import NO_SPOT_ON_THE_FLOOR, Bounds, RestingPlace
@@ -167,7 +167,7 @@ def _can_be_come_to(stance: LoadStance, here: Place, held: Load) -> bool:
     body, room = stance.site.body, stance.site.room
     if held.grip == stance.load.grip or regrips_before_walking(body, room, here, held, stance.load):
         return True
-    return gap_at(room, stance.ground_pose.place, held.spheres(body)[:, :3]) > 0.0
+    return gap_at(room, stance.ground_pose.place, held.spheres(body)[:, :3]) > CARRIED_GAP
 
 
 def _cheapest_first(
