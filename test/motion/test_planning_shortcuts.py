@@ -2,9 +2,12 @@
 
 import numpy as np
 import pytest
+from playing import play
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import ahmss
 from ahmss_algorithms.manipulation import arcs
+from ahmss_algorithms.plugins.walk import Walk
 from ahmss_algorithms.postures.arm_fit import FINE_SWIVELS, IMPOSSIBLE, arm_slots, fit_arm
 from ahmss_core.body import kinematics
 from ahmss_core.geometry.obstacles import Obstacles, Snapshots
@@ -100,3 +103,19 @@ def test_lower_bounds_find_an_arc_that_no_other_beats_by_the_least_saving(seed):
     (cost,) = costs[(found == arcs.ARCS).all(axis=1)]
     assert costs.min() >= (1 - arcs.LEAST_SHARE_SAVED) * cost - arcs.LEAST_SAVING
     assert sum(evaluated[:-1]) < evaluated[-1]
+
+
+def test_a_plan_is_made_on_one_thread_and_the_programs_own_setting_is_kept(tmp_path, monkeypatch):
+    def threads():
+        return min(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+
+    def route(self, alternatives, real=Walk.route):
+        seen.append(threads())
+        return real(self, alternatives)
+
+    seen = []
+    monkeypatch.setattr(Walk, "route", route)
+    with threadpool_limits(2):
+        before = threads()
+        play(tmp_path, ["walk to=1,0"], rate=5)
+        assert (seen, threads()) == ([1], before)

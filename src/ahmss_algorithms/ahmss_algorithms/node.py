@@ -13,6 +13,7 @@ from ahmss_core.contracts.host import LocalHost
 from ahmss_core.contracts.planning import Alternatives, Halt, PhaseTiming, Requirement, Route, Task
 from ahmss_core.contracts.track import MotionTrack
 from ahmss_core.errors import ActionFailed, InputError, unknown_name
+from ahmss_core.math.threads import on_one_thread
 from ahmss_core.scene.model import Scene
 from ahmss_msgs.msg import Answer
 from ahmss_msgs.srv import Plan, Step
@@ -79,6 +80,7 @@ class AlgorithmNode(LifecycleNode):
             response.reason = self._describe_fault(error)
         return response
 
+    @on_one_thread()
     def _call_with_task(self, request: Plan.Request, task: Task) -> str:
         """Call a method that takes a task, and return its result as JSON."""
         if request.method == "require":

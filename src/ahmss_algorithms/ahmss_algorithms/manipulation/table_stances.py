@@ -103,7 +103,8 @@ class TableSearch:
         usable = (
             evaluator.option_costs(evaluator.constraint.wrist_constraints[0], pelvises, options) < IMPOSSIBLE
         )
-        usable[usable] = self._room(pelvises[usable]) > evaluator.body.radii["pelvis"]
+        radius = evaluator.body.radii["pelvis"]
+        usable[usable] = self._room(pelvises[usable], radius) >= radius
         return pelvises[usable], options[usable]
 
     def stances(
@@ -180,11 +181,10 @@ class TableSearch:
             clear[clear] = gaps > ARM_GAP
         return clear
 
-    def _room(self, pelvises: Array) -> Array:
-        """Return the distance from things to a column through the legs and hips, at each place."""
-        evaluator = self._evaluator
-        column = pelvises[:, None, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])
-        return evaluator.obstacles.distance(column, 0.3).min(axis=1)
+    def _room(self, pelvises: Array, up_to: float) -> Array:
+        """Return the distance from things to a column through the legs and hips, exact below `up_to`."""
+        column = pelvises[:, :3] * np.array([[1, 1, 0.25], [1, 1, 0.55], [1, 1, 0.85]])[:, None]
+        return self._evaluator.obstacles.distance(column, up_to).min(axis=0)
 
     def _can_come_and_go(self, pelvises: Array) -> NDArray[np.bool_]:
         """Return whether the upright body, with what it is to take, fits at each place and going past."""
@@ -212,7 +212,8 @@ class TableSearch:
             return np.zeros(len(pelvises))
         x, y = _to_nearest_hand(evaluator.constraint.wrist_constraints[0], pelvises).T
         askew = wrapped(np.arctan2(y, x) - pelvises[:, 3] - OUTWARD[evaluator.side] * STYLE.facing_offset)
-        cramped = np.maximum(STYLE.turning_room * evaluator.body.height - self._room(pelvises), 0.0)
+        wanted = STYLE.turning_room * evaluator.body.height
+        cramped = np.maximum(wanted - self._room(pelvises, wanted), 0.0)
         brushing = sum(self._brushing_cost(each, pelvises) for each in evaluator.constraint.wrist_constraints)
         brushing += (
             evaluator.swing_terms(pelvises, evaluator.constraint.wrist_constraints[0].wrists[:1, 0]) ** 2

@@ -22,11 +22,22 @@ def join(*components: ArrayLike) -> Array:
     return joined
 
 
-def multiply(a: ArrayLike, b: ArrayLike) -> Array:
-    """Return the product of quaternions, each as the complex pair w + xi and y + zi for speed."""
-    first, second = np.ascontiguousarray(a, float).view(complex), np.ascontiguousarray(b, float).view(complex)
+def _complex_product(a: Array, b: Array) -> Array:
+    """Return the product of quaternions, each as the complex pair w + xi and y + zi."""
+    first, second = np.ascontiguousarray(a).view(complex), np.ascontiguousarray(b).view(complex)
     a1, a2, b1, b2 = first[..., :1], first[..., 1:], second[..., :1], second[..., 1:]
     return np.concatenate([a1 * b1 - a2 * b2.conj(), a1 * b2 + a2 * b1.conj()], axis=-1).view(float)
+
+
+_PRODUCT_TERMS = _complex_product(np.eye(4)[:, None], np.eye(4)).reshape(16, 4)
+
+
+def multiply(a: ArrayLike, b: ArrayLike) -> Array:
+    a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    if a.size + b.size >= FEW:
+        return _complex_product(a, b)
+    products = a[..., None] * b[..., None, :]
+    return (products.reshape(-1, 16) @ _PRODUCT_TERMS).reshape(products.shape[:-1])
 
 
 def conjugate(q: ArrayLike) -> Array:

@@ -58,8 +58,6 @@ class BlemishMeter:
         shares = np.maximum(self_penetration(self._body, capsules) / MAX_DEPTH, self._spills(frames))
         jerks = self._accelerations(frames)
         self._worst = max(self._worst, float(np.maximum(shares, jerks).max()), self._off_grip(frames))
-        if self.excess:
-            return set()
         return {frame.time for frame in compress(frames, (shares > CLOSE_CALL) | (jerks > CLOSE_JERK))}
 
     def _accelerations(self, frames: Sequence[World]) -> Array:

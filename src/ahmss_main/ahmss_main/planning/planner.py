@@ -22,6 +22,7 @@ from ahmss_core.contracts.plans import (
     Refused,
 )
 from ahmss_core.errors import ActionFailed
+from ahmss_core.math.threads import on_one_thread
 from ahmss_core.scene import needs
 from ahmss_core.scene.references import fill_in
 from ahmss_main.animation.animator import MOMENT
@@ -52,6 +53,7 @@ class PlanRequest:
     """Copies of what the person and any partner are playing. A plan is validated for those who have one."""
 
 
+@on_one_thread()
 def plan(request: PlanRequest, motions: Motions, hosts: Callable[[str], Host] = LocalHost.named) -> Outcome:
     """Plan a line. `hosts` gives the host of an algorithm, of which only the pure calls are used."""
 
