@@ -12,6 +12,7 @@ import numpy as np
 from ahmss_algorithms.manipulation.hand_room import DEPTH_UNIT, TOUCHING, hand_spheres
 from ahmss_algorithms.manipulation.targets import grip_wrists, options_of
 from ahmss_algorithms.navigation.floor_map import walking_margin
+from ahmss_algorithms.postures import rest
 from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_algorithms.seating.stooping import BODY_GAP, EFFORTS, stooper_for
 from ahmss_core.errors import ActionFailed
@@ -31,7 +32,7 @@ BEHIND_GRIP = -0.5, 0.6  # metres within which they lie
 # These are metres.
 BESIDE = 0.22  # from the seat's side, where it passes the legs and the person can pass it
 STRIDE_ROOM = 0.12  # behind the seat, for the leg that steps back last
-ARRIVED = 0.07, 0.15  # metres and radians from a place, within which someone is there
+ARRIVED = 0.05, 0.15  # metres and radians from a place, within which someone is there
 STEPPING_STRAIN = 0.25  # the share by which a stoop or an arm's strain counts for more, if the feet move
 # These costs are in units of strain, and for each metre or radian unless said.
 RETREAT_COST = 20.0  # of the square of the way back
@@ -140,8 +141,10 @@ class _Search:
         """Return the cost (lane, first place, last place) of coming, going back, and stepping in."""
         room, places, retreats = self._room, self._places, self._retreats
         cramped = self._stooper.gaps(places, room.obstacles) <= BODY_GAP
-        away = np.linalg.norm(places[..., :2] - room.task.person.posture[:2], axis=-1)
-        askew = np.abs(wrapped(places[..., 2] - room.task.person.place.heading))
+        # The feet have come to a place before the pelvis has.
+        here = rest.place_over(room.body, rest.footprints_of(room.body, room.task.person))
+        away = np.linalg.norm(places[..., :2] - here[:2], axis=-1)
+        askew = np.abs(wrapped(places[..., 2] - here.heading))
         coming = WALK_COST * away + SETTING_OFF_COST * ((away > ARRIVED[0]) | (askew > ARRIVED[1]))
         can_stand = ~cramped & (room.floor.clearance(places, room.floor.margin) > room.floor.least_margin)
         can_stand[can_stand] = room.floor.reaches(places[can_stand])

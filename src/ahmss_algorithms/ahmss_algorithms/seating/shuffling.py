@@ -27,14 +27,14 @@ from ahmss_motions.clip import as_posture
 class ShuffleStyle(NamedTuple):
     """Holds the numbers of a shuffle, in seconds and metres."""
 
-    furthest_ahead: float = 0.11
-    furthest_behind: float = 0.13
+    furthest_ahead: float = 0.105
+    furthest_behind: float = 0.135
     """A foot goes these shares of stature from its usual place. Further ahead, the knee would sink."""
     stroke_on_foot: float = 0.85
     """The hips go this share of a stroke while the right foot is down."""
     step_seconds: float = 0.36
     foot_lift: float = 0.022
-    hip_lift: float = 0.012
+    hip_lift: float = 0.016
     """The hips press this much less deep into the seat."""
     slide_seconds: float = 0.4
     seconds_per_metre: float = 1.3
