@@ -113,3 +113,20 @@ def test_a_spot_by_a_wall_is_refused_with_a_distance_that_will_do(tmp_path, head
     gap, needed = figures(beside(0.1))
     assert gap == 0.1
     assert faults(beside(needed)) == []
+
+
+def test_a_box_that_was_set_down_to_open_a_cabinet_is_taken_up_again_and_put_in(tmp_path):
+    things = {
+        "cabinet": {"type": "cabinet", "size": [0.45, 0.8, 1.9], "at": [2, 0], "heading": 180},
+        "desk": table([0.5, 1.5], heading=270),
+        "box": {
+            "type": "crate",
+            "rests_on": "desk",
+            "size": [0.25, 0.35, 0.2],
+            "at": [0.5, 1.3],
+            "heading": 270,
+        },
+    }
+    run = play(tmp_path, ["pick_up box", "put_down box onto=cabinet.inside"], things, 30, body="man_p50")
+    assert faults(run) == []
+    assert run.frames[-1].things["box"].parent == "cabinet"

@@ -1,5 +1,6 @@
 """Reaches at the sizes of real furniture, which need the whole body, another grip, or another way."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import chore_layouts
@@ -14,6 +15,7 @@ from ahmss_core.geometry.self_contact import self_penetration
 from ahmss_core.math import rotations
 from ahmss_core.math.planar import between_segments, from_segment, turned
 from ahmss_core.skeleton import POSTURE_SIZE, SLOT
+from ahmss_main.planning.blemishes import TOLERATED, BlemishMeter
 
 SMALL_AND_LARGE = pytest.mark.parametrize("body", ["woman_p5", "man_p95"])
 
@@ -143,13 +145,25 @@ def test_a_chore_is_done_within_every_limit(chore):
     assert trial.miss == "" and len(trial.planning) >= 2
 
 
-@pytest.mark.parametrize(
-    "trial",
-    [("wardrobe_in_a_corner", 103), ("cup_in_the_middle_of_a_table", 103)],
-    ids=["a jerk of the head", "a thigh in a low table on standing up"],
-)
-def test_a_way_with_a_flaw_is_not_the_one_played(trial):
-    assert chores.play(Path(chore_layouts.__file__), trial).miss == ""
+def test_a_stance_in_a_stride_leaves_room_to_stand_up_at_a_low_table():
+    assert chores.play(Path(chore_layouts.__file__), ("cup_in_the_middle_of_a_table", 103)).miss == ""
+
+
+@pytest.mark.parametrize("rate", [10, 60])
+def test_a_jerk_of_the_trunk_is_a_blemish(tmp_path, rate):
+    start = play(tmp_path, []).frames[0]
+    person = start.people[WHO]
+
+    def excess(acceleration):
+        meter, frames = BlemishMeter(start, WHO, []), []
+        for time in np.arange(12) / rate:
+            posture = person.posture + acceleration * time**2 / 2 * np.eye(POSTURE_SIZE)[0]
+            frames.append(replace(start.with_person(WHO, replace(person, posture=posture)), time=time))
+        meter.observe(frames, Capsules.in_frames(frames, WHO))
+        return meter.excess
+
+    assert excess(13.0) == 0.0
+    assert excess(18.0) == pytest.approx(18 / 15 - TOLERATED)
 
 
 def test_the_free_hand_lies_on_the_thigh_in_a_low_reach(tmp_path):

@@ -18,7 +18,7 @@ ROUNDS = 3
 MOST_SWERVE = 0.14  # metres in one round
 EVERY = 2  # rows of the table from one sample to the next
 DOWN_THE_SHANK = np.array([0.0, 0.22, 0.44, 0.66, 0.88])
-ON_SHANK, ON_FOOT = slice(0, 5), slice(5, 8)  # of a leg's spheres
+ON_SHANK, ON_FOOT, HEEL_AND_INSTEP, TOES = slice(0, 5), slice(5, 8), slice(5, 7), 7  # of a leg's spheres
 SWING_GAP = 0.012  # metres that a swinging leg keeps from things
 BETWEEN_LEGS = 0.008  # metres that it keeps from the other leg
 SWERVE_SECONDS = 0.13  # either way, over which a swerve is spread
@@ -114,13 +114,13 @@ def _overlap(body: Body, left: Array, right: Array, outward: Array) -> Array:
 def _spheres(body: Body, knee: Array, foot: FootPath) -> Array:
     """Return one leg's sphere centres (time, 8, 3): down the shank, then heel, instep and toes."""
     ball, spheres = foot.goals[:, :3], np.empty((8, len(knee), 3))
-    spheres[:5] = knee + (foot.ankle - knee) * DOWN_THE_SHANK[:, None, None]
+    spheres[ON_SHANK] = knee + (foot.ankle - knee) * DOWN_THE_SHANK[:, None, None]
     sole = next(each for each in body.capsules if each.name == "left_foot")
     (ahead, _, up), pitch = np.linspace(sole.start, sole.end, 3)[:2].T[..., None], foot.goals[:, 4]
     c, s = np.cos(pitch), np.sin(pitch)
-    spheres[5:7] = foot.ankle + turned(
+    spheres[HEEL_AND_INSTEP] = foot.ankle + turned(
         rotations.join(c * ahead + s * up, 0.0, c * up - s * ahead), foot.goals[:, 3]
     )
-    spheres[7] = ball
-    spheres[7, :, :2] += 0.024 * body.height * direction(foot.goals[:, 3])
+    spheres[TOES] = ball
+    spheres[TOES, :, :2] += 0.024 * body.height * direction(foot.goals[:, 3])
     return spheres.swapaxes(0, 1)

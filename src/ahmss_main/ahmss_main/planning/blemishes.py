@@ -22,7 +22,7 @@ from ahmss_core.spatial import NO_TURN
 
 TOLERATED = 0.93  # the share of a limit, which leaves some for what happens between the frames
 CLOSE_CALL = 0.55  # the share of a limit from which the frames around are looked at too
-CLOSE_JERK = 0.45  # likewise for an acceleration, of which sparse frames may show only half
+CLOSE_ACCELERATION = 0.45  # likewise for an acceleration, of which sparse frames may show only half
 NEARLY_A_STEP = 0.99 * STEP
 # No other way to reach would spare the feet.
 WATCHED = {
@@ -56,9 +56,12 @@ class BlemishMeter:
     def observe(self, frames: Sequence[World], capsules: Capsules) -> set[float]:
         """Measure some frames, and return the times of those that need a closer look."""
         shares = np.maximum(self_penetration(self._body, capsules) / MAX_DEPTH, self._spills(frames))
-        jerks = self._accelerations(frames)
-        self._worst = max(self._worst, float(np.maximum(shares, jerks).max()), self._off_grip(frames))
-        return {frame.time for frame in compress(frames, (shares > CLOSE_CALL) | (jerks > CLOSE_JERK))}
+        accelerations = self._accelerations(frames)
+        self._worst = max(self._worst, float(np.maximum(shares, accelerations).max()), self._off_grip(frames))
+        return {
+            frame.time
+            for frame in compress(frames, (shares > CLOSE_CALL) | (accelerations > CLOSE_ACCELERATION))
+        }
 
     def _accelerations(self, frames: Sequence[World]) -> Array:
         """Return the greatest acceleration at each frame or the next to it, as a share of its limit.

@@ -33,7 +33,9 @@ class Prerequisites:
     def before_drafting(self) -> Prerequisite | None:
         """Test the conditions, and return the first thing to do before the line can be drafted."""
         world, human = self._world, self._human
-        for intent in self._intents:
+        for index, intent in enumerate(self._intents):
+            if first := self._taking_up_again(index):
+                return first
             if not intent.is_favour and (reason := needs.objection(world, human, intent.action)):
                 raise ActionFailed("condition", reason)
         for index, intent in enumerate(self._intents):
@@ -51,6 +53,15 @@ class Prerequisites:
                 return first._replace(is_in_line=names.index(wanted)) if wanted in names else first
         return None
 
+    def _taking_up_again(self, index: int) -> Prerequisite | None:
+        """Return how to get back an action's own object, which was set down to do what came first."""
+        action, tried, *_ = self._intents[index]
+        need = f"{action.object}.held"
+        was_held = action.affordance.hand == "carrying" and tried and need not in tried
+        if not was_held or needs.holds(self._world, self._human, need):
+            return None
+        return self._providing(index, need, action)
+
     def provider(self, index: int, action: Action) -> Prerequisite | None:
         """Return the action that provides what `action` lacks, on behalf of an intent."""
         need, tried = needs.unmet_need(self._world, self._human, action), self._intents[index].tried
@@ -58,8 +69,11 @@ class Prerequisites:
             return None
         if need in tried:
             raise ActionFailed("condition", f"{action.name} needs {need}, which could not be brought about")
+        return self._providing(index, need, action)
+
+    def _providing(self, index: int, need: str, action: Action) -> Prerequisite:
         provider = needs.provider(self._world, self._human, need, action)
-        return Prerequisite(provider, index, need, (tried | {need}) - set(APPROACHES))
+        return Prerequisite(provider, index, need, (self._intents[index].tried | {need}) - set(APPROACHES))
 
     def asked_for(self, index: int, draft: ActionDraft) -> Prerequisite | None:
         """Return the action of the object that a phase wants done first, unless that has been tried."""
