@@ -1,5 +1,9 @@
 """People turn their shoulders and sidle through narrow places, as part of any walk."""
 
+from pathlib import Path
+
+import chore_layouts
+import chores
 import numpy as np
 import pytest
 from playing import WHO, faults, play, table, wall
@@ -81,3 +85,7 @@ def test_a_walk_that_is_cancelled_in_a_gap_stops_beyond_it(tmp_path):
         pass
     engine.cancel(WHO)
     assert 2.7 < finish(engine)[-1].people[WHO].place.x < 5
+
+
+def test_an_arm_keeps_to_one_evasion_where_changing_would_take_it_through_a_table():
+    assert chores.play(Path(chore_layouts.__file__), ("chair_left_askew", 26)).miss == ""

@@ -17,7 +17,9 @@ from ahmss_core.skeleton import INDEX, OTHER, OUTWARD, SIDES, Side
 
 GAP = 0.027  # metres that the arm wants between itself and things
 EVERY = 3  # rows of the table between two samples
-SWITCH_COST = 0.35  # of each ten degrees between one evasion and the next
+# Of each ten degrees between one evasion and the next. If the hand meets something on its way from one to
+# another, the arm keeps to fewer.
+SWITCH_COSTS = 0.35, 3.0
 CROWDING_COST, INSIDE_COST = 40.0, 200.0  # of each metre within GAP of things, and inside them
 SMOOTHING_SECONDS = 0.13  # of a change that is too abrupt
 FOLDED = np.radians((60, 100))  # of the elbow's added bend, over which further evasions fade out
@@ -80,44 +82,55 @@ def give_way(
         easy, swinging = rest.standing(body)[slots], postures[:, slots]
         if is_crossed:
             joints = kinematics.forward(body, postures[rows], fingers=False)
-        depths = _Arm(body, side, times[rows], joints, knees[rows, index], surroundings, is_crossed).depths
-        plain: Array | None = None  # the depths of the arm as it is
-        for evasions, seconds, slack in PASSES:
-            swing, window = postures[:, slots] - easy, round(seconds * TABLE_RATE / EVERY)
-            if plain is None:
-                plain = depths(np.arange(len(rows)), (easy + swing[rows])[:, None])[:, 0]
-            if not (plain > slack).any():
+        arm = _Arm(body, side, times[rows], joints, knees[rows, index], surroundings, is_crossed)
+        tried = []
+        for switch_cost in SWITCH_COSTS:
+            tried.append(_evading(arm, side, easy, swinging, switch_cost))
+            if tried[-1][0] < GAP:
                 break
-            extras = np.zeros((len(evasions), 6))
-            extras[:, [0, 1, 2, 4]] = np.radians(evasions[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
-            unfolded = np.interp(-swing[:, 4:5], FOLDED, (1.0, 0.0))  # or the hand would go into the chest
-            near = np.flatnonzero(widened(plain, 3 * window) > slack)
-            costs, tried = np.tile(evasions[:, 0], (len(rows), 1)), np.arange(len(evasions)) == 0
-            costs[:, 0] = _cost(plain, slack)
-            # An evasion is not worth trying if it costs more in itself than another does at its worst.
-            for count in (OUTWARD_EVASIONS, len(evasions)):
-                batch = (
-                    (np.arange(len(evasions)) < count)
-                    & ~tried
-                    & (evasions[:, 0] < costs[:, tried].max(axis=0).min())
-                )
-                if batch.any():
-                    angles = easy + swing[rows[near], None] * evasions[batch, 1:2]
-                    angles += unfolded[rows[near], None] * extras[batch]
-                    costs[np.ix_(near, batch)] += _cost(depths(near, angles), slack)
-                    tried |= batch
-            if tried.sum() == 1:
-                continue
-            evasions, extras, costs = evasions[tried], extras[tried], costs[:, tried]
-            # An evasion must be clear for as long as the arm takes to ease into it and out again.
-            switching = SWITCH_COST * np.linalg.norm(evasions[:, None, 2:] - evasions[:, 2:], axis=-1) / 10.0
-            sequence = cheapest_sequence(widened(costs, window), switching)
-            if any(sequence):
-                chosen = np.repeat(np.eye(len(evasions))[sequence], EVERY, axis=0)[: len(times)]
-                shares, plain = smoothed(chosen, seconds * TABLE_RATE), None
-                postures[:, slots] = easy + swing * (shares @ evasions[:, 1:2]) + unfolded * (shares @ extras)
-        postures[:, slots] = swinging + _unhurried(body, postures[:, slots] - swinging)
+        _, angles = min(tried, key=lambda each: each[0])
+        postures[:, slots] = swinging + _unhurried(body, angles - swinging)
         is_crossed = bool(np.abs(postures[:, slots[2]] - easy[2]).max() > ACROSS)
+
+
+def _evading(arm: "_Arm", side: Side, easy: Array, angles: Array, switch_cost: float) -> tuple[float, Array]:
+    """Return how far an arm still comes within GAP of things after all PASSES, and its angles (time, 6)."""
+    rows = np.arange(0, len(angles), EVERY)
+    plain = arm.depths(np.arange(len(rows)), angles[rows, None])[:, 0]
+    for evasions, seconds, slack in PASSES:
+        if not (plain > slack).any():
+            break
+        swing, window = angles - easy, round(seconds * TABLE_RATE / EVERY)
+        extras = np.zeros((len(evasions), 6))
+        extras[:, [0, 1, 2, 4]] = np.radians(evasions[:, 2:]) * (OUTWARD[side], 1, OUTWARD[side], 1)
+        unfolded = np.interp(-swing[:, 4:5], FOLDED, (1.0, 0.0))  # or the hand would go into the chest
+        near = np.flatnonzero(widened(plain, 3 * window) > slack)
+        costs, tried = np.tile(evasions[:, 0], (len(rows), 1)), np.arange(len(evasions)) == 0
+        costs[:, 0] = _cost(plain, slack)
+        # An evasion is not worth trying if it costs more in itself than another does at its worst.
+        for count in (OUTWARD_EVASIONS, len(evasions)):
+            batch = (
+                (np.arange(len(evasions)) < count)
+                & ~tried
+                & (evasions[:, 0] < costs[:, tried].max(axis=0).min())
+            )
+            if batch.any():
+                evaded = easy + swing[rows[near], None] * evasions[batch, 1:2]
+                evaded += unfolded[rows[near], None] * extras[batch]
+                costs[np.ix_(near, batch)] += _cost(arm.depths(near, evaded), slack)
+                tried |= batch
+        if tried.sum() == 1:
+            continue
+        evasions, extras, costs = evasions[tried], extras[tried], costs[:, tried]
+        # An evasion must be clear for as long as the arm takes to ease into it and out again.
+        switching = switch_cost * np.linalg.norm(evasions[:, None, 2:] - evasions[:, 2:], axis=-1) / 10.0
+        sequence = cheapest_sequence(widened(costs, window), switching)
+        if any(sequence):
+            chosen = np.repeat(np.eye(len(evasions))[sequence], EVERY, axis=0)[: len(angles)]
+            shares = smoothed(chosen, seconds * TABLE_RATE)
+            angles = easy + swing * (shares @ evasions[:, 1:2]) + unfolded * (shares @ extras)
+            plain = arm.depths(np.arange(len(rows)), angles[rows, None])[:, 0]
+    return float(plain.max()), angles
 
 
 def _unhurried(body: Body, added: Array) -> Array:
