@@ -24,6 +24,8 @@ FEET_AHEAD = 0.2  # metres from a seat's front edge to about the middle of the f
 BEHIND_HIPS = 1.25  # radii of the pelvis, to the seat's back edge
 LARGEST_MOVABLE = 0.75  # metres across; a sofa stays put
 RAMP = np.linspace(0.0, 0.11, 12)  # metres from a rug, over which a seat's leg is lifted onto it
+RUG_ASIDE = 0.3  # metres from the line that a seat slides on, within which a rug may come under a leg
+RUG_FADE = 0.6, 1.6  # metres along that line, between which a rug ceases to count
 
 
 class Seat(NamedTuple):
@@ -44,8 +46,8 @@ def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
     above_seat = pelvis.radius - pelvis.start[2] - FLESH_GIVES
     ground = Ground.of(world)
     under_feet = float(ground.heights(pose.apply((top.size[0] / 2 + FEET_AHEAD, 0.0, 0.0))))
-    # The place must stay the same as the seat slides. So among rugs, it is taken to be half on one.
-    base, rug = world.pose(thing).position[2], ground.coverings.solids[:, HIGH][:, 2].max(initial=0.0)
+    # The place must stay the same as the seat slides. So near a rug, it is taken to be half on one.
+    base, rug = world.pose(thing).position[2], _rug_in_line(ground, pose)
     height = pose.position[2] + (rug / 2 - base if rug and base <= HIGHEST_COVERING else 0.0)
     knee_height = body.offsets["pelvis"][2] - body.thigh
     most_fall = MOST_SLOPE * body.thigh
@@ -60,6 +62,15 @@ def seat_for(body: Body, world: World, thing: str, surface: str) -> Seat:
     hips = top.size[0] / 2 - depth
     x, y, _ = pose.apply((hips + thigh_span - FEET_BEHIND_KNEES * body.height, 0.0, 0.0))
     return Seat(pose.apply((hips, 0.0, above_seat)), Place(x, y, heading_of(pose.rotation)), under_feet)
+
+
+def _rug_in_line(ground: Ground, seat: Pose) -> float:
+    """Return the height of any rug that a seat may slide onto. It fades with distance, so as not to jump."""
+    if ground.is_level:
+        return 0.0
+    along = np.linspace(-RUG_FADE[1], RUG_FADE[1], 33)
+    spots = seat.position[:2] + along[:, None] * direction(heading_of(seat.rotation))
+    return float((ground.heights(spots, RUG_ASIDE) * np.interp(np.abs(along), RUG_FADE, (1.0, 0.0))).max())
 
 
 def seat_under(world: World, human: str) -> Seat | None:
