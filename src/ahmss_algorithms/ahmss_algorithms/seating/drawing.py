@@ -30,7 +30,7 @@ FACING = np.radians(60)  # turned further than this, a person can use the far ha
 SPACING = 0.1  # metres between the places in a lane
 BEHIND_GRIP = -0.5, 0.6  # metres within which they lie
 # These are metres.
-BESIDE = 0.22  # from the seat's side, where it passes the legs and the person can pass it
+PASSING_GAP = 0.22  # from the seat's side, where it passes the legs and the person can pass it
 STRIDE_ROOM = 0.12  # behind the seat, for the leg that steps back last
 ARRIVED = 0.05, 0.15  # metres and radians from a place, within which someone is there
 STEPPING_STRAIN = 0.25  # the share by which a stoop or an arm's strain counts for more, if the feet move
@@ -110,7 +110,7 @@ class _Search:
             self._stooper.trunk_poses[costs[[0, 1], lane, [near, far], :, option].argmin(axis=1)],
             self._wrists[:, option],
             self._grips[option],
-            bool(abs(self._lanes[lane, 0]) < self._room.half_width + BESIDE),
+            bool(abs(self._lanes[lane, 0]) < self._room.half_width + PASSING_GAP),
             float(total.min()) + LEFT_HAND_COST * (self._side == "left"),
         )
 
@@ -165,7 +165,7 @@ def _lanes_by(room: SeatRoom, hand: Side) -> Array:
 def _way_in_costs(room: SeatRoom, lanes: Array, places: Array) -> Array:
     """Return the cost of going from places (lane, n, 3) to the front of the drawn seat, by either side."""
     stance, ways = room.stance_after(room.distance_out), []
-    for aside in np.array([1.0, -1.0]) * (room.half_width + BESIDE):
+    for aside in np.array([1.0, -1.0]) * (room.half_width + PASSING_GAP):
         beside = room.middle + turned((room.distance_out, aside), stance.heading)
         points = np.array([(*beside, height) for height in np.linspace(0.1, room.seat.pelvis[2], 4)])
         lacking = max(walking_margin(room.body) - room.obstacles.distance(points).min(), 0.0)
@@ -176,7 +176,9 @@ def _way_in_costs(room: SeatRoom, lanes: Array, places: Array) -> Array:
 
 
 def _refusal(room: SeatRoom) -> ActionFailed:
-    culprit, _ = room.obstacles.nearest(np.r_[room.middle - 2 * BESIDE * room.ahead, room.seat.pelvis[2]])
+    culprit, _ = room.obstacles.nearest(
+        np.r_[room.middle - 2 * PASSING_GAP * room.ahead, room.seat.pelvis[2]]
+    )
     return ActionFailed(
         "no_room",
         f"{room.thing} must be drawn back {-room.distance_out:.2f} m, and {culprit} leaves nowhere to "

@@ -14,9 +14,10 @@ from ahmss_core.math.planar import direction, turned
 # These are metres.
 BELLY_GAP, KNEE_GAP = 0.11, 0.03  # that are left between the waist and the table, and before the knees
 NEAR_TABLE = 0.8  # from a seat's middle to the edge of a table that it belongs to
-BESIDE = (
-    0.45  # from a seat's way there to something, such as a chair, that shows it to belong from further off
-)
+# A seat that is further off belongs too, if something such as another chair stands beside its way there.
+NEXT_PLACE = 0.45  # to either side of that way, where this is looked for
+SEARCH_RADIUS = 0.225  # round each spot that is tried
+BELOW_PELVIS = 0.11  # to those spots, which is about the level of a seat
 
 
 @lru_cache(maxsize=4)
@@ -40,10 +41,10 @@ def _belongs_to(room: SeatRoom, edge: float) -> bool:
     away = edge + float((room.seat.pelvis[:2] - room.middle) @ room.ahead)
     if away <= NEAR_TABLE:
         return True
-    alongside = product(np.linspace(0.0, away - BESIDE / 2, 4), (BESIDE, -BESIDE))
+    alongside = product(np.linspace(0.0, away - SEARCH_RADIUS, 4), (NEXT_PLACE, -NEXT_PLACE))
     beside = turned(list(alongside), room.seat.stance.heading)
-    spots = np.insert(room.middle + beside, 2, room.seat.pelvis[2] - BESIDE / 4, axis=1)
-    return bool(room.obstacles.distance(spots).min() < BESIDE / 2)
+    spots = np.insert(room.middle + beside, 2, room.seat.pelvis[2] - BELOW_PELVIS, axis=1)
+    return bool(room.obstacles.distance(spots).min() < SEARCH_RADIUS)
 
 
 def _seated_legs(room: SeatRoom) -> Array:
