@@ -182,7 +182,7 @@ def carrying_wrist(body: Body, side: Side) -> Array:
 
 
 def lap_wrists(
-    body: Body, places: Array, footprints: Array, side: Side, along: Array | float, ground: float
+    body: Body, places: Array, footprints: Array, side: Side, along: Array | float, ground: Array | float
 ) -> Array:
     """Return the world poses (time, 7) of a wrist some share `along` its thigh, for pelvis places.
 

@@ -12,10 +12,12 @@ import numpy as np
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
 from ahmss_algorithms.postures.seated_rest import SeatedRest, arm_clear_of, between, flat_hands
+from ahmss_algorithms.postures.soles import PITCH
 from ahmss_algorithms.seating.room import SeatRoom
 from ahmss_core.contracts.track import feet_channel, hand_channel
 from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.seats import FEET_BEHIND_KNEES
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.curves import TABLE_RATE, interpolated, minimum_jerk, smoothed, smoothstep
@@ -34,6 +36,8 @@ class ShuffleStyle(NamedTuple):
     """The hips go this share of a stroke while the right foot is down."""
     step_seconds: float = 0.36
     foot_lift: float = 0.022
+    most_heel_rise: float = 0.5
+    """A heel rises by at most this share of the way from the ankle to the ball."""
     hip_lift: float = 0.016
     """The hips press this much less deep into the seat."""
     slide_seconds: float = 0.4
@@ -125,10 +129,13 @@ class Shuffle:
         footprints, lifts = self._feet(times, outer.footprints, inner.footprints)
         feet = np.vstack([feet_channel(rest.flat_feet(body, each, ground)) for each in footprints])
         feet[..., 2] += lifts
+        heels = self._heel_rises(times, places, footprints)
+        feet[..., PITCH] += np.arcsin(heels / body.offsets["left_foot"][0])
         channels = {"posture": postures, "feet": feet}
+        soles = ground.heights(inner.footprints).mean() + lifts + heels
         rows = np.r_[np.arange(0, len(times) - 1, FIT_EVERY), len(times) - 1]
         for index, side in enumerate(SIDES):
-            wrists = self._wrists(side, times, outer, inner, footprints[:, index], ground)
+            wrists = self._wrists(side, times, outer, inner, footprints[:, index], soles[:, index])
             wrists[:, 3:] = rotations.without_flips(wrists[:, 3:])
             angles = arm_clear_of(body, side, postures[rows], wrists[rows], obstacles).angles
             angles = smoothed(interpolated(np.arange(len(times)), rows, angles), ELBOW_SECONDS * TABLE_RATE)
@@ -152,24 +159,27 @@ class Shuffle:
             heights.append(STYLE.foot_lift * np.sin(np.pi * swings).sum(axis=1))
         return np.stack(courses, axis=1), np.stack(heights, axis=1)
 
+    def _heel_rises(self, times: Array, places: Array, footprints: Array) -> Array:
+        """Return how far each heel rises (time, side) as its foot trails, so that the knee does not sink."""
+        body, seat = self._body, self._room.seat
+        usual = rest.footprints_at(body, seat.stance)[:, :2] - seat.pelvis[:2]
+        behind = np.maximum((places[:, None, :2] + usual - footprints[..., :2]) @ self._room.ahead, 0.0)
+        tucked = (FEET_BEHIND_KNEES + rest.PELVIS_AHEAD) * body.height  # the ankle behind the knee, at rest
+        sinking = ((tucked + behind) ** 2 - tucked**2) / (2 * body.shank)
+        most = STYLE.most_heel_rise * body.offsets["left_foot"][0]
+        return np.asarray(np.minimum(sinking, most) * self._under_way(times)[:, None])
+
     def _wrists(
-        self, side: Side, times: Array, outer: Station, inner: Station, footprints: Array, ground: Ground
+        self, side: Side, times: Array, outer: Station, inner: Station, footprints: Array, soles: Array
     ) -> Array:
-        """Return one wrist's world poses (time, 7), given its own foot's footprints (time, 3)."""
+        """Return one wrist's world poses (time, 7), given its own foot's footprints and heights."""
         body, places = self._body, self.places(times)
         first, last = outer.rest.wrists[side], inner.rest.wrists[side]
         if outer.rest.worktop:
             return between(first, last, minimum_jerk(times / self.seconds))
         late = smoothstep(times / self.seconds)
         along = outer.rest.share_of_lap * (1 - late) + inner.rest.share_of_lap * late
-        lap = rest.lap_wrists(
-            body,
-            places,
-            np.stack([footprints] * 2),
-            side,
-            along,
-            float(ground.heights(inner.footprints).mean()),
-        )
+        lap = rest.lap_wrists(body, places, np.stack([footprints] * 2), side, along, soles)
         if not inner.rest.worktop:
             return lap
         edge = flat_hands(body, side, inner.place, inner.rest.worktop, np.array([STYLE.on_edge]))[0]
