@@ -9,6 +9,7 @@ from scenes import scene, write
 
 import ahmss
 from ahmss_core.math.planar import turned
+from ahmss_core.runs.recording import YIELDING
 
 EDGE, TOP = 0.45, 0.74
 TABLE = {"type": "table", "at": [0, 0], "size": [2 * EDGE, 2.0, TOP]}
@@ -164,8 +165,39 @@ def test_a_chair_is_drawn_up_onto_a_rug_and_shuffled_off_it(tmp_path):
 
 
 def test_a_short_person_perches_on_a_high_stool(tmp_path):
-    objects = {"stool": chair(0, heading=0, kind="stool") | {"seat_height": 0.65}}
-    assert_sound(run_in(tmp_path, objects, ann=comes("sit stool", "stand_up", at=(1, 0), body=SMALL)))
+    objects = {
+        "table": TABLE | {"size": [2 * EDGE, 2.0, 1.0]},
+        "stool": chair(0.6, kind="stool") | {"seat_height": 0.7},
+    }
+    run = run_in(tmp_path, objects, rate=30, ann=comes("sit stool", "stand_up", body=SMALL))
+    assert_sound(run)
+    frame = frames_of(run, "shuffle_in")[-1]
+    hip, knee, ball = (
+        run.joints("ann").point(f"left_{name}")[run.frames.index(frame)] for name in ("hip", "knee", "foot")
+    )
+    assert frame.pose("stool").position[0] - hip[0] == pytest.approx(0.17, abs=0.02)  # on the front edge
+    assert hip[2] - knee[2] > 0.25 and ball[2] < 0.03
+
+
+def test_a_mat_that_lies_elsewhere_does_not_move_a_sitter(tmp_path):
+    def pelvis(**mat):
+        objects = {"stool": chair(0, kind="stool") | {"seat_height": 0.6}} | mat
+        types = {"mat": {"shapes": {"pile": {"box": [1, 1, 0.035], "at": [0, 0, 0.0175]}}}}
+        return run_in(
+            tmp_path, objects, types, ann=seated("wait seconds=0.1", on="stool", body=SMALL)
+        ).postures("ann")[-1, :3]
+
+    for spot in ([10, 10], [-2.5, 0], [0, 1]):
+        assert pelvis(mat={"type": "mat", "at": spot}) == pytest.approx(pelvis(), abs=1e-6)
+
+
+@pytest.mark.parametrize("build", [{"body": "woman_p95"}, {"body": "man_p50"}, {"height": 1.72, "mass": 85}])
+def test_the_thighs_keep_well_out_of_the_seat(tmp_path, build):
+    run = run_in(
+        tmp_path, {"table": TABLE, "chair": chair(0.52)}, rate=30, ann=comes("sit chair", "stand_up", **build)
+    )
+    assert_sound(run)
+    assert next(each.value for each in ahmss.check(run).figures if each.name == "body_into_object") < 1.5
 
 
 def test_a_short_person_starts_with_the_chair_as_far_back_as_she_needs(tmp_path):
@@ -240,6 +272,28 @@ def test_three_come_to_one_side_of_a_table_at_once(tmp_path):
     assert all(run.postures(name)[-1, 0] < EDGE + 0.25 for name in places)
     middle, *ends = ({each.name: each for each in action.phases} for action in run.actions)
     assert all(each["reach"].start > middle["release"].end for each in ends)
+
+
+def two_places(folder, ann, bob, rate=10):
+    objects = {"table": TABLE, "one": chair(0.55, 0.35), "other": chair(0.55, -0.35)}
+    return run_in(folder, objects, rate=rate, ann=comes("sit one", at=ann), bob=bob)
+
+
+@pytest.mark.parametrize(("far", "delay"), [((15, 2), ["wait seconds=0.5"]), ((3.4, 1), [])])
+def test_whoever_gets_to_the_table_first_goes_first(tmp_path, far, delay):
+    run = two_places(tmp_path, far, comes(*delay, "sit other", at=(1.5, -1)))
+    assert_sound(run)
+    ann, bob = ({each.name: each for each in run.actions[index].phases} for index in (0, -1))
+    assert bob["reach"].start < 2.5 and bob["release"].end < ann["reach"].start
+
+
+def test_someone_far_off_walks_up_before_waiting_at_any_rate(tmp_path):
+    slow, fast = (two_places(tmp_path, (8, 2), comes("sit other", at=(8, -2)), rate) for rate in (2, 10))
+    assert_sound(fast)
+    walk, wait, *_ = fast.actions[1].phases
+    assert (walk.name, walk.start, wait.name) == ("walk", 0.0, YIELDING)
+    assert 1.0 < np.linalg.norm(fast.postures("bob")[round(10 * wait.start), :2] - (0.55, -0.35)) < 2.2
+    assert slow.actions[1].phases[1].start == pytest.approx(wait.start)
 
 
 def test_the_rate_only_samples_where_a_chair_goes(tmp_path):

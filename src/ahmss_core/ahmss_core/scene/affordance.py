@@ -192,7 +192,7 @@ class Affordance(FileModel):
     failing_that: Name | None = None
     """Where there is no room to do it, this other action of the object is done first."""
     needs_room: Annotated[float, Field(ge=0, le=10)] = 0.0
-    """Within these metres of its object, people take turns with any other object that needs room."""
+    """It takes turns with the actions at other such objects, within these metres of its own."""
     frees_hand: bool = False
     """If true, a person may do this unasked, when the hand that carries the object is needed."""
     brings_to_stance: bool = False

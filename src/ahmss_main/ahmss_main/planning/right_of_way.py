@@ -30,8 +30,8 @@ class Courtesy:
     """Metres beyond the disc of someone who reaches."""
     sweep_room: float = 0.7
     """Metres beside a route that are asked for a part that is moved along it."""
-    next_seat: float = 1.3
-    """Metres within which someone who sits is a neighbour."""
+    neighbour_distance: float = 1.3
+    """Metres within which someone who sits still is kept clear of by their real shape, and not as a disc."""
     carrier_creep: float = 0.002
     """Metres that a robot may move while a hand takes something from it."""
     most_yields: int = 12
@@ -136,7 +136,8 @@ class RightOfWay:
             and agent.obstacle.end <= self._now
             and not needs.is_afoot(world, id)
             and any(
-                dist(agent.obstacle.spots[-1], spot) < COURTESY.next_seat for spot in (*seats, own.spots[0])
+                dist(agent.obstacle.spots[-1], spot) < COURTESY.neighbour_distance
+                for spot in (*seats, own.spots[0])
             )
         ]
 

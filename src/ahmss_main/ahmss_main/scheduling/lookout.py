@@ -1,4 +1,7 @@
-"""Looks four times a second for meetings that no plan foresaw, as with a robot that is driven live."""
+"""Looks four times a second for meetings that no plan foresaw, as with a robot that is driven live.
+
+It also stops those who walk up to an object before their turn has come.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -58,7 +61,8 @@ class Lookout:
                 self.make_way(world, own.id, other)
             elif when < min(world.time + VIGILANCE.stop_seconds, own.end) and _heads_for(own, other, when):
                 stopping.append(own.id)
-        return [agent for id, agent in self._scheduler.agents.items() if id in stopping]
+        agents, turns = self._scheduler.agents, self._scheduler.room_turns
+        return [agent for id, agent in agents.items() if id in stopping or not turns.admit(agent, world)]
 
     def make_way(self, world: World, human: str, other: DynamicObstacle) -> None:
         """Have someone get out of another's way and come back, if they are free to."""

@@ -17,6 +17,7 @@ from ahmss_main.execution.reservations import ReservationTable
 from ahmss_main.execution.step_progress import StepProgress
 from ahmss_main.planning.planner import PlanRequest, plan
 from ahmss_main.scheduling.clearing import clear_the_way, clearings_tried
+from ahmss_main.scheduling.room_turns import RoomTurns
 from ahmss_main.scheduling.standstills import Standstills
 from ahmss_main.scheduling.turn_taking import PATIENCE, TurnTaking
 
@@ -32,6 +33,7 @@ class Scheduler:
         self.robots, self.reservations, self.progress = Robots(), ReservationTable(), StepProgress()
         self._locks, self._standstills = ObjectLocks(), Standstills()
         self._turns = TurnTaking(self.agents, self._locks, self.progress)
+        self.room_turns = RoomTurns(self.agents)
 
     def add(self, human: str) -> Agent:
         """Start a person afresh, with nothing to do."""
@@ -73,7 +75,9 @@ class Scheduler:
             world=world,
             human=agent.id,
             intents=tuple(each.intent for each in executions),
-            agents={id: each.status(world) for id, each in self.agents.items()},
+            agents={
+                id: self.room_turns.expected(each, executions, world) for id, each in self.agents.items()
+            },
             robots=self.robots.expected(world),
             negotiation=executions[0].negotiation,
         )
@@ -101,7 +105,7 @@ class Scheduler:
                 for each in over:
                     agenda.finish(each, now)
             elif due := [each for each in due if not self._turns.put_off(agent, each, world)]:
-                held = self._turns.lock(agent, due, world) or self._turns.wait_for_room(agent, due, world)
+                held = self._turns.lock(agent, due, world) or self.room_turns.wait_for_turn(agent, due, world)
                 outcome = held or self._plan(agent, due, world)
                 self._act_on(outcome, agent, due, world)
                 if isinstance(outcome, Plan):
@@ -120,9 +124,11 @@ class Scheduler:
         now = world.time
         if isinstance(outcome, Refused):
             waiting = self._turns.wait_for_obstacle(agent, outcome, now)
-            outcome = waiting or self._turns.wait_for_room(agent, executions, world, outcome) or outcome
+            outcome = waiting or self.room_turns.wait_if_cramped(agent, executions, outcome, world) or outcome
         if isinstance(outcome, Plan):
             self._commit(outcome, agent, executions, now)
+            if not executions[0].is_favour:
+                self.room_turns.take(agent, world)
         elif isinstance(outcome, Prerequisite):
             self._put_first(outcome, agent, executions)
         elif isinstance(outcome, Blocked):

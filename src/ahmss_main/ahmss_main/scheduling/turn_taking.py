@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
 from math import dist
 
 import numpy as np
@@ -108,26 +107,6 @@ class TurnTaking:
                 return Blocked(id, now + PATIENCE.obstacle_retry_seconds, patient=True)
         return None
 
-    def wait_for_room(
-        self, agent: Agent, executions: Sequence[Execution], world: World, refused: Refused | None = None
-    ) -> Blocked | None:
-        """Wait for whoever has begun on an object close by, if their action or one of these `needs_room`.
-
-        Any action of such an object waits likewise, instead of being `refused` for want of room.
-        """
-        is_cramped = refused and refused.code in ("no_room", "no_route")
-        own = [each.action for each in executions if _most_room(world, each.action)]
-        for other in self.agents.values() if own else ():
-            begun = (each.action for each in other.agenda.executions if _has_moved(each))
-            for action, theirs in product(own, (each for each in begun if _most_room(world, each))):
-                room = _most_room(world, action) if is_cramped else action.affordance.needs_room
-                spot, at_work = (world.pose(each.object).position[:2] for each in (action, theirs))
-                apart = min(dist(spot, at_work), dist(spot, world.people[other.id].place[:2]))
-                is_near = apart < max(room, theirs.affordance.needs_room)
-                if is_near and other is not agent and not self._waits.leads(other.id, agent.id):
-                    return Blocked(other.id, world.time + PATIENCE.obstacle_retry_seconds, patient=True)
-        return None
-
     def has_lost_patience(self, execution: Execution, blocked: Blocked, now: float) -> bool:
         other = self.agents[blocked.by].agenda if blocked.by in self.agents else None
         if execution.clear_of and other and not other.under_way:
@@ -202,12 +181,6 @@ def _leader(action: Action) -> str:
 def _has_moved(execution: Execution) -> bool:
     """Tell whether any motion has been planned for an action's line, be it only a prerequisite's."""
     return any(each.name != YIELDING for each in execution.record.phases)
-
-
-def _most_room(world: World, action: Action) -> float:
-    """Return the most metres that any action of the same object needs."""
-    thing = world.scene.things.get(action.object)
-    return max((each.needs_room for each in thing.affordances.values()), default=0.0) if thing else 0.0
 
 
 def _counts_on(other: Agenda, action: Action) -> bool:
