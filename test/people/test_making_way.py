@@ -100,3 +100,17 @@ def test_a_wait_for_someone_who_does_not_move_ends_after_a_minute(tmp_path):
     run = play(tmp_path, objects, rate=1, ann=person(3, 0, "walk to=-0.75,0"), bob=bob)
     walk = record(run, "ann", "walk")
     assert "bob has been in the way for 60 s" in walk.reason and 60 < walk.end < 65
+
+
+def test_someone_who_waits_behind_a_chair_that_is_drawn_out_steps_aside_and_comes_back(tmp_path):
+    chairs = [(0.483, 0.0), (0.697, 0.647), (-0.657, 0.0), (0.7, -0.647), (-0.583, 0.647)]
+    starts = [(2.158, 0.0), (2.055, 1.2), (-2.857, 0.0), (2.117, -1.2), (-2.281, 1.2)]
+    bodies = ["woman_p5", "woman_p5", "man_p50", "man_p50", "woman_p50"]
+    things = {
+        f"c{n}": {"type": "chair", "at": at, "heading": 180 * (at[0] > 0)} for n, at in enumerate(chairs)
+    }
+    things["table"] = {"type": "table", "at": [0, 0], "size": [0.95, 2, 0.74]}
+    people = {f"p{n}": person(*at, f"sit c{n}", body=bodies[n]) for n, at in enumerate(starts)}
+    run = play(tmp_path, things, 15, **people)
+    assert [each.support for each in run.frames[-1].people.values()] == [f"c{n}" for n in range(5)]
+    assert [each for each in faults(run) if "body_into_object" in each] == []

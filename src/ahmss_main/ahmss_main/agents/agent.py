@@ -214,10 +214,14 @@ class Agent:
         for each in affected:
             each.break_off(now, at_rest, cancelled=each in cancelled)
         agenda.under_way += [each for each in affected if each not in agenda.under_way]
-        for each in agenda.executions:
-            each.tried -= set(APPROACHES)
+        self.forget_approaches()
         self._cancelled, self._replanning = set(), False
         agenda.end_due(now)
+
+    def forget_approaches(self) -> None:
+        """Have each action that needs an exact place go there again, since the person may be elsewhere."""
+        for each in self.agenda.executions:
+            each.tried -= set(APPROACHES)
 
     def abandon(self, world: World, failure: ActionFailed) -> World:
         """Fail the line. What is carried stays held, and earlier actions still fade out."""

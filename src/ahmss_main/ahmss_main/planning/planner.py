@@ -3,7 +3,7 @@
 `plan` is a pure function of its request. Inside it, an algorithm or a rule that refuses raises ActionFailed.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import dist
@@ -17,11 +17,13 @@ from ahmss_core.contracts.plans import (
     Negotiation,
     Outcome,
     Plan,
+    PlannedPhase,
     PlanningContext,
     Prerequisite,
     Refused,
 )
 from ahmss_core.errors import ActionFailed
+from ahmss_core.geometry.collisions import Forecast
 from ahmss_core.math.threads import on_one_thread
 from ahmss_core.scene import needs
 from ahmss_core.scene.references import fill_in
@@ -248,14 +250,7 @@ class LinePlanner:
                 return blocked._replace(negotiation=negotiation)
         validity = None
         if self._playback and any(each.phase.uses for each in phases):
-            # A route counts on those who are about to leave, and the right of way sees to it that they do.
-            staying = (
-                each
-                for each in context.agents.values()
-                if each.id in self._right_of_way.neighbours
-                or not (legs and (each.sets_off or each.waits_for))
-            )
-            forecasts = {each.id: each.forecast for each in staying}
+            forecasts = self._forecasts(phases, travels=legs is not None)
             checker = checker_for(
                 self._world, self._human, [*self._playback.planned, *phases], context.robots, forecasts
             )
@@ -266,5 +261,21 @@ class LinePlanner:
                 fading = [each.stop for each in self._playback.moving if each.phase.fade == "out"]
                 if fading and collided.time < max(fading) + SETTLE_SECONDS:
                     return Blocked("", max(fading) + MOMENT, negotiation=negotiation)
+                if legs and (blocked := self._right_of_way.ask_waiting(collided.in_the_way, route)):
+                    return blocked
                 raise
         return Plan(actions, phases, route, negotiation, validity=validity)
+
+    def _forecasts(self, phases: Sequence[PlannedPhase], *, travels: bool) -> dict[str, Forecast | None]:
+        """Return how the bystanders of some phases will move, where that is known.
+
+        A route counts on those who are about to leave, and the right of way sees to it that they do. But
+        someone who drags an object cannot stop for one who is still waiting.
+        """
+        drags, forecasts = any(each.has_legs and each.phase.object for each in phases), {}
+        for id, agent in self._context.agents.items():
+            if id in self._right_of_way.neighbours or not (travels and (agent.sets_off or agent.waits_for)):
+                forecasts[id] = agent.forecast
+            elif drags and agent.waits_for and agent.obstacle.end <= self._world.time:
+                forecasts[id] = Forecast.of([self._world], id)
+        return forecasts

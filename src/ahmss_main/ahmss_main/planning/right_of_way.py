@@ -124,6 +124,14 @@ class RightOfWay:
             raise ActionFailed("no_route", f"{blocked.by} and others cannot make enough room. Move them on")
         return blocked._replace(negotiation=negotiation._replace(yields=negotiation.yields + 1, asked=()))
 
+    def ask_waiting(self, human: str, route: Route) -> Blocked | None:
+        """Ask for more room along a route, if it is someone who waits on foot that is in its way."""
+        agent = self._agents.get(human)
+        if not (agent and agent.waits_for and needs.is_afoot(self._world, human)):
+            return None
+        own = obstacle_along(self._world, self._human, route)
+        return self._ask_for_room(agent.obstacle, replace(own, radius=own.radius + COURTESY.sweep_room))
+
     def _seated_close_by(self) -> list[str]:
         """Return those who sit still beside the person, or beside a seat that the person is to use."""
         world, own = self._world, self._agents[self._human].obstacle

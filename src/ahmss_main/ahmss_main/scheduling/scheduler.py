@@ -87,8 +87,10 @@ class Scheduler:
     def ask(self, favours: Sequence[Favour], now: float) -> None:
         """Have people do favours, in their order, before they go on with their own actions."""
         for favour in reversed(favours):
-            self.agents[favour.human].agenda.stack.append([Execution.of_favour(favour)])
-            self.agents[favour.human].wake(now)
+            agent = self.agents[favour.human]
+            agent.forget_approaches()
+            agent.agenda.stack.append([Execution.of_favour(favour)])
+            agent.wake(now)
 
     def _plan_next(self, agent: Agent, world: World) -> None:
         """Work through the agenda until a plan is committed, or nothing more can be done for now."""
