@@ -102,7 +102,10 @@ class Grip:
     apart: float = 0.0
     """In a grip of both hands they are this far apart, to either side of `at`."""
     pivot: float = 0.0
-    """The fingers may point this much further down or up, turning about `at`. The thing stays level."""
+    """The fingers may point this much further down or up, turning about `at`, while the thing stays level.
+
+    A load in both hands tilts with them where they turn further than that.
+    """
 
 
 @dataclass(frozen=True)
