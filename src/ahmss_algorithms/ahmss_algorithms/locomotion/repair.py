@@ -42,7 +42,8 @@ def _clear_arms(request: GaitRequest, postures: Array, feet: list[FootPath], aro
     added, shifts = bent(body, np.zeros(POSTURE_SIZE), request.trunk_poses, seated=False)
     mixed = postures + added
     mixed[:, POSITION] += turned(shifts, request.root.headings)
-    give_way(body, request.root.times, mixed, knees_over(body, mixed, feet), around)
+    last_step = request.footsteps.lift_times.max(initial=-np.inf)
+    give_way(body, request.root.times, mixed, knees_over(body, mixed, feet), around, stands_from=last_step)
     for side in SIDES:
         postures[:, arm_slots(side)] = mixed[:, arm_slots(side)]
 

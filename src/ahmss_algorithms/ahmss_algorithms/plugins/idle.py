@@ -12,7 +12,7 @@ from ahmss_algorithms.manipulation.in_place import meet_in_place
 from ahmss_algorithms.manipulation.targets import look_up
 from ahmss_algorithms.postures import rest, soles
 from ahmss_algorithms.postures.feet_apart import drop_over
-from ahmss_algorithms.postures.hanging_arms import give_way
+from ahmss_algorithms.postures.hanging_arms import give_way, lagging_flexion
 from ahmss_algorithms.postures.seated_rest import NO_EDGES, between, edge_goals, seated_rest, settling
 from ahmss_algorithms.postures.surroundings import Surroundings
 from ahmss_core.body import kinematics
@@ -26,6 +26,7 @@ from ahmss_core.geometry.ground import Ground
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.geometry.seats import seat_for
 from ahmss_core.math.arrays import Array
+from ahmss_core.math.curves import minimum_jerk
 from ahmss_core.math.planar import turned, wrapped
 from ahmss_core.scene.references import SurfaceName
 from ahmss_core.skeleton import HEADING, POSITION, SIDES, Side
@@ -39,6 +40,7 @@ GLANCE_SWELL_SECONDS = 2.71 * GLANCE_SECONDS
 SHIFT_GAIN, GLANCE_GAIN = 1.6, 2.5  # the higher, the longer a person dwells at either extreme
 SETTLED_AFTER = 2.5  # seconds before the person starts to shift and look about
 FOOT_DOWN_SECONDS = 0.3
+ARM_WAITS, ARM_CATCHES_UP = 0.2, 0.7  # seconds, for the flexion of an arm that a walk left out of the way
 ROOM_TO_SWAY = 0.05, 0.15  # metres from the hands to things, for the least sway and the most
 SWAY_SHARES = 0.15, 1.0  # of the full sway, at those two distances
 ARM_PROBES = 0.2, 0, -0.12  # metres up the arm from the wrist, where that room is measured
@@ -120,13 +122,16 @@ class Idle(HumanAlgorithm):
         support, at_rest, pelvis, footprints, wrists, edges = self._rest_pose()
         posture = at_rest.copy()
         posture[POSITION], posture[HEADING] = pelvis[:3], pelvis[3]
-        freedom = 0.0
+        freedom, lag = 0.0, np.zeros_like(posture)
         if not support.is_seated:
             ankles = np.insert(footprints[:, :2], 2, body.offsets["pelvis"][2] - body.leg, axis=1)
             knee = knees(body, posture[None], ankles[None], footprints[None, :, 2])
             world = self.task.world
             obstacles = Obstacles.of(world)
-            give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, obstacles))
+            give_way(body, np.zeros(1), posture[None], knee, Surroundings(world, obstacles), stands_from=0.0)
+            for side in SIDES:
+                if person.posed and side not in person.holds:
+                    lag += lagging_flexion(person.posture, posture, side)
             joints = kinematics.forward(body, posture, fingers=False)
             arms = np.array(
                 [joints.point(f"{side}_wrist", (0, 0, down)) for side in SIDES for down in ARM_PROBES]
@@ -145,7 +150,7 @@ class Idle(HumanAlgorithm):
             now = kinematics.forward(body, person.posture, fingers=False).pose(f"{side}_wrist")
             channels |= hand_channel(side, wrist if shares is None else between(now, wrist, shares))
         constants = {
-            "modes": np.array([posture, rest.BREATH, shift, sag, GLANCE]),
+            "modes": np.array([posture, rest.BREATH, shift, sag, GLANCE, lag]),
             "edges": edges,
             "first_feet": feet_channel(self._feet_now(feet) if person.posed else feet)[0],
         }
@@ -181,7 +186,9 @@ class Idle(HumanAlgorithm):
                     track.constants["first_feet"].tolist(), feet, strict=True
                 )
             )
-        amounts = (1.0, float(rest.breath(self.task.human, time)), shift, shift * shift, glance)
+        caught_up = (since - ARM_WAITS) / ARM_CATCHES_UP
+        lagging = 1.0 - float(minimum_jerk(caught_up)) if caught_up < 1.0 else 0.0
+        amounts = (1.0, float(rest.breath(self.task.human, time)), shift, shift * shift, glance, lagging)
         return Proposal(
             np.dot(amounts, track.constants["modes"]),
             1.0,

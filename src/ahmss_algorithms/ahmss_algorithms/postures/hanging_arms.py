@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import arm_slots
@@ -21,9 +22,11 @@ EVERY = 3  # rows of the table between two samples
 # another, the arm keeps to fewer.
 SWITCH_COSTS = 0.35, 3.0
 CROWDING_COST, INSIDE_COST = 40.0, 200.0  # of each metre within GAP of things, and inside them
+BEHIND_COST = 0.04  # of each degree that an arm is put back in someone who comes to a stand
 SMOOTHING_SECONDS = 0.13  # of a change that is too abrupt
 FOLDED = np.radians((60, 100))  # of the elbow's added bend, over which further evasions fade out
 ACROSS = np.radians(20)  # of the upper arm's twist, which takes the forearm in front of the body
+TUCKED = np.radians((35, 90))  # the most that the shoulder and the elbow flex, in a hand before the thighs
 MOST_ACCELERATION = 24.0  # m/s², of the wrist
 # The evasions of a left arm: the cost, how much of its swing it keeps, degrees added to the shoulder's
 # three angles, and degrees added to the elbow's.
@@ -69,10 +72,13 @@ def give_way(
     knees: Array,
     surroundings: Surroundings,
     sides: Sequence[Side] = SIDES,
+    *,
+    stands_from: float = np.inf,
 ) -> None:
     """Change the arms of standing postures in place, by a sequence of evasions that Viterbi chooses.
 
     `postures` are in the world, and `knees` (time, side, 3) has the knees of the given sides.
+    From the time `stands_from` a hand is rather kept ahead of the thigh, which it must pass to do anything.
     """
     rows = np.arange(0, len(times), EVERY)
     joints = kinematics.forward(body, postures[rows], fingers=False)
@@ -85,7 +91,7 @@ def give_way(
         arm = _Arm(body, side, times[rows], joints, knees[rows, index], surroundings, is_crossed)
         tried = []
         for switch_cost in SWITCH_COSTS:
-            tried.append(_evading(arm, side, easy, swinging, switch_cost))
+            tried.append(_evading(arm, side, easy, swinging, switch_cost, times[rows] >= stands_from))
             if tried[-1][0] < GAP:
                 break
         _, angles = min(tried, key=lambda each: each[0])
@@ -93,7 +99,21 @@ def give_way(
         is_crossed = bool(np.abs(postures[:, slots[2]] - easy[2]).max() > ACROSS)
 
 
-def _evading(arm: "_Arm", side: Side, easy: Array, angles: Array, switch_cost: float) -> tuple[float, Array]:
+def lagging_flexion(now: Array, wanted: Array, side: Side) -> Array:
+    """Return what to add to a wanted posture, so that an arm that is tucked in front now keeps its flexion.
+
+    It can then turn out before it drops. If it did both at once, the hand would go through the thigh.
+    """
+    (_, swing, twist, _, bend), added = arm_slots(side)[:5], np.zeros_like(wanted)
+    flexions, lag = [swing, bend], now - wanted
+    if -OUTWARD[side] * lag[twist] > ACROSS / 2 and (-now[flexions] < TUCKED).all():
+        added[flexions] = np.minimum(lag[flexions], 0.0)
+    return added
+
+
+def _evading(
+    arm: "_Arm", side: Side, easy: Array, angles: Array, switch_cost: float, standing: NDArray[np.bool_]
+) -> tuple[float, Array]:
     """Return how far an arm still comes within GAP of things after all PASSES, and its angles (time, 6)."""
     rows = np.arange(0, len(angles), EVERY)
     plain = arm.depths(np.arange(len(rows)), angles[rows, None])[:, 0]
@@ -107,6 +127,7 @@ def _evading(arm: "_Arm", side: Side, easy: Array, angles: Array, switch_cost: f
         near = np.flatnonzero(widened(plain, 3 * window) > slack)
         costs, tried = np.tile(evasions[:, 0], (len(rows), 1)), np.arange(len(evasions)) == 0
         costs[:, 0] = _cost(plain, slack)
+        costs[standing] += BEHIND_COST * np.maximum(evasions[:, 3], 0.0)
         # An evasion is not worth trying if it costs more in itself than another does at its worst.
         for count in (OUTWARD_EVASIONS, len(evasions)):
             batch = (
