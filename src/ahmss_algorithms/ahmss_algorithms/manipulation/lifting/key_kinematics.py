@@ -6,11 +6,11 @@ A vector in a plane is a complex number. In side view that is z + ix, so that it
 """
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
+from ahmss_algorithms.manipulation.lifting.key_legs import Legs, solve_legs
 from ahmss_algorithms.manipulation.lifting.keys import (
     AHEAD,
     ARM,
@@ -26,9 +26,8 @@ from ahmss_algorithms.manipulation.lifting.keys import (
 )
 from ahmss_algorithms.postures import rest
 from ahmss_algorithms.postures.arm_fit import FARTHEST, FREE, arm_to, shoulder_in_chest
-from ahmss_algorithms.postures.feet_apart import LEFT_AND_RIGHT
 from ahmss_core.body.model import Body, Point
-from ahmss_core.body.solve import gaze, legs
+from ahmss_core.body.solve import gaze
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import capped
@@ -40,18 +39,6 @@ DOWN_THE_ARM = ("shoulder", "elbow", "wrist")
 BONES = (*UP_THE_TRUNK, *(f"{side}_{name}" for name in (*LEG, *DOWN_THE_ARM) for side in SIDES))
 EYES_UP = 0.37  # from the pelvis, as a share of stature
 STRAIGHTEST = 0.98  # of an arm's length; it covers the tolerance on a reach
-OUTWARD = LEFT_AND_RIGHT[:, None]
-
-
-class Legs(NamedTuple):
-    """Holds both legs in some key postures. The last axes are (side, key), and angles are radians."""
-
-    bones: Array
-    """These (joint, 3, 3, side, key) are each bone's origin, x axis and z axis."""
-    angles: Array
-    """These (6, side, key) are the hip's two swings, the ankle's roll and twist, the knee and the toes."""
-    short: Array
-    """Each leg is this many metres too short, though its heel is as high as it may go."""
 
 
 class KeyBody:
@@ -93,44 +80,7 @@ class KeyBody:
 
     @cached_property
     def legs(self) -> Legs:
-        """These follow `legs.plant`: the knees part in a squat, and the heels rise where they must."""
-        body, (x, y, yaws), (ahead, _, up) = self.body, self.footprints.T, self.body.offsets["left_foot"]
-        hips = self.keys[:, AHEAD] + 1j * OUTWARD * body.offsets["left_hip"][1]
-        facing, below = np.exp(1j * yaws), self._height - body.ball_height
-        squat = (legs.SQUAT_GAIN * (legs.SQUAT_HEIGHT - below / body.leg)).clip(0.0, 1.0)
-        splay = legs.MOST_SPLAY * np.tanh(legs.SPLAY_GAIN * yaws - legs.SQUAT_SPLAY * OUTWARD * squat**2)
-        planes, balls = np.exp(1j * (yaws - splay)), x + 1j * y + ahead * facing
-        heels, short = _heel_rises(body, (hips - balls) / planes, below)
-
-        foot = complex(-up, -ahead) * (pitched := np.exp(1j * heels))  # from the ball to the ankle
-        line = (hips - balls - foot.imag * facing) / planes
-        across = below - foot.real - 1j * line.imag  # the knee's plane rolls about x to this angle
-        upright = np.abs(across)
-        rolled, line = across / upright, upright + 1j * line.real
-        length = np.abs(line)
-        shank = line / length * np.exp(1j * _angle_opposite(body.thigh, body.shank, length))
-        thigh = line - body.shank * shank
-        thigh /= np.abs(thigh)
-
-        # A bone's x and z axes lie in a plane, which has a heading and is rolled about that.
-        bones, flat = np.zeros((len(LEG), 3, 3, *yaws.shape)), np.ones_like(pitched)
-        slopes = np.array([thigh, shank, pitched, flat])[:, None] * np.array([1j, 1.0])[:, None, None]
-        rolls = np.array([rolled, rolled, flat, flat])[:, None]
-        level = (slopes.imag - 1j * slopes.real * rolls.imag) * np.array([planes, planes, facing, facing])[
-            :, None
-        ]
-        bones[:, 1:, 0], bones[:, 1:, 1], bones[:, 1:, 2] = level.real, level.imag, slopes.real * rolls.real
-        bones[0, 0, 0], bones[0, 0, 1], bones[0, 0, 2] = self._trunk[0].imag, hips.imag, self._height
-        bones[1, 0] = bones[0, 0] - body.thigh * bones[0, 2]
-        bones[2, 0] = bones[1, 0] - body.shank * bones[1, 2]
-        bones[3, 0] = bones[2, 0] + ahead * bones[2, 1] + up * bones[2, 2]
-
-        x, y, z = bones[0, 2]
-        in_pelvis = (z + 1j * x) / self._ups[0]
-        gain = np.arccos(in_pelvis.real.clip(-1.0, 1.0)) / np.maximum(np.hypot(in_pelvis.imag, y), 1e-9)
-        ankle = (splay - 1j * np.angle(rolled)) / np.sqrt(shank * pitched)
-        angles = [-y * gain, in_pelvis.imag * gain, ankle.imag, ankle.real, np.angle(shank / thigh), -heels]
-        return Legs(bones, np.array(angles), short)
+        return solve_legs(self.body, self.footprints, self._trunk[0], self._ups[0], self.keys[:, PLACE])
 
     @cached_property
     def _left_arm(self) -> Array:
@@ -182,28 +132,3 @@ def point_weights(points: Sequence[Point]) -> Array:
         first = 3 * BONES.index(joint)
         row[first : first + 3], row[-1] = (1.0, x, z), y
     return weights
-
-
-def _heel_rises(body: Body, hips: Array, heights: Array) -> tuple[Array, Array]:
-    """Return the feet's pitches and `Legs.short`, for hips at an x + iy and a height from the toes."""
-    line = np.hypot(heights, hips.imag) + 1j * hips.real
-    length, slope, (ankle, knee) = np.abs(line), np.angle(line), _from_the_ball(body)
-    # The foot is one side of a triangle: with a straight leg, or with the shank at the ankle's limit.
-    to_reach = slope - _angle_opposite(legs.STRAIGHT * body.leg, abs(ankle), length) - np.angle(ankle)
-    to_bend = slope + _angle_opposite(body.thigh, abs(knee), length) - np.angle(knee)
-    most = legs.HIGHEST_HEEL * ((legs.TIPTOE_AHEAD + hips.real / body.leg) / legs.TIPTOE_FADE).clip(0.0, 1.0)
-    return np.maximum(np.minimum(to_reach, most), to_bend).clip(min=0.0), (to_reach - most) * abs(ankle)
-
-
-@lru_cache(maxsize=256)
-def _from_the_ball(body: Body) -> tuple[complex, complex]:
-    """Return the ankle and the knee in side view, over a flat foot with the shank as far ahead as it goes."""
-    ahead, _, up = body.offsets["left_foot"]
-    ankle = complex(-up, -ahead)
-    return ankle, ankle + body.shank * np.exp(-1j * body.ranges["left_ankle"][0][1])
-
-
-def _angle_opposite(side: float, second: float, thirds: Array) -> Array:
-    """Return a triangle's angle that is opposite one side, by the law of cosines."""
-    cosines = (second**2 - side**2 + thirds**2) / (2.0 * second * thirds)
-    return np.asarray(np.arccos(cosines.clip(-1.0, 1.0)))

@@ -1,6 +1,7 @@
 """This module measures key postures: their strain, their balance, and what the body cannot do."""
 
 from functools import lru_cache
+from itertools import product
 from math import ceil, dist, radians
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ahmss_algorithms.manipulation.lifting.key_kinematics import KeyBody, point_weights
+from ahmss_algorithms.manipulation.lifting.key_legs import JOINT_AXES, LegAngles
 from ahmss_algorithms.manipulation.lifting.keys import (
     AHEAD,
     COLLAR,
@@ -31,17 +33,17 @@ from ahmss_core.spatial import ORIGIN
 
 FINGERTIPS = (0.012, 0.108), (-0.016, 0.092), (0.04, 0.06)  # across and down the hand, as shares of stature
 HAND = 0.095, 0.014  # its length and half thickness, likewise
-LIMITED = ("hip", 0), ("hip", 1), ("ankle", 0), ("ankle", 2), ("knee", 1), ("foot", 1)  # as in `Legs.angles`
-KNEE, TOES, KNEES = -2, -1, slice(-4, -2)
-LEG_SLOTS = np.array([SLOT[f"{side}_{joint}"].start + axis for joint, axis in LIMITED for side in SIDES])
-# These pairs of capsules may come to touch. The second of each, and one with a ~, has a side.
-WITH_LEGS = [
-    *((part, "thigh") for part in ("waist", "chest")),
-    *((f"~{arm}", part) for arm in ("upper_arm", "forearm", "hand") for part in ("thigh", "shank")),
-]
-WITH_TRUNK = [
-    *((part, arm) for arm in ("forearm", "hand") for part in ("pelvis", "waist", "chest")),
-    ("waist", "upper_arm"),
+LEG_SLOTS = np.array([[SLOT[f"{side}_{joint}"].start + axis for side in SIDES] for joint, axis in JOINT_AXES])
+KNEE = LegAngles._fields.index("knee")
+# These pairs of capsules may come to touch. Against the trunk the right arm only mirrors the left.
+MAY_TOUCH = [
+    *product(("waist", "chest"), ("left_thigh", "right_thigh")),
+    *(
+        (f"{side}_{arm}", f"{side}_{leg}")
+        for side, arm, leg in product(SIDES, ("upper_arm", "forearm", "hand"), ("thigh", "shank"))
+    ),
+    *product(("pelvis", "waist", "chest"), ("left_forearm", "left_hand")),
+    ("waist", "left_upper_arm"),
 ]
 
 
@@ -83,7 +85,7 @@ class LiftStyle(NamedTuple):
     belly_give: float = 0.014
     forearm_give: float = 0.005
     """A limb may press this far into the waist, and a forearm into the load."""
-    sinking: float = 0.012
+    sinking: float = 0.006
     """The pelvis may have to sink this far for a leg to reach."""
     leg_margin: float = radians(3)
     metres_per_radian: float = 0.25
@@ -163,7 +165,7 @@ def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
         keys[FLEXION] / STYLE.flexion_unit,
         (squat - STYLE.squat_with_lean * lean) / np.interp(lean, (0.0, STYLE.most_lean), STYLE.squat_units),
         np.minimum(squat, 0.0) / STYLE.tiptoe_unit,
-        legs.angles[TOES] / STYLE.heel_unit / np.sqrt(2),
+        legs.angles.toes / STYLE.heel_unit / np.sqrt(2),
         keys[COLLAR] / STYLE.collar_unit,
         (over_feet - best) / (STYLE.balance_unit * height + leeway),
         (arm - EASY[FREE, None]) / RANGE[FREE, None],
@@ -176,13 +178,11 @@ def measure(posed: KeyBody, *, laden: bool) -> tuple[Array, Array, Array]:
             (keys[LOAD_X] - keys[PLACE] - keys[AHEAD]) / (STYLE.back_lever_unit * height),
             (keys[LOAD_X] - posed.shoulder[:, 0]) / (STYLE.shoulder_lever_unit * height),
         ]
-    past_leg_end = _past_range(body, LEG_SLOTS, legs.angles.reshape(len(LEG_SLOTS), -1))
-    past_leg_end[KNEES] = (
-        legs.angles[KNEE] - body.upper[LEG_SLOTS[KNEES], None]
-    )  # a straight knee is no fault
+    past_leg_end = _past_range(body, LEG_SLOTS, np.array(legs.angles))
+    past_leg_end[KNEE] = legs.angles.knee - body.upper[LEG_SLOTS[KNEE], None]  # a straight knee is no fault
     violations = [
         STYLE.metres_per_radian * (past_end + MARGIN[FREE, None] / 2),
-        STYLE.metres_per_radian * (past_leg_end + STYLE.leg_margin),
+        STYLE.metres_per_radian * (past_leg_end.reshape(LEG_SLOTS.size, -1) + STYLE.leg_margin),
         legs.short - STYLE.sinking,
         np.maximum(least - over_feet, over_feet - most) - leeway,
         (apart + STYLE.limb_gap - between_segments(*(points.T.take(each, axis=1).T for each in ends))).T,
@@ -204,11 +204,7 @@ def _measured_points(body: Body) -> tuple[Array, Array, Array]:
     for side in SIDES:  # one capsule stands for the whole open hand
         end, radius = (0.0, 0.0, -HAND[0] * body.height), HAND[1] * body.height
         capsules[f"{side}_hand"] = Capsule(f"{side}_hand", f"{side}_wrist", ORIGIN, end, radius)
-    pairs = [
-        (capsules[first.replace("~", f"{side}_")], capsules[f"{side}_{second}"])
-        for side in SIDES
-        for first, second in WITH_LEGS + WITH_TRUNK * (side == "left")  # the other arm mirrors that
-    ]
+    pairs = [(capsules[first], capsules[second]) for first, second in MAY_TOUCH]
     ends = [
         Point(each.joint, getattr(each, end))
         for column in zip(*pairs, strict=True)
