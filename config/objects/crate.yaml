@@ -37,8 +37,8 @@ grips:
     - {<<: *sides, at: [0, near - width / 2, low], fingers: [0, 1, -0.3]}
     - {<<: *sides, at: [0, width / 2 - near, low], fingers: [0, -1, -0.3], palm: [1, 0, 0]}
     # By the near rim, where there is no room beside it: in the middle, or to one side of a corner.
-    - &rim {at: [-rim, 0, top], apart: hands, axis: [0, 1, 0], fingers: [1, 0, -0.4], palm: [0, 0.25, -1], radius: 0.024, pivot: 30}
-    - &far_rim {<<: *rim, at: [rim, 0, top], fingers: [-1, 0, -0.4], palm: [0, -0.25, -1]}
+    - &rim {at: [-rim, 0, top], apart: hands, axis: [0, 1, 0], fingers: [1, 0, -0.2], palm: [0, 0.25, -1], radius: 0.024, pivot: 41}
+    - &far_rim {<<: *rim, at: [rim, 0, top], fingers: [-1, 0, -0.2], palm: [0, -0.25, -1]}
     - {<<: *rim, at: [-rim, aside, top], apart: close}
     - {<<: *rim, at: [-rim, -aside, top], apart: close}
     - {<<: *far_rim, at: [rim, aside, top], apart: close}

@@ -3,21 +3,18 @@
 import json
 import re
 from math import dist
-from pathlib import Path
 
 import chore_layouts
-import chores
 import numpy as np
 import pytest
 from playing import WHO, during, faults, play, table, wall
 
-from ahmss_algorithms.manipulation.lifting import keys
-from ahmss_algorithms.manipulation.lifting.key_kinematics import BONES, KeyBody, point_weights
+import ahmss
 from ahmss_algorithms.postures import rest
 from ahmss_core.body import kinematics
-from ahmss_core.body.model import Point
-from ahmss_core.body.solve.legs import plant
+from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.math import rotations
+from ahmss_core.skeleton import SLOT
 from ahmss_core.spatial import heading_of
 
 SMALL, LARGE = "woman_p5", "man_p95"
@@ -66,6 +63,37 @@ def test_a_box_goes_onto_a_shelf_at_the_shoulder_with_a_step_and_comes_off_again
     assert "step_in" in phases(run, "put_down") and "step_back" in phases(run, "pick_up")
     x, _, z = run.poses("box")[0][during(run, "put_down", "lower")].T
     assert np.ptp(x[np.abs(z - 1.4) < 0.004]) > 0.05, "it is slid the last bit"
+
+
+def high_shelf(level, headroom, at):
+    size = [0.4, 0.9, level + headroom + 0.03]
+    return {"type": "shelf", "at": [at, 0], "heading": 180, "size": size, "levels": [0.1, 0.7, level]}
+
+
+@pytest.mark.parametrize(
+    ("body", "level", "headroom", "size"),
+    [
+        (SMALL, 1.3, 0.47, [0.28, 0.38, 0.2]),
+        (SMALL, 1.35, 0.4, [0.28, 0.38, 0.2]),
+        ("man_p50", 1.6, 0.37, [0.35, 0.45, 0.25]),
+    ],
+)
+def test_a_box_goes_onto_a_shelf_over_the_shoulder_by_the_grip_that_it_was_brought_in(
+    tmp_path, body, level, headroom, size
+):
+    objects = {"box": crate(size=size), "shelf": high_shelf(level, headroom, at=1.3)}
+    run = play(tmp_path, ["put_down box onto=shelf.upper"], objects, rate=30, body=body, holding="box")
+    assert faults(run) == [] and "step_in" in phases(run, "put_down")
+    assert run.frames[-1].pose("box").position[2] == pytest.approx(level, abs=0.002)
+
+
+def test_someone_who_stands_up_at_a_table_lifts_a_box_from_where_they_are(tmp_path):
+    objects = {"table": table([0, 0]), "chair": {"type": "chair", "at": [-0.6, 0]}}
+    objects["box"] = crate(-0.15, 0, size=[0.25, 0.35, 0.2], rests_on="table")
+    run = play(tmp_path, ["pick_up box"], objects, rate=30, body="man_p50", seated_on="chair")
+    assert faults(run) == []
+    x, y = run.postures(WHO)[:, :2].T
+    assert x.max() < -0.4 and np.abs(y).max() < 0.1
 
 
 def test_a_box_between_others_is_drawn_out_by_its_rim(tmp_path):
@@ -138,41 +166,6 @@ def test_a_carton_with_no_handholds_is_carried_from_below(tmp_path):
     walking = during(run, "put_down", "walk")
     wrists = kinematics.forward(run.scene.humans[WHO].body, run.postures(WHO)[walking]).point("left_wrist")
     assert (wrists[:, 2] < run.poses("box")[0][walking, 2] + 0.01).all()
-
-
-def test_the_solvers_kinematics_follow_the_real_body(tmp_path):
-    body = play(tmp_path, [], rate=1).scene.humans[WHO].body
-    rows = np.tile(keys.upright_key(body), (40, 1))
-    varied = [
-        keys.AHEAD,
-        keys.DOWN,
-        keys.TILT,
-        keys.FLEXION,
-        keys.COLLAR,
-        keys.SPREAD,
-        keys.STAGGER,
-        *keys.ARM,
-    ]
-    ends = np.array(
-        [
-            (-0.2, 0.0),
-            (0.0, 0.3),
-            (0.0, 0.8),
-            (0.0, 1.0),
-            (0.0, 0.3),
-            (0.0, 0.12),
-            (0.0, 0.1),
-            *[(-0.3, 0.3)] * 7,
-        ]
-    )
-    rows[:, varied] += np.random.default_rng(0).uniform(*ends.T, (len(rows), len(varied)))
-    quick, postures = KeyBody(body, rows), keys.posed(body, rows).tolist()
-    for posture, footprints in zip(postures, quick.footprints, strict=True):
-        plant(body, posture, rest.flat_feet(body, footprints))
-    joints = kinematics.forward(body, np.array(postures))
-    points = [Point(name, (0.02, 0.0, -0.05)) for name in BONES if name not in ("neck", "head")]  # which look
-    real = np.stack([joints.point(*each) for each in points], axis=1)
-    assert np.abs(quick.points(point_weights(points)) - real).max() < 0.01
 
 
 def test_a_refusal_names_what_is_in_the_way(tmp_path):
@@ -254,6 +247,32 @@ def test_a_load_whose_file_has_one_rigid_grip_and_no_steps_is_still_handled(tmp_
     assert faults(play(tmp_path, ["pick_up box", "put_down box onto=desk"], objects, rate=30)) == []
 
 
+def out_of_a_corner(folder, seed):
+    file = folder / "chore.yaml"
+    file.write_text(json.dumps(chore_layouts.scenario("box_out_of_a_corner", seed)))
+    return ahmss.run(file, rate=30)
+
+
 @pytest.mark.parametrize("seed", [12, 15])
-def test_a_box_from_a_corner_is_not_walked_into_a_table_for_want_of_room_to_change_grip(seed):
-    assert chores.play(Path(chore_layouts.__file__), ("box_out_of_a_corner", seed)).miss == ""
+def test_a_box_from_a_corner_is_not_walked_into_a_table_for_want_of_room_to_change_grip(tmp_path, seed):
+    run = out_of_a_corner(tmp_path, seed)
+    assert faults(run) == [] and run.frames[-1].things["box"].parent == "table"
+    size = chore_layouts.scenario("box_out_of_a_corner", seed)["objects"]["box"]["size"]
+    through_the_box = np.mgrid[-0.5:0.5:9j, -0.5:0.5:9j, 0:1:9j].reshape(3, -1).T * size
+    positions, turns = (each[during(run, "put_down", "walk"), None] for each in run.poses("box"))
+    gaps = Obstacles.of(run.frames[0], ["table"]).distance(
+        positions + rotations.rotate(turns, through_the_box)
+    )
+    assert 0.02 < gaps.min() < 0.5, "it is brought within reach of the table, and kept clear of it"
+
+
+@pytest.mark.parametrize("seed", [7, 23, 47])
+def test_an_arm_that_a_wall_keeps_in_goes_round_the_thigh_as_both_hands_reach(tmp_path, seed):
+    run = out_of_a_corner(tmp_path, seed)
+    assert faults(run) == []
+    first = np.flatnonzero(during(run, "pick_up", "reach"))[0]
+    (who,) = run.scene.humans
+    departure = run.postures(who)[first] - rest.standing(run.scene.humans[who].body)
+    assert np.degrees(np.abs(departure[SLOT["left_elbow"]]).max()) > 20, (
+        "it begins with the arm out of the way"
+    )

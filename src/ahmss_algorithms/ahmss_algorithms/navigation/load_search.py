@@ -37,8 +37,9 @@ from ahmss_core.spatial import Place, heading_of, wrap
 PER_METRE, PER_RADIAN = 1.2, 0.4  # of walking and turning
 STANDING_OFF = 14.0  # for each metre that something keeps the person from the load
 STRENUOUS = 24.0  # a stance that costs more is taken only for want of another
-LAST_RESORT = 10.0  # more than the best grip of its side
 UNREACHABLE = 1e3
+LAST_RESORT = 10.0  # more than the best grip of its side
+HELD_GRIP_AT_MOST = 0.9 * LAST_RESORT  # likewise, so that it is tried where there is no room to change it
 
 USUAL_DISTANCE = 0.16  # from the pelvis to the load's near side, as a share of stature
 IN_LINE, AT_HAND = 0.06, 1.5  # metres or radians from a site's line, and metres from the site
@@ -67,10 +68,15 @@ class Candidate(NamedTuple):
     costs: Array
     like: LoadStance | None = None
 
+    @property
+    def is_anywhere_on_the_floor(self) -> bool:
+        """Tell whether it is one of many spots around the person, which all share one stance."""
+        return self.like is not None
+
     def by_effort(self) -> Iterator["Candidate"]:
         """Yield the candidate with its handy grips and, as another, with those that are a last resort."""
         is_handy = self.costs < self.costs.min() + LAST_RESORT
-        for kept in (is_handy, ~is_handy & np.isfinite(self.costs) & (self.like is None)):
+        for kept in (is_handy, ~is_handy & np.isfinite(self.costs) & (not self.is_anywhere_on_the_floor)):
             if kept.any():
                 yield self._replace(costs=np.where(kept, self.costs, np.inf))
 
@@ -128,26 +134,33 @@ def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | Act
         (each for candidate in found for each in candidate.by_effort()),
         key=lambda candidate: round(candidate.costs.min(), 6),
     )
-    for candidate in islice((each for each in candidates if each.is_at_hand(here)), MOST_SOLVED):
-        for stance in stances_at(*candidate, lowers=lowers):
-            if stance.is_taken(footprints) and stance.excess < NEAR_MISS:
-                return stance
-    failed: list[Candidate] = []
-    ranked = islice(
-        _cheapest_first(candidates, FloorMap(Obstacles.of(world), body, np.array(here)), here, failed),
-        MOST_LOOKED_AT if candidates[0].like else MOST_SOLVED,
-    )
-    stances, tried = (each for candidate in ranked for each in stances_at(*candidate, lowers=lowers)), []
-    for stance in islice(_easy_first(stances, here, Load.carried_by(world, human)), MOST_MOVED):
+    held, onto_the_floor = Load.carried_by(world, human), candidates[0].is_anywhere_on_the_floor
+
+    def stances_of(some: Iterable[Candidate]) -> Iterator[LoadStance]:
+        return (each for candidate in some for each in stances_at(*candidate, lowers=lowers))
+
+    # Several stances may begin on the same footprints. They are ranked as before the walk, or the person
+    # would arrive with the grip for one and be given another.
+    at_hand = islice((each for each in candidates if each.is_at_hand(here)), MOST_SOLVED)
+    for stance in _easy_first(
+        (each for each in stances_of(at_hand) if each.is_taken(footprints)), here, held
+    ):
+        if stance.excess < NEAR_MISS:
+            return stance
+    ranking, tried = _Ranking(candidates, FloorMap(Obstacles.of(world), body, np.array(here)), here), []
+    stances = stances_of(islice(ranking.cheapest_first(), MOST_LOOKED_AT if onto_the_floor else MOST_SOLVED))
+    for stance in islice(_easy_first(stances, here, held), MOST_MOVED):
         if stance.excess <= 0.0:
             return stance
         tried.append(stance)
     nearest = min(tried, key=lambda each: each.excess, default=None)
     if nearest and nearest.excess < NEAR_MISS:
         return nearest
-    if candidates[0].like:
+    if onto_the_floor:
         return ActionFailed("no_room", NO_SPOT_ON_THE_FLOOR)
-    return refusal(world, handling.thing, handling.on, [(each.site, each.costs) for each in failed])
+    return refusal(
+        world, handling.thing, handling.on, [(each.site, each.costs) for each in ranking.considered]
+    )
 
 
 def _easy_first(stances: Iterable[LoadStance], here: Place, held: Load | None) -> Iterator[LoadStance]:
@@ -170,40 +183,58 @@ def _can_be_come_to(stance: LoadStance, here: Place, held: Load) -> bool:
     return gap_at(room, stance.ground_pose.place, held.spheres(body)[:, :3]) > CARRIED_GAP
 
 
-def _cheapest_first(
-    candidates: list[Candidate], floor: FloorMap, here: Place, failed: list[Candidate]
-) -> Iterator[Candidate]:
-    """Yield candidates by their cost with the walk there. All that have been looked at are added to `failed`.
+class _Ranking:
+    """Orders candidates by their cost with the walk there, and finds no more routes than it must."""
 
-    Each is queued as if nothing were around it, and again with its true cost when it comes to the front.
-    """
-    queue, looked_at, solved = [], set[int](), list[Candidate]()
-    usual = [USUAL_DISTANCE * site.body.height + site.loads[0].size[0] / 2 for site, _, _ in candidates]
-    for index, (site, costs, _) in enumerate(candidates):
-        x, y, heading = site.behind(usual[index])
+    def __init__(self, candidates: list[Candidate], floor: FloorMap, here: Place) -> None:
+        self._candidates, self._floor, self._here = candidates, floor, here
+        self.considered: list[Candidate] = []
+        """These have been yielded so far, or passed over for want of room to stand."""
+
+    def cheapest_first(self) -> Iterator[Candidate]:
+        """Queue each as if nothing were around it, and again with its true cost once it is at the front."""
+        queue = [(round(self._cost_in_the_open(each), 6), n) for n, each in enumerate(self._candidates)]
+        looked_at, yielded = set[int](), list[Candidate]()
+        heapify(queue)
+        while queue:
+            cost, index = heappop(queue)
+            candidate = self._candidates[index]
+            if index in looked_at:
+                if candidate.is_anywhere_on_the_floor or not any(map(candidate.is_like, yielded)):
+                    yielded.append(candidate)
+                    self.considered.append(candidate)
+                    yield candidate
+            elif len(looked_at) < MOST_LOOKED_AT:
+                looked_at.add(index)
+                if np.isfinite(more := self._cost_of_things_around(candidate)):
+                    heappush(queue, (round(cost + more, 6), index))
+                else:
+                    self.considered.append(candidate)
+
+    def _cost_in_the_open(self, candidate: Candidate) -> float:
+        (x, y, heading), here = candidate.site.behind(_usual_distance(candidate.site)), self._here
         walking = PER_METRE * dist((x, y), here[:2]) + PER_RADIAN * abs(wrap(heading - here.heading))
-        queue.append((round(costs.min() + walking, 6), index))
-    heapify(queue)
-    while queue:
-        cost, index = heappop(queue)
-        site, costs, _ = candidate = candidates[index]
-        if index in looked_at:
-            if candidate.like or not any(map(candidate.is_like, solved)):
-                solved.append(candidate)
-                failed.append(candidate)
-                yield candidate
-        elif len(looked_at) < MOST_LOOKED_AT:
-            looked_at.add(index)
-            if not (usable := np.isfinite(costs + site.standing_range[:, 1])).any():
-                failed.append(candidate)
-                continue
-            nearest = -site.standing_range[usable, 1].max()
-            spot, more = np.array(site.behind(nearest)[:2]), costs[usable].min() - costs.min()
-            around = UNREACHABLE  # if there is no way to any, the walk says why
-            if floor.reaches(spot):
-                around = arc_lengths(floor.route(np.array(here), spot))[-1] - dist(spot, here[:2])
-            more += PER_METRE * around + STANDING_OFF * max(nearest - usual[index], 0.0)
-            heappush(queue, (round(cost + more, 6), index))
+        return float(candidate.costs.min() + walking)
+
+    def _cost_of_things_around(self, candidate: Candidate) -> float:
+        """Return what a worse grip, a detour and standing off add. It is infinite with no room to stand."""
+        (site, costs, _), here = candidate, self._here
+        if not (usable := np.isfinite(costs + site.standing_range[:, 1])).any():
+            return np.inf
+        nearest = -site.standing_range[usable, 1].max()
+        spot, detour = np.array(site.behind(nearest)[:2]), UNREACHABLE  # if all are, the walk says why
+        if self._floor.reaches(spot):
+            detour = arc_lengths(self._floor.route(np.array(here), spot))[-1] - dist(spot, here[:2])
+        worse_grip, standing_off = (
+            costs[usable].min() - costs.min(),
+            max(nearest - _usual_distance(site), 0.0),
+        )
+        return float(worse_grip + PER_METRE * detour + STANDING_OFF * standing_off)
+
+
+def _usual_distance(site: Site) -> float:
+    """Return how far from a load's middle the person stands, if nothing keeps them off."""
+    return float(USUAL_DISTANCE * site.body.height + site.loads[0].size[0] / 2)
 
 
 def _to_take_up(world: World, human: str, handling: Handling, obstacles: Obstacles) -> Iterator[Candidate]:
@@ -234,8 +265,8 @@ def _to_set_down(
     sides = Load.by_side(world, thing, grips)
     loads = next((each for each in sides if any(load.grip == held.grip for load in each)), [held])
     costs = np.array([regrip_cost(body, held, each) + each.cost_among(body, grips) for each in loads])
-    kept = [each.grip for each in loads].index(held.grip)  # is always tried, for want of room to change it
-    costs[kept] = min(costs[kept], costs.min() + 0.9 * LAST_RESORT)
+    kept = [each.grip for each in loads].index(held.grip)
+    costs[kept] = min(costs[kept], costs.min() + HELD_GRIP_AT_MOST)
     middle = np.array([(held.low + held.high)[0] / 2, 0.0, 0.0])
     bounds = Bounds(held.low - middle, held.high - middle)
     place, like = RestingPlace(world, thing, bounds, *look_up(world, handling.on, "surfaces")), None

@@ -23,6 +23,7 @@ from ahmss_core.spatial import Place
 DISTANCES = np.arange(0.12, 0.8, 0.01)  # from the pelvis to the load's middle, as shares of stature
 UP_THE_BODY, HANDS_RISE = np.linspace(0.03, 1.0, 21), (0.46, 0.55)  # likewise, as are the next
 STANDING_ROOM, BEFORE_EDGE, BEFORE_LOAD = 0.118, 0.155, 0.09  # from the pelvis
+NEARER_BEHIND = 3  # steps of DISTANCES by which a thing behind may be nearer, as a chair is after standing up
 OVER_THE_TOP = 0.4  # of what is before the load, above its underside
 LONGEST_REACH = 0.5  # from the nearest place to a grip
 AROUND = 1.2  # from the load, within which things matter
@@ -255,6 +256,7 @@ class Site:
         height, (lows, highs, _, at_rest, carried, _) = self.body.height, self.grips
         xs, limits = -DISTANCES * height, np.full((len(lows), 3), np.nan)
         roomy = self.obstacles.distance(self.columns(xs)).min(axis=1) > STANDING_ROOM * height
+        roomy[NEARER_BEHIND:] |= roomy[:-NEARER_BEHIND].copy()
         # The hands need more room where they come forward and rise past an edge.
         hips = rotations.join(xs[:, None], 0.0, np.array(HANDS_RISE) * height)
         roomy &= self.gaps_over_lane(hips).min(axis=1) > BEFORE_EDGE * height
