@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ahmss_core.errors import ActionFailed
 from ahmss_core.geometry.ground import Ground
-from ahmss_core.geometry.obstacles import AXES, CENTRE, HALVES, HIGH, LOW, Obstacles
+from ahmss_core.geometry.obstacles import HIGH, LOW, Obstacles
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import turned
@@ -21,7 +21,6 @@ from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose, heading_of
 
-CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 ROUND_THE_BASE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 # These are metres.
 FLUSH = 0.004  # within which a solid is level with a surface
@@ -37,11 +36,7 @@ NO_SPOT_ON_THE_FLOOR = "there is no free spot on the floor here. Walk to where t
 
 def corners_of(world: World, thing: str) -> Array:
     """Return the corners (n, 3) in the world of the solids of a thing, and of all that rides on it."""
-    solids = Obstacles.of(world, sorted(world.with_riders(thing))).solids
-    corners = solids[:, None, CENTRE] + (solids[:, None, HALVES] * CORNERS) @ solids[:, AXES].reshape(
-        -1, 3, 3
-    )
-    return np.asarray(corners.reshape(-1, 3))
+    return Obstacles.of(world, sorted(world.with_riders(thing))).corners().reshape(-1, 3)
 
 
 class Bounds(NamedTuple):

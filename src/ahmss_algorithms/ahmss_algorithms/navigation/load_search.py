@@ -31,6 +31,7 @@ from ahmss_core.math.planar import turned
 from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
+from ahmss_core.scene.world_key import WorldKey
 from ahmss_core.spatial import Place, heading_of, wrap
 
 # These costs are in units of strain.
@@ -99,28 +100,15 @@ class Candidate(NamedTuple):
 
 def find_load_stance(world: World, human: str, handling: Handling) -> LoadStance:
     """Return the stance that the person has walked to, or else the cheapest that is found."""
-    found = _search(_Moment(world), human, handling)
+    found = _search(WorldKey(world), human, handling)
     if isinstance(found, ActionFailed):
         raise found
     return found
 
 
-class _Moment:
-    """Stands for a world in a cache. Each phase of an action asks, some of them with a later time."""
-
-    def __init__(self, world: World) -> None:
-        self.world, self._key = world, (id(world.people), id(world.things))
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Moment) and self._key == other._key
-
-
-@lru_cache(maxsize=4)
-def _search(moment: _Moment, human: str, handling: Handling) -> LoadStance | ActionFailed:
-    world, lowers = moment.world, bool(handling.on)
+@lru_cache(maxsize=4)  # each phase of an action asks
+def _search(key: WorldKey, human: str, handling: Handling) -> LoadStance | ActionFailed:
+    world, lowers = key.world, bool(handling.on)
     body = world.scene.humans[human].body
     footprints = rest.footprints_of(body, world.people[human])
     here = rest.place_over(body, footprints)

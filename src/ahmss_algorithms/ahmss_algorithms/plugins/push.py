@@ -159,6 +159,6 @@ class Push(Walk):
     def _outline(self, here: Array) -> tuple[float, float, float]:
         """Return how far ahead of the person the cart's back and front are, and half its width."""
         stance = self._stance
-        low, high = np.reshape(Load.of(stance.world, stance.thing, stance.grip).corners, (2, 3))
+        load = Load.of(stance.world, stance.thing, stance.grip)
         bar = dist((stance.part @ middle_of(stance.grip)).position[:2], here[:2])
-        return bar + float(low[0]), bar + float(high[0]), float(max(-low[1], high[1]))
+        return bar + float(load.low[0]), bar + float(load.high[0]), float(max(-load.low[1], load.high[1]))

@@ -26,6 +26,7 @@ from ahmss_core.math.planar import direction, turned
 from ahmss_core.scene.member_ref import MemberRef
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
+from ahmss_core.scene.world_key import WorldKey
 from ahmss_core.spatial import Place
 
 
@@ -76,27 +77,14 @@ def _rising_spheres(body: Body) -> Array:
     return np.vstack([left, left * (1.0, -1.0, 1.0, 1.0)])
 
 
-class _Layout:
-    """Stands for a world in a cache. It equals any other that differs only in its time."""
-
-    def __init__(self, world: World) -> None:
-        self.world, self._parts = world, (id(world.scene), id(world.people), id(world.things))
-
-    def __hash__(self) -> int:
-        return hash(self._parts)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Layout) and self._parts == other._parts
-
-
 def room_for(task: Task, surface: str, moved_by: str | None) -> "SeatRoom":
     """Return the room round a seat, which all the phases of one plan share."""
-    return _room_in(_Layout(task.world), task.human, surface, moved_by)
+    return _room_in(WorldKey(task.world), task.human, surface, moved_by)
 
 
 @lru_cache(maxsize=4)
-def _room_in(layout: _Layout, human: str, surface: str, moved_by: str | None) -> "SeatRoom":
-    return SeatRoom(Task(layout.world, human, MemberRef.parse(surface).object), surface, moved_by)
+def _room_in(key: WorldKey, human: str, surface: str, moved_by: str | None) -> "SeatRoom":
+    return SeatRoom(Task(key.world, human, MemberRef.parse(surface).object), surface, moved_by)
 
 
 class SeatRoom:

@@ -18,6 +18,7 @@ from ahmss_algorithms.postures.trunk_poses import bent
 from ahmss_core.body import kinematics
 from ahmss_core.body.model import Body
 from ahmss_core.geometry.obstacles import Obstacles
+from ahmss_core.geometry.penetration import Indices
 from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.math.planar import composed, from_segment, inverted, seen_from, turned
@@ -38,8 +39,6 @@ RESERVE = 0.04  # the share of the arm's length that is left for the body's sway
 ALONG_LIMB = np.linspace(0.0, 1.0, 4)[:, None]
 BODY_GAP, EASY_GAP = 0.025, 0.08  # metres between the body and things: at least, and for comfort
 HAND_RADIUS, SWINGING_HAND = 0.035, 0.06  # metres; the hand that works also needs room to come and go
-
-Indices = NDArray[np.intp]
 
 
 class Stooper:

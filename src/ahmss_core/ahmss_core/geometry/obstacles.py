@@ -209,9 +209,13 @@ class Obstacles:
 
     def outlines(self, low: float, high: float) -> Array:
         """Return a convex polygon in plan view for each solid that reaches between two heights."""
-        some = self.solids[(self.solids[:, HIGH][:, 2] > low) & (self.solids[:, LOW][:, 2] < high)]
-        corners = some[:, None, CENTRE] + (some[:, None, HALVES] * _CORNERS) @ some[:, AXES].reshape(-1, 3, 3)
-        return np.asarray(shapely.convex_hull(shapely.multipoints(corners[..., :2])))
+        some = self.selected((self.solids[:, HIGH][:, 2] > low) & (self.solids[:, LOW][:, 2] < high))
+        return np.asarray(shapely.convex_hull(shapely.multipoints(some.corners()[..., :2])))
+
+    def corners(self) -> Array:
+        """Return the corners (solid, 8, 3) of each solid's own box."""
+        offsets = (self.solids[:, None, HALVES] * _CORNERS) @ self.solids[:, AXES].reshape(-1, 3, 3)
+        return np.asarray(self.solids[:, None, CENTRE] + offsets)
 
 
 class Snapshots:

@@ -56,23 +56,22 @@ class BlemishMeter:
     def observe(self, frames: Sequence[World], capsules: Capsules) -> set[float]:
         """Measure some frames, and return the times of those that need a closer look."""
         shares = np.maximum(self_penetration(self._body, capsules) / MAX_DEPTH, self._spills(frames))
-        accelerations = self._accelerations(frames)
-        self._worst = max(self._worst, float(np.maximum(shares, accelerations).max()), self._off_grip(frames))
+        postures = np.array([frame.people[self._human].posture for frame in frames])
+        joints = kinematics.forward(self._body, postures, fingers=False)
+        accelerations = self._accelerations([frame.time for frame in frames], joints)
+        self._worst = max(
+            self._worst, float(np.maximum(shares, accelerations).max()), self._off_grip(frames, joints)
+        )
         return {
             frame.time
             for frame in compress(frames, (shares > CLOSE_CALL) | (accelerations > CLOSE_ACCELERATION))
         }
 
-    def _accelerations(self, frames: Sequence[World]) -> Array:
-        """Return the greatest acceleration at each frame or the next to it, as a share of its limit.
+    def _accelerations(self, new: list[float], joints: kinematics.Joints) -> Array:
+        """Return the greatest acceleration at each new time or the next to it, as a share of its limit.
 
         It is the second difference to the nearest frames, of all seen so far, that are a STEP or more away.
         """
-        postures = np.array([frame.people[self._human].posture for frame in frames])
-        joints, new = (
-            kinematics.forward(self._body, postures, fingers=False),
-            [frame.time for frame in frames],
-        )
         self._positions.update(zip(new, joints.positions[:, [INDEX[each] for each in WATCHED]], strict=True))
         times = np.array(sorted(self._positions))
         positions = np.array([self._positions[time] for time in times.tolist()])
@@ -101,7 +100,7 @@ class BlemishMeter:
                     rim[:] = frame.frame(hold.object, vessel.rim).rotation
         return tilts_of(rims).max(axis=1) / MOST_TILT
 
-    def _off_grip(self, frames: Sequence[World]) -> float:
+    def _off_grip(self, frames: Sequence[World], joints: kinematics.Joints) -> float:
         """Return the worst error of a hand from its grip's nearest alternative, as a share of the limit."""
         shares = [0.0]
         for side in SIDES:
@@ -110,8 +109,7 @@ class BlemishMeter:
                 if hold is None or hold == self._held.get(side):  # that one is not this plan's doing
                     continue
                 rows = list(group)[: 1 if hold.carried else None]  # what is carried follows the hand
-                postures = np.array([frames[row].people[self._human].posture for row in rows])
-                wrists = kinematics.forward(self._body, postures, fingers=False).pose(f"{side}_wrist")
+                wrists = joints.pose(f"{side}_wrist")[rows]
                 errors = []
                 for grip in frames[0].scene.things[hold.object].grips[hold.grip]:
                     parts = np.array([flat(frames[row].pose(hold.object, grip.part)) for row in rows])

@@ -159,11 +159,8 @@ class TurnTaking:
 
     def _is_called_by_partner(self, agent: Agent, execution: Execution, now: float) -> bool:
         """Tell whether a line that has not moved yet must pause for someone who has long waited."""
-        if (
-            _has_moved(execution)
-            or execution.role is not Role.REQUESTED
-            or execution.action.affordance.partner
-        ):
+        has_moved = any(each.name != YIELDING for each in execution.record.phases)
+        if has_moved or execution.role is not Role.REQUESTED or execution.action.affordance.partner:
             return False
         return any(
             each.action.partner == each.blocked_by == agent.id
@@ -176,11 +173,6 @@ class TurnTaking:
 
 def _leader(action: Action) -> str:
     return str(action.arguments[action.affordance.follows]) if action.affordance.follows else ""
-
-
-def _has_moved(execution: Execution) -> bool:
-    """Tell whether any motion has been planned for an action's line, be it only a prerequisite's."""
-    return any(each.name != YIELDING for each in execution.record.phases)
 
 
 def _counts_on(other: Agenda, action: Action) -> bool:
