@@ -3,8 +3,9 @@ BIN := .venv/bin
 DEMO_FILES := out/room.html out/room.glb out/room.bvh out/room.npz out/room.png
 # A graph keeps more than one core busy, so two at a time. Each has a DDS domain of its own.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile
-SLOW_FOLDERS := test/ros test/browser test/install test/blender
-# Of those folders, `test` runs one browser, and `test-long` runs the rest.
+MANUAL_EXAMPLES := test/manual/test_examples_in_pages.py
+SLOW_TESTS := test/ros test/browser test/install test/blender $(MANUAL_EXAMPLES)
+# Of those, `test` runs one browser, and `test-long` runs the rest.
 SAMPLES := test/browser/test_web_page.py
 
 .PHONY: demo install lint test test-quick test-long
@@ -34,10 +35,11 @@ test: test-quick
 	$(PYTEST) $(SAMPLES)
 
 test-quick: lint
-	$(PYTEST) --numprocesses=auto --maxprocesses=4 $(addprefix --ignore=,$(SLOW_FOLDERS))
+	$(PYTEST) --numprocesses=auto --maxprocesses=4 $(addprefix --ignore=,$(SLOW_TESTS))
 
 test-long: install
 	$(BIN)/pytest test/install test/browser test/blender $(addprefix --ignore=,$(SAMPLES))
+	$(PYTEST) --dist=load $(MANUAL_EXAMPLES)
 	$(PYTEST) test/ros
 
 # pip comes last in a venv, so one that was left half made is made again.

@@ -3,11 +3,24 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+class Block(NamedTuple):
+    """A block of code. The word after its language is a file to save it as, or `ros`, or `install`."""
+
+    language: str
+    mark: str
+    text: str
+
+    @property
+    def file_name(self):
+        return self.mark if "." in self.mark else None
 
 
 @cache
@@ -20,10 +33,14 @@ def spans(page):
     return [each.content for each in tokens(page) if each.type == "code_inline"]
 
 
-def blocks(page, *languages):
+def code_blocks(page):
     """An indented block has the language ""."""
     code = (each for each in tokens(page) if each.type in ("fence", "code_block"))
-    return [each.content for each in code if each.info in languages]
+    return [Block(*each.info.partition(" ")[::2], each.content) for each in code]
+
+
+def blocks(page, *languages):
+    return [each.text for each in code_blocks(page) if each.language in languages]
 
 
 def links(page):

@@ -26,7 +26,9 @@ def targets(page):
 
 def typed(page):
     """The shell's lines: all of a block, or in a transcript what follows the prompt."""
-    lines = [line for block in blocks(page, "sh", "") for line in re.sub(r"\n +\[", " [", block).splitlines()]
+    lines = [
+        line for block in blocks(page, "sh", "text") for line in re.sub(r"\n +\[", " [", block).splitlines()
+    ]
     return lines + re.findall(r"^\$ (.*)", "".join(blocks(page, "console")), re.MULTILINE)
 
 
@@ -61,7 +63,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_page_and_picture_is_linked_from_another():
     linked = {path for page in PAGES for path, _ in targets(page) if path != page}
-    assert set((ROOT / "docs").iterdir()) <= linked
+    assert {*PAGES[1:], *(ROOT / "docs/images").iterdir()} <= linked
 
 
 @every_page
