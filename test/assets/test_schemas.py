@@ -113,3 +113,17 @@ def test_a_scenarios_own_types_are_known_if_it_is_named(tmp_path):
     own = validator("scenario", str(write(tmp_path / "a.yaml", "format: 1")))
     right, wrong = ({"format": 1, "objects": {"a": {"type": "post", key: 2}}} for key in ("girth", "grith"))
     assert own.is_valid(right) and not own.is_valid(wrong) and validator("scenario").is_valid(right)
+
+
+def test_an_editor_is_told_what_a_key_means():
+    scenario = validator("scenario").schema["definitions"]
+    assert scenario["ShapeEntry"]["properties"]["cylinder"]["description"] == "Diameter and height."
+    assert "kilograms" in scenario["ObjectFile"]["properties"]["mass"]["description"]
+    options = scenario["ObjectFile"]["properties"]["traits"]["properties"]["portable"]["properties"]
+    assert "hands" in options["hands"]["description"]
+    settings = {
+        each["if"]["properties"]["algorithm"]["const"]: each["then"]["properties"]["with"]["properties"]
+        for each in scenario["AlgorithmUse"]["allOf"]
+    }
+    inherited = settings["stroke"]["keys"]["items"]["properties"]
+    assert "degrees" in inherited["tilt"]["description"]

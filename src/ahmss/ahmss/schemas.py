@@ -6,11 +6,13 @@ of it, so each is widened here. Sums, ranges and names that refer to others are 
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from pydantic import BaseModel
 
 from ahmss import api
+from ahmss.descriptions import DescribingGenerator, notes_on
 from ahmss.paths import CONFIG
 from ahmss_core.complaints import valid_keys
 from ahmss_core.contracts.algorithm import installed_algorithms, load_algorithm
@@ -20,6 +22,7 @@ from ahmss_core.formats.models.human_file import HumanFile
 from ahmss_core.formats.models.looks_entry import ColorEntry
 from ahmss_core.formats.models.object_file import ObjectFile
 from ahmss_core.formats.models.scenario_file import ScenarioFile
+from ahmss_core.formats.objects import traits
 from ahmss_core.formats.objects.object_database import ObjectDatabase
 from ahmss_core.formats.scenarios import script_file
 from ahmss_core.formats.yaml_text.document import Document
@@ -83,25 +86,35 @@ _STAND_INS = {
 
 
 def _definitions(model: type[BaseModel]) -> Schema:
-    made = model.model_json_schema(ref_template="#/definitions/{model}")
+    made = model.model_json_schema(ref_template="#/definitions/{model}", schema_generator=DescribingGenerator)
     return made.pop("$defs", {}) | {model.__name__: made}
 
 
 def _object(*, random: bool) -> Schema:
     found = _definitions(ObjectFile)
-    found["ObjectFile"]["properties"]["extends"] = {"type": "string"}
+    found["ObjectFile"]["properties"]["extends"] = {
+        "type": "string",
+        "description": "This type or file is the start, which the other keys change.",
+    }
     found = _Widener(random=random, includes=True, partial=True).all_of(found)
     found["AlgorithmUse"]["allOf"] = [
-        _when("algorithm", name, {"properties": {"with": {"propertyNames": {"enum": [*keys, "include"]}}}})
-        for name, keys in _settings()
+        _when("algorithm", name, {"properties": {"with": settings}}) for name, settings in _settings()
     ]
+    found["ObjectFile"]["properties"]["traits"]["properties"] = dict(_trait_options())
     return found
 
 
-def _settings() -> Iterator[tuple[str, list[str]]]:
+def _settings() -> Iterator[tuple[str, Schema]]:
     for name in sorted(installed_algorithms()):
         with suppress(ActionFailed):  # one that cannot be loaded fails its own action, and nothing else
-            yield name, valid_keys(load_algorithm(name).Settings)
+            model = load_algorithm(name).Settings
+            yield name, notes_on(model) | {"propertyNames": {"enum": [*valid_keys(model), "include"]}}
+
+
+def _trait_options() -> Iterator[tuple[str, Schema]]:
+    for name in traits.TRAITS:
+        trait = import_module(f"{traits.__name__}.{name}")
+        yield name, notes_on(trait.Options) | {"description": trait.__doc__}
 
 
 def _human() -> Schema:
@@ -111,17 +124,14 @@ def _human() -> Schema:
             value = given["additionalProperties"]
             if key == "masses":
                 value = _mapping(dict.fromkeys(names["male"], value["additionalProperties"]))
-            found["HumanFile"]["properties"][key] = _mapping(dict.fromkeys(names, value))
+            given |= _mapping(dict.fromkeys(names, value))
     return _Widener(random=False, includes=False, partial=True).all_of(found)
 
 
 def _scenario(types: ObjectDatabase) -> Schema:
     found, steps = _definitions(ScenarioFile), _ref("Steps")
-    found["ScenarioFile"]["properties"]["types"] = {
-        "type": "object",
-        "additionalProperties": _ref("ObjectFile"),
-    }
-    found["HumanEntry"]["properties"]["script"] = {"type": "array", "items": steps}
+    found["ScenarioFile"]["properties"]["types"] |= {"additionalProperties": _ref("ObjectFile")}
+    found["HumanEntry"]["properties"]["script"] |= {"items": steps}
     found["PathEntry"] = {"anyOf": [found["PathEntry"], found["PathEntry"]["properties"]["through"]]}
     found["LinkEntry"] = {"anyOf": [found["LinkEntry"], {"type": "string"}]}
     words = {"type": "array", "items": {"type": "string"}}
@@ -162,7 +172,7 @@ def _parameters(types: ObjectDatabase, name: str, widen: "_Widener") -> Schema:
             found[key] = {"anyOf": [several, {"type": "string"}]}
         found[key] |= {"description": parameter.help or ", ".join(parameter.names)}
     added = {key: _ref(f"ObjectFile/properties/{key}") for key in type_.entry_keys}
-    found = ColorEntry.model_json_schema()["properties"] | found
+    found = _definitions(ColorEntry)["ColorEntry"]["properties"] | found
     return added | {key: widen.value(each) for key, each in found.items()}
 
 
