@@ -127,3 +127,18 @@ def test_an_editor_is_told_what_a_key_means():
     }
     inherited = settings["stroke"]["keys"]["items"]["properties"]
     assert "degrees" in inherited["tilt"]["description"]
+
+
+def undescribed(schema):
+    for key, each in schema.get("properties", {}).items():
+        if "description" not in each:
+            yield key
+        yield from undescribed(each.get("items", each))
+
+
+def test_every_key_of_an_object_file_and_every_setting_is_described():
+    found = validator("object").schema["definitions"]
+    models = [each for name, each in found.items() if name not in ("Include", "Choice", "Uniform")]
+    settings = [each["then"]["properties"]["with"] for each in found["AlgorithmUse"]["allOf"]]
+    assert len(settings) > 30
+    assert [key for each in models + settings for key in undescribed(each)] == []

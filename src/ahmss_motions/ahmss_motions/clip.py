@@ -36,19 +36,33 @@ class ClipKey(FileModel):
     """A key gives the posture and the signals at one time, in seconds."""
 
     time: Annotated[float, Field(ge=0, le=3600)]
+    """This is in seconds. The first key is at 0."""
     pelvis: Vec = ORIGIN
-    """The position is in metres, with x ahead of where the clip starts."""
+    """The position is in metres, with x ahead of where the clip starts.
+
+    On a seat, its path is stretched between the stance and the seat.
+    """
     joints: JointAngles = Field(default={})
+    """Each has degrees of swing about x and y, and of twist about z. One that is left out is at zero."""
     signals: dict[Signal, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
+    """Each signal runs from 0 to 1 between the keys that give it.
+
+    The first and last keys of `travel` mark when the `drive` runs, and `work` is the value of the `work`
+    state. `gaze` is how far the eyes are on the hand, and `lap` how far the hands are on the thighs.
+    """
 
 
 class Clip(FileModel):
     """This is a key-framed clip as its file has it. A one-handed clip is for the right hand."""
 
     format: Format
+    """This is the version of the file format, which is 1."""
     origin: Literal["key-framed", "captured", "synthesized"]
+    """This says how the motion was made."""
     help: str = ""
+    """This line says what it shows."""
     keys: tuple[ClipKey, ...] = Field(min_length=2)
+    """These are the postures, in order of time."""
 
     @model_validator(mode="after")
     def _times_rise_from_zero(self) -> Self:

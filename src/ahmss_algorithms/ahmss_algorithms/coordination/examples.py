@@ -51,15 +51,20 @@ class Example(FileModel):
     """Holds one pass as done with the right hand. It has a row for every 10 cm of the way."""
 
     origin: Origin
+    """This says how the motion was made."""
     source: str = ""
+    """This says what it was learned from."""
     rows: Annotated[str, AfterValidator(_readable)]
+    """These are the numbers, as `ahmss learn` writes them."""
 
 
 class Examples(FileModel):
     """Is the model of a file of examples."""
 
     format: Format
+    """This is the version of the file format, which is 1."""
     examples: tuple[Example, ...] = Field(min_length=1, max_length=MOST_EXAMPLES)
+    """Each is one pass through the object."""
 
     def table(self) -> Array:
         """Return the rows of all the examples as one array (row, COLUMNS)."""

@@ -72,6 +72,7 @@ class Flow(FileModel):
     """Says what is poured into what."""
 
     source: str = Field(alias="from")
+    """This vessel is poured from."""
     into: FrameName
     """This frame is in the middle of the opening. An object that is no vessel is a drain."""
     level: Annotated[float, Field(ge=0, le=1)] = 1.0

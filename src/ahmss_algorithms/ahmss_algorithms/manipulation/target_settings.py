@@ -42,7 +42,9 @@ class Target(FileModel):
     """Names a grip, or what to put `at` a frame or `on` a surface: what the hand carries, or the hand."""
 
     grip: GripName | None = None
+    """The hand goes to this grip."""
     put: FrameOrWord | None = None
+    """The carried object, or this frame of it, goes to the place."""
     bare: Literal["flat", "press", "pinch", "wrap"] | None = None
     """Where there is nothing to `put`, the empty hand goes there in this style, with its palm down."""
     at: FrameOrWord | None = None
@@ -51,6 +53,7 @@ class Target(FileModel):
     With a grip, it is where the other hand offers the thing.
     """
     on: SurfaceName | None = None
+    """The place is on this surface."""
     spot: tuple[float, float] | None = None
     """This is the x and y in the world at which to put it `on` the surface. By default one is found."""
     before: str | None = None

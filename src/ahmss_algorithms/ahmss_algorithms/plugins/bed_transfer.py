@@ -18,7 +18,9 @@ class BedTransferSettings(FileModel):
     """These settings name the mattress, whose front is the foot end, and say which way the person goes."""
 
     mattress: SurfaceName
+    """The person lies on this surface."""
     rise: bool = False
+    """If true, they get out of the bed."""
 
 
 class BedTransfer(HumanAlgorithm):

@@ -25,6 +25,7 @@ class ChangePostureSettings(FileModel):
     """These settings name the posture to end in, which is lying on the back by default."""
 
     to: Posture | None = None
+    """The person ends in this posture."""
     through: Posture | None = None
     """The person passes through this one, where there is room for that."""
 

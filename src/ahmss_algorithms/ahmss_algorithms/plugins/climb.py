@@ -30,6 +30,7 @@ class ClimbSettings(FileModel):
     """Names the object that is or has the ladder."""
 
     ladder: str
+    """This object is the ladder, or has it."""
     to: Spot | str | None = None
     """Of several ways over its ladders, the one that ends nearest to this place is taken."""
     walks_by: str | None = None

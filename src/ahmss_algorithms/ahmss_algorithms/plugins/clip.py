@@ -28,8 +28,13 @@ class ClipSettings(FileModel):
     clip: Clip | None = None
     """These key frames are played when the phase asks for no motion from the library."""
     speed: Annotated[float, Field(ge=0.25, le=4)] = 1.0
+    """The clip plays this many times as fast."""
     onto: SurfaceName | None = None
-    """The clip ends on this seat."""
+    """The clip ends on this seat.
+
+    It gives the timing, the pelvis's descent, the trunk and the head. The seat gives the stance, the heading
+    and the height.
+    """
     off: SurfaceName | None = None
     """The clip starts on this seat."""
     moved_by: GripName | None = None
@@ -37,9 +42,15 @@ class ClipSettings(FileModel):
     at: FrameName | None = None
     """A library motion starts at this frame, and faces its way."""
     grip: GripName | None = None
+    """The clip is warped onto this grip, and mirrored to suit the hand.
+
+    In a fade, it gives the timing and curve of its furthest reach, or of the way back. Otherwise it gives the
+    upper body's movement, and the hand stays on the grip.
+    """
     drive: drives.DrivenStates = Field(default={})
     """These states move the gripped part while the clip's `travel` signal goes from 0 to 1."""
     short_by: drives.ShortBy = 0.0
+    """A driven state may stop this far short of its value, where another object is in the way."""
     work: StateName | None = None
     """This state, such as a latch, follows the clip's `work` signal."""
 

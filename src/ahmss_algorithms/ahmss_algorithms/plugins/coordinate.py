@@ -62,9 +62,11 @@ class CoordinateSettings(WalkSettings):
     """Adds the examples, the frames to pass through, and how many neighbours the regression takes."""
 
     examples: Examples
+    """This is a file that `ahmss learn` wrote, given as `{include: FILE}`."""
     through: tuple[FrameName, ...] = Field(min_length=1)
     """They are in order along the first one's x axis. The walk takes them either way."""
     neighbours: Annotated[int, Field(ge=1, le=100)] = 8
+    """This many of the nearest rows of the examples are averaged."""
 
 
 class PassCandidate(NamedTuple):

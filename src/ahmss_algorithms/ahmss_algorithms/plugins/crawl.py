@@ -31,6 +31,7 @@ class CrawlSettings(FileModel):
     to: Spot | str | None = None
     """If this is left out, the crawl is to the nearest place with room to get up."""
     heading: float | None = None
+    """The person ends with this heading, in degrees."""
     getting_down: str | None = None
     """Someone who is not on all fours does this action of the object first."""
 

@@ -64,7 +64,9 @@ class DrawSeatSettings(FileModel):
     """These settings name the seat, and the grip by which it is drawn."""
 
     seat: SurfaceName
+    """This seat is drawn back."""
     moved_by: GripName
+    """The hand draws it by this grip."""
 
 
 _drawing_in = lru_cache(maxsize=4)(plan_drawing)  # for all the phases of a plan

@@ -19,6 +19,7 @@ class FallSettings(FileModel):
     """These settings say which way the person falls, as they see it. It is forward by default."""
 
     way: Way | None = None
+    """The person falls in this direction, or else forward."""
 
 
 class FallDown(HumanAlgorithm):

@@ -46,7 +46,9 @@ class FloorStrokeSettings(FileModel):
     loop: Annotated[tuple[Vec, ...], Field(min_length=2, max_length=64)]
     """The head goes round these points, which are metres ahead, inward and up. It stays above the floor."""
     period: Period
+    """One stroke takes about this many seconds."""
     variation: Variation = 0.15
+    """Strokes differ from each other by up to this share."""
 
 
 class FloorStroke(HumanAlgorithm):

@@ -53,6 +53,7 @@ class FollowTrackersSettings(FileModel):
     feet: Literal["free", "fixed"] | None = None
     """Free feet, the default, step after a trunk that leaves them."""
     table: TableSettings = TableSettings()
+    """This reach table poses the arms."""
 
 
 class FollowTrackers(HumanAlgorithm):

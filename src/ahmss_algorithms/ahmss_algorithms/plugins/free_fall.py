@@ -37,6 +37,7 @@ class FreeFallSettings(FileModel):
     slips: Annotated[float, Field(gt=0, le=0.5)] = 0.1
     """The hands take this many seconds to open, before it falls."""
     over: Receiver = ()
+    """One of these optional object parameters may name what it must land in or on."""
 
 
 class FreeFall(ObjectAlgorithm):

@@ -60,6 +60,7 @@ class GestureSettings(FileModel):
     close_to: FrameName | None = None
     """The person goes to stand before this frame, and bends toward it."""
     point: bool = False
+    """If true, the hand points at the target."""
     clip: Clip | None = None
     """These key frames for the right arm are played in a loop."""
     nods: bool = False

@@ -27,7 +27,9 @@ class GraspSettings(FileModel):
     """Holds the settings of a `grasp` phase."""
 
     grip: GripName
+    """The fingers close on this grip."""
     let_go: bool = False
+    """If true, they open instead."""
     draw: Vec = ORIGIN
     """The closed hand draws the thing straight out by this, in its own frame. A fade out starts there."""
 

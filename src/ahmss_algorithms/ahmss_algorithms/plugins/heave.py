@@ -26,6 +26,11 @@ class HeaveSettings(FileModel):
     """Holds the settings of a `heave` phase. The other phases of its action are given the same."""
 
     grip: GripName
+    """Both hands hold this grip, which has `apart`.
+
+    Of alternatives that face one way, earlier ones are preferred. One with the palms up, listed first, has
+    the load carried from below.
+    """
     on: SurfaceName | None = None
     """This is where the load is set down. Without it, the load is taken up."""
     spot: tuple[float, float] | None = None

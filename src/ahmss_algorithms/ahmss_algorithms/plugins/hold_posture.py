@@ -31,6 +31,7 @@ class HoldPostureSettings(FileModel):
     """These settings say how someone rests who starts the scenario here."""
 
     posture: Posture = "back"
+    """Someone who starts the scenario here has this posture."""
     mattress: SurfaceName | None = None
     """They lie on their back on this, with the head at its rear."""
 

@@ -50,7 +50,9 @@ class IdleSettings(FileModel):
     """These settings name the seat on which a person rests. Without one, they stand, crouch or kneel."""
 
     seat: SurfaceName | None = None
+    """The person sits on this surface."""
     posture: LowKind | None = None
+    """The person rests on the floor in this posture."""
 
 
 class RestPose(NamedTuple):

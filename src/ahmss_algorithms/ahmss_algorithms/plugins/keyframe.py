@@ -57,9 +57,14 @@ class KeyframeSettings(FileModel):
     """Holds the settings of a `keyframe` phase."""
 
     keys: tuple[Key, ...] = Field(min_length=1)
+    """The hand goes through these targets in order."""
     drive: drives.DrivenStates = Field(default={})
-    """This moves the gripped part, and the hand with it."""
+    """These states go to these values, which moves the gripped part and the hand with it.
+
+    The action fails before anyone moves if the part, or what rides on it, would go into another object.
+    """
     short_by: drives.ShortBy = 0.0
+    """A driven state may stop this far short of its value, where another object is in the way."""
     look: bool | FrameName = True
     """This says whether the eyes follow the hand, or names a frame that they are on instead."""
     feet_follow: bool = True

@@ -58,7 +58,9 @@ class PushSettings(WalkSettings):
     """Adds the bar's grip, and the metres of room to keep between the pelvis and the cart."""
 
     grip: GripName
+    """Both hands hold this grip."""
     room: float = 0.0
+    """This many metres are kept between the pelvis and the cart."""
     pulls: bool = False
     """If true, the person walks backward and draws the cart after them."""
 

@@ -13,6 +13,7 @@ class RampSettings(FileModel):
     """These settings give the value that each state has at the end of the phase."""
 
     to: DrivenStates
+    """Each `OBJECT.STATE` goes evenly to this value."""
     every: Period | None = None
     """They go in even steps about so many seconds apart, each as a `shuttle` of that period arrives."""
 

@@ -31,6 +31,7 @@ class ReachTableSettings(keyframe.KeyframeSettings):
     """Holds the settings of a `reach_table` phase."""
 
     table: TableSettings = TableSettings()
+    """This reach table poses the collar and the elbow."""
 
 
 class TableGuidedGenerator(KeyPostureGenerator):

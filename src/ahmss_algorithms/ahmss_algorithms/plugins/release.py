@@ -47,6 +47,7 @@ class ReleaseSettings(FileModel):
     """Holds the settings of a `release` phase. The other phases of its action are given the same."""
 
     over: Receiver = ()
+    """One of these optional object parameters may name what it is held over."""
     slips: Annotated[float, Field(gt=0, le=0.5)] = 0.1
     """The hands have this many seconds to get out of its way, before the thing falls."""
 

@@ -27,6 +27,7 @@ class RunSettings(WalkSettings):
     """Says where to run, at what speed in m/s, and with what last heading in degrees."""
 
     speed: float = 3.0
+    """This is in m/s."""
 
 
 class Run(Walk):

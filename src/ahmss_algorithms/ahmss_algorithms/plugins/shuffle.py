@@ -41,9 +41,11 @@ class ShuffleSettings(FileModel):
     """These settings name the seat, and say which way it goes."""
 
     seat: SurfaceName
+    """The person sits on this surface."""
     moved_by: GripName | None = None
     """A seat moves only if it has this grip. Without one, only the feet are drawn back."""
     way: Literal["in", "out"]
+    """The seat goes `in` to the table, or `out` from it."""
 
 
 class ShuffleSeat(HumanAlgorithm):

@@ -46,6 +46,7 @@ class SteadySettings(Target):
     turn: float = 25.0
     dip: float = 6.0
     fingers: HandShape = "flat"
+    """The hand has this shape, by name or as its six channels."""
 
     @model_validator(mode="after")
     def _is_an_empty_hand_on_an_object(self) -> Self:

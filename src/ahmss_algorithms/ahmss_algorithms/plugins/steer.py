@@ -48,6 +48,7 @@ class SteerSettings(FileModel):
     """Says for how many seconds the velocity is followed."""
 
     seconds: Annotated[float, Field(gt=0, le=MAX_SECONDS)]
+    """The velocity is followed for this long."""
 
 
 class Steer(GaitAlgorithm):

@@ -35,10 +35,15 @@ class LoopPoint(FileModel):
     """Says how far a stroke takes what is put from its key, with the same words as a key has."""
 
     shift: Vec = ORIGIN
+    """This is in metres ahead, inward across the body, and up."""
     turn: float = 0.0
+    """The fingers point further inward by this many degrees."""
     dip: float = 0.0
+    """They point further down by this many degrees."""
     roll: float = 0.0
+    """The hand rolls about them by this many degrees."""
     joints: JointAngles = Field(default={})
+    """These angles are added to the posture."""
 
 
 class StrokeSettings(KeyframeSettings):

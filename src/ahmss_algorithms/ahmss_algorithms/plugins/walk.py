@@ -71,7 +71,9 @@ class WalkSettings(FileModel):
     to: Spot | str | None = None
     """If this is left out, the walk ends where the last base constraint is met."""
     speed: float = 1.3
+    """This is in m/s."""
     heading: float | None = None
+    """The person ends with this heading, in degrees."""
     keep_pace: bool = False
     """If true, a walk to a person who is on the move takes the speed that stays behind them."""
     climbs_by: str | None = None

@@ -28,6 +28,7 @@ class TableSpec(FileModel):
     joints: Annotated[Literal[7, 9], BeforeValidator(lambda n: {"7": 7, "9": 9}.get(str(n), n))] = 9
     """Nine joints include the collar's two."""
     prune: Literal["neutral", "strength"] = "neutral"
+    """Of the postures that reach a cell, the most `neutral` one is kept, or that with most `strength`."""
     inches: Inches = 2.0
     """This is the spacing of the grid, on a person of 1.72 m."""
 

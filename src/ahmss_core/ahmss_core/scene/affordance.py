@@ -36,11 +36,18 @@ class Parameter(FileModel):
     The action waits for a step to end, or a condition to hold.
     """
     help: str = ""
+    """This says what it is for."""
     default: float | None = None
+    """A number has this value if the command gives none."""
     optional: bool = False
+    """If true, a command may leave it out although it has no default."""
     range: tuple[float, float] = ANY_NUMBER
+    """These are a number's least and greatest value."""
     offers: tuple[str, ...] = ()
-    """An object needs these frames, grips, surfaces and states in order to serve here."""
+    """An object needs these frames, grips, surfaces and states in order to serve here.
+
+    Where that is one surface, a command may name another, as OBJECT.SURFACE.
+    """
     choices: tuple[str, ...] = ()
     """A word must be one of these."""
     span: tuple[float, float] | None = None
@@ -78,6 +85,7 @@ class Partner(FileModel):
     """Describes another person's part in an action."""
 
     who: str
+    """This `$parameter` names the other person, or a robot."""
     does: Name
     """The partner does this action of the same object, to take it from the hand that holds it out."""
     during: str
@@ -88,7 +96,9 @@ class Case(FileModel):
     """Makes an affordance one case of an action, which a command picks by a word: `ACTION PARAMETER=NAME`."""
 
     action: Name
+    """Commands and records name the action by this."""
     parameter: Name
+    """This word of the command picks the case. It may be left out where there is only one."""
     names: tuple[Name, ...] = Field(min_length=1)
     """Any of these picks it. The first is the one that is offered."""
 
@@ -110,8 +120,11 @@ class Affordance(FileModel):
     """Describes one action of an object: its parameters, its conditions and its phases."""
 
     help: str = ""
+    """`ahmss actions` prints this line."""
     case: Case | None = None
+    """This makes it one case of an action that is done differently for each part."""
     parameters: dict[Name, Parameter] = Field(default={})
+    """A command may give these, and the phases know each as `$NAME`."""
     one_of: tuple[Name, ...] = ()
     """A command must give at least one of these parameters."""
     aimed_at: Name | None = None
@@ -121,17 +134,25 @@ class Affordance(FileModel):
     follows: Name | None = None
     """The action is repeated until the person whom this parameter names has stopped for good."""
     partner: Partner | None = None
+    """Another person takes the object during this action."""
     hand: Literal["none", "free", "carrying"] = "none"
     """This says which hand acts: a free one, or the one that carries the object."""
     tool: Name | None = None
-    """The free hand first takes the object that this parameter names, if any, and acts with it."""
+    """The free hand first takes the object that this parameter names, if any, and acts with it.
+
+    If it is `optional` and the scene has none, `$NAME.MEMBER` is null, so a key can use a `bare` hand.
+    """
     done_when: tuple[ConditionText, ...] = ()
     """If these hold already, the action succeeds at once."""
     when: dict[ConditionText, str] = Field(default={})
-    """These must hold. Each has the reason to give when it does not."""
+    """These must hold, both when it is planned and when it starts. Each has the reason for a refusal."""
     needs: tuple[ConditionText, ...] = ()
     """These must hold, and are first brought about by an affordance that `provides` them."""
     provides: tuple[ConditionText, ...] = ()
+    """These hold afterwards. If it needs no arguments, it is done unasked for an action that `needs` them.
+
+    It is also done where a moving part of its object bars someone's only route.
+    """
     if_cramped: dict[str, float] = Field(default={})
     """Where there is no room to do it in one go, part of it is done first with these arguments."""
     if_broken_off: dict[Member, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
@@ -139,11 +160,18 @@ class Affordance(FileModel):
     failing_that: Annotated[
         tuple[Name, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])
     ] = ()
-    """Where there is no room to do it, the first of these other affordances that helps is done first."""
+    """Where there is no room to do it, the first of these other affordances that helps is done first.
+
+    Each is tried twice at most.
+    """
     needs_room: Annotated[float, Field(ge=0, le=10)] = 0.0
     """It takes turns with the actions at other such objects, within these metres of its own."""
     frees_hand: bool = False
-    """If true, a person may do this unasked, when the hand that carries the object is needed."""
+    """If true, a person may do this unasked, when the hand that carries the object is needed.
+
+    A two-handed one changes hands. Any other is used when no hand is free, with the nearest object that can
+    serve each parameter, or else the floor.
+    """
     drops_loads: bool = False
     """If true, what one hand carries is dropped rather than put down, where the action needs that hand."""
     for_work: LowWork | None = None
@@ -153,6 +181,7 @@ class Affordance(FileModel):
     passing_speed: NonNegativeFloat = 0.0
     """The person may walk on this fast while doing it, in m/s. Zero means standing still."""
     phases: tuple[Phase, ...] = Field(min_length=1)
+    """These happen in order."""
 
     def meanings(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Return what each `$NAME` stands for, given the arguments."""

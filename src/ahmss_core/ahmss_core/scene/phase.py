@@ -57,7 +57,9 @@ class AlgorithmUse(FileModel):
     """Names an algorithm, and holds the settings that it is given."""
 
     algorithm: str
+    """This is the name of a stock algorithm, or of one that a package adds."""
     settings: dict[str, Any] = Field(default={}, alias="with")
+    """These are the algorithm's settings, in which `$self` and each `$parameter` are filled in."""
     motion: dict[str, Any] | None = None
     """This asks the motion library for a clip. It is a MotionRequest once each `$name` is filled in."""
 
@@ -87,6 +89,7 @@ class Phase(FileModel):
     """Describes one stretch of an action: its algorithms, their weights in the blend, and its effects."""
 
     name: str
+    """The action's record has this name for it."""
     seconds: Annotated[float | str | None, BeforeValidator(_duration)] = None
     """This is a number or a `$parameter`. It is left out where the algorithm decides, as a walk does."""
     lasts_until: str | None = None
@@ -109,12 +112,18 @@ class Phase(FileModel):
     If the phase ends as the object `lands`, its hands leave that to fall.
     """
     human: AlgorithmUse | None = None
+    """This algorithm moves the person."""
     object: AlgorithmUse | None = None
+    """This algorithm changes the object."""
     weights: dict[Annotated[str, AfterValidator(_weighable)], Weight] = Field(default={})
-    """Later names override earlier ones. A joint that is not named has weight zero."""
+    """These give the human algorithm its share of each joint or group, in the blend of running phases.
+
+    Later names override earlier ones. A joint that is not named has weight zero.
+    """
     posture: SupportKind | None = None
     """The person is borne in this way while it plays. `then` must say how they are afterwards."""
     then: Effects = Effects()
+    """This changes as the phase ends."""
     unless: ConditionText | None = None
     """It is left out if this will hold by then."""
     back_to: str | None = None

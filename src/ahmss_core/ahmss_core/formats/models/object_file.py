@@ -71,10 +71,15 @@ class TypeParameter(FileModel):
     """One number; several, each with a name for sums; or a word that stands for a number."""
 
     help: str = ""
+    """This says what it is for."""
     default: str | list[str] | None = None
+    """Without a default, every object of the type must give the parameter."""
     names: tuple[str, ...] = ()
+    """The parameter is a list of numbers, which sums know by these names."""
     choices: dict[str, float] = Field(default={})
+    """The parameter is one of these words. In a sum, its name stands for the word's number."""
     range: tuple[float, float] = (-10_000.0, 10_000.0)
+    """These are the least and the greatest value."""
     unit: str = ""
     """Messages give this for a number that is not a length in metres."""
 
@@ -88,29 +93,38 @@ class Versioned(FileModel):
     model_config = ConfigDict(extra="ignore")
 
     format: Format
+    """This is the version of the file format, which is 1."""
 
 
 class TypeHeader(Versioned):
     """The keys that are read before any sum can be worked out."""
 
     help: str = ""
+    """This line says what the object is."""
     parameters: dict[Name, TypeParameter] = Field(default={})
+    """An object's entry may give these, and any number in the geometry may be a sum over them."""
     let: dict[Name, str] = Field(default={})
+    """Each of these names stands for a sum."""
     require: dict[str, str] = Field(default={})
     """Comparisons that the parameters must meet, each with the message for when they do not."""
 
 
 class PosedEntry(FileModel):
     part: str = ""
+    """It moves with this part, and is given in that part's frame. By default it is fixed to the object."""
     at: Triple = (0.0, 0.0, 0.0)
+    """This is its x, y and z, in metres."""
     rpy: Triple = (0.0, 0.0, 0.0)
+    """This is its roll, pitch and yaw, in degrees."""
 
 
 class PolyhedronEntry(FileModel):
     """A mesh that is written out. Each triangle has three vertices, counted from 0."""
 
     vertices: tuple[tuple[Offset, Offset, Offset], ...]
+    """Each is an x, y and z."""
     triangles: tuple[tuple[int, int, int], ...] = Field(min_length=1)
+    """Each has the numbers of three vertices."""
 
     @model_validator(mode="after")
     def _has_its_vertices(self) -> Self:
@@ -123,16 +137,20 @@ class RepeatEntry(FileModel):
     """A row of copies, each `by` further than the last."""
 
     count: Annotated[float, Field(ge=0, le=200, multiple_of=1), WORKED_OUT] = 1
+    """This is the number of copies."""
     by: Triple = (0.0, 0.0, 0.0)
+    """Each copy is this x, y and z further on."""
 
 
 class ShapeEntry(PosedEntry):
     box: tuple[Length, Length, Length] | None = None
+    """These are its sides along x, y and z."""
     cylinder: tuple[Length, Length] | None = None
     """Diameter and height."""
     tube: tuple[Length, Length, Length] | None = None
     """Outer diameter, height and wall thickness."""
     sphere: Length | None = None
+    """This is its diameter."""
     mesh: str | None = None
     """A glb, gltf, dae, obj or stl file."""
     submesh: str = ""
@@ -140,23 +158,42 @@ class ShapeEntry(PosedEntry):
     centred: bool = False
     """If true, the middle of the mesh goes to `at`, in place of its origin."""
     polyhedron: PolyhedronEntry | None = None
+    """This is a mesh whose vertices and triangles are written out."""
     scale: Annotated[tuple[Number, ...] | None, one_or_more(Number)] = None
-    """Metres to the mesh's unit: one number, or one for each of x, y and z."""
+    """Metres to the mesh's unit: one number, or one for each of x, y and z.
+
+    It is on top of the unit that a dae file gives. Without either, a mesh over 15 m across is refused.
+    """
     up: Literal["y", "z"] | None = None
+    """This axis of the file is up. By default it is y for glTF and obj, z for stl, and what a dae says.
+
+    With y, the file's x, -z and y are our x, y and z. A model that faces glTF's front needs `rpy: [0, 0,
+    90]`.
+    """
     resolution: Length | None = None
-    """How far the boxes that are solid for a mesh may stand out from it."""
+    """How far the boxes that are solid for a mesh may stand out from it. A narrower gap may be closed.
+
+    By default it is 2% of the longest side, from 2 mm to 2 cm, and is made coarser until 128 boxes will do.
+    One that is given is kept, or refused past 600 boxes.
+    """
     flare: Annotated[Number, Field(ge=-60, le=60)] = 0.0
     """A tube's wall leans outward by this many degrees, about its middle."""
     mirror: Literal["", "x", "y", "xy"] = ""
     """Adds copies at the opposite x, y or both."""
     repeat: RepeatEntry = RepeatEntry()
+    """This makes a row of copies."""
     color: Color | None = None
+    """This is "#rrggbb" or "#rrggbbaa", in quotes. It takes the place of a mesh's own materials."""
     default_color: Color = "#b0b0b0"
     """Without `color`, this is for whatever in a mesh has no material of its own."""
     solid: bool = True
+    """If false, it is only drawn, and people pass through it."""
     glows: bool = False
+    """If true, it is drawn as if it gave off light."""
     visible: bool = True
+    """If false, it is solid but is not drawn."""
     takes_openings: bool = False
+    """If true, this box, which is thin along x, is cut by the `opening` of a door that stands in it."""
     walkable: bool = True
     """If false, people go round it even where it is low enough to step on."""
 
@@ -190,12 +227,15 @@ class ShapeEntry(PosedEntry):
 
 class PartEntry(PosedEntry):
     joint: Literal["hinge", "slider", "stretch"]
+    """A hinge turns, a slider shifts, and a stretch scales the part's shapes and hides them at zero."""
     axis: Annotated[
         Triple, BeforeValidator(_axis, json_schema_input_type=Literal["x", "y", "z"] | Triple)
     ] = AXES["z"]
     """x, y, z or a direction."""
     state: str
+    """This state moves it."""
     span: tuple[Number, Number] = (0.0, 1.0)
+    """As the state goes from 0 to 1, the joint goes through these degrees, metres or scales."""
 
     @model_validator(mode="after")
     def _moves(self) -> Self:
@@ -210,17 +250,31 @@ class PartEntry(PosedEntry):
 
 class GripEntry(FileModel):
     part: str = ""
+    """The grip moves with this part."""
     frame: str = ""
     """In place of `part`: a frame, in which the rest is given."""
     at: Triple
+    """The hand holds this point. A grip is written for a right hand, and mirrored for a left one."""
     fingers: Triple
+    """The fingers point this way."""
     palm: Triple
+    """The palm faces this way."""
     style: Literal["wrap", "pinch", "press", "flat"] = "wrap"
+    """The fingers `wrap` it, `pinch` it against the thumb or lie `flat` on it, or one of them `press`es."""
     radius: Length = 0.01
+    """This is the radius of what the fingers close on."""
     axis: Triple | None = None
+    """The fingers wrap round this direction."""
     spin: Annotated[float, Field(ge=0, le=180), WORKED_OUT] = 0.0
+    """The hand may come at it from up to this many degrees either way about z."""
     apart: Annotated[float, Field(ge=0, le=1), WORKED_OUT] = 0.0
+    """This makes it a grip for both hands, which are this far apart on either side of `at`."""
     pivot: Annotated[float, Field(ge=0, le=60), WORKED_OUT] = 0.0
+    """The hand may turn this many degrees about the level line across its fingers.
+
+    So it points down at something low, and up at something high. Beyond that, a load in both hands tilts with
+    them.
+    """
     fit: bool = False
     """If true, the hand is fitted to the surface that is drawn there."""
     swivel: Annotated[float, Field(ge=-180, le=180)] | None = None
@@ -249,7 +303,9 @@ class GripEntry(FileModel):
 
 class PlaceEntry(FileModel):
     at: tuple[Number, Number] = (0.0, 0.0)
+    """This is its x and y, in metres."""
     heading: Number = 0.0
+    """This is its direction, in degrees from x toward y."""
 
 
 class PlacementEntry(PlaceEntry):
@@ -261,6 +317,7 @@ class BeltEntry(FileModel):
     """A surface runs toward its front while a state is on."""
 
     state: str
+    """The belt runs while this state is over 0.5."""
     speed: Annotated[float, Field(gt=0, le=2), WORKED_OUT]
     """In m/s."""
     gap: Annotated[float, Field(ge=0, le=2), WORKED_OUT] = 0.02
@@ -269,24 +326,40 @@ class BeltEntry(FileModel):
 
 class SurfaceEntry(FileModel):
     part: str = ""
+    """The surface moves with this part."""
     at: Triple
+    """This is its middle."""
     heading: Number = 0.0
     """Its front, which a sitter faces, is turned this far from x."""
     rpy: Triple = (0.0, 0.0, 0.0)
     """Makes it level on a part whose own z is not up."""
     size: tuple[Length, Length]
+    """These are its depth and width."""
     outline: tuple[Annotated[tuple[tuple[Number, Number], ...], Field(min_length=3)], ...] = ()
     """Rings of x and y from `at`, if it does not fill `size`. A ring inside another is a hole."""
     spot: PlaceEntry = PlaceEntry()
+    """This is the default place for what rests on it."""
     nests: tuple[PlaceEntry, ...] = ()
-    """A thing is put only at one of these places, and with its heading."""
+    """An object is put only at one of these places, and with its heading.
+
+    It must fit within `size`. List a nest once for each heading that will do.
+    """
     flush: Annotated[float, Field(ge=0, le=0.2), WORKED_OUT] = 0.0
     """Hidden solids that end within this far above or below it are made to end at it."""
     places: Annotated[float, Field(ge=0, le=100, multiple_of=1), WORKED_OUT] = 0
-    """So many people can sit side by side along its front."""
+    """So many people can sit side by side along its front.
+
+    A phase that names one surface with `places` may use any of the object's. Places within 0.4 m of each
+    other seat one person.
+    """
     recline: Annotated[float, Field(ge=0, le=35), WORKED_OUT] = 0.0
     """A sitter lounges: back onto what is within so many degrees, or else slumped forward."""
     belt: BeltEntry | None = None
+    """This makes it a conveyor belt, which carries objects but not people.
+
+    Someone who works on a travelling object waits where it will stop. The belt stands still while anyone
+    reaches over it. Nothing passes from one belt to the next.
+    """
 
     @model_validator(mode="after")
     def _has_nests_within_size(self) -> Self:
@@ -310,30 +383,44 @@ class EnclosureEntry(PosedEntry):
     """A space that nobody gets at until a condition holds."""
 
     box: tuple[Length, Length, Length]
+    """An object or a surface is enclosed if its origin is in this box."""
     needs: ConditionText
+    """This condition is brought about before any action on what is enclosed."""
 
 
 class OpeningEntry(FileModel):
     """A gap, from the floor up, in any wall that the object stands in."""
 
     width: Length
+    """This is the width of the gap."""
     height: Length
+    """This is the height of the gap."""
 
 
 class VesselEntry(FileModel):
     content: str
+    """This state says how full it is."""
     rim: str
+    """This frame is in the middle of its rim."""
     rim_radius: Length
+    """This is the radius of the rim."""
     drink: str
+    """This affordance drinks from it."""
     at_mouth: str
+    """In this phase of that affordance, the rim is at the lips."""
 
 
 class ScannerEntry(PosedEntry):
     range: tuple[Number, Number]
+    """These are the least and the greatest distance that it measures."""
     angles: tuple[Number, Number]
+    """These are the directions of its first and last beams."""
     beams: Annotated[float, Field(ge=2, le=5000, multiple_of=1), WORKED_OUT]
+    """This is the number of beams in a scan."""
     rate: Annotated[float, Field(gt=0, le=100), WORKED_OUT]
+    """This is the number of scans a second."""
     noise: Annotated[float, Field(ge=0, le=1), WORKED_OUT] = 0.0
+    """This is the standard deviation of a range."""
 
     @model_validator(mode="after")
     def _has_rising_pairs(self) -> Self:
@@ -350,7 +437,9 @@ class CameraEntry(PosedEntry):
     fov: Annotated[float, Field(ge=5, le=150), WORKED_OUT] = 70.0
     """The horizontal field of view."""
     near: Annotated[float, Field(ge=0.01, le=10), WORKED_OUT] = 0.05
+    """It sees nothing nearer than this."""
     far: Annotated[float, Field(ge=0.1, le=FURTHEST), WORKED_OUT] = 50.0
+    """It sees nothing further than this."""
     rate: Annotated[float, Field(gt=0, le=100), WORKED_OUT] = 10.0
     """Pictures a second."""
 
@@ -383,6 +472,7 @@ class LightEntry(PosedEntry):
     """A light for cameras' pictures. A spot and a sun shine along x."""
 
     kind: Annotated[LightKind, BeforeValidator(_light_kind, json_schema_input_type=LightKind | str)] = "point"
+    """This is the kind of light, or a parameter that chooses it."""
     color: Annotated[
         tuple[Channel, Channel, Channel], BeforeValidator(_channels, json_schema_input_type=str | Triple)
     ] = (1.0, 1.0, 1.0)
@@ -390,6 +480,7 @@ class LightEntry(PosedEntry):
     temperature: Annotated[float, Field(ge=1500, le=15000), WORKED_OUT] = WHITE_KELVINS
     """In kelvins. It tints the colour."""
     intensity: Annotated[float, Field(ge=0, le=10), WORKED_OUT] = 1.0
+    """This is its brightness, from 0 to 10."""
     angle: Annotated[float, Field(ge=5, le=170), WORKED_OUT] = 60.0
     """The full width of a spot's cone."""
     state: str = ""
@@ -400,28 +491,39 @@ class GripperEntry(FileModel):
     """Fingers that close on things. The trait `gripper` writes this."""
 
     state: str
+    """This state moves the fingers."""
     open: Annotated[float, Field(ge=0, le=1, multiple_of=1)]
     """The state has this value when they are open."""
     seconds: Annotated[float, Field(ge=0.1, le=10)] = 0.8
+    """The fingers take this long from open to shut."""
     patience: Annotated[float, Field(gt=0, le=3600)] = 30.0
+    """A person waits this many seconds for the gripper."""
 
 
 class OccupancyEntry(FileModel):
     """Walls from the occupancy map that the object's `file` names."""
 
     height: Length
+    """This is the height of the walls."""
     specks: Number = 0.0
+    """Lone blobs no wider than this are left out."""
     unknown_is_floor: Number = 0.0
+    """With 1, people may walk on unknown cells and outside the image."""
     color: Color = "#b0b0b0"
+    """This is the colour of the walls."""
 
 
 class UrdfEntry(FileModel):
     """A URDF, and how it is scaled, turned and lifted. The file's name alone will do."""
 
     file: str
+    """This is the URDF's path, from the file that names it."""
     scale: Annotated[float, Field(ge=1e-4, le=1e3)] = 1.0
+    """Its lengths are multiplied by this. Like `at` and `rpy`, it is a plain number and not a sum."""
     at: tuple[Offset, Offset, Offset] = (0.0, 0.0, 0.0)
+    """Its root link is moved by this x, y and z."""
     rpy: tuple[Offset, Offset, Offset] = (0.0, 0.0, 0.0)
+    """Its root link is turned by this roll, pitch and yaw."""
 
 
 def file_or_entry(given: Any) -> Any:
@@ -455,29 +557,47 @@ class ObjectFile(ModelFiles, TypeHeader):
     placement: PlacementEntry | None = None
     """For a type whose parameters say where it is."""
     opening: OpeningEntry | None = None
+    """The object cuts this gap in any wall that it stands in."""
     state: dict[Name, StateValue] = Field(default={})
+    """These are its states, each with its starting value from 0 to 1."""
     parts: dict[Name, PartEntry] = Field(default={})
+    """States move these parts. A parent comes before its children."""
     shapes: dict[str, ShapeEntry] = Field(default={})
+    """These are drawn, and are solid."""
     frames: dict[Name, PosedEntry] = Field(default={})
+    """These are named poses, such as a rim or a spout."""
     grips: dict[Name, Annotated[list[GripEntry], Field(min_length=1), one_or_more(GripEntry)]] = Field(
         default={}
     )
+    """Hands hold it here. Of a list of alternatives, a person takes the one that strains them least."""
     surfaces: dict[Name, SurfaceEntry] = Field(default={})
+    """Objects rest, and people sit, on these level rectangles. The default one is named `top`."""
     enclosure: EnclosureEntry | None = None
+    """This space, such as the inside of a cupboard, is opened for whatever is in it."""
     enclosures: dict[Name, EnclosureEntry] = Field(default={})
     """For an object that has more than one."""
     stances: tuple[PlaceEntry, ...] = ()
+    """A walk to the object ends at one of these, for a person of 1.72 m. Taller ones stand further off."""
     vessel: VesselEntry | None = None
+    """This tells the quality check how it holds liquid. The trait `vessel` writes it."""
     scanner: ScannerEntry | None = None
+    """This makes it a lidar, whose beams lie in the plane of this pose."""
     camera: CameraEntry | None = None
+    """This gives it a camera."""
     lights: dict[Name, LightEntry] = Field(default={})
+    """These light the pictures that cameras take."""
     gripper: GripperEntry | None = None
+    """This makes it a robot's gripper."""
     occupancy: OccupancyEntry | None = None
+    """This gives it the walls of an occupancy map."""
     while_held: Phase | None = None
+    """This phase lasts as long as it is carried. Without one, it cannot be taken."""
     while_supporting: Phase | None = None
+    """This phase lasts as long as it supports someone. Without one, it cannot be sat on."""
     postures: dict[SupportKind, Phase] = Field(default={})
     """These last in place of `while_supporting`, while it bears someone in another way than its usual one."""
     affordances: dict[Name, Affordance] = Field(default={})
+    """These are the actions that people can do with it."""
 
     @property
     def every_enclosure(self) -> dict[str, EnclosureEntry]:
