@@ -37,7 +37,7 @@ def main():
         for name, (passed, made, notes) in zip(options.types, results, strict=True):
             print("\n  ".join([f"{name}: {passed} of {made}", *notes]), flush=True)
             passed_in_all, made_in_all = passed_in_all + passed, made_in_all + made
-    print(f"{passed_in_all} of {made_in_all} trials are within limits.")
+    print(f"{passed_in_all} of {made_in_all} trials passed the check.")
     return int(passed_in_all < made_in_all)
 
 

@@ -24,7 +24,7 @@ def written(tmp_path, text):
 )
 def test_a_stock_action_is_within_the_limits(type_, action, height):
     report = ahmss.check_type(type_, actions=[action], sides=["left"], heights=[height])
-    assert report.tally == "1 of 1 trials are within limits.", str(report)
+    assert report.tally == "1 of 1 trials passed the check.", str(report)
 
 
 @pytest.mark.parametrize(

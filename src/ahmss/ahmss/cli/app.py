@@ -135,7 +135,10 @@ def check(
     overrides: SetOption = None,
     folders: ObjectsOption = None,
 ) -> None:
-    """Measure the motion of a scenario, or of each action of an object type. Exit 1 past a limit."""
+    """Measure the motion of a scenario, or of each action of an object type.
+
+    The check fails, with exit status 1, if a metric exceeds its threshold or an action fails.
+    """
     from ahmss.quality import trials
 
     if trials.is_type(scenario, folders or ()):

@@ -35,7 +35,7 @@ def generate(
     overrides: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a value. Repeatable.")
     ] = None,
-    check: Annotated[bool, typer.Option("--check", help="Fail runs that pass a limit of quality.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Put each run through the quality check.")] = False,
     workers: Annotated[int | None, typer.Option(metavar="N", help="By default one for each core.")] = None,
     library: Annotated[
         str | None, typer.Option(metavar="PATH_OR_URL", help="In place of the scenario's motion library.")

@@ -6,7 +6,7 @@ from ahmss_core.runs.recording import Recording
 
 
 def check(subject: Source | Recording) -> Report:
-    """Measure a recording against the limits of good motion.
+    """Measure the motion of a scenario or a recording, and compare each metric with its threshold.
 
     A scenario is run at 60 frames/s and measured as it plays, so memory does not grow with its length.
     """

@@ -28,7 +28,7 @@ def worst_of(*readings: Reading | None) -> Reading | None:
 
 @dataclass
 class Metric:
-    """A metric keeps the worst reading of one figure, whose limit is in `unit`."""
+    """A metric keeps its worst reading. `limit` is its threshold, in `unit`."""
 
     name: str
     limit: float

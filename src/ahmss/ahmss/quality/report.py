@@ -7,10 +7,12 @@ from typing import Any
 
 from ahmss_core.runs.recording import ActionRecord
 
+HEADING = f"      {'metric':24}{'value':>8}    {'threshold':11}worst moment"
+
 
 @dataclass(frozen=True)
 class Figure:
-    """A figure is the worst that one measure found. `value` and `limit` are in `unit`.
+    """This is the result of one metric. `limit` is its threshold, and like `value` it is in `unit`.
 
     `frame` and `time` are None where the value is zero.
     """
@@ -33,8 +35,8 @@ class Figure:
     def __str__(self) -> str:
         if not self.measured:
             return f"--    {self.name:24}{'n/a':>8}"
-        reading = f"{self.name:24}{self.value:8.2f} of {self.limit:<4g}{self.unit:6}"
-        verdict = "ok  " if self.passed else "FAIL"
+        verdict, relation = ("ok  ", "<=") if self.passed else ("FAIL", "> ")
+        reading = f"{self.name:24}{self.value:8.2f} {relation} {self.limit:<4g}{self.unit:6}"
         if self.frame is None:
             return f"{verdict}  {reading}".rstrip()
         who = f"{self.human}: " if self.human else ""
@@ -51,7 +53,7 @@ def _is_failure(action: ActionRecord) -> bool:
 
 @dataclass(frozen=True)
 class Report:
-    """A report holds every figure of a run, and the actions that failed or were skipped."""
+    """A report holds the result of each metric of a run, and the actions that failed or were skipped."""
 
     figures: list[Figure]
     failures: list[ActionRecord]
@@ -89,21 +91,25 @@ class Report:
     def tally(self) -> str:
         """Return the summary line that ends the printed report."""
         measured = sum(figure.measured for figure in self.figures)
-        within = f"{measured - len(self.broken)} of {measured} figures are within limits."
-        sentences = [within if measured else "No figure was measured."]
-        if 0 < measured < len(self.figures):
-            sentences.append(f"{len(self.figures) - measured} more had nothing to measure.")
-        failed = sum(action.status == "failed" for action in self.failures)
-        if failed or self.skipped:
-            sentences.append(f"Actions: {failed} failed, {len(self.skipped)} skipped.")
-        return " ".join(sentences)
+        broken, failed = len(self.broken), len(self.failures)
+        if not measured:
+            metrics = "no metric had anything to measure"
+        elif broken:
+            exceed = "exceeds its threshold" if broken == 1 else "exceed their thresholds"
+            metrics = f"{broken} of {measured} metrics {exceed}"
+        else:
+            metrics = f"{measured} of {measured} metrics are within their thresholds"
+        actions = f"{failed or 'no'} action{'s' if failed > 1 else ''} failed"
+        excused = sum(not _is_failure(action) for action in self.skipped)
+        skips = f" {excused} {'was' if excused == 1 else 'were'} skipped." if excused else ""
+        return f"The check {'passed' if self.passed else 'failed'}: {metrics}, and {actions}.{skips}"
 
     def __str__(self) -> str:
         listed = [*self.failures, *(action for action in self.skipped if not _is_failure(action))]
         # A script that loops may skip the same step for the same cause all day.
         counts = Counter(map(_line_for, listed))
         actions = [line if count == 1 else f"{line} ({count} times)" for line, count in counts.items()]
-        return "\n".join([*map(str, self.figures), *actions, self.tally])
+        return "\n".join([HEADING, *map(str, self.figures), *actions, self.tally])
 
 
 def _line_for(action: ActionRecord) -> str:

@@ -62,7 +62,8 @@ class Trial:
         ]
         lines += [f"could not {one.command}: {one.reason}" for one in self.report.failures]
         lines += [
-            f"{one.name} {one.value:.2f} of {one.limit:g} {one.unit} at {one.time:.2f} s: {one.detail}"
+            f"{one.name} is {one.value:.2f} at {one.time:.2f} s, which exceeds its threshold of "
+            f"{one.limit:g} {one.unit}: {one.detail}"
             for one in self.report.broken
         ]
         return "\n        ".join(lines)
@@ -84,7 +85,7 @@ class TypeReport:
         made = [trial.passed for trial in self.trials if trial.report]
         if not self.trials:
             return f"{self.type} has no mistakes, and affords no action to try."
-        return f"{sum(made)} of {len(made)} trials are within limits."
+        return f"{sum(made)} of {len(made)} trials passed the check."
 
     def as_dict(self) -> dict[str, Any]:
         return {"type": self.type, "passed": self.passed, "trials": [each.as_dict() for each in self.trials]}
