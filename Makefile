@@ -19,8 +19,8 @@ demo: .venv/run.stamp
 	@echo "out/room.glb  The animated room. Open it in a glTF viewer, or in Blender: File > Import > glTF 2.0,"
 	@echo "              then set the timeline's End to the last key."
 	@echo "out/room.bvh  The skeleton's motion. In Blender: File > Import > Motion Capture, at scale 0.01,"
-	@echo "              with Update Scene FPS and Update Scene Duration. For Debian 12's Blender see docs/exports.md."
-	@echo "out/room.npz  Poses, contacts and action labels, for numpy.load. See docs/exports.md."
+	@echo "              with Update Scene FPS and Update Scene Duration. For Debian 12's Blender see docs/reference/outputs.md."
+	@echo "out/room.npz  Poses, contacts and action labels, for numpy.load. See docs/reference/outputs.md."
 	@echo "Next: $(BIN)/ahmss studio room, to change it by hand."
 
 install: .venv/dev.stamp

@@ -102,7 +102,7 @@ def test_the_glb_of_another_run_is_refused(folder):
 
 @pytest.mark.parametrize(("steps", "first_frame"), [(BVH_STEPS, 1), (GLB_STEPS, 0)], ids=["bvh", "glb"])
 def test_the_manuals_steps_play_a_run_in_its_own_time(folder, steps, first_frame):
-    manual = (ROOT / "docs/exports.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/outputs.md").read_text(encoding="utf-8")
     (mending,) = (
         shlex.split(line)[1:] for line in manual.splitlines() if line.startswith("blender --python-expr")
     )

@@ -1,7 +1,6 @@
 """Data sets: the same files however they were made, and nothing lost or mixed."""
 
 import json
-import re
 import shlex
 import shutil
 import signal
@@ -18,16 +17,23 @@ import ahmss
 from ahmss.cli.app import app
 from ahmss.data_sets.workers import map_seeds
 
-PAGE = (Path(__file__).parents[2] / "docs/new-data-set.md").read_text(encoding="utf-8")
-GENERATE, REPLAY, *_ = (shlex.split(line)[1:] for line in re.findall(r"^ahmss .*", PAGE, re.M))
+ERRAND = """format: 1
+humans:
+  ann:
+    body: {choice: [woman_p5, woman_p95, man_p5, man_p95]}
+    at: [{uniform: [-0.5, 0.5]}, 0]
+    script: ["walk to=1,0"]
+"""
+GENERATE = shlex.split("generate errand.yaml --out errands --count 3 --format npz --format bvh --rate 10")
+REPLAY = shlex.split("run errands/runs/000002/scenario.yaml --rate 10 --out again.npz")
 SETTINGS = {"formats": ["npz", "bvh"], "rate": 10}
 
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    """The folder in which the page's first command was given."""
+    """The folder in which the data set was generated."""
     folder = tmp_path_factory.mktemp("made")
-    write(folder / "errand.yaml", re.search(r"```yaml\n(.*?)```", PAGE, re.S)[1])
+    write(folder / "errand.yaml", ERRAND)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         result = CliRunner().invoke(app, [*GENERATE, "--workers", "1"])

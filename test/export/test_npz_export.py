@@ -66,7 +66,7 @@ def test_an_empty_run_has_empty_axes(tmp_path):
 
 
 def test_the_manual_lists_every_key(tmp_path):
-    manual = (handmade.CONFIG.parent / "docs" / "exports.md").read_text().split("## npz")[1].split("\n## ")[0]
-    assert set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE)) == set(
-        written(handmade.exercise(), tmp_path)
-    )
+    manual = (handmade.CONFIG.parent / "docs/reference/outputs.md").read_text(encoding="utf-8")
+    section = manual.split("## npz")[1].split("\n## ")[0]
+    first_cells = " ".join(re.findall(r"^\|[^|]*", section, re.MULTILINE))
+    assert set(re.findall(r"`(\w+)`", first_cells)) == set(written(handmade.exercise(), tmp_path))

@@ -1,6 +1,26 @@
 """This module writes each person's motion as SMPL-H's parameters, laid out as in the AMASS data set.
 
 It follows the conventions of that data set's loaders, and holds no part of the body model.
+
+The file has these arrays, where F counts frames. None is pickled.
+
+- `poses` (F, 156) has axis-angles in radians for `SMPLH_JOINTS`. They are continuous, so one may exceed pi.
+- `trans` (F, 3) is in metres, in the world with z up. Our pelvis is at `trans + ahmss_rest_joints[0]`.
+- `betas` (16) and `dmpls` (F, 8) are zeros, and `gender` is `male` or `female`.
+- `mocap_framerate` is in frames a second. The motion is synthesized, despite that name.
+- `ahmss_format` is 1. `ahmss_rest_joints` (52, 3) has the person's own joints in a T with flat hands, which
+  has y up and faces +z. Posing those gives the plain npz's `joint_positions`.
+
+The angles are not retargeted, so the model differs from us in three ways, whose sizes are estimates:
+
+- Zero `betas` give one size for each gender. Hands miss by centimetres, and feet float or sink by half the
+  difference in stature. Fit `betas` to the stature, or use a body of the 50th percentile.
+- SMPL's root is only estimated here, so feet are a few centimetres off the floor, and more in sitting or
+  lying. Shift `trans` in z until the lowest vertex of a standing frame is on the floor.
+- SMPL rests with slightly bent limbs and raised shoulders, so its limbs point some degrees off ours.
+
+HumanML3D and PHC keep every nth frame, and a rate of 60 suits both. AMASS's `prepare_data.py` looks only for
+`*/*_poses.npz`, so the files must be renamed for it.
 """
 
 from pathlib import Path

@@ -1,4 +1,8 @@
-"""This module writes publications as one MCAP file that `ros2 bag play` takes."""
+"""This module writes publications as one MCAP file that `ros2 bag play` takes.
+
+Its metadata is rosbag2's version 8, its chunks are compressed with zstd, and latched topics are marked
+transient local.
+"""
 
 import threading
 from collections.abc import Iterable

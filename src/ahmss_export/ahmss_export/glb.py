@@ -1,4 +1,19 @@
-"""This module writes a run as one animated glTF binary."""
+"""This module writes a run as one animated glTF binary.
+
+The file is in metres with y up. It has one animation with a key at every frame, and these nodes:
+
+- A person is a root node named by their id, with a skinned mesh and the 52 joints below it. Six helper bones
+  a side (`buttock`, `kneecap`, `deltoid`, `biceps`, `olecranon`, `ulna`) keep the skin round.
+- An object is a root node named by its id, with its parts below it. Its `extras` have its `type`, and
+  `worn_on` if it is worn. A `stretch` part is animated by its scale, which is zero while it is hidden.
+- A shape is `ID.SHAPE`, and its `extras.solid` is false for water and light. A user's mesh has a node for
+  each material, and its hidden solids are left out. `floor.slab` lies under everything.
+- A camera is `ID.camera`, with `pixels` and `rate` in the camera's `extras`.
+- A light is `ID.light.N`, by KHR_lights_punctual. An intensity of 1 is pi lux, at 2 m from a point or a spot.
+  It stays as it starts, and its `extras` list the `times` and `intensities` of any changes.
+
+The scene's `extras` have the `ambient` and `background` colours, in linear light.
+"""
 
 from collections.abc import Sequence
 from math import pi

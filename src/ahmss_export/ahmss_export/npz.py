@@ -1,4 +1,4 @@
-"""This module writes a run's ground truth as numpy arrays. docs/exports.md lists them."""
+"""This module writes a run's ground truth as numpy arrays. docs/reference/outputs.md lists them."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence

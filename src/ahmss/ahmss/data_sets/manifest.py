@@ -1,6 +1,10 @@
 """This module reads and writes the files that describe a data set.
 
 Each run's own result file is the truth, and the manifest gathers those.
+
+`manifest.json` is a `Manifest` and `result.json` is a `ResultFile`, as JSON without the fields that are None.
+A recipe does not cover installed algorithms, a library that the scenario does not name, files that a URDF or
+a mesh names, or the OpenGL that draws.
 """
 
 import os

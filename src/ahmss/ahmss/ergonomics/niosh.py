@@ -1,4 +1,7 @@
-"""This module is the revised NIOSH lifting equation (Waters, Putz-Anderson and Garg, 1994), in cm and kg."""
+"""This module is the revised NIOSH lifting equation (Waters, Putz-Anderson and Garg, 1994), in cm and kg.
+
+The metric equation's weights are about 3% below those of the one in inches and pounds.
+"""
 
 from math import prod
 from typing import NamedTuple

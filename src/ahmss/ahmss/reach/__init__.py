@@ -1,9 +1,20 @@
 """This module is the Python API of the reach tables. `ahmss reach` is built on `ask`.
 
-from ahmss import reach
-answer = reach.ask("room", "cup", place=(3.0, 1.0))
-answer.reachable, answer.best.hand, answer.best.short_by
-answer.save("reach.png")
+Ask a question like this:
+
+    from ahmss import reach
+    answer = reach.ask("room", "cup", place=(3.0, 1.0))
+    answer.reachable, answer.best.hand, answer.best.short_by
+    answer.save("reach.png")
+
+`Arms` gives a body's inverse kinematics, for rows of x, y, z, qw, qx, qy, qz in the frame of `spine3`:
+
+    arms = reach.Arms(answer.world.scene.humans[answer.human].body, reach.TableSpec(joints=7))
+    solution = arms.solve("right", [[0.35, -0.2, 0.0, 0.707, 0, -0.707, 0]])
+    posture = answer.world.people[answer.human].posture.copy()
+    posture[reach.columns("right")] = solution.angles[0]
+
+`WaistTable` gives the legs' angles for shifts of the pelvis over fixed feet.
 """
 
 from collections.abc import Sequence

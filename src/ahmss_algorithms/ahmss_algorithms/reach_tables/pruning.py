@@ -14,7 +14,8 @@ LEEWAY = np.radians([12, 12, 32, 70, 50, 90, 80, 40, 28])
 # Isometric torque is a bell curve over the joint's angle. For each of the seven angles after the collar's,
 # one curve each way: the peak in N m, and its angle and standard deviation in radians. They are the
 # "Gymnast" data set of RBDL's muscle add-on (Millard2016TorqueMuscle.cc), which fits measurements by
-# Jackson and by Kentel and others. The signs are those of our left arm.
+# Jackson and by Kentel and others. The signs are those of our left arm. They stand for one elite male
+# gymnast, so only their shapes are used. The set has no sideways lift, so its horizontal curves stand in.
 TORQUE_CURVES = np.array(
     [
         [(128.5, 0.839, 1.280), (94.7, -0.278, 2.371)],  # shoulder: horizontal adduction, abduction

@@ -2,6 +2,9 @@
 
 What never moves is a static model that collides. Each person, and each rigid piece of an object that moves,
 is an actor with a skeleton.
+
+A moving part is the actor `ID.PART`. Gazebo's joint controllers could swing a door that collides, but they
+take their commands from topics, and would not keep in step with a hand. This follows the source of gz-sim 8.
 """
 
 from pathlib import Path

@@ -1,4 +1,19 @@
-"""This package imports BVH and ASF/AMC files onto our body."""
+"""This package imports BVH and ASF/AMC files onto our body.
+
+`bvh`, `asf` and `amc` read a `take`. `rig` finds our joints in it, and `survey`, `neutral` and `angle_unit`
+work out what the file does not say. `retarget` poses our body, and `ahmss_motions.planting` plants its feet.
+
+- An AMC file's skeleton is the ASF beside it with the same name, or with the longest name that starts it.
+  Its rate is `:SAMPLES-PER-SECOND`, or else 120.
+- A BVH joint's position channels replace its offset, but below the root those that stay near zero are added
+  to it. Scale channels, and an ASF's `l` freedom and joint limits, are ignored.
+- Up to 10 frames from which the body jumps, such as an added T-pose, are dropped at either end.
+- A clip starts above the origin, and a Y-up file's +Z becomes our x. Left-handed axes are mirrored back.
+- A file that is cut short is refused, unless an AMC ends just after a frame or the cut is in the last number.
+
+The parsers are our own, since pybvh 0.9.0 refuses joints with six channels and accepts NaN, bvh 0.3 accepts
+cut files and NaN, and bvhio 1.5.4 hangs on a cut file.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""This is the annotated motion library, after Grünvogel et al., *AMOBAs*. docs/library.md is its manual."""
+"""This is the annotated motion library, after Grünvogel et al., *AMOBAs*.
+
+docs/reference/motion-library.md is its manual.
+"""
 
 from ahmss_motions.library.annotations import Annotation, Link
 from ahmss_motions.library.clips import ORIGINS, Entry

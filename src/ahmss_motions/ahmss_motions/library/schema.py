@@ -1,4 +1,12 @@
-"""These are the library's tables. Any change to them, or to how frames are packed, needs a new VERSION."""
+"""These are the library's tables. Any change to them, or to how frames are packed, needs a new VERSION.
+
+A row of `frames` holds up to 256 frames. A frame is 103 little-endian doubles: the pelvis's position, 22
+local quaternions (w, x, y, z) and 12 finger channels.
+
+A row of `annotations` is one link of a chain, and points to the `next`. A number is its `value`. A string,
+vector or quaternion is its `description`, as typed. A body part is its name and its index in those two, and
+a time sequence is its spans and their total seconds.
+"""
 
 from typing import Any
 

@@ -1,4 +1,13 @@
-"""Reads a CSV file of tracker poses, one to a row."""
+"""Reads a CSV file of tracker poses, one to a row.
+
+The file is UTF-8, and its header names `COLUMNS` in any order. Times are seconds from any start, and rows
+may come in any order. Semicolons, tabs, decimal commas, further columns and lines above the header are
+accepted. One of those lines may name the format, which is otherwise 1. A pose with an empty cell, NaN or a
+zero quaternion counts as lost.
+
+`tracker_checks` refuses other units and axes. It misses a Y-up file with no `back` whose z looks like a
+height.
+"""
 
 import csv
 import re
