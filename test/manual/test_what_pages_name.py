@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from pages import PAGES, ROOT, anchors, blocks, links, spans
+from pages import PAGES, ROOT, anchors, blocks, code_blocks, links, spans
 from typer.main import get_command
 
 import ahmss
@@ -27,9 +27,12 @@ def targets(page):
 def typed(page):
     """The shell's lines: all of a block, or in a transcript what follows the prompt."""
     lines = [
-        line for block in blocks(page, "sh", "text") for line in re.sub(r"\n +\[", " [", block).splitlines()
+        line
+        for block in blocks(page, "sh", "text")
+        for line in re.sub(r"\\\n|\n +(?=\[)", " ", block).splitlines()
     ]
-    return lines + re.findall(r"^\$ (.*)", "".join(blocks(page, "console")), re.MULTILINE)
+    transcript = "".join(blocks(page, "console")).replace("\\\n", "")
+    return lines + re.findall(r"^\$ (.*)", transcript, re.MULTILINE)
 
 
 def arguments_of(program, lines):
@@ -88,9 +91,10 @@ def test_commands_and_options_in_the_text_exist(page):
 
 
 def scripts_run_in(page):
+    saved = {each.file_name: each.text for each in code_blocks(page)}
     for name, *rest in arguments_of("python", [*typed(page), *spans(page)]):
         if name.endswith(".py"):
-            yield " ".join(rest), (ROOT / name).read_text(encoding="utf-8")
+            yield " ".join(rest), saved.get(name) or (ROOT / name).read_text(encoding="utf-8")
 
 
 @every_page
