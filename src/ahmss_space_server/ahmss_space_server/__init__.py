@@ -1,1 +1,4 @@
-"""The space server serves snapshots of the world to whoever asks."""
+"""The space server serves snapshots of the world to whoever asks.
+
+Edits go straight to the main node, since only that knows which objects are in use.
+"""

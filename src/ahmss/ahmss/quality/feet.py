@@ -1,4 +1,8 @@
-"""These measures find feet that slide or hover."""
+"""These measures find feet that slide or hover.
+
+The threshold of `worst_sole_slide` is the median of 25 captured walks, rounded down.
+benchmarks/capture_slide.py finds it.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""This measure finds how deep bodies and moving objects go into each other and into the room."""
+"""This measure finds how deep bodies and moving objects go into each other and into the room.
+
+A depth is MuJoCo's, for one pair of convex pieces: the shortest move that parts them. Two thin pieces can
+therefore cross and stay within the threshold, as a finger can cross the wall of a cup.
+"""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,5 @@
-"""A crawl on hands and knees. `ways` finds its way, `steps` times it, and `gait` poses the body along it."""
+"""A crawl on hands and knees. `ways` finds its way, `steps` times it, and `gait` poses the body along it.
+
+A beat is half a cycle, in which one hand and the opposite knee step. A halt is the same plan with fewer
+beats.
+"""

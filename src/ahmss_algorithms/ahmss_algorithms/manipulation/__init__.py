@@ -8,4 +8,8 @@ A reach is planned in five steps.
 3. Pose generator: `pose_generator` is the interface, and `key_postures` is the stock implementation.
 4. Repair: `repair` bows the hand's path round obstacles, and keeps the idle arm clear.
 5. Track: `arm_motion.plan_reach` runs steps 3 and 4, and returns what the mixer plays.
+
+Stances come from a grid of places and a table of trunk poses (`table_stances`). Where none is easy, the best
+become first guesses for `posture_solver`. A crouch or a kneel has its own table (`low_stances`). `lifting`
+has two-handed loads.
 """

@@ -1,6 +1,11 @@
 """Says how sharply a body may move, as a rule and in kinds of motion that have limits of their own.
 
-The limits come from capture, but for those of a fall, which come from published speeds of impact.
+A run's limit is the peak that nine captured clips in ten keep within (benchmarks/capture_run_limits.py).
+
+There is no capture of a fall. In 25 filmed falls of old people, the pelvis landed at 2.14 ± 0.63 m/s and the
+hand at 2.87 ± 1.60 m/s (Choi, Wakeling and Robinovitch, J. Biomech. 48, 2015, by its abstract). The limits of
+the trunk and the wrist are dead stops from the mean plus one standard deviation, within one STEP. That of the
+foot is a run's.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Keeps what one person has to do: the lines to come, and the executions of the line that has begun."""
+"""Keeps what one person has to do: the lines to come, and the executions of the line that has begun.
+
+The executions form a stack. The line that has begun is at the bottom, and prerequisites and favours are
+pushed above it. Only the top is planned.
+"""
 
 from collections.abc import Collection, Iterable
 from copy import deepcopy

@@ -1,4 +1,7 @@
-"""Moves a mobile base by the velocities that it is given, as far as what it touches lets it."""
+"""Moves a mobile base by the velocities that it is given, as far as what it touches lets it.
+
+Odometry is no part of the world. `ahmss_export.topics.odometry` adds it up from the robot's poses.
+"""
 
 from collections.abc import Collection
 from math import ceil, cos, hypot, sin

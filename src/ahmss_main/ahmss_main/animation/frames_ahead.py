@@ -1,4 +1,8 @@
-"""Poses a few people for several ticks as one batch, which is quicker and gives the very same frames."""
+"""Poses a few people for several ticks as one batch, which is quicker and gives the very same frames.
+
+The batch runs up to the next event or look, and needs every running `step` to be marked `predictable`. Any
+event or edit drops it.
+"""
 
 from collections.abc import Sequence
 

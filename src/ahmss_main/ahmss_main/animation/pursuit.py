@@ -1,4 +1,7 @@
-"""Follows a moving point with the head and a little of the trunk, over whatever else the body does."""
+"""Follows a moving point with the head and a little of the trunk, over whatever else the body does.
+
+Validation does not see this motion, since it is laid over the mix.
+"""
 
 from math import atan2, hypot, radians, tanh
 from typing import NamedTuple

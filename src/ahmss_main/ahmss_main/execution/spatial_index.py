@@ -1,4 +1,7 @@
-"""Finds the people near a place through a spatial hash of their ways, however large the crowd is."""
+"""Finds the people near a place through a spatial hash of their ways, however large the crowd is.
+
+The hash changes only at events and looks, so it gives the same answers at any rate.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable

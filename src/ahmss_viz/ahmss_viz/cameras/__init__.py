@@ -10,6 +10,9 @@ Draw any world state like this:
 A scene with no lights gets 2.5 times its ambient light, and a lamp's light is halved at 3 m. A texture's own
 transparency is ignored. A camera sees skins and meshes where a lidar meets capsules and hidden solids, so
 their depths differ there.
+
+Cameras need exact labels at several frames a second, which the numpy renderer in `rendering` is too slow for.
+The bodies are those that `mujoco_scene` also builds for a user's simulation.
 """
 
 from ahmss_viz.cameras.opengl import require_gl

@@ -1,4 +1,10 @@
-"""Finds the floors of a world at every height, the flights that join them, and what is on which."""
+"""Finds the floors of a world at every height, the flights that join them, and what is on which.
+
+A level is one piece of floor with room to stand, and a flight is the stairs, slope or ladder between two.
+`finding` works them out from the fixed solids, and the result is kept until a fixed object changes. The world
+does not store anyone's level: it is the one under their pelvis (`locating`). Algorithms see it at z = 0
+(`lowering`), and main sees true heights.
+"""
 
 from ahmss_core.geometry.levels.finding import levels_of
 from ahmss_core.geometry.levels.locating import (

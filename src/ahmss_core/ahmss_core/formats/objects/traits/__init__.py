@@ -2,6 +2,9 @@
 
 Each trait is a module here, with a model `Options` and a function `knowledge(subject, options)`. What it says
 of affordances is YAML, in config/traits.
+
+To add one, write its module and its YAML, and put its name in `TRAITS`. `switch` is a short example. Nothing
+after loading knows of traits: a grip that was found is like one that was written.
 """
 
 from importlib import import_module
