@@ -1,6 +1,9 @@
 """Random commands and cancels in the plant, for longer than the tests can afford.
 
 python benchmarks/any_commands.py [--json] [--first SEED] [--seeds N] [--commands N]
+
+Each seed gives two people random commands. The target is that nothing crashes or hangs, no joint leaves its
+range, and no object jumps or is lost.
 """
 
 import argparse

@@ -1,9 +1,9 @@
-"""The peaks of captured runs, which set the check's limits for a run.
+"""The peaks of captured runs, which set the check's thresholds for a run.
 
 python benchmarks/capture_run_limits.py ../shared
 
 The folder holds mocap/ and more_mocap/. Each clip is scaled to a stature of about 1.72 m, and is not
-smoothed. A limit is the figure that nine clips in ten keep within.
+smoothed. A threshold is the peak that nine clips in ten keep within.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""How far the ball of a captured foot slides in half a second, which sets the limit of `worst_sole_slide`.
+"""How far the ball of a captured foot slides in half a second, to set `worst_sole_slide`'s threshold.
 
 python benchmarks/capture_slide.py ../shared/mocap/cmu
 

@@ -1,6 +1,11 @@
-"""Plays ordinary chores, counts those done within every limit, and times the planning of each action.
+"""Plays ordinary chores, counts those that pass the check, and times the planning of each action.
 
 python benchmarks/chores.py [--seeds 0:19] [--jobs 2] [--layouts FILE.py] [CHORE ...]
+
+A seed picks the furniture's sizes, the way that the room faces, and one of four bodies. Planning is the CPU
+time of all the plans of one action, with its approach and its rejected tries. The target is a median of 100
+ms, and at most 1 s. A plain reach spends about a third each on its route, its tracks and its validation. The
+longest plans are those in which validation rejects one way after another, since each repeats the search.
 """
 
 import argparse
@@ -86,7 +91,7 @@ def main(arguments: list[str] | None = None) -> None:
                 print(f"{chore} {seed}: {miss}", flush=True)
     median, most = np.percentile([seconds for seconds, _ in times], (50, 99)) * 1000
     longest, which = max(times)
-    print(f"{passed} of {len(trials)} trials are done within every limit.")
+    print(f"{passed} of {len(trials)} trials pass the check.")
     print(
         f"Planning {len(times)} actions: median {median:.0f} ms, 99% within {most:.0f} ms, "
         f"longest {longest * 1000:.0f} ms ({which})."

@@ -8,6 +8,10 @@ of all the spans found.
 
 The CMU data is from mocap.cs.cmu.edu, created with funding from NSF EIA-0196217. The other clips are
 from the ACCAD Open Motion Project, reported as CC BY 3.0.
+
+The target is every figure within 25% of capture. There are one to eight clips of each case, and our motion
+was tuned on them, so this is no held-out test. There is no capture of kneeling, lying on the back, a bed, a
+long flight, a slope or a hand on a rail.
 """
 
 import argparse

@@ -1,6 +1,10 @@
 """Walks through doors at angles, speeds and widths that the examples do not have, and counts the good passes.
 
 python benchmarks/coordination.py --seeds 0:99 --jobs 2
+
+A pass is good if it passes the check, does not fall back on `open`, and never drops below 0.2 m/s. The
+baseline is one fixed example in place of the regression. Our examples are much alike, so expect little
+difference between the two.
 """
 
 import argparse
@@ -112,7 +116,7 @@ def main(arguments: list[str] | None = None) -> None:
                 for seed, case, outcome in zip(options.seeds, cases, outcomes, strict=True):
                     for miss in outcome.misses:
                         print(f"seed {seed}, {case}: {miss}")
-                print(f"With {name}, {len(speeds)} of {len(cases)} passes meet every limit without stopping.")
+                print(f"With {name}, {len(speeds)} of {len(cases)} passes are good.")
                 print(f"They slow to {slowest or 0:.2f} m/s (median).", flush=True)
     if options.json:
         print(json.dumps({"passes": len(cases), **figures}, indent=2))

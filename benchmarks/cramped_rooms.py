@@ -1,6 +1,9 @@
 """Random commands among furniture that stands too close. Actions may fail, but not go through anything.
 
 python benchmarks/cramped_rooms.py [--seeds FIRST:LAST] [--show SEED]
+
+A refusal is no miss. The target is that in every room nothing goes deeper into anything than the check
+allows.
 """
 
 import argparse

@@ -1,6 +1,8 @@
-"""Crawls among scattered furniture and falls on open floor, for each body, held against the check's limits.
+"""Crawls among scattered furniture and falls on open floor, for each body, and checks each run.
 
 python benchmarks/crawl_and_fall.py --seeds 0:12
+
+The target is that every trial passes the check.
 """
 
 import argparse

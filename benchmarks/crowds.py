@@ -1,6 +1,8 @@
 """Three crowds that must all arrive, and generated rooms in which six people run errands.
 
 python benchmarks/crowds.py --seeds 0:19
+
+The target is that everyone arrives, every action is done, and each run passes the check.
 """
 
 import argparse
@@ -130,7 +132,7 @@ def main(arguments: list[str] | None = None) -> None:
     print(
         json.dumps(summary, indent=2)
         if options.json
-        else f"Of {len(rooms)} rooms, every action is done in {done}, and every limit is met in {clean}."
+        else f"Of {len(rooms)} rooms, every action is done in {done}, and the check passes in {clean}."
     )
 
 

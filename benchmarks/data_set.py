@@ -1,6 +1,8 @@
 """Are variations of the room the same with one worker as with two that are killed half way and resumed?
 
 python benchmarks/data_set.py [--count 200] [--rate 2] [--json]
+
+The target is that every file is the same byte for byte, and that no two motions are the same.
 """
 
 import argparse

@@ -3,6 +3,8 @@
 python benchmarks/furniture.py [--seeds 0:19] [--jobs 2] [TASK ...]
 
 A seed draws the body, the dimensions, whether a piece is one mesh, and how it is turned in its own frame.
+
+A trial passes if it passes the check. The generated pieces are made of boxes and cylinders.
 """
 
 import sys

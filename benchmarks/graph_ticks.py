@@ -3,6 +3,10 @@
 python benchmarks/graph_ticks.py [PART ...] [--json]
 
 It runs on a sourced ROS install, or else on the test bed. Under emulation it measures nothing.
+
+The default graph plays beside a raw subscriber of /tf. The targets at 60 Hz are under 0.2% of ticks missed,
+no gap over 50 ms, and a mean tick under 3 ms. That needs two idle cores. `stolen` is the share of a core that
+a virtual machine's host took away.
 """
 
 import argparse

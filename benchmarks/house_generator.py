@@ -1,6 +1,10 @@
 """Seeded two-storey houses, in which someone gets out of bed and fetches a cup from downstairs.
 
 python benchmarks/house_generator.py SEED > house.yaml
+
+A seed draws the stairs (straight, a quarter turn, a half turn or winders) and their rails, the storey's
+height, the bed, the person and the cup's place. The houses are of stock types, and have little other
+furniture.
 """
 
 import argparse

@@ -1,6 +1,10 @@
 """How smoothly scenarios play by the clock with no lead, and how soon a command shows. It takes real time.
 
 python benchmarks/live.py [PART ...] [--seconds S] [--json]
+
+The target is no gap of over three frames. A command shows once a joint or the nose is 5 mm from where it
+would have been, which is often the glance toward what it names. The targets are 100 ms for a walk and 300 ms
+for any other command. It needs two idle cores.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """How captured walkers differ from our average walk, and how percentile bodies and seeded people do the room.
 
 python benchmarks/manners.py [--capture CMU_FOLDER] [--bodies] [--seeds N] [--json]
+
+A seed draws each trait of a walk from a narrower range than the captured walkers have. The target is that
+every body and seed passes the check.
 """
 
 import argparse

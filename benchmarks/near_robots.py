@@ -1,6 +1,10 @@
 """How people who ignore, make way or stop and look fare with a live robot that brakes for nobody.
 
 python benchmarks/near_robots.py [KIND ...] [--attitudes ignore make_way stop_and_look] [--seeds 0:5]
+
+A person walks 10 m, in two trials of three with a cup or a crate, and meets the robot. The target is no
+contact, unless they ignore it. A walker needs about 1.5 s to notice that a robot has stopped and to halt, so
+one that stops dead nearer than that can be walked into.
 """
 
 import argparse

@@ -1,6 +1,8 @@
-"""The shipped office: what is skipped and why, the longest wait, the limits, and what the run costs.
+"""The shipped office: what is skipped and why, the longest wait, the check, and what the run costs.
 
 python benchmarks/office.py --seeds 1:3
+
+Each seed is one day of three people. The target is that no action fails and the day passes the check.
 """
 
 import argparse

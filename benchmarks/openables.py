@@ -2,7 +2,7 @@
 
     python benchmarks/openables.py [--seed 0] [--count 27] [--kind NAME] [--urdf FILE] [--together]
 
-A part passes if both actions are done, it has really opened and shut, and the run is within every limit.
+A part passes if both actions are done, it has really opened and shut, and the run passes the check.
 """
 
 import argparse

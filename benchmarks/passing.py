@@ -3,6 +3,8 @@
     python benchmarks/passing.py [--seeds 0:39] [--tables 0.72:0.9] [--body default] [--each]
 
 A seed picks the table's height, the cup's place, the side, the speed and, unless one is named, the body.
+
+The target is that nobody stops, and that every run passes the check.
 """
 
 import argparse
@@ -125,7 +127,7 @@ def main(arguments: list[str] | None = None) -> None:
     ):
         print(f"{name}: median {np.median(values):.1f}, most {max(values):.1f}")
     stops, faulty = sum(each.stops for each in passes), sum(bool(each.faults) for each in passes)
-    print(f"Of {len(passes)} people, {stops} stop, and {faulty} fail or break a limit.")
+    print(f"Of {len(passes)} people, {stops} stop, and {faulty} fail the check.")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,11 @@ python benchmarks/pose_estimator.py [--pictures 200] [--seed 0] [--out FOLDER] [
 
 The estimator is mediapipe's, which the first run installs in an environment of its own. With --out, the
 data set is kept there and used again, and worst.png beside it shows the pictures with the lowest OKS.
+
+OKS is COCO's, with the area of the visible mask. There is no target. This shows whether a model that was
+trained elsewhere reads our pictures; none has been trained on them. Our hips and ankles are joint centres and
+our ears are the drawn ears, which mediapipe places up to 4 cm away, so expect such a difference when mixing
+data sets.
 """
 
 import argparse

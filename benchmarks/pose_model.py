@@ -4,6 +4,9 @@
 
 Each way is given the feet, the hands and the head's direction. Each arm is then turned onto its hand by the
 contact solve. A figure is the mean distance from the captured joint, in cm. Every actor counts the same.
+
+The target is a quarter less error than the rules have, for the pelvis, the chest and the elbows. The
+network's inputs and settings were chosen on these same actors, so it may do a little worse on others.
 """
 
 import argparse

@@ -2,6 +2,10 @@
 
 Errors are distances in metres between predicted and true centres of mass, over every frame of the test
 clips. The paper's squat, hopscotch and dodge are stood in for by the nearest clips of the test split.
+
+The target is an error 0.5 s ahead of at most 0.48 of first-order Taylor's; the paper has 0.55 on its own
+capture. Settings were chosen on training clips alone. Most test frames are of boxing and exercise on the
+spot, so predicting no movement beats Taylor.
 """
 
 import argparse

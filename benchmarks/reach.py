@@ -1,6 +1,10 @@
 """Reach tables at the paper's 2-inch grid, beside mink iterated to convergence, on the same targets.
 
 python benchmarks/reach.py [--json]
+
+The targets are the palm poses of postures drawn evenly from the joints' ranges. mink starts from neutral,
+with no second start, so its misses are local minima. The aim is the paper's thousandfold speed, which only
+the plain look-up in a batch can have.
 """
 
 import argparse

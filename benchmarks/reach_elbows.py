@@ -1,6 +1,9 @@
 """Where tables put the elbow: on smooth paths of the hand, and against people who were captured.
 
 python benchmarks/reach_elbows.py [CMU_FOLDER]
+
+A flip is an elbow's move of over 3 cm in one sample, and the target is none. mink's costs were chosen on
+these very clips.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """Do ordinary actions go better with reach tables? Plays the generated rooms in three ways.
 
 python benchmarks/reach_rooms.py --seeds 1200:1259
+
+The stock objects use no tables, since they cost time and have shown no clear gain here.
 """
 
 import argparse

@@ -4,6 +4,8 @@ python benchmarks/render.py speed
 python benchmarks/render.py memory --frames 10000 --pixels 32 24 --bare
 
 Both time or weigh the whole of it: the motion, the three pictures, the labels and the files.
+
+The target is 3 frames a second at 640 by 480, with memory that does not grow.
 """
 
 import argparse

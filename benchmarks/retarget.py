@@ -2,6 +2,8 @@
 
 A limb's error is the mean angle between its bone in the file and on our body. Slide is the mean speed of
 a heel or ball while it is on the floor.
+
+It fails if a file is refused, or if any limb is more than 5 degrees off.
 """
 
 import argparse

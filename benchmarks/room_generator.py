@@ -1,6 +1,9 @@
 """Seeded, solvable rooms for the script of the shipped room.
 
 python benchmarks/room_generator.py SEED > room.yaml
+
+A seed draws the floor plan, the person, the heights of the furniture, the door, the cup's place and the
+clutter. The furniture's places are then drawn until room_rules.py finds the room solvable, by geometry alone.
 """
 
 import argparse

@@ -1,6 +1,8 @@
-"""Plays the shipped room's script in generated rooms, and counts those that meet every limit.
+"""Plays the shipped room's script in generated rooms, and counts those that pass the check.
 
 python benchmarks/rooms.py --seeds 0:99 --jobs 2
+
+A refusal is a miss. Tune only on seeds below 1000. room_generator.py says what varies.
 """
 
 import argparse
@@ -119,7 +121,7 @@ def main(arguments: list[str] | None = None, kind: Kind = ROOMS) -> None:
         return
     for name, count in tally:
         print(f"{count:5} {name}")
-    print(f"{passed} of {rooms} {kind.noun}s meet every limit.")
+    print(f"{passed} of {rooms} {kind.noun}s pass the check.")
 
 
 if __name__ == "__main__":

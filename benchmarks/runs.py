@@ -1,6 +1,8 @@
-"""How often runs and fast walks keep within the limits of the check, for any body and manner.
+"""How often runs and fast walks pass the check, for any body and manner.
 
 python benchmarks/runs.py [KIND ...] [--seeds 0:19]
+
+The target is every trial.
 """
 
 import argparse

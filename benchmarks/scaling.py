@@ -1,6 +1,10 @@
 """How the cost of walking people grows with their number, with the objects about them, and with time.
 
 python benchmarks/scaling.py [--only people|objects|time] [--json]
+
+People walk without pause across each other's ways, in a hall with 36 square metres for each. Time is CPU
+time, with planning. Memory is that of the Python objects and arrays which the run adds, so it leaves out what
+shapely holds. The target is that ten times the people cost at most 11 times as much.
 """
 
 import argparse

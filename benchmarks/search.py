@@ -1,6 +1,8 @@
 """The time that a best-match search takes over a large motion library.
 
 python benchmarks/search.py [--clips N] [--library URL] [--json]
+
+Each figure is the median of several searches that return every match. The target is 50 ms.
 """
 
 import argparse

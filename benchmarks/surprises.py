@@ -1,6 +1,8 @@
-"""How often a walker who meets a surprise keeps walking, and keeps within the limits of the check.
+"""How often a walker who meets a surprise keeps walking, and passes the check.
 
 python benchmarks/surprises.py [KIND ...] [--seeds 0:19] [--json]
+
+To keep walking is to have the pelvis at 0.3 m/s or more in every frame, apart from setting out and arriving.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
     python benchmarks/things.py --seeds 1000:1099
 
-A trial passes if both actions are done within every limit of `ahmss check`, and the fingers hold in every
+A trial passes if both actions are done, the run passes `ahmss check`, and the fingers hold in every
 frame in which the thing is carried. A finger's gap is that of its capsules from the exact shape. No finger
 or palm may be more than 5 mm inside. One hand holds if its thumb and another finger are within 5 mm, on
 sides that face apart. Two hands hold if a finger of each is within 5 mm, but for one that is changing grip.
@@ -175,7 +175,7 @@ def main(arguments: list[str] | None = None) -> None:
             trials.append(trial)
             if trial.miss:
                 print(f"{seed}: {trial.thing}, {trial.hold}: {trial.miss}", flush=True)
-    print(f"{sum(not each.miss for each in trials)} of {len(trials)} things are moved within every limit.")
+    print(f"{sum(not each.miss for each in trials)} of {len(trials)} objects pass.")
     print("Held by:", ", ".join(f"{hold} {count}" for hold, count in Counter(t.hold for t in trials).items()))
     if measured := [each.fingers for each in trials if each.fingers]:
         gaps, depths, touching = np.transpose(measured) * np.array([[1000], [1000], [1]])

@@ -1,6 +1,10 @@
 """The CPU time of one person's tick over the whole room, beside one whole-body IK step in mink.
 
 python benchmarks/tick.py [--json]
+
+mink has the same 22 joints, and follows the pelvis, wrists and ankles of the same motion. Planning is the
+time inside the planner and in making the tracks of lasting phases. The targets are a third of mink's step
+without planning, and one step with it.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""People walk over stairs, kerbs and slopes as part of one walk, within every limit."""
+"""People walk over stairs, kerbs and slopes as part of one walk, and pass the check."""
 
 import json
 
