@@ -3,6 +3,7 @@
 import re
 import shlex
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -117,10 +118,10 @@ def is_module(name):
 
 
 def test_each_feature_of_the_papers_has_a_module_and_a_test():
-    table = (ROOT / "docs/papers.md").read_text(encoding="utf-8").partition("## Features")[2]
-    rows = [line.split("|")[1:-1] for line in table.splitlines() if line.startswith("| ")][1:]
-    assert len({paper.strip() for paper, *_ in rows} - {""}) == 5
-    for _, feature, *cells, _ in rows:
+    papers = (ROOT / "docs/papers.md").read_text(encoding="utf-8").split("\n## ")[1:]
+    tables = [re.findall(r"^\| (.+) \| (.+) \| (.+) \|$", paper, re.MULTILINE)[1:] for paper in papers]
+    assert len(tables) == 5 and all(tables)
+    for feature, *cells in chain(*tables):
         modules, tests = (re.findall("`(.+?)`", cell) for cell in cells)
         assert modules and tests, feature
         assert all(map(is_module, modules)), modules

@@ -1,4 +1,8 @@
-"""Computes the features of a moment: the shortest vectors from the torso and each arm to an object."""
+"""Computes the features of a moment: the shortest vectors from the torso and each arm to an object.
+
+Unlike the paper, we measure from a plain walking pose and not from the pose as it plays, so a pass can be
+checked before it starts.
+"""
 
 from dataclasses import replace
 

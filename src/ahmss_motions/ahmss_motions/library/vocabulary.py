@@ -13,6 +13,8 @@ from ahmss_motions.library.schema import MAX_WORD, annotation_types
 TECHNICAL, MEASURE = "technical", "measure"
 MAX_TYPES = 2000
 
+# The paper gives every category but `measure`, the technical types, and two words each of locomotion,
+# action, emotion and gesture. The rest are ours.
 # No subcategory is in two categories, so each can be written bare.
 SHIPPED = {
     "locomotion": "standing walking running jumping crawling sitting lying climbing turning",
