@@ -67,7 +67,7 @@ def assert_reads_as(printed, expected):
     """`...` stands for anything, and decimals may differ a little, as they do between processors."""
     printed, expected = " ".join(printed.split()), " ".join(expected.split())
     pieces = [re.split(DECIMAL, piece.strip()) for piece in expected.split("...")]
-    pattern = ".*".join(f"({DECIMAL})".join(map(re.escape, piece)) for piece in pieces)
+    pattern = ".*?".join(f"({DECIMAL})".join(map(re.escape, piece)) for piece in pieces)
     found = re.fullmatch(pattern, printed)
     assert found, f"printed:\n{printed}\nbut the page shows:\n{expected}"
     for number, shown in zip(found.groups(), re.findall(DECIMAL, expected), strict=True):
