@@ -19,6 +19,7 @@ from ahmss.cli import (
     learn,
     map,
     motions,
+    object_types,
     predict,
     reach,
     render,
@@ -47,6 +48,7 @@ app.command()(render.render)
 app.command()(studio.studio)
 app.command()(shell.shell)
 app.command()(schema.schema)
+app.command()(object_types.types)
 app.command("map")(map.write_map)
 app.add_typer(predict.app, name="predict")
 
