@@ -15,6 +15,7 @@ from ahmss_core.scene.model import Scene, Shape, Thing
 from ahmss_core.scene.world import ThingState
 from ahmss_core.spatial import Pose, about_z
 from ahmss_viz import film_strip
+from ahmss_viz.captions import captions
 from ahmss_viz.movie import write_animation, write_movie
 from ahmss_viz.shots.following import following_cameras
 from ahmss_viz.shots.framing import ShotSubject
@@ -98,3 +99,16 @@ def test_an_animation_fits_its_budget_or_leaves_the_older_one(tmp_path):
         write_animation(handmade.exercise(), path, size=SMALL, rate=2, most_bytes=100)
     with Image.open(path) as animation:
         assert animation.n_frames == 5 and path.stat().st_size < best
+
+
+def test_a_steps_label_replaces_its_command_in_every_caption(tmp_path):
+    def shown(command, label=""):
+        record = ActionRecord("ann", command, "wait", "floor", None, 0.0, 9.0, "done", label=label)
+        recording = replace(handmade.still(handmade.exercise().frames[0]), actions=[record])
+        [strip] = film_strip.write_film_strip(recording, tmp_path / "strip.png")
+        [movie] = write_animation(recording, tmp_path / "movie.webp", size=(160, 100))
+        return captions([record], 1.0), strip.read_bytes(), movie.read_bytes()
+
+    labelled = shown("wait seconds=9", label="Rest")
+    assert labelled == shown("Rest")
+    assert all(one != other for one, other in zip(labelled, shown("wait seconds=9"), strict=True))

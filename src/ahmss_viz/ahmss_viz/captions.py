@@ -10,10 +10,15 @@ def title(record: ActionRecord) -> str:
     return record.action if record.object == FLOOR else f"{record.action} {record.object}"
 
 
+def caption(record: ActionRecord) -> str:
+    """Return the label that the script gives an action's step, or else its command."""
+    return record.label or record.command
+
+
 def under_way(records: Iterable[ActionRecord], time: float) -> list[ActionRecord]:
     return [each for each in records if each.start <= time and (each.status == "running" or time < each.end)]
 
 
 def captions(records: Iterable[ActionRecord], time: float) -> dict[str, str]:
-    """Return a caption for each person who is acting at a time: their id and their command line."""
-    return {each.human: f"{each.human}: {each.command}" for each in under_way(records, time)}
+    """Return a caption for each person who is acting at a time: their id and what they do."""
+    return {each.human: f"{each.human}: {caption(each)}" for each in under_way(records, time)}

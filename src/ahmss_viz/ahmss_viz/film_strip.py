@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from ahmss_core.runs.recording import Recording
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
+from ahmss_viz.captions import caption
 from ahmss_viz.pictures import render
 from ahmss_viz.rendering import lettering
 from ahmss_viz.rendering.camera import Camera
@@ -66,7 +67,7 @@ def _caption(draw: ImageDraw.ImageDraw, x: int, y: int, recording: Recording, mo
         detail = f"{action.status}: {action.reason}" if action.reason else action.status
         color = lettering.ALARM if action.status == "failed" else color
     lettering.write_line(
-        draw, (left, y + 30), who + action.command, size=22, width=width, color=lettering.INK
+        draw, (left, y + 30), who + caption(action), size=22, width=width, color=lettering.INK
     )
     lettering.write_line(draw, (left, y + 55), detail, size=18, width=width, color=color)
 

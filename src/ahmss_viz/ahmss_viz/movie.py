@@ -15,7 +15,7 @@ from ahmss_core.extras import missing
 from ahmss_core.runs.recording import Recording
 from ahmss_export import file_kinds
 from ahmss_export.atomic import replacing
-from ahmss_viz.captions import under_way
+from ahmss_viz.captions import caption, under_way
 from ahmss_viz.pictures import render
 from ahmss_viz.rendering import lettering
 from ahmss_viz.rendering.camera import Size
@@ -107,8 +107,8 @@ def _pictures(recording: Recording, size: Size, stride: int) -> Iterator[Image.I
     cameras = following_cameras(recording, size)
     for world, camera in zip(recording.sampled(stride), cameras[::stride], strict=True):
         picture = render(world, camera, size, gradual=True)
-        commands = dict.fromkeys(action.command for action in under_way(recording.actions, world.time))
+        doings = dict.fromkeys(map(caption, under_way(recording.actions, world.time)))
         draw = ImageDraw.Draw(picture, "RGBA")
         draw.rectangle((0, size[1] - 1.8 * text_size, *size), fill="#ffffffc0")
-        lettering.write_line(draw, at, "; ".join(commands), size=text_size, width=width, color=lettering.INK)
+        lettering.write_line(draw, at, "; ".join(doings), size=text_size, width=width, color=lettering.INK)
         yield picture
