@@ -18,7 +18,7 @@ affordances:
           with: {speed: $speed}
         weights: {spine: 0.7, neck: 1, head: 1, in_use: 19}
   track:
-    help: Follow trackers on the back, head and palms, from the scenario's file for the person or else live.
+    help: Follow trackers on the back, head and palms, recorded or live.
     parameters:
       seconds: {optional: yes, range: [0.01, 3600], help: "how long; by default, all of the file"}
       feet: {kind: word, optional: yes, help: "free, the default, to step after the trunk; or fixed"}
@@ -29,7 +29,7 @@ affordances:
         human: {algorithm: follow_trackers, motion: {name: $like}, with: {seconds: $seconds, feet: $feet}}
         weights: {all: 1}
   wait:
-    help: Stay put for some seconds, until someone has done a step of their script, or until a condition holds.
+    help: Wait for some seconds, for someone's step, or until a condition holds.
     parameters:
       seconds: {default: 0, range: [0, 3600]}
       for: {kind: step, optional: yes, help: "a person, and the step's id or its number from 1"}
@@ -69,7 +69,7 @@ affordances:
   kneel:
     help: Go down on both knees.
     parameters:
-      through: {kind: word, optional: yes, choices: [crouching], help: "to come down ahead, and not step back"}
+      through: {kind: word, optional: yes, choices: [crouching], help: "to kneel forward from a crouch, without a step back"}
     for_work: {below: 0.42, at_most: 0.72, seconds: 4, with: {through: crouching}}
     done_when: [$self.kneeling]
     needs: [$self.bears]
@@ -112,7 +112,7 @@ affordances:
         weights: *whole_body
         then: {support: $self, posture: standing}
   crawl:
-    help: Crawl on hands and knees to an object or a spot, under what is high enough and round the rest.
+    help: Crawl to an object or a spot, passing under what is high enough.
     parameters:
       to: {kind: place, help: "an object, a person, or X,Y"}
       heading: {optional: yes, range: [-3600, 3600], help: "the way to face at the end, in degrees"}

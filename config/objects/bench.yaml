@@ -1,5 +1,5 @@
 format: 1
-help: A workbench for standing work. Things rest on its `top`, or on its `lower` shelf.
+help: A workbench for standing work. Objects rest on its `top`, or on its `lower` shelf.
 traits: {surface: {find: no}}
 parameters:
   size: {default: [0.75, 1.8, 0.9], names: [depth, width, height], range: [0.5, 6]}

@@ -1,5 +1,5 @@
 format: 1
-help: An open waste bin with a liner. Things are put or dropped inside, on what it already holds.
+help: An open waste bin with a liner. Objects are put or dropped inside, on what it already holds.
 traits: {surface: {find: no}}
 parameters:
   size: {default: [0.3, 0.36, 0.55], names: [depth, width, height], range: [0.2, 1.2]}

@@ -1,5 +1,5 @@
 format: 1
-help: A tall cabinet with a hinged door. Things rest on the shelf `inside` or the `lower` one, or are mounted in it.
+help: A tall cabinet with a hinged door. Objects rest on the shelf `inside` or the `lower` one, or are mounted in it.
 traits: {openable: {state: open}}
 parameters:
   size: {default: [0.36, 0.7, 1.85], names: [depth, width, height], range: [0.2, 2.4]}

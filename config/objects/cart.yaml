@@ -1,5 +1,5 @@
 format: 1
-help: A trolley on castors, with its bar at the back. Things rest on it, and ride along.
+help: A trolley on castors, with its bar at the back. Objects rest on it, and ride along.
 parameters:
   size: {default: [0.8, 0.54, 0.78], names: [depth, width, height], range: [0.4, 1.4]}
 require:
@@ -28,7 +28,7 @@ grips:
 
 affordances:
   push: &push
-    help: Take the bar in both hands and push it somewhere, backing up where it cannot turn.
+    help: Push it somewhere, backing up where it cannot turn.
     parameters:
       to: {kind: place, help: "an object or a person to stop at, or X,Y for its middle"}
       speed: {default: 0.9, range: [0.3, 1.3], help: m/s}
@@ -51,7 +51,7 @@ affordances:
       - &release {<<: *reach, name: release, seconds: 0.9, fade: out}
   pull:
     <<: *push
-    help: Take the bar in both hands and draw it somewhere, walking backward.
+    help: Pull it somewhere, walking backward.
     phases:
       - *reach
       - {<<: *move, name: pull, human: {algorithm: push, with: {grip: $self.bar, room: 0.42, to: $to, speed: $speed, pulls: yes}}}

@@ -1,12 +1,12 @@
 format: 1
-help: A belt that carries things along its heading while its power is on. They queue at its end.
+help: A belt that carries objects along its heading while its power is on. They queue at its end.
 traits: {switch: {}, surface: {find: no}}
 parameters:
   length: {default: 3, range: [0.8, 20]}
   width: {default: 0.5, range: [0.2, 1.2]}
   height: {default: 0.75, range: [0.4, 1.2]}
-  speed: {default: 0.25, range: [0.01, 2], unit: m/s, help: in m/s}
-  gap: {default: 0.02, range: [0, 1], help: between the things that queue}
+  speed: {default: 0.25, range: [0.01, 2], unit: m/s}
+  gap: {default: 0.02, range: [0, 1], help: between the objects that queue}
 let:
   end: length / 2
   side: width / 2 + 0.015

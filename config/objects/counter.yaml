@@ -1,5 +1,5 @@
 format: 1
-help: A kitchen worktop over a drawer and two doors. Things rest on top, `in_drawer`, or on the `shelf` behind the doors.
+help: A kitchen worktop over a drawer and two doors. Objects rest on top, `in_drawer`, or on the `shelf` behind the doors.
 traits: {openable: {}, surface: {find: no}}
 parameters:
   size: {default: [0.6, 0.9, 0.9], names: [depth, width, height], range: [0.4, 5]}

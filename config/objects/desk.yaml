@@ -1,5 +1,5 @@
 format: 1
-help: A writing desk that is sat at from its front. Things rest on top, or `inside` the drawer at its right.
+help: A writing desk that is sat at from its front. Objects rest on top, or `inside` the drawer at its right.
 traits: {openable: {}, surface: {find: no}}
 parameters:
   size: {default: [0.65, 1.4, 0.74], names: [depth, width, height], range: [0.45, 3]}

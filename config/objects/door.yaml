@@ -1,5 +1,5 @@
 format: 1
-help: A hinged door. The leaf swings toward the heading; the hinge side is as seen looking that way.
+help: A hinged door. It swings toward its heading, and `hinge` is the side as seen looking that way.
 parameters:
   hinge: {default: right, choices: {left: 1, right: -1}}
   width: {default: 0.9, range: [0.6, 1.4]}
@@ -73,7 +73,7 @@ affordances:
         human: {algorithm: grasp, with: {grip: $self.handle, let_go: yes}}
         weights: *weights
   pass_through:
-    help: Push it open and walk through, without stopping. From the other side it is opened first.
+    help: Open it and walk through, without stopping if it opens away.
     parameters:
       to: {kind: place, optional: yes, help: "where to walk on to: an object, or X,Y"}
       speed: {default: 1.3, range: [0.5, 2.0], help: m/s}

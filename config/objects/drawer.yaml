@@ -1,5 +1,5 @@
 format: 1
-help: A tool chest whose top drawer slides out. Things rest on its `top`, or `inside` the drawer.
+help: A tool chest whose top drawer slides out. Objects rest on its `top`, or `inside` the drawer.
 traits: {openable: {state: open, phase: slide}}
 parameters:
   size: {default: [0.55, 0.7, 1.0], names: [depth, width, height], range: [0.4, 2]}

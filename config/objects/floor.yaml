@@ -70,7 +70,7 @@ affordances:
         posture: climbing
         then: {support: $self, posture: standing}
   steer:
-    help: Walk as a live velocity says, such as that of cmd_vel.
+    help: Walk at a velocity that is given live, as on cmd_vel.
     parameters:
       seconds: {default: 3600, range: [0.1, 3600]}
     needs: [$self.supports]

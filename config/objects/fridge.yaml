@@ -1,5 +1,5 @@
 format: 1
-help: A larder fridge. Things rest on its `lower`, `middle` or `upper` shelf; by default the middle, at the waist.
+help: A larder fridge. Objects rest on its `lower`, `middle` or `upper` shelf; by default the middle, at the waist.
 traits: {openable: {}, surface: {find: no}}
 parameters:
   size: {default: [0.62, 0.6, 1.75], names: [depth, width, height], range: [0.45, 2.2]}

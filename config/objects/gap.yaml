@@ -1,5 +1,5 @@
 format: 1
-help: A narrow way between two cabinets. It runs along the heading.
+help: A narrow passage between two cabinets. It runs along the heading.
 parameters:
   width: {default: 0.5, range: [0.4, 1.2]}
   length: {default: 0.5, range: [0.1, 0.8]}

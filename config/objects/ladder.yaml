@@ -4,7 +4,7 @@ help: >-
   Put it at that floor's edge, or up to 0.4 m before it.
 parameters:
   height: {default: 2.8, range: [0.8, 18]}
-  width: {default: 0.6, range: [0.4, 0.8], help: between the stiles}
+  width: {default: 0.6, range: [0.4, 0.8], help: between the side rails}
 let:
   rungs: height // 0.301 + 1 # so they are at most 0.3 m apart
   pitch: height / rungs

@@ -1,5 +1,5 @@
 format: 1
-help: A microwave oven for a worktop. Things rest inside. It is shut before it is turned on, and turned off before it is opened.
+help: A microwave oven for a worktop. Objects rest inside. It is shut before it is turned on, and turned off before it is opened.
 traits: {openable: {}, switch: {}, surface: {find: no}}
 state: {open: 0, power: 0}
 

@@ -1,5 +1,5 @@
 format: 1
-help: A small control panel, to mount by the middle of its back. Its crank is trimmed slowly, and its lamp then lights.
+help: A small control panel, to mount by the middle of its back. Adjusting its crank sets `trim`, and lights its lamp.
 state: {trim: 0, lit: 0}
 
 parts:
@@ -27,7 +27,7 @@ stances:
 
 affordances:
   adjust:
-    help: Wind the crank up past the mark, ease it back, and watch the needle settle.
+    help: Turn the crank until the needle is on its mark.
     hand: free
     provides: [$self.lit]
     phases:

@@ -1,5 +1,5 @@
 format: 1
-help: A dinner plate. Its `food` is 1 with a meal on it, and 0 when it is empty. Things rest on it.
+help: A dinner plate. Its `food` is 1 with a meal on it, and 0 when it is empty. Objects rest on it.
 traits:
   portable: {grip: rim}
   surface: {find: no}

@@ -1,5 +1,5 @@
 format: 1
-help: A mobile base. Drive it by a `path`, or live by `cmd_vel` or a tf `frame`. Things rest or are mounted on it.
+help: A mobile base. Drive it by a `path`, or live by `cmd_vel` or a tf `frame`. Objects rest or are mounted on it.
 parameters:
   size: {default: [0.5, 0.4, 0.3], names: [depth, width, height], range: [0.1, 3]}
 let:

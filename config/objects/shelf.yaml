@@ -1,5 +1,5 @@
 format: 1
-help: A shelving unit. Things rest on its `lower`, `middle` or `upper` level; by default the middle, at the waist.
+help: A shelving unit. Objects rest on its `lower`, `middle` or `upper` level; by default the middle, at the waist.
 traits: {surface: {find: no}}
 parameters:
   size: {default: [0.45, 1.2, 1.95], names: [depth, width, height], range: [0.25, 3]}

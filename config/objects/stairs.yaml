@@ -1,9 +1,9 @@
 format: 1
 help: A straight flight that rises along its heading. Its top tread is level with the floor that it leads to.
 parameters:
-  steps: {default: 12, range: [1, 40]}
-  rise: {default: 0.175, range: [0.08, 0.22]}
-  going: {default: 0.28, range: [0.21, 0.5]}
+  steps: {default: 12, range: [1, 40], unit: steps}
+  rise: {default: 0.175, range: [0.08, 0.22], help: the height of one step}
+  going: {default: 0.28, range: [0.21, 0.5], help: the depth of one step}
   width: {default: 1.0, range: [0.7, 10]}
   rails: {default: both, choices: {none: 0, left: 1, right: 2, both: 3}}
 let:

@@ -1,5 +1,5 @@
 format: 1
-help: An electric cooker. Things rest on a hob, by default the `front_right`, or in the `oven`. The hobs glow while it is on.
+help: An electric cooker. Objects rest on a hob, by default the `front_right`, or in the `oven`. The hobs glow while it is on.
 traits: {openable: {}, switch: {}, surface: {find: no}}
 state: {open: 0, power: 0}
 

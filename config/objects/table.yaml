@@ -1,5 +1,5 @@
 format: 1
-help: Things rest on it.
+help: A table. Objects rest on it.
 traits: {surface: {find: no}}
 parameters:
   size: {default: [0.8, 1.2, 0.74], names: [depth, width, height], range: [0.15, 10]}

@@ -1,5 +1,5 @@
 format: 1
-help: A kitchen cupboard that hangs `base` metres above its `at`. Things rest inside, on its bottom or its `upper` shelf.
+help: A kitchen cupboard that hangs `base` metres above its `at`. Objects rest inside, on its bottom or its `upper` shelf.
 traits: {openable: {}, surface: {find: no}}
 parameters:
   size: {default: [0.32, 0.5, 0.7], names: [depth, width, height], range: [0.2, 1.2]}

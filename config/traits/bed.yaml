@@ -8,7 +8,7 @@ postures:
 
 affordances:
   lie_down:
-    help: Sit on a side, swing the legs up, and lie on the back with the head at the head end.
+    help: Get into it from a side, and lie on the back.
     done_when: [$self.lying]
     provides: [$self.lying, $self.bears]
     phases:

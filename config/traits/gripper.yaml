@@ -1,7 +1,7 @@
 format: 1
 affordances:
   load:
-    help: Hold a thing out between its fingers until they close. `hand_over THING to=` does this.
+    help: Put an object between its fingers, as `hand_over` does automatically.
     parameters:
       with: {kind: object, help: what one hand carries}
     hand: free

@@ -102,7 +102,7 @@ affordances:
       - {name: withdraw, hand: other, seconds: 0.8, overlap: 0.8, fade: out, human: *taking, weights: *arm}
 
   hand_over:
-    help: Take it to someone or to a robot and give it to them, once they keep still.
+    help: Give it to a person or a robot, once they keep still.
     parameters:
       to: {kind: person}
     hand: carrying

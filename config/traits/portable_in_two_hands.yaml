@@ -79,7 +79,7 @@ affordances:
       - {name: withdraw, hand: both, seconds: 1.0, fade: out, human: *releasing, weights: *arms}
 
   change_grip:
-    help: Hitch it to the grip that suits setting it down somewhere. `put_down` does this by itself.
+    help: Change the grip for a surface, as `put_down` does automatically.
     parameters: *where
     hand: carrying
     when: {$self.held: the person is not holding $self. Use `pick_up $self` first}
@@ -100,7 +100,7 @@ affordances:
       - {name: release, hand: both, human: {algorithm: both_hands, with: {grip: $self.<grip>, passes: left_hand, to: $to}}, weights: *arms}
 
   receive:
-    help: Take it from someone who holds it out. `hand_over` has the other person do this.
+    help: Take it from someone, as `hand_over` does automatically.
     hand: free
     when:  # only a hand-over gets past this
       $self.held < 0: $self is received only when someone does `hand_over $self`

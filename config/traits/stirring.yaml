@@ -3,7 +3,7 @@ state: {stirred: 0}
 
 affordances:
   stir:
-    help: Take a spoon round in it, while the spare hand holds it still.
+    help: Stir it with a spoon.
     parameters:
       with: {kind: object, offers: [scoop], help: a spoon}
       seconds: {default: 4, range: [1, 600]}
