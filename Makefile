@@ -8,7 +8,7 @@ SLOW_TESTS := test/ros test/browser test/install test/blender $(MANUAL_EXAMPLES)
 # Of those, `test` runs one browser, and `test-long` runs the rest.
 SAMPLES := test/browser/test_web_page.py
 
-.PHONY: demo install lint test test-quick test-long
+.PHONY: demo docs install lint test test-quick test-long
 
 demo: .venv/run.stamp
 	@mkdir -p out
@@ -22,6 +22,9 @@ demo: .venv/run.stamp
 	@echo "              with Update Scene FPS and Update Scene Duration. For Debian 12's Blender see docs/reference/outputs.md."
 	@echo "out/room.npz  Poses, contacts and action labels, for numpy.load. See docs/reference/outputs.md."
 	@echo "Next: $(BIN)/ahmss studio room, to change it by hand."
+
+docs: .venv/run.stamp
+	$(BIN)/python docs/generate_tables.py
 
 install: .venv/dev.stamp
 

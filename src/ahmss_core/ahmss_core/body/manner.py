@@ -100,6 +100,7 @@ MANNERS: dict[MannerName, NamedManner] = {
         WalkingManner(
             "elderly", stride=0.8, arm_swing=0.5, lean=radians(2), foot_roll=0.65, patience=1.3, sag=0.45
         ),
+        # 0.95 m/s is the mean of women aged 80 to 99 (Bohannon and Williams Andrews, Physiotherapy 97, 2011).
         pace=0.73,
         carriage={
             "spine1": (0, 4, 0),
