@@ -129,6 +129,8 @@ def test_actions_lists_what_an_object_affords(command):
     assert "put_down cup onto=OBJECT [at=X,Y] [hand=left|right]" in out.splitlines()
     assert command("actions", "room", "west")[1] == "west affords no action.\n"
     assert command("actions", "room", "cap")[0] == 2
+    inert = command("actions", "room")[1].partition("Objects that afford no action: ")[2].splitlines()[0]
+    assert "west" in inert.split(", ") and "cup" not in inert.split(", ")
 
 
 def test_ctrl_c_ends_quietly_with_nothing_written(command, tmp_path, monkeypatch):

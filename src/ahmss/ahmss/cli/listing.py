@@ -21,6 +21,9 @@ def print_actions(loaded: Scenario, thing: str | None) -> None:
     _print_offers(offers)
     if not offers:
         typer.echo(f"{thing} affords no action.")
+    affording = {offer.object for offer in offers}
+    if thing is None and (others := [id for id in loaded.world.things if id not in affording]):
+        typer.echo(f"\nObjects that afford no action: {', '.join(others)}")
 
 
 def _print_offers(offers: Iterable[Offer], indent: str = "") -> None:
