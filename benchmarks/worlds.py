@@ -2,7 +2,7 @@
 
 python benchmarks/worlds.py [--json] [--flats N] [--first SEED] [SCENARIO]
 
-Without a scenario, that of docs/worlds.md is loaded, with the house from ../shared. Times are CPU seconds.
+Without a scenario, the AWS small house is loaded from ../shared. Times are CPU seconds.
 
 The flats are modelled in several ways, from thick closed walls to a rough scan. The target is that every walk
 through a doorway passes the check.

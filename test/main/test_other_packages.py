@@ -11,11 +11,13 @@ import pytest
 from scenes import scene, write
 
 import ahmss
+import ahmss_core
 from ahmss_core import SLOT
 from ahmss_core.contracts.algorithm import installed_algorithms, load_algorithm
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/ahmss_wipe"
+PAGE = ROOT / "docs/reference/plug-in-api.md"
 SOUND = """
 from ahmss_core.contracts.algorithm import ObjectAlgorithm
 from ahmss_core.body.goals import Change
@@ -41,7 +43,7 @@ def use_packages(monkeypatch):
 
     yield use
     installed_algorithms.cache_clear()
-    for module in ("ahmss_wipe", "first", "second"):
+    for module in ("ahmss_wipe", "nod", "first", "second"):
         sys.modules.pop(module, None)
 
 
@@ -50,6 +52,14 @@ def package(folder, module, source, name="mine"):
     write(folder / f"{module}-1.dist-info/METADATA", f"Name: {module}\nVersion: 1\n")
     write(folder / f"{module}-1.dist-info/entry_points.txt", f"[ahmss.algorithms]\n{name} = {module}:Mine\n")
     return folder
+
+
+def install(project, target):
+    offline = ["--offline", "--no-cache", "--no-deps", "--no-build-isolation", "--python", sys.executable]
+    subprocess.run(
+        [sys.executable, "-m", "uv", "pip", "install", *offline, "--target", target, project], check=True
+    )
+    return target
 
 
 def belfry(folder):
@@ -65,11 +75,7 @@ def belfry(folder):
 def test_the_example_package_installs_and_wipes_and_leaves_ours_untouched(tmp_path, use_packages):
     ours = {name: load_algorithm(name) for name in installed_algorithms()}
     assert "wipe" not in ours
-    offline = ["--offline", "--no-cache", "--no-deps", "--no-build-isolation", "--python", sys.executable]
-    subprocess.run(
-        [sys.executable, "-m", "uv", "pip", "install", *offline, "--target", tmp_path, EXAMPLE], check=True
-    )
-    use_packages(tmp_path)
+    use_packages(install(EXAMPLE, tmp_path))
     assert {name: load_algorithm(name) for name in installed_algorithms() if name != "wipe"} == ours
     assert Path(sys.modules[load_algorithm("wipe").__module__].__file__).parent == tmp_path
 
@@ -83,12 +89,21 @@ def test_the_example_package_installs_and_wipes_and_leaves_ours_untouched(tmp_pa
     runpy.run_path(EXAMPLE / "test_wipe.py")["test_wipe_keeps_the_contract"]()
 
 
-def test_the_page_quotes_the_example():
-    page = (ROOT / "docs/new-algorithm.md").read_text(encoding="utf-8")
-    files = "".join(path.read_text(encoding="utf-8") for path in EXAMPLE.glob("*.*") if path.is_file())
-    blocks = re.findall(r"```(?:toml|yaml|python)\n(.*?)```", page, re.S)
-    assert len(blocks) == 3
-    assert [line for block in blocks for line in block.splitlines() if line.strip() not in files] == []
+def test_the_package_of_the_page_installs_and_passes_its_own_test(tmp_path, use_packages, monkeypatch):
+    files = dict(re.findall(r"```\w+ (nodding/\S+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S))
+    assert (ROOT / "examples/algorithms/nod.py").read_text(encoding="utf-8").endswith(files["nodding/nod.py"])
+    for name, text in files.items():
+        write(tmp_path / name, text)
+    monkeypatch.chdir(tmp_path)
+    use_packages(install(tmp_path / "nodding", tmp_path / "site"))
+    runpy.run_path("nodding/test_nod.py")["test_nod_keeps_the_contract"]()
+    assert ahmss.run("nodding/greeting.yaml", rate=10).succeeded
+
+
+def test_the_manual_names_the_whole_api_and_every_stock_algorithm():
+    for page, names in ((PAGE, ahmss_core.__all__), (PAGE.with_name("objects.md"), installed_algorithms())):
+        text = page.read_text(encoding="utf-8")
+        assert [name for name in names if f"`{name}`" not in text] == []
 
 
 BROKEN = {

@@ -8,7 +8,7 @@ import pytest
 import ahmss
 from ahmss_core.formats.scenarios.draft import Draft
 
-PAGE = Path(__file__).parents[2] / "docs" / "new-object.md"
+PAGE = Path(__file__).parents[2] / "docs" / "how-to" / "new-object.md"
 
 
 def scenario(objects, *script, types="{}"):
@@ -22,16 +22,13 @@ CHEST = "chest: {type: drawer, at: [0, 0]}, wrench: {type: wrench, rests_on: che
 SHELF = "shelf: {type: shelf, at: [0, 0]}, cup: {type: cup, rests_on: %s}"
 
 
-def test_the_fridge_of_the_how_to_page_is_short_and_within_the_limits():
-    (text,) = re.findall(r"```yaml\n(.*?)```", PAGE.read_text(), re.DOTALL)
-    assert len(text.splitlines()) < 60
-    run = ahmss.run(Draft(Path("kitchen.yaml"), text), rate=30)
-    assert [(each.action, each.status) for each in run.actions] == [
-        ("open", "done"),
-        ("pick_up", "done"),
-        ("close", "done"),
-    ]
-    assert run.frames[-1].carried() == {"bottle"}
+def test_the_fridge_of_the_how_to_page_is_opened_for_the_cup_inside_and_passes_the_check(tmp_path):
+    for name, text in re.findall(r"```yaml (\S+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL):
+        (tmp_path / name).write_text(text)
+    run = ahmss.run(tmp_path / "kitchen.yaml", rate=30)
+    assert [(each.action, each.status) for each in run.actions] == [("pick_up", "done"), ("close", "done")]
+    assert run.frames[0].pose("cup").position[2] == pytest.approx(1.005)
+    assert run.frames[-1].carried() == {"cup"}
     assert max(run.values("fridge", "open")) > 0.95
     assert run.frames[-1].value("fridge.open") < 0.01
     assert (report := ahmss.check(run)).passed, str(report)

@@ -1,6 +1,6 @@
 """This package holds the body, the world, their files, and the contracts between the other packages.
 
-The names below are the plug-in API, so an algorithm needs one import. See docs/new-algorithm.md.
+The names below are the plug-in API, so an algorithm needs one import. See docs/reference/plug-in-api.md.
 
     from ahmss_core import HumanAlgorithm, PhaseTiming, MotionTrack
 """

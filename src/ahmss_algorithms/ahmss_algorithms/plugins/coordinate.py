@@ -1,4 +1,9 @@
-"""Walks through an object without stopping, with the speed and the upper body that examples suggest."""
+"""Walks through an object without stopping, with the speed and the upper body that examples suggest.
+
+A path is laid through the `through` frames. Along it, the features are the shortest vectors from the torso
+and each arm to the object. The nearest rows of the examples give the speed, the upper body's angles and how
+far a part has moved. The hand's timing and the trunk's bend are then optimized for reach and clearance.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -51,6 +51,7 @@ class HumanAlgorithm(Algorithm):
 
     Each of them runs on a fresh instance, perhaps in another process, and one more instance does all the
     stepping. So a constructor must be cheap, and whatever `step` needs of the plan must be in the track.
+    A plan may start late in real time. `step` and `halt` are then given times as they were planned.
     """
 
     redirects: ClassVar[bool] = False

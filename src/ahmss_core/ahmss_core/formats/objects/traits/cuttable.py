@@ -1,4 +1,8 @@
-"""The trait `cuttable` lets a slice be sawn off the end of a piece of food."""
+"""The trait `cuttable` lets a slice be sawn off the end of a piece of food.
+
+The file may give the frame `cut`, at the foot of the cut, with x along the blade and y away from the slice.
+The tool has the frame `edge`, under the middle of a blade that points along the fingers.
+"""
 
 from itertools import product
 from math import prod

@@ -1,4 +1,8 @@
-"""The trait `food` lets a thing be eaten: in bites from the hand, or from a dish with cutlery."""
+"""The trait `food` lets a thing be eaten: in bites from the hand, or from a dish with cutlery.
+
+The nearest end goes to the lips, or the file's frame `bite`. Only shapes on a stretch part of the state
+get smaller.
+"""
 
 import numpy as np
 

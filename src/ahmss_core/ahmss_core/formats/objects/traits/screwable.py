@@ -1,4 +1,8 @@
-"""The trait `screwable` lets screws be driven into an object with a power screwdriver."""
+"""The trait `screwable` lets screws be driven into an object with a power screwdriver.
+
+The file may give the frame `screw`, or `screw_1`, `screw_2` and so on, at each head when it is tight. Their
+z axes are parallel. The tool has the frame `bit`, with z up the tool, and the state `screw`.
+"""
 
 import re
 

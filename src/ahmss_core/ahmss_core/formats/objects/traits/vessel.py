@@ -1,4 +1,8 @@
-"""The trait `vessel` lets a portable thing be filled, drunk from, poured, stirred, shaken and washed."""
+"""The trait `vessel` lets a portable thing be filled, drunk from, poured, stirred, shaken and washed.
+
+It adds the state `level`, and the frames `rim` and `inlet`. It pours over the rim, or from a frame `spout`.
+An object that has an `inlet`, an `inflow` and a `level` but is no vessel is a drain.
+"""
 
 from math import atan2, degrees, radians, tan
 from typing import Any, Self

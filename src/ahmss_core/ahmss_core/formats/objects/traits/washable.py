@@ -1,4 +1,7 @@
-"""The trait `washable` lets a portable thing be scrubbed under a tap."""
+"""The trait `washable` lets a portable thing be scrubbed under a tap.
+
+The fingers scrub the frame `scrubbed`, and the state `clean` goes to 1.
+"""
 
 from math import radians, tan
 

@@ -1,4 +1,7 @@
-"""The trait `writable` lets a few lines be written on an object's top with a pen."""
+"""The trait `writable` lets a few lines be written on an object's top with a pen.
+
+The file may give the frame `page`, with x away from the writer. The tool has the frame `nib`.
+"""
 
 from itertools import product
 from typing import Any
