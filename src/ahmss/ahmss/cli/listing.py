@@ -68,7 +68,8 @@ def _in_words(parameter: TypeParameter) -> str:
     default = parameter.default or "required"
     allowed = [f"[{', '.join(parameter.names)}]"] if parameter.names else [*parameter.choices]
     if parameter.range != TypeParameter().range:
-        allowed.append("from {:g} to {:g} {}".format(*parameter.range, parameter.unit).strip())
+        low, high = parameter.range
+        allowed.append(f"from {low:g} to {high:g} {parameter.unit}".strip())
     words = [
         default if isinstance(default, str) else f"[{', '.join(default)}]",
         f"({', '.join(allowed)})" if allowed else "",
