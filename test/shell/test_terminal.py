@@ -102,7 +102,7 @@ def test_the_papers_scenario_by_its_five_steps(terminal, tmp_path):
 
 
 def test_the_transcript_in_the_docs(terminal, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "shell.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/command-line.md").read_text()
     lines = page.partition("$ ahmss shell\n")[2].partition("```")[0].splitlines()
     with terminal() as user:
         for line in lines:
