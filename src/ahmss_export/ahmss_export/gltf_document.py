@@ -14,7 +14,7 @@ from ahmss_core.math.colors import linear_light
 from ahmss_core.scene.cameras import Light, Lighting, Pinhole
 from ahmss_core.scene.patches import TEXTURES, Patch
 from ahmss_export import y_up
-from ahmss_export.mesh import Color, Indices, Mesh
+from ahmss_export.mesh import Color, Indices, Mesh, renumbered
 
 COMPONENTS = {"<f4": gltf.FLOAT, "<u2": gltf.UNSIGNED_SHORT, "<u4": gltf.UNSIGNED_INT}
 KINDS = {(): gltf.SCALAR, (2,): gltf.VEC2, (3,): gltf.VEC3, (4,): gltf.VEC4, (4, 4): gltf.MAT4}
@@ -84,9 +84,9 @@ class GltfDocument:
         arrays = {"POSITION": y_up.vectors(mesh.vertices), "NORMAL": y_up.vectors(mesh.normals), **skinning}
         primitives = []
         for material in np.unique(materials).tolist():
-            used, corners = np.unique(mesh.triangles[materials == material].ravel(), return_inverse=True)
+            used, corners = renumbered(mesh.triangles[materials == material])
             attributes = self._attributes({name: values[used] for name, values in arrays.items()})
-            indices = self._accessor(corners, gltf.ELEMENT_ARRAY_BUFFER)
+            indices = self._accessor(corners.ravel(), gltf.ELEMENT_ARRAY_BUFFER)
             primitives.append(gltf.Primitive(attributes=attributes, indices=indices, material=material))
         self._add_primitives(node, primitives)
 

@@ -36,8 +36,14 @@ def smooth_mesh(vertices: Array, triangles: Indices) -> Mesh:
 def joined_meshes(meshes: Sequence[Mesh]) -> Mesh:
     vertices, normals, triangles = zip(*meshes, strict=True)
     starts = np.cumsum([0, *map(len, vertices[:-1])])
-    renumbered = [own + start for own, start in zip(triangles, starts, strict=True)]
-    return Mesh(np.concatenate(vertices), np.concatenate(normals), np.concatenate(renumbered))
+    shifted = [own + start for own, start in zip(triangles, starts, strict=True)]
+    return Mesh(np.concatenate(vertices), np.concatenate(normals), np.concatenate(shifted))
+
+
+def renumbered(triangles: Indices) -> tuple[Indices, Indices]:
+    """Return the vertices that some triangles use, and the triangles as indices among those."""
+    used, corners = np.unique(triangles, return_inverse=True)
+    return used, corners.reshape(-1, 3)
 
 
 def split_quads(quads: Indices) -> Indices:

@@ -84,9 +84,7 @@ class FrameLabels:
 
     def _camera(self, id: str) -> Entry:
         pinhole = pinhole_of(self._world, id)
-        position, rotation = optical_pose(self._world, id).inverse()
-        T_camera_world = np.eye(4)
-        T_camera_world[:3, :3], T_camera_world[:3, 3] = rotations.to_matrix(np.array(rotation)), position
+        T_camera_world = rotations.to_transform(*optical_pose(self._world, id).inverse())
         return {
             "pixels": pinhole.pixels,
             "K": _rounded(pinhole.matrix, MATRIX_DIGITS),

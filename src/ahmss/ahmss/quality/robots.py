@@ -12,7 +12,7 @@ class Collisions:
         self._monitor = Monitor()
 
     def __call__(self, chunk: RunChunk) -> list[Metric]:
-        live = {id for id, thing in chunk.scene.things.items() if thing.drive and thing.drive.is_live}
+        live = chunk.scene.live_robots
         if not live:
             return []
         for frame in chunk.own:

@@ -61,6 +61,13 @@ def to_matrix(q: ArrayLike) -> Array:
     return (products @ _MATRIX_TERMS).reshape(*q.shape[:-1], 3, 3) + _IDENTITY
 
 
+def to_transform(positions: ArrayLike, q: ArrayLike) -> Array:
+    """Return the homogeneous 4x4 matrices that turn by `q` and then shift by `positions`."""
+    matrices = np.tile(np.eye(4), (*np.shape(q)[:-1], 1, 1))
+    matrices[..., :3, :3], matrices[..., :3, 3] = to_matrix(q), positions
+    return matrices
+
+
 def rotate(q: ArrayLike, v: ArrayLike) -> Array:
     q, v = np.asarray(q, dtype=float), np.asarray(v, dtype=float)
     if q.size < FEW:

@@ -443,6 +443,11 @@ class Scene:
         return [id for id, thing in self.things.items() if thing.drive]
 
     @cached_property
+    def live_robots(self) -> frozenset[str]:
+        """Return the robots that a user's controller drives, whose way nobody can know ahead."""
+        return frozenset(id for id, thing in self.things.items() if thing.drive and thing.drive.is_live)
+
+    @cached_property
     def grippers(self) -> dict[str, Gripper]:
         return {id: thing.gripper for id, thing in self.things.items() if thing.gripper}
 

@@ -50,7 +50,7 @@ def person_actor(recording: Recording, human: Human) -> Actor:
     mannequin, times = mannequin_of(human), _milliseconds(recording.times)
     pelvis = _held(recording.derived(human.id, lambda postures: postures[:, POSITION]))
     turns = _held(recording.derived(human.id, rig.local_rotations))
-    waypoints, bind = waypoints_along(times, pelvis), rig.as_matrices(*mannequin.bind_poses)
+    waypoints, bind = waypoints_along(times, pelvis), rotations.to_transform(*mannequin.bind_poses)
     parents = {name: PARENT.get(rig.JOINT_OF[name], ROOT) for name in rig.BONES}
     # Each bone moves the vertices that it has a share of, and those of the bones that hang from it.
     moved = {

@@ -65,8 +65,7 @@ def rigid_pieces(recording: Recording) -> Iterator[RigidPiece]:
 
 
 def _is_on_users_robot(world: World, thing: str) -> bool:
-    drives = (world.scene.things[each].drive for each in world.with_carriers(thing))
-    return any(drive and drive.is_live for drive in drives)
+    return not world.scene.live_robots.isdisjoint(world.with_carriers(thing))
 
 
 def _mountings(recording: Recording, thing: Thing) -> dict[str, _Mounting]:
@@ -78,9 +77,7 @@ def _mountings(recording: Recording, thing: Thing) -> dict[str, _Mounting]:
             mountings[name] = _Mounting(name, Pose(), np.eye(4))
             continue
         parent, pose = mountings[part.parent], part.pose(float(values[0]))
-        matrix = np.eye(4)
-        matrix[:3, :3] = rotations.to_matrix(pose.rotation) * part.scale(float(values[0]))
-        matrix[:3, 3] = pose.position
+        matrix = rotations.to_transform(*pose) * (*part.scale(float(values[0])), 1.0)
         mountings[name] = _Mounting(parent.leader, parent.pose @ pose, parent.matrix @ matrix)
     return mountings
 

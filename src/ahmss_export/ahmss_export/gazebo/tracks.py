@@ -55,9 +55,7 @@ def waypoints_along(times: Indices, positions: Array) -> Waypoints:
 
 def keys_of(times: Indices, positions: Array, turns: Array, reach: float) -> Keys:
     """Return the keys of a bone whose skin reaches so many metres from it, by Douglas-Peucker thinning."""
-    matrices = np.tile(np.eye(4), (len(times), 1, 1))
-    matrices[:, :3, :3], matrices[:, :3, 3] = rotations.to_matrix(turns), positions
-    matrices = matrices.round(KEY_DIGITS)
+    matrices = rotations.to_transform(positions, turns).round(KEY_DIGITS)
     track = np.column_stack([matrices[:, :3, 3], _signed_as_gazebo_does(turns, matrices)])
     kept = np.zeros(len(times), dtype=bool)
     kept[[0, -1]] = True

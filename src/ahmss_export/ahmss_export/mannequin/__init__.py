@@ -7,6 +7,7 @@ import numpy as np
 
 from ahmss_core.body.looks import Looks
 from ahmss_core.body.model import Body
+from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import Human, Skin
 from ahmss_export.mannequin import own_skin, rig
@@ -49,7 +50,7 @@ class Mannequin:
 
     @cached_property
     def T_bone_bind(self) -> Array:
-        return np.linalg.inv(rig.as_matrices(*self.bind_poses))
+        return np.linalg.inv(rotations.to_transform(*self.bind_poses))
 
     def posed(self, posture: Array) -> Mesh:
         """Return the mesh in the world, by linear blend skinning as a glTF viewer does it."""

@@ -59,13 +59,7 @@ def bone_poses(body: Body, posture: Array) -> tuple[Array, Array]:
 
 def bone_matrices(body: Body, posture: Array) -> Array:
     """Return each bone's T_world_bone, as (bone, 4, 4)."""
-    return as_matrices(*bone_poses(body, posture))
-
-
-def as_matrices(positions: Array, turned: Array) -> Array:
-    matrices = np.tile(np.eye(4), (len(BONES), 1, 1))
-    matrices[:, :3, :3], matrices[:, :3, 3] = rotations.to_matrix(turned), positions
-    return matrices
+    return rotations.to_transform(*bone_poses(body, posture))
 
 
 def bind_posture(body: Body) -> Array:

@@ -13,7 +13,16 @@ from ahmss_core.math import rotations
 from ahmss_core.math.arrays import Array
 from ahmss_core.skeleton import ALL_JOINTS, INDEX, OUTWARD, PARENT, SIDES, SLOT
 from ahmss_export.mannequin import Mannequin, rig
-from ahmss_export.mesh import Color, Indices, Mesh, joined_meshes, normalized, smooth_mesh, split_quads
+from ahmss_export.mesh import (
+    Color,
+    Indices,
+    Mesh,
+    joined_meshes,
+    normalized,
+    renumbered,
+    smooth_mesh,
+    split_quads,
+)
 
 CUT_ABDUCTION = np.radians(18.0)  # the pieces fit exactly here, between hanging arms and raised ones
 STIFF_ABDUCTION = np.radians(6.0)  # an arm that cannot move hangs just clear of the hip
@@ -58,10 +67,8 @@ def rigid_pieces(mannequin: Mannequin, carriers: Mapping[str, str]) -> list[Piec
             own = cut.mesh.triangles[(cut.joints == joint) & (cut.materials == material)]
             closing = [dome for of, dome in domes if of == material]
             points, normals, triangles = joined_meshes([cut.mesh._replace(triangles=own), *closing])
-            used, corners = np.unique(triangles, return_inverse=True)
-            local = Mesh(
-                (points[used] - positions[joint]) @ axes, normals[used] @ axes, corners.reshape(-1, 3)
-            )
+            used, corners = renumbered(triangles)
+            local = Mesh((points[used] - positions[joint]) @ axes, normals[used] @ axes, corners)
             pieces.append(Piece(ALL_JOINTS[joint], mannequin.palette[material], local))
     return pieces
 
@@ -131,14 +138,14 @@ def _domes(cut: _Cut, joint: int, positions: Array) -> Iterator[tuple[int, Mesh]
     )
     for loop in range(count):
         own = loops[edges[:, 0]] == loop
-        used, renumbered = np.unique(edges[own], return_inverse=True)
+        used, rim_edges = np.unique(edges[own], return_inverse=True)
         if len(used) > 2:
             rim = mesh.vertices[sources[used]], mesh.normals[sources[used]]
             material, other = (
                 int(np.bincount(each[rims[own]]).argmax()) for each in (cut.materials, cut.beyond)
             )
             pivot = positions[max(joint, other)]  # a child comes after its parent
-            yield material, _dome(*rim, renumbered.reshape(-1, 2), pivot)
+            yield material, _dome(*rim, rim_edges.reshape(-1, 2), pivot)
 
 
 def _dome(points: Array, normals: Array, edges: Indices, pivot: Array) -> Mesh:

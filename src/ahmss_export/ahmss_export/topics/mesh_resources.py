@@ -20,7 +20,7 @@ from ahmss_core.skeleton import ALL_JOINTS, PARENT
 from ahmss_core.spatial import Vec
 from ahmss_export.mannequin import mannequin_of
 from ahmss_export.mannequin.rigid_pieces import rigid_pieces
-from ahmss_export.mesh import Color, Mesh
+from ahmss_export.mesh import Color, Mesh, renumbered
 from ahmss_export.patches import Texture, palette_of, patch_mesh, texture_of, two_sided
 from ahmss_export.topics.figure import HumanFrames
 
@@ -121,12 +121,12 @@ def _carriers(figure: HumanFrames) -> dict[str, str]:
 
 def _obj(mesh: Mesh, uv: Array | None = None) -> bytes:
     """Return a mesh as OBJ. `uv` is as glTF has it, from the top of the image."""
-    used, corners = np.unique(mesh.triangles, return_inverse=True)
+    used, corners = renumbered(mesh.triangles)
     corner = " %d//%d" if uv is None else " %d/%d/%d"
     tables = [
         ("v %.5f %.5f %.5f\n", mesh.vertices[used]),
         ("vn %.3f %.3f %.3f\n", mesh.normals[used]),
         *([] if uv is None else [("vt %.5f %.5f\n", uv[used] * (1, -1) + (0, 1))]),
-        (f"f{corner * 3}\n", np.repeat(corners.reshape(-1, 3) + 1, corner.count("%"), axis=1)),
+        (f"f{corner * 3}\n", np.repeat(corners + 1, corner.count("%"), axis=1)),
     ]
     return "".join(line * len(rows) % tuple(rows.ravel().tolist()) for line, rows in tables).encode()

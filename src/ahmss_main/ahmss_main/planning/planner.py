@@ -67,8 +67,7 @@ def _standing_in_the_way(context: PlanningContext, outcome: Outcome) -> DynamicO
     """Return a robot that will stand for a while, and that the person would have to wait for."""
     now, own = context.world.time, context.agents[context.human].obstacle
     for robot in (each for each in context.robots if each.stands_until > now + TURNING_SECONDS):
-        drive = context.world.scene.things[robot.id].drive
-        stays_for_good = robot.stands_until == np.inf and not (drive and drive.is_live)
+        stays_for_good = robot.stands_until == np.inf and robot.id not in context.world.scene.live_robots
         if isinstance(outcome, Blocked) and outcome.by == robot.id and not stays_for_good:
             return robot
         # A walk that begins right beside it, as after a hand-over, has the wait in it.

@@ -67,6 +67,6 @@ def _would_run_over(context: PlanningContext, id: str) -> bool:
     """Tell whether an id is that of a live robot, and that would hit the person if they stopped."""
     world, own = context.world, context.agents[context.human].obstacle
     robot = next((each for each in context.robots if each.id == id and each.end > world.time), None)
-    if robot is None or not ((drive := world.scene.things[id].drive) and drive.is_live):
+    if robot is None or id not in world.scene.live_robots:
         return False
     return meeting(halted(own, world.time, robot.end), robot, world.time, -CLOSER_SHAVES[0]) is not None

@@ -136,10 +136,9 @@ class RightOfWay:
         """Tell whether the person is to step out of a live robot's way, and would be hit if they waited."""
         if not any(each.clear_of and each.clear_of.id == other.id for each in self._context.intents):
             return False
-        drive = None if other.person else self._world.scene.things[other.id].drive
         own = self._agents[self._human].obstacle
         waiting = own.later(max(other.end - own.end, 0.0))  # or only the next moments would be looked at
-        return bool(drive and drive.is_live) and meeting(waiting, other, self._now) is not None
+        return other.id in self._world.scene.live_robots and meeting(waiting, other, self._now) is not None
 
     def _seated_close_by(self) -> list[str]:
         """Return those who sit still beside the person, or beside a seat that the person is to use."""

@@ -86,8 +86,7 @@ def robot_obstacle(world: World, id: str, times: Array, spots: Array) -> Dynamic
 
 def lane_of(other: DynamicObstacle, world: World) -> DynamicObstacle:
     """Return a way to keep out of. A live robot's is doubled in length, or one would back along it."""
-    drive = None if other.person else world.scene.things[other.id].drive
-    if not (drive and drive.is_live):
+    if other.id not in world.scene.live_robots:
         return other
     times, spots = (np.r_[each, each[-1:] + (each[-1:] - each[:1])] for each in (other.times, other.spots))
     return replace(other, times=times, spots=spots)

@@ -36,7 +36,7 @@ class StandingRobots:
         """Note who must go round a robot that they ignore, and return who has waited long for a live one."""
         now, robots = world.time, self._scheduler.robots.expected(world)
         still = {each.id: each for each in robots if np.ptp(each.at(now + AHEAD), axis=0).max() < STILL}
-        live = {id for id in still if (drive := world.scene.things[id].drive) and drive.is_live}
+        live = still.keys() & world.scene.live_robots
         waiting = []
         for id, agent in self._scheduler.agents.items():
             ignored = still.keys() & world.scene.ignored_by(id)

@@ -11,7 +11,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.math.colors import to_srgb
 from ahmss_core.scene.model import Human, Shape
 from ahmss_export.mannequin import mannequin_of, rig
-from ahmss_export.mesh import Color, Indices
+from ahmss_export.mesh import Color, Indices, renumbered
 from ahmss_export.patches import Texture, palette_of, patch_mesh, texture_of, two_sided
 from ahmss_export.shapes import shape_mesh
 
@@ -60,7 +60,7 @@ def add_meshes(
         colors, places = palette_of(shape.patch.arrays["shades"], MOST_COLORS)
         names, places = [materials.of(color, glows=shape.glows) for color in colors], np.tile(places, 2)
     for place, material in enumerate(names):
-        used, faces = _renumbered(mesh.triangles[places == place])
+        used, faces = renumbered(mesh.triangles[places == place])
         a, b, c = mesh.vertices[used][faces.T]
         if np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 < LEAST_AREA:
             continue
@@ -84,7 +84,7 @@ def add_skins(spec: mujoco.MjSpec, materials: Materials, human: Human) -> None:
     places = np.resize(places, len(mesh.triangles))
     positions, turns = figure.bind_poses
     for place in np.unique(places):
-        used, faces = _renumbered(mesh.triangles[places == place])
+        used, faces = renumbered(mesh.triangles[places == place])
         sources = used % len(figure.bones)
         weights = np.zeros((len(used), len(rig.BONES)))
         np.add.at(weights, (np.arange(len(used))[:, None], figure.bones[sources]), figure.weights[sources])
@@ -136,9 +136,3 @@ def _subdivided(rows: Array, triangles: Indices, longest_edge: float) -> tuple[A
         rows = np.vstack([rows, rows[edges].mean(axis=1)])
         triangles = np.vstack([np.c_[a, middles, c], np.c_[middles, b, c]])
     return rows, np.vstack(finished)
-
-
-def _renumbered(triangles: Indices) -> tuple[Indices, Indices]:
-    """Return the vertices that some triangles use, and the triangles as indices among those."""
-    used, corners = np.unique(triangles, return_inverse=True)
-    return used, corners.reshape(-1, 3)
