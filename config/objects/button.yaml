@@ -1,6 +1,7 @@
 format: 1
 help: A push button in a box, to mount by the middle of its back. Its lamp stays lit once it has been pressed.
 state: {pushed: 0, lit: 0}
+mount: {}
 
 parts:
   cap: {joint: slider, axis: x, at: [0.062, 0, -0.015], state: pushed, span: [0, -0.007]}

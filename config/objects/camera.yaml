@@ -9,6 +9,7 @@ parameters:
 require:
   width % 1 == 0 and height % 1 == 0: "`pixels` is [width, height], in whole numbers"
   near < far: "`near` must be less than `far`"
+mount: {at: [-0.031, 0, 0]}
 
 shapes:
   barrel: {cylinder: [0.02, 0.008], at: [-0.005, 0, 0], rpy: [0, 90, 0], color: "#2f6fb5", solid: no}

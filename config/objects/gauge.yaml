@@ -5,6 +5,7 @@ parameters:
 let:
   ring: 0.38 * diameter  # of the marks
 state: {reading: 0}
+mount: {}
 
 parts:
   needle: {joint: hinge, axis: x, at: [0.043, 0, 0], state: reading, span: [135, -135]}

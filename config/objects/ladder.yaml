@@ -10,6 +10,7 @@ let:
   pitch: height / rungs
   back: -0.12 # the rungs stand off by so much, which leaves room for toes and fingers at a wall
   handhold: 1.1 # the stiles go on so far above the top
+leads_up: {parameters: {height: climb}}
 
 shapes:
   rung:

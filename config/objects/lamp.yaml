@@ -9,6 +9,7 @@ parameters:
 let:
   has_bulb: kind != 2
 state: {power: 1}
+mount: {at: [-0.07, 0, 0]}
 
 parts:
   glow: {joint: stretch, axis: [1, 1, 1], at: [-0.04, 0, 0], state: power}

@@ -1,6 +1,7 @@
 format: 1
 help: A switch lever, to mount by the middle of its back. It is thrown down, and reset up.
 state: {thrown: 0}
+mount: {}
 
 parts:
   arm: {joint: hinge, axis: y, at: [0.04, 0, 0], state: thrown, span: [-35, 35]}

@@ -2,6 +2,7 @@ format: 1
 help: A rocker switch, to mount by the middle of its back. A lamp follows it by `links`.
 traits: [switch]
 state: {power: 0}
+mount: {}
 
 parts:
   rocker: {joint: hinge, axis: y, at: [0.009, 0, 0], state: power, span: [7, -7]}

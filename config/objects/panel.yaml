@@ -1,6 +1,7 @@
 format: 1
 help: A small control panel, to mount by the middle of its back. Adjusting its crank sets `trim`, and lights its lamp.
 state: {trim: 0, lit: 0}
+mount: {}
 
 parts:
   crank: {joint: hinge, axis: x, at: [0.108, 0.08, -0.04], state: trim, span: [75, -75]}

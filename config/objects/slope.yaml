@@ -7,6 +7,7 @@ let:
 require:
   pitch <= 25: a slope is walked on up to 25 degrees. Make it longer, or use stairs
   width >= 0.7: a slope must be at least 0.7 m wide
+leads_up: {edge: length / 2, parameters: {size: [12 * climb, width, climb]}}
 
 shapes:
   deck:

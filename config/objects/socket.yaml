@@ -1,5 +1,6 @@
 format: 1
 help: A wall socket, to mount by the middle of its back, 0.3 m up or 1.1 m over a counter.
+mount: {}
 
 shapes:
   plate: {box: [0.01, 0.1, 0.1], at: [0.005, 0, 0], color: "#fbfbf7"}

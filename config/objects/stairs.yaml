@@ -16,6 +16,7 @@ let:
   edge: width / 2 + 0.02
 require:
   steps == steps // 1: the number of `steps` must be whole
+leads_up: {edge: run / 2, parameters: {steps: (climb - 0.001) // 0.175 + 1, rise: climb / steps}}
 
 shapes:
   tread:

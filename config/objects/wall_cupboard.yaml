@@ -10,6 +10,7 @@ let:
   middle: base + height / 2
   pull_y: -hinge * (width - 0.05)  # from the hinge
 state: {open: 0}
+mount: {at: [-front, 0, middle]}
 
 parts:
   door: {joint: hinge, at: [front, hinge * width / 2, base], state: open, span: [0, hinge * 95]}

@@ -19,7 +19,8 @@ from ahmss_viz.pictures import Camera, render
 from ahmss_viz.rendering.storeys import Storeys
 from ahmss_viz.shots.following import following_cameras
 from ahmss_viz.studio.picking import pick
-from ahmss_viz.studio.sources.placing import dragged, new_entry
+from ahmss_viz.studio.sources.new_entries import new_entry
+from ahmss_viz.studio.sources.placing import dragged
 from ahmss_viz.studio.sources.project import Project
 
 UP = 2.8
@@ -93,7 +94,7 @@ def test_a_mesh_house_has_pieces_for_each_storey_and_its_stairs_are_no_glass(tmp
     assert list(solid) == pytest.approx([0, 2.66])  # the roof is no storey
     assert storeys.shown_for(world, "ann") == 0
     assert pick(world, np.array([2.1, 0.0, 9.0]), DOWN).point[2] == pytest.approx(9 * 0.19)
-    assert [pick(world, np.array([4.0, 3.0, 9.0]), DOWN, each) for each in (0, 3)] == [
+    assert [pick(world, np.array([4.0, 3.0, 9.0]), DOWN, each)[:2] for each in (0, 3)] == [
         ("floor", pytest.approx((4, 3, height))) for height in (0, 2.66)
     ]
 
@@ -101,7 +102,7 @@ def test_a_mesh_house_has_pieces_for_each_storey_and_its_stairs_are_no_glass(tmp
 def test_the_studio_places_and_moves_on_the_storey_that_is_meant(both):
     project = Project(Draft.read(both), ahmss.load, partial(ahmss.start, rate=5))
     hit = pick(project.layout, np.array([3.0, 2.0, 9.0]), DOWN)
-    project.add("stool", new_entry(project.layout, project.types.named("stool"), [hit]))
+    project.add("stool", {"type": "stool"} | new_entry(project, project.types.named("stool"), [hit]))
     assert project.layout.pose("stool").position == pytest.approx((3, 2, UP))
     for id, spot in (("stool", (3.5, -1)), ("bob", (3, 0)), ("table", (4.5, 1.5)), ("cup", (5.5, -1.5))):
         project.change(id, dragged(project, id, Place(*spot, 0)))

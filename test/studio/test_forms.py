@@ -17,7 +17,8 @@ from ahmss_viz.studio.panels.knowledge import TypeMember, numbers_form, text_for
 from ahmss_viz.studio.panels.scripts import SCRIPT, script_form
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.sources.live import LiveSource
-from ahmss_viz.studio.sources.placing import dragged, new_entry, place_of
+from ahmss_viz.studio.sources.new_entries import new_entry
+from ahmss_viz.studio.sources.placing import dragged, place_of
 from ahmss_viz.studio.sources.project import Project
 
 ROOM = """\
@@ -146,7 +147,7 @@ def test_things_on_free_spots_stay_when_another_goes(project):
 
 
 def test_a_new_thing_goes_on_the_level_that_was_clicked(project):
-    entry = new_entry(project.layout, project.types.named("cup"), [Hit("shelf", (1.9, -0.3, 0.3))])
+    entry = new_entry(project, project.types.named("cup"), [Hit("shelf", (1.9, -0.3, 0.3))])
     assert entry["rests_on"] == "shelf.lower"
 
 

@@ -19,7 +19,8 @@ from ahmss_viz.studio.picking import Hit, pick
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources import puppet
 from ahmss_viz.studio.sources.live import LiveSource
-from ahmss_viz.studio.sources.placing import dragged, new_entry
+from ahmss_viz.studio.sources.new_entries import new_entry
+from ahmss_viz.studio.sources.placing import dragged
 from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.sources.saving import ProjectSaver
 from ahmss_viz.studio.sources.type_changes import change_type
@@ -103,7 +104,7 @@ def test_a_click_finds_what_is_seen_and_a_door_goes_into_its_wall(project):
         "floor",
     ]
     assert under(3.03, 1) == Hit("wall", pytest.approx((3.03, 1, 0.3)))
-    project.add("door", new_entry(project.layout, project.types.named("door"), [under(3.03, 1)]))
+    project.add("door", {"type": "door"} | new_entry(project, project.types.named("door"), [under(3.03, 1)]))
     assert project.entry("door") == {"type": "door", "at": ["3", "1"], "heading": "0"}
     assert len(project.layout.scene.things["wall"].shapes) == 3
 

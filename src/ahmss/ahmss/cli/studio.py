@@ -15,7 +15,9 @@ def studio(
     scenario: Annotated[
         str | None,
         typer.Argument(
-            metavar="[SCENARIO]", help="A file to edit or to make, or a shipped name such as 'room'."
+            metavar="[SCENARIO]",
+            help="A file to edit or to make, or a shipped name such as 'room'. A Gazebo world, a mesh or "
+            "a map's YAML file starts a new scenario around it.",
         ),
     ] = None,
     port: Annotated[int, typer.Option(metavar="N", help="If it is taken, the next free one is used.")] = 8080,

@@ -4,10 +4,12 @@ with ahmss.studio.edit("kitchen.yaml") as opened:
     input(f"Open {opened.url}")
 """
 
+import os.path
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +22,7 @@ from ahmss.studio.overlays import OVERLAYS
 from ahmss_core.formats.objects.object_database import SUFFIXES, ObjectDatabase
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.formats.scenarios.people import stock_bodies
-from ahmss_core.formats.yaml_text.document import is_file
+from ahmss_core.formats.yaml_text.document import is_file, path_from
 from ahmss_core.runs.live import Live
 from ahmss_core.scene.model import Scene
 from ahmss_core.scene.world import Person, World
@@ -31,6 +33,7 @@ from ahmss_viz.studio.app import studio
 from ahmss_viz.studio.sources.live import LiveSource
 from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.sources.saving import ProjectSaver
+from ahmss_viz.studio.sources.worlds import is_world, with_world
 from ahmss_viz.studio.tools import StudioTools
 
 __all__ = ["Opened", "edit", "watch"]
@@ -49,7 +52,10 @@ class Opened(NamedTuple):
 def edit(
     scenario: str | Path | None = None, port: int = PORT, *, library: api.Location = None
 ) -> Iterator[Opened]:
-    """Serve the studio on a file, the name of a new one, a shipped scenario, or an empty room."""
+    """Serve the studio on a file, the name of a new one, a shipped scenario, or an empty room.
+
+    Given a Gazebo world, a mesh or an occupancy map, it starts a new scenario around that.
+    """
     draft, saver = _opened(scenario)
     load = partial(api.load, library=library)
     project = Project(draft, load, partial(api.start, rate=RATE, records_kept=None))
@@ -68,6 +74,11 @@ def watch(live: Live, port: int = PORT, *, library: api.Location = None) -> Iter
 
 def _opened(scenario: str | Path | None) -> tuple[Draft, ProjectSaver]:
     given, here = Path(scenario or ""), Path.cwd()
+    if is_world(path_from(here, str(given))):
+        stems = (given.stem + f"_{number}" * (number > 1) for number in count(1))
+        path = next(each for stem in stems if not os.path.lexists(each := here / f"{stem}.yaml"))
+        draft = with_world(Draft(path), here, str(given))
+        return draft, ProjectSaver(draft, here, path.name)
     if given.suffix.lower() in SUFFIXES and not is_file(given):
         check_writable(given)
         draft = Draft(given.absolute())

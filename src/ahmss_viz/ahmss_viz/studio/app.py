@@ -19,7 +19,10 @@ from ahmss_viz.studio.panels import (
     playback,
     posing,
     scripts,
+    storeys,
+    traits,
     view,
+    world_file,
 )
 from ahmss_viz.studio.sources.base import EditableSource
 from ahmss_viz.studio.sources.project import Project
@@ -61,17 +64,20 @@ class _Screen:
         if isinstance(source, Project) and saver:
             file.build(ui, source, saver)
         acting.choosers(ui)
-        view.storey_chooser(ui)
+        storeys.build(ui)
         tabs = gui.add_tab_group()
         with tabs.add_tab("Act"):
             acting.build(ui)
         with tabs.add_tab("Edit"):
             adding.build(ui)
             editing.build(ui)
+            if isinstance(source, Project) and saver:
+                world_file.build(ui, source, saver.folder)
         if isinstance(source, Project):
             with tabs.add_tab("Script"):
                 scripts.build(ui, source)
             with tabs.add_tab("Type"):
+                traits.build(ui, source)
                 knowledge.build(ui, source)
         with tabs.add_tab("Clips"):
             clips.build(ui)

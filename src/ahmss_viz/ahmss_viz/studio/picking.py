@@ -1,6 +1,6 @@
 """This module finds what a click points at, by ray casting."""
 
-from math import inf
+from math import atan2, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from ahmss_core.body import kinematics
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
+from ahmss_core.spatial import Vec
 from ahmss_export.mesh import Indices
 from ahmss_export.scenery import is_scenery
 from ahmss_viz.browser.pieces import is_above, pieces_in
@@ -17,13 +18,25 @@ from ahmss_viz.rendering.storeys import FLAT, Storeys
 
 FURTHEST = 200.0  # metres
 NEAR_A_JOINT = 0.14
+MOST_TILT = 0.26  # the upward part of an upright face's unit normal
+
+
+class Face(NamedTuple):
+    """This is a point of an upright face of an object's part, and the way that it faces in radians."""
+
+    id: str
+    part: str
+    point: Vec
+    heading: float
 
 
 class Hit(NamedTuple):
     """A hit is the id of what was clicked, and the point in the world."""
 
     id: str
-    point: tuple[float, float, float]
+    point: Vec
+    face: Face | None = None
+    """This is the face that was hit if that is upright, or else the last glass that the ray went through."""
 
 
 def pick(world: World, origin: Array, direction: Array, up_to: float = inf) -> Hit | None:
@@ -33,12 +46,17 @@ def pick(world: World, origin: Array, direction: Array, up_to: float = inf) -> H
     """
     storeys = Storeys.of(world)
     distances = [(-origin[2] / direction[2] if origin[2] * direction[2] < 0 else np.inf, FLOOR)]
+    faces: dict[float, Face] = {}
     for id, thing in world.scene.things.items():
         pieces, own = pieces_in(world, thing, storeys), storeys.of_thing(world, id)
-        for piece in (each for each in pieces if not (each.clear or is_above(each, own, up_to))):
+        for piece in (each for each in pieces if not is_above(each, own, up_to)):
             matrix, offset = placement(world, thing, piece.part)
             vertices = piece.vertices @ matrix.T + offset
-            distances.append((_to_mesh(vertices - origin, piece.triangles, direction), id))
+            for distance, normal in _crossings(vertices - origin, piece.triangles, direction):
+                distances += [] if piece.clear else [(distance, id)]
+                if abs(normal[2]) < MOST_TILT:
+                    x, y, z = (origin + distance * direction).tolist()
+                    faces[distance] = Face(id, piece.part, (x, y, z), atan2(normal[1], normal[0]))
     for id, person in world.people.items():
         if storeys.of_person(world, id) > up_to:
             continue
@@ -47,8 +65,9 @@ def pick(world: World, origin: Array, direction: Array, up_to: float = inf) -> H
         near = np.linalg.norm(joints - origin - along[:, None] * direction, axis=1) < NEAR_A_JOINT
         distances.append((along[near & (along > 0)].min(initial=np.inf), id))
     distance, id = min(distances)
+    face = faces.get(max((each for each in faces if each <= distance), default=inf))
     if distance >= FURTHEST:
-        return None
+        return Hit(face.id, face.point, face) if face else None
     x, y, z = (origin + distance * direction).tolist()
     hit = world.scene.things.get(id)
     is_on_floor = z < FLAT or any(
@@ -60,11 +79,11 @@ def pick(world: World, origin: Array, direction: Array, up_to: float = inf) -> H
         and (is_scenery(hit) or (z > FLAT and storeys.is_structure(hit)))
         and not hit.while_held
     )
-    return Hit(FLOOR if is_flooring else id, (x, y, z))
+    return Hit(FLOOR if is_flooring else id, (x, y, z), face)
 
 
-def _to_mesh(vertices: Array, triangles: Indices, direction: Array) -> float:
-    """Return the distance along a ray from the origin to a mesh's nearest front face, or infinity.
+def _crossings(vertices: Array, triangles: Indices, direction: Array) -> list[tuple[float, Array]]:
+    """Return the distance along a ray from the origin to each front face of a mesh, and its unit normal.
 
     The ray is in a triangle if it passes all three edges on the same side.
     """
@@ -73,4 +92,5 @@ def _to_mesh(vertices: Array, triangles: Indices, direction: Array) -> float:
     normals = sides.sum(axis=1)
     inside = (sides @ direction <= 0).all(axis=1) & (normals @ direction < -1e-12)
     distances = (normals[inside] * corners[inside, 0]).sum(axis=1) / (normals[inside] @ direction)
-    return float(distances[distances > 0].min(initial=np.inf))
+    units = normals[inside] / np.linalg.norm(normals[inside], axis=1, keepdims=True)
+    return list(zip(distances[distances > 0].tolist(), units[distances > 0], strict=True))

@@ -45,7 +45,8 @@ def _with_the_rest_kept(world: World, id: str, entry: dict[str, Any]) -> dict[st
 
     An engine takes the whole of a place.
     """
-    if not entry.keys() <= {"at", "heading", "posture"} or id not in (*world.things, *world.people):
+    place = entry.keys() - {"state"}
+    if not (place and place <= {"at", "heading", "posture"}) or id not in (*world.things, *world.people):
         return entry
     surface, (x, y, heading) = support_of(world, id), place_of(world, id, DECIMALS)
     if "at" not in entry:

@@ -52,6 +52,10 @@ def _as_in_a_file(draft: Draft, entry: dict[str, Any]) -> dict[str, Any]:
 def _moved(draft: Draft, edit: Edit, notes: list[str]) -> Draft:
     """Return the draft with an object or a person moved, along with all that rides on it."""
     entry, placing = (edit.section, edit.id), PERSON_KEYS if edit.section == "humans" else PLACING_KEYS
+    for name, value in (edit.entry.get("state") or {}).items():
+        draft = draft.with_value((*entry, "state", name), value)
+    if not (place := [key for key in edit.entry if key != "state"]):
+        return draft
     before, after = edit.poses[edit.id]
     # While it stands on the same thing, what has not changed stays as it is written.
     stays = {
@@ -63,7 +67,7 @@ def _moved(draft: Draft, edit: Edit, notes: list[str]) -> Draft:
     if any(_owner(draft.drawn(*entry, key)) != _owner(edit.entry.get(key)) for key in others):
         stays = {}
     # The new keys go in first, so that the entry is never empty.
-    for key in (*edit.entry, *(key for key in placing if key not in edit.entry)):
+    for key in (*place, *(key for key in placing if key not in edit.entry)):
         if not stays.get(key):
             draft = draft.with_value((*entry, key), edit.entry.get(key))
     for rider in (each for each in edit.poses if each != edit.id):

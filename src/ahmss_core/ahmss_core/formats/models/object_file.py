@@ -397,6 +397,22 @@ class OpeningEntry(FileModel):
     """This is the height of the gap."""
 
 
+class MountEntry(FileModel):
+    """How an object sits on an upright face, with its x axis facing out."""
+
+    at: Triple = (0.0, 0.0, 0.0)
+    """This point of its back touches that face."""
+
+
+class LeadsUpEntry(FileModel):
+    """How an object that rises along its x axis is made to meet an upper floor."""
+
+    edge: Number = 0.0
+    """The edge of that floor is at this x."""
+    parameters: dict[Name, list[float | str] | float | str] = Field(default={})
+    """These values make it rise by `climb` metres. Each sum may use those before it."""
+
+
 class VesselEntry(FileModel):
     content: str
     """This state says how full it is."""
@@ -558,6 +574,10 @@ class ObjectFile(ModelFiles, TypeHeader):
     """For a type whose parameters say where it is."""
     opening: OpeningEntry | None = None
     """The object cuts this gap in any wall that it stands in."""
+    mount: MountEntry | None = None
+    """The object is made to be mounted, and the studio puts it on the upright face that is clicked."""
+    leads_up: LeadsUpEntry | None = None
+    """The object rises to an upper floor, and the studio fits it to the edge that is clicked."""
     state: dict[Name, StateValue] = Field(default={})
     """These are its states, each with its starting value from 0 to 1."""
     parts: dict[Name, PartEntry] = Field(default={})

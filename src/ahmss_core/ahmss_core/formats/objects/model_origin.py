@@ -111,13 +111,18 @@ def has_floor_slab(thing: Thing) -> bool:
     return len(slabs) > 0 and bool(np.ptp(slabs, axis=(0, 1))[:2].min() >= LEAST_ROOM_SIDE)
 
 
-def mounted(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
-    """Put the model's origin at its offset from a part or frame of its bearer, or from that one's origin."""
-    parent, name = MemberRef.parse(entry.attached_to or "")
-    bearer = world.scene.things[parent]
+def mounts_of(bearer: Thing) -> dict[str, Frame]:
+    """Return the frames that `attached_to` can name on an object."""
     mounts = bearer.frames | {part: Frame(part, Pose()) for part in bearer.parts}
     if MODEL_ORIGIN in bearer.frames:  # in SDF a link's frame need not be at the joint that moves it
         mounts |= {link: frame for link, frame in bearer.frames.items() if frame.part == link}
+    return mounts
+
+
+def mounted(document: Document, id: str, entry: ObjectEntry, file: ObjectFile, world: World) -> ThingState:
+    """Put the model's origin at its offset from a part or frame of its bearer, or from that one's origin."""
+    parent, name = MemberRef.parse(entry.attached_to or "")
+    mounts = mounts_of(world.scene.things[parent])
     name = as_word(name)  # so that a link can be named as its file spells it
     if name and name not in mounts:
         raise document.error(unknown_name("part", name, mounts), "objects", id, "attached_to")

@@ -99,8 +99,8 @@ def build_thing(id: str, type_name: str, file: ObjectFile, openings: Sequence[Op
     )
 
 
-def skew_in_wall(wall: ObjectFile, doorway: Pose) -> float:
-    """Return the turn by which a doorway, in a wall's frame, is out of line; zero if it is elsewhere."""
+def skew_in_wall(wall: ObjectFile, doorway: Pose) -> float | None:
+    """Return the turn by which a doorway, in a wall's frame, is out of line; None if it is elsewhere."""
     for name, entry in wall.shapes.items():
         for piece in _pieces(name, entry) if entry.takes_openings else ():
             (x, y, z), turn = piece.pose.inverse() @ doorway
@@ -111,7 +111,7 @@ def skew_in_wall(wall: ObjectFile, doorway: Pose) -> float:
                 and -height / 2 - SILL < z < height / 2 - SLIVER
             ):
                 return (heading_of(turn) + pi / 2) % pi - pi / 2
-    return 0.0
+    return None
 
 
 def _pose(entry: PosedEntry) -> Pose:

@@ -232,7 +232,7 @@ def _with_openings(document: Document, id: str, files: dict[str, ObjectFile], wo
         if file.opening and door != id:
             doorway = world.pose(id).inverse() @ world.pose(door)
             skew = skew_in_wall(files[id], doorway)
-            if abs(skew) > MOST_SKEW:
+            if skew and abs(skew) > MOST_SKEW:
                 square = round(degrees(heading_of(world.pose(door).rotation) - skew), 1) % 180
                 problem = f"{door} stands askew in {id}. Give it a heading of {square:g} or {square + 180:g}"
                 raise document.error(problem, "objects", door, "heading")

@@ -97,12 +97,18 @@ class SceneEditor:
         return self._checked(document, self.at(world).layout, id), read_script(document, id)
 
     def move(self, id: str, given: Entry) -> "SceneEditor":
-        """Move an object with what rests on it, or a person with what they carry."""
+        """Move an object with what rests on it, or a person with what they carry.
+
+        An object's entry may also give `state`, with or without a place.
+        """
         world, data = self.world, entry_data(given)
         self._refuse_unknown(id)
-        keys = PERSON_KEYS if id in world.people else PLACING_KEYS
+        keys = PERSON_KEYS if id in world.people else (*PLACING_KEYS, "state")
         for key in data.keys() - set(keys):
             raise InputError(unknown_name("key", key, keys))
+        if "state" in data:
+            changed, place = self.at(self._with_states(id, data["state"])), _without(data, "state")
+            return changed.move(id, place) if place else self._checked(self._document({}), changed.layout, id)
         document = self._document(data)
         units.refuse_radians(self._document({"objects": {id: data}}))
         if id in world.people:
@@ -174,6 +180,17 @@ class SceneEditor:
         rest = Layout(world, types, files, self.layout.mounted - {id}, _without(self.layout.models, id))
         document = self._document({})
         return self._checked(document, layout.with_doorways(rest, document), id)
+
+    def _with_states(self, id: str, given: Any) -> World:
+        """Return the world with some states of an object set, and with those that follow them."""
+        world, thing = self.world, self.world.scene.things[id]
+        values = self._document({"state": given}).parse(ObjectEntry).state
+        for name in values.keys() - set(thing.states):
+            raise InputError(unknown_name("state", name, thing.states))
+        states = {f"{id}.{name}": value for name, value in values.items()}
+        for link in (each for each in world.scene.links if each.state in states):
+            raise InputError(f"{link.state} follows {link.source}. Change that instead")
+        return world.with_values(states).linked()
 
     def _with_wearer_changed(self, document: Document, id: str, entry: ObjectEntry) -> World:
         """Return the world with an object built afresh, to be put on a person or taken off one."""

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 from ahmss_core.body.manner import MANNERS
 from ahmss_core.complaints import is_random
 from ahmss_core.formats.objects.traits import TRAITS
+from ahmss_core.formats.scenarios.named_surfaces import support_of, surfaces_of
 from ahmss_core.formats.scenarios.own_floors import on_own_floor
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.support import SUPPORT_KINDS
 from ahmss_viz.studio.forms.field_text import read_list, read_numbers, text_of
 from ahmss_viz.studio.forms.model import Field, Form
 from ahmss_viz.studio.sources.base import EditableSource, RawEntry
-from ahmss_viz.studio.sources.placing import is_mounted, keys_of, place_of, point_keys, with_support
+from ahmss_viz.studio.sources.placing import is_mounted, keys_of, place_of, with_support
 from ahmss_viz.studio.sources.project import Project
+from ahmss_viz.studio.sources.walls import point_keys
 
 DECIMALS = 4  # of a value that the scenario leaves to be worked out
 
@@ -51,7 +53,7 @@ def _placing_keys(source: EditableSource, id: str) -> dict[str, _Key]:
     if is_mounted(source, id):
         mount = {"offset": "x, y, z in metres", "rpy": "Roll, pitch, yaw in degrees"}
         return {key: _Key((0, 0, 0), hint, 3) for key, hint in mount.items() if source.entry(id)}
-    if (type_ := source.type_of(id)) and point_keys(type_):
+    if point_keys(source.type_of(id)):
         return {}
     now = keys_of(place_of(source.layout, id), DECIMALS)
     at = _Key(
@@ -64,12 +66,16 @@ def _placing_keys(source: EditableSource, id: str) -> dict[str, _Key]:
     if person := source.layout.people.get(id):
         kinds = tuple(filter(source.layout.scene.things[person.support].lasting_phase, SUPPORT_KINDS))
         keys |= {"posture": _Key(person.support_kind, choices=kinds)} if len(kinds) > 1 else {}
+    elif len(levels := surfaces_of(source.layout, source.layout.things[id].parent)) > 1:
+        keys["rests_on"] = _Key(support_of(source.layout, id), "The level that it is on", choices=(*levels,))
     return keys
 
 
 def _other_keys(source: EditableSource, bodies: list[str], id: str) -> dict[str, _Key]:
-    if not (source.entry(id) or (isinstance(source, Project) and source.type_of(id))):
-        return {}
+    values = source.layout.things[id].values if id in source.layout.things else {}
+    states = {f"state.{name}": _Key(round(each, DECIMALS), "From 0 to 1") for name, each in values.items()}
+    if not isinstance(source, Project):
+        return states
     if not (type_ := source.type_of(id)):
         human = source.layout.scene.humans[id]
         return {
@@ -84,16 +90,11 @@ def _other_keys(source: EditableSource, bodies: list[str], id: str) -> dict[str,
         )
         for name, each in type_.header.parameters.items()
     }
-    values = source.layout.things[id].values
     added = {
         "traits": _Key(None, f"Any of: {', '.join(TRAITS)}", numbers=0),
         "mass": _Key(source.layout.scene.things[id].mass, "Kilograms"),
     }
-    return (
-        (added if isinstance(source, Project) else {})
-        | parameters
-        | {f"state.{name}": _Key(value, "From 0 to 1") for name, value in values.items()}
-    )
+    return parameters | states | added
 
 
 def _apply(source: EditableSource, id: str, keys: dict[str, _Key], texts: dict[str, str]) -> None:

@@ -25,22 +25,6 @@ def build(ui: UIContext) -> None:
             _Overlay(ui, name)
 
 
-def storey_chooser(ui: UIContext) -> None:
-    """Add the list of storeys to look at, while there are several."""
-
-    def heights() -> tuple[float, ...]:
-        return Storeys.of(ui.source.layout).heights
-
-    def build() -> None:
-        choices = {"where the person is": None, **{f"at {each:.3g} m": each for each in heights()}}
-        ui.chosen_storey = None
-        if len(heights()) > 1:
-            chooser = ui.gui.add_dropdown("Storey", list(choices), hint="Those above it are cut away")
-            ui.watch(chooser, lambda name: setattr(ui, "chosen_storey", choices[name]))
-
-    ui.section(heights, build)
-
-
 def _watched(ui: UIContext) -> str:
     people = ui.player.world.people
     return ui.person if ui.person in people else next(iter(people), "")

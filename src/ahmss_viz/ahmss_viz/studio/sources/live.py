@@ -3,7 +3,9 @@
 from collections import deque
 from copy import deepcopy
 
+from ahmss_core.errors import InputError
 from ahmss_core.formats.objects.object_database import ObjectDatabase
+from ahmss_core.formats.objects.object_type import ObjectType
 from ahmss_core.formats.scenarios.named_surfaces import support_of
 from ahmss_core.formats.scenarios.own_floors import on_own_floor
 from ahmss_core.runs.engine import Offer
@@ -15,6 +17,7 @@ from ahmss_viz.studio.sources.placing import keys_of, place_of
 
 SECONDS_KEPT = 120
 RECORDS_KEPT = 200
+STATE = "state."
 
 
 class LiveSource(EditableSource):
@@ -75,19 +78,37 @@ class LiveSource(EditableSource):
             self._latest = engine.world
 
     def change(self, id: str, changes: RawEntry) -> None:
+        if (type_ := self.type_of(id)) and changes.keys() & type_.header.parameters.keys():
+            raise InputError(
+                f"a running engine cannot rebuild {id} in another place. Delete it, and add it again"
+            )
         with self._live.engine() as engine:
-            world = engine.world
-            # An engine takes the whole of a place, so what is to stay is given too.
-            entry: RawEntry = keys_of(place_of(world, id)) | {"rests_on": support_of(world, id)}
-            entry["at"] = on_own_floor(world, id, entry["at"])
-            if (person := world.people.get(id)) and person.support == FLOOR:
-                entry["posture"] = person.support_kind
-            elif person and "at" not in changes:  # it stays on its seat or bed
-                entry = {}
-            engine.move(id, {key: value for key, value in (entry | changes).items() if value is not None})
+            engine.move(id, _whole_entry(engine.world, id, changes))
             self._latest = engine.world
         self._edits += 1
 
     def remove(self, id: str) -> None:
         with self._live.engine() as engine:
             engine.remove(id)
+            self._latest = engine.world
+
+    def type_of(self, id: str) -> ObjectType | None:
+        """Return the stock type of that name, since an engine does not tell its own."""
+        thing = self.layout.scene.things.get(id)
+        return self.types.named(thing.type) if thing and thing.type in self.types.names else None
+
+
+def _whole_entry(world: World, id: str, changes: RawEntry) -> RawEntry:
+    """Return the entry that makes some changes. An engine takes the whole of a place, with what stays."""
+    states = {key.removeprefix(STATE): each for key, each in changes.items() if key.startswith(STATE)}
+    if None in states.values():
+        raise InputError("a state takes a number from 0 to 1")
+    place = {key: each for key, each in changes.items() if not key.startswith(STATE)}
+    person = world.people.get(id)
+    stays_seated = person and person.support != FLOOR and "at" not in place
+    if place and not stays_seated:
+        kept: RawEntry = keys_of(place_of(world, id)) | {"rests_on": support_of(world, id)}
+        kept["at"] = on_own_floor(world, id, kept["at"])
+        kept["posture"] = person.support_kind if person and person.support == FLOOR else None
+        place = kept | place
+    return {key: each for key, each in (place | {"state": states or None}).items() if each is not None}

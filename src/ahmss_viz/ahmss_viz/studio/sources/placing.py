@@ -1,10 +1,10 @@
-"""This module turns clicks and drags into the keys of a scenario's entry."""
+"""This module turns drags and typed places into the keys of a scenario's entry."""
 
 from collections.abc import Sequence
 from math import degrees, radians, remainder, tau
 
 from ahmss_core.errors import InputError
-from ahmss_core.formats.objects.object_type import ObjectType
+from ahmss_core.formats.scenarios.layout import PLACING_KEYS
 from ahmss_core.formats.scenarios.named_surfaces import (
     TOUCHING,
     is_over,
@@ -13,25 +13,18 @@ from ahmss_core.formats.scenarios.named_surfaces import (
     surfaces_of,
     usual_heading,
 )
-from ahmss_core.formats.scenarios.own_floors import on_own_floor
-from ahmss_core.formats.scenarios.people import KINDS_BY_KEY
+from ahmss_core.formats.scenarios.own_floors import base_of, on_own_floor
+from ahmss_core.formats.scenarios.scene_editor import PERSON_KEYS
 from ahmss_core.geometry.levels import floor_under
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import Person, World
 from ahmss_core.spatial import Place, Pose, heading_of
-from ahmss_viz.rendering import occlusion
 from ahmss_viz.rendering.storeys import FLAT, Storeys
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.sources.base import EditableSource, RawEntry
+from ahmss_viz.studio.sources.walls import points_of, rounded, snapped
 
-RIM = 0.04  # metres that a thing is kept from the edge of what it rests on
 LEAST_DRAG, LEAST_TURN = 0.005, 0.5  # metres and degrees; a drag goes by whole centimetres and degrees
-
-
-def point_keys(type_: ObjectType) -> list[str]:
-    """Return the parameters that say where it is, as the two ends of a wall do."""
-    parameters = type_.header.parameters if "placement" in type_.document.data else {}
-    return [key for key, each in parameters.items() if each.default is None and len(each.names) == 2]
 
 
 def place_of(world: World, id: str) -> Place:
@@ -56,48 +49,20 @@ def is_mounted(source: EditableSource, id: str) -> bool:
     return world.things[id].parent != "" and not support_of(world, id) and height > TOUCHING
 
 
-def new_entry(world: World, type_: ObjectType | None, hits: Sequence[Hit]) -> RawEntry:
-    """Return the entry for an object that is placed by these clicks, or for a person if no type is given."""
-    id, point = hits[-1]
-    if type_ is None:
-        bearer = world.scene.things.get(id) if id != FLOOR else None
-        keys = [key for key, kind in KINDS_BY_KEY.items() if bearer and bearer.lasting_phase(kind)]
-        return {keys[0]: id} if keys else {"at": spot_of(world, hits[-1])}
-    if keys := point_keys(type_):
-        spots = [[round(each, 1) for each in hit.point[:2]] for hit in hits]  # so that corners meet
-        height = spot_of(world, hits[0])[2:] if "base" in type_.header.parameters else []
-        return {"type": type_.name, **dict(zip([*keys, "base"], [*spots, *height], strict=False))}
-    thing = world.scene.things.get(id)
-    if thing and "opening" in type_.document.data and occlusion.is_wall(thing):
-        wall = world.pose(id)
-        doorway = wall.apply((0.0, wall.inverse().apply(point)[1], 0.0))
-        place = keys_of(Place(*doorway[:2], heading_of(wall.rotation)), 2)
-        return {"type": type_.name, **place, "at": place["at"] + spot_of(world, hits[-1])[2:]}
-    surfaces = surfaces_of(world, id)
-    clicked = [each for each in surfaces if abs(nearest_point(world, each, point)[2] - point[2]) < TOUCHING]
-    for surface in clicked or [each for each in surfaces if each == id]:
-        return {
-            "type": type_.name,
-            "rests_on": surface,
-            "at": _spot(nearest_point(world, surface, point, RIM)),
-        }
-    return {"type": type_.name, "at": spot_of(world, hits[-1])}
-
-
 def spot_of(world: World, hit: Hit) -> list[float]:
     """Return the x and y of a click, with the height of its floor or storey unless that is the ground."""
     storeys, z = Storeys.of(world), hit.point[2]
     floors = (each.height for each in storeys.floors if abs(each.height - z) < FLAT and hit.id == FLOOR)
     height = next(floors, storeys.holding(z))
-    return [*_spot(hit.point), *[round(height, 3)] * (height > 0.0)]
+    return [*rounded(hit.point[:2], 2), *[round(height, 3)] * (height > 0.0)]
 
 
 def dragged(source: EditableSource, id: str, place: Place) -> RawEntry:
     """Return the changes that a drag to a place asks for. What the drag left alone is not among them."""
-    world, type_, entry = source.layout, source.type_of(id), source.entry(id)
+    world = source.layout
     if is_mounted(source, id):
         bearer = worn.human if (worn := world.scene.worn.get(id)) else world.things[id].parent
-        raise InputError(f"{id} is mounted on {bearer}. Change its offset instead")
+        raise InputError(f"{id} is mounted on {bearer}. Press Place again, or change its offset")
     old = place_of(world, id)
     at = [
         was if abs(now - was) < LEAST_DRAG else round(now, 2)
@@ -105,17 +70,43 @@ def dragged(source: EditableSource, id: str, place: Place) -> RawEntry:
     ]
     turned = abs(remainder(degrees(place.heading - old.heading), 360)) >= LEAST_TURN
     heading = round(degrees(place.heading)) % 360
-    if type_ and (keys := point_keys(type_)):
+    if points := points_of(source, id):
         shift = Place(at[0], at[1], radians(heading) if turned else old.heading).pose() @ old.pose().inverse()
-        ends = {key: shift.apply((float(entry[key][0]), float(entry[key][1]), 0.0)) for key in keys}
-        return {
-            key: source.shifted_to(id, key, [round(each, 3 if turned else 6) for each in ends[key][:2]])
-            for key in keys
+        ends = {
+            key: rounded(shift.apply((x, y, 0.0))[:2], 3 if turned else 6) for key, (x, y) in points.items()
         }
+        return with_ends_at(source, id, ends) if ends != points else {}
     changes: RawEntry = {"heading": source.shifted_to(id, "heading", heading)} if turned else {}
     if at != list(old[:2]):
         changes["at"] = source.shifted_to(id, "at", on_own_floor(world, id, [round(each, 6) for each in at]))
     return with_support(source, id, changes, at)
+
+
+def with_ends_at(source: EditableSource, id: str, ends: dict[str, list[float]]) -> RawEntry:
+    """Return the changes that take some ends of a wall to these spots, or to a corner or a line nearby."""
+    points, spots = (
+        points_of(source, id),
+        snapped(source, list(ends.values()), base_of(source.layout, id), id),
+    )
+    wanted = dict(zip(ends, map(rounded, spots), strict=True))
+    return {key: source.shifted_to(id, key, spot) for key, spot in wanted.items() if spot != points[key]}
+
+
+def in_place_of_old(source: EditableSource, id: str, place: RawEntry) -> RawEntry:
+    """Return the changes that give an entry a new place. It keeps its heading or aim where it can."""
+    world, entry = source.layout, source.entry(id)
+    if points_of(source, id):
+        return dict.fromkeys(entry.keys() & {"base"}) | place
+    if id in world.people:
+        stays_on_floor = "at" in place and world.people[id].support == FLOOR
+        return place if stays_on_floor else dict.fromkeys(PERSON_KEYS) | place
+    changes = dict.fromkeys(PLACING_KEYS) | place
+    if "attached_to" not in place and "heading" not in place:
+        del changes["heading"]
+    elif "attached_to" in place and "looks_at" in entry:
+        del changes["looks_at"]
+        changes["rpy"] = None
+    return changes
 
 
 def with_support(source: EditableSource, id: str, changes: RawEntry, at: Sequence[float] | None) -> RawEntry:
@@ -128,6 +119,8 @@ def with_support(source: EditableSource, id: str, changes: RawEntry, at: Sequenc
     if id in world.people:
         return _with_support_of_person(world.people[id], id, changes, source.entry(id))
     if not (at and changes.get("at") and (support_of(world, id) or world.scene.things[id].while_held)):
+        return changes
+    if "rests_on" in changes:
         return changes
     if (surface := _landing(world, id, at)) == support_of(world, id):
         return changes
@@ -177,7 +170,3 @@ def _landing(world: World, id: str, at: Sequence[float]) -> str | None:
 
 def place_of_pose(pose: Pose) -> Place:
     return Place(*pose.position[:2], heading_of(pose.rotation))
-
-
-def _spot(point: Sequence[float]) -> list[float]:
-    return [round(each, 2) + 0.0 for each in point[:2]]

@@ -8,8 +8,8 @@ from typing import Any
 
 from ahmss_core.errors import ActionFailed, InputError
 from ahmss_core.formats.models.scenario_file import ObjectEntry
+from ahmss_core.formats.objects.model_origin import mounted
 from ahmss_core.formats.objects.object_type import ObjectType
-from ahmss_core.formats.objects.things import pose_of
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.formats.scenarios.draft_places import shifted_to, with_free_spots_kept, with_rider_moved
 from ahmss_core.formats.scenarios.named_surfaces import usual_heading
@@ -19,9 +19,10 @@ from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.runs.engine import Engine, Offer
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
-from ahmss_core.spatial import ORIGIN, Place, Pose
+from ahmss_core.spatial import Place, Pose
 from ahmss_viz.studio.sources.base import EditableSource, RawEntry
 from ahmss_viz.studio.sources.placing import place_of
+from ahmss_viz.studio.sources.walls import with_fittings_moved
 
 AHEAD = 120.0  # seconds of frames that are made before anyone has asked for them
 LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been played
@@ -90,11 +91,11 @@ class Project(EditableSource):
         draft, world = self.draft, self.layout
         for key, value in changes.items():
             draft = draft.with_value((self._section(id), id, *key.split(".")), value)
-        if id in world.things and changes.keys() & {"at", "heading", "offset", "rpy"}:
+        if len(world.with_riders(id)) > 1 and changes.keys() & {"at", "heading", "offset", "rpy"}:
             shift = self._pose_in(draft, id) @ world.pose(id).inverse()
             for rider in sorted(world.with_riders(id) - {id}):
                 draft = with_rider_moved(draft, rider, world.pose(rider), shift @ world.pose(rider))
-        self._rearrange(draft)
+        self._rearrange(with_fittings_moved(self.draft, draft, self._editor.layout, id))
 
     def remove(self, id: str) -> None:
         if riders := sorted(self.layout.with_riders(id) - {id}):
@@ -146,14 +147,11 @@ class Project(EditableSource):
 
         The draft cannot be loaded until the object's riders have moved too.
         """
-        was, entry = (
-            Document(each.path, each.drawn("objects", id) or {}, {(): ""}).parse(ObjectEntry)
-            for each in (self.draft, draft)
-        )
-        world = self.layout
+        document = Document(draft.path, draft.drawn("objects", id) or {}, {(): ""})
+        entry, world = document.parse(ObjectEntry), self.layout
         if entry.attached_to:
-            before, after = (pose_of(each.offset or ORIGIN, each.rpy or ORIGIN) for each in (was, entry))
-            return world.pose(id) @ before.inverse() @ after
+            state = mounted(document, id, entry, self._editor.layout.files[id], world)
+            return world.pose(state.parent, state.parent_part) @ state.pose
         old = place_of(world, id)
         usual = old.heading if draft.is_of_world(id) else usual_heading(world, entry.rests_on)
         heading = usual if entry.heading is None else radians(entry.heading)
