@@ -126,3 +126,16 @@ def test_the_benchmark_searches_a_library_that_it_filled(tmp_path):
     found = {each["query"]: each["found"] for each in summary["searches"] if each["minimum"] == 0}
     assert found["locomotion"] == 40 > found["happy iconic"] > 0
     assert "give it an empty one" in refused(search.measure, 1, str(tmp_path / "a.db"))
+
+
+def test_a_clip_is_found_by_its_name_or_a_part_of_it(library):
+    stock(library, Morning_stretch=["tired"], wave=["happy"], hello=["wave"], waver=["sad"])
+    expected = {
+        "Morning_stretch": "Morning_stretch",
+        "STRETCH": "Morning_stretch",
+        "wave": "hello wave",
+        "wave happy": "wave",
+        "morning happy": "",
+    }
+    assert {query: " ".join(names(library.search(query, minimum=100))) for query in expected} == expected
+    assert "unknown word 'evening'" in refused(library.search, "evening")

@@ -103,7 +103,10 @@ def show(name: Clip, location: Where = None, as_json: Json = False) -> None:
 
 @app.command()
 def search(
-    terms: Annotated[list[str], typer.Argument(metavar="TERM...", help="As in: happy iconic speed:1..1.5")],
+    terms: Annotated[
+        list[str],
+        typer.Argument(metavar="TERM...", help="A clip's name, or as in: happy iconic speed:1..1.5"),
+    ],
     minimum: Annotated[
         float, typer.Option(metavar="PERCENT", help="Of the terms that must match. 100 is an exact match.")
     ] = 0.0,

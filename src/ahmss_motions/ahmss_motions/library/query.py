@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, Connection, select
 
 from ahmss_core.errors import InputError
-from ahmss_motions.library import values
+from ahmss_motions.library import clips, schema, values
 from ahmss_motions.library.annotations import Link
 from ahmss_motions.library.chains import searchable
-from ahmss_motions.library.names import checked_text, words_of
+from ahmss_motions.library.names import checked_text, folded, words_of
 from ahmss_motions.library.schema import annotations
 from ahmss_motions.library.vocabulary import MEASURE, TECHNICAL, Vocabulary
 
@@ -31,6 +32,8 @@ class LinkFilter:
     """The sequentialized value must equal this, for the types that are not searched by words."""
     low: float | None = None
     high: float | None = None
+    names: frozenset[str] = frozenset()
+    """The clips of these names match the term, whatever their links."""
 
     def clauses(self) -> Iterator[ColumnElement[bool]]:
         """Yield the conditions of `holds` in SQL."""
@@ -56,9 +59,35 @@ class LinkFilter:
 
 
 def parse(vocabulary: Vocabulary, query: str) -> list[LinkFilter]:
+    """Return a query's terms, which ask only for annotations."""
+    return _parsed(query, partial(_condition, vocabulary))
+
+
+def parse_with_names(connection: Connection, query: str) -> list[LinkFilter]:
+    """Return a query's terms, each of which also matches the clip of that name.
+
+    A term that the vocabulary cannot read matches every clip that has it in its name, in any case.
+    """
+    vocabulary = Vocabulary(connection)
+
+    def condition(term: str) -> LinkFilter:
+        try:
+            by_links = _condition(vocabulary, term)
+        except InputError:
+            every, part = connection.scalars(select(schema.clips.c.name)), folded(term)
+            if names := frozenset(name for name in every if part in folded(name)):
+                return LinkFilter(term, (), names=names)
+            raise
+        named = clips.look_up(connection, term)
+        return replace(by_links, names=frozenset([named.entry.name])) if named else by_links
+
+    return _parsed(query, condition)
+
+
+def _parsed(query: str, condition: Callable[[str], LinkFilter]) -> list[LinkFilter]:
     # A comma before a number is inside a vector or a quaternion, since no word starts that way.
     terms = [each for each in re.split(r"\s+|,(?![-+.\d])", checked_text(query, "a query")) if each]
-    conditions = list(dict.fromkeys(_condition(vocabulary, term) for term in terms))
+    conditions = list(dict.fromkeys(map(condition, terms)))
     if not 1 <= len(conditions) <= MAX_TERMS:
         raise InputError(f"a query has 1 to {MAX_TERMS} terms, as in 'happy iconic', not {len(conditions)}")
     return conditions

@@ -53,6 +53,10 @@ def _patterns(connection: Connection, conditions: list[LinkFilter]) -> tuple[lis
             bits = np.zeros(PAGE, dtype=np.int64)
             for bit, places in enumerate(found):
                 bits[places] |= 1 << bit
-            names += listed.split(",")
+            on_page = listed.split(",")
+            for bit, each in enumerate(conditions):
+                if each.names:
+                    bits[ids[[name in each.names for name in on_page]]] |= 1 << bit
+            names += on_page
             patterns += bits[ids].tolist()
     return names, patterns

@@ -137,11 +137,14 @@ class Library:
             return clips.read(connection, clip, 0, clip.entry.frames - 1)
 
     def search(self, *terms: str, minimum: float = 0.0) -> list[Match]:
-        """Return the clips that match at least `minimum` percent of the terms, best first."""
+        """Return the clips that match at least `minimum` percent of the terms, best first.
+
+        A term is a word of the vocabulary, or a clip's name or a part of it.
+        """
         if not 0 <= minimum <= 100:
             raise InputError(f"the minimum is a percentage from 0 to 100, not {minimum:g}")
         with self._database.reading() as connection:
-            return search.ranked(connection, query.parse(Vocabulary(connection), " ".join(terms)), minimum)
+            return search.ranked(connection, query.parse_with_names(connection, " ".join(terms)), minimum)
 
     def excerpt(self, request: MotionRequest) -> Excerpt:
         """Return the named clip or the query's best match, cut to what was asked for or was annotated."""
