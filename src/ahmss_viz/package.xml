@@ -12,6 +12,7 @@
   <exec_depend>ahmss_msgs</exec_depend>
   <exec_depend>ahmss_ros</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-platformdirs</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-shapely</exec_depend>

@@ -26,9 +26,9 @@ def chromium():
 
 
 @contextmanager
-def studio(folder, *arguments):
+def studio(folder, *arguments, port=0):
     """Run the command, and yield its address."""
-    command = [Path(sys.executable).with_name("ahmss"), "studio", *arguments, "--port", "0"]
+    command = [Path(sys.executable).with_name("ahmss"), "studio", *arguments, "--port", str(port)]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0]
@@ -67,7 +67,9 @@ class Visitor:
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def is_told(self, text):
+        """Wait for a message, all of which must be in the window."""
         expect(self.page.get_by_role("status")).to_contain_text(text)
+        expect(self.page.get_by_role("status")).to_be_in_viewport(ratio=0.99)
 
     def shows(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()

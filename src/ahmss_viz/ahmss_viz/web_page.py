@@ -19,6 +19,7 @@ from ahmss_viz.rendering.storeys import Storeys
 from ahmss_viz.shots.following import watched_people
 
 RATE = 30.0  # every frame is stored, so more only makes the file larger
+SCRIPTS = "fading.js", "player.js"
 CLOCK = "/clock"  # the node whose x tells player.js which frame to show
 
 
@@ -44,10 +45,10 @@ def write_web_page(recording: Recording, path: Path) -> list[Path]:
             serializer.insert_sleep(every / recording.rate)
         page = serializer.as_html()
         tracks = json.dumps(tracks_of(recording, view, every, highest))
-    player = files("ahmss_viz.browser").joinpath("player.js").read_text(encoding="utf-8")
+    scripts = "".join((files("ahmss_viz.browser") / name).read_text("utf-8") for name in SCRIPTS)
     policy = f'<meta http-equiv="Content-Security-Policy" content="{OFFLINE.format("")}" />'
     head = (
-        f'{policy}<title>{escape(path.stem)}</title><script>{player}playTracks("{CLOCK}", {tracks})</script>'
+        f'{policy}<title>{escape(path.stem)}</title><script>{scripts}playTracks("{CLOCK}", {tracks})</script>'
     )
     with replacing(path, file_kinds.WEB_PAGE) as draft:
         draft.write_text(page.replace("<title>Viser</title>", head, 1), encoding="utf-8", errors="replace")

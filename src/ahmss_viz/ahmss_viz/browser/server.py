@@ -4,12 +4,13 @@ The token stays in the address. A cookie would also be sent to any other account
 """
 
 import asyncio
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from http import HTTPStatus
 from io import StringIO
-from secrets import compare_digest, token_hex
+from secrets import compare_digest
 from typing import cast
 from urllib.parse import parse_qsl, urlencode
 
@@ -18,12 +19,12 @@ from websockets.asyncio.server import Server, ServerConnection
 from websockets.http11 import Request, Response
 
 from ahmss_core.errors import InputError
+from ahmss_viz.browser.rejoining import Secrets
 
 LOOPBACK = "127.0.0.1"
 OWN_NAMES = (LOOPBACK, "localhost")
 OFFLINE = "default-src {} 'unsafe-inline' 'wasm-unsafe-eval' blob: data:"
 """This is a content security policy. viser's page unpacks its own code, and so needs inline scripts."""
-TOKEN_BYTES = 24
 NO_TOKEN = """\
 This AHMSS studio needs its token.
 
@@ -32,15 +33,6 @@ Each start makes a new token, so an address from an earlier one no longer works.
 
 If someone else started this studio, start your own with `ahmss studio`. It takes the next free port.
 """
-# viser's page sends one message of the panel every 50 ms, and of those that wait keeps only the last. On a
-# busy page, a click on Save then takes the place of what was just typed. This ends such a wait at once.
-SEND_EVERY_KEY = b"""<script>{
-  const later = window.setTimeout.bind(window), typing = ["input", "change", "keydown", "click"];
-  window.setTimeout = (work, delay, ...rest) =>
-    delay === 50 && typing.includes(window.event?.type)
-      ? queueMicrotask(() => work(...rest))
-      : later(work, delay, ...rest);
-}</script>"""
 
 Handler = Callable[[ServerConnection, Request], Response | None]
 
@@ -48,11 +40,15 @@ Handler = Callable[[ServerConnection, Request], Response | None]
 class PrivateServer(viser.ViserServer):
     """This server is guarded before anything is put into it, and never makes a sharing link."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, script: str = "") -> None:
+        """The page runs `script` before viser's own."""
         super().__init__(LOOPBACK, port, verbose=False)
-        self.token = token_hex(TOKEN_BYTES)
         try:
-            asyncio.run_coroutine_threadsafe(_install_guard(self.token), self.get_event_loop()).result()
+            secrets = Secrets(self.get_port() if port else None)
+            self.token = secrets.token
+            head = f'<script>{{const REJOIN_KEY = "{secrets.key}";\n{script}}}</script></head>'
+            guard = partial(_guard, secrets, head.encode())
+            asyncio.run_coroutine_threadsafe(_install(guard), self.get_event_loop()).result()
         except BaseException:
             self.stop()
             raise
@@ -69,12 +65,12 @@ class PrivateServer(viser.ViserServer):
 
 
 @contextmanager
-def serving(port: int) -> Iterator[PrivateServer]:
+def serving(port: int, script: str = "") -> Iterator[PrivateServer]:
     """Yield a server on that port or the next free one. With 0, any free port is used."""
     if not 0 <= port <= 65535:
         raise InputError(f"a port is from 0 to 65535, not {port}")
     with redirect_stdout(StringIO()):  # viser prints a banner of its own
-        server = PrivateServer(port)
+        server = PrivateServer(port, script)
     try:
         server.gui.configure_theme(show_logo=False, show_share_button=False, brand_color=(47, 111, 190))
         yield server
@@ -83,26 +79,31 @@ def serving(port: int) -> Iterator[PrivateServer]:
             server.stop()
 
 
-async def _install_guard(token: str) -> None:
-    """Put `_guard` before every request to the server.
+async def _install(guard: Callable[[Handler, ServerConnection, Request], Response | None]) -> None:
+    """Put a guard before every request to the server.
 
     viser has no hook for requests, and keeps its listener only in a task of this event loop. If that ever
     changes, this raises, and nothing is served.
     """
     frames = (frame for task in asyncio.all_tasks() for frame in task.get_stack())
     (listener,) = {each for frame in frames for each in frame.f_locals.values() if isinstance(each, Server)}
-    listener.process_request = partial(_guard, token, cast(Handler, listener.process_request))
+    listener.process_request = partial(guard, cast(Handler, listener.process_request))
     for connection in listener.handlers:  # these came before the guard
         connection.transport.abort()
 
 
-def _guard(token: str, serve: Handler, connection: ServerConnection, request: Request) -> Response | None:
+def _guard(
+    secrets: Secrets, end_of_head: bytes, serve: Handler, connection: ServerConnection, request: Request
+) -> Response | None:
     """Answer a request for the page or for the websocket. None lets a websocket open."""
     host, origins = ",".join(request.headers.get_all("Host")), request.headers.get_all("Origin")
     # Another name that resolves to this machine is another site. The port may be a tunnel's.
     if host.partition(":")[0] not in OWN_NAMES or any(each != f"http://{host}" for each in origins):
         return connection.respond(HTTPStatus.FORBIDDEN, "The studio answers only its own page.\n")
-    query = dict(parse_qsl(request.path.partition("?")[2]))
+    path, _, parameters = request.path.partition("?")
+    query, token = dict(parse_qsl(parameters)), secrets.token
+    if path == "/rejoin":
+        return connection.respond(HTTPStatus.OK, json.dumps(secrets.answer(query.get("challenge", ""))))
     if not compare_digest(query.get("token", "").encode(errors="replace"), token.encode()):
         return connection.respond(HTTPStatus.FORBIDDEN, NO_TOKEN)
     if "Accept-Encoding" in request.headers:  # the page is to be changed, and is packed already
@@ -110,7 +111,7 @@ def _guard(token: str, serve: Handler, connection: ServerConnection, request: Re
     if (response := serve(connection, request)) is None:
         return None
     if response.status_code == HTTPStatus.OK:
-        response.body = bytes(response.body).replace(b"</head>", SEND_EVERY_KEY + b"</head>", 1)
+        response.body = bytes(response.body).replace(b"</head>", end_of_head, 1)
         del response.headers["Content-Length"]
         response.headers["Content-Length"] = str(len(response.body))
     # viser's page would leave the token out of its socket's address, unless it is given that address.
@@ -119,5 +120,6 @@ def _guard(token: str, serve: Handler, connection: ServerConnection, request: Re
         response.headers["Location"] = f"/?{urlencode(query | {'websocket': socket})}"
     # Else the page could load from another server, or a frame could steal the user's clicks.
     response.headers["Content-Security-Policy"] = OFFLINE.format("'self'") + "; frame-ancestors 'none'"
+    response.headers["Cache-Control"] = "no-store"  # the page holds a key
     response.headers["Referrer-Policy"] = "no-referrer"
     return response

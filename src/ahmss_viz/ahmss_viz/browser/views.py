@@ -1,5 +1,6 @@
 """This module mirrors a world in a viser scene, and sends only what has changed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from math import inf
@@ -14,8 +15,8 @@ from ahmss_core.scene.model import FLOOR_COLOR, Human, Scene, Thing
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Quat
 from ahmss_export.mannequin import mannequin_of, rig
-from ahmss_export.scenery import ground_depth
-from ahmss_viz.browser.pieces import Piece, is_above, pieces_in
+from ahmss_export.scenery import ground_depth, is_scenery
+from ahmss_viz.browser.pieces import GLASS, GLASS_COLOR, Piece, is_above, pieces_in
 from ahmss_viz.rendering.camera import Camera
 from ahmss_viz.rendering.scene_mesh import placement
 from ahmss_viz.rendering.storeys import ONE_STOREY, Storeys
@@ -24,6 +25,7 @@ FIELD_OF_VIEW = 40.0
 BARE_FLOOR = (-2.0, -2.0), (2.0, 2.0)
 GRAIN = 2.0**-13  # of positions and quaternions. A power of two leaves zero bits, which compress well
 OUTLINE_COLOR, OUTLINE_THICKNESS = (120, 128, 140), 0.02  # of a floor that is cut away
+SOLID_WALL = 226, 222, 214
 LABEL_BONE, LABEL_RISE = rig.BONES.index("head"), 0.28  # a label is so many metres above this bone
 
 
@@ -66,7 +68,7 @@ class WorldView:
     def __init__(self, server: viser.ViserServer, camera: Camera) -> None:
         self._scene = scene = server.scene
         # Ids are not used as names, since viser reads a / in them.
-        self._names = (f"/world/{number}" for number in count())
+        self._numbers = count()
         self._shown: Scene | None = None
         self._things: dict[object, ThingView] = {}
         self._ever_shown: dict[object, PersonView] = {}
@@ -115,6 +117,11 @@ class WorldView:
             for mesh in person.meshes:
                 mesh.visible = is_shown
 
+    def show_walls(self, *, solid: bool) -> None:
+        """Draw the upper parts of walls as glass, or `solid`, as a camera sees them."""
+        for thing in self._things.values():
+            thing.show_walls(solid=solid)
+
     def caption(self, captions: dict[str, str]) -> None:
         """Put each person's caption over their head, or else their id."""
         for person in self.people:
@@ -135,7 +142,7 @@ class WorldView:
             by_storey = any(each.storey is not None for each in pieces) and (storeys, world.pose(thing.id))
             looks = thing.id, thing.shapes, by_storey, *thing.parts.items()
             self._things[looks] = (
-                old.pop(looks) if looks in old else ThingView(self._scene, self._names, thing, pieces)
+                old.pop(looks) if looks in old else ThingView(self._scene, self._numbers, thing, pieces)
             )
         for handle in (handle for view in old.values() for handle in view.handles):
             handle.remove()
@@ -149,7 +156,7 @@ class WorldView:
                 *human.body.offsets.values(),
             )
             if build not in self._ever_shown:
-                self._ever_shown[build] = PersonView(self._scene, self._names, human)
+                self._ever_shown[build] = PersonView(self._scene, self._numbers, human)
             self.people.append(self._ever_shown[build])
         # Those who have left are only hidden: viser's page crashes when a skinned mesh is removed.
         for person in self._ever_shown.values():
@@ -169,7 +176,11 @@ class WorldView:
             ]
             ends = np.concatenate([np.stack([each[:-1], each[1:]], axis=1) for each in rings])
             self._outlines[storey] = self._scene.add_line_segments(
-                next(self._names), ends, OUTLINE_COLOR, thickness=OUTLINE_THICKNESS, visible=False
+                f"/world/outline{next(self._numbers)}",
+                ends,
+                OUTLINE_COLOR,
+                thickness=OUTLINE_THICKNESS,
+                visible=False,
             )
 
 
@@ -205,12 +216,19 @@ class ThingView:
     """This view shows one object, as a viser mesh for each of its pieces."""
 
     def __init__(
-        self, scene: viser.SceneApi, names: Iterator[str], thing: Thing, pieces: list[Piece]
+        self, scene: viser.SceneApi, numbers: Iterator[int], thing: Thing, pieces: list[Piece]
     ) -> None:
         self.thing, self.pieces = thing, pieces
         self._shown: object = None
         self._are_cut, self._have_size = [False] * len(pieces), [True] * len(pieces)
-        self.handles = [_add_piece(scene, next(names), piece) for piece in self.pieces]
+        self._are_walls_solid = False
+        # `fading.js` fades together the pieces whose names start alike. Scenery may be a whole house.
+        parts = defaultdict[str, int](lambda: next(numbers))
+        groups = [next(numbers) if is_scenery(thing) else parts[piece.part] for piece in pieces]
+        self.handles = [
+            _add_piece(scene, f"/world/part{group}-{index}", piece)
+            for index, (group, piece) in enumerate(zip(groups, pieces, strict=True))
+        ]
 
     def show(self, world: World) -> None:
         thing = self.thing
@@ -229,6 +247,13 @@ class ThingView:
             self._are_cut = are_cut
             self._hide()
 
+    def show_walls(self, *, solid: bool) -> None:
+        if solid != self._are_walls_solid:
+            self._are_walls_solid = solid
+            for piece, handle in zip(self.pieces, self.handles, strict=True):
+                if piece.color == GLASS_COLOR:
+                    handle.color, handle.opacity = (SOLID_WALL, None) if solid else (rgb(GLASS_COLOR), GLASS)
+
     def _hide(self) -> None:
         for handle, is_cut, has_size in zip(self.handles, self._are_cut, self._have_size, strict=True):
             handle.visible = has_size and not is_cut
@@ -240,12 +265,13 @@ class PersonView:
     viser gives a skinned mesh one colour, so each material is a mesh with only the bones that move it.
     """
 
-    def __init__(self, scene: viser.SceneApi, names: Iterator[str], human: Human) -> None:
+    def __init__(self, scene: viser.SceneApi, numbers: Iterator[int], human: Human) -> None:
         self.human, figure = human, mannequin_of(human)
         positions, turns = figure.bind_poses
         weights = np.zeros((len(figure.weights), len(rig.BONES)))
         np.add.at(weights, (np.arange(len(weights))[:, None], figure.bones), figure.weights)
-        self.label = scene.add_label(next(names), human.id, anchor="bottom-center")
+        name = f"/world/person{next(numbers)}"
+        self.label = scene.add_label(f"{name}-label", human.id, anchor="bottom-center")
         self.meshes: list[Any] = []
         self._bones: list[list[viser.MeshSkinnedBoneHandle]] = [[] for _ in rig.BONES]
         self.bone_users: list[list[tuple[str, int]]] = [[] for _ in rig.BONES]
@@ -258,7 +284,7 @@ class PersonView:
             )
             bones = np.flatnonzero(weights[used].any(axis=0))
             mesh = scene.add_mesh_skinned(
-                next(names),
+                f"{name}-{material}",
                 figure.mesh.vertices[used],
                 triangles.reshape(-1, 3),
                 bone_wxyzs=turns[bones],

@@ -9,6 +9,7 @@ from ahmss_viz.browser.server import serving
 from ahmss_viz.browser.views import WorldView, overview, rgb
 from ahmss_viz.captions import captions
 from ahmss_viz.studio.marks import MarksView
+from ahmss_viz.studio.page.link import page_scripts
 from ahmss_viz.studio.panels import (
     acting,
     adding,
@@ -16,6 +17,7 @@ from ahmss_viz.studio.panels import (
     editing,
     file,
     knowledge,
+    lens,
     playback,
     posing,
     scripts,
@@ -38,7 +40,7 @@ def studio(
     source: EditableSource, tools: StudioTools, port: int, saver: ProjectSaver | None = None
 ) -> Iterator[str]:
     """Serve the studio for as long as the block lasts, and yield its address."""
-    with serving(port) as server:
+    with serving(port, page_scripts()) as server:
         ui, closed = UIContext(server, source, tools), Event()
         screen = _Screen(ui, saver)
         screen.draw(0.0)
@@ -66,7 +68,7 @@ class _Screen:
         acting.choosers(ui)
         storeys.build(ui)
         tabs = gui.add_tab_group()
-        with tabs.add_tab("Act"):
+        with tabs.add_tab(acting.TAB):
             acting.build(ui)
         with tabs.add_tab("Edit"):
             adding.build(ui)
@@ -83,6 +85,7 @@ class _Screen:
             clips.build(ui)
             posing.build(ui)
         with tabs.add_tab("View"):
+            lens.build(ui)
             view.build(ui)
             self._notes = gui.add_html("")
         playback.build(ui)
@@ -120,5 +123,6 @@ class _Screen:
             world = world_filter(world)
         with ui.server.atomic():
             self._world.show(world, captions(player.source.records, world.time), ui.highest_shown)
+            self._world.show_walls(solid=bool(ui.lens))
             notes = self._marks.show(ui.marks)
         self._notes.content = "".join(paragraph(each.text, f"rgb{rgb(each.color)}") for each in notes)

@@ -4,6 +4,7 @@ from math import atan2, inf
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from ahmss_core.body import kinematics
 from ahmss_core.math.arrays import Array
@@ -80,6 +81,22 @@ def pick(world: World, origin: Array, direction: Array, up_to: float = inf) -> H
         and not hit.while_held
     )
     return Hit(FLOOR if is_flooring else id, (x, y, z), face)
+
+
+def far_wall(world: World, hit: Hit) -> Hit | None:
+    """Return the wall whose glass a click went through, if it then hit the floor outside all the walls.
+
+    Glass lets a click into a room, but whoever clicks a far wall does not mean the ground behind it.
+    """
+    if hit.id != FLOOR or not hit.face:
+        return None
+    storeys, corners = Storeys.of(world), list[Array]()
+    for thing in world.scene.things.values():
+        for piece in (each for each in pieces_in(world, thing, storeys) if each.clear):
+            matrix, offset = placement(world, thing, piece.part)
+            corners += list((piece.vertices @ matrix.T + offset)[:, :2])
+    is_inside = corners and shapely.LineString(corners).convex_hull.covers(shapely.Point(hit.point[:2]))
+    return None if is_inside else Hit(hit.face.id, hit.face.point, hit.face)
 
 
 def _crossings(vertices: Array, triangles: Indices, direction: Array) -> list[tuple[float, Array]]:

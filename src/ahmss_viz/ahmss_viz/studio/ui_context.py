@@ -1,12 +1,14 @@
 """This module holds what the panels share. One thread does all the work: viser's callbacks only queue it."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
+from functools import partial
 from html import escape
+from itertools import count
 from math import inf
 from queue import SimpleQueue
 from traceback import print_exc
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import viser
@@ -17,33 +19,43 @@ from ahmss_core.scene.world import World
 from ahmss_viz.rendering.storeys import Storeys
 from ahmss_viz.studio.forms.model import Field, FormSet
 from ahmss_viz.studio.marks import Mark
-from ahmss_viz.studio.picking import Hit, pick
+from ahmss_viz.studio.page.link import PageLink
+from ahmss_viz.studio.picking import Hit, far_wall, pick
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources.base import EditableSource
 from ahmss_viz.studio.tools import StudioTools
+from ahmss_viz.studio.widgets import ReusingGui, Widgets
+from ahmss_viz.studio.wording import as_sentences
 
 GREY, RED = "#5c636a", "#c92a2a"
 
 
-def paragraph(text: str, color: str = GREY, role: str = "note") -> str:
+def paragraph(text: str, color: str = GREY) -> str:
     """Return escaped text as HTML.
 
     Apart from the timeline, no text gets into the page's HTML by another way.
     """
     style = f"margin:0 10px 8px;font-size:12px;white-space:pre-wrap;overflow-wrap:anywhere;color:{color}"
-    return f'<div role="{role}" style="{style}">{escape(text)}</div>'
+    return f'<div role="note" style="{style}">{escape(text)}</div>'
 
 
 class UIContext:
     """The UI context is the state that the panels share, and their helpers for making widgets."""
 
     def __init__(self, server: viser.ViserServer, source: EditableSource, tools: StudioTools) -> None:
-        self.server, self.gui, self.source, self.tools = server, server.gui, source, tools
+        self.server, self.source, self.tools = server, source, tools
+        self._reusing = ReusingGui(server.gui)
+        self.gui, self.about = cast(viser.GuiApi, self._reusing), self._reusing.about
         self.player = Player(source)
         self.selected, self.person = FLOOR, ""
         self.chosen_storey: float | None = None
         """This is the height of the highest storey to show. Without it, that depends on where someone is."""
+        self.lens: str | None = None
+        """This is the camera that is being looked through, if any."""
+        self.on_escape: Callable[[], None] = lambda: None
         self.on_click: Callable[[Hit], None] = lambda _: None
+        self.on_floor_click: Callable[[Hit, list[str]], None] = lambda _hit, _tabs: None
+        """This gets a click on the floor and the open tabs, once it is known to be no double click."""
         self.awaiting_click: Callable[[Hit], None] | None = None
         """This gets the next click, in place of `on_click`."""
         self.world_filters: list[Callable[[World], World]] = []
@@ -56,12 +68,19 @@ class UIContext:
         """Each of these hands what has been typed to its forms. They are called before each job."""
         self._kept_inputs: dict[Hashable, tuple[str, Any]] = {}
         self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._status = self.gui.add_html("")
-        server.scene.on_click()(self.queued(self._clicked))
+        self._floor_click: tuple[Hit, list[str]] | None = None
+        self._messages = count()
+        self.page = PageLink(server, self._jobs.put)
+        self.page.on("click", self._clicked)
+        self.page.on("single click", self._clicked_once)
+        self.page.on("escape", self._escape)
+        server.scene.on_click()(lambda _: None)  # so that viser finds the rays, which `input.js` sends on
 
     @property
     def highest_shown(self) -> float:
         """Return the storey above which all is cut away, so as not to hide who is selected, or who acts."""
+        if self.lens:
+            return inf
         if self.chosen_storey is not None:
             return self.chosen_storey
         world = self.player.world
@@ -69,7 +88,8 @@ class UIContext:
         return Storeys.of(world).shown_for(world, watched) if watched else inf
 
     def say(self, text: str, color: str = "#1a1b1e") -> None:
-        self._status.content = paragraph(text or "\N{NO-BREAK SPACE}", color, "status")
+        """Show a message over the 3D view, until the next one."""
+        self.page.tell("status", {"text": text, "color": color, "number": next(self._messages)})
         self.server.flush()
 
     def note(self, text: str, color: str = GREY) -> viser.GuiHtmlHandle:
@@ -89,7 +109,8 @@ class UIContext:
         """Add an input that still holds what was typed or chosen when its section is built afresh."""
         default, old = self._kept_inputs.get(key, ("", None))
         kept = old and old.value != default and (old.value in field.choices or not field.choices)
-        handle = self.input(field._replace(text=old.value) if kept else field)
+        with self.about(key):
+            handle = self.input(field._replace(text=old.value) if kept else field)
         self._kept_inputs[key] = field.text, handle
         return handle
 
@@ -114,19 +135,20 @@ class UIContext:
         group.on_click(lambda event: self._jobs.put(works[group.value]) if event.client else None)
 
     def watch(self, handle: Any, work: Callable[[Any], object]) -> None:
-        handle.on_update(self.queued(lambda _: work(handle.value)))
+        # The value is read now: by the time that the job runs, a section may have set it back.
+        handle.on_update(lambda event: self._jobs.put(partial(work, handle.value)) if event.client else None)
 
     def section(self, inputs: Callable[[], object], build: Callable[[], None]) -> None:
-        """Add a part of the current panel, which is built afresh whenever its inputs change."""
-        holder, shown, built_from = self.gui.add_folder(None), list[Any](), [object()]
+        """Add a part of the current panel, which is built again whenever its inputs change.
+
+        Widgets of the same kind and label as before stay in the page, unless they are `about` something else.
+        """
+        holder, widgets, built_from = self.gui.add_folder(None), Widgets(), [object()]
 
         def refresh() -> None:
             if (now := inputs()) != built_from[0]:
                 built_from[0] = now
-                while shown:
-                    shown.pop().remove()
-                with holder, self.gui.add_folder(None) as content:
-                    shown.append(content)
+                with holder, self._reusing.rebuilding(widgets):
                     build()
 
         self.watchers.append(refresh)
@@ -161,25 +183,42 @@ class UIContext:
         if self.person not in layout.people:
             self.person = next(iter(layout.people), "")
 
-    def reporting(self) -> AbstractContextManager[None]:
-        """Return a context manager that shows an error in the status line, in place of raising it."""
-        return _reported(lambda text: self.say(text[:1].upper() + text[1:], RED))
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show an error as a message, in place of raising it."""
+        try:
+            yield
+        except AhmssError as error:
+            problem, layout = (
+                error.problem if isinstance(error, InputError) else str(error),
+                self.source.layout,
+            )
+            self.say(as_sentences(problem, {*layout.things, *layout.people}), RED)
+        except Exception as error:  # a fault of ours must not cost the user their unsaved work
+            print_exc()
+            self.say(f"Something went wrong: {error!r}. The terminal has the details.", RED)
 
-    def _clicked(self, event: viser.SceneClickEvent) -> None:
-        hit = pick(
-            self.player.world, np.array(event.ray_origin), np.array(event.ray_direction), self.highest_shown
-        )
-        if hit and self.player.source is self.source:
+    def _clicked(self, click: dict[str, Any]) -> None:
+        world, origin, direction = self.player.world, np.array(click["origin"]), np.array(click["direction"])
+        self._floor_click = None
+        if self.player.source is not self.source:
+            return
+        hit = pick(world, origin, direction, self.highest_shown)
+        if hit and not self.awaiting_click:
+            hit = far_wall(world, hit) or hit
+            self._floor_click = (hit, click["tabs"]) if hit.id == FLOOR else None
+        if hit and not self._floor_click:
             handle, self.awaiting_click = self.awaiting_click or self.on_click, None
             handle(hit)
 
+    def _clicked_once(self, _: None) -> None:
+        click, self._floor_click = self._floor_click, None
+        if click:
+            self.on_floor_click(*click)
 
-@contextmanager
-def _reported(say: Callable[[str], None]) -> Iterator[None]:
-    try:
-        yield
-    except AhmssError as error:
-        say(f"{error.problem if isinstance(error, InputError) else error}".removesuffix(".") + ".")
-    except Exception as error:  # a fault of ours must not cost the user their unsaved work
-        print_exc()
-        say(f"something went wrong: {error!r}. The terminal has the details.")
+    def _escape(self, _: None) -> None:
+        if self.awaiting_click:
+            self.awaiting_click = None
+            self.say("Cancelled. Nothing was changed.")
+        else:
+            self.on_escape()

@@ -18,6 +18,7 @@ from ahmss_viz.studio.sources.live import LiveSource
 from ahmss_viz.studio.sources.placing import place_of, spot_of
 from ahmss_viz.studio.ui_context import UIContext
 
+TAB = "Act"
 EITHER = "either"
 ORANGE = 0.94, 0.55, 0.0
 CORNERS = np.array([[(0, 0), (1, 0)], [(1, 0), (1, 1)], [(1, 1), (0, 1)], [(0, 1), (0, 0)]], dtype=bool)
@@ -34,15 +35,19 @@ def choosers(ui: UIContext) -> None:
         ids = ui.gui.add_dropdown("Selected", [*layout.things, *layout.people], initial_value=ui.selected)
         ui.watch(ids, partial(setattr, ui, "selected"))
 
-    def clicked(hit: Hit) -> None:
-        if hit.id == FLOOR and ui.person:
+    def select(hit: Hit) -> None:
+        ui.selected = hit.id
+        ui.say(f"Selected {hit.id}.")
+
+    def floor_clicked(hit: Hit, open_tabs: list[str]) -> None:
+        if ui.person and TAB in open_tabs:
             ui.act("walk to=" + ",".join(f"{each:.2f}" for each in spot_of(ui.player.world, hit)))
         else:
-            ui.selected = hit.id
-            ui.say(f"Selected {hit.id}.")
+            ui.selected = FLOOR
+            ui.say(f"Selected {FLOOR}." + f" To walk there, click it under {TAB}." * bool(ui.person))
 
     ui.section(lambda: (ui.source.layout.scene, ui.person, ui.selected), build)
-    ui.on_click = clicked
+    ui.on_click, ui.on_floor_click = select, floor_clicked
     ui.watchers.append(lambda: ui.marks.update(selection=[*_outline(ui)]))
 
 
@@ -84,7 +89,10 @@ def _offers(ui: UIContext) -> list[Offer]:
 
 def _forms(ui: UIContext, offers: list[Offer]) -> None:
     for number, offer in enumerate(offers):
-        with ui.gui.add_folder(offer.action, expand_by_default=not number):
+        with (
+            ui.about((ui.person, ui.selected)),
+            ui.gui.add_folder(offer.action, expand_by_default=not number),
+        ):
             _form(ui, offer)
 
 

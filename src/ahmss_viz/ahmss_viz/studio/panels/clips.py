@@ -22,21 +22,30 @@ class _Browser:
         self._chosen, self._changes = "", 0
         with ui.gui.add_folder("Library"):
             ui.note(str(self._library))
-            query = ui.gui.add_text("Query", "", hint="Such as: happy wave. Empty lists every clip")
+            query = ui.gui.add_text(
+                "Query", "", hint="A clip's name, or words such as: happy wave. Empty lists every clip"
+            )
             ui.button("Search", lambda: self._search(query.value))
             ui.section(lambda: (self._names, self._chosen, self._changes), self._form)
 
     def _search(self, query: str) -> None:
-        found = self._library.search(query) if query.strip() else self._library.entries()
+        self._names = None
+        try:
+            found = self._library.search(query) if query.strip() else self._library.entries()
+        except InputError as error:
+            raise InputError(f"no clip matches: {error.problem}") from None
         self._names = [each.name for each in found][:MOST_LISTED]
         self._chosen = next(iter(self._names), "")
-        self._ui.say(f"Clips found: {len(found)}.")
+        if found:
+            self._ui.say(f"Clips found: {len(found)}.")
+        elif query.strip():
+            self._ui.say(f"No clip matches '{query.strip()}'. An empty query lists every clip.")
+        else:
+            self._ui.say("The library has no clips yet. Record one under Make a clip by hand.")
 
     def _form(self) -> None:
         ui, gui, name = self._ui, self._ui.gui, self._chosen
         if not self._names:
-            if self._names is not None:
-                ui.note("No clips. Record one below, or bring one with `ahmss motions import FILE`.")
             return
         ui.watch(gui.add_dropdown("Clip", self._names, initial_value=name), partial(setattr, self, "_chosen"))
         entry = self._library.entry(name)
@@ -54,7 +63,7 @@ class _Browser:
 
         def annotate(remove: bool) -> None:
             if not term.value.strip():
-                raise InputError("type an annotation first, such as happy")
+                raise InputError("Type an annotation first, such as happy")
             times = read_numbers("From, until", span.value, 2, random=False)
             start, end = map(float, times) if times else (None, None)
             done = self._library.annotate(name, term.value.strip(), start=start, end=end, remove=remove)

@@ -35,6 +35,8 @@ def build(ui: UIContext, project: Project, saver: ProjectSaver) -> None:
 
     undo, redo = stepping(project.step_back, "Undone."), stepping(project.step_forward, "Redone.")
     ui.buttons("Scenario", {"Save": save, "Undo": undo, "Redo": redo})
+    ui.page.on("undo", lambda _: undo())
+    ui.page.on("redo", lambda _: redo())
 
     shown = ""
 

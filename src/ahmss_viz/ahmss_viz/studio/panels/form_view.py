@@ -10,10 +10,7 @@ from ahmss_viz.studio.ui_context import UIContext
 
 
 class FormView(Generic[Subject]):
-    """This view shows the form of the current subject, and hands what is typed to a FormSet.
-
-    Its inputs are made anew only when their kinds change, since that takes the typist's cursor away.
-    """
+    """This view shows the form of the current subject, and hands what is typed to a FormSet."""
 
     def __init__(
         self,
@@ -44,13 +41,14 @@ class FormView(Generic[Subject]):
     def _follow(self) -> None:
         """Bring the form and its inputs up to date with the subject and the scenario."""
         self._collect()
-        shape, self._subject = self._shape(), self._choose()
+        before, self._subject = self._subject, self._choose()
         if (now := (self._ui.source.revision, self._subject)) != self._described:
             self._described, self._form = now, None
             try:
                 self._form = self._forms.describe(self._subject)
             finally:
-                self._inputs = self._inputs if self._shape() == shape else {}
+                kept = self._form.fields if self._form and self._subject == before else {}
+                self._inputs = {key: each for key, each in self._inputs.items() if key in kept}
         texts = self._texts()
         for key, handle in self._inputs.items():
             if texts[key] != self._shown[key]:
@@ -63,7 +61,7 @@ class FormView(Generic[Subject]):
         return stored | self._forms.changes(self._subject, self._form)
 
     def _shape(self) -> object:
-        """Return a value that changes whenever the inputs must be made anew."""
+        """Return a value that changes whenever the inputs must be built again."""
         fields = self._form.fields if self._form else {}
         return (
             self._subject,
@@ -76,9 +74,10 @@ class FormView(Generic[Subject]):
             return
         ui, subject, self._shown = self._ui, self._subject, self._texts()
         for group, fields in groupby(self._form.fields.items(), key=lambda each: each[1].group):
-            with ui.gui.add_folder(group):
+            with ui.about(subject), ui.gui.add_folder(group):
                 for key, field in fields:
-                    self._inputs[key] = ui.input(field._replace(text=self._shown[key]))
+                    with ui.about(key):
+                        self._inputs[key] = ui.input(field._replace(text=self._shown[key]))
         applying, *others = self._buttons.items()
         works = dict([applying, ("Discard", self._discard), *others])
         ui.buttons("", {label: partial(work, subject) for label, work in works.items()})

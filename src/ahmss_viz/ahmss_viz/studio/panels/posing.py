@@ -43,7 +43,7 @@ class _Poser:
             return self._puppet
         room = ui.player.world if ui.player.source is ui.source else ui.source.layout
         if ui.person not in room.people or not room.people[ui.person].is_standing:
-            raise InputError("posing needs someone who is standing")
+            raise InputError("Posing needs someone who is standing")
         ui.say("Getting ready. The first time, this builds a reach table.")
         puppet = Puppet(ui.tools.puppet(room, ui.person), room, ui.person)
         ui.player.show(puppet)

@@ -19,7 +19,7 @@ STILL = 0.002  # metres; a camera that is left alone can be turned by hand
 def build(ui: UIContext) -> None:
     follow = ui.gui.add_checkbox("Follow with the camera", False)
     ui.watch(follow, lambda on: _come_near(ui) if on else None)
-    ui.watchers.append(lambda: _follow(ui) if follow.value else None)
+    ui.watchers.append(lambda: _follow(ui) if follow.value and not ui.lens else None)
     with ui.gui.add_folder("Overlays"):
         for name in ui.tools.overlays:
             _Overlay(ui, name)
