@@ -140,6 +140,8 @@ def _scenario(types: ObjectDatabase) -> Schema:
         "steps": steps,
         "choose": {"type": "array", "items": steps},
         "on_fail": {"enum": ["skip", "stop"]},
+        "at": {"type": "number", "minimum": 0},
+        "mix": {"type": "boolean"},
     }
     kinds = [
         _mapping({key: values.get(key, {"type": "string"}) for key in keys}, [kind])

@@ -1,7 +1,8 @@
-"""Lets a live command join what a person is doing: at once, or in real time once its plan has come."""
+"""Lets a live command or a timed step join what a person is doing, or interrupt it."""
 
 from contextlib import suppress
 from functools import partial
+from math import inf, nextafter
 
 from ahmss_core.contracts.plans import Plan, Refused
 from ahmss_core.errors import ActionFailed
@@ -10,6 +11,31 @@ from ahmss_main.agents.agent import Agent
 from ahmss_main.commands.command_queue import Line
 from ahmss_main.loop import Loop
 from ahmss_main.scheduling.joining import Joining
+
+
+def give_timed_lines(loop: Loop, time: float) -> None:
+    """Give everyone the timed lines that are due at a time, before any other line can begin then."""
+    loop.catch_up(nextafter(time, -inf))
+    for agent in loop.scheduler.agents.values():
+        queue = agent.agenda.queue
+        for line in [each for each in queue.timed if each.due == time]:
+            if line.step and line.step.mixes:
+                _mix_in(loop, agent, line, time)
+            else:
+                queue.put_first(line, time)
+                agent.agenda.interrupt_for(line)
+            queue.timed = [each for each in queue.timed if each is not line]
+            agent.wake(time)
+
+
+def _mix_in(loop: Loop, agent: Agent, line: Line, time: float) -> None:
+    """Have a timed line join the one under way, or else come next."""
+    loop.pose(list(loop.scheduler.agents.values()), time)
+    if agent.due <= time:  # what begins at this very time is there to be joined
+        loop.change_mix(agent, time)
+    agent.agenda.queue.put_first(line, time)
+    with suppress(ActionFailed):
+        (join_from_the_queue if loop.scheduler.jobs.real_time else join_now)(loop, agent, line)
 
 
 def join_now(loop: Loop, agent: Agent, line: Line) -> None:

@@ -1,6 +1,7 @@
 """Runs a scenario, and answers all that can be asked of it between ticks."""
 
 from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
 from pathlib import Path
 from typing import Self
 
@@ -14,8 +15,6 @@ from ahmss_core.formats.scenarios.scene_editor import Entry, SceneEditor
 from ahmss_core.geometry.wearing import with_worn_placed
 from ahmss_core.runs.engine import MAX_RATE, MIN_RATE, IfBusy, Offer, Ticket
 from ahmss_core.runs.recording import ActionRecord
-from ahmss_core.scene import needs
-from ahmss_core.scene.actions import Action
 from ahmss_core.scene.grippers import refuse_unless_gripper
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose
@@ -103,7 +102,10 @@ class MainEngine:
             or self._scheduler.belts.busy(now)
             or self._scheduler.grippers.busy(now)
             or any(
-                agent.due < NEVER or agent.agenda.awaiting_plan or agent.playback.is_settling(now)
+                agent.due < NEVER
+                or agent.agenda.awaiting_plan
+                or agent.agenda.queue.timed
+                or agent.playback.is_settling(now)
                 for agent in self._scheduler.agents.values()
             )
         )
@@ -142,16 +144,7 @@ class MainEngine:
     def offers(self, thing: str | None = None, human: str | None = None) -> list[Offer]:
         """Return what objects afford. With no `human`, an action is hindered only if it is for everyone."""
         world, people = self.world, [self._agent(human).id] if human else list(self._scheduler.agents)
-
-        def hindrance(offer: Offer) -> str:
-            cases = world.scene.things[offer.object].actions[offer.action]
-            actions = [Action.with_defaults(world.scene, offer.object, name) for name in cases]
-            reasons = [needs.hindrance(world, id, each) for id in people for each in actions] or [
-                "nobody is here"
-            ]
-            return reasons[0] if all(reasons) else ""
-
-        return [each._replace(hindrance=hindrance(each)) for each in binding.offers(world.scene, thing)]
+        return [each.as_in(world, people) for each in binding.offers(world.scene, thing)]
 
     @logged
     def perform(self, human: str, command: str, *, if_busy: IfBusy = "queue") -> Ticket:
@@ -267,7 +260,10 @@ class MainEngine:
     def _advance(self) -> World:
         if self._records_kept is not None and (excess := len(self.records) - self._records_kept) > 0:
             self.records[:excess] = [each for each in self.records[:excess] if each.status == "running"]
-        if self._ends_at is not None and (self.ticks + 1) / self.rate >= self._ends_at:
+        time = (self.ticks + 1) / self.rate
+        while self._due_times and self._due_times[0] <= min(time, self._ends_at or time):
+            commanding.give_timed_lines(self._loop, heappop(self._due_times))
+        if self._ends_at is not None and time >= self._ends_at:
             self._wind_up(self._ends_at)
         self._loop.tick()
         return self.world
@@ -297,6 +293,7 @@ class MainEngine:
         self._scheduler = Scheduler(self._control, self._jobs, self.records)
         self._loop = Loop(self._scenario.world, self.rate, self._scheduler)
         self._ends_at, self._over = self._scenario.duration, False
+        self._due_times: list[float] = []  # of the timed lines, as a heap
         self._bring_in(scripts)
 
     def _bring_in(self, scripts: dict[str, Script]) -> None:
@@ -323,7 +320,13 @@ class MainEngine:
 
     def _queue(self, agent: Agent, entries: Sequence[Line | Feed]) -> None:
         self._over &= not entries
-        agent.agenda.queue.extend(entries)
+        for each in entries:
+            if isinstance(each, Line) and each.step and each.step.at is not None:
+                due = self.world.time + each.step.at
+                agent.agenda.queue.timed.append(each._replace(due=due))
+                heappush(self._due_times, due)
+            else:
+                agent.agenda.queue.extend([each])
         agent.wake(agent.agenda.next_event(self.world.time))
 
     def _release(self, id: str, reason: str) -> None:

@@ -55,6 +55,7 @@ class Steer(GaitAlgorithm):
     """Plans a few steps ahead as the velocity or the traffic changes, and blends from plan to plan."""
 
     Settings = SteerSettings
+    live_input = "a live velocity"
     _course: SteeredSteps
     _new: MotionTrack
 

@@ -56,6 +56,8 @@ class HumanAlgorithm(Algorithm):
 
     redirects: ClassVar[bool] = False
     """If true, it can plan on from a walk of its own that is `under_way`. Otherwise the legs stop first."""
+    live_input: ClassVar[str] = ""
+    """This names what it cannot move without and only a running engine is given, such as "a velocity"."""
 
     def require(self) -> Requirement:
         """Return what the phase needs: body parts, time, and constraints on the wrists and the base."""

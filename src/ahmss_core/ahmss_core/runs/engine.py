@@ -1,9 +1,12 @@
 """Says what a front end needs from a running world, however it is reached."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from ahmss_core.formats.scenarios.scene_editor import Entry
 from ahmss_core.runs.recording import ActionRecord
+from ahmss_core.scene import needs
+from ahmss_core.scene.actions import Action
 from ahmss_core.scene.affordance import Parameter
 from ahmss_core.scene.world import World
 
@@ -32,6 +35,13 @@ class Offer(NamedTuple):
             word = f"{name}={kind if parameter.default is None else format(parameter.default, 'g')}"
             words.append(word if parameter.required else f"[{word}]")
         return " ".join([*words, "[hand=left|right]"] if self.uses_hand else words)
+
+    def as_in(self, world: World, people: Sequence[str]) -> "Offer":
+        """Return it with what hinders it in a world. It is hindered only if it is for all of `people`."""
+        cases = world.scene.things[self.object].actions[self.action]
+        actions = [Action.with_defaults(world.scene, self.object, name) for name in cases]
+        reasons = [needs.hindrance(world, id, each) for id in people for each in actions] or ["nobody is here"]
+        return self._replace(hindrance=reasons[0] if all(reasons) else "")
 
 
 IfBusy = Literal["queue", "join", "refuse"]

@@ -37,6 +37,8 @@ class Agenda:
         self.last_done: Action | None = None
         """The last action that was asked for, unless that was cancelled."""
         self._began: dict[int, float] = {}  # when each command of the script last did, by its number
+        self._lines: dict[int, Line] = {}  # the line that has begun and those that have joined it, by id
+        self._interrupters: dict[int, Line] = {}  # the timed line that each of those is to make way for
 
     @property
     def is_busy(self) -> bool:
@@ -104,7 +106,20 @@ class Agenda:
         awaiting = not self.awaiting_plan and all(
             each.state is ActionState.AWAITING for each in self.unplanned
         )
-        return not self.under_way and (awaiting if self.stack else not self.queue)
+        return not (self.under_way or self.queue.timed) and (awaiting if self.stack else not self.queue)
+
+    @property
+    def interrupted(self) -> list[Execution]:
+        """Those that are to be broken off for a timed line. What has once been past stopping ends first."""
+        if not self._interrupters:
+            return []
+        found = [each for each in self.executions if each.record.command_id in self._interrupters]
+        is_too_late = any(each.has_committed or each.state is ActionState.CANCELLING for each in found)
+        return [] if is_too_late else found
+
+    def interrupt_for(self, line: Line) -> None:
+        """Have the line that has begun make way for a timed one."""
+        self._interrupters = dict.fromkeys(self._lines, line) | self._interrupters
 
     def sets_off_at(self, now: float) -> bool:
         """Tell whether a new motion is to be planned at this very moment."""
@@ -126,7 +141,7 @@ class Agenda:
 
     def begin_line(self, scene: Scene, now: float) -> None:
         """Put the next line on the stack. The delay that all its actions share holds back all of it."""
-        line = self.queue.pop()
+        line, self._lines, self._interrupters = self.queue.pop(), {}, {}
         if line.step:
             now += POLL_SECONDS * (now - self._began.get(line.step.number, -1.0) < INSTANT)
             self._began[line.step.number] = now
@@ -135,6 +150,7 @@ class Agenda:
         except InputError as error:  # the world has been edited since
             self.stack.append(self._open(line, now, error.problem))
             return
+        self._lines[line.id] = line
         self.stack.append(self._open(line, now + delay))
 
     def executions_of(self, line: Line, now: float, mistake: str = "") -> list[Execution]:
@@ -153,10 +169,11 @@ class Agenda:
             executions.append(Execution(action, record, origin=origin, not_before=now, stuck_since=now))
         return executions
 
-    def join(self, executions: list[Execution]) -> None:
-        """Add actions to the line that has begun."""
+    def join(self, line: Line, executions: list[Execution]) -> None:
+        """Add the executions of another line to the one that has begun."""
         self.stack[0] += executions
-        self._records += [each.record for each in executions]
+        self._lines[line.id] = line
+        self._record(line, executions)
 
     def end_due(self, now: float) -> None:
         """Finish what is over, or make it pending again. Raise ActionFailed if it was not really done."""
@@ -181,17 +198,23 @@ class Agenda:
 
     def finish(self, execution: Execution, now: float) -> None:
         """Take an action off the stack, as done or cancelled."""
-        cancelled = execution.state is ActionState.CANCELLING
+        cancelled, reason = execution.state is ActionState.CANCELLING, CANCELLED
+        if cancelled and (interrupter := self._interrupters.get(execution.record.command_id)):
+            reason = f"it was interrupted by {interrupter.text}"
+            self._queue_again(execution.record.command_id, interrupter)
         execution.finish()
         self.stack = [
             rest for group in self.stack if (rest := [each for each in group if each is not execution])
         ]
         if execution.role is Role.REQUESTED:
             self.last_done = None if cancelled else execution.action
-            execution.close_record("cancelled" if cancelled else "done", now, CANCELLED * cancelled)
+            execution.close_record("cancelled" if cancelled else "done", now, reason * cancelled)
 
     def fail(self, failure: ActionFailed, now: float) -> None:
-        """Fail the line that has begun, and skip those after it: all, or as many as `on_fail` says."""
+        """Fail the line that has begun, and skip those after it: all, or as many as `on_fail` says.
+
+        Timed lines are not skipped.
+        """
         if not self.stack:
             return
         line = self.stack[0]
@@ -202,12 +225,13 @@ class Agenda:
         self._clear()
         if scope := next(filter(None, (each.origin.skip_scope for each in line)), None):
             scope.failed = True
-            if self.queue.first and scope in self.queue.first.attempts:
-                self.queue.pop()
+            self.queue.drop({each.id for each in self.queue.lines if scope in each.attempts})
         else:
-            self.drop_queued(self.queue.ids, "skipped", "an earlier action failed", now)
+            timed = {each.id for each in self.queue.lines if each.due is not None}
+            self.drop_queued(self.queue.ids - timed, "skipped", "an earlier action failed", now)
 
     def drop_queued(self, ids: Collection[int], status: Status, reason: str, now: float) -> None:
+        self._interrupters = {id: each for id, each in self._interrupters.items() if id not in ids}
         for line in self.queue.drop(ids):
             _close(self._open(line, now), status, now, reason)
 
@@ -231,23 +255,36 @@ class Agenda:
 
     def _open(self, line: Line, now: float, mistake: str = "") -> list[Execution]:
         executions = self.executions_of(line, now, mistake)
+        self._record(line, executions)
+        return executions
+
+    def _record(self, line: Line, executions: list[Execution]) -> None:
         records = [each.record for each in executions]
         self._records += records
         if line.step:
             self._progress.begin(self._human, line.step, records)
-        return executions
+
+    def _queue_again(self, id: int, interrupter: Line) -> None:
+        """Have what is left of a script's line follow the one that interrupts it. A live command just ends."""
+        line = self._lines[id]
+        if line.step and id not in self.queue.ids:
+            left = [each for each in self.stack[0] if each.record.command_id == id]
+            self._progress.take_back(self._human, line.step, left)
+            actions = [replace(each.action, delay=0.0) for each in left]
+            self.queue.put_first(line._replace(actions=actions), interrupter.due or 0.0)
 
     def _clear(self) -> None:
         for each in self.executions:
             each.finish()
-        self.stack, self.under_way, self.awaiting_plan = [], [], []
+        self.stack, self.under_way, self.awaiting_plan, self._interrupters = [], [], [], {}
 
 
 def without_shared_delay(line: Line, scene: Scene) -> tuple[Line, float]:
     """Return a line as it begins in a scene and the delay that all its actions had, or raise InputError."""
     actions = line.actions if line.scene is scene else binding.bind(scene, line.text)
     shared = min(action.delay for action in actions)
-    return line._replace(actions=[replace(each, delay=each.delay - shared) for each in actions]), shared
+    actions = [replace(each, delay=each.delay - shared) for each in actions]
+    return line._replace(actions=actions, scene=scene), shared
 
 
 def _close(executions: Iterable[Execution], status: Status, now: float, reason: str) -> None:

@@ -242,11 +242,12 @@ class Agent:
         return bool(tied) and not self._is_too_late(tied, now)
 
     def interrupt(self, now: float) -> None:
-        """Break off what was cancelled or must be planned afresh, once all of it can be."""
-        if not (self._cancelled or self._replanning):
+        """Break off what was cancelled or interrupted, or must be planned afresh, once all of it can be."""
+        agenda, interrupted = self.agenda, self.agenda.interrupted
+        if not (self._cancelled or self._replanning or interrupted):
             return
-        agenda = self.agenda
-        cancelled = [each for each in agenda.executions if each.record.command_id in self._cancelled]
+        ids = self._cancelled | {each.record.command_id for each in interrupted}
+        cancelled = [each for each in agenda.executions if each.record.command_id in ids]
         tied = agenda.tied_to_route
         has_legs = any(each.planned and "legs" in each.planned.claims for each in cancelled if each in tied)
         affected = list(dict.fromkeys([*cancelled, *(tied if self._replanning or has_legs else ())]))

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from ahmss_core.formats.scenarios.steps import Command, SkipScope
@@ -19,6 +20,8 @@ class Line(NamedTuple):
     step: Command | None = None
     """The step of the script that gave it, or None for a live command."""
     attempts: tuple[SkipScope, ...] = ()
+    due: float | None = None
+    """The scene time of a timed step, or None for a line that waits its turn."""
 
 
 @dataclass
@@ -32,13 +35,20 @@ class Queue:
 
     def __init__(self) -> None:
         self._entries: deque[Line | Feed] = deque()
+        self.timed: list[Line] = []
+        """These lines are no entries until their time has come."""
 
     def __len__(self) -> int:
         return len(self._entries)
 
     @property
     def ids(self) -> set[int]:
-        return {each.id for each in self._entries}
+        return {each.id for each in self._entries} | {each.id for each in self.timed}
+
+    @property
+    def lines(self) -> list[Line]:
+        """All the lines that are known so far, the timed ones too."""
+        return [each for each in (*self._entries, *self.timed) if isinstance(each, Line)]
 
     @property
     def first(self) -> Line | None:
@@ -57,6 +67,13 @@ class Queue:
             else:
                 self._entries.popleft()
 
+    def put_first(self, line: Line, since: float) -> None:
+        """Put a line before all others, except the timed ones that have been due since a time."""
+        ahead = takewhile(
+            lambda each: isinstance(each, Line) and each.due is not None and each.due >= since, self._entries
+        )
+        self._entries.insert(len(list(ahead)), line)
+
     def pop(self) -> Line:
         line = self._entries.popleft()
         assert isinstance(line, Line)
@@ -64,7 +81,8 @@ class Queue:
         return line
 
     def drop(self, ids: Collection[int]) -> list[Line]:
-        dropped = [each for each in self._entries if each.id in ids and isinstance(each, Line)]
+        dropped = [each for each in self.lines if each.id in ids]
+        self.timed = [each for each in self.timed if each.id not in ids]
         kept, self._entries = [each for each in self._entries if each.id not in ids], deque()
         self.extend(kept)
         return dropped

@@ -104,6 +104,8 @@ class Execution:
     """Where its plan takes the robots to stand that bear what it handles."""
     failure: ActionFailed | None = None
     """Why it was given up. It fails once the body has come to a stop."""
+    has_committed: bool = False
+    """Whether it has ever been past stopping, so that it could not simply be begun again."""
     mishap: str = ""
     """What it went through as it was improvised. It then plays on, and fails at its end."""
 
@@ -164,6 +166,7 @@ class Execution:
     def forbid_interruption(self) -> None:
         if self.state is ActionState.RUNNING:
             self._go(ActionState.UNINTERRUPTIBLE)
+            self.has_committed = True
 
     def allow_interruption(self) -> None:
         """Let it be broken off again, as only its legs' phase is left."""

@@ -24,6 +24,11 @@ class Rounds:
         self._undone = dict([*undone[-UNDONE_KEPT:], (self._count, records)])
         self._count += 1
 
+    def take_back(self) -> None:
+        """Count the last time as not begun, since it was interrupted and will begin again."""
+        self._count -= 1
+        self._undone.pop(self._count, None)
+
     def statuses(self, index: int) -> set[str]:
         if index in self._undone:
             return {each.status for each in self._undone[index]}
@@ -49,6 +54,13 @@ class StepProgress:
 
     def begin(self, human: str, command: Command, records: list[ActionRecord]) -> None:
         self._rounds[human, command.number].begin(records)
+
+    def take_back(self, human: str, command: Command, executions: Sequence[Execution]) -> None:
+        """Note that a step was interrupted. When it begins again, it waits for the same rounds as before."""
+        self._rounds[human, command.number].take_back()
+        awaited = (step for each in executions for step in self._awaited_rounds.pop(each, ()))
+        for step in (step for step in awaited if step in self._commands):
+            self._waits[human, step.partition(".")[0], self._commands[step].number] -= 1
 
     def is_done(self, step: str, waiting: Execution) -> bool:
         """Tell whether PERSON.STEP is done. A person's nth wait for a step in a loop is for its nth round.

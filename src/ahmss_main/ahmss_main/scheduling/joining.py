@@ -52,7 +52,7 @@ class Joining:
         elif agent.agenda.tied_to_route:
             agent.plan_afresh()
         agent.agenda.queue.drop([self._line.id])
-        agent.agenda.join(newcomers)
+        agent.agenda.join(self._line, newcomers)
 
 
 def _under_way(agenda: Agenda) -> UnderWay:

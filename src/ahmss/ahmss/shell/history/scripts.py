@@ -49,12 +49,12 @@ def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str])
     What is not saved as it happened is added to `notes`.
     """
     own = {id: draft.steps_of(id) for id in scene.humans}
-    # What came of a loop or a choice cannot be matched to its step, so such scripts stay as they are.
+    # What came of a loop, a choice or an interruption cannot be matched to its step, so such scripts stay.
     kept = journal.history.scripted and not all(
         _is_one_command(step) for each in own.values() for step in each
     )
     if kept:
-        notes.append("the scripts have loops or choices, so they are kept whole. What was typed follows them")
+        notes.append("the scripts have timed steps, loops or choices, so they are kept whole. What was typed follows them")
     lines = _mixed(_lines(draft, journal, scene, notes, typed_only=kept))
     scripts = {line.human: own[line.human] * kept for line in lines if not line.number}
     nested = {id: (len(scene.humans[id].steps) - len(own[id])) * kept for id in own}
@@ -103,7 +103,7 @@ def _set_aside(draft: Draft, human: str) -> Draft:
 
 
 def _is_one_command(step: Any) -> bool:
-    return isinstance(step, str) or (isinstance(step, dict) and "do" in step)
+    return isinstance(step, str) or (isinstance(step, dict) and "do" in step and "at" not in step)
 
 
 def _lines(

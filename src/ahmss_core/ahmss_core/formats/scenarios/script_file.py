@@ -2,9 +2,12 @@
 
 import re
 from collections import ChainMap
+from contextlib import suppress
 from itertools import islice, pairwise, product
-from math import prod
+from math import inf, prod
 from typing import Any, Literal
+
+from pydantic import TypeAdapter
 
 from ahmss_core.complaints import Keys, is_random
 from ahmss_core.errors import InputError, unknown_name
@@ -17,10 +20,11 @@ MAX_VARIANTS = 256  # of one command, since each is checked before anything runs
 MAX_LABEL = 200
 Kind = Literal["do", "repeat", "choose"]
 KEYS: dict[Kind, tuple[str, ...]] = {
-    "do": ("do", "id", "label", "on_fail"),
+    "do": ("do", "id", "label", "on_fail", "at", "mix"),
     "repeat": ("repeat", "steps", "label", "on_fail"),
     "choose": ("choose", "label", "on_fail"),
 }
+INNER_KEYS = {"steps", "choose"}
 _NUMBER_FIRST = re.compile(r"[-+]?\.?\d")
 
 
@@ -62,7 +66,8 @@ class _Reader:
             if kind == "do":
                 rounds = self._rounds_of(_texts(given["do"], "a command"))
                 self._count += 1
-                return Command(given["do"], where, self._count, self._id(given), label, skips, looped, rounds)
+                id, timing = self._id(given), _timing(given, is_outermost=not {*keys[3:]} & INNER_KEYS)
+                return Command(given["do"], where, self._count, id, label, skips, looped, rounds, *timing)
             if kind == "repeat":
                 rounds = _rounds(given["repeat"])
                 times = _times(given | {"repeat": len(rounds)} if rounds else given)
@@ -94,6 +99,8 @@ class _Reader:
 
     def _kind(self, given: dict[str, Any], keys: Keys) -> Kind:
         kind = next((each for each in KEYS if each in given), None)
+        if "at" in given and kind != "do":
+            raise ValueError("'at' goes with one command, as in {at: 12.5, do: COMMAND}")
         if kind is None:
             problem = unknown_name("kind of step", next(iter(given), ""), KEYS)
             raise ValueError(
@@ -137,6 +144,24 @@ def _skips(on_fail: Any) -> bool:
     if on_fail not in ("skip", "stop"):
         raise ValueError(unknown_name("'on_fail'", on_fail, ("skip", "stop")))
     return bool(on_fail == "skip")
+
+
+def _timing(given: dict[str, Any], *, is_outermost: bool) -> tuple[float | None, bool]:
+    """Return a step's `at` and `mix`."""
+    if "at" not in given:
+        if "mix" in given:
+            raise ValueError("'mix' needs 'at'. To mix commands from their start, join them with `while`")
+        return None, False
+    if not is_outermost:
+        raise ValueError("a step with 'at' is outside the script's order, so not in a 'repeat' or a 'choose'")
+    try:
+        mixes = TypeAdapter(bool).validate_python(given.get("mix", False))
+    except ValueError:
+        raise ValueError(f"'mix' is yes or no, not '{given['mix']}'") from None
+    with suppress(TypeError, ValueError):
+        if 0 <= (seconds := float(given["at"])) < inf:
+            return seconds, mixes
+    raise ValueError(f"a step's 'at' is a number of seconds from 0 up, such as 12.5, not '{given['at'] or ''}'")
 
 
 def _rounds(lists: Any) -> tuple[Round, ...]:

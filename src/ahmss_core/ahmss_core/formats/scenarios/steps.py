@@ -33,6 +33,10 @@ class Command:
     looped: bool = False
     rounds: tuple[Round, ...] = ({},)
     """These are all the ways in which the loops around it fill in its text."""
+    at: float | None = None
+    """A timed step is outside the script's order, and interrupts it this many seconds after its start."""
+    mixes: bool = False
+    """If true, a timed step joins the line under way, and does not interrupt it."""
 
     def variants(self) -> list[str]:
         """Return each way that the text may come out, taking both ends of each range."""
