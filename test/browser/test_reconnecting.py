@@ -68,7 +68,9 @@ def test_a_page_comes_back_after_a_drop_and_a_restart_and_tells_a_stranger_nothi
         port = server.get_port()
     with ahmss.studio.edit(path, port) as first:
         tunnel.lead_to(urlsplit(first.url).port)
-        user = Visitor(browser, first.url.replace(f":{tunnel.target}/", f":{tunnel.server_address[1]}/"), (900, 500))
+        user = Visitor(
+            browser, first.url.replace(f":{tunnel.target}/", f":{tunnel.server_address[1]}/"), (900, 500)
+        )
         user.tab("Script")
         user.field("Script").fill("wait seconds=1")
         user.shows("not saved")

@@ -29,7 +29,8 @@ def test_a_walk_is_broken_off_and_taken_up_again_at_any_rate_while_another_waits
     ]
     broken, first, _, again, _ = (each for each in run.actions if each.human == "ann")
     assert broken.reason == "it was interrupted by wait seconds=0.2"
-    assert (broken.phases[-1].name, broken.phases[-1].start, broken.end) == ("stopping", 1.25, first.start)
+    assert broken.phases[-1].name == "stopping"
+    assert (broken.phases[-1].start, broken.end) == pytest.approx((1.25, first.start))
     (waited,) = (each for each in run.actions if each.human == "bob")
     assert waited.status == "done" and waited.end >= again.end
     assert run.frames[-1].people["ann"].place[:2] == pytest.approx((4, 0), abs=0.05)

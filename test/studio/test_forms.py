@@ -4,6 +4,7 @@ from functools import partial
 from math import radians
 
 import pytest
+from commands import act
 
 import ahmss
 from ahmss_core.formats.scenarios.draft import Draft
@@ -164,18 +165,18 @@ def test_a_live_turn_keeps_the_level_and_a_mounted_thing_stays_mounted(project):
 
 def test_a_typed_script_outlasts_other_changes_and_takes_in_new_commands(project):
     forms = FormSet(partial(script_form, project))
-    first, second = forms.describe("ann").fields[SCRIPT].text.splitlines()
+    first, second = forms.describe("ann").fields[SCRIPT].text.split("\n", 1)
     type_into(forms, "ann", SCRIPT, f"{second}\nsit stool\n{first}")
     with pytest.raises(ahmss.InputError, match=r"unknown object 'stool'.*the script of ann"):
         forms.apply_all()
     project.add("stool", {"type": "chair", "at": [-1, -2]})
-    project.act("ann", "wait seconds=0.3", mix=False)
+    act(project, "ann", "wait seconds=0.3")
     forms.apply_all()
     steps = project.draft.steps_of("ann")
     assert [each for each in steps if each != "wait seconds=0.3"] == [
         [{"do": "wait seconds=0.2", "id": "second"}],
         "sit stool",
-        first,
+        "wait seconds=0.1",
     ]
     assert len(steps) == 4 and not list(forms.unapplied())
     assert "      # Then.\n      - [{do: wait seconds=0.2, id: second}]\n" in project.draft.text

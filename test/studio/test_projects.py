@@ -6,6 +6,7 @@ from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
+from commands import act
 from scenes import write
 
 import ahmss
@@ -47,8 +48,9 @@ def project(tmp_path):
 
 
 def test_what_is_shown_is_what_the_saved_file_plays(project):
-    project.act("ann", "walk to=0,2", mix=False)
-    assert project.act("ann", "pick_up cup", mix=True) == 0
+    act(project, "ann", "walk to=0,2")
+    assert act(project, "ann", "pick_up cup", mix=True) == 0
+    project.work(0.0, 60.0)
     assert project.draft.get("humans", "ann", "script") == ["walk to=0,2 while pick_up cup"]
     played = ahmss.run(project.draft, rate=15)
     assert np.array_equal(played.postures("ann"), [each.people["ann"].posture for each in project.frames])
@@ -57,9 +59,9 @@ def test_what_is_shown_is_what_the_saved_file_plays(project):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda project: project.act("ann", "drink cup", mix=False), "cup is empty"),
-        (lambda project: project.act("ann", "drnk cup", mix=False), "Did you mean 'drink'"),
-        (lambda project: project.act("ann", "drink cup", mix=True), "no plain last command"),
+        (lambda project: act(project, "ann", "drink cup"), "cup is empty"),
+        (lambda project: act(project, "ann", "drnk cup"), "Did you mean 'drink'"),
+        (lambda project: act(project, "ann", "steer"), "needs a live velocity"),
         (lambda project: project.remove("table"), "table bears cup"),
         (lambda project: project.change("ann", {"at": [3, 0]}), "stands inside wall"),
         (lambda project: project.change("ann", {"height": 172}), "from 1.2 to 2.2"),
@@ -176,11 +178,11 @@ def test_a_live_engine_is_commanded_and_looked_back_on(project):
 
 
 def test_names_are_shown_as_text(project):
-    project.act("ann", "wait seconds=1", mix=False)
+    act(project, "ann", "wait seconds=1")
     record = project.records[0]
     record.human = record.command = record.object = record.reason = '"><script>'
     record.status = "failed"
-    assert "<script" not in timeline([record], (0, 2), 1) + paragraph("<script>")
+    assert "<script" not in timeline([record], (0, 2)) + paragraph("<script>")
 
 
 def test_overlays_show_the_room_as_it_is(room):
@@ -215,17 +217,16 @@ def test_a_command_follows_loops_while_others_go_on_for_ever(tmp_path):
           ann: {at: [{uniform: [1, 2]}, 0], script: [{repeat: 2, steps: [wait seconds=0.2]}]}
     """
     project = Project(Draft.read(write(tmp_path / "a.yaml", text)), ahmss.load, partial(ahmss.start, rate=5))
-    assert project.act("ann", "wait seconds=0.2", mix=False) == pytest.approx(0.4)
+    assert act(project, "ann", "wait seconds=0.2", at=0.4) == pytest.approx(0.4)
     assert len(project.frames) < 10
     assert 1 <= float(project.entry("ann")["at"][0]) <= 2
-    with pytest.raises(ahmss.AhmssError, match="for ever"):
-        project.act("bob", "wait seconds=1", mix=False)
+    assert act(project, "bob", "wait seconds=1", at=0.5) == pytest.approx(0.5)
 
 
 def test_a_command_follows_a_script_that_is_one_choice(tmp_path):
     text = "format: 1\nhumans: {ann: {at: [0, 0], script: {choice: [[wait seconds=0.1]]}}}\n"
     project = Project(Draft(tmp_path / "a.yaml", text), ahmss.load, partial(ahmss.start, rate=15))
-    project.act("ann", "wait seconds=0.2", mix=False)
+    act(project, "ann", "wait seconds=0.2")
     assert project.draft.steps_of("ann") == ["wait seconds=0.1", "wait seconds=0.2"]
 
 

@@ -40,7 +40,9 @@ class Offer(NamedTuple):
         """Return it with what hinders it in a world. It is hindered only if it is for all of `people`."""
         cases = world.scene.things[self.object].actions[self.action]
         actions = [Action.with_defaults(world.scene, self.object, name) for name in cases]
-        reasons = [needs.hindrance(world, id, each) for id in people for each in actions] or ["nobody is here"]
+        reasons = [needs.hindrance(world, id, each) for id in people for each in actions] or [
+            "nobody is here"
+        ]
         return self._replace(hindrance=reasons[0] if all(reasons) else "")
 
 

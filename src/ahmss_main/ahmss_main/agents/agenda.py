@@ -265,7 +265,7 @@ class Agenda:
             self._progress.begin(self._human, line.step, records)
 
     def _queue_again(self, id: int, interrupter: Line) -> None:
-        """Have what is left of a script's line follow the one that interrupts it. A live command just ends."""
+        """Have what is left of a script's line follow its interrupter. A live command just ends."""
         line = self._lines[id]
         if line.step and id not in self.queue.ids:
             left = [each for each in self.stack[0] if each.record.command_id == id]

@@ -111,10 +111,12 @@ class _Screen:
         """Make frames, move the playhead on by `seconds`, do the queued work, and draw."""
         ui, player = self._ui, self._ui.player
         waiting = player.time >= player.source.span[1]
+        spare = FRAME * (2.0 if waiting or not player.playing else 0.4)
         for source in {ui.source, player.source}:
-            source.work(player.time, FRAME * (2.0 if waiting or not player.playing else 0.4))
+            source.work(player.time, 0.0 if ui.tasks.busy and not player.playing else spare)
         player.advance(seconds)
         ui.work()
+        ui.tasks.work(FRAME * 2.0)
         for watcher in ui.watchers:
             with ui.reporting():
                 watcher()

@@ -1,7 +1,7 @@
 """This module moves the playhead through a playback source."""
 
 from ahmss_core.scene.world import World
-from ahmss_viz.studio.sources.base import PlaybackSource
+from ahmss_viz.studio.sources.base import PlaybackSource, Playhead
 
 
 class Player:
@@ -18,6 +18,10 @@ class Player:
     @property
     def world(self) -> World:
         return self.source.frames[self.index]
+
+    @property
+    def playhead(self) -> Playhead:
+        return Playhead(self.time, self.playing)
 
     def show(self, source: PlaybackSource) -> None:
         """Play a source from its start, or from the present if it is live."""

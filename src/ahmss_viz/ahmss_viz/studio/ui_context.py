@@ -23,11 +23,12 @@ from ahmss_viz.studio.page.link import PageLink
 from ahmss_viz.studio.picking import Hit, far_wall, pick
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources.base import EditableSource
+from ahmss_viz.studio.tasks import Tasks
 from ahmss_viz.studio.tools import StudioTools
 from ahmss_viz.studio.widgets import ReusingGui, Widgets
 from ahmss_viz.studio.wording import as_sentences
 
-GREY, RED = "#5c636a", "#c92a2a"
+GREY, ORANGE, RED = "#5c636a", "#b35c00", "#c92a2a"
 
 
 def paragraph(text: str, color: str = GREY) -> str:
@@ -46,7 +47,9 @@ class UIContext:
         self.server, self.source, self.tools = server, source, tools
         self._reusing = ReusingGui(server.gui)
         self.gui, self.about = cast(viser.GuiApi, self._reusing), self._reusing.about
-        self.player = Player(source)
+        self.player, self.tasks = Player(source), Tasks(self.reporting)
+        self.said = ""
+        """This is the message that is shown."""
         self.selected, self.person = FLOOR, ""
         self.chosen_storey: float | None = None
         """This is the height of the highest storey to show. Without it, that depends on where someone is."""
@@ -89,6 +92,7 @@ class UIContext:
 
     def say(self, text: str, color: str = "#1a1b1e") -> None:
         """Show a message over the 3D view, until the next one."""
+        self.said = text
         self.page.tell("status", {"text": text, "color": color, "number": next(self._messages)})
         self.server.flush()
 
@@ -152,15 +156,6 @@ class UIContext:
                     build()
 
         self.watchers.append(refresh)
-
-    def act(self, command: str, *, mix: bool = False) -> None:
-        if not self.person:
-            raise InputError("nobody is here yet. Add a person under Edit")
-        self.say(f"Working out: {command}")
-        start = self.source.act(self.person, command, mix=mix)
-        self.player.show(self.source)
-        self.player.play_from(start)
-        self.say(f"{self.person}: {'… while ' * mix}{command}")
 
     def show_layout(self) -> None:
         """Show the world that edits apply to."""

@@ -54,7 +54,10 @@ def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str])
         _is_one_command(step) for each in own.values() for step in each
     )
     if kept:
-        notes.append("the scripts have timed steps, loops or choices, so they are kept whole. What was typed follows them")
+        notes.append(
+            "the scripts have timed steps, loops or choices, so they are kept whole. "
+            "What was typed follows them"
+        )
     lines = _mixed(_lines(draft, journal, scene, notes, typed_only=kept))
     scripts = {line.human: own[line.human] * kept for line in lines if not line.number}
     nested = {id: (len(scene.humans[id].steps) - len(own[id])) * kept for id in own}

@@ -161,7 +161,9 @@ def _timing(given: dict[str, Any], *, is_outermost: bool) -> tuple[float | None,
     with suppress(TypeError, ValueError):
         if 0 <= (seconds := float(given["at"])) < inf:
             return seconds, mixes
-    raise ValueError(f"a step's 'at' is a number of seconds from 0 up, such as 12.5, not '{given['at'] or ''}'")
+    raise ValueError(
+        f"a step's 'at' is a number of seconds from 0 up, such as 12.5, not '{given['at'] or ''}'"
+    )
 
 
 def _rounds(lists: Any) -> tuple[Round, ...]:

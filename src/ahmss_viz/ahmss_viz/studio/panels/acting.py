@@ -10,17 +10,20 @@ from ahmss_core.scene.affordance import Parameter
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.skeleton import SIDES
 from ahmss_viz.browser.pieces import pieces_of
+from ahmss_viz.studio.commanding import give_command
 from ahmss_viz.studio.forms.field_text import read_numbers, text_of
 from ahmss_viz.studio.forms.model import Field
 from ahmss_viz.studio.marks import Lines
 from ahmss_viz.studio.picking import Hit
+from ahmss_viz.studio.sources.base import START, Playhead
 from ahmss_viz.studio.sources.live import LiveSource
 from ahmss_viz.studio.sources.placing import place_of, spot_of
-from ahmss_viz.studio.ui_context import UIContext
+from ahmss_viz.studio.ui_context import ORANGE, UIContext
 
 TAB = "Act"
 EITHER = "either"
-ORANGE = 0.94, 0.55, 0.0
+OUTLINE = 0.94, 0.55, 0.0
+OFFERS_SECONDS = 0.25  # of scene time between two looks at what is hindered, while the run plays
 CORNERS = np.array([[(0, 0), (1, 0)], [(1, 0), (1, 1)], [(1, 1), (0, 1)], [(0, 1), (0, 0)]], dtype=bool)
 
 
@@ -41,7 +44,7 @@ def choosers(ui: UIContext) -> None:
 
     def floor_clicked(hit: Hit, open_tabs: list[str]) -> None:
         if ui.person and TAB in open_tabs:
-            ui.act("walk to=" + ",".join(f"{each:.2f}" for each in spot_of(ui.player.world, hit)))
+            give_command(ui, "walk to=" + ",".join(f"{each:.2f}" for each in spot_of(ui.player.world, hit)))
         else:
             ui.selected = FLOOR
             ui.say(f"Selected {FLOOR}." + f" To walk there, click it under {TAB}." * bool(ui.person))
@@ -52,32 +55,39 @@ def choosers(ui: UIContext) -> None:
 
 
 def build(ui: UIContext) -> None:
-    offers, asked = list[Offer](), [object()]
+    offers, asked, ordered = list[Offer](), [object()], [object()]
 
     def shown() -> object:
         """Most changes leave the offers as they are, and then nobody's typing is interrupted."""
-        if (now := (ui.source.revision, ui.person, ui.selected)) != asked[0]:
-            asked[0], offers[:] = now, _offers(ui)
+        time, playing = playhead = ui.player.playhead if ui.player.source is ui.source else START
+        subject = ui.source.revision, ui.person, ui.selected
+        moment = ui.source.index_at(time // OFFERS_SECONDS * OFFERS_SECONDS if playing else time)
+        if (now := (subject, None if ui.source.live else (moment, playing))) != asked[0]:
+            found, places = _offers(ui, playhead), {each[:2]: n for n, each in enumerate(offers)}
+            # While the run plays, a button does not move from under the pointer.
+            if playing and subject == ordered[0]:
+                found.sort(key=lambda each: places[each[:2]])
+            asked[0], ordered[0], offers[:] = now, subject, found
         return tuple(offers), ui.source.layout.scene, ui.person, ui.selected
 
     ui.note_while(lambda: not ui.person, "Nobody is here yet. Add a person under Edit.")
     ui.section(shown, lambda: _forms(ui, offers))
     with ui.gui.add_folder("Or type a command"):
         command = ui.gui.add_text("Command", "", hint="Such as: pick_up cup while walk to=sink")
-        ui.button("Run the command", lambda: ui.act(" ".join(command.value.split())))
+        ui.button("Run the command", lambda: give_command(ui, " ".join(command.value.split())))
     if isinstance(source := ui.source, LiveSource):
         ui.button("Cancel", lambda: source.cancel(ui.person), color="red")
 
 
-def _offers(ui: UIContext) -> list[Offer]:
+def _offers(ui: UIContext, playhead: Playhead) -> list[Offer]:
     """Return what the selection affords and the ways to go to it, with what is hindered last."""
     if not ui.person:
         return []
-    offers = ui.source.offers(ui.selected, ui.person)
+    offers = ui.source.offers(ui.selected, ui.person, playhead)
     if ui.selected not in (FLOOR, ui.person):
         to_stance = [
             each
-            for each in ui.source.offers(FLOOR, ui.person)
+            for each in ui.source.offers(FLOOR, ui.person, playhead)
             if any(
                 case.brings_to_stance
                 for case in ui.source.layout.scene.things[FLOOR].actions[each.action].values()
@@ -99,7 +109,7 @@ def _forms(ui: UIContext, offers: list[Offer]) -> None:
 def _form(ui: UIContext, offer: Offer) -> None:
     ui.note(offer.help)
     if offer.hindrance:
-        ui.note(f"As things stand: {offer.hindrance}", "#b35c00")
+        ui.note(f"As things stand: {offer.hindrance}", ORANGE)
     fields = {key: _field(ui, key, each) for key, each in offer.parameters.items()}
     if offer.uses_hand:
         fields["hand"] = Field("hand", EITHER, choices=(EITHER, *SIDES))
@@ -111,7 +121,7 @@ def _form(ui: UIContext, offer: Offer) -> None:
             if parameter.default is not None:
                 texts[key] = "" if texts[key] == fields[key].text else text_of(read_numbers(key, texts[key]))
         given = [f"{key}={text}" for key, text in texts.items() if text and (key, text) != ("hand", EITHER)]
-        ui.act(" ".join([offer.action, *[offer.object] * (offer.object != FLOOR), *given]), mix=mix)
+        give_command(ui, " ".join([offer.action, *[offer.object] * (offer.object != FLOOR), *given]), mix=mix)
 
     ui.buttons(offer.action, {"Run": partial(act, False), "Mix in": partial(act, True)})
 
@@ -146,4 +156,4 @@ def _outline(ui: UIContext) -> list[Lines]:
     else:
         return []
     ends = [[pose.apply((x, y, 0.008)) for x, y in line] for line in np.where(CORNERS, high, low).tolist()]
-    return [Lines(np.array(ends), ORANGE, 0.015)]
+    return [Lines(np.array(ends), OUTLINE, 0.015)]

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ahmss_core.errors import InputError
+from ahmss_viz.studio.commanding import give_command
 from ahmss_viz.studio.forms.field_text import read_numbers
 from ahmss_viz.studio.forms.model import Field
 from ahmss_viz.studio.sources.base import PlaybackSource
@@ -55,7 +56,7 @@ class _Browser:
         plays = {
             "Preview": self._preview,
             "Back": ui.show_layout,
-            "Perform": lambda: ui.act(f"play clip={name}"),
+            "Perform": lambda: give_command(ui, f"play clip={name}"),
         }
         ui.buttons("Watch", plays)
         term = ui.kept_input("annotation", Field("Annotation", "", "Such as happy, or walking:with a limp"))

@@ -26,15 +26,20 @@ def build(ui: UIContext, project: Project, saver: ProjectSaver) -> None:
 
     def stepping(step: Callable[[], None], word: str) -> Callable[[], None]:
         def work() -> None:
+            if ui.tasks.busy:
+                ui.tasks.abandon()
+                ui.say("Stopped. What was being worked out has changed nothing.")
+                return
+            time = ui.player.time if ui.player.source is project else 0.0
             step()
             ui.player.show(project)
-            ui.player.pause_at(0.0)
+            ui.player.pause_at(time)
             ui.say(word)
 
         return work
 
     undo, redo = stepping(project.step_back, "Undone."), stepping(project.step_forward, "Redone.")
-    ui.buttons("Scenario", {"Save": save, "Undo": undo, "Redo": redo})
+    ui.buttons("Scenario", {"Save": lambda: ui.tasks.when_done(save), "Undo": undo, "Redo": redo})
     ui.page.on("undo", lambda _: undo())
     ui.page.on("redo", lambda _: redo())
 

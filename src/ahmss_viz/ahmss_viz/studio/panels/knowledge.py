@@ -16,7 +16,10 @@ from ahmss_viz.studio.marks import Mark
 from ahmss_viz.studio.member_marks import member_marks
 from ahmss_viz.studio.panels.form_view import FormView
 from ahmss_viz.studio.sources.project import Project
+from ahmss_viz.studio.sources.run import DraftRun
 from ahmss_viz.studio.sources.type_changes import change_type, is_changed_in_its_entry
+from ahmss_viz.studio.sources.type_uses import first_involvement, first_use
+from ahmss_viz.studio.tasks import Task
 from ahmss_viz.studio.ui_context import UIContext
 
 NOTHING = "(choose)"
@@ -143,16 +146,30 @@ class _Editor:
         )
 
     def _apply(self, forms: FormSet[TypeMember], member: TypeMember) -> None:
-        id, name = member
-        begun = [
-            each.start
-            for each in self._project.records
-            if each.object == id and name.endswith(f" {each.action}")
-        ]
-        changed = forms.apply(member)
-        if begun:
-            self._ui.player.play_from(begun[0])
-        self._ui.say(f"Changed the {name} of {id}." if changed else "Nothing was changed.")
+        ui, project, (id, name) = self._ui, self._project, member
+        before, keys = project.run, _members(project, id)[name]
+        types = {each: project.entry(each).get("type", each) for each in project.layout.things}
+        is_own = is_changed_in_its_entry(project, id)
+        ids = {id} if is_own else {each for each in types if types[each] == types[id]}
+        ui.say(f"Changed the {name} of {id}." if forms.apply(member) else "Nothing was changed.")
+        ui.tasks.follow_up = self._replay(before, ids, keys, ui.said)
+
+    def _replay(self, before: DraftRun, ids: set[str], keys: Keys, told: str) -> Task:
+        """Play from an action that uses a member. If the earlier run had not got to one, wait for the new."""
+        ui, project, run = self._ui, self._project, self._project.run
+        searched = before if first_use(before, ids, keys) or not before.engine.busy else run
+        while searched is run and not (first_use(run, ids, keys) or project.is_far_enough(ui.player.time)):
+            yield
+            if project.run is not run:
+                return
+        if use := first_use(searched, ids, keys) or first_involvement(searched, ids):
+            ui.player.show(project)
+            ui.player.play_from(use.start)
+        if ui.said == told:
+            replay = (
+                f"Replaying {use.human}: {use.command}" if use else "No action uses it, so none is replayed."
+            )
+            ui.say(f"{told} {replay}")
 
     def _marks(self) -> list[Mark]:
         """Return marks on the selected object, if its traits found something or such a member is chosen."""

@@ -1,22 +1,23 @@
-"""This panel shows the timeline, with controls to play, pause, scrub and set the speed."""
+"""This panel shows the timeline, with controls to play, pause, scrub, zoom and set the speed."""
 
 from time import monotonic
 from typing import Any
 
 import viser
 
-from ahmss_viz.studio.timeline import timeline
-from ahmss_viz.studio.ui_context import UIContext
+from ahmss_viz.studio.timeline import Zoom, playhead_style, timeline
+from ahmss_viz.studio.ui_context import UIContext, paragraph
 
 SPEEDS = {f"{each:g}\N{MULTIPLICATION SIGN}": each for each in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)}
 REDRAW_SECONDS = 0.1
 
 
 def build(ui: UIContext) -> None:
-    gui, player = ui.gui, ui.player
+    gui, player, zoom = ui.gui, ui.player, Zoom()
     panel = gui.add_panel()
     with panel.add_tab("Timeline"):
-        bars = gui.add_html("")
+        playhead, bars = gui.add_html(""), gui.add_html("")
+        ui.page.on("seek", player.pause_at)
         slider: Any = gui.add_slider("Time (s)", 0.0, 1.0, 0.01, 0.0, marks=())
         ui.watch(slider, player.pause_at)
         ui.buttons(
@@ -25,6 +26,8 @@ def build(ui: UIContext) -> None:
                 "Start": lambda: player.play_from(player.source.span[0]),
                 "Play / pause": player.toggle,
                 "Now" if ui.source.live else "End": lambda: player.play_from(player.source.span[1]),
+                "Zoom in": lambda: zoom.scale(0.5, player.time),
+                "Zoom out": lambda: zoom.scale(2.0, player.time),
             },
         )
         ui.watch(
@@ -40,7 +43,12 @@ def build(ui: UIContext) -> None:
         nonlocal due
         if monotonic() >= due:
             due, (start, end) = monotonic() + REDRAW_SECONDS, player.source.span
-            bars.content = timeline(player.source.records, (start, end), player.time)
+            shown = zoom.shown((start, end), min(player.time, end))
+            bars.content = timeline(player.source.records, shown)
+            waiting = paragraph(f"Working out the run: {end:.0f} of {player.time:.0f} s") * (
+                player.time > end + 1
+            )
+            playhead.content = waiting + playhead_style(player.time, shown)
             slider.min, slider.max = round(start, 2), round(max(end, start + 0.01), 2)
             if slider.value != (time := round(min(player.time, end), 2)):
                 slider.value = time

@@ -1,12 +1,12 @@
-"""This panel edits a person's script, one step to a line."""
+"""This panel edits a person's script, as the text that the file has."""
 
 import re
 from functools import partial
-from pathlib import Path
-from typing import Any
+from textwrap import dedent
 
 from ahmss_core.errors import InputError
-from ahmss_core.formats.yaml_text.document import Document
+from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.yaml_text.block_text import block_at
 from ahmss_core.formats.yaml_text.rewriting import one_line
 from ahmss_viz.studio.forms.model import Field, Form, FormSet
 from ahmss_viz.studio.panels.form_view import FormView
@@ -14,6 +14,7 @@ from ahmss_viz.studio.sources.project import Project
 from ahmss_viz.studio.ui_context import UIContext
 
 SCRIPT = "script"
+HELP = "Write it as in a scenario file, with # comments and blocks such as repeat. Dashes are optional."
 
 
 def build(ui: UIContext, project: Project) -> None:
@@ -25,32 +26,50 @@ def build(ui: UIContext, project: Project) -> None:
         ui.say(f"Changed the script of {person}." if changed else "Nothing was changed.")
 
     ui.note_while(lambda: not ui.person, "Nobody is here yet. Add a person under Edit.")
-    ui.note_while(lambda: bool(ui.person), "One step to a line. Comments in the file go with their steps.")
+    ui.note_while(lambda: bool(ui.person), HELP)
     FormView(ui, forms, lambda: ui.person, {"Apply and play": apply})
 
 
 def script_form(project: Project, person: str) -> Form | None:
-    """Return the form for a person's script. Steps whose lines are unchanged stay as written."""
+    """Return the form for a person's script. What is typed goes into the file as it is."""
     if person not in project.layout.people:
         return None
-    steps = project.draft.steps_of(person)
-    lines = [" ".join(each.split()) if isinstance(each, str) else one_line(each) for each in steps]
-    as_written = dict(zip(lines, steps, strict=True))
+    draft, keys = project.draft, project.draft.script_keys(person)
+    written = block_at(draft.text, keys)
 
     def apply(texts: dict[str, str]) -> None:
-        typed = filter(None, map(str.strip, texts[SCRIPT].splitlines()))
-        project.edit(
-            project.draft.with_steps(person, [as_written.get(line) or _step(line) for line in typed])
-        )
+        if not (lines := _with_dashes(texts[SCRIPT])):
+            emptied = Draft(draft.path, written.with_lines("")) if written else draft
+            project.edit(emptied.with_steps(person, []))
+            return
+        block = written or block_at(draft.with_steps(person, ["to be replaced"]).text, keys)
+        assert block
+        try:
+            project.edit(Draft(draft.path, block.with_lines(lines)))
+        except InputError as error:
+            raise _by_typed_line(error, block.before.count("\n"), len(lines.splitlines())) from None
 
-    field = Field("Script", "\n".join(lines), multiline=True, group=person)
+    shown = written.lines if written else "\n".join(f"- {one_line(each)}" for each in draft.steps_of(person))
+    field = Field("Script", shown, multiline=True, group=person)
     return Form(f"the script of {person}", {SCRIPT: field}, apply)
 
 
-def _step(line: str) -> Any:
-    if re.search(r"(^|\s)#", line) and not line.startswith(("{", "[")):
-        raise InputError(f"a comment cannot be added here, only in a text editor: {line}")
-    line = line.removeprefix("- ")
-    if line.startswith(("{", "[")):
-        return Document.of(line.encode(errors="replace"), Path("script")).data
-    return line
+def _with_dashes(typed: str) -> str:
+    """Return typed text as a YAML list. It may have been pasted with its indent and its `script:`."""
+    text = dedent(re.sub(r"\A\s*script: *\n", "\n", "\n".join(typed.splitlines())))
+    return re.sub(r"(?m)^(?![\s#\]}]|-( |$)).+", lambda line: f"- {_quoted(line[0])}", text).strip("\n")
+
+
+def _quoted(line: str) -> str:
+    """Return a line with its command in quotes, if a random value in that would be read as a key."""
+    found = re.fullmatch(r"(\w+ [^#]*: [^#]*?)(\s+#.*)?", line)
+    return one_line(found[1]) + (found[2] or "") if found else line
+
+
+def _by_typed_line(error: InputError, before: int, count: int) -> InputError:
+    """Return an error with its lines counted from the start of the script, and not of the file."""
+    problem = re.sub(r"(?<=line )\d+", lambda number: str(max(int(number[0]) - before, 1)), error.problem)
+    line = error.where.rpartition(":")[2]
+    if line.isdecimal() and count > 1 and 0 < (number := int(line) - before) <= count:
+        problem = f"in line {number} of the script: {problem}"
+    return InputError(problem)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ahmss_core.formats.objects.object_database import ObjectDatabase
 from ahmss_core.formats.objects.object_type import ObjectType
@@ -12,6 +12,16 @@ from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 
 RawEntry = dict[str, Any]
+
+
+class Playhead(NamedTuple):
+    """This is the scene time that is shown, and whether it is moving."""
+
+    time: float
+    playing: bool
+
+
+START = Playhead(0.0, playing=False)
 
 
 class PlaybackSource:
@@ -37,7 +47,7 @@ class PlaybackSource:
 
 
 class EditableSource(PlaybackSource, ABC):
-    """This is a playback source that also takes commands and edits.
+    """This is a playback source that also offers actions and takes edits.
 
     Each method raises an AhmssError, and changes nothing, if it cannot be done.
     """
@@ -55,11 +65,8 @@ class EditableSource(PlaybackSource, ABC):
         """Return a value that differs whenever offers or entries may have changed."""
 
     @abstractmethod
-    def offers(self, thing: str, human: str) -> list[Offer]: ...
-
-    @abstractmethod
-    def act(self, human: str, command: str, *, mix: bool) -> float:
-        """Give a person a command, and return the time from which to watch it."""
+    def offers(self, thing: str, human: str, playhead: Playhead = START) -> list[Offer]:
+        """Return what an object affords, as hindered when a command that is given now would begin."""
 
     @abstractmethod
     def add(self, id: str, entry: RawEntry) -> None:

@@ -12,7 +12,7 @@ from ahmss_core.runs.engine import Offer
 from ahmss_core.runs.live import Live
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
-from ahmss_viz.studio.sources.base import EditableSource, RawEntry
+from ahmss_viz.studio.sources.base import START, EditableSource, Playhead, RawEntry
 from ahmss_viz.studio.sources.placing import keys_of, place_of
 
 SECONDS_KEPT = 120
@@ -59,11 +59,12 @@ class LiveSource(EditableSource):
                 self._kept.pop()
             self._kept.append(world)
 
-    def offers(self, thing: str, human: str) -> list[Offer]:
+    def offers(self, thing: str, human: str, playhead: Playhead = START) -> list[Offer]:
         with self._live.engine() as engine:
             return engine.offers(thing, human)
 
     def act(self, human: str, command: str, *, mix: bool) -> float:
+        """Give a person a command now, and return the time from which to watch it."""
         with self._live.engine() as engine:
             engine.perform(human, command, if_busy="refuse" if mix else "queue")
             return engine.world.time

@@ -1,12 +1,11 @@
 """This module holds a scenario that is being edited, with undo and redo."""
 
-from collections.abc import Callable, Sequence
-from itertools import accumulate
-from math import radians
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil, inf, radians
 from time import monotonic
 from typing import Any
 
-from ahmss_core.errors import ActionFailed, InputError
+from ahmss_core.errors import InputError
 from ahmss_core.formats.models.scenario_file import ObjectEntry
 from ahmss_core.formats.objects.model_origin import mounted
 from ahmss_core.formats.objects.object_type import ObjectType
@@ -14,18 +13,19 @@ from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.formats.scenarios.draft_places import shifted_to, with_free_spots_kept, with_rider_moved
 from ahmss_core.formats.scenarios.named_surfaces import usual_heading
 from ahmss_core.formats.scenarios.scenario import Scenario
-from ahmss_core.formats.scenarios.steps import endless
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.runs.engine import Engine, Offer
-from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Place, Pose
-from ahmss_viz.studio.sources.base import EditableSource, RawEntry
+from ahmss_viz.studio.sources.base import START, EditableSource, Playhead, RawEntry
 from ahmss_viz.studio.sources.placing import place_of
+from ahmss_viz.studio.sources.run import DraftRun
+from ahmss_viz.studio.sources.scripting import script_with_command_at, script_with_next
+from ahmss_viz.studio.sources.trials import offline, try_last_command
 from ahmss_viz.studio.sources.walls import with_fittings_moved
 
 AHEAD = 120.0  # seconds of frames that are made before anyone has asked for them
-LONGEST_WAIT = 1800.0  # scene seconds within which a new line must have been played
+SPARE_SECONDS = 1  # after a command, where a `duration` is lengthened for it
 
 
 class Project(EditableSource):
@@ -37,11 +37,16 @@ class Project(EditableSource):
         self._load, self._start = load, start
         self.undone: list[Draft] = []
         self.done: list[Draft] = []
-        self._show(draft, *self._started(draft))
+        self._commanded: dict[str, float] = {}  # when each person got a command, since the last other change
+        self._show(self._started(draft))
 
     @property
     def layout(self) -> World:
         return self.frames[0]
+
+    @property
+    def complete(self) -> bool:  # type: ignore[override]
+        return not self.run.engine.busy
 
     @property
     def revision(self) -> object:
@@ -49,40 +54,53 @@ class Project(EditableSource):
 
     def work(self, playhead: float, seconds: float) -> None:
         until = monotonic() + seconds
-        while self._engine.busy and self.span[1] < playhead + AHEAD and monotonic() < until:
-            self._frames.append(self._engine.tick())
-        self.complete = not self._engine.busy
+        while not self.is_far_enough(playhead) and monotonic() < until:
+            self.run.tick()
 
-    def offers(self, thing: str, human: str) -> list[Offer]:
-        return self._engine.offers(thing, human)
+    def is_far_enough(self, playhead: float) -> bool:
+        """Tell whether no more frames are made until the playhead moves on."""
+        return self.complete or self.run.time >= playhead + AHEAD
 
-    def act(self, human: str, command: str, *, mix: bool) -> float:
-        """Add a command to the end of a person's script, if playing the script shows that it gets done."""
-        script = self.draft.steps_of(human)
-        if not mix:
-            script.append(command)
-        elif script and isinstance(script[-1], str):
-            script[-1] = command = f"{script[-1]} while {command}"
+    def offers(self, thing: str, human: str, playhead: Playhead = START) -> list[Offer]:
+        time = playhead.time
+        if self.is_playing_last_command(human, playhead):
+            time = self._end_of_last_command(human)
+        world = self.frames[self.index_at(time)]
+        return [offline(each.as_in(world, [human]), world) for each in self.run.engine.offers(thing, human)]
+
+    def is_playing_last_command(self, human: str, playhead: Playhead) -> bool:
+        """Tell whether a command that a person has just been given still plays, so the next follows it."""
+        if not (playhead.playing and playhead.time >= self._commanded.get(human, inf)):
+            return False
+        end = self._end_of_last_command(human)
+        return playhead.time < end and not (end == inf and self.run.is_endless)
+
+    def work_out(self, human: str, command: str, playhead: Playhead, *, mix: bool = False) -> Iterator[float]:
+        """Write a command into a script, if playing that shows that it gets done, or raise an AhmssError.
+
+        This yields the time of each frame that it makes, and changes nothing before its end.
+        """
+        before = self.run
+        while before.engine.busy and before.time < playhead.time:
+            before.tick()
+            yield before.time
+        playhead = playhead._replace(time=min(playhead.time, before.time))
+        if self.is_playing_last_command(human, playhead):
+            script = script_with_next(before, human, command, mix=mix)
         else:
-            raise InputError(f"{human} has no plain last command to mix it into. Run it instead")
-        draft = self.draft.with_steps(human, script)
-        scenario, engine = self._started(draft)
-        if endless(scenario.scripts[human]):
-            raise ActionFailed("condition", f"that is never reached: {human}'s script repeats for ever")
-        # A new engine gives its first ids to the scripts' outermost steps, in order.
-        id = dict(zip(scenario.scripts, accumulate(map(len, scenario.scripts.values())), strict=True))[human]
-        goes_on = scenario.duration or any(map(endless, scenario.scripts.values()))
-        frames, line = [engine.world], list[ActionRecord]()
-        while engine.busy and engine.world.time < LONGEST_WAIT:
-            frames.append(engine.tick())
-            line = line or [each for each in engine.records if each.command_id == id]
-            if goes_on and line and all(each.status != "running" for each in line):
-                break
-        own = [each for each in engine.records if each.human == human]
-        _refuse_unless_done(human, own, line)
-        self._take(draft, scenario, engine)
-        self._frames[:] = frames
-        return min(each.start for each in line)
+            script = script_with_command_at(before, human, command, playhead.time, mix=mix)
+        run = self._started(draft := before.draft.with_steps(human, script))
+        if not (yield from try_last_command(run, human)):
+            yield from try_last_command(run := self._started(draft.with_value(("duration",), None)), human)
+            run = self._started(draft.with_value(("duration",), ceil(run.time) + SPARE_SECONDS))
+            yield from try_last_command(run, human)
+        if self.run is not before:  # it has been edited meanwhile
+            yield from self.work_out(human, command, playhead, mix=mix)
+            return
+        given = min(playhead.time, *(each.start for each in run.last_command(human)))
+        commanded = self._commanded | {human: given}
+        self._take(run)
+        self._commanded = commanded
 
     def add(self, id: str, entry: RawEntry) -> None:
         self._rearrange(self.draft.with_value(("objects" if "type" in entry else "humans", id), entry))
@@ -120,7 +138,7 @@ class Project(EditableSource):
     def edit(self, draft: Draft) -> None:
         """Replace the draft, as one step that can be undone."""
         if draft != self.draft:
-            self._take(draft, *self._started(draft))
+            self._take(self._started(draft))
 
     def step_back(self) -> None:
         self._step(self.done, self.undone, "undo")
@@ -131,9 +149,10 @@ class Project(EditableSource):
     def _step(self, source: list[Draft], target: list[Draft], verb: str) -> None:
         if not source:
             raise InputError(f"there is nothing to {verb}")
-        started = self._started(source[-1])
+        run = self._started(source[-1])
+        source.pop()
         target.append(self.draft)
-        self._show(source.pop(), *started)
+        self._show(run)
 
     def _section(self, id: str) -> str:
         return "humans" if id in self.layout.people else "objects"
@@ -158,29 +177,21 @@ class Project(EditableSource):
         x, y, z, *_ = *(entry.at or old[:2]), world.pose(id).position[2]
         return Place(x, y, heading).pose(z)
 
-    def _started(self, draft: Draft) -> tuple[Scenario, Engine]:
-        scenario = self._load(draft)
-        return scenario, self._start(scenario)
+    def _end_of_last_command(self, human: str) -> float:
+        records = self.run.last_command(human)
+        return max((inf if each.status == "running" else each.end for each in records), default=inf)
 
-    def _take(self, draft: Draft, scenario: Scenario, engine: Engine) -> None:
+    def _started(self, draft: Draft) -> DraftRun:
+        scenario = self._load(draft)
+        return DraftRun(draft, scenario, self._start(scenario))
+
+    def _take(self, run: DraftRun) -> None:
         self.done.append(self.draft)
         self.undone.clear()
-        self._show(draft, scenario, engine)
+        self._show(run)
 
-    def _show(self, draft: Draft, scenario: Scenario, engine: Engine) -> None:
-        self.draft, self._engine, self._frames = draft, engine, [engine.world]
-        self._editor = scenario.editor
-        self.types, self.complete = scenario.editor.database, not engine.busy
-        super().__init__(engine.rate, self._frames, engine.records)
-
-
-def _refuse_unless_done(human: str, own: list[ActionRecord], line: list[ActionRecord]) -> None:
-    """Raise ActionFailed, saying why, unless every action of the new `line` was done."""
-    if line and all(each.status == "done" for each in line):
-        return
-    for failed in (each for each in reversed(own) if each.status == "failed"):
-        earlier = "" if failed in line else "that is never reached, since "
-        raise ActionFailed("condition", f"{earlier}{human} cannot {failed.command}: {failed.reason}")
-    for cut_short in (each for each in line if each.status == "cancelled"):
-        raise ActionFailed("condition", f"that is never finished, since {cut_short.reason}")
-    raise ActionFailed("condition", f"that is never reached: {human}'s script does not come to an end")
+    def _show(self, run: DraftRun) -> None:
+        self.run, self.draft, self._editor = run, run.draft, run.scenario.editor
+        self.types = self._editor.database
+        self._commanded = {}
+        super().__init__(run.engine.rate, run.frames, run.engine.records)
