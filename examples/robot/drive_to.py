@@ -1,4 +1,7 @@
-"""Drive the robot of robot.launch.py to a goal, by /odom, /scan and a map. See docs/robots.md."""
+"""Drive the robot of robot.launch.py to a goal, by /odom, /scan and a map.
+
+See docs/how-to/robot-among-people.md.
+"""
 
 import argparse
 from math import atan2, radians

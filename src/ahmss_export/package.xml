@@ -6,7 +6,7 @@
   <maintainer email="maintainers@example.org">AHMSS maintainers</maintainer>
   <license>MIT</license>
 
-  <!-- rosbags comes from pip; see docs/ros.md. The .msg files of ahmss_msgs are copied in as data. -->
+  <!-- rosbags comes from pip; see docs/reference/ros.md. The .msg files of ahmss_msgs are copied in as data. -->
   <exec_depend>ahmss_core</exec_depend>
   <exec_depend>python3-lxml</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

@@ -64,7 +64,7 @@ def test_discovery_stays_on_this_machine_unless_the_user_asks(given, environment
 
 def test_the_manuals_way_to_view_a_bag_puts_rviz_on_the_players_clock():
     """RViz forgets its transforms only when its clock jumps back, and tf2 drops those from its past."""
-    manual = Path(__file__).parents[2].joinpath("docs/ros.md").read_text(encoding="utf-8")
+    manual = Path(__file__).parents[2].joinpath("docs/reference/ros.md").read_text(encoding="utf-8")
     launch, play = re.search(r"scenario.launch.py (.*)\n.*ros2 bag play (.*)", manual).groups()
     rviz, viz = describe(dict(word.split(":=") for word in launch.split()))
     assert (rviz.parameters, viz.executable) == ({"use_sim_time": True}, "viz")

@@ -1,4 +1,10 @@
-"""This module adds up the time that someone loses to another, from what one run shows."""
+"""This module adds up the time that someone loses to another, from what one run shows.
+
+A live run cannot be played again without the robot, so these are estimates. A detour costs nothing, and nor
+does braking for a `yield`. A robot that slows for two people has the time in both pairs, and a wait for
+someone else is charged to a robot that crosses the same way meanwhile. A robot's intent is not known: one
+that stops short of a person counts as delayed, and one that never set off does not.
+"""
 
 from collections import deque
 from math import dist

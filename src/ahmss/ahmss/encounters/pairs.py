@@ -1,4 +1,8 @@
-"""This module keeps the figures of one robot and one person."""
+"""This module keeps the figures of one robot and one person.
+
+The zones are Hall's, with the distances that HuNavSim and SEAN use. As in HuNavSim, they are measured from
+the person's centre to the robot's edge. Walls between the two are not allowed for.
+"""
 
 from dataclasses import replace
 from math import inf

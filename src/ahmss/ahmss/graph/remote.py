@@ -35,5 +35,5 @@ def _needing_ros() -> Iterator[None]:
     except ImportError as error:
         raise InputError(
             f"a graph is reached through ROS 2 ({error}). Source ROS and this project's "
-            "install/setup.bash first, as in docs/ros.md"
+            "install/setup.bash first, as in docs/reference/ros.md"
         ) from error

@@ -1,4 +1,7 @@
-"""Works on arrays of quaternions. The last axis holds w, x, y, z, and the others broadcast."""
+"""Works on arrays of quaternions. The last axis holds w, x, y, z, and the others broadcast.
+
+This stands in for tf_transformations, which takes one rotation at a time and needs ROS.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
