@@ -13,8 +13,8 @@ from running import processes, start
 
 ROS2 = shutil.which("ros2")
 KEEPS_RUNNING = ("ros2 launch ", "ros2 run ")
-# `ros2` exits with 0 after a refusal too.
-TROUBLE = r"Traceback|\[ERROR\]|success=False|accepted=False|status: (ABORTED|CANCELED)"
+# `ros2` exits with 0 after a refusal too, and a launch goes on when most of its nodes fail.
+TROUBLE = r"Traceback|\[ERROR\] \[\d|process has died|success=False|accepted=False|status: (ABORTED|CANCELED)"
 
 
 def pages_with(*languages):
@@ -44,8 +44,9 @@ def run_python(graph, text):
 
 
 def wait_until_ready(process, line):
-    node = "prediction" if "predict" in line else "main"
-    process.wait_for(rf"{node}\]: ready", timeout=PATIENCE)
+    for node, sign in {"main": "launch", "prediction": "predict"}.items():
+        if sign in line:
+            process.wait_for(rf"{node}\]: ready", timeout=PATIENCE)
 
 
 @pytest.mark.skipif(ROS2 is None, reason="the ros2 program is not on PATH")
