@@ -54,7 +54,7 @@ class Visitor:
 
     def field(self, label):
         """viser does not tie every label to its input."""
-        text = self.page.locator(f"label:text-is('{label}'):visible").first
+        text = self.page.locator("label:visible", has_text=re.compile(f"^{re.escape(label)}$")).first
         return text.locator("xpath=following::*[self::input or self::textarea][1]")
 
     def field_in(self, folder, label):
