@@ -47,6 +47,11 @@ def test_it_comes_in_an_endless_loop_and_a_later_one_interrupts_it_in_turn(tmp_p
     assert [each.start for each in engine.records] == pytest.approx([0, 1, 1.5, 1.7, 2.7])
 
 
+def test_a_line_that_is_nearly_over_is_not_done_again(tmp_path):
+    run = ahmss.run(ann_doing(tmp_path, "wait seconds=1", {"at": 0.9, "do": "wait seconds=0.1"}), rate=2)
+    assert [(each.start, each.status) for each in run.actions] == [(0, "done"), (1, "done")]
+
+
 def test_it_comes_first_at_zero_and_outlasts_a_failure(tmp_path):
     timed = {"at": 0, "do": "wait seconds=0.1"}, {"at": 2, "do": "wait seconds=0.3"}
     run = ahmss.run(ann_doing(tmp_path, "track", "wait seconds=0.2", *timed), rate=2)

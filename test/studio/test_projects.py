@@ -220,7 +220,7 @@ def test_a_command_follows_loops_while_others_go_on_for_ever(tmp_path):
     assert act(project, "ann", "wait seconds=0.2", at=0.4) == pytest.approx(0.4)
     assert len(project.frames) < 10
     assert 1 <= float(project.entry("ann")["at"][0]) <= 2
-    assert act(project, "bob", "wait seconds=1", at=0.5) == pytest.approx(0.5)
+    assert act(project, "bob", "wait seconds=1", at=0.5) == pytest.approx(0.6)
 
 
 def test_a_command_follows_a_script_that_is_one_choice(tmp_path):

@@ -23,7 +23,7 @@ def give_timed_lines(loop: Loop, time: float) -> None:
                 _mix_in(loop, agent, line, time)
             else:
                 queue.put_first(line, time)
-                agent.agenda.interrupt_for(line)
+                agent.agenda.interrupt_for(line, time)
             queue.timed = [each for each in queue.timed if each is not line]
             agent.wake(time)
 

@@ -14,11 +14,12 @@ from ahmss_core.scene.actions import Action
 from ahmss_core.scene.model import Scene
 from ahmss_main.commands import binding
 from ahmss_main.commands.command_queue import Line, Queue
-from ahmss_main.execution.action_execution import UNPLANNED, ActionState, Execution, Origin, Role
+from ahmss_main.execution.action_execution import PLAYING, UNPLANNED, ActionState, Execution, Origin, Role
 from ahmss_main.execution.step_progress import StepProgress
 
 POLL_SECONDS = 0.2  # between two looks at what an action awaits
 INSTANT = 0.01  # seconds; a loop that comes round faster than this is made to pause
+NEARLY_OVER = 0.3  # seconds; a line with no more left is finished, and not interrupted and done again
 CANCELLED = "it was cancelled"
 
 
@@ -117,9 +118,10 @@ class Agenda:
         is_too_late = any(each.has_committed or each.state is ActionState.CANCELLING for each in found)
         return [] if is_too_late else found
 
-    def interrupt_for(self, line: Line) -> None:
-        """Have the line that has begun make way for a timed one."""
-        self._interrupters = dict.fromkeys(self._lines, line) | self._interrupters
+    def interrupt_for(self, line: Line, now: float) -> None:
+        """Have the line that has begun make way for a timed one, unless it is nearly over."""
+        if any(each.state not in PLAYING or each.end > now + NEARLY_OVER for each in self.executions):
+            self._interrupters = dict.fromkeys(self._lines, line) | self._interrupters
 
     def sets_off_at(self, now: float) -> bool:
         """Tell whether a new motion is to be planned at this very moment."""

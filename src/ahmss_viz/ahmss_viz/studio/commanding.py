@@ -60,13 +60,13 @@ def _remarks(before: DraftRun, run: DraftRun, human: str, time: float, *, mix: b
     line = run.last_command(human)
     start, remarks = min(each.start for each in line), []
     others = [each for each in run.records_of(human) if each.command_id != line[0].command_id]
-    under_way = [each for each in others if each.status == "running" or each.end > time + 1e-6]
-    if earlier := [each for each in under_way if each.start < start or each.start <= time]:
-        if earlier[-1].status == "cancelled":
-            remarks.append(f"It interrupts {title(earlier[-1])}, which is taken up again afterwards.")
-        elif all(each.status != "running" and each.end <= start + 1e-6 for each in earlier):
-            could_not = "could not be mixed in, and " * mix
-            remarks.append(f"It {could_not}begins at {start:.1f} s, after {title(earlier[-1])}.")
+    # These had to end first. An action that the command has joined is still going at its start.
+    ended = [each for each in others if each.status != "running" and time - 0.02 < each.end < start + 1e-6]
+    if ended and ended[-1].status == "cancelled":
+        remarks.append(f"It interrupts {title(ended[-1])}, which is taken up again afterwards.")
+    elif ended and ended[-1].end > time + 0.02:
+        could_not = "could not be mixed in, and " * mix
+        remarks.append(f"It {could_not}begins at {start:.1f} s, after {title(ended[-1])}.")
     elif not mix and (later := [each for each in before.records_of(human) if each.start >= time]):
         remarks.append(f"It comes before {title(later[0])}, since that is where the playhead was.")
     if run.scenario.duration != before.scenario.duration:

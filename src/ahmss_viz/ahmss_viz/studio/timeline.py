@@ -91,7 +91,7 @@ def _problems(records: Sequence[ActionRecord], shown: Sequence[ActionRecord]) ->
         else:
             text = f"{each.human} skipped {title(each)}: {each.reason}"
             style += ";white-space:nowrap;overflow:hidden;text-overflow:ellipsis"
-        html += f'<div data-time="{each.start:.3f}" style="{style}">{escape(text)}</div>'
+        html += f'<div data-time="{each.start:.6f}" style="{style}">{escape(text)}</div>'
     return html
 
 
@@ -112,7 +112,7 @@ def _lane(records: Sequence[ActionRecord], span: Span) -> str:
         )
         place = f"left:{left:.2f}%;width:{right - left:.2f}%;min-width:4px;top:{row * ROW}px"
         style = f"{BAR};{place};background:{COLORS[record.status]}"
-        data = f'data-time="{record.start:.3f}" title="{escape(hint)}"'
+        data = f'data-time="{record.start:.6f}" title="{escape(hint)}"'
         bars += f'<div {data} style="{style}">{escape(title(record))}</div>'
     return f'<div style="position:relative;height:{max(len(free_from), 1) * ROW}px">{bars}</div>'
 

@@ -1,6 +1,6 @@
 """This module decides how a command that is given at a moment of a run is written in the script."""
 
-from math import ceil
+from math import ceil, floor
 from typing import Any
 
 from ahmss_core.formats.scenarios.steps import Command, endless
@@ -40,7 +40,7 @@ def script_with_command_at(run: DraftRun, human: str, command: str, time: float,
         if mix and script and isinstance(script[-1], str):
             return script_with_next(run, human, command, mix=True)
         return [*script, command]
-    at = round(time, 2)
+    at = round(floor(time / TIME_STEP + 1e-4) * TIME_STEP, 2)  # so that it is before what begins at that time
     while at in times:  # or it would wait for the step that has this time
         at = round(at + TIME_STEP, 2)
     return [*script, {"at": at, "do": command} | ({"mix": True} if mix else {})]
