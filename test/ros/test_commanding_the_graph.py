@@ -12,6 +12,9 @@ from playwright.sync_api import expect
 from running import Script, assert_ends_quietly, processes, start
 from testbed import Graph
 
+import ahmss
+from ahmss_viz.browser.views import overview
+
 SUCCEEDED, CANCELED, ABORTED = 4, 5, 6
 SCENARIO = """
 format: 1
@@ -146,7 +149,7 @@ def test_a_reset_ends_goals_and_undoes_edits(got):
 
 
 @pytest.mark.skipif(not (which("chromium") or os.environ.get("CI")), reason="there is no chromium on PATH")
-def test_the_studio_shows_the_graph_and_its_commands_arrive(lab):
+def test_the_studio_shows_the_graph_and_its_commands_and_edits_arrive(lab):
     graph, nodes = lab
     nodes["main"].wait_for("ready$", timeout=240)
     studio = graph.node("ahmss", "ahmss", "studio", "--graph", "lab/people", "--port", "0")
@@ -162,7 +165,35 @@ def test_the_studio_shows_the_graph_and_its_commands_arrive(lab):
         visitor.press("Cancel")
         nodes["main"].wait_for(r"told: wait seconds=77[\s\S]*ann is to cancel \[\d+\]")
         expect(visitor.page.locator("[title*='wait seconds=77']").first).to_be_attached()
+        edit_in_the_studio(visitor, nodes["main"], overview([ahmss.start(graph.folder / "lab.yaml").world]))
         assert_ends_quietly(studio)
+
+
+def edit_in_the_studio(visitor, main, camera):
+    """Add, move, switch on and remove an object, which leaves the graph as it was."""
+    visitor.tab("Edit")
+    visitor.add("tv", "tv", camera, (0, -2, 0))
+    main.wait_for("add_object tv")
+    visitor.field("at").fill("0, 0")
+    visitor.press("Apply")
+    visitor.is_told("ann is where tv would be")
+    visitor.press("Discard")
+    visitor.press("Place again")
+    visitor.is_told("Click where tv goes")
+    visitor.click(camera, (2, -1, 0))
+    visitor.is_told("Moved tv")
+    expect(visitor.field("at")).to_have_value(re.compile(r"^(1\.9\d|2|2\.0\d), -(0\.9\d|1|1\.0\d)$"))
+    visitor.field("power").fill("1")
+    visitor.press("Apply")
+    visitor.is_told("Changed tv")
+    main.wait_for(r"move tv[\s\S]*move tv")
+    visitor.tab("Act")
+    visitor.page.get_by_text("turn_on", exact=True).first.click()
+    visitor.shows("it is so already")  # the graph's own answer
+    visitor.tab("Edit")
+    visitor.press("Delete")
+    visitor.is_told("Deleted tv")
+    main.wait_for("remove tv")
 
 
 def test_piped_lines_of_the_shell_command_the_graph(lab):
