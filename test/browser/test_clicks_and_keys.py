@@ -105,6 +105,7 @@ def test_typing_outlasts_a_redraw_and_each_refusal_is_seen_and_plainly_worded(br
         may_run.set()
         expect(user.page.get_by_label("Timeline", exact=True).last).to_contain_text("pick_up cup")
         keys.type("2.5")
+        may_run.clear()
         keys.press("Enter")
         user.is_told("Changed cup")
         expect(user.field("heading")).to_have_value("-22.5")
@@ -114,6 +115,13 @@ def test_typing_outlasts_a_redraw_and_each_refusal_is_seen_and_plainly_worded(br
         user.press("Discard")
 
         user.tab("Act")
+        user.page.get_by_text("walk", exact=True).first.click()
+        user.press("Start")
+        user.field_in("walk", "speed").fill("0.")
+        may_run.set()  # once the cup is in her hand, the offers change
+        expect(user.page.get_by_text("As things stand").locator("visible=true").first).to_be_visible()
+        keys.type("7")
+        expect(user.field_in("walk", "speed")).to_have_value("0.7")
         user.field("Command").fill("drink cup")  # it is at the foot of the panel
         keys.press("Enter")
         user.is_told("ann cannot drink cup")

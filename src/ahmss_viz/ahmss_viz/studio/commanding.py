@@ -10,6 +10,7 @@ from ahmss_viz.studio.sources.run import DraftRun
 from ahmss_viz.studio.sources.trials import spoilt
 from ahmss_viz.studio.tasks import Task
 from ahmss_viz.studio.ui_context import ORANGE, UIContext
+from ahmss_viz.studio.wording import without_flags
 
 PROGRESS_SECONDS = 1.0  # of wall time between two messages
 CHECKED_IF_ENDLESS = 20.0  # scene seconds from a command's start. What fails later there is mostly chance
@@ -81,7 +82,8 @@ def _check_what_follows(ui: UIContext, project: Project, before: DraftRun, told:
     ui.say(checking if any(each.status == "running" for each in run.engine.records) else told)
     while project.run is run:
         for each in spoilt(before, run)[:1]:
-            cause = f"{each.human} cannot {each.command} at {each.end:.1f} s: {each.reason.removesuffix('.')}"
+            reason = without_flags(each.reason).removesuffix(".")
+            cause = f"{each.human} cannot {each.command} at {each.end:.1f} s: {reason}"
             ui.say(f"{told}\nBut now {cause}.\nUndo takes the command back.", ORANGE)
             return
         if run.time >= until or not run.engine.busy:

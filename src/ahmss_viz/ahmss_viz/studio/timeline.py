@@ -9,6 +9,7 @@ from math import ceil, floor
 
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_viz.captions import title
+from ahmss_viz.studio.wording import without_flags
 
 Span = tuple[float, float]
 
@@ -86,10 +87,10 @@ def _problems(records: Sequence[ActionRecord], shown: Sequence[ActionRecord]) ->
         if each.status == "failed":
             later = (r for r in records if (r.human, r.end, r.status) == (each.human, each.end, "skipped"))
             skipped = ", ".join(map(title, later))
-            text = f"{each.human} could not {title(each)}: {each.reason}"
+            text = f"{each.human} could not {title(each)}: {without_flags(each.reason)}"
             text = f"{text.removesuffix('.')}. Skipped after that: {skipped}" if skipped else text
         else:
-            text = f"{each.human} skipped {title(each)}: {each.reason}"
+            text = f"{each.human} skipped {title(each)}: {without_flags(each.reason)}"
             style += ";white-space:nowrap;overflow:hidden;text-overflow:ellipsis"
         html += f'<div data-time="{each.start:.6f}" style="{style}">{escape(text)}</div>'
     return html
@@ -107,9 +108,8 @@ def _lane(records: Sequence[ActionRecord], span: Span) -> str:
         # Beyond three rows, as when a failure skips a long script, bars lie on top of each other.
         row = next((n for n, free in enumerate(free_from) if free <= left + 1e-6), min(len(free_from), 2))
         free_from[row : row + 1] = [right]
-        hint = (
-            f"{record.command}\n{record.start:.1f} to {end:.1f} s, {record.status}\n{record.reason}".strip()
-        )
+        reason = without_flags(record.reason)
+        hint = f"{record.command}\n{record.start:.1f} to {end:.1f} s, {record.status}\n{reason}".strip()
         place = f"left:{left:.2f}%;width:{right - left:.2f}%;min-width:4px;top:{row * ROW}px"
         style = f"{BAR};{place};background:{COLORS[record.status]}"
         data = f'data-time="{record.start:.6f}" title="{escape(hint)}"'

@@ -77,6 +77,7 @@ class UIContext:
         self.page.on("click", self._clicked)
         self.page.on("single click", self._clicked_once)
         self.page.on("escape", self._escape)
+        self.page.on("undo", lambda _: self.say("A running scene has no undo."))  # a project replaces this
         server.scene.on_click()(lambda _: None)  # so that viser finds the rays, which `input.js` sends on
 
     @property
@@ -184,10 +185,8 @@ class UIContext:
         try:
             yield
         except AhmssError as error:
-            problem, layout = (
-                error.problem if isinstance(error, InputError) else str(error),
-                self.source.layout,
-            )
+            problem = error.problem if isinstance(error, InputError) else str(error)
+            layout = self.source.layout
             self.say(as_sentences(problem, {*layout.things, *layout.people}), RED)
         except Exception as error:  # a fault of ours must not cost the user their unsaved work
             print_exc()
@@ -197,6 +196,9 @@ class UIContext:
         world, origin, direction = self.player.world, np.array(click["origin"]), np.array(click["direction"])
         self._floor_click = None
         if self.player.source is not self.source:
+            return
+        if self.lens:  # a ray would pass through walls that look solid
+            self.say(f"This is the view of {self.lens}. Press Esc to click in the free view.")
             return
         hit = pick(world, origin, direction, self.highest_shown)
         if hit and not self.awaiting_click:

@@ -10,10 +10,15 @@ OPENERS = re.compile(
 FLAG = re.compile(r"\s--[a-z]")
 
 
-def as_sentences(problem: str, ids: Container[str]) -> str:
-    """Return a problem as whole sentences, without any advice that needs a flag of the command line."""
+def without_flags(problem: str) -> str:
+    """Return a problem without any advice that needs a flag of the command line."""
     first, *rest = re.split(r"(?<=[.?]) ", problem)
-    text = " ".join([first, *(each for each in rest if "pip install" in each or not FLAG.search(each))])
+    return " ".join([first, *(each for each in rest if "pip install" in each or not FLAG.search(each))])
+
+
+def as_sentences(problem: str, ids: Container[str]) -> str:
+    """Return a problem as a message, with a capital unless it may start with a name, and a full stop."""
+    text = without_flags(problem)
     if (opener := OPENERS.match(text)) and opener[0] not in ids:
         text = text[0].upper() + text[1:]
     return text if text.endswith((".", "?")) else f"{text}."

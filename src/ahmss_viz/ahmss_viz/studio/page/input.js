@@ -3,6 +3,7 @@
   const DOUBLE_CLICK = 400; // ms
   const REPEATABLE = ["Undo", "Redo"];
   const listen = (type, listener) => window.addEventListener(type, listener, { capture: true });
+  const isClock = (element) => element.matches(".mantine-NumberInput-input"); // other numbers are typed as text
   const isList = (element) => element.matches("[aria-haspopup=listbox]");
   const isText = (element) => element.matches("textarea, input:not([type=checkbox])") && !isList(element);
 
@@ -43,6 +44,9 @@
     if (!button.closest("[data-dock-group]")?.querySelector("[aria-label=Timeline]")) event.stopPropagation();
   });
 
+  // A running clock would write over what is typed into it.
+  listen("focusin", ({ target }) => isClock(target) && studio.send("typing a time"));
+
   // A field's own button is the first that follows it in its tab or panel.
   function submit(field) {
     const follows = (button) => field.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
@@ -62,7 +66,7 @@
     const { target, key } = event;
     if (event.isComposing || target.closest("[role=dialog]")) return;
     endWait({ wasSingle: key !== "Escape" });
-    if (key === "Enter" && isText(target) && !target.matches(".mantine-NumberInput-input")) {
+    if (key === "Enter" && isText(target) && !isClock(target)) {
       if (target.matches("textarea") && !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       if (!event.repeat) submit(target);

@@ -30,8 +30,9 @@ def build(ui: UIContext) -> None:
 
     def follow() -> None:
         world = ui.player.world
-        if ui.lens and not (ui.lens in world.scene.cameras and ui.lens in cameras()):
-            ui.lens = None  # it was deleted, or a clip is being shown
+        # Something is to be placed, or the camera was deleted, or a clip is being shown.
+        if ui.lens and (ui.awaiting_click or ui.lens not in cameras() or ui.lens not in world.scene.cameras):
+            ui.lens = None
         ui.page.tell("lens", lens_of(world, ui.lens) if ui.lens else None)
 
     ui.watchers.append(follow)

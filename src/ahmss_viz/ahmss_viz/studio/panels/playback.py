@@ -20,6 +20,7 @@ def build(ui: UIContext) -> None:
         ui.page.on("seek", player.pause_at)
         slider: Any = gui.add_slider("Time (s)", 0.0, 1.0, 0.01, 0.0, marks=())
         ui.watch(slider, player.pause_at)
+        ui.page.on("typing a time", lambda _: player.pause_at(player.time))
         ui.buttons(
             "Playback",
             {
