@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 import pytest
 from commands import act
@@ -45,6 +46,18 @@ def test_a_long_command_is_kept_once_under_way_and_an_edit_meanwhile_is_kept_too
     project.change("ann", {"heading": 90})
     assert max(work) < 40
     assert project.entry("ann") == {"at": ["0", "0"], "heading": "90", "script": ["wait seconds=2000"]}
+
+
+def test_a_frame_that_takes_long_holds_nothing_up(monkeypatch):
+    project, planned = project_of(f" {{ann: {{at: [0, 0], script: [{ONE}]}}}}"), Event()
+    tick = project.run.engine.tick
+    monkeypatch.setattr(project.run.engine, "tick", lambda: planned.wait(60) and tick())
+    project.work(0.0, 0.01)
+    assert len(project.frames) == 1 and project.offers("floor", "ann")
+    planned.set()
+    while not project.complete:
+        project.work(0.0, 1.0)
+    assert project.records[0].status == "done"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

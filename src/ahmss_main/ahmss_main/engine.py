@@ -84,9 +84,10 @@ class MainEngine:
     @property
     def world(self) -> World:
         """Return the world as it is now. Worn things follow only here, so that no plan is put out by them."""
-        if (world := self._loop.world) is not self._shown[0]:
-            self._shown = world, with_worn_placed(world)
-        return self._shown[1]
+        world, shown = self._loop.world, self._shown  # read once, since another thread may ask too
+        if world is not shown[0]:
+            shown = self._shown = world, with_worn_placed(world)
+        return shown[1]
 
     @property
     def ticks(self) -> int:

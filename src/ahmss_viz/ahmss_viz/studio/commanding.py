@@ -81,12 +81,13 @@ def _check_what_follows(ui: UIContext, project: Project, before: DraftRun, told:
     until = start + CHECKED_IF_ENDLESS if run.is_endless else float("inf")
     ui.say(checking if any(each.status == "running" for each in run.engine.records) else told)
     while project.run is run:
+        is_checked = run.time >= until or not run.busy
         for each in spoilt(before, run)[:1]:
             reason = without_flags(each.reason).removesuffix(".")
             cause = f"{each.human} cannot {each.command} at {each.end:.1f} s: {reason}"
             ui.say(f"{told}\nBut now {cause}.\nUndo takes the command back.", ORANGE)
             return
-        if run.time >= until or not run.engine.busy:
+        if is_checked:
             break
         if project.is_far_enough(ui.player.time) and ui.said == checking:
             ui.say(told)

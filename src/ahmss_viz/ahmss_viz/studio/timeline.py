@@ -20,8 +20,10 @@ COLORS = {
     "cancelled": "#868e96",
     "skipped": "#b35c00",
 }
+HATCHED = "background-image:repeating-linear-gradient(135deg,#fff3 0 4px,#0000 4px 8px)"
 ROW = 19  # pixels
 SHORTEST = 1.6  # per cent, so that an action that failed or was skipped at once can be seen and clicked
+LETTER = 1.2  # per cent
 MOST_PROBLEMS, MOST_TICKS = 3, 8
 TICK_SECONDS = 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600
 WHOLE_UP_TO, USUAL_LENGTH, SHORTEST_LENGTH = 45.0, 30.0, 2.0  # seconds of a run that are shown at once
@@ -87,10 +89,10 @@ def _problems(records: Sequence[ActionRecord], shown: Sequence[ActionRecord]) ->
         if each.status == "failed":
             later = (r for r in records if (r.human, r.end, r.status) == (each.human, each.end, "skipped"))
             skipped = ", ".join(map(title, later))
-            text = f"{each.human} could not {title(each)}: {without_flags(each.reason)}"
+            text = f"{each.human} could not {each.command}: {without_flags(each.reason)}"
             text = f"{text.removesuffix('.')}. Skipped after that: {skipped}" if skipped else text
         else:
-            text = f"{each.human} skipped {title(each)}: {without_flags(each.reason)}"
+            text = f"{each.human} skipped {each.command}: {without_flags(each.reason)}"
             style += ";white-space:nowrap;overflow:hidden;text-overflow:ellipsis"
         html += f'<div data-time="{each.start:.6f}" style="{style}">{escape(text)}</div>'
     return html
@@ -98,20 +100,23 @@ def _problems(records: Sequence[ActionRecord], shown: Sequence[ActionRecord]) ->
 
 def _lane(records: Sequence[ActionRecord], span: Span) -> str:
     """Return the HTML of one person's bars, with those that overlap in rows of their own."""
-    bars, free_from = "", list[float]()
+    bars, free_from, skipped_to = "", list[float](), 0.0
     for record in sorted(records, key=lambda each: each.start):
         end = _end(record, span)
         left, right = _percent(record.start, span), _percent(end, span)
-        if record.status in ("failed", "skipped"):
+        if record.status == "skipped" and not record.code:  # these took no time, so they follow the failure
+            left = min(max(left, skipped_to), 100 - SHORTEST)
+            right = skipped_to = min(left + LETTER * len(title(record)) + SHORTEST, 100)
+        elif record.status in ("failed", "skipped"):
             left = min(left, 100 - SHORTEST)
-            right = max(right, left + SHORTEST)
+            right = skipped_to = max(right, left + SHORTEST)
         # Beyond three rows, as when a failure skips a long script, bars lie on top of each other.
         row = next((n for n, free in enumerate(free_from) if free <= left + 1e-6), min(len(free_from), 2))
         free_from[row : row + 1] = [right]
         reason = without_flags(record.reason)
         hint = f"{record.command}\n{record.start:.1f} to {end:.1f} s, {record.status}\n{reason}".strip()
         place = f"left:{left:.2f}%;width:{right - left:.2f}%;min-width:4px;top:{row * ROW}px"
-        style = f"{BAR};{place};background:{COLORS[record.status]}"
+        style = f"{BAR};{place};background:{COLORS[record.status]};" + HATCHED * (record.status == "skipped")
         data = f'data-time="{record.start:.6f}" title="{escape(hint)}"'
         bars += f'<div {data} style="{style}">{escape(title(record))}</div>'
     return f'<div style="position:relative;height:{max(len(free_from), 1) * ROW}px">{bars}</div>'

@@ -60,13 +60,12 @@ def build(ui: UIContext) -> None:
     def shown() -> object:
         """Most changes leave the offers as they are, and then nobody's typing is interrupted."""
         time, playing = playhead = ui.player.playhead if ui.player.source is ui.source else START
-        subject = ui.source.revision, ui.person, ui.selected
         moment = ui.source.index_at(time // OFFERS_SECONDS * OFFERS_SECONDS if playing else time)
-        if (now := (subject, None if ui.source.live else (moment, playing))) != asked[0]:
+        subject = ui.person, ui.selected
+        if (now := (ui.source.revision, subject, None if ui.source.live else (moment, playing))) != asked[0]:
             found, places = _offers(ui, playhead), {each[:2]: n for n, each in enumerate(offers)}
-            # While the run plays, a button does not move from under the pointer.
-            if playing and subject == ordered[0]:
-                found.sort(key=lambda each: places[each[:2]])
+            if subject == ordered[0]:  # so that no button moves from under the pointer
+                found.sort(key=lambda each: places.get(each[:2], len(places)))
             asked[0], ordered[0], offers[:] = now, subject, found
         return tuple(offers), ui.source.layout.scene, ui.person, ui.selected
 

@@ -157,7 +157,7 @@ class _Editor:
     def _replay(self, before: DraftRun, ids: set[str], keys: Keys, told: str) -> Task:
         """Play from an action that uses a member. If the earlier run had not got to one, wait for the new."""
         ui, project, run = self._ui, self._project, self._project.run
-        searched = before if first_use(before, ids, keys) or not before.engine.busy else run
+        searched = before if first_use(before, ids, keys) or not before.busy else run
         while searched is run and not (first_use(run, ids, keys) or project.is_far_enough(ui.player.time)):
             yield
             if project.run is not run:

@@ -15,6 +15,7 @@ from ahmss_viz.studio.ui_context import UIContext
 
 SCRIPT = "script"
 HELP = "Write it as in a scenario file, with # comments and blocks such as repeat. Dashes are optional."
+ROOMY = "<style>textarea {min-height: 18em !important; white-space: pre; overflow: auto !important}</style>"
 
 
 def build(ui: UIContext, project: Project) -> None:
@@ -27,6 +28,7 @@ def build(ui: UIContext, project: Project) -> None:
 
     ui.note_while(lambda: not ui.person, "Nobody is here yet. Add a person under Edit.")
     ui.note_while(lambda: bool(ui.person), HELP)
+    ui.gui.add_html(ROOMY)  # viser gives a text six lines, and wraps them, which hides their indents
     FormView(ui, forms, lambda: ui.person, {"Apply and play": apply})
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil, inf, radians
-from time import monotonic
 from typing import Any
 
 from ahmss_core.errors import InputError
@@ -46,16 +45,14 @@ class Project(EditableSource):
 
     @property
     def complete(self) -> bool:  # type: ignore[override]
-        return not self.run.engine.busy
+        return not self.run.busy
 
     @property
     def revision(self) -> object:
         return self.draft, self.complete
 
     def work(self, playhead: float, seconds: float) -> None:
-        until = monotonic() + seconds
-        while not self.is_far_enough(playhead) and monotonic() < until:
-            self.run.tick()
+        self.run.work(playhead + AHEAD, seconds)
 
     def is_far_enough(self, playhead: float) -> bool:
         """Tell whether no more frames are made until the playhead moves on."""
@@ -78,11 +75,11 @@ class Project(EditableSource):
     def work_out(self, human: str, command: str, playhead: Playhead, *, mix: bool = False) -> Iterator[float]:
         """Write a command into a script, if playing that shows that it gets done, or raise an AhmssError.
 
-        This yields the time of each frame that it makes, and changes nothing before its end.
+        This often yields the scene time that it has got to, and changes nothing before its end.
         """
         before = self.run
-        while before.engine.busy and before.time < playhead.time:
-            before.tick()
+        while before.busy and before.time < playhead.time:
+            before.work(playhead.time)
             yield before.time
         playhead = playhead._replace(time=min(playhead.time, before.time))
         if self.is_playing_last_command(human, playhead):

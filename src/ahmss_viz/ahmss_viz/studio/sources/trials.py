@@ -10,11 +10,12 @@ from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.world import World
 from ahmss_viz.studio.sources.run import DraftRun
 
+STRIDE = 0.5  # scene seconds between two looks at the records
 LONGEST_TRIAL = 30.0  # scene seconds of a command, after which it is kept although it has not ended
 
 
 def try_last_command(run: DraftRun, human: str) -> Generator[float, None, bool]:
-    """Play until a person's last command is done or well under way, and yield the time of each frame.
+    """Play until a person's last command is done or well under way, and often yield the time got to.
 
     Return False if the scenario's duration is over first. Raise ActionFailed if the command fails.
     """
@@ -25,11 +26,13 @@ def try_last_command(run: DraftRun, human: str) -> Generator[float, None, bool]:
         latest = {(each.action, each.object): each.status for each in records}
         if set(latest.values()) == {"done"}:
             return True
-        if not run.engine.busy:
+        if not run.busy:
             return False
         if records and run.time > records[0].start + LONGEST_TRIAL:
             return True
-        run.tick()
+        until = run.time + STRIDE
+        while not run.work(until):
+            yield run.time
         yield run.time
 
 
