@@ -33,6 +33,12 @@ def test_commands_follow_each_other_while_the_last_plays_and_otherwise_come_at_t
     assert project.draft.steps_of("ann") == [TWO, ONE, {"at": "1", "do": THREE}, {"at": "1", "do": ONE}]
 
 
+def test_what_cannot_be_mixed_into_the_last_line_follows_it():
+    project = project_of(" {ann: {at: [0, 0], script: [crouch]}}")
+    act(project, "ann", "kneel", mix=True)
+    assert project.draft.steps_of("ann") == ["crouch", "kneel"]
+
+
 def test_a_duration_is_lengthened_for_a_command_at_its_end():
     project = project_of(f" {{ann: {{at: [0, 0], script: [{THREE}]}}}}", "duration: 2\n")
     assert act(project, "ann", TWO) == 2

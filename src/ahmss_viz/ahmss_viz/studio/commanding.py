@@ -11,6 +11,7 @@ from ahmss_viz.studio.sources.trials import spoilt
 from ahmss_viz.studio.tasks import Task
 from ahmss_viz.studio.ui_context import ORANGE, UIContext
 from ahmss_viz.studio.wording import without_flags
+from ahmss_viz.studio.wording import without_flags
 
 PROGRESS_SECONDS = 1.0  # of wall time between two messages
 CHECKED_IF_ENDLESS = 20.0  # scene seconds from a command's start. What fails later there is mostly chance
@@ -51,9 +52,23 @@ def _in_project(ui: UIContext, project: Project, human: str, command: str, *, mi
     resumed = min(start, player.time if follows else playhead.time)
     player.show(project)
     player.play_from(resumed)
-    told = f"{human}: {'… while ' * mix}{command}" + _remarks(before, run, human, resumed, mix=mix)
+    is_mixed = mix and _is_mixed(run, human)
+    told = f"{human}: {'… while ' * is_mixed}{command}"
+    told += "\nIt could not be mixed in, so it is done by itself." * (mix and not is_mixed)
+    told += _remarks(before, run, human, resumed, mix=is_mixed)
     ui.tasks.follow_up = _check_what_follows(ui, project, before, told, start)
     next(ui.tasks.follow_up, None)
+
+
+def _is_mixed(run: DraftRun, human: str) -> bool:
+    """Tell whether the action that a person was last given began before another of theirs had ended."""
+    new = run.last_command(human)[-1]
+    others = (each for each in run.records_of(human) if each is not new)
+    return any(
+        (each.command_id == new.command_id and each.status != "cancelled")
+        or (each.start <= new.start and (each.status == "running" or new.start < each.end - 1e-6))
+        for each in others
+    )
 
 
 def _remarks(before: DraftRun, run: DraftRun, human: str, time: float, *, mix: bool) -> str:
@@ -66,8 +81,7 @@ def _remarks(before: DraftRun, run: DraftRun, human: str, time: float, *, mix: b
     if ended and ended[-1].status == "cancelled":
         remarks.append(f"It interrupts {title(ended[-1])}, which is taken up again afterwards.")
     elif ended and ended[-1].end > time + 0.02:
-        could_not = "could not be mixed in, and " * mix
-        remarks.append(f"It {could_not}begins at {start:.1f} s, after {title(ended[-1])}.")
+        remarks.append(f"It begins at {start:.1f} s, after {title(ended[-1])}.")
     elif not mix and (later := [each for each in before.records_of(human) if each.start >= time]):
         remarks.append(f"It comes before {title(later[0])}, since that is where the playhead was.")
     if run.scenario.duration != before.scenario.duration:
@@ -83,6 +97,7 @@ def _check_what_follows(ui: UIContext, project: Project, before: DraftRun, told:
     while project.run is run:
         is_checked = run.time >= until or not run.busy
         for each in spoilt(before, run)[:1]:
+            reason = without_flags(each.reason).removesuffix(".")
             reason = without_flags(each.reason).removesuffix(".")
             cause = f"{each.human} cannot {each.command} at {each.end:.1f} s: {reason}"
             ui.say(f"{told}\nBut now {cause}.\nUndo takes the command back.", ORANGE)

@@ -1,10 +1,10 @@
 """This module holds a scenario that is being edited, with undo and redo."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from math import ceil, inf, radians
 from typing import Any
 
-from ahmss_core.errors import InputError
+from ahmss_core.errors import ActionFailed, InputError
 from ahmss_core.formats.models.scenario_file import ObjectEntry
 from ahmss_core.formats.objects.model_origin import mounted
 from ahmss_core.formats.objects.object_type import ObjectType
@@ -86,11 +86,14 @@ class Project(EditableSource):
             script = script_with_next(before, human, command, mix=mix)
         else:
             script = script_with_command_at(before, human, command, playhead.time, mix=mix)
-        run = self._started(draft := before.draft.with_steps(human, script))
-        if not (yield from try_last_command(run, human)):
-            yield from try_last_command(run := self._started(draft.with_value(("duration",), None)), human)
-            run = self._started(draft.with_value(("duration",), ceil(run.time) + SPARE_SECONDS))
-            yield from try_last_command(run, human)
+        try:
+            run = yield from self._tried(before.draft.with_steps(human, script), human)
+        except ActionFailed:
+            if not mix:
+                raise
+            # What is offered for this moment may not be possible from the start of the line that it joins.
+            yield from self.work_out(human, command, playhead)
+            return
         if self.run is not before:  # it has been edited meanwhile
             yield from self.work_out(human, command, playhead, mix=mix)
             return
@@ -173,6 +176,14 @@ class Project(EditableSource):
         heading = usual if entry.heading is None else radians(entry.heading)
         x, y, z, *_ = *(entry.at or old[:2]), world.pose(id).position[2]
         return Place(x, y, heading).pose(z)
+
+    def _tried(self, draft: Draft, human: str) -> Generator[float, None, DraftRun]:
+        """Return a run that has played a person's last command, with a longer `duration` if it needs that."""
+        if not (yield from try_last_command(run := self._started(draft), human)):
+            yield from try_last_command(run := self._started(draft.with_value(("duration",), None)), human)
+            run = self._started(draft.with_value(("duration",), ceil(run.time) + SPARE_SECONDS))
+            yield from try_last_command(run, human)
+        return run
 
     def _end_of_last_command(self, human: str) -> float:
         records = self.run.last_command(human)
