@@ -11,7 +11,6 @@ from ahmss_viz.studio.sources.trials import spoilt
 from ahmss_viz.studio.tasks import Task
 from ahmss_viz.studio.ui_context import ORANGE, UIContext
 from ahmss_viz.studio.wording import without_flags
-from ahmss_viz.studio.wording import without_flags
 
 PROGRESS_SECONDS = 1.0  # of wall time between two messages
 CHECKED_IF_ENDLESS = 20.0  # scene seconds from a command's start. What fails later there is mostly chance
