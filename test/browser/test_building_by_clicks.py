@@ -121,6 +121,7 @@ def test_a_world_is_opened_and_its_models_are_given_traits(browser, tmp_path):
         expect(user.field("surface")).to_be_checked()
 
         user.tab("Edit")
+        expect(user.field("at")).to_be_in_viewport(ratio=0.9)  # its folder was filled while it was hidden
         user.page.get_by_text("World", exact=True).click()
         for name, answer in (("cut.world", "cut.world cannot be used"), ("shed.world", "adds 1 object")):
             user.field("Path").fill(name)

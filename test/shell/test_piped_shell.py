@@ -319,6 +319,7 @@ def test_an_export_holds_only_what_was_played(pipe):
     [
         ("move cup heading=22.5", {"0.0625]}": "0.0625], heading: 22.5}"}),
         ("move cup at=3.2,0", {"{uniform: [2.9, 3.1]}, 0.0625": "3.2, 0"}),
+        ("move cup state.level=0.5", {"0.0625]}": "0.0625], state: {level: 0.5}}"}),
         ("move shelf at=4,0", {"[3, 0]": "[4, 0]", "2.9, 3.1": "3.9, 4.1"}),
     ],
 )

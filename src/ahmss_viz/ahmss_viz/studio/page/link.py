@@ -9,7 +9,7 @@ from typing import Any
 import viser
 from viser._messages import Message
 
-SCRIPTS = "link", "status", "input", "rejoin", "lens", "timeline"
+SCRIPTS = "link", "status", "folders", "input", "rejoin", "lens", "timeline"
 
 
 @dataclass

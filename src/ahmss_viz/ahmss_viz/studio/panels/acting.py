@@ -64,8 +64,9 @@ def build(ui: UIContext) -> None:
         subject = ui.person, ui.selected
         if (now := (ui.source.revision, subject, None if ui.source.live else (moment, playing))) != asked[0]:
             found, places = _offers(ui, playhead), {each[:2]: n for n, each in enumerate(offers)}
-            if subject == ordered[0]:  # so that no button moves from under the pointer
-                found.sort(key=lambda each: places.get(each[:2], len(places)))
+            # No button moves from under the pointer, but the actions of a new trait take their places.
+            if subject == ordered[0] and all(each[:2] in places for each in found):
+                found.sort(key=lambda each: places[each[:2]])
             asked[0], ordered[0], offers[:] = now, subject, found
         return tuple(offers), ui.source.layout.scene, ui.person, ui.selected
 

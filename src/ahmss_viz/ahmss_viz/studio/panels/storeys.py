@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ahmss_core.scene.world import World
 from ahmss_viz.rendering.storeys import Storeys
 from ahmss_viz.studio.ui_context import UIContext
 
@@ -11,29 +12,38 @@ AUTOMATIC = "where the person is"
 def build(ui: UIContext) -> None:
     """Add the list of storeys, which is shown while there are several.
 
-    It goes to the storey of an object that is selected or rebuilt, if that would be cut away.
+    It goes to the storey of the selected object when that is new, or would be cut away.
     """
-    chooser: Any = ui.gui.add_dropdown(
-        "Storey", [AUTOMATIC], hint="Those above it are cut away", visible=False
-    )
+    hint = "Those above it are cut away"
+    chooser: Any = ui.gui.add_dropdown("Storey", [AUTOMATIC], hint=hint, visible=False)
     choices: dict[str, float | None] = {AUTOMATIC: None}
-    shown: list[object] = [None]
+    shown: object = None
 
     def follow() -> None:
-        world = ui.source.layout
-        if (now := (world.scene, ui.selected)) == shown[0]:
+        nonlocal choices, shown
+        storeys = Storeys.of(ui.source.layout)
+        own = _storey_of(ui.source.layout, storeys, ui.selected)
+        if (now := (storeys.heights, ui.selected, own)) == shown:
             return
-        shown[0], storeys, known = now, Storeys.of(world), list(choices)
-        choices.clear()
-        choices.update({AUTOMATIC: None} | {f"at {each:.3g} m": each for each in storeys.heights})
-        if list(choices) != known:
+        shown, known = now, choices
+        choices = {AUTOMATIC: None, **{_name(each): each for each in storeys.heights}}
+        if list(choices) != list(known):
             chooser.options, chooser.visible = list(choices), len(storeys.heights) > 1
         ui.chosen_storey = choices[chooser.value]
-        if ui.selected in world.things:
-            floors = [storeys.holding(each.height) for each in storeys.floors if ui.selected in each.objects]
-            own = floors[0] if len(set(floors)) == 1 else storeys.of_thing(world, ui.selected)
-            if own > ui.highest_shown or (own and list(choices) != known):
-                chooser.value, ui.chosen_storey = f"at {own:.3g} m", own
+        if own > ui.highest_shown or (own and _name(own) not in known):
+            chooser.value, ui.chosen_storey = _name(own), own
 
     ui.watch(chooser, lambda name: setattr(ui, "chosen_storey", choices.get(name)))
     ui.watchers.append(follow)
+
+
+def _name(storey: float) -> str:
+    return f"at {storey:.3g} m"
+
+
+def _storey_of(world: World, storeys: Storeys, id: str) -> float:
+    """Return the storey whose floor an object is, or else the one that it is on. For a person it is zero."""
+    if id not in world.things:
+        return 0.0
+    floors = {storeys.holding(each.height) for each in storeys.floors if id in each.objects}
+    return floors.pop() if len(floors) == 1 else storeys.of_thing(world, id)
