@@ -32,6 +32,8 @@ from stick_figures import sheet
 
 import ahmss
 
+NEAR = 0.25  # of the median of capture
+
 
 class CannotCompare(Exception):
     pass
@@ -105,6 +107,17 @@ def table(result: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
+def tally(results: list[dict[str, Any]]) -> str:
+    """Say how many of our medians are near those of capture. One that could not be measured is not."""
+    pairs = [(both["ours"], both["capture"]) for result in results for both in result["figures"].values()]
+    near = sum(
+        abs(ours["median"] - theirs["median"]) <= NEAR * abs(theirs["median"])
+        for ours, theirs in pairs
+        if ours and theirs
+    )
+    return f"{near} of {len(pairs)} figures are within {NEAR:.0%} of capture."
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("mocap", type=Path)
@@ -129,7 +142,9 @@ def main(arguments: list[str] | None = None) -> int:
         if options.pictures:
             options.pictures.mkdir(parents=True, exist_ok=True)
             sheet([theirs[0], ours[0]]).save(options.pictures / f"{case.name.replace(' ', '_')}.png")
-    print(json.dumps(results, indent=2) if options.json else "\n".join(map(table, results)))
+    print(
+        json.dumps(results, indent=2) if options.json else "\n".join([*map(table, results), tally(results)])
+    )
     return status
 
 

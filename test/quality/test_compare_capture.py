@@ -3,7 +3,7 @@ import json
 import marker_spans as spans
 import numpy as np
 import pytest
-from compare_capture import captured, main
+from compare_capture import captured, main, tally
 from marker_figures import FIGURES
 from marker_track import LEG, RATE, Span, Track
 from PIL import Image
@@ -131,3 +131,9 @@ def test_a_run_is_timed_as_the_captured_ones_are(capsys):
     steady, start, stop = (each["figures"] for each in json.loads(capsys.readouterr().out))
     for figure in (steady["running step s"], steady["stance s"], start["duration s"], stop["duration s"]):
         assert figure["ours"]["median"] == approx(figure["capture"]["median"], rel=0.25)
+
+
+def test_the_tally_counts_medians_within_a_quarter_of_capture():
+    ours = {"near": {"median": -2.4}, "far": {"median": -2.6}, "unmeasured": None}
+    figures = {name: {"ours": each, "capture": {"median": -2.0}} for name, each in ours.items()}
+    assert tally([{"figures": figures}]) == "1 of 3 figures are within 25% of capture."
