@@ -101,7 +101,7 @@ def test_an_animation_fits_its_budget_or_leaves_the_older_one(tmp_path):
         assert animation.n_frames == 5 and path.stat().st_size < best
 
 
-def test_a_steps_label_replaces_its_command_in_every_caption(tmp_path):
+def test_a_steps_label_replaces_its_command_in_every_caption_on_one_line(tmp_path):
     def shown(command, label=""):
         record = ActionRecord("ann", command, "wait", "floor", None, 0.0, 9.0, "done", label=label)
         recording = replace(handmade.still(handmade.exercise().frames[0]), actions=[record])
@@ -109,6 +109,6 @@ def test_a_steps_label_replaces_its_command_in_every_caption(tmp_path):
         [movie] = write_animation(recording, tmp_path / "movie.webp", size=(160, 100))
         return captions([record], 1.0), strip.read_bytes(), movie.read_bytes()
 
-    labelled = shown("wait seconds=9", label="Rest")
-    assert labelled == shown("Rest")
+    labelled = shown("wait seconds=9", label="Rest\nawhile\n")
+    assert labelled == shown("Rest awhile")
     assert all(one != other for one, other in zip(labelled, shown("wait seconds=9"), strict=True))

@@ -11,8 +11,8 @@ def title(record: ActionRecord) -> str:
 
 
 def caption(record: ActionRecord) -> str:
-    """Return the label that the script gives an action's step, or else its command."""
-    return record.label or record.command
+    """Return the label that the script gives an action's step, or else its command, as one line."""
+    return " ".join(record.label.split()) or record.command
 
 
 def under_way(records: Iterable[ActionRecord], time: float) -> list[ActionRecord]:
