@@ -127,6 +127,16 @@ def test_an_editor_is_told_what_a_key_means():
     }
     inherited = settings["stroke"]["keys"]["items"]["properties"]
     assert "degrees" in inherited["tilt"]["description"]
+    assert "half_kneeling" in settings["change_posture"]["to"]["examples"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "model"),
+    [("human", "HumanFile"), *(("scenario", each) for each in ("ScenarioFile", "HumanEntry", "ObjectEntry"))],
+)
+def test_every_key_of_a_scenario_and_of_a_human_file_is_described(kind, model):
+    keys = validator(kind).schema["definitions"][model]["properties"]
+    assert [key for key, each in keys.items() if "description" not in each] == []
 
 
 def undescribed(schema):

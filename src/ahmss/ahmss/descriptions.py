@@ -8,7 +8,7 @@ import ast
 import inspect
 from functools import cache
 from itertools import pairwise
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -46,6 +46,8 @@ def notes_on(annotation: Any, within: tuple[type, ...] = ()) -> JsonSchemaValue:
         for key, text in descriptions(annotation).items():
             keys[key]["description"] = text
         return {"properties": keys}
+    if get_origin(annotation) is Literal:
+        return {"examples": list(get_args(annotation))}  # an editor offers these
     inner = next(filter(None, (notes_on(each, within) for each in get_args(annotation))), {})
     holder = {tuple: "items", list: "items", dict: "additionalProperties"}.get(get_origin(annotation))
     return {holder: inner} if inner and holder else inner

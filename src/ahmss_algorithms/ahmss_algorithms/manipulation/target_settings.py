@@ -48,7 +48,7 @@ class Target(FileModel):
     bare: Literal["flat", "press", "pinch", "wrap"] | None = None
     """Where there is nothing to `put`, the empty hand goes there in this style, with its palm down."""
     at: FrameOrWord | None = None
-    """This is an object's frame, a landmark of the face, or `chest`.
+    """This is an object's frame, a landmark of the face, or `chest`. `ear` is the one on the hand's side.
 
     With a grip, it is where the other hand offers the thing.
     """

@@ -50,7 +50,10 @@ class Key(Target):
     joints: JointAngles = Field(default={})
     """These are added to the posture. They are given for the right hand, and mirrored for the left."""
     fingers: HandShape | None = None
-    """A `bare` hand has this shape, by name or as its six channels, in place of its style's own."""
+    """A `bare` hand has this shape in place of its style's own.
+
+    It is relaxed, open, flat, straight, point, pinch or fist, or else its six channels.
+    """
 
 
 class KeyframeSettings(FileModel):

@@ -38,16 +38,27 @@ class SegmentMass(FileModel):
 
 class HumanFile(FileModel):
     format: Format
+    """This is the version of the file format, which is 1."""
     sex: Literal["male", "female"]
+    """This picks the table of `masses`."""
     height: Stature
+    """This is in metres."""
     body_mass_index: Annotated[float, within(14, 50)]
+    """This gives the mass, where none is stated."""
     mass: Mass | None = None
+    """This is in kilograms."""
     manner: MannerName = "seeded"
+    """This changes gait, stance and pace, unless the scenario gives another."""
     lengths: dict[str, Share]
+    """These are between joint centres, as shares of the height. The trunk takes what is left."""
     radii: dict[str, Share]
+    """These size the collision capsules, as shares of the height."""
     face: dict[str, tuple[FaceShare, FaceShare, FaceShare]]
+    """Each landmark is so far forward, left and up from the head joint, in shares of the height."""
     ranges: dict[str, JointRange]
+    """These are the joint limits of the left side: degrees of swing about x and y, and of twist about z."""
     masses: dict[Literal["male", "female"], dict[str, SegmentMass]]
+    """These are the tables of segment masses."""
     skin: str | None = None
     """A rigged glb, to be drawn in place of the mannequin."""
     skin_joints: dict[str, str] = Field(default={})
