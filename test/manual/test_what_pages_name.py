@@ -15,6 +15,7 @@ from ahmss import graph
 from ahmss.cli.app import app
 
 AHMSS = get_command(app)
+SOURCES, TEXTS = ("src", "config", "examples", "benchmarks"), (".py", ".yaml", ".xml", ".msg", ".srv")
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -58,11 +59,18 @@ def command_for(words):
     return command, words
 
 
-@every_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in targets(page):
         assert path.exists()
         assert not anchor or anchor in anchors(path), f"{path.name}#{anchor}"
+
+
+def test_pages_that_the_source_names_exist():
+    files = (each for folder in SOURCES for each in (ROOT / folder).rglob("*") if each.suffix in TEXTS)
+    texts = (each.read_text(encoding="utf-8") for each in (ROOT / "Makefile", *files))
+    named = {name for text in texts for name in re.findall(r"docs/[\w/-]+\.md", text)}
+    assert named and not [name for name in named if not (ROOT / name).exists()]
 
 
 def test_every_page_and_picture_is_linked_from_another():
