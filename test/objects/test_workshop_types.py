@@ -25,7 +25,7 @@ SHELF = "shelf: {type: shelf, at: [0, 0]}, cup: {type: cup, rests_on: %s}"
 def test_the_fridge_of_the_how_to_page_is_opened_for_the_cup_inside_and_passes_the_check(tmp_path):
     for name, text in re.findall(r"```yaml (\S+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL):
         (tmp_path / name).write_text(text)
-    run = ahmss.run(tmp_path / "kitchen.yaml", rate=30)
+    run = ahmss.run(tmp_path / "snack.yaml", rate=30)
     assert [(each.action, each.status) for each in run.actions] == [("pick_up", "done"), ("close", "done")]
     assert run.frames[0].pose("cup").position[2] == pytest.approx(1.005)
     assert run.frames[-1].carried() == {"cup"}

@@ -19,7 +19,7 @@ def shell(
         typer.Option(metavar="PATH_OR_URL", help="The motion library, in place of the scenario's own."),
     ] = None,
 ) -> None:
-    """Place things and people, and give commands, at a prompt or through a pipe."""
+    """Place objects and people, and give commands, at a prompt or through a pipe."""
     from ahmss.shell.launch import launch
 
     raise typer.Exit(launch(scenario, graph=graph, port=port if watch else None, library=library))

@@ -1,4 +1,8 @@
-"""The trait `openable` opens and shuts an object's doors, drawers and lids."""
+"""The trait `openable` opens and shuts an object's doors, drawers and lids.
+
+With one of those, it adds the affordances `open` and `close`, and the grip `handle`. With several, it adds
+`open_PART`, `close_PART` and `handle_PART` for each. The space behind each is an enclosure.
+"""
 
 from typing import Annotated
 

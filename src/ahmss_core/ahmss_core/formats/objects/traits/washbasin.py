@@ -1,4 +1,7 @@
-"""The trait `washbasin` lets people wash their hands and dishes under a tap."""
+"""The trait `washbasin` lets people wash their hands and dishes under a tap.
+
+They hold them at the frame `washing`, which it adds below the spout.
+"""
 
 from math import degrees
 
