@@ -14,7 +14,7 @@ from ahmss.paths import CONFIG, find_scenario, given_folders, stock_body
 from ahmss_algorithms.coordination.examples import MOST_EXAMPLES, Example, as_yaml, rows_of
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.file_model import FileModel, Format
-from ahmss_core.formats.models.object_file import StateValue
+from ahmss_core.formats.models.field_types import StateValue
 from ahmss_core.formats.models.scenario_file import Id, ObjectEntry
 from ahmss_core.formats.objects.object_database import SUFFIXES, ObjectDatabase, own_folders
 from ahmss_core.formats.scenarios.layout import lay_out

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import typer
 
 import ahmss
-from ahmss_core.formats.models.object_file import ObjectFile, TypeParameter
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.type_header import TypeParameter
 from ahmss_core.formats.objects.findings import findings_in_words
 from ahmss_core.formats.objects.object_type import ObjectType
 from ahmss_core.formats.objects.things import build_thing

@@ -3,7 +3,9 @@
 from math import degrees, floor
 
 from ahmss_core.formats.assets.map_file import Grid, read_map
-from ahmss_core.formats.models.object_file import ObjectFile, OccupancyEntry, PlacementEntry, ShapeEntry
+from ahmss_core.formats.models.geometry_entries import OccupancyEntry, ShapeEntry
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.place_entries import PlacementEntry
 from ahmss_core.formats.models.scenario_file import ScenarioFile
 from ahmss_core.formats.yaml_text.document import Document, is_file, path_from
 from ahmss_core.geometry.cell_boxes import Cells, boxes_over, without_specks

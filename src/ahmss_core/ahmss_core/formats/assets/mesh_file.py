@@ -7,7 +7,7 @@ import numpy as np
 
 from ahmss_core.formats.assets.mesh_cache import cached_shapes
 from ahmss_core.formats.assets.mesh_pieces import READERS, MeshRequest, Piece
-from ahmss_core.formats.models.object_file import ShapeEntry
+from ahmss_core.formats.models.geometry_entries import ShapeEntry
 from ahmss_core.formats.sources import cached_reader
 from ahmss_core.formats.yaml_text.document import is_file
 from ahmss_core.scene.model import Shape

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ahmss_core.formats.models.object_file import PolyhedronEntry
+from ahmss_core.formats.models.geometry_entries import PolyhedronEntry
 from ahmss_core.math.arrays import Array
 from ahmss_core.scene.patches import MOST_TRIANGLES, SIMPLIFY
 

@@ -13,8 +13,9 @@ from ahmss_core.complaints import Keys
 from ahmss_core.errors import InputError
 from ahmss_core.file_model import SMALL_UNITS, unit_hint, written
 from ahmss_core.formats.consistency.overlaps import bounds_of
-from ahmss_core.formats.models.object_file import ObjectFile, TypeHeader, TypeParameter
+from ahmss_core.formats.models.object_file import ObjectFile
 from ahmss_core.formats.models.scenario_file import ObjectEntry
+from ahmss_core.formats.models.type_header import TypeHeader, TypeParameter
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.geometry.obstacles import Obstacles
 from ahmss_core.scene.member_ref import MemberRef

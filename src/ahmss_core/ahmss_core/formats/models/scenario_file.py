@@ -9,9 +9,9 @@ from ahmss_core.body.manner import MannerName
 from ahmss_core.errors import unknown_name
 from ahmss_core.file_model import FileModel, Format, matching, within
 from ahmss_core.formats.colors import read_light_color
+from ahmss_core.formats.models.field_types import StateValue, file_or_entry, one_or_more
 from ahmss_core.formats.models.human_file import Build, Mass, Stature
 from ahmss_core.formats.models.looks_entry import Default, LooksEntry
-from ahmss_core.formats.models.object_file import StateValue, file_or_entry, one_or_more
 from ahmss_core.geometry.driving import FASTEST
 from ahmss_core.scene.attitudes import Attitude
 from ahmss_core.scene.optics import Lighting

@@ -10,7 +10,8 @@ import numpy as np
 
 from ahmss_core.errors import unknown_name
 from ahmss_core.file_model import as_word
-from ahmss_core.formats.models.object_file import ObjectFile, PosedEntry
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.place_entries import PosedEntry
 from ahmss_core.formats.models.scenario_file import ObjectEntry
 from ahmss_core.formats.objects.things import build_thing, pose_of
 from ahmss_core.formats.yaml_text.document import Document

@@ -1,6 +1,7 @@
 """Reads the meshes that an object file names while it is checked, so that a mistake in one has a line."""
 
-from ahmss_core.formats.models.object_file import ObjectFile, ShapeEntry
+from ahmss_core.formats.models.geometry_entries import ShapeEntry
+from ahmss_core.formats.models.object_file import ObjectFile
 from ahmss_core.formats.yaml_text.document import Document
 
 SMALLEST_OBJECT = 0.002  # metres; a mesh may be smaller if it is a detail of something else

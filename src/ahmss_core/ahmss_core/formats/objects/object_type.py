@@ -13,14 +13,9 @@ from typing import Any, NamedTuple
 
 from ahmss_core.complaints import valid_keys
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.formats.models.object_file import (
-    ModelFiles,
-    ObjectFile,
-    TypeHeader,
-    Versioned,
-    traits_by_name,
-)
+from ahmss_core.formats.models.object_file import ObjectFile, traits_by_name
 from ahmss_core.formats.models.scenario_file import ObjectEntry
+from ahmss_core.formats.models.type_header import ModelFiles, TypeHeader, Versioned
 from ahmss_core.formats.objects.extending import extended
 from ahmss_core.formats.objects.kept_findings import findings
 from ahmss_core.formats.objects.member_names import check_names

@@ -6,19 +6,11 @@ from itertools import product
 from math import pi, radians, sin, tan
 
 from ahmss_core.formats.colors import at_temperature
-from ahmss_core.formats.models.object_file import (
-    AXES,
-    CameraEntry,
-    GripEntry,
-    LightEntry,
-    ObjectFile,
-    OpeningEntry,
-    PlaceEntry,
-    PosedEntry,
-    ScannerEntry,
-    ShapeEntry,
-    SurfaceEntry,
-)
+from ahmss_core.formats.models.device_entries import CameraEntry, LightEntry, ScannerEntry
+from ahmss_core.formats.models.geometry_entries import AXES, ShapeEntry
+from ahmss_core.formats.models.holding_entries import GripEntry, SurfaceEntry
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.place_entries import OpeningEntry, PlaceEntry, PosedEntry
 from ahmss_core.geometry.flush_solids import made_flush
 from ahmss_core.scene.model import Belt, Enclosure, Frame, Grip, Part, Shape, Surface, Thing, Vessel
 from ahmss_core.scene.optics import Light, Pinhole

@@ -7,7 +7,7 @@ from typing import Any
 from ahmss_core.complaints import NO_RANDOM_VALUES, is_random
 from ahmss_core.errors import InputError, unknown_name
 from ahmss_core.formats.colors import read_light_color
-from ahmss_core.formats.models.object_file import TypeHeader, TypeParameter
+from ahmss_core.formats.models.type_header import TypeHeader, TypeParameter
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.formats.yaml_text.expressions import Calculator
 

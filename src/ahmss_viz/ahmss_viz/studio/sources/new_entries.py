@@ -11,7 +11,8 @@ import numpy as np
 import shapely
 
 from ahmss_core.errors import InputError
-from ahmss_core.formats.models.object_file import LeadsUpEntry, ObjectFile
+from ahmss_core.formats.models.object_file import ObjectFile
+from ahmss_core.formats.models.place_entries import LeadsUpEntry
 from ahmss_core.formats.objects.model_origin import MODEL_ORIGIN, mounts_of
 from ahmss_core.formats.objects.object_type import ObjectType
 from ahmss_core.formats.objects.things import pose_of

@@ -7,7 +7,7 @@ With one of those, it adds the affordances `open` and `close`, and the grip `han
 from typing import Annotated
 
 from ahmss_core.file_model import FileModel, Name
-from ahmss_core.formats.models.object_file import one_or_more
+from ahmss_core.formats.models.field_types import one_or_more
 from ahmss_core.formats.objects.traits.subject import Knowledge, Subject
 
 Names = Annotated[tuple[str, ...], one_or_more(str)]
