@@ -103,6 +103,16 @@ def test_a_mount_needs_a_face_and_goes_with_the_part_that_has_it(tmp_path):
     assert abs(heading_of(project.layout.pose("new").rotation)) == pytest.approx(pi / 2)
 
 
+def test_a_camera_rides_on_the_top_that_is_clicked_through_glass_and_nothing_goes_on_itself(tmp_path):
+    project = project_of(tmp_path, WALLS + "  tug: {type: robot, at: [2, -1], heading: 90}\n")
+    deck = click(project, (2, -0.8, 0.3), (-1, 0, -0.7))
+    assert deck.face.id == "east" and add(project, "camera", deck) == (2, -0.8, 0.33, 90)
+    assert project.entry("new")["attached_to"] == "tug"
+    for id, hit in (("tug", deck), ("bell", click(project, (2.95, 0, 1.2), (1, 0, 0)))):
+        with pytest.raises(ahmss.InputError, match=f"{id} cannot be put on itself"):
+            new_entry(project, project.type_of(id), [hit], id)
+
+
 def test_a_cupboard_hangs_no_lower_than_its_type_says_and_its_cup_goes_along(tmp_path):
     project = project_of(tmp_path, WALLS)
     assert add(project, "wall_cupboard", click(project, (2.95, -1, 1), (1, 0, 0))) == (2.79, -1, 0, 180)

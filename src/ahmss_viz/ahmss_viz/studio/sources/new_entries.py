@@ -26,12 +26,13 @@ from ahmss_core.spatial import Place, Pose, Vec, about_z, scale, to_roll_pitch_y
 from ahmss_viz.rendering.storeys import FLAT, Storeys
 from ahmss_viz.studio.picking import Face, Hit
 from ahmss_viz.studio.sources.base import EditableSource, RawEntry
-from ahmss_viz.studio.sources.placing import keys_of, spot_of
+from ahmss_viz.studio.sources.placing import keys_of, place_of, spot_of
 from ahmss_viz.studio.sources.walls import SNAP, point_keys, rounded, snapped, walls_at
 
 RIM = 0.04  # an object is kept this far from the edge of what it rests on
 THICKEST_BOARD = 0.06  # a click this far below a surface is on its edge
-IN_THE_AIR = 1.5  # what is not solid, and has no face to be mounted on, hangs this far above the click
+IN_THE_AIR = 1.5  # a camera or a lamp hangs this far above a click on the floor
+ON_A_TOP = 0.03  # its middle is this far above a click on top of an object
 NEAR_A_FLOOR = 3.0  # a flight that is put this near an upper floor leads to it
 FROM_A_CORNER = 0.7  # the middle of a flight keeps this far from the corners of that floor
 
@@ -43,6 +44,16 @@ def new_entry(
 
     `id` names the object if it is there already, and is placed again.
     """
+    world, entry = source.layout, _entry_by_type(source, type_, hits, id)
+    under = (entry.get("rests_on") or entry.get("attached_to") or "").partition(".")[0]
+    if id in world.things and under in world.with_riders(id):
+        raise InputError(f"{id} cannot be put on itself, or on what goes along with it")
+    return entry
+
+
+def _entry_by_type(
+    source: EditableSource, type_: ObjectType | None, hits: Sequence[Hit], id: str
+) -> RawEntry:
     world, hit = source.layout, hits[-1]
     if type_ is None and id in world.things:  # a running engine's own type is not known
         return _resting(world, hit, is_portable=bool(world.scene.things[id].while_held))
@@ -69,11 +80,14 @@ def _between_points(source: EditableSource, type_: ObjectType, hits: Sequence[Hi
 
 
 def _mounted(world: World, name: str, file: ObjectFile, hit: Hit) -> RawEntry:
+    (x, y, z), is_solid = hit.point, any(each.solid for each in file.shapes.values())
+    if _is_on_top(world, hit) and not is_solid:
+        pose = place_of(world, hit.id)._replace(x=x, y=y).pose(z + ON_A_TOP)
+        return _attached(world, file, pose, hit.id)
     if hit.face:
         return _on_face(world, file, hit.face)
-    if any(each.solid for each in file.shapes.values()):
+    if is_solid:
         raise InputError(f"a {name} goes on a wall or another upright face")
-    x, y, z = hit.point
     return {"attached_to": FLOOR, "offset": rounded((x, y, z + IN_THE_AIR), 2)}
 
 
@@ -82,12 +96,17 @@ def _on_face(world: World, file: ObjectFile, face: Face) -> RawEntry:
     T_world_mount = Pose(face.point, about_z(face.heading))
     (x, y, z), rotation = T_world_mount @ Pose(scale(file.mount.at, -1.0))
     pose = Pose((x, y, max(z, Storeys.of(world).holding(face.point[2]))), rotation)
+    return _attached(world, file, pose, face.id, face.part)
+
+
+def _attached(world: World, file: ObjectFile, pose: Pose, to: str, part: str = "") -> RawEntry:
+    """Return the keys that mount an object, at a pose in the world, on a part of another."""
     if origin := file.frames.get(MODEL_ORIGIN):
         pose = pose @ pose_of(origin.at, origin.rpy)
-    mount = mounts_of(world.scene.things[face.id]).get(face.part or MODEL_ORIGIN, Frame("", Pose()))
-    offset, turn = (world.pose(face.id, mount.part) @ mount.pose).inverse() @ pose
+    mount = mounts_of(world.scene.things[to]).get(part or MODEL_ORIGIN, Frame("", Pose()))
+    offset, turn = (world.pose(to, mount.part) @ mount.pose).inverse() @ pose
     roll, pitch, yaw = rounded([degrees(each) for each in to_roll_pitch_yaw(turn)], 2)
-    entry = {"attached_to": f"{face.id}.{face.part}" if face.part else face.id, "offset": rounded(offset, 3)}
+    entry = {"attached_to": f"{to}.{part}" if part else to, "offset": rounded(offset, 3)}
     return entry | ({"rpy": [roll, pitch, yaw % 360]} if roll or pitch or yaw else {})
 
 
@@ -169,10 +188,14 @@ def _resting(world: World, hit: Hit, *, is_portable: bool) -> RawEntry:
     if surfaces := surfaces_of(world, hit.id):
         surface = min(surfaces, key=lambda each: _miss(nearest_point(world, each, hit.point), hit.point))
         return {"rests_on": surface, "at": rounded(nearest_point(world, surface, hit.point, RIM)[:2], 2)}
-    is_on_top = hit.id in world.things and hit.id != FLOOR and not (hit.face and hit.face.id == hit.id)
-    if is_portable and is_on_top:
+    if is_portable and _is_on_top(world, hit):
         raise InputError(f"nothing rests on {hit.id} until it has the trait `surface`")
     return {"at": spot_of(world, hit)}
+
+
+def _is_on_top(world: World, hit: Hit) -> bool:
+    """Tell whether a click is on an object, and not on an upright face of it."""
+    return hit.id in world.things and hit.id != FLOOR and not (hit.face and hit.face.id == hit.id)
 
 
 def _miss(on_surface: Vec, click: Vec) -> tuple[bool, float]:
