@@ -58,6 +58,16 @@ def test_no_stray_click_changes_the_script_and_keys_cancel_submit_and_undo(brows
         user.is_told("Cancelled")
         user.click(camera, (1.4, 1.0, 0.74))
         user.is_told("Selected table")
+        user.press("Place it")
+        user.is_told("Click where bob goes")
+        user.click(camera, (1.4, 1.0, 0.74))
+        user.is_told("bob stands inside table. Click again")
+        user.click(camera, (0, 2, 0.1))
+        user.is_told("bob stands inside north. Click again")
+        user.press("Undo")  # once its message has gone, no click is awaited
+        user.is_told("nothing to undo")
+        user.click(camera, (1.4, 1.0, 0.74))
+        user.is_told("Selected table")
 
         user.field("Drag to move").check()
         user.tab("Act")

@@ -91,7 +91,7 @@ class _Screen:
         playback.build(ui)
         empty = not source.layout.people
         ui.say(
-            "Start under Edit: add things and a person."
+            "Start under Edit: add objects and a person."
             if empty
             else "Click an object to use it, or the floor to walk."
         )

@@ -60,7 +60,7 @@ class UIContext:
         self.on_floor_click: Callable[[Hit, list[str]], None] = lambda _hit, _tabs: None
         """This gets a click on the floor and the open tabs, once it is known to be no double click."""
         self.awaiting_click: Callable[[Hit], None] | None = None
-        """This gets the next click, in place of `on_click`."""
+        """This gets the next click, in place of `on_click`, while the message that asked for it is shown."""
         self.world_filters: list[Callable[[World], World]] = []
         """Each of these may change the world as it is drawn."""
         self.marks: dict[str, list[Mark]] = {}
@@ -93,9 +93,13 @@ class UIContext:
 
     def say(self, text: str, color: str = "#1a1b1e") -> None:
         """Show a message over the 3D view, until the next one."""
-        self.said = text
+        self.said, self.awaiting_click = text, None
         self.page.tell("status", {"text": text, "color": color, "number": next(self._messages)})
         self.server.flush()
+
+    def say_problem(self, problem: str) -> None:
+        layout = self.source.layout
+        self.say(as_sentences(problem, {*layout.things, *layout.people}), RED)
 
     def note(self, text: str, color: str = GREY) -> viser.GuiHtmlHandle:
         return self.gui.add_html(paragraph(text, color))
@@ -185,9 +189,7 @@ class UIContext:
         try:
             yield
         except AhmssError as error:
-            problem = error.problem if isinstance(error, InputError) else str(error)
-            layout = self.source.layout
-            self.say(as_sentences(problem, {*layout.things, *layout.people}), RED)
+            self.say_problem(error.problem if isinstance(error, InputError) else str(error))
         except Exception as error:  # a fault of ours must not cost the user their unsaved work
             print_exc()
             self.say(f"Something went wrong: {error!r}. The terminal has the details.", RED)
@@ -215,7 +217,6 @@ class UIContext:
 
     def _escape(self, _: None) -> None:
         if self.awaiting_click:
-            self.awaiting_click = None
             self.say("Cancelled. Nothing was changed.")
         else:
             self.on_escape()

@@ -48,8 +48,8 @@ def ask_for_place(
         try:
             put(new_entry(ui.source, type_, [*hits, hit], id))
         except InputError as error:
+            ui.say_problem(f"{error.problem.removesuffix('.')}. Click again, or press Esc")
             ui.awaiting_click = clicked
-            raise InputError(f"{error.problem.removesuffix('.')}. Click again, or press Esc") from None
 
     advice = (f": {text}" for key, text in ADVICE.items() if type_ and key in type_.document.data)
     ui.show_layout()
