@@ -52,6 +52,11 @@ def test_a_line_that_is_nearly_over_is_not_done_again(tmp_path):
     assert [(each.start, each.status) for each in run.actions] == [(0, "done"), (1, "done")]
 
 
+def test_an_interrupted_line_keeps_what_is_left_of_its_delay(tmp_path):
+    path = ann_doing(tmp_path, "wait seconds=1 delay=5", {"at": 1, "do": "wait seconds=0.5"})
+    assert [each.end for each in ahmss.run(path, rate=1).actions] == pytest.approx([1, 1.5, 6.5])
+
+
 def test_it_comes_first_at_zero_and_outlasts_a_failure(tmp_path):
     timed = {"at": 0, "do": "wait seconds=0.1"}, {"at": 2, "do": "wait seconds=0.3"}
     run = ahmss.run(ann_doing(tmp_path, "track", "wait seconds=0.2", *timed), rate=2)
@@ -81,8 +86,9 @@ def test_a_cancel_takes_timed_steps_too_and_a_newcomer_counts_from_their_arrival
 @pytest.mark.parametrize(
     ("step", "cause"),
     [
-        ({"at": "1:30", "do": "crouch"}, "number of seconds from 0 up, such as 12.5, not '1:30'"),
+        ({"at": "1:30", "do": "crouch"}, "number of seconds from 0 to 86,400, such as 12.5, not '1:30'"),
         ({"at": -1, "do": "crouch"}, "number of seconds"),
+        ({"at": 1e12, "do": "crouch"}, "number of seconds"),
         ({"at": [1, 2], "do": "crouch"}, "number of seconds"),
         ({"at": 1, "do": "crouch", "mix": "maybe"}, "yes or no"),
         ({"do": "crouch", "mix": "yes"}, "'mix' needs 'at'"),

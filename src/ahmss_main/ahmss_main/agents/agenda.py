@@ -156,7 +156,7 @@ class Agenda:
         self.stack.append(self._open(line, now + delay))
 
     def executions_of(self, line: Line, now: float, mistake: str = "") -> list[Execution]:
-        origin = Origin(line.step is not None, line.attempts[-1] if line.attempts else None, mistake)
+        origin = Origin(line.step is not None, line.attempts[-1] if line.attempts else None, mistake, now)
         label, executions = line.step.label if line.step else "", []
         for action in line.actions:
             record = ActionRecord(
@@ -203,7 +203,7 @@ class Agenda:
         cancelled, reason = execution.state is ActionState.CANCELLING, CANCELLED
         if cancelled and (interrupter := self._interrupters.get(execution.record.command_id)):
             reason = f"it was interrupted by {interrupter.text}"
-            self._queue_again(execution.record.command_id, interrupter)
+            self._queue_again(execution.record.command_id, interrupter, now)
         execution.finish()
         self.stack = [
             rest for group in self.stack if (rest := [each for each in group if each is not execution])
@@ -266,13 +266,16 @@ class Agenda:
         if line.step:
             self._progress.begin(self._human, line.step, records)
 
-    def _queue_again(self, id: int, interrupter: Line) -> None:
+    def _queue_again(self, id: int, interrupter: Line, now: float) -> None:
         """Have what is left of a script's line follow its interrupter. A live command just ends."""
         line = self._lines[id]
         if line.step and id not in self.queue.ids:
             left = [each for each in self.stack[0] if each.record.command_id == id]
             self._progress.take_back(self._human, line.step, left)
-            actions = [replace(each.action, delay=0.0) for each in left]
+            actions = [
+                replace(each.action, delay=max(each.origin.start + each.action.delay - now, 0.0))
+                for each in left
+            ]
             self.queue.put_first(line._replace(actions=actions), interrupter.due or 0.0)
 
     def _clear(self) -> None:

@@ -70,6 +70,8 @@ class Origin:
     """What is skipped if it fails. None means the rest of the script."""
     mistake: str = ""
     """Why its command no longer fits the scene."""
+    start: float = 0.0
+    """The scene time from which its `delay` counts."""
 
 
 @dataclass(eq=False)

@@ -4,14 +4,14 @@ import re
 from collections import ChainMap
 from contextlib import suppress
 from itertools import islice, pairwise, product
-from math import inf, prod
+from math import prod
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
 from ahmss_core.complaints import Keys, is_random
 from ahmss_core.errors import InputError, unknown_name
-from ahmss_core.formats.models.scenario_file import one_word
+from ahmss_core.formats.models.scenario_file import MAX_DURATION, one_word
 from ahmss_core.formats.scenarios.steps import FOREVER, VARIABLE, Block, Command, Round, Step
 from ahmss_core.formats.yaml_text.document import Document
 from ahmss_core.formats.yaml_text.random_values import extremes, options
@@ -159,11 +159,10 @@ def _timing(given: dict[str, Any], *, is_outermost: bool) -> tuple[float | None,
     except ValueError:
         raise ValueError(f"'mix' is yes or no, not '{given['mix']}'") from None
     with suppress(TypeError, ValueError):
-        if 0 <= (seconds := float(given["at"])) < inf:
+        if 0 <= (seconds := float(given["at"])) <= MAX_DURATION:
             return seconds, mixes
-    raise ValueError(
-        f"a step's 'at' is a number of seconds from 0 up, such as 12.5, not '{given['at'] or ''}'"
-    )
+    wanted = f"a number of seconds from 0 to {MAX_DURATION:,.0f}, such as 12.5"
+    raise ValueError(f"a step's 'at' is {wanted}, not '{given['at'] or ''}'")
 
 
 def _rounds(lists: Any) -> tuple[Round, ...]:
