@@ -222,6 +222,14 @@ def test_completion(before, key, expected):
     assert set(candidates(ahmss.load("room").world.scene, before.split(), key)) == expected
 
 
+def test_what_is_typed_after_a_timed_step_is_saved_to_follow_it(pipe):
+    text = "format: 1\nhumans:\n  ann: {at: [0, 0], script: [{at: 0.5, do: wait seconds=0.1}]}\n"
+    Path("timed.yaml").write_text(text)
+    assert pipe("script\nwait seconds=0.2\nsave out.yaml\n", "timed.yaml")[0] == 0
+    last = ahmss.run("out.yaml", rate=2).actions[-1]
+    assert (last.command, last.start) == ("wait seconds=0.2", pytest.approx(0.6))
+
+
 def test_loops_are_saved_whole_and_an_endless_one_is_not_piped(pipe):
     text = "format: 1\nhumans:\n  ann: {at: [0, 0], script: [{repeat: TIMES, steps: [wait seconds=0.1]}]}\n"
     Path("twice.yaml").write_text(text.replace("TIMES", "2"))

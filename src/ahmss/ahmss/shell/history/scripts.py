@@ -9,6 +9,7 @@ from ahmss import api
 from ahmss.shell.history.journal import Journal, LineHistory
 from ahmss_core.errors import InputError
 from ahmss_core.formats.scenarios.draft import Draft
+from ahmss_core.formats.scenarios.steps import commands_in
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.model import Scene
 from ahmss_main.commands.binding import offers
@@ -60,6 +61,9 @@ def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str])
         )
     lines = _mixed(_lines(draft, journal, scene, notes, typed_only=kept))
     scripts = {line.human: own[line.human] * kept for line in lines if not line.number}
+    if kept:
+        for id, script in scripts.items():
+            script += _wait_for_timed_steps(draft, id)
     nested = {id: (len(scene.humans[id].steps) - len(own[id])) * kept for id in own}
     ends: dict[str, list[tuple[float, int]]] = defaultdict(list)
     awaited: dict[tuple[str, str], int] = {}
@@ -103,6 +107,13 @@ def without_stranded_scripts(draft: Draft, notes: list[str]) -> Draft:
 def _set_aside(draft: Draft, human: str) -> Draft:
     keys = draft.script_keys(human)
     return draft.with_copy_as_comment(keys, SET_ASIDE).with_value(keys, [])
+
+
+def _wait_for_timed_steps(draft: Draft, human: str) -> list[str]:
+    """Return a command that holds back what follows it until a person's last timed step, if there is one."""
+    commands = commands_in(api.load(draft).scripts.get(human, ()))
+    timed = sorted((each.at, each.number) for each in commands if each.at is not None)
+    return [f"wait for={human}.{number}" for _, number in timed[-1:]]
 
 
 def _is_one_command(step: Any) -> bool:
