@@ -16,6 +16,15 @@ DESK = """
       table: {type: table, at: [1, 0.5]}
       cup: {type: cup, rests_on: table, at: [0.75, 0.3]}
 """
+# The page is slow to send a widget's value, so that the times of a playing run cross it on the way.
+SLOW_TO_SEND = """() => {
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (data, ...rest) {
+    const until = Date.now() + (data?.message?.type === "GuiUpdateMessage" ? 900 : 0);
+    while (Date.now() < until);
+    post.call(this, data, ...rest);
+  };
+}"""
 
 
 def room(folder, humans):
@@ -85,6 +94,21 @@ def test_someone_in_an_endless_loop_acts_at_the_playhead_with_the_offers_of_that
 
     assert Draft.read(path).steps_of("bob")[1:] == [{"at": "2.5", "do": "wave ann"}]
     assert (wave.start, hints["pick_up cup"].status) == (pytest.approx(2.5, abs=0.5), "done")
+
+
+def test_a_click_on_the_slider_during_play_is_not_undone(browser, tmp_path):
+    room(tmp_path, "\n    humans:\n      ann: {at: [-1, 0], script: [wait seconds=40]}")
+    with studio(tmp_path, "room.yaml") as url:
+        user = Visitor(browser, url, SIZE)
+        expect(user.page.get_by_role("slider")).to_have_attribute("aria-valuemax", re.compile(r"^40\.[4-9]"))
+        user.choose("Speed", "0.1\N{MULTIPLICATION SIGN}")
+        user.press("Start")
+        expect(time_box(user)).not_to_have_value("0")
+        user.page.evaluate(SLOW_TO_SEND)
+        user.page.locator(".mantine-Slider-trackContainer").click()  # in its middle
+        user.press("Undo")
+        user.is_told("nothing to undo")  # so all that was sent before has arrived
+        expect(time_box(user)).to_have_value(re.compile(r"^20\b"))
 
 
 def test_long_commands_make_a_plain_script_and_a_run_that_can_be_read_and_never_freeze(browser, tmp_path):

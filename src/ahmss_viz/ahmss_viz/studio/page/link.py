@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 import viser
-from viser._messages import Message
+from viser._messages import GuiUpdateMessage, Message
 
 SCRIPTS = "link", "status", "folders", "input", "rejoin", "lens", "timeline"
 
@@ -49,6 +49,19 @@ class PageLink:
     def on(self, topic: str, work: Callable[[Any], object]) -> None:
         """Set what is done with each value that a page sends on a topic."""
         self._works[topic] = work
+
+    def on_input(self, handle: Any, work: Callable[[Any], object]) -> None:
+        """Set what is done with each value that a page gives a widget, whatever the widget holds by then."""
+
+        def heard(_client: int, message: GuiUpdateMessage) -> None:
+            if message.uuid == handle._impl.uuid:
+                self._queue(lambda: work(message.updates["value"]))
+
+        self._socket.register_handler(GuiUpdateMessage, heard)
+
+    def send_again(self, handle: Any) -> None:
+        """Send a widget's value to every page. viser sends none that it takes a page to have."""
+        self._socket.queue_message(GuiUpdateMessage(handle._impl.uuid, {"value": handle.value}))
 
     def _heard(self, _client: int, message: StudioMessage) -> None:
         if work := self._works.get(message.topic):

@@ -39,6 +39,10 @@ class PlaybackSource:
     def span(self) -> tuple[float, float]:
         return self.frames[0].time, self.frames[-1].time
 
+    def end_from(self, playhead: float) -> float:
+        """Return the time to go to for the end, although its frames may not have been made yet."""
+        return self.span[1]
+
     def index_at(self, time: float) -> int:
         return max(bisect_right(self.frames, time + 1e-6, key=lambda world: world.time) - 1, 0)
 

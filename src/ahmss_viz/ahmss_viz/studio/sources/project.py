@@ -54,6 +54,10 @@ class Project(EditableSource):
     def work(self, playhead: float, seconds: float) -> None:
         self.run.work(playhead + AHEAD, seconds)
 
+    def end_from(self, playhead: float) -> float:
+        made = self.run.time
+        return made if self.complete else max(made, min(playhead, made) + AHEAD)
+
     def is_far_enough(self, playhead: float) -> bool:
         """Tell whether no more frames are made until the playhead moves on."""
         return self.complete or self.run.time >= playhead + AHEAD
@@ -78,6 +82,8 @@ class Project(EditableSource):
         This often yields the scene time that it has got to, and changes nothing before its end.
         """
         before = self.run
+        if human not in self.layout.people:
+            raise InputError(f"nobody here is called {human} any more")
         while before.busy and before.time < playhead.time:
             before.work(playhead.time)
             yield before.time
