@@ -1,6 +1,8 @@
 """How a command at the playhead, and a typed script, are written in the file."""
 
+from contextlib import nullcontext
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from threading import Event
 
@@ -11,8 +13,10 @@ import ahmss
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.formats.yaml_text.block_text import block_at
 from ahmss_viz.studio.panels.scripts import SCRIPT, script_form
+from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources.base import Playhead
 from ahmss_viz.studio.sources.project import Project
+from ahmss_viz.studio.tasks import Tasks
 from ahmss_viz.studio.timeline import Zoom
 
 ONE, TWO, THREE = (f"wait seconds={each}" for each in (1, 2, 3))
@@ -66,6 +70,43 @@ def test_a_frame_that_takes_long_holds_nothing_up(monkeypatch):
     assert project.records[0].status == "done"
 
 
+def test_a_frame_that_cannot_be_made_is_reported_once_and_ends_the_run(monkeypatch):
+    project = project_of(f" {{ann: {{at: [0, 0], script: [{ONE}]}}}}")
+    monkeypatch.setattr(project.run.engine, "tick", lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        project.work(0.0, 60.0)
+    project.work(0.0, 60.0)
+    assert project.complete
+
+
+def test_a_command_for_someone_who_is_deleted_meanwhile_is_refused():
+    project = project_of(" {ann: {at: [0, 0]}}")
+    work = project.work_out("ann", ONE, Playhead(0.0, playing=False))
+    next(work)
+    project.remove("ann")
+    with pytest.raises(ahmss.InputError, match="nobody here is called ann any more"):
+        list(work)
+
+
+def test_a_save_that_waits_for_a_command_is_still_made_when_that_is_stopped():
+    tasks, saves = Tasks(nullcontext), []
+    tasks.add(repeat(None))
+    tasks.when_done(lambda: saves.append("saved"))
+    tasks.work(0.0)
+    assert not saves
+    tasks.abandon()
+    tasks.work(0.0)
+    assert saves == ["saved"]
+
+
+def test_the_end_is_gone_to_although_its_frames_are_not_made_yet():
+    project = project_of(f" {{ann: {{at: [0, 0], script: [{THREE}]}}}}")
+    player = Player(project)
+    player.play_from(project.end_from(player.time))
+    assert act(project, "ann", ONE, at=player.time, playing=True) == 3
+    assert project.draft.steps_of("ann") == [THREE, ONE]
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize(
     ("humans", "shown"),
@@ -103,6 +144,8 @@ def test_a_typed_script_may_be_pasted_or_bare_and_a_mistake_has_its_line():
     script_form(project, "bob").apply({SCRIPT: "wait seconds={uniform: [1, 2]}  # a while"})
     script_form(project, "ann").apply({SCRIPT: f"    script:\n      - repeat: 2\n        steps: [{TWO}]\n"})
     assert project.draft.steps_of("ann") == [{"repeat": "2", "steps": [TWO]}]
+    script_form(project, "ann").apply({SCRIPT: f"repeat: 3\nsteps:\n  - {TWO}\n{ONE}"})
+    assert project.draft.steps_of("ann") == [{"repeat": "3", "steps": [TWO]}, ONE]
     assert "- 'wait seconds={uniform: [1, 2]}'  # a while\n" in project.draft.text
     with pytest.raises(ahmss.InputError, match="in line 3 of the script: in 'wiat'"):
         script_form(project, "bob").apply({SCRIPT: f"# Two.\n{ONE}\nwiat"})

@@ -84,7 +84,10 @@ def _remarks(before: DraftRun, run: DraftRun, human: str, time: float, *, mix: b
     elif not mix and (later := [each for each in before.records_of(human) if each.start >= time]):
         remarks.append(f"It comes before {title(later[0])}, since that is where the playhead was.")
     if run.scenario.duration != before.scenario.duration:
-        remarks.append(f"The scenario's duration is now {run.scenario.duration:g} s, to make time for it.")
+        part = "its start" if any(each.status == "running" for each in line) else "it"
+        remarks.append(
+            f"The scenario's duration is now {run.scenario.duration:g} s, to make time for {part}."
+        )
     return "".join(f"\n{each}" for each in remarks)
 
 
@@ -96,7 +99,6 @@ def _check_what_follows(ui: UIContext, project: Project, before: DraftRun, told:
     while project.run is run:
         is_checked = run.time >= until or not run.busy
         for each in spoilt(before, run)[:1]:
-            reason = without_flags(each.reason).removesuffix(".")
             reason = without_flags(each.reason).removesuffix(".")
             cause = f"{each.human} cannot {each.command} at {each.end:.1f} s: {reason}"
             ui.say(f"{told}\nBut now {cause}.\nUndo takes the command back.", ORANGE)

@@ -15,6 +15,7 @@ class Tasks:
     def __init__(self, reporting: Callable[[], AbstractContextManager[None]]) -> None:
         self._reporting = reporting
         self._waiting: deque[Task] = deque()
+        self._afterwards: deque[Callable[[], object]] = deque()
         self.follow_up: Task = iter(())
         """This watches for what comes of the last change, and holds nothing up."""
 
@@ -26,14 +27,9 @@ class Tasks:
         self._waiting.append(task)
 
     def when_done(self, work: Callable[[], object]) -> None:
-        """Do some work after the tasks that are waiting, or at once if there are none."""
-
-        def task() -> Task:
-            work()
-            yield
-
+        """Do some work once all tasks have ended or been abandoned, or at once if there are none."""
         if self.busy:
-            self.add(task())
+            self._afterwards.append(work)
         else:
             work()
 
@@ -48,6 +44,9 @@ class Tasks:
                 self._waiting.popleft()
             if monotonic() >= until:
                 return
+        while self._afterwards:
+            with self._reporting():
+                self._afterwards.popleft()()
         self._advance(self.follow_up)
 
     def _advance(self, task: Task) -> bool:

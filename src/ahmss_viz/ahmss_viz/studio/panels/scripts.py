@@ -59,6 +59,7 @@ def script_form(project: Project, person: str) -> Form | None:
 def _with_dashes(typed: str) -> str:
     """Return typed text as a YAML list. It may have been pasted with its indent and its `script:`."""
     text = dedent(re.sub(r"\A\s*script: *\n", "\n", "\n".join(typed.splitlines())))
+    text = re.sub(r"(?m)^steps:", "  steps:", text)  # which belongs to the `repeat` above it
     return re.sub(r"(?m)^(?![\s#\]}]|-( |$)).+", lambda line: f"- {_quoted(line[0])}", text).strip("\n")
 
 

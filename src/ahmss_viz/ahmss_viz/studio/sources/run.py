@@ -69,6 +69,7 @@ class DraftRun:
                 if monotonic() >= deadline:
                     break
         except Exception as error:
+            self.busy = False  # or it would be raised anew at each frame, ahead of the user's Save or Undo
             outcome.set_exception(error)
         else:
             outcome.set_result(None)
