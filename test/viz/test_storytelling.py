@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 from export import handmade
 from PIL import Image
+from scenes import write
 
+import ahmss
 from ahmss_core.errors import InputError
 from ahmss_core.runs.recording import ActionRecord
 from ahmss_core.scene.model import Scene, Shape, Thing
@@ -17,6 +19,7 @@ from ahmss_core.spatial import Pose, about_z
 from ahmss_viz import film_strip
 from ahmss_viz.captions import captions
 from ahmss_viz.movie import write_animation, write_movie
+from ahmss_viz.rendering.occlusion import wall_in_the_way
 from ahmss_viz.shots.following import following_cameras
 from ahmss_viz.shots.framing import ShotSubject
 from ahmss_viz.shots.moments import pick_moments
@@ -70,6 +73,22 @@ def test_the_camera_looks_from_the_side_that_is_clear_and_takes_in_the_whole_per
     assert camera.eye[0] > 0 and camera.eye[1] * side < 0
     _, rows, depths = camera.projection(SMALL) @ (np.array([(0, 0, 1.72), (0, 0, 0)]) - camera.eye).T
     assert 0 < rows[0] / depths[0] < 15 and 80 < rows[1] / depths[1] < SMALL[1]
+
+
+def test_the_camera_keeps_before_a_wall_that_has_something_mounted_on_it(tmp_path):
+    path = write(
+        tmp_path / "lever.yaml",
+        """
+        format: 1
+        humans: {ann: {at: [0.7, 0], heading: 180}}
+        objects:
+          wall: {type: wall, from: [0, -2], to: [0, 2]}
+          lever: {type: lever, attached_to: wall, offset: [0.05, 1, 1.3]}
+        """,
+    )
+    world = ahmss.load(path).world
+    camera = ShotSubject(world, "ann").camera(SMALL)
+    assert wall_in_the_way(world.scene.things["wall"], world.pose("wall"), camera) == 0
 
 
 def test_the_camera_follows_smoothly_through_the_room(room):

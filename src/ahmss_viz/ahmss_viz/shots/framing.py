@@ -23,6 +23,7 @@ AZIMUTHS = np.arange(0.0, 360.0, 10.0)
 ELEVATION = 17.0
 VIEWING_DISTANCE = 4.0
 WITHIN_REACH = 1.3  # metres from the chest, for an object to be part of the picture
+MOUNTED_IN_VIEW = 2.5  # metres from the chest, within which what is on a wall will be seen
 AT_FACE = 0.2  # metres
 MARGIN = 0.1  # metres around what is framed
 SMALL = 0.03  # square metres; a piece with no bigger face hides nothing that matters
@@ -32,6 +33,7 @@ BODY_POINTS |= {"left_foot": 0.3, "right_foot": 0.3}
 POOR_VIEW = ([0, 40, 65, 90, 125, 180], [0.7, 0.1, 0.0, 0.2, 0.9, 2.5])
 # The same for the cosine from the way up, on stairs.
 UPSTAIRS_VIEW = ([0.0, 0.7], [0.0, 3.0])
+FLOATING_VIEW = 2.5  # how poor a view is in which a lowered wall leaves what is mounted on it in mid-air
 OPPOSITE_VIEW = 2.5  # how poor a view is from across the azimuth that was asked for
 
 
@@ -61,7 +63,8 @@ class ShotSubject:
         points = np.array([*map(self._joints.point, BODY_POINTS), nose, *hands, *self._details])
         shares = [5.0 / len(group) for group in (hands, self._details) for _ in group]
         centre = tuple(self._joints.point("spine1"))
-        eyes = np.array([Camera(centre, azimuth, ELEVATION, VIEWING_DISTANCE).eye for azimuth in AZIMUTHS])
+        cameras = [Camera(centre, azimuth, ELEVATION, VIEWING_DISTANCE) for azimuth in AZIMUTHS]
+        eyes = np.array([camera.eye for camera in cameras])
         hidden = self._hidden(eyes[:, None], points) @ np.array([*BODY_POINTS.values(), 1.0, *shares])
         # A view that only just clears an obstacle is a grazing one.
         hidden = sum(np.roll(hidden, step) * share for step, share in enumerate((1, 2, 3, 2, 1), -2)) / 9
@@ -75,6 +78,7 @@ class ShotSubject:
             + far_side
             + self._edge_on()
             + self._from_upstairs()
+            + self._floating(cameras)
         )
 
     def camera(self, size: Size, *, close: bool = False, toward: float | None = None) -> Camera:
@@ -116,6 +120,21 @@ class ShotSubject:
         if (way_up := Storeys.of(self._world).way_up_at(lowest)) is None:
             return np.zeros(len(AZIMUTHS))
         return np.interp(direction(np.radians(AZIMUTHS)) @ way_up, *UPSTAIRS_VIEW)
+
+    def _floating(self, cameras: list[Camera]) -> Array:
+        """Return a cost for each camera that has a wall lowered on which something nearby is mounted."""
+        world, chest = self._world, self._joints.point("spine3")
+        bearers = {
+            thing.parent
+            for id, thing in world.things.items()
+            if thing.parent in world.things and dist(world.pose(id).position, chest) < MOUNTED_IN_VIEW
+        }
+        lowered = [
+            [occlusion.wall_in_the_way(world.scene.things[id], world.pose(id), camera) for camera in cameras]
+            for id in bearers
+            if occlusion.is_wall(world.scene.things[id])
+        ]
+        return FLOATING_VIEW * np.max([np.zeros(len(cameras)), *lowered], axis=0)
 
     def _hidden(self, eyes: Array, points: Array) -> Array:
         """Return an array (eye, point) with 1 where a point is hidden.
