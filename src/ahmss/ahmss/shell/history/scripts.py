@@ -60,10 +60,8 @@ def with_scripts(draft: Draft, journal: Journal, scene: Scene, notes: list[str])
             "What was typed follows them"
         )
     lines = _mixed(_lines(draft, journal, scene, notes, typed_only=kept))
-    scripts = {line.human: own[line.human] * kept for line in lines if not line.number}
-    if kept:
-        for id, script in scripts.items():
-            script += _wait_for_timed_steps(draft, id)
+    commanded = dict.fromkeys(line.human for line in lines if not line.number)
+    scripts = {id: own[id] + _wait_for_timed_steps(draft, id) if kept else [] for id in commanded}
     nested = {id: (len(scene.humans[id].steps) - len(own[id])) * kept for id in own}
     ends: dict[str, list[tuple[float, int]]] = defaultdict(list)
     awaited: dict[tuple[str, str], int] = {}
