@@ -12,6 +12,7 @@ from commands import act
 import ahmss
 from ahmss_core.formats.scenarios.draft import Draft
 from ahmss_core.formats.yaml_text.block_text import block_at
+from ahmss_viz.studio.forms.model import FormSet
 from ahmss_viz.studio.panels.scripts import SCRIPT, script_form
 from ahmss_viz.studio.player import Player
 from ahmss_viz.studio.sources.base import Playhead
@@ -151,6 +152,18 @@ def test_a_typed_script_may_be_pasted_or_bare_and_a_mistake_has_its_line():
         script_form(project, "bob").apply({SCRIPT: f"# Two.\n{ONE}\nwiat"})
     script_form(project, "bob").apply({SCRIPT: " "})
     assert project.entry("bob") == {"at": ["0", "3"]}
+
+
+def test_a_line_that_is_typed_into_a_loop_stays_there_when_a_command_is_given_before_it_is_applied():
+    project = project_of(
+        f"\n  ann:\n    at: [0, 0]\n    script:\n    - repeat: 1\n      steps:\n      - {ONE}"
+    )
+    forms = FormSet(partial(script_form, project))
+    field = forms.describe("ann").fields[SCRIPT]
+    forms.type("ann", SCRIPT, field, f"{field.text}\n  - {TWO}")
+    act(project, "ann", THREE)
+    forms.apply_all()
+    assert project.draft.steps_of("ann") == [{"repeat": "1", "steps": [ONE, TWO]}, THREE]
 
 
 def test_the_timeline_shows_a_short_run_whole_and_a_long_one_by_pages():

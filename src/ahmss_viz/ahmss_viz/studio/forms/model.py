@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ahmss_core.errors import AhmssError, InputError
@@ -101,8 +102,10 @@ def _merged(base: str, typed: str, now: str) -> str:
     )
     merged: list[str] = []
     for index in range(len(lines) + 1):
-        merged += [line for line in theirs.get(index, []) if line not in ours.get(index, [])]
-        merged += ours.get(index, [])
+        added = ours.get(index, [])
+        nested = list(takewhile(lambda line: line.startswith(" "), added))  # in the block above them
+        merged += [*nested, *(line for line in theirs.get(index, []) if line not in added)]
+        merged += added[len(nested) :]
         if index in our_kept & their_kept:
             merged.append(lines[index])
     return "\n".join(merged)
