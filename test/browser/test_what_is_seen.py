@@ -57,6 +57,8 @@ def test_what_hides_a_person_fades_in_the_studio_and_cameras_can_be_looked_throu
             "rpy": [10, 20, 225],
             "fov": 50,
         },
+        "tug": {"type": "robot", "at": [-1, 1.5], "path": [[-0.5, 1.6]]},
+        "rider": {"type": "camera", "attached_to": "tug", "offset": [0.2, 0, 0.8]},
         "glasses": {"type": "camera", "attached_to": "ann.head", "fov": 100, "pixels": [300, 400]},
     }
     path = scene(
@@ -85,6 +87,8 @@ def test_what_hides_a_person_fades_in_the_studio_and_cameras_can_be_looked_throu
         shows_as(run.frames[0], "glasses")
         user.press("Play / pause")
         shows_as(run.frames[-1], "glasses")
+        user.choose("Look through", "rider")
+        shows_as(run.frames[-1], "rider")
 
         page.mouse.click(300, 200)
         user.is_told("Press Esc to click in the free view")
