@@ -54,6 +54,7 @@ def test_walls_snap_and_take_along_what_is_on_them_and_a_cup_goes_on_any_shelf(b
         user.choose("rests_on", "shelf")
         user.press("Apply")
         user.is_told("Changed cup")
+        user.field("at").fill("0, 0")  # the click overrules this
         user.press("Place again")
         user.is_told("Click where cup goes")
         user.click(camera, (-1.6, -1.1, 0.3))
@@ -66,6 +67,7 @@ def test_walls_snap_and_take_along_what_is_on_them_and_a_cup_goes_on_any_shelf(b
 
         user.choose("Selected", "north")
         expect(user.field("from")).to_have_value("-2, 2")
+        user.field("from").fill("-3, 2")  # and the drag this
         user.field("Drag to move").check()
         user.drag(camera, (0.015, 1.5, 0), (0.015, 2.0, 0))
         user.is_told("Moved north")
@@ -79,6 +81,7 @@ def test_walls_snap_and_take_along_what_is_on_them_and_a_cup_goes_on_any_shelf(b
     corner = saved.get("objects", "north", "to")
     north = float(corner[1])
     assert saved.get("objects", "wall", "to") == corner and north == pytest.approx(2.5, abs=0.05)
+    assert float(saved.get("objects", "north", "from")[1]) == north
     assert world.pose("door").position == pytest.approx((-0.5, north, 0), abs=0.03)
     assert len(world.scene.things["north"].shapes) == 3
     assert world.pose("gauge").position == pytest.approx((0.8, north - 0.05, 1.3), abs=0.03)

@@ -11,6 +11,8 @@ from ahmss_core.spatial import Pose
 from ahmss_export.shells import Overlay
 from ahmss_viz.browser.views import rgb
 
+HIGHLIGHT = 0.94, 0.55, 0.0  # the colour of what marks a selection, a click or a drag
+
 
 class Lines(NamedTuple):
     """This mark is a set of line segments in the world."""

@@ -1,6 +1,6 @@
 """This module defines the forms that edit a scenario, and keeps text that is typed but not applied."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -67,6 +67,10 @@ class FormSet(Generic[Subject]):
 
     def discard(self, subject: Subject) -> None:
         self._typed.pop(subject, None)
+
+    def discard_fields(self, subject: Subject, keys: Iterable[Any]) -> None:
+        for key in keys:
+            self._typed.get(subject, {}).pop(key, None)
 
     def apply(self, subject: Subject) -> bool:
         """Apply what is typed in a subject's form, and return whether there was anything."""

@@ -13,7 +13,7 @@ from ahmss_viz.browser.pieces import pieces_of
 from ahmss_viz.studio.commanding import give_command
 from ahmss_viz.studio.forms.field_text import read_numbers, text_of
 from ahmss_viz.studio.forms.model import Field
-from ahmss_viz.studio.marks import Lines
+from ahmss_viz.studio.marks import HIGHLIGHT, Lines
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.sources.base import START, Playhead
 from ahmss_viz.studio.sources.live import LiveSource
@@ -22,7 +22,6 @@ from ahmss_viz.studio.ui_context import ORANGE, UIContext
 
 TAB = "Act"
 EITHER = "either"
-OUTLINE = 0.94, 0.55, 0.0
 OFFERS_SECONDS = 0.25  # of scene time between two looks at what is hindered, while the run plays
 CORNERS = np.array([[(0, 0), (1, 0)], [(1, 0), (1, 1)], [(1, 1), (0, 1)], [(0, 1), (0, 0)]], dtype=bool)
 
@@ -156,4 +155,4 @@ def _outline(ui: UIContext) -> list[Lines]:
     else:
         return []
     ends = [[pose.apply((x, y, 0.008)) for x, y in line] for line in np.where(CORNERS, high, low).tolist()]
-    return [Lines(np.array(ends), OUTLINE, 0.015)]
+    return [Lines(np.array(ends), HIGHLIGHT, 0.015)]

@@ -8,16 +8,14 @@ from ahmss_core.errors import InputError
 from ahmss_core.formats.objects.object_type import ObjectType
 from ahmss_core.scene.model import FLOOR
 from ahmss_viz.studio.forms.model import Field
-from ahmss_viz.studio.marks import Lines
+from ahmss_viz.studio.marks import HIGHLIGHT, Lines
 from ahmss_viz.studio.picking import Hit
 from ahmss_viz.studio.sources.base import RawEntry
 from ahmss_viz.studio.sources.new_entries import new_entry
 from ahmss_viz.studio.sources.walls import point_keys
-from ahmss_viz.studio.ui_context import UIContext, paragraph
+from ahmss_viz.studio.ui_context import ORANGE, UIContext, paragraph
 
 PERSON = "a person"
-ASKING = "#b35c00"
-ORANGE = 0.94, 0.55, 0.0
 POST = np.array([[(0.0, 0.0, 0.0), (0.0, 0.0, 1.0)]])  # marks the first end of a wall
 ADVICE = {  # by a key of the type
     "mount": "on a wall or another upright face",
@@ -53,8 +51,8 @@ def ask_for_place(
 
     advice = (f": {text}" for key, text in ADVICE.items() if type_ and key in type_.document.data)
     ui.show_layout()
-    ui.say(f"Click where {id} goes{f' {keys[len(hits)]}' if keys else next(advice, '')}.", ASKING)
-    ui.marks["clicks"] = [Lines(POST + each.point, ORANGE, 0.03) for each in hits]
+    ui.say(f"Click where {id} goes{f' {keys[len(hits)]}' if keys else next(advice, '')}.", ORANGE)
+    ui.marks["clicks"] = [Lines(POST + each.point, HIGHLIGHT, 0.03) for each in hits]
     ui.awaiting_click = clicked
 
 

@@ -14,7 +14,6 @@ from ahmss_viz.studio.ui_context import UIContext
 
 
 def build(ui: UIContext) -> None:
-    Handles(ui)
     forms = FormSet[str](partial(entry_form, ui.source, ui.tools.bodies))
 
     def apply(id: str) -> None:
@@ -27,12 +26,15 @@ def build(ui: UIContext) -> None:
         forms.discard(id)
         ui.say(f"Deleted {id}.")
 
-    def place_again(id: str) -> None:
-        def put(entry: RawEntry) -> None:
-            ui.source.change(id, in_place_of_old(ui.source, id, entry))
+    def move(id: str, changes: RawEntry) -> None:
+        if changes:
+            ui.source.change(id, changes)
+            forms.discard_fields(id, changes)  # or Save would apply a place that was typed before this
             ui.say(f"Moved {id}.")
 
-        ask_for_place(ui, id, ui.source.type_of(id), put)
+    def place_again(id: str) -> None:
+        ask_for_place(ui, id, ui.source.type_of(id), lambda at: move(id, in_place_of_old(ui.source, id, at)))
 
+    Handles(ui, move)
     ui.note_while(lambda: ui.selected == FLOOR, "Click an object or a person to change it.")
     FormView(ui, forms, lambda: ui.selected, {"Apply": apply, "Place again": place_again, "Delete": delete})

@@ -1,5 +1,6 @@
 """This module shows the handles that drag what is selected."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,8 +12,7 @@ from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import ThingState, World
 from ahmss_core.skeleton import HEADING
 from ahmss_core.spatial import Place, Pose
-from ahmss_viz.studio.marks import Lines
-from ahmss_viz.studio.panels.adding import ORANGE
+from ahmss_viz.studio.marks import HIGHLIGHT, Lines
 from ahmss_viz.studio.sources.base import RawEntry
 from ahmss_viz.studio.sources.placing import dragged, place_of, place_of_pose, with_ends_at
 from ahmss_viz.studio.sources.walls import points_of, rounded, snapped
@@ -27,8 +27,9 @@ class Handles:
     They are shown with the layout.
     """
 
-    def __init__(self, ui: UIContext) -> None:
-        self._ui = ui
+    def __init__(self, ui: UIContext, move: Callable[[str, RawEntry], None]) -> None:
+        """`move` gets the id and the changes of its entry when a drag ends."""
+        self._ui, self._move = ui, move
         self._held: viser.TransformControlsHandle | None = None
         self._wanted = ui.gui.add_checkbox("Drag to move", False, hint="Arrows move it, and the arc turns it")
         ui.watch(self._wanted, lambda on: ui.show_layout() if on else None)
@@ -64,7 +65,7 @@ class Handles:
     def _dragged(self, event: viser.TransformControlsEvent) -> None:
         self._held = None if event.phase == "end" else self._whole
         if not self._held:
-            self._change(dragged(self._ui.source, self._ui.selected, self._place()))
+            self._move(self._ui.selected, dragged(self._ui.source, self._ui.selected, self._place()))
 
     def _end_dragged(self, number: int, event: viser.TransformControlsEvent) -> None:
         source, id, handle = self._ui.source, self._ui.selected, self._ends[number]
@@ -78,14 +79,9 @@ class Handles:
                 (*each, height + 0.02)
                 for each in (points[1 - number][1], snapped(source, [spot], height, id)[0])
             ]
-            self._ui.marks["dragged wall"] = [Lines(np.array([line]), ORANGE, 0.04)]
+            self._ui.marks["dragged wall"] = [Lines(np.array([line]), HIGHLIGHT, 0.04)]
         else:
-            self._change(with_ends_at(source, id, {points[number][0]: spot}))
-
-    def _change(self, changes: RawEntry) -> None:
-        if changes:
-            self._ui.source.change(self._ui.selected, changes)
-            self._ui.say(f"Moved {self._ui.selected}.")
+            self._move(id, with_ends_at(source, id, {points[number][0]: spot}))
 
     def _preview(self, world: World) -> World:
         """Return the world with the selection drawn where it is being dragged."""
