@@ -134,7 +134,7 @@ class ShotSubject:
             for id in bearers
             if occlusion.is_wall(world.scene.things[id])
         ]
-        return FLOATING_VIEW * np.max([np.zeros(len(cameras)), *lowered], axis=0)
+        return FLOATING_VIEW * np.max([[0.0] * len(cameras), *lowered], axis=0)
 
     def _hidden(self, eyes: Array, points: Array) -> Array:
         """Return an array (eye, point) with 1 where a point is hidden.
