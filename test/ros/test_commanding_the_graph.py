@@ -174,6 +174,7 @@ def edit_in_the_studio(visitor, main, camera):
     visitor.tab("Edit")
     visitor.add("tv", "tv", camera, (0, -2, 0))
     main.wait_for("add_object tv")
+    expect(visitor.field("power")).to_be_visible()  # until then, the form is still the chair's
     visitor.field("at").fill("0, 0")
     visitor.press("Apply")
     visitor.is_told("ann is where tv would be")
