@@ -1,7 +1,7 @@
 """Lets a command join the mix of a person who is already doing something.
 
 It can if its conditions hold, it needs nothing done first but walking over, and its body parts are free.
-Someone on a `walk` who is given something to reach stops, and sets off again by way of it.
+Someone on a route who is given something to reach stops, and sets off again by way of it.
 """
 
 from functools import partial

@@ -1,8 +1,4 @@
-"""Has those who stop and look notice a robot that comes near, watch it pass, and then go on.
-
-Only a walker or a runner stops. Someone who stands, sits, kneels, pushes a cart or works only looks, and
-someone who is steered or tracked, or who lies, crawls or climbs a ladder, does neither.
-"""
+"""Has those who stop and look notice a robot that comes near, watch it pass, and then go on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
