@@ -6,7 +6,6 @@ of it, so each is widened here. Sums, ranges and names that refer to others are 
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 from pydantic import BaseModel
@@ -113,7 +112,7 @@ def _settings() -> Iterator[tuple[str, Schema]]:
 
 def _trait_options() -> Iterator[tuple[str, Schema]]:
     for name in traits.TRAITS:
-        trait = import_module(f"{traits.__name__}.{name}")
+        trait = traits.module_of(name)
         yield name, notes_on(trait.Options) | {"description": trait.__doc__}
 
 

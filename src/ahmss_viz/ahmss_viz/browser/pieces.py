@@ -15,7 +15,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import Shape, Thing
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Pose
-from ahmss_export.mesh import Color, Indices, Mesh
+from ahmss_export.mesh import Color, Indices, Mesh, renumbered
 from ahmss_export.patches import Texture, palette_of, patch_mesh, texture_of, two_sided
 from ahmss_export.scenery import is_scenery, structure_of
 from ahmss_export.shapes import shape_mesh
@@ -139,5 +139,5 @@ def _in_own_colors(shape: Shape, mesh: Mesh, uv: Array | None, sources: Indices)
         both = two_sided(mesh)
         colors, places = palette_of(shape.patch.arrays["shades"][sources], MOST_COLORS)
         for place, color in enumerate(colors):
-            used, corners = np.unique(both.triangles[np.tile(places == place, 2)], return_inverse=True)
-            yield Piece(shape.part, color, both.vertices[used], corners.reshape(-1, 3))
+            used, corners = renumbered(both.triangles[np.tile(places == place, 2)])
+            yield Piece(shape.part, color, both.vertices[used], corners)

@@ -15,6 +15,7 @@ from ahmss_core.scene.model import FLOOR_COLOR, Human, Scene, Thing
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Quat
 from ahmss_export.mannequin import mannequin_of, rig
+from ahmss_export.mesh import renumbered
 from ahmss_export.scenery import ground_depth, is_scenery
 from ahmss_viz.browser.pieces import GLASS, GLASS_COLOR, Piece, is_above, pieces_in
 from ahmss_viz.rendering.camera import Camera
@@ -279,14 +280,12 @@ class PersonView:
         for material in np.unique(figure.materials):
             if not (opacity := figure.palette[material][3]):
                 continue
-            used, triangles = np.unique(
-                figure.mesh.triangles[figure.materials == material], return_inverse=True
-            )
+            used, triangles = renumbered(figure.mesh.triangles[figure.materials == material])
             bones = np.flatnonzero(weights[used].any(axis=0))
             mesh = scene.add_mesh_skinned(
                 f"{name}-{material}",
                 figure.mesh.vertices[used],
-                triangles.reshape(-1, 3),
+                triangles,
                 bone_wxyzs=turns[bones],
                 bone_positions=positions[bones],
                 skin_weights=weights[np.ix_(used, bones)],

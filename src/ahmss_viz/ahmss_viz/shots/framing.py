@@ -124,15 +124,15 @@ class ShotSubject:
     def _floating(self, cameras: list[Camera]) -> Array:
         """Return a cost for each camera that has a wall lowered on which something nearby is mounted."""
         world, chest = self._world, self._joints.point("spine3")
+        walls = {id for id, thing in world.scene.things.items() if occlusion.is_wall(thing)}
         bearers = {
             thing.parent
             for id, thing in world.things.items()
-            if thing.parent in world.things and dist(world.pose(id).position, chest) < MOUNTED_IN_VIEW
+            if thing.parent in walls and dist(world.pose(id).position, chest) < MOUNTED_IN_VIEW
         }
         lowered = [
             [occlusion.wall_in_the_way(world.scene.things[id], world.pose(id), camera) for camera in cameras]
             for id in bearers
-            if occlusion.is_wall(world.scene.things[id])
         ]
         return FLOATING_VIEW * np.max([[0.0] * len(cameras), *lowered], axis=0)
 

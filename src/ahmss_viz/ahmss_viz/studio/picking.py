@@ -11,7 +11,7 @@ from ahmss_core.math.arrays import Array
 from ahmss_core.scene.model import FLOOR
 from ahmss_core.scene.world import World
 from ahmss_core.spatial import Vec
-from ahmss_export.mesh import Indices
+from ahmss_export.mesh import Indices, normalized
 from ahmss_export.scenery import is_scenery
 from ahmss_viz.browser.pieces import is_above, pieces_in
 from ahmss_viz.rendering.scene_mesh import placement
@@ -109,5 +109,5 @@ def _crossings(vertices: Array, triangles: Indices, direction: Array) -> list[tu
     normals = sides.sum(axis=1)
     inside = (sides @ direction <= 0).all(axis=1) & (normals @ direction < -1e-12)
     distances = (normals[inside] * corners[inside, 0]).sum(axis=1) / (normals[inside] @ direction)
-    units = normals[inside] / np.linalg.norm(normals[inside], axis=1, keepdims=True)
+    units = normalized(normals[inside])
     return list(zip(distances[distances > 0].tolist(), units[distances > 0], strict=True))

@@ -1,7 +1,6 @@
 """This panel gives the selected object traits, and says what they found."""
 
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 from ahmss_core.errors import InputError
@@ -38,7 +37,7 @@ class _Traits:
         ui.watchers.append(self._follow)
 
     def _add_box(self, trait: str) -> None:
-        about = import_module(f"{traits.__name__}.{trait}").__doc__ or ""
+        about = traits.module_of(trait).__doc__ or ""
         self._boxes[trait] = self._ui.gui.add_checkbox(trait, False, hint=about.replace("`", ""))
         self._ui.watch(self._boxes[trait], partial(self._tick, trait))
 

@@ -34,7 +34,7 @@ def place_of(world: World, id: str) -> Place:
 def keys_of(place: Place, decimals: int = 6) -> RawEntry:
     """Return the `at` and `heading` of an entry for a place, in metres and degrees."""
     heading = round(degrees(place.heading) % 360, decimals) % 360
-    return {"at": [round(each, decimals) + 0.0 for each in place[:2]], "heading": heading}
+    return {"at": rounded(place[:2], decimals), "heading": heading}
 
 
 def is_mounted(source: EditableSource, id: str) -> bool:

@@ -4,10 +4,11 @@ from math import ceil, floor
 from typing import Any
 
 from ahmss_core.formats.scenarios.steps import Command, endless
+from ahmss_core.scene.phase import MAX_SECONDS
 from ahmss_viz.studio.sources.run import DraftRun
 
 STRAIGHT_AFTER = 1.5  # seconds after a script's end, within which a command needs no wait before it
-SHORTEST_WAIT, LONGEST_WAIT = 0.05, 3600.0
+SHORTEST_WAIT = 0.05
 TIME_STEP = 0.01  # seconds, to which times are written
 
 
@@ -34,7 +35,7 @@ def script_with_command_at(run: DraftRun, human: str, command: str, time: float,
     idle = round(time - max((each.end for each in records), default=0.0), 2)
     has_finished = all(each.status == "done" and each.end <= time + 1e-6 for each in records)
     has_begun = bool(records) or not steps
-    if has_begun and has_finished and not (times or endless(steps)) and idle <= LONGEST_WAIT:
+    if has_begun and has_finished and not (times or endless(steps)) and idle <= MAX_SECONDS:
         if idle >= (STRAIGHT_AFTER if records else SHORTEST_WAIT):
             return [*script, f"wait seconds={idle:g}", command]
         if mix and script and isinstance(script[-1], str):

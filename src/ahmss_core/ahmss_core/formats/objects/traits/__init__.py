@@ -9,6 +9,7 @@ after loading knows of traits: a grip that was found is like one that was writte
 
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ahmss_core.errors import unknown_name
@@ -34,6 +35,11 @@ TRAITS = (
 )
 
 
+def module_of(trait: str) -> ModuleType:
+    """Return the module of one of TRAITS. Its docstring tells users what the trait is for."""
+    return import_module(f"{__name__}.{trait}")
+
+
 def knowledge_from_traits(
     geometry: ObjectFile, written: Document, folder: Path
 ) -> tuple[list[Document], list[Document], dict[str, Any]]:
@@ -47,7 +53,7 @@ def knowledge_from_traits(
     for name, options in geometry.traits.items():
         if name not in TRAITS:
             raise written.error(unknown_name("trait", name, TRAITS), "traits", name)
-        trait = import_module(f"{__name__}.{name}")
+        trait = module_of(name)
         subject = Subject(name, geometry, written, folder)
         knowledge = trait.knowledge(subject, subject.options(trait.Options, options or {}))
         entries = as_written(knowledge.found)
